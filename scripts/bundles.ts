@@ -1,0 +1,29 @@
+/** What dist/ is made of. Every Node bundle lies directly in it, beside the files that it reads. */
+import { build, type BuildOptions } from "esbuild";
+
+const shared: BuildOptions = { bundle: true, sourcemap: true, outdir: "dist", logLevel: "warning" };
+
+const nodeProgram: BuildOptions = {
+  ...shared,
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  // CommonJS dependencies call `require`, which an ES module lacks.
+  banner: {
+    js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
+  },
+};
+
+export const bundles: Record<string, () => Promise<unknown>> = {
+  // Split, so that a launch does not pay for loading the analyser.
+  cli: () => build({ ...nodeProgram, entryPoints: { cli: "cli/main.ts" }, splitting: true }),
+
+  runner: () => build({ ...nodeProgram, entryPoints: { runner: "runner/main.ts" } }),
+};
+
+export const copies: Record<string, string> = {
+  "node_modules/better-sqlite3/prebuilds": "sqlite",
+  "node_modules/web-tree-sitter/web-tree-sitter.wasm": "web-tree-sitter.wasm",
+  "node_modules/tree-sitter-python/tree-sitter-python.wasm": "tree-sitter-python.wasm",
+  "runner/worker": "worker",
+};
