@@ -1,0 +1,12 @@
+import type { Branded } from "./brand.ts";
+
+/** A key's parts joined by `/`. A slash inside a part is escaped as `\/`, as Dagster does. */
+export type AssetKey = Branded<"AssetKey">;
+
+export function assetKey(parts: readonly string[]): AssetKey {
+  return parts.map((part) => part.replaceAll("/", "\\/")).join("/") as AssetKey;
+}
+
+export function keyParts(key: AssetKey): string[] {
+  return key.split(/(?<!\\)\//).map((part) => part.replaceAll("\\/", "/"));
+}

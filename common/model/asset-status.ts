@@ -1,0 +1,62 @@
+/** What history says about each asset. */
+import type { AssetKey } from "./asset-key.ts";
+import type { Metadata } from "./metadata.ts";
+import type { PythonError } from "./python-error.ts";
+import type { StepKey, Wait } from "./run-event.ts";
+import type { RunId } from "./run.ts";
+
+export interface Materialization {
+  at: number;
+  /** Absent if another tool recorded it in the same Dagster instance. */
+  run?: RunId;
+  partition?: string;
+  metadata: Metadata;
+}
+
+export interface CheckResult extends Materialization {
+  name: string;
+  passed: boolean;
+  severity: "error" | "warning";
+  description?: string;
+}
+
+/** The latest attempt to build the asset, whichever partition it was for. */
+export type Attempt = { run: RunId; step: StepKey; at: number; partition?: string } & (
+  | { state: "queued" | "succeeded" | "skipped" | "canceled" }
+  | { state: "running"; wait?: Wait }
+  | { state: "failed"; error: PythonError }
+  /** `by` names the failed step, or the failed check if it was one. */
+  | { state: "blocked"; by: string }
+);
+
+export type Outdated = { reason: "code-edited" } | { reason: "upstream-newer"; upstream: AssetKey };
+
+export type PartitionState =
+  "missing" | "materialized" | "outdated" | "check-failed" | "failed" | "queued" | "running";
+
+/** Known once the code location has been loaded, since partition keys come from Dagster. */
+export interface PartitionSummary {
+  total: number;
+  materialized: number;
+  latestKey?: string;
+  /** Every partition's state in key order, with neighbours of equal state folded together. */
+  stretches: { state: PartitionState; length: number }[];
+}
+
+export interface AssetStatus {
+  key: AssetKey;
+  attempt?: Attempt;
+  /** The latest materialization or observation, and the one before it. */
+  latest?: Materialization;
+  previous?: Materialization;
+  /** Each check's latest result. */
+  checks: CheckResult[];
+  outdated?: Outdated;
+  partitions?: PartitionSummary;
+}
+
+/** Newest first. */
+export interface AssetHistory {
+  materializations: Materialization[];
+  checks: CheckResult[];
+}

@@ -1,0 +1,105 @@
+/**
+ * The definitions of one code location. The language server reads this from source, and the
+ * runner loads it through Dagster, so it is a schema: the runner's copy arrives from Python.
+ */
+import * as z from "zod/mini";
+import type { AssetKey } from "./asset-key.ts";
+import { branded } from "./brand.ts";
+import { Span } from "./span.ts";
+
+const key = branded<AssetKey>();
+const names = z.array(z.string());
+
+/** `span` covers the definition's name, and is absent where a library made the definition. */
+const definition = { description: z.optional(z.string()), span: z.optional(Span) };
+
+export const Partitioning = z.object({
+  kind: z.enum([
+    "hourly",
+    "daily",
+    "weekly",
+    "monthly",
+    "time",
+    "static",
+    "dynamic",
+    "multi",
+    "unknown",
+  ]),
+  /** For people: "daily from 2026-11-01 (UTC)". */
+  summary: z.string(),
+});
+export type Partitioning = z.infer<typeof Partitioning>;
+
+export const Asset = z.object({
+  ...definition,
+  key,
+  deps: z.array(key),
+  group: z.string(),
+  /** An external asset is only named here: something else produces it. */
+  execution: z.enum(["materializable", "observable", "external"]),
+  kinds: names,
+  owners: names,
+  tags: z.record(z.string(), z.string()),
+  resources: names,
+  partitions: z.optional(Partitioning),
+  /** The automation condition, in words. */
+  automation: z.optional(z.string()),
+});
+export type Asset = z.infer<typeof Asset>;
+
+export const CheckKey = z.object({ asset: key, name: z.string() });
+export type CheckKey = z.infer<typeof CheckKey>;
+
+export const Check = z.object({ ...definition, ...CheckKey.shape, blocking: z.boolean() });
+export type Check = z.infer<typeof Check>;
+
+/** Nested graphs are flattened: an op inside one is named `graph.op`. */
+export const Op = z.object({ ...definition, name: z.string() });
+export type Op = z.infer<typeof Op>;
+
+export const OpEdge = z.object({
+  from: z.string(),
+  to: z.string(),
+  /** `map` leaves a dynamic output, and `collect` gathers one. */
+  flow: z.enum(["plain", "map", "collect"]),
+});
+export type OpEdge = z.infer<typeof OpEdge>;
+
+const job = { ...definition, name: z.string(), partitions: z.optional(Partitioning) };
+
+export const Job = z.discriminatedUnion("kind", [
+  z.object({ ...job, kind: z.literal("assets"), assets: z.array(key) }),
+  z.object({ ...job, kind: z.literal("ops"), ops: z.array(Op), edges: z.array(OpEdge) }),
+]);
+export type Job = z.infer<typeof Job>;
+
+export const Schedule = z.object({
+  ...definition,
+  name: z.string(),
+  /** Empty when it could not be read. */
+  cron: names,
+  timezone: z.optional(z.string()),
+  job: z.optional(z.string()),
+});
+export type Schedule = z.infer<typeof Schedule>;
+
+export const Sensor = z.object({ ...definition, name: z.string(), jobs: names });
+export type Sensor = z.infer<typeof Sensor>;
+
+export const Resource = z.object({ ...definition, key: z.string(), type: z.optional(z.string()) });
+export type Resource = z.infer<typeof Resource>;
+
+/** Definitions that cannot be read from source, shown as one opaque node. */
+export const Opaque = z.object({ label: z.string(), reason: z.string(), span: Span });
+export type Opaque = z.infer<typeof Opaque>;
+
+export const Graph = z.object({
+  assets: z.array(Asset),
+  checks: z.array(Check),
+  jobs: z.array(Job),
+  schedules: z.array(Schedule),
+  sensors: z.array(Sensor),
+  resources: z.array(Resource),
+  unknown: z.array(Opaque),
+});
+export type Graph = z.infer<typeof Graph>;

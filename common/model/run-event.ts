@@ -1,0 +1,88 @@
+/** What happens in a run. Events are stored in order, and every state is derived from them. */
+import * as z from "zod/mini";
+import type { AssetKey } from "./asset-key.ts";
+import { branded, type Branded } from "./brand.ts";
+import type { CheckKey } from "./graph.ts";
+import { Metadata } from "./metadata.ts";
+import { PythonError } from "./python-error.ts";
+
+/** Dagster's own step key: `graph.op`, or `op[key]` for a mapped step. */
+export type StepKey = Branded<"StepKey">;
+
+const step = branded<StepKey>();
+const report = {
+  step,
+  asset: branded<AssetKey>(),
+  partition: z.optional(z.string()),
+  metadata: Metadata,
+};
+
+export const LogLevel = z.enum(["debug", "info", "warning", "error", "critical"]);
+export type LogLevel = z.infer<typeof LogLevel>;
+
+/** Why a started step is standing still. */
+export const Wait = z.discriminatedUnion("on", [
+  z.object({ on: z.literal("lock"), path: z.string() }),
+  z.object({ on: z.literal("pool"), pool: z.string() }),
+  /** debugpy's adapter is listening on this loopback port. */
+  z.object({ on: z.literal("debugger"), port: z.number() }),
+]);
+export type Wait = z.infer<typeof Wait>;
+
+/** The events that come from Python. */
+export const WorkerEvent = z.discriminatedUnion("type", [
+  /** Start-up is over, and the step's inputs and body come next. */
+  z.object({ type: z.literal("started"), step }),
+  z.object({
+    type: z.literal("output"),
+    step,
+    name: z.string(),
+    mappingKey: z.optional(z.string()),
+  }),
+  z.object({ type: z.literal("succeeded"), step }),
+  z.object({ type: z.literal("failed"), step, error: PythonError }),
+  z.object({ type: z.literal("skipped"), step }),
+  z.object({
+    type: z.literal("retrying"),
+    step,
+    delaySeconds: z.number(),
+    error: z.optional(PythonError),
+  }),
+  /** With no `wait`, the step is moving again. */
+  z.object({ type: z.literal("waiting"), step, wait: z.optional(Wait) }),
+  z.object({ type: z.literal("materialized"), ...report }),
+  z.object({ type: z.literal("observed"), ...report }),
+  z.object({
+    type: z.literal("checked"),
+    ...report,
+    name: z.string(),
+    passed: z.boolean(),
+    severity: z.enum(["error", "warning"]),
+    description: z.optional(z.string()),
+  }),
+  /** `engine` marks Dagster's own remarks, as opposed to the user's. */
+  z.object({
+    type: z.literal("logged"),
+    step: z.optional(step),
+    level: LogLevel,
+    text: z.string(),
+    engine: z.boolean(),
+  }),
+]);
+export type WorkerEvent = z.infer<typeof WorkerEvent>;
+
+export type RunEvent =
+  | WorkerEvent
+  /** The step is part of the run. Mapped steps are planned when their producer ends. */
+  | { type: "planned"; step: StepKey; assets: AssetKey[]; checks: CheckKey[]; needs: StepKey[] }
+  | { type: "queued"; step: StepKey }
+  | { type: "launched"; step: StepKey }
+  /** The step's process has ended, hooks and teardown included. */
+  | { type: "exited"; step: StepKey }
+  | { type: "abandoned"; step: StepKey; blockedBy: StepKey }
+  | { type: "canceled"; step: StepKey }
+  /** Standard output and error, in whole lines without the last line break. */
+  | { type: "printed"; step?: StepKey; text: string };
+
+/** `id` grows with each event of a store, so it serves as a cursor. */
+export type StoredEvent = RunEvent & { id: number; at: number };

@@ -1,0 +1,81 @@
+import type { AssetKey } from "./asset-key.ts";
+import type { Branded } from "./brand.ts";
+import type { CodeLocation } from "./code-location.ts";
+import type { CheckKey } from "./graph.ts";
+import type { JsonObject } from "./json.ts";
+import type { PythonError } from "./python-error.ts";
+import type { Step, StepState } from "./step.ts";
+
+/** The same id names the run in the user's Dagster instance. */
+export type RunId = Branded<"RunId">;
+
+export type Selection =
+  /** With `missingUpstream`, ancestors that were never materialized run too. */
+  | { kind: "assets"; keys: AssetKey[]; missingUpstream?: boolean }
+  /** Dagster's asset selection syntax. */
+  | { kind: "query"; query: string; missingUpstream?: boolean }
+  | { kind: "checks"; checks: CheckKey[] }
+  /** The name may be left out where there is one job. `ops` takes Dagster's op selection syntax. */
+  | { kind: "job"; name?: string; repository?: string; ops?: string[] };
+
+export type PartitionChoice =
+  | { kind: "key"; key: string }
+  | { kind: "range"; from: string; to: string }
+  /** Means no partition at all if the selection has none. */
+  | { kind: "latest" };
+
+/** What the user asked to run. */
+export interface RunSpec {
+  location: CodeLocation;
+  selection: Selection;
+  partition?: PartitionChoice;
+  config?: JsonObject;
+  /** YAML files or globs, which Dagster reads and merges. `config` goes on top. */
+  configFiles?: string[];
+  tags?: Record<string, string>;
+}
+
+export type RunState = "running" | "canceling" | "succeeded" | "failed" | "canceled";
+
+export interface RunSummary {
+  id: RunId;
+  /** The job's name, or the selected assets in a few words. */
+  title: string;
+  state: RunState;
+  /** A key, or `from...to`. */
+  partition?: string;
+  startedAt: number;
+  endedAt?: number;
+  steps: Partial<Record<StepState, number>>;
+  failedChecks: number;
+  /** The run that this one re-executes. */
+  parent?: RunId;
+}
+
+/** Where step processes come from, from the cheapest to the most cautious. */
+export type ForkPoint = "code" | "libraries" | "dagster" | "none";
+
+export interface RunDetails {
+  summary: RunSummary;
+  spec: RunSpec;
+  steps: Step[];
+  /** The run config and tags, as Dagster recorded them. */
+  config: JsonObject;
+  tags: Record<string, string>;
+  fork: { point: ForkPoint; reason: string };
+  /** False if outputs stayed in memory, so that the run can only be repeated whole. */
+  resumable: boolean;
+  notices: string[];
+  /** A failure that belongs to no step, such as the runner being killed. */
+  error?: PythonError;
+}
+
+export function isOver(state: RunState): boolean {
+  return state !== "running" && state !== "canceling";
+}
+
+/** "succeeded, 1 check failed" is an outcome of its own: the run is green, but the data is not. */
+export function describeOutcome({ state, failedChecks }: RunSummary): string {
+  if (failedChecks === 0) return state;
+  return `${state}, ${failedChecks} ${failedChecks === 1 ? "check" : "checks"} failed`;
+}

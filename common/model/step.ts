@@ -1,0 +1,75 @@
+/** A step has one state, and `applyEvent` is the only place that changes it. */
+import type { AssetKey } from "./asset-key.ts";
+import type { CheckKey } from "./graph.ts";
+import type { PythonError } from "./python-error.ts";
+import type { RunEvent, StepKey, Wait } from "./run-event.ts";
+
+export type StepState =
+  /** For an upstream step, or for the delay before a retry. */
+  | "waiting"
+  /** For a free slot. */
+  | "queued"
+  | "running"
+  | "succeeded"
+  | "failed"
+  /** An input was never emitted. */
+  | "skipped"
+  /** An upstream step failed. */
+  | "abandoned"
+  | "canceled";
+
+export interface Step {
+  key: StepKey;
+  state: StepState;
+  assets: AssetKey[];
+  checks: CheckKey[];
+  needs: StepKey[];
+  retries: number;
+  /** The latest attempt: start-up lasts from `launchedAt` to `startedAt`, and work to `endedAt`. */
+  launchedAt?: number;
+  startedAt?: number;
+  endedAt?: number;
+  wait?: Wait;
+  error?: PythonError;
+  blockedBy?: StepKey;
+}
+
+export function isFinished(state: StepState): boolean {
+  return state !== "waiting" && state !== "queued" && state !== "running";
+}
+
+/** Returns the same object if the event changes nothing. */
+export function applyEvent(step: Step | undefined, event: RunEvent, at: number): Step | undefined {
+  if (event.type === "planned") {
+    const { step: key, assets, checks, needs } = event;
+    return { key, state: "waiting", assets, checks, needs, retries: 0 };
+  }
+  if (step === undefined || isFinished(step.state)) return step;
+
+  const ended = { ...step, wait: undefined, endedAt: at };
+  switch (event.type) {
+    case "queued":
+      return { ...step, state: "queued" };
+    case "launched": {
+      const fresh = { wait: undefined, startedAt: undefined, endedAt: undefined };
+      return { ...step, ...fresh, state: "running", launchedAt: at };
+    }
+    case "started":
+      return { ...step, state: "running", startedAt: at, endedAt: undefined };
+    case "waiting":
+      return { ...step, wait: event.wait };
+    case "retrying":
+      return { ...ended, state: "waiting", retries: step.retries + 1, error: event.error };
+    case "succeeded":
+      return { ...ended, state: "succeeded", error: undefined };
+    case "failed":
+      return { ...ended, state: "failed", error: event.error };
+    case "abandoned":
+      return { ...ended, state: "abandoned", blockedBy: event.blockedBy };
+    case "skipped":
+    case "canceled":
+      return { ...ended, state: event.type };
+    default:
+      return step;
+  }
+}

@@ -1,0 +1,21 @@
+/** The editor commands that lenses and webviews invoke, each with its one argument. */
+import type { AssetKey } from "../model/asset-key.ts";
+import type { CodeLocation } from "../model/code-location.ts";
+import type { RunId, RunSpec } from "../model/run.ts";
+
+export interface Commands {
+  /**
+   * Saves, then runs. Where the spec has no partition or config, the last-used ones apply, and
+   * failing that the latest partition. Missing config opens the launch form.
+   */
+  "daglens.launch": RunSpec;
+  "daglens.launchPartition": RunSpec;
+  "daglens.launchForm": RunSpec;
+  "daglens.debug": RunSpec;
+  /** Asks which of a factory's assets to materialize. */
+  "daglens.launchSome": { location: CodeLocation; assets: AssetKey[] };
+  "daglens.showAsset": { location: CodeLocation; asset: AssetKey };
+  "daglens.showJob": { location: CodeLocation; job: string };
+  "daglens.preview": { location: CodeLocation; asset: AssetKey; partition?: string };
+  "daglens.showRun": { root: string; run: RunId };
+}

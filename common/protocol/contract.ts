@@ -1,0 +1,68 @@
+/**
+ * Puts types on a JSON-RPC connection. A contract is two interfaces: calls, which take one
+ * argument and are answered, and events, which take one argument and are not.
+ */
+import type { Disposable, MessageConnection } from "vscode-jsonrpc";
+
+type Argument<Method> = Method extends (argument: infer Value) => unknown ? Value : never;
+
+/** Each call, as its implementer may write it: with or without a promise. */
+export type Handlers<Calls> = {
+  [Name in keyof Calls]: Calls[Name] extends (argument: infer Value) => Promise<infer Result>
+    ? (argument: Value) => Result | Promise<Result>
+    : never;
+};
+
+export type Subscribe<Events> = <Name extends keyof Events & string>(
+  name: Name,
+  listener: (argument: Argument<Events[Name]>) => void,
+) => Disposable;
+
+export type Emit<Events> = <Name extends keyof Events & string>(
+  name: Name,
+  argument: Argument<Events[Name]>,
+) => void;
+
+// JSON has no `undefined`, so arguments and results travel in a box that may be empty.
+interface Box {
+  value?: unknown;
+}
+
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names the contract
+export function callsOver<Calls extends object>(connection: MessageConnection): Calls {
+  return new Proxy({} as Calls, {
+    // `await` looks for `then` on whatever it is given.
+    get: (_, name: string) =>
+      name === "then"
+        ? undefined
+        : async (value: unknown) => (await connection.sendRequest<Box>(name, { value })).value,
+  });
+}
+
+export function answerCalls<Calls>(connection: MessageConnection, handlers: Handlers<Calls>): void {
+  for (const [name, handler] of Object.entries<(argument: unknown) => unknown>(handlers)) {
+    connection.onRequest(name, async (box: Box) => ({ value: await handler(box.value) }));
+  }
+}
+
+export function emitOver<Events>(connection: MessageConnection): Emit<Events> {
+  // A listener that has gone needs no news, and its connection reports the closing itself.
+  const send = async (name: string, value: unknown): Promise<void> =>
+    connection.sendNotification(name, { value });
+  return (name, value) => void send(name, value).catch(() => undefined);
+}
+
+/** Call this once for a connection. An event may then have any number of listeners. */
+export function subscribeOver<Events>(connection: MessageConnection): Subscribe<Events> {
+  const listeners = new Set<{ name: string; listener: (argument: never) => void }>();
+  connection.onNotification((method, box) => {
+    for (const { name, listener } of [...listeners]) {
+      if (name === method) listener((box as Box).value as never);
+    }
+  });
+  return (name, listener) => {
+    const entry = { name, listener };
+    listeners.add(entry);
+    return { dispose: () => listeners.delete(entry) };
+  };
+}

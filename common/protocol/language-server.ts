@@ -1,0 +1,32 @@
+/** What the extension and the language server say to each other beyond standard LSP. */
+import type { AssetStatus } from "../model/asset-status.ts";
+import type { CodeLocation } from "../model/code-location.ts";
+import type { Graph } from "../model/graph.ts";
+
+export interface AnalysedLocation {
+  location: CodeLocation;
+  /** Read from source, and filled in from the last snapshot. */
+  graph: Graph;
+  /** Files that do not parse just now. Their definitions are the last good ones. */
+  brokenFiles: string[];
+}
+
+/** Notifications from the server, by method. */
+export interface ServerNotifications {
+  /** Every code location of the workspace: sent at the start, and whenever a graph changes. */
+  "daglens/locations": { locations: AnalysedLocation[] };
+}
+
+/** Notifications from the extension, by method. */
+export interface ClientNotifications {
+  "daglens/snapshot": { location: CodeLocation; graph: Graph };
+  /** Replaces all that is known about the project at `root`. Lenses and hovers show it. */
+  "daglens/statuses": { root: string; assets: AssetStatus[] };
+}
+
+export interface InitializationOptions {
+  /** Whether the client has the commands of `commands.ts`. Without them there are no lenses. */
+  commands?: boolean;
+  /** False in an untrusted folder, where lenses offer nothing that runs code. */
+  canRun?: boolean;
+}

@@ -1,0 +1,54 @@
+/** Expected failures are data. They are worded here, once, for the editor and the terminal. */
+import { errorHeadline, userFrame, type PythonError } from "../model/python-error.ts";
+
+export type Problem =
+  | { kind: "python-missing"; python?: string }
+  | { kind: "dagster-missing"; python: string }
+  | { kind: "dagster-unsupported"; python: string; version: string }
+  | { kind: "node-too-old"; version: string }
+  | { kind: "glibc-too-old"; version: string }
+  | { kind: "load-failed"; error: PythonError }
+  /** `path` holds the keys that lead to the value, such as `["ops", "orders", "config"]`. */
+  | { kind: "bad-config"; errors: { path: string[]; message: string; missing: boolean }[] }
+  /** A selection, partition or other request that cannot be honoured, with the cause in words. */
+  | { kind: "refused"; message: string; nearest?: string }
+  | { kind: "store-failed"; path: string; cause: string }
+  | { kind: "runner-failed"; cause: string };
+
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
+
+export function describeProblem(problem: Problem): string {
+  switch (problem.kind) {
+    case "python-missing":
+      return problem.python === undefined
+        ? "No Python interpreter was found. Install Python, or choose an interpreter."
+        : `${problem.python} cannot be started. Choose another Python interpreter.`;
+    case "dagster-missing":
+      return `Dagster is not installed for ${problem.python}. Install it there (pip install dagster), or choose another interpreter.`;
+    case "dagster-unsupported":
+      return `${problem.python} has Dagster ${problem.version}, and Daglens needs 1.9 or later. Upgrade it, or choose another interpreter.`;
+    case "node-too-old":
+      return `Running needs Node 22 or later, and this is Node ${problem.version}. Update Node, or VS Code to 1.101 or later.`;
+    case "glibc-too-old":
+      return `Running needs glibc 2.34 or later, and this system has ${problem.version}. Use a newer Linux or a container.`;
+    case "load-failed": {
+      const frame = userFrame(problem.error);
+      const place = frame ? ` (${frame.file}:${frame.line})` : "";
+      return `The definitions did not load. ${errorHeadline(problem.error)}${place}`;
+    }
+    case "bad-config": {
+      const lines = problem.errors.map(({ path, message }) =>
+        path.length > 0 ? `${path.join(".")}: ${message}` : message,
+      );
+      return ["The run config is not valid.", ...lines].join("\n  ");
+    }
+    case "refused":
+      return problem.nearest === undefined
+        ? problem.message
+        : `${problem.message} Did you mean ${problem.nearest}?`;
+    case "store-failed":
+      return `Run history at ${problem.path} cannot be used: ${problem.cause}`;
+    case "runner-failed":
+      return `The Daglens runner failed: ${problem.cause}`;
+  }
+}

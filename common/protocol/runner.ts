@@ -1,0 +1,96 @@
+/** The contract between the runner and its clients: editor windows and the command line. */
+import type { AssetKey } from "../model/asset-key.ts";
+import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
+import type { CodeLocation } from "../model/code-location.ts";
+import type { ConfigType } from "../model/config/schema.ts";
+import type { Graph } from "../model/graph.ts";
+import type { JsonObject } from "../model/json.ts";
+import type { Table } from "../model/metadata.ts";
+import type { StepKey, StoredEvent } from "../model/run-event.ts";
+import type { RunDetails, RunId, RunSpec, RunSummary, Selection } from "../model/run.ts";
+import type { Step } from "../model/step.ts";
+import type { Outcome } from "./problem.ts";
+
+/** Travels with every call that needs Python, and is never stored. */
+export interface Runtime {
+  python: string;
+  env: Record<string, string>;
+  /** `off` gives every step a new interpreter, as does `DAGLENS_FORK=off` in `env`. */
+  fork?: "auto" | "off";
+}
+
+export interface Site {
+  runtime: Runtime;
+  location: CodeLocation;
+}
+
+/** Each step waits for a debugger. `debugpy` is a folder to import it from, before the project's. */
+export interface Debugging {
+  debugpy?: string;
+}
+
+export type ReexecuteFrom =
+  | { kind: "start" }
+  /** Every step that has no recorded success. */
+  | { kind: "failure" }
+  /** This step, and everything downstream of it. */
+  | { kind: "step"; step: StepKey };
+
+export interface LaunchForm {
+  schema: ConfigType;
+  /** The config that the job or the partition brings. */
+  defaults: JsonObject;
+}
+
+export interface Preview {
+  /** Where the rows came from: a file's path, or the IO manager's name. */
+  source: string;
+  table: Table;
+  truncated: boolean;
+}
+
+export interface RunnerCalls {
+  /** Starts Python and imports Dagster, but none of the user's code. */
+  warm(runtime: Runtime): Promise<Outcome<{ dagster: string }>>;
+
+  // These import the user's code, so only an action of the user's may lead to them.
+  load(site: Site): Promise<Outcome<Graph>>;
+  /** Answers once the run exists. A refused launch leaves no run behind. */
+  launch(request: { runtime: Runtime; spec: RunSpec; debug?: Debugging }): Promise<Outcome<RunId>>;
+  reexecute(request: {
+    runtime: Runtime;
+    run: RunId;
+    from: ReexecuteFrom;
+    debug?: Debugging;
+  }): Promise<Outcome<RunId>>;
+  /** Oldest first, and empty if the selection is not partitioned. */
+  partitionKeys(request: Site & { selection: Selection }): Promise<Outcome<string[]>>;
+  launchForm(request: Site & { selection: Selection }): Promise<Outcome<LaunchForm>>;
+  preview(request: Site & { asset: AssetKey; partition?: string }): Promise<Outcome<Preview>>;
+
+  /** Answers once the run is over. */
+  cancel(run: RunId): Promise<void>;
+
+  // These read history, with no Python running.
+  /** The graph as it was last loaded. */
+  snapshot(location: CodeLocation): Promise<Graph | undefined>;
+  /** Newest first. */
+  runs(page: { limit: number; before?: RunId }): Promise<RunSummary[]>;
+  run(id: RunId): Promise<RunDetails | undefined>;
+  /** One page of the events with an id above `after`. An empty page is the end, for now. */
+  events(request: { run: RunId; after: number }): Promise<StoredEvent[]>;
+  /** Covers the assets that have history, and all those of a loaded location. */
+  assetStatuses(): Promise<AssetStatus[]>;
+  assetHistory(request: { asset: AssetKey; partition?: string }): Promise<AssetHistory>;
+}
+
+/** Bursts are folded, so each event is a cue to draw or to ask again. */
+export interface RunnerEvents {
+  /** Also sent when the run only has new events. `steps` holds the ones that changed. */
+  onRunChanged(change: { summary: RunSummary; steps: Step[] }): void;
+  onAssetsChanged(nothing: undefined): void;
+  /** A load or a launch found a graph that differs from the last snapshot. */
+  onSnapshot(loaded: { location: CodeLocation; graph: Graph }): void;
+  /** Another Dagster instance is now in use, so everything read so far is void. */
+  onHistoryReplaced(nothing: undefined): void;
+}

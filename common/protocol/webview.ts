@@ -1,0 +1,97 @@
+/** The contract between the extension and its webviews, over JSON-RPC on `postMessage`. */
+import type { AssetKey } from "../model/asset-key.ts";
+import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
+import type { CodeLocation } from "../model/code-location.ts";
+import type { JsonObject } from "../model/json.ts";
+import type { StoredEvent } from "../model/run-event.ts";
+import type { RunDetails, RunId, RunSpec, RunSummary, Selection } from "../model/run.ts";
+import type { Position } from "../model/span.ts";
+import type { Step } from "../model/step.ts";
+import type { Commands } from "./commands.ts";
+import type { AnalysedLocation } from "./language-server.ts";
+import type { Outcome } from "./problem.ts";
+import type { LaunchForm, Preview, ReexecuteFrom } from "./runner.ts";
+
+/** What one webview shows. It keeps this as its state, so that a reload can restore it. */
+export type Page =
+  | { kind: "lineage" }
+  /** The asset graph, or one job's. */
+  | { kind: "graph"; location?: CodeLocation; job?: string }
+  | { kind: "asset"; location: CodeLocation; asset: AssetKey }
+  | { kind: "preview"; location: CodeLocation; asset: AssetKey; partition?: string }
+  | { kind: "run"; root: string; run: RunId }
+  | { kind: "launch"; spec: RunSpec };
+
+export interface Workspace {
+  /** Undefined until the first analysis ends. */
+  locations?: AnalysedLocation[];
+  /** False in an untrusted folder. */
+  canRun: boolean;
+}
+
+export interface Focus {
+  location: CodeLocation;
+  asset: AssetKey;
+}
+
+/** Run config saved as a YAML file in the project. */
+export interface Preset {
+  name: string;
+  yaml: string;
+}
+
+export type Invocation = {
+  [Name in keyof Commands]: { command: Name; argument: Commands[Name] };
+}[keyof Commands];
+
+interface Selected {
+  location: CodeLocation;
+  selection: Selection;
+}
+
+interface RunAddress {
+  root: string;
+  run: RunId;
+}
+
+export interface HostCalls {
+  /** The first call of a webview. Events follow it. */
+  page(): Promise<Page>;
+  workspace(): Promise<Workspace>;
+  /** The asset under the cursor. */
+  focus(): Promise<Focus | undefined>;
+
+  assetStatuses(root: string): Promise<AssetStatus[]>;
+  assetHistory(request: { root: string; asset: AssetKey }): Promise<AssetHistory>;
+  run(address: RunAddress): Promise<RunDetails | undefined>;
+  events(request: RunAddress & { after: number }): Promise<StoredEvent[]>;
+
+  /** Imports the project, so that Dagster fills in what source cannot tell. */
+  load(location: CodeLocation): Promise<void>;
+  partitionKeys(selected: Selected): Promise<Outcome<string[]>>;
+  launchForm(
+    selected: Selected,
+  ): Promise<Outcome<LaunchForm & { remembered?: JsonObject; presets: Preset[] }>>;
+  savePreset(request: Selected & Preset): Promise<Outcome<Preset[]>>;
+  /** Launches exactly this spec, remembers its config, and opens the run. */
+  submit(spec: RunSpec): Promise<Outcome<RunId>>;
+  preview(request: Focus & { partition?: string }): Promise<Outcome<Preview>>;
+  cancel(address: RunAddress): Promise<void>;
+  /** The webview is moved on to the new run. */
+  reexecute(request: RunAddress & { from: ReexecuteFrom; debug?: boolean }): Promise<void>;
+
+  invoke(invocation: Invocation): Promise<void>;
+  openPage(page: Page): Promise<void>;
+  openFile(place: { file: string; position?: Position }): Promise<void>;
+  /** Only http and https links are opened. */
+  openLink(url: string): Promise<void>;
+  saveSvg(image: { name: string; svg: string }): Promise<void>;
+}
+
+export interface HostEvents {
+  onPage(page: Page): void;
+  onWorkspace(workspace: Workspace): void;
+  onFocus(focus: Focus): void;
+  onAssetStatuses(change: { root: string; assets: AssetStatus[] }): void;
+  onRunChanged(change: { root: string; summary: RunSummary; steps: Step[] }): void;
+}
