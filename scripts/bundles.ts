@@ -1,5 +1,6 @@
 /** What dist/ is made of. Every Node bundle lies directly in it, beside the files that it reads. */
 import { build, type BuildOptions } from "esbuild";
+import { buildWebview } from "./webview-bundle.ts";
 
 const shared: BuildOptions = { bundle: true, sourcemap: true, outdir: "dist", logLevel: "warning" };
 
@@ -19,6 +20,22 @@ export const bundles: Record<string, () => Promise<unknown>> = {
   cli: () => build({ ...nodeProgram, entryPoints: { cli: "cli/main.ts" }, splitting: true }),
 
   runner: () => build({ ...nodeProgram, entryPoints: { runner: "runner/main.ts" } }),
+
+  "language-server": () =>
+    build({ ...nodeProgram, entryPoints: { "language-server": "language-server/main.ts" } }),
+
+  extension: () =>
+    build({
+      ...shared,
+      entryPoints: { extension: "extension/main.ts" },
+      platform: "node",
+      target: "node20",
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      external: ["vscode"],
+    }),
+
+  webview: () => buildWebview(shared),
 };
 
 export const copies: Record<string, string> = {

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addGraphCommand(program: Command): void {
+  program.command("graph");
+}

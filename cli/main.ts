@@ -1,0 +1,33 @@
+/** The `daglens` command. Each file in commands/ declares its flags, and loads its work on demand. */
+import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addCheckCommand } from "./commands/check.ts";
+import { addGraphCommand } from "./commands/graph.ts";
+import { addLspCommand } from "./commands/lsp.ts";
+import { addMaterializeCommand } from "./commands/materialize.ts";
+import { addRunCommand } from "./commands/run.ts";
+import { addRunsCommand } from "./commands/runs.ts";
+import { addServeCommand } from "./commands/serve.ts";
+import { exitCodes, Refusal } from "./exit.ts";
+
+const program = new Command("daglens")
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride();
+
+addMaterializeCommand(program);
+addRunCommand(program);
+addRunsCommand(program);
+addServeCommand(program);
+addGraphCommand(program);
+addCheckCommand(program);
+addLspCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof Refusal) console.error(error.message);
+  else if (!(error instanceof CommanderError)) throw error;
+  const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
+  process.exitCode = askedForHelp ? exitCodes.success : exitCodes.refused;
+}
