@@ -1,0 +1,167 @@
+/** The code locations that a folder's project files name, in the order that Dagster tries them. */
+import { parse as parseToml } from "smol-toml";
+import { parse as parseYaml } from "yaml";
+import type { CodeLocation, CodeTarget } from "../model/code-location.ts";
+import type { FileSystem } from "./file-system.ts";
+import { baseName, childPath, parentPath, resolvePath } from "./paths.ts";
+
+/** A project file that does not parse. */
+export interface ProjectProblem {
+  file: string;
+  message: string;
+}
+
+export interface Discovery {
+  locations: CodeLocation[];
+  problems: ProjectProblem[];
+}
+
+/** A location as a project file spells it. Paths are relative to that file. */
+interface Entry {
+  target: CodeTarget | undefined;
+  name?: string;
+  directory?: string;
+  attribute?: string;
+  python?: string;
+}
+
+const readers: Record<string, (text: string) => Entry[]> = {
+  "pyproject.toml": (text) => pyprojectEntries(at(parseToml(text), "tool")),
+  "dg.toml": (text) => dgEntries(parseToml(text)),
+  "workspace.yaml": workspaceEntries,
+  "workspace.yml": workspaceEntries,
+  "dagster_cloud.yaml": cloudEntries,
+};
+
+export const projectFileNames = Object.keys(readers);
+
+export function declaredLocations(files: FileSystem, root: string): Discovery {
+  const problems: ProjectProblem[] = [];
+  const listing = files.list(root);
+  for (const [name, read] of Object.entries(readers)) {
+    if (!listing?.has(name)) continue;
+    const file = childPath(root, name);
+    try {
+      const locations = read(files.read(file) ?? "").flatMap((entry) => locate(files, root, entry));
+      if (locations.length > 0) return { locations, problems };
+    } catch (error) {
+      problems.push({ file, message: (error as Error).message });
+    }
+  }
+  return { locations: [], problems };
+}
+
+/** Whether the target is in the working directory, as opposed to installed or in a container. */
+export function hasSource(files: FileSystem, directory: string, target: CodeTarget): boolean {
+  if (target.kind === "file")
+    return !!files.list(parentPath(target.path))?.has(baseName(target.path));
+  const path = resolvePath(directory, target.name.replaceAll(".", "/"));
+  const siblings = files.list(parentPath(path));
+  if (siblings?.has(`${baseName(path)}.py`)) return true;
+  return target.kind === "defs-module"
+    ? !!files.list(path)
+    : !!files.list(path)?.has("__init__.py");
+}
+
+function locate(files: FileSystem, root: string, entry: Entry): CodeLocation[] {
+  if (!entry.target) return [];
+  const target: CodeTarget =
+    entry.target.kind === "file"
+      ? { kind: "file", path: resolvePath(root, entry.target.path) }
+      : entry.target;
+  const named = resolvePath(root, entry.directory ?? ".");
+  const directory = files.list(named) ? named : root;
+  const candidates = [directory, childPath(directory, "src")];
+  const { attribute, python } = entry;
+  return [
+    {
+      name: entry.name ?? (target.kind === "file" ? baseName(target.path) : target.name),
+      root,
+      workingDirectory: candidates.find((each) => hasSource(files, each, target)) ?? directory,
+      target,
+      ...(attribute && { attribute }),
+      // A bare name is looked up on PATH.
+      ...(python && { python: /[\\/]/.test(python) ? resolvePath(root, python) : python }),
+    },
+  ];
+}
+
+function pyprojectEntries(tool: unknown): Entry[] {
+  const block = at(tool, "dagster");
+  const listed = itemsAt(block, "modules").map((module) => textAt(module, "name"));
+  const modules = [textAt(block, "module_name"), ...listed].filter((name) => name !== undefined);
+  if (modules.length === 0) return dgEntries(at(tool, "dg"));
+  const name = modules.length === 1 ? textAt(block, "code_location_name") : undefined;
+  return modules.map((module) => ({ target: named("module", module), name }));
+}
+
+function dgEntries(dg: unknown): Entry[] {
+  const project = at(dg, "project");
+  const top = textAt(project, "root_module");
+  if (top === undefined) return [];
+  const target = at(project, "autoload_defs")
+    ? named("defs-module", textAt(project, "defs_module") ?? `${top}.defs`)
+    : named("module", textAt(project, "code_location_target_module") ?? `${top}.definitions`);
+  return [{ target, name: textAt(project, "code_location_name") }];
+}
+
+function workspaceEntries(text: string): Entry[] {
+  return itemsAt(parseYaml(text, { merge: true }), "load_from").map((item) => {
+    const [kind = ""] = Object.keys(item ?? {});
+    const settings = at(item, kind);
+    const source = (key: string): string | undefined => textAt(item, kind) ?? textAt(settings, key);
+    const targets: Record<string, CodeTarget | undefined> = {
+      python_file: file(source("relative_path")),
+      python_module: named("module", source("module_name")),
+      python_package: named("package", source("package_name")),
+      autoload_defs_module: named("defs-module", source("module_name")),
+    };
+    return { ...commonSettings(settings), target: targets[kind] };
+  });
+}
+
+function cloudEntries(text: string): Entry[] {
+  return itemsAt(parseYaml(text, { merge: true }), "locations").map((item) => {
+    const source = at(item, "code_source");
+    const build = textAt(at(item, "build"), "directory") ?? ".";
+    const path = textAt(source, "python_file");
+    const { name, attribute, directory = build } = commonSettings(item);
+    const target =
+      file(path && `${build}/${path}`) ??
+      named("module", textAt(source, "module_name")) ??
+      named("package", textAt(source, "package_name")) ??
+      named("defs-module", textAt(source, "autoload_defs_module_name"));
+    return { name, attribute, directory, target };
+  });
+}
+
+function commonSettings(settings: unknown): Omit<Entry, "target"> {
+  return {
+    name: textAt(settings, "location_name"),
+    directory: textAt(settings, "working_directory"),
+    attribute: textAt(settings, "attribute"),
+    python: textAt(settings, "executable_path"),
+  };
+}
+
+function file(path: string | undefined): CodeTarget | undefined {
+  return path ? { kind: "file", path } : undefined;
+}
+
+function named(kind: Exclude<CodeTarget["kind"], "file">, name?: string): CodeTarget | undefined {
+  return name ? { kind, name } : undefined;
+}
+
+function at(table: unknown, key: string): unknown {
+  return (table as Record<string, unknown> | null | undefined)?.[key];
+}
+
+function textAt(table: unknown, key: string): string | undefined {
+  const value = at(table, key);
+  return typeof value === "string" ? value : undefined;
+}
+
+function itemsAt(table: unknown, key: string): unknown[] {
+  const value = at(table, key);
+  return Array.isArray(value) ? value : [];
+}

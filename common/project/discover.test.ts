@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { discoverLocations } from "./discover.ts";
+import { resolvePath } from "./paths.ts";
+import { memoryFiles } from "./testing/memory-files.ts";
+
+const defs = "import dagster as dg\ndefs = dg.Definitions()\n";
+
+/** Each location as "root | working directory | target". */
+function discovered(texts: Record<string, string>, top = "/p") {
+  const files = Object.entries(texts).map(([path, text]) => [`/p/${path}`, text]);
+  return discoverLocations(memoryFiles(Object.fromEntries(files)), top).locations.map(
+    ({ root, workingDirectory, target }) =>
+      `${root} | ${workingDirectory} | ${target.kind} ${"path" in target ? target.path : target.name}`,
+  );
+}
+
+test("a lone definitions.py is loaded as -f would load it", () => {
+  expect(discovered({ "definitions.py": defs })).toEqual(["/p | /p | file /p/definitions.py"]);
+});
+
+test("projects in subfolders are found from each kind of project file", () => {
+  expect(
+    discovered({
+      "a/pyproject.toml": '[tool.dagster]\nmodule_name = "a.definitions"',
+      "a/src/a/definitions.py": defs,
+      "b/dg.toml": '[project]\nroot_module = "b"\nautoload_defs = true',
+      "b/b/defs/assets.py": "",
+      "c/workspace.yaml":
+        "load_from:\n- python_file: {relative_path: code/repo.py}\n- grpc_server: {port: 1}",
+      "c/code/repo.py": defs,
+      "d/dagster_cloud.yaml":
+        "locations:\n- code_source: {package_name: d}\n  build: {directory: ./app}",
+      "d/app/d/__init__.py": defs,
+    }),
+  ).toEqual([
+    "/p/a | /p/a/src | module a.definitions",
+    "/p/b | /p/b | defs-module b.defs",
+    "/p/c | /p/c | file /p/c/code/repo.py",
+    "/p/d | /p/d/app | package d",
+  ]);
+});
+
+test("a package that no project file names is found by its outermost definitions", () => {
+  expect(
+    discovered({
+      "pyproject.toml": "[project]",
+      "src/shop/__init__.py": "",
+      "src/shop/definitions.py": defs,
+      "src/shop/sales/definitions.py": defs,
+      "tests/definitions.py": defs,
+    }),
+  ).toEqual(["/p | /p/src | module shop.definitions"]);
+});
+
+test("a script with assets is a location when nothing assembles definitions", () => {
+  const script = "from dagster import asset\n@asset\ndef a(): ...";
+  expect(discovered({ "hello.py": script })).toEqual(["/p | /p | file /p/hello.py"]);
+});
+
+test("a folder inside a project's package belongs to that project", () => {
+  const texts = {
+    "pyproject.toml": '[tool.dagster]\nmodule_name = "a"',
+    "a/__init__.py": defs,
+    "a/b/c.py": "",
+  };
+  expect(discovered(texts, "/p/a/b")).toEqual(["/p | /p | module a"]);
+});
+
+test("environments, ignored folders and plain Python hold no location", () => {
+  expect(
+    discovered({
+      ".gitignore": "build/\n",
+      "build/definitions.py": defs,
+      "env/pyvenv.cfg": "",
+      "env/lib/definitions.py": defs,
+      "app.py": "defs = Definitions()",
+    }),
+  ).toEqual([]);
+});
+
+test("a project file that does not parse is reported", () => {
+  const { problems } = discoverLocations(memoryFiles({ "/p/pyproject.toml": "[tool" }), "/p");
+  expect(problems.map(({ file }) => file)).toEqual(["/p/pyproject.toml"]);
+});
+
+test("Windows paths keep their separator", () => {
+  expect(resolvePath("c:\\work\\p", "../q/defs.py")).toBe("c:\\work\\q\\defs.py");
+  expect(resolvePath("c:\\", "..")).toBe("c:\\");
+});

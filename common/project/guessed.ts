@@ -1,0 +1,73 @@
+/** Code locations for Python files that no project file names. */
+import type { CodeLocation } from "../model/code-location.ts";
+import type { FileSystem } from "./file-system.ts";
+import { ancestors, baseName, childPath, isInside, parentPath, partsBelow } from "./paths.ts";
+import type { Folder } from "./walk.ts";
+
+const importsDagster = /^\s*(from|import) dagster\b/m;
+const assemblesDefinitions =
+  /^(\w+\s*(:[^=\n]+)?=[\s(]*(\w+\.)?(Definitions|load_defs)\b|@(\w+\.)?(definitions|repository)\b)/m;
+const definesSomething = /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|job|pipeline)\b/m;
+const testName = /^(tests?|.*_tests?|test_.*|conftest)(\.py)?$/;
+const rootMarkers = ["pyproject.toml", "setup.py", "dagster.yaml", ".env"];
+
+/** Finds the files that assemble definitions, or failing that the scripts that hold some. */
+export function guessLocations(files: FileSystem, top: string, folders: Folder[]): CodeLocation[] {
+  const entries: CodeLocation[] = [];
+  const scripts: CodeLocation[] = [];
+  // What lies below an entry point is taken to be a part of it.
+  const claimed: string[] = [];
+  for (const { path, files: names } of folders) {
+    if (claimed.some((folder) => isInside(folder, path)) || isTest(top, path)) continue;
+    const sources = names
+      .filter((name) => name.endsWith(".py") && !testName.test(name))
+      .map((name) => childPath(path, name))
+      .map((file) => ({ file, text: files.read(file) ?? "" }))
+      .filter(({ text }) => importsDagster.test(text));
+    const assembling = sources.filter(({ text }) => assemblesDefinitions.test(text));
+    const usual = assembling.filter(({ file }) => baseName(file) === "definitions.py");
+    for (const { file } of usual.length > 0 ? usual : assembling) {
+      entries.push(locationOfFile(files, top, file));
+    }
+    if (assembling.length > 0) claimed.push(path);
+    for (const { file, text } of sources) {
+      if (definesSomething.test(text)) scripts.push(locationOfFile(files, top, file));
+    }
+  }
+  return entries.length > 0 ? entries : scripts.filter(({ target }) => target.kind === "file");
+}
+
+/** How to load one file: as a module if it is in a package below `top`, else as `-f` would. */
+export function locationOfFile(files: FileSystem, top: string, file: string): CodeLocation {
+  const folder = parentPath(file);
+  const above = ancestors(folder).filter((each) => each !== top && isInside(top, each));
+  const text = files.read(file) ?? "";
+  const isPackage = (each: string): boolean => !!files.list(each)?.has("__init__.py");
+  // A package needs no `__init__.py`, but then an import has to give it away.
+  const isImported = (each: string): boolean =>
+    text.includes(`from ${baseName(each)}.`) && !files.list(each)?.has(baseName(each));
+  const plain = above.findIndex((each) => !isPackage(each));
+  const packages = plain === -1 ? above : above.slice(0, plain);
+  const outermost = packages.at(-1) ?? above.find(isImported);
+  if (outermost === undefined) {
+    const target = { kind: "file", path: file } as const;
+    return { name: baseName(file), root: folder, workingDirectory: folder, target };
+  }
+  const workingDirectory = parentPath(outermost);
+  const name = partsBelow(workingDirectory, file)
+    .join(".")
+    .replace(/(\.__init__)?\.py$/, "");
+  const root = ancestors(workingDirectory).find(
+    (each) => isInside(top, each) && rootMarkers.some((marker) => files.list(each)?.has(marker)),
+  );
+  return {
+    name,
+    root: root ?? workingDirectory,
+    workingDirectory,
+    target: { kind: "module", name },
+  };
+}
+
+function isTest(top: string, folder: string): boolean {
+  return partsBelow(top, folder).some((name) => testName.test(name));
+}
