@@ -1,0 +1,12 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "test/editor",
+  testMatch: "**/*.spec.ts",
+  globalSetup: "./test/editor/harness/global-setup.ts",
+  // One VS Code serves every test, and they take turns at its user settings.
+  workers: 1,
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
+  reporter: "list",
+});

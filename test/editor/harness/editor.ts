@@ -1,0 +1,197 @@
+/** One VS Code window, in the words of its user. Selectors of the workbench live only here. */
+import { expect, type Page } from "@playwright/test";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+
+export class Editor {
+  readonly page: Page;
+  readonly folder: string;
+
+  constructor(page: Page, folder: string) {
+    this.page = page;
+    this.folder = folder;
+  }
+
+  async ready() {
+    await this.page.locator(".part.sidebar .pane-header, .part.sidebar .pane").first().waitFor();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  async close() {
+    // Leaving the page tells the server that the window is gone, so its extension host ends.
+    this.page.on("dialog", (dialog) => void dialog.accept());
+    await this.page.goto("about:blank");
+    await this.page.close();
+  }
+
+  /** A file of the folder as it is on disk, if it exists. */
+  read(name: string) {
+    const path = join(this.folder, name);
+    return existsSync(path) ? readFileSync(path, "utf8") : undefined;
+  }
+
+  // Commands and pickers
+
+  /** Runs a command by its title in the palette, waiting until the palette offers it. */
+  async command(title: string) {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name: string) {
+    await this.quickOpen(join(this.folder, name), basename(name));
+    await expect(this.tab(basename(name)).first()).toHaveAttribute("aria-selected", "true");
+    await this.code.waitFor();
+  }
+
+  /** Answers the picker that is open. */
+  async pick(label: string) {
+    await this.pickerInput.fill(label);
+    await this.choice(label).click();
+  }
+
+  get pickerInput() {
+    return this.page.locator(".quick-input-box input");
+  }
+
+  choice(label: string) {
+    const name = this.page.locator(".label-name").getByText(label, { exact: true });
+    return this.page.locator(".quick-input-list .monaco-list-row").filter({ has: name }).first();
+  }
+
+  /** Opens the palette with this text in it, wherever the focus is. */
+  async search(text: string) {
+    if (!(await this.pickerInput.isVisible())) {
+      await this.page.locator(".command-center-center").click({ timeout: 5_000 });
+    }
+    await this.pickerInput.fill(text, { timeout: 5_000 });
+  }
+
+  private async quickOpen(text: string, label: string) {
+    // The palette lists what there was when it opened, and closes if a view takes the focus.
+    await expect(async () => {
+      if (await this.pickerInput.isVisible()) await this.pickerInput.press("Escape");
+      await this.search(text);
+      await this.choice(label).click({ timeout: 5_000 });
+    }).toPass({ timeout: 90_000 });
+  }
+
+  // The text editor
+
+  get code() {
+    return this.page.locator(".editor-instance .monaco-editor .view-lines").first();
+  }
+
+  /** A line on screen. The editor draws only those in view. */
+  line(text: string) {
+    return this.code.locator(".view-line", { hasText: text }).first();
+  }
+
+  /** Puts the cursor at the end of the first line on screen that holds `text`. */
+  async goTo(text: string) {
+    await this.line(text).click({ position: { x: 1, y: 5 } });
+    await this.page.keyboard.press("End");
+  }
+
+  /** Types over a line, keeping its indentation. The file is left unsaved. */
+  async replaceLine(text: string, replacement: string) {
+    await this.goTo(text);
+    await this.page.keyboard.press("Shift+Home");
+    await this.page.keyboard.insertText(replacement);
+    await expect(this.line(replacement)).toBeVisible();
+    await this.page.keyboard.press("Escape");
+  }
+
+  get lenses() {
+    return this.page.locator(".codelens-decoration a");
+  }
+
+  /** Clicks a lens of the definition whose line holds `definition`, such as "def orders". */
+  async clickLens(definition: string, title: string | RegExp) {
+    await expect(async () => {
+      const lens = (await this.lensRow(definition)).locator("a", { hasText: title });
+      await lens.first().click({ timeout: 2_000 });
+    }).toPass({ timeout: 90_000 });
+  }
+
+  /** All the lenses above a definition, as one line of text. Use it with `expect.poll`. */
+  async lensText(definition: string) {
+    const row = await this.lensRow(definition);
+    return (await row.allInnerTexts()).join("").replaceAll(/\s+/g, " ");
+  }
+
+  /** Lenses are not children of their line, so this takes the nearest row above it. */
+  private async lensRow(definition: string) {
+    const rows = this.page.locator(".codelens-decoration");
+    const limit = await this.line(definition).evaluate((line) => line.getBoundingClientRect().top);
+    const tops = await rows.evaluateAll((all) => all.map((row) => row.getBoundingClientRect().top));
+    const nearest = tops.indexOf(Math.max(...tops.filter((top) => top > 0 && top < limit)));
+    return rows.nth(nearest === -1 ? tops.length : nearest);
+  }
+
+  get squiggles() {
+    return this.page.locator(".editor-instance .squiggly-error");
+  }
+
+  // The workbench
+
+  tab(title: string | RegExp) {
+    return this.page.locator(".tabs-container").getByRole("tab", { name: title });
+  }
+
+  get statusBar() {
+    return this.page.locator('[id="daglens.daglens.run"]');
+  }
+
+  get notifications() {
+    return this.page.locator(".notifications-toasts .notification-list-item");
+  }
+
+  notification(text: string | RegExp) {
+    return this.notifications.filter({ hasText: text });
+  }
+
+  /** An icon of the activity bar, such as "Daglens" or "Testing". */
+  activity(name: string) {
+    return this.page.locator(".activitybar").getByRole("tab", { name });
+  }
+
+  /** The rows of a tree in the side bar, by the title of its pane. */
+  rows(pane: string) {
+    const header = this.page.locator(".pane-header", { hasText: pane });
+    return this.page.locator(".pane").filter({ has: header }).getByRole("treeitem");
+  }
+
+  row(pane: string, text: string | RegExp) {
+    return this.rows(pane).filter({ hasText: text }).first();
+  }
+
+  /** The rows of the Problems panel, once "View: Focus Problems" or the like has opened it. */
+  get problems() {
+    return this.page.locator(".markers-panel").getByRole("treeitem");
+  }
+
+  async showProblems() {
+    await this.page.locator('[id="status.problems"]').click();
+  }
+
+  // Webviews
+
+  /** The inside of the Lineage side panel. */
+  get sidePanel() {
+    return this.webview('[src*="purpose=webviewView"]');
+  }
+
+  /** The inside of the Daglens editor tab that is showing. */
+  get tabPage() {
+    return this.webview(':not([src*="purpose=webviewView"])');
+  }
+
+  private webview(filter: string) {
+    const frame = this.page.locator(`iframe.webview${filter}`).filter({ visible: true });
+    return frame.last().contentFrame().frameLocator("#active-frame");
+  }
+}

@@ -1,0 +1,5 @@
+import { packageExtension } from "./server.ts";
+
+export default function globalSetup() {
+  process.env.DAGLENS_VSIX = packageExtension();
+}

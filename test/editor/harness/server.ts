@@ -1,0 +1,121 @@
+/** A real VS Code with the packaged extension installed, and a browser to show it in. */
+import { chromium } from "@playwright/test";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { root, run } from "../../../scripts/setup/checkout.ts";
+import { codeServer, findChromium, installEditor } from "../../../scripts/setup/editor.ts";
+import { testPython } from "../../../scripts/setup/python.ts";
+import { Editor } from "./editor.ts";
+
+export interface OpenOptions {
+  /** User settings, on top of the quiet defaults below. */
+  settings?: Record<string, unknown>;
+  /** False opens the folder in Restricted Mode. */
+  trusted?: boolean;
+}
+
+export type EditorServer = Awaited<ReturnType<typeof startEditorServer>>;
+
+const quietSettings = {
+  "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
+  "editor.minimap.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.reduceMotion": "on",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+};
+
+/** Returns the VSIX's path. `DAGLENS_VSIX` names one that is already built. */
+export function packageExtension() {
+  installEditor();
+  if (process.env.DAGLENS_VSIX) return resolve(process.env.DAGLENS_VSIX);
+  run(process.execPath, "scripts/package.ts");
+  return join(root, "daglens.vsix");
+}
+
+export async function startEditorServer(vsix: string) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "daglens-editor-")));
+  const flags = [
+    `--config=${join(home, "config.yaml")}`,
+    `--user-data-dir=${join(home, "data")}`,
+    `--extensions-dir=${join(home, "extensions")}`,
+  ];
+  const { DAGSTER_HOME, VIRTUAL_ENV, VSCODE_IPC_HOOK_CLI, ...inherited } = process.env;
+  const env = {
+    ...inherited,
+    DAGLENS_HOME: join(home, "daglens"),
+    DAGSTER_DISABLE_TELEMETRY: "1",
+    XDG_DATA_HOME: join(home, "share"),
+  };
+  execFileSync(codeServer, [...flags, "--install-extension", vsix], { env, stdio: "pipe" });
+
+  const server = spawn(codeServer, [...flags, "--auth=none", "--bind-addr=127.0.0.1:0"], {
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const exited = once(server, "exit");
+  const killServer = () => {
+    if (server.exitCode === null) process.kill(-server.pid!, "SIGKILL");
+  };
+  process.once("exit", killServer);
+  let output = "";
+  server.stderr.on("data", (chunk) => (output += chunk));
+  const url = await new Promise<string>((resolve, reject) => {
+    server.stdout.on("data", (chunk) => {
+      const address = /listening on (http:\S+)/.exec((output += chunk))?.[1];
+      if (address) resolve(address);
+    });
+    void exited.then(() => reject(new Error(`code-server stopped:\n${output}`)));
+  });
+
+  const browser = await chromium.launch({ executablePath: findChromium() });
+  // Shared, so that only the first window pays for fetching and compiling the workbench.
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+  context.setDefaultTimeout(60_000);
+
+  return {
+    home,
+
+    /** Writes the files into a new folder, and opens that in a new window. */
+    async open(files: Record<string, string>, { settings, trusted = true }: OpenOptions = {}) {
+      const folder = join(mkdtempSync(join(home, "folder-")), "project");
+      mkdirSync(folder);
+      for (const [name, text] of Object.entries(files)) write(join(folder, name), text);
+      const userSettings = {
+        ...quietSettings,
+        "security.workspace.trust.enabled": !trusted,
+        "daglens.python": testPython(),
+        ...settings,
+      };
+      write(join(home, "data", "User", "settings.json"), JSON.stringify(userSettings));
+
+      const editor = new Editor(await context.newPage(), folder);
+      await editor.page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
+      await editor.ready();
+      return editor;
+    },
+
+    async stop() {
+      await browser.close();
+      process.off("exit", killServer);
+      killServer();
+      await exited;
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+function write(path: string, text: string) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
