@@ -27,6 +27,8 @@ export interface ConfigField {
   default?: Json;
   description?: string;
   constraints?: Constraints;
+  /** The attribute behind an alias. Run config may not use it, but people try. */
+  attribute?: string;
   span?: Span;
 }
 
@@ -42,4 +44,47 @@ export interface Constraints {
   pattern?: string;
   /** Dagster lets a field with a default be null, though its annotation may not. */
   notNull?: boolean;
+}
+
+export const anyType: ConfigType = { kind: "any" };
+
+/** The named fields that a mapping of this type may hold. */
+export function fieldsOf(type: ConfigType): ConfigField[] {
+  switch (type.kind) {
+    case "shape":
+    case "selector":
+      return type.fields;
+    case "nullable":
+      return fieldsOf(type.of);
+    case "scalar-or":
+      return fieldsOf(type.otherwise);
+    default:
+      return [];
+  }
+}
+
+// A job's `ops` may have thousands of fields, and each key of a config is looked up in them.
+const indexes = new WeakMap<ConfigField[], Map<string, ConfigField>>();
+
+export function fieldNamed(type: ConfigType, name: string): ConfigField | undefined {
+  const fields = fieldsOf(type);
+  let index = indexes.get(fields);
+  if (!index) indexes.set(fields, (index = new Map(fields.map((field) => [field.name, field]))));
+  return index.get(name);
+}
+
+/** The type found by following `path`, in which any step leads into a list's or a map's items. */
+export function typeAt(type: ConfigType, path: readonly string[]): ConfigType | undefined {
+  const [step, ...rest] = path;
+  if (step === undefined) return type;
+  if (type.kind === "nullable") return typeAt(type.of, path);
+  const inner =
+    type.kind === "list" || type.kind === "map" ? type.of : fieldNamed(type, step)?.type;
+  return inner && typeAt(inner, rest);
+}
+
+export function fieldAt(type: ConfigType, path: readonly string[]): ConfigField | undefined {
+  const name = path.at(-1);
+  const parent = typeAt(type, path.slice(0, -1));
+  return parent && name !== undefined ? fieldNamed(parent, name) : undefined;
 }

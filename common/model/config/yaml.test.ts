@@ -1,0 +1,57 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import type { Json } from "../json.ts";
+import { parseConfigYaml, writeConfigYaml } from "./yaml.ts";
+
+test.each<[string, Json]>([
+  ["10:30", 630],
+  ["0120", 80],
+  ["0189", "0189"],
+  ["NO", false],
+  ["n", "n"],
+  ["1e3", "1e3"],
+  ["1.0e+3", 1000],
+  ["2024-03-09", "2024-03-09"],
+  ["1_000", 1000],
+  ["-0x1F", -31],
+  ["", null],
+  ["'10:30'", "10:30"],
+  ["!!str 5", "5"],
+])("the scalar %j means %j", (text, value) => {
+  expect(parseConfigYaml(`key: ${text}`)).toEqual({ ok: true, value: { key: value } });
+});
+
+test.each(["", "# only a comment\n", "\uFEFF", "---\n"])("%j is an empty config", (text) => {
+  expect(parseConfigYaml(text)).toEqual({ ok: true, value: {} });
+});
+
+test("a mapping's own keys win over merged ones, and the first source over later ones", () => {
+  const text =
+    "\uFEFFa: &a {x: 1, y: 1}\r\nb: &b {y: 2, z: 2}\r\nc:\r\n  x: 3\r\n  <<: [*a, *b]\r\n";
+  expect(parseConfigYaml(text)).toMatchObject({ value: { c: { x: 3, y: 1, z: 2 } } });
+});
+
+const laughs = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &k${n + 1} [*k${n}, *k${n}]`);
+
+test.each([
+  ["a:\n\tb: 1", "Tabs are not allowed"],
+  ["a: *b", "No `&b` comes before"],
+  ["a: 1\n---\nb: 2", "one YAML document"],
+  ["a: !ENV HOME", "the tag `!ENV`"],
+  ["- 1", "not a list"],
+  [["k0: &k0 1", ...laughs].join("\n"), "expands to more than"],
+])("bad text %# is refused with its cause", (text, cause) => {
+  expect(parseConfigYaml(text)).toMatchObject({
+    ok: false,
+    message: expect.stringContaining(cause),
+  });
+});
+
+test("what is written reads back the same", () => {
+  const tricky = fc.constantFrom<Json>("10:30", "no", "0120", "", "~", "<<", "1.5", 1e-7, 1e21);
+  const json = fc.jsonValue().map((value) => JSON.parse(JSON.stringify(value)) as Json);
+  const property = fc.property(fc.oneof(tricky, json), (key) => {
+    expect(parseConfigYaml(writeConfigYaml({ key }))).toEqual({ ok: true, value: { key } });
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});

@@ -1,0 +1,52 @@
+/** Run config as YAML text, for callers that need no source positions. */
+import { stringify, type ScalarTag } from "yaml";
+import type { Json, JsonObject } from "../json.ts";
+import { describeValue } from "./describe.ts";
+import type { ConfigType } from "./schema.ts";
+import { asErrors, checkConfig, type ConfigError } from "./validate.ts";
+import { toJson } from "./value.ts";
+import { needsQuotes, readScalar, writeNumber } from "./yaml-scalar.ts";
+import { readYamlTree } from "./yaml-tree.ts";
+
+/** `line` counts from one. */
+export type ParsedYaml =
+  { ok: true; value: JsonObject } | { ok: false; message: string; line: number };
+
+/** JSON has no `1.0` and no integer keys. To keep those, hand Dagster the text itself. */
+export function parseConfigYaml(text: string): ParsedYaml {
+  const { value, fault } = readYamlTree("", text);
+  if (fault) return { ok: false, message: fault.message, line: fault.span.start.line + 1 };
+  const json = toJson(value);
+  if (typeof json === "object" && json !== null && !Array.isArray(json)) {
+    return { ok: true, value: json };
+  }
+  const found = json === undefined ? "binary data or a timestamp" : describeValue(value);
+  return { ok: false, message: `Run config must be a plain mapping, not ${found}.`, line: 1 };
+}
+
+/** Stricter than validating the parsed JSON, in which `1.0` passes for an integer. */
+export function validateConfigYaml(type: ConfigType, text: string): ConfigError[] {
+  const { value, fault } = readYamlTree("", text);
+  if (!fault) return asErrors(checkConfig(type, value));
+  const message = `Line ${fault.span.start.line + 1}: ${fault.message}`;
+  return fault.doubtful ? [] : [{ path: [], message, missing: false }];
+}
+
+// One tag for all that is not a string. Its `test` makes the library quote strings that look alike.
+const unquotedScalars: ScalarTag = {
+  tag: "!unquoted",
+  default: true,
+  test: needsQuotes,
+  identify: (value) => value === null || typeof value === "number" || typeof value === "boolean",
+  resolve: (text) => readScalar(text).value,
+  stringify: ({ value }) => (typeof value === "number" ? writeNumber(value) : String(value)),
+};
+
+export function writeConfigYaml(value: Json): string {
+  return stringify(value, {
+    schema: "failsafe",
+    customTags: [unquotedScalars],
+    aliasDuplicateObjects: false,
+    lineWidth: 0,
+  });
+}
