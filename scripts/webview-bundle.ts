@@ -1,5 +1,20 @@
+/** dist/webview.js and dist/webview.css. They stand alone: the icon font and worker are inlined. */
 import { build, type BuildOptions } from "esbuild";
 
+const browser: BuildOptions = { bundle: true, format: "iife", target: "es2023", minify: true };
+
 export async function buildWebview(shared: BuildOptions): Promise<void> {
-  await build({ ...shared, entryPoints: { webview: "webview/main.tsx" } });
+  // A webview may only start a worker from a blob, so the page carries the worker's source.
+  const worker = await build({
+    ...browser,
+    entryPoints: ["webview/graph/layout/worker.ts"],
+    write: false,
+  });
+  await build({
+    ...shared,
+    ...browser,
+    entryPoints: { webview: "webview/main.tsx" },
+    loader: { ".ttf": "dataurl" },
+    define: { LAYOUT_WORKER_SOURCE: JSON.stringify(worker.outputFiles[0]?.text) },
+  });
 }

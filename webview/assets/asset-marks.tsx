@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { counted } from "../parts/format.ts";
+import { Icon } from "../parts/icon.tsx";
+import type { AssetNode } from "./asset-index.ts";
+
+/** The small signs on a node: what triggers it, its checks, and its share of partitions. */
+export function AssetMarks(props: { node: AssetNode; status: AssetStatus | undefined }): ReactNode {
+  const { checks, triggers, asset } = props.node;
+  const results = checks.map(({ name }) => props.status?.checks.find((each) => each.name === name));
+  const passed = results.filter((result) => result?.passed).length;
+  const anyFailed = results.some((result) => result?.passed === false);
+  const partitions = props.status?.partitions;
+  return (
+    <span className="marks">
+      {triggers.length > 0 && (
+        <Mark label={triggers.join(", ")}>
+          <Icon name={triggers.some((each) => each.startsWith("schedule")) ? "clock" : "zap"} />
+        </Mark>
+      )}
+      {checks.length > 0 && (
+        <Mark label={`${passed} of ${counted(checks.length, "check")} passed`}>
+          <Icon
+            name="checklist"
+            tone={anyFailed ? "warning" : passed === checks.length ? "good" : "none"}
+          />
+          {passed}/{checks.length}
+        </Mark>
+      )}
+      {asset.partitions && (
+        <Mark label={`Partitioned ${asset.partitions.summary}`}>
+          {partitions ? `${partitions.materialized}/${partitions.total}` : <Icon name="layers" />}
+        </Mark>
+      )}
+    </span>
+  );
+}
+
+function Mark({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <span className="mark" role="img" aria-label={label} title={label}>
+      {children}
+    </span>
+  );
+}

@@ -1,0 +1,45 @@
+/** What the lineage panel and the graph say about code locations as a whole. */
+import type { ReactNode } from "react";
+import { locationId } from "../../common/model/code-location.ts";
+import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
+import { host } from "../host/connection.ts";
+import { fileName } from "../parts/format.ts";
+import { Link } from "../parts/link.tsx";
+import { Banner, Placeholder } from "../parts/notice.tsx";
+import { Dropdown } from "../toolkit.tsx";
+
+export function LocationPicker(props: {
+  locations: AnalysedLocation[];
+  value: AnalysedLocation;
+  onChange: (chosen: AnalysedLocation) => void;
+}): ReactNode {
+  if (props.locations.length < 2) return null;
+  const byId = new Map(props.locations.map((each) => [locationId(each.location), each]));
+  return (
+    <Dropdown
+      label="Code location"
+      value={locationId(props.value.location)}
+      options={[...byId].map(([value, { location }]) => ({ value, text: location.name }))}
+      onChange={(id) => props.onChange(byId.get(id) ?? props.value)}
+    />
+  );
+}
+
+export function BrokenFiles({ files }: { files: string[] }): ReactNode {
+  return files.map((file) => (
+    <Banner key={file} tone="warning">
+      <Link onPress={() => void host.openFile({ file })}>{fileName(file)}</Link> has a syntax error.
+      Showing its last good definitions.
+    </Banner>
+  ));
+}
+
+export function NoDefinitions(): ReactNode {
+  return (
+    <Placeholder icon="type-hierarchy-sub" title="No assets yet">
+      <p>
+        Write an <code>@asset</code> function in a Python file. It appears here as you type.
+      </p>
+    </Placeholder>
+  );
+}

@@ -1,0 +1,10 @@
+declare module "*.css";
+
+/** Filled in by scripts/webview-bundle.ts. */
+declare const LAYOUT_WORKER_SOURCE: string;
+
+/** VS Code gives this to every webview. It may be called once. */
+declare function acquireVsCodeApi(): {
+  postMessage(message: unknown): void;
+  setState(state: unknown): void;
+};

@@ -1,0 +1,18 @@
+/** What a click asks of the host. None of these has an answer: the host reports its own failures. */
+import type { Span } from "../../common/model/span.ts";
+import type { Commands } from "../../common/protocol/commands.ts";
+import type { Invocation } from "../../common/protocol/webview.ts";
+import { host } from "./connection.ts";
+
+export function invoke<Name extends keyof Commands>(command: Name, argument: Commands[Name]): void {
+  void host.invoke({ command, argument } as Invocation);
+}
+
+export function openSource(span: Span | undefined): void {
+  if (span) void host.openFile({ file: span.file, position: span.start });
+}
+
+/** `line` counts from 1, as Python prints it. */
+export function openLine(file: string, line: number): void {
+  void host.openFile({ file, position: { line: Math.max(0, line - 1), character: 0 } });
+}

@@ -1,0 +1,25 @@
+/** The webview's end of common/protocol/webview.ts: its only way to the world. */
+import {
+  BrowserMessageReader,
+  BrowserMessageWriter,
+  createMessageConnection,
+} from "vscode-jsonrpc/browser";
+import { callsOver, subscribeOver } from "../../common/protocol/contract.ts";
+import type { HostCalls, HostEvents, Page } from "../../common/protocol/webview.ts";
+
+const editor = acquireVsCodeApi();
+
+// The library reads from and writes to a port. Messages arrive on the window and leave by the API.
+const connection = createMessageConnection(
+  new BrowserMessageReader(window as unknown as MessagePort),
+  new BrowserMessageWriter(Object.assign(new EventTarget(), editor) as unknown as MessagePort),
+);
+
+export const host = callsOver<HostCalls>(connection);
+export const onHost = subscribeOver<HostEvents>(connection);
+connection.listen();
+
+/** The extension reads this back to restore the tab after a window reload. */
+export function rememberPage(page: Page): void {
+  editor.setState(page);
+}

@@ -1,0 +1,67 @@
+/** Chooses which assets the side panel lists, and their order from top to bottom. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { reach, type AssetIndex } from "../assets/asset-index.ts";
+
+export type Fold = "upstream" | "downstream" | "other";
+
+/** How many rows each part of the list may take. The rest is folded into a count. */
+export type Budget = Record<Fold, number>;
+
+export interface Outline {
+  keys: AssetKey[];
+  folded: Record<Fold, number>;
+}
+
+// About a screenful. A graph this small is shown whole, so nothing moves as the cursor does.
+const smallGraph = 14;
+
+export function firstBudget(index: AssetIndex, centred: boolean): Budget {
+  if (index.size <= smallGraph)
+    return { upstream: Infinity, downstream: Infinity, other: Infinity };
+  return { upstream: 6, downstream: 6, other: centred ? 0 : 40 };
+}
+
+export function outlineAround(index: AssetIndex, centre: AssetKey, budget: Budget): Outline {
+  const upstream = reach(index, [centre], "upstream");
+  const downstream = reach(index, [centre], "downstream");
+  const related = new Set([centre, ...upstream, ...downstream]);
+  const other = [...index.keys()].filter((key) => !related.has(key));
+  const shown = new Set([centre]);
+  const show = (keys: AssetKey[], limit: number): number => {
+    for (const key of keys.slice(0, limit)) shown.add(key);
+    return Math.max(0, keys.length - limit);
+  };
+  const folded = {
+    upstream: show(upstream, budget.upstream),
+    downstream: show(downstream, budget.downstream),
+    other: show(other, budget.other),
+  };
+  return { keys: dependenciesFirst(index, shown), folded };
+}
+
+export function outlineOf(index: AssetIndex, keys: ReadonlySet<AssetKey>, limit: number): Outline {
+  return {
+    keys: dependenciesFirst(index, keys).slice(0, limit),
+    folded: { upstream: 0, downstream: 0, other: Math.max(0, keys.size - limit) },
+  };
+}
+
+/** Each asset comes right after what it reads, which keeps edges short. A cycle is cut anywhere. */
+function dependenciesFirst(index: AssetIndex, keys: ReadonlySet<AssetKey>): AssetKey[] {
+  const members = [...index.values()].filter(({ key }) => keys.has(key));
+  const sinks = members.filter(({ downstream }) => !downstream.some((key) => keys.has(key)));
+  const order: AssetKey[] = [];
+  const entered = new Set<AssetKey>();
+  const stack = [...sinks, ...members].map(({ key }) => ({ key, ready: false })).reverse();
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const { key, ready } = top;
+    if (ready) order.push(key);
+    if (entered.has(key) || !keys.has(key)) continue;
+    entered.add(key);
+    stack.push({ key, ready: true });
+    for (const upstream of index.get(key)?.upstream.toReversed() ?? []) {
+      stack.push({ key: upstream, ready: false });
+    }
+  }
+  return order;
+}

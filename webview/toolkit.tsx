@@ -1,0 +1,175 @@
+/** Native controls. The toolkit is no longer developed, so only this module knows about it. */
+import {
+  VSCodeBadge,
+  VSCodeButton,
+  VSCodeCheckbox,
+  VSCodeDropdown,
+  VSCodeOption,
+  VSCodePanels,
+  VSCodePanelTab,
+  VSCodePanelView,
+  VSCodeTextArea,
+  VSCodeTextField,
+} from "@vscode/webview-ui-toolkit/react/index.js";
+import { useId, type MouseEvent, type ReactNode } from "react";
+import { Icon } from "./parts/icon.tsx";
+
+interface Pressable {
+  onPress: () => void;
+  disabled?: boolean;
+}
+
+export function Button(
+  props: Pressable & { children: string; icon?: string; primary?: boolean; title?: string },
+): ReactNode {
+  return (
+    <VSCodeButton
+      appearance={props.primary ? "primary" : "secondary"}
+      disabled={props.disabled ?? false}
+      title={props.title}
+      onClick={press(props)}
+    >
+      {props.icon && <Icon name={props.icon} slot="start" />}
+      {props.children}
+    </VSCodeButton>
+  );
+}
+
+export function IconButton(props: Pressable & { icon: string; label: string }): ReactNode {
+  return (
+    <VSCodeButton
+      appearance="icon"
+      ref={named(props.label)}
+      title={props.label}
+      disabled={props.disabled ?? false}
+      onClick={press(props)}
+    >
+      <Icon name={props.icon} />
+    </VSCodeButton>
+  );
+}
+
+interface Editable<Value> {
+  /** The accessible name. Only a checkbox shows it. */
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+type Typed = Editable<string> & { placeholder?: string; invalid?: boolean };
+
+export function TextField(props: Typed & { icon?: string }): ReactNode {
+  return (
+    <VSCodeTextField
+      ref={named(props.label, props.invalid)}
+      value={props.value}
+      placeholder={props.placeholder ?? ""}
+      onInput={(event) => props.onChange(stateOf(event).value)}
+    >
+      {props.icon && <Icon name={props.icon} slot="start" />}
+    </VSCodeTextField>
+  );
+}
+
+export function TextArea(props: Typed & { rows: number }): ReactNode {
+  return (
+    <VSCodeTextArea
+      ref={named(props.label, props.invalid)}
+      value={props.value}
+      rows={props.rows}
+      resize="vertical"
+      placeholder={props.placeholder ?? ""}
+      onInput={(event) => props.onChange(stateOf(event).value)}
+    />
+  );
+}
+
+export function Checkbox({ label, value, onChange }: Editable<boolean>): ReactNode {
+  return (
+    <VSCodeCheckbox
+      checked={value}
+      // The toolkit also reports the changes that React makes.
+      onChange={(event) => stateOf(event).checked !== value && onChange(!value)}
+    >
+      {label}
+    </VSCodeCheckbox>
+  );
+}
+
+export function Dropdown<Value extends string>(
+  props: Editable<Value> & { options: { value: Value; text: string }[]; invalid?: boolean },
+): ReactNode {
+  return (
+    <VSCodeDropdown
+      // The toolkit loses its selection when the options change under it.
+      key={props.options.map(({ value }) => value).join("\n")}
+      ref={named(props.label, props.invalid)}
+      value={props.value}
+      onChange={(event) => props.onChange(stateOf(event).value as Value)}
+    >
+      {props.options.map(({ value, text }) => (
+        <VSCodeOption key={value} value={value} selected={value === props.value}>
+          {text}
+        </VSCodeOption>
+      ))}
+    </VSCodeDropdown>
+  );
+}
+
+/** `children` is the content of the active tab. */
+export function Tabs<Name extends string>(
+  props: Editable<Name> & { names: readonly Name[]; children: ReactNode },
+): ReactNode {
+  const prefix = useId();
+  const idOf = (name: Name): string => `${prefix}${props.names.indexOf(name)}`;
+  return (
+    <VSCodePanels
+      ref={named(props.label)}
+      activeid={idOf(props.value)}
+      onChange={(event) => {
+        const chosen = props.names.find((name) => idOf(name) === stateOf(event).activeid);
+        if (chosen !== undefined && chosen !== props.value) props.onChange(chosen);
+      }}
+    >
+      {props.names.map((name) => (
+        <VSCodePanelTab key={name} id={idOf(name)}>
+          {name}
+        </VSCodePanelTab>
+      ))}
+      {props.names.map((name) => (
+        <VSCodePanelView key={name}>{name === props.value && props.children}</VSCodePanelView>
+      ))}
+    </VSCodePanels>
+  );
+}
+
+export function Badge({ children }: { children: ReactNode }): ReactNode {
+  return <VSCodeBadge>{children}</VSCodeBadge>;
+}
+
+/** A press belongs to the button alone, not to the row that holds it. */
+function press({ onPress, disabled }: Pressable): (event: MouseEvent) => void {
+  return (event) => {
+    event.stopPropagation();
+    if (!disabled) onPress();
+  };
+}
+
+/** A control names itself ("Text field") as it connects, so its real name has to come after. */
+function named(label: string, invalid = false): (element: unknown) => void {
+  return (element) => {
+    if (!(element instanceof HTMLElement)) return;
+    element.setAttribute("aria-label", label);
+    element.setAttribute("aria-invalid", String(invalid));
+  };
+}
+
+interface ControlState {
+  value: string;
+  checked: boolean;
+  activeid?: string;
+}
+
+function stateOf(event: { target: unknown }): ControlState {
+  return event.target as ControlState;
+}
