@@ -1,0 +1,120 @@
+/** Connects to a project's runner, and starts one if there is none. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { connect, type Socket } from "node:net";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createMessageConnection } from "vscode-jsonrpc/node";
+import { callsOver, subscribeOver, type Subscribe } from "../../common/protocol/contract.ts";
+import type { Outcome, Problem } from "../../common/protocol/problem.ts";
+import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { runnerNode } from "./node-runtime.ts";
+import { addressFile, projectFolder, type Address, type Handshake } from "./project-folder.ts";
+
+export interface RunnerClient {
+  /** A call is rejected, with a message for the user, if the store fails or the runner dies. */
+  calls: RunnerCalls;
+  on: Subscribe<RunnerEvents>;
+  pid: number;
+  /** Settles when either side ends the connection. */
+  closed: Promise<void>;
+  dispose(): void;
+}
+
+const startTimeoutMs = 30_000;
+
+/** `dist` is the folder that holds the bundles. */
+export async function connectToRunner(project: {
+  root: string;
+  dist: string;
+}): Promise<Outcome<RunnerClient>> {
+  const folder = projectFolder(project.root);
+  // A runner that is just leaving, or a rival that is just starting, costs another turn.
+  for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(50)) {
+    const running = await greet(folder);
+    if (running) return running;
+    const problem = await startRunner(project.root, project.dist, folder);
+    if (problem) return { ok: false, problem };
+    const started = await greet(folder);
+    if (started) return started;
+  }
+  const cause = `it does not answer. Its process id is in ${addressFile(folder)}.`;
+  return { ok: false, problem: { kind: "runner-failed", cause } };
+}
+
+/** Undefined if no runner answers. */
+async function greet(folder: string): Promise<Outcome<RunnerClient> | undefined> {
+  let socket: Socket | undefined;
+  try {
+    const address = JSON.parse(readFileSync(addressFile(folder), "utf8")) as Address;
+    socket = connect(address.socket);
+    await once(socket, "connect");
+    socket.setTimeout(startTimeoutMs, () => socket?.destroy());
+    const { client, handshake } = clientOver(socket, address.pid);
+    const version = await handshake.hello({ token: address.token, version: manifest.version });
+    socket.setTimeout(0);
+    if (version === manifest.version) return { ok: true, value: client };
+
+    client.dispose();
+    const cause = `Daglens ${version} is serving this project, and this is ${manifest.version}. Close or reload the windows and terminals that use the other one.`;
+    return { ok: false, problem: { kind: "runner-failed", cause } };
+  } catch {
+    socket?.destroy();
+    return undefined;
+  }
+}
+
+function clientOver(socket: Socket, pid: number): { client: RunnerClient; handshake: Handshake } {
+  const connection = createMessageConnection(socket, socket);
+  const closed = new Promise<void>((resolve) => socket.once("close", () => resolve()));
+  // Disposing rejects the calls that are still waiting.
+  void closed.then(() => connection.dispose());
+  connection.listen();
+  return {
+    handshake: callsOver<Handshake>(connection),
+    client: {
+      calls: callsOver<RunnerCalls>(connection),
+      on: subscribeOver<RunnerEvents>(connection),
+      pid,
+      closed,
+      dispose: () => socket.destroy(),
+    },
+  };
+}
+
+/** Returns once the new runner listens, has yielded to another, or has said why it cannot start. */
+async function startRunner(
+  root: string,
+  dist: string,
+  folder: string,
+): Promise<Problem | undefined> {
+  const node = runnerNode(dist);
+  if (!node.ok) return node.problem;
+
+  const logFile = join(folder, "runner.log");
+  let log: number;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    log = openSync(logFile, "a");
+  } catch (error) {
+    return { kind: "store-failed", path: folder, cause: (error as Error).message };
+  }
+  // A small young generation keeps the idle runner small.
+  const args = ["--max-semi-space-size=2", join(dist, "runner.js"), root, folder];
+  const runner = spawn(node.value, args, {
+    cwd: folder,
+    detached: true,
+    windowsHide: true,
+    stdio: ["ignore", "pipe", log],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: "" },
+  });
+  closeSync(log);
+  runner.unref();
+
+  const report = runner.stdout ? await text(runner.stdout) : "";
+  if (report === "") return { kind: "runner-failed", cause: `it did not start. See ${logFile}.` };
+  return (JSON.parse(report) as { problem?: Problem }).problem;
+}

@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import which from "which";
+
+const onWindows = process.platform === "win32";
+
+/** An active virtual environment's interpreter, else the project's `.venv`, else the first on PATH. */
+export function findInterpreter(root: string, env: NodeJS.ProcessEnv): string | undefined {
+  const active = env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [];
+  const inEnvironment = [...active, ...projectEnvironments(root)]
+    .map((folder) => join(folder, onWindows ? "Scripts/python.exe" : "bin/python"))
+    .find((python) => existsSync(python));
+  if (inEnvironment !== undefined) return inEnvironment;
+
+  // On Windows, `python3` is often the shop's placeholder.
+  for (const name of onWindows ? ["python"] : ["python3", "python"]) {
+    const found = which.sync(name, { path: env.PATH, nothrow: true });
+    if (found !== null) return found;
+  }
+  return undefined;
+}
+
+/** In a monorepo, the packages share a `.venv` further up. */
+function projectEnvironments(root: string): string[] {
+  const folders = [root];
+  for (let folder = root; !existsSync(join(folder, ".git")); folders.push(folder)) {
+    if (dirname(folder) === folder) return [join(root, ".venv")];
+    folder = dirname(folder);
+  }
+  return folders.map((folder) => join(folder, ".venv"));
+}
