@@ -1,1 +1,60 @@
-export {};
+/** Puts the extension together. Nothing is started or shown until Dagster code turns up. */
+import * as vscode from "vscode";
+import { Analysis } from "./analysis.ts";
+import { Checks } from "./checks.ts";
+import { registerCommands } from "./commands.ts";
+import { registerDebugger } from "./debugger.ts";
+import { whenDagsterAppears } from "./detection.ts";
+import { FailureMarks } from "./feedback/failure-marks.ts";
+import { StatusBar } from "./feedback/status-bar.ts";
+import { Focus } from "./focus.ts";
+import { Launcher } from "./launch/launcher.ts";
+import { LaunchMemory } from "./launch/memory.ts";
+import { Projects } from "./projects/projects.ts";
+import type { Services } from "./services.ts";
+import { registerCatalogue } from "./trees/catalogue.ts";
+import { registerRunList } from "./trees/run-list.ts";
+import { Pages } from "./webviews/pages.ts";
+
+let analysis: Analysis | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  context.subscriptions.push(await whenDagsterAppears(() => start(context)));
+}
+
+export async function deactivate(): Promise<void> {
+  await analysis?.stop();
+}
+
+function start(context: vscode.ExtensionContext): void {
+  const dist = vscode.Uri.joinPath(context.extensionUri, "dist");
+  const log = vscode.window.createOutputChannel("Daglens", { log: true });
+  analysis = new Analysis(dist, log);
+  const projects = new Projects(analysis, dist, log);
+  const focus = new Focus(analysis);
+  const memory = new LaunchMemory(context.workspaceState);
+  const launcher = new Launcher(analysis, projects, memory);
+  const services: Services = { log, analysis, projects, focus, memory, launcher };
+  const pages = new Pages(services, context.extensionUri);
+
+  context.subscriptions.push(
+    log,
+    analysis,
+    projects,
+    focus,
+    launcher,
+    pages,
+    new StatusBar(services),
+    new FailureMarks(services),
+    new Checks(services),
+    registerCatalogue(services),
+    registerRunList(services),
+    registerDebugger(services),
+    registerCommands(services, pages),
+    // Every view, command and key in the manifest is hidden until this is set.
+    analysis.onChanged((locations) => {
+      void vscode.commands.executeCommand("setContext", "daglens.hasProject", locations.length > 0);
+    }),
+  );
+  void analysis.start();
+}

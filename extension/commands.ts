@@ -1,0 +1,60 @@
+/** Binds command names to what they do. The trees register their own. */
+import * as vscode from "vscode";
+import type { CodeLocation } from "../common/model/code-location.ts";
+import { isOver, type RunSpec } from "../common/model/run.ts";
+import { registerAll, type CommandHandlers } from "./invoke.ts";
+import { pickAssets, pickJob, pickLocation, pickPartition } from "./launch/pickers.ts";
+import { selectInterpreter } from "./projects/runtime.ts";
+import type { Services } from "./services.ts";
+import type { Pages } from "./webviews/pages.ts";
+
+export function registerCommands(services: Services, pages: Pages): vscode.Disposable {
+  const { log, analysis, projects, focus, launcher } = services;
+
+  const launchPicked = async (picking: Promise<RunSpec | undefined>): Promise<void> => {
+    const spec = await picking;
+    if (spec) await launcher.launch(spec);
+  };
+  const inLocation = async (act: (location: CodeLocation) => Promise<void>): Promise<void> => {
+    const location = await pickLocation(services);
+    if (location) await act(location);
+  };
+
+  const shared: CommandHandlers = {
+    "daglens.launch": (spec) => launcher.launch(spec),
+    "daglens.debug": (spec) => launcher.launch(spec, { debug: true }),
+    "daglens.launchPartition": (spec) => launchPicked(pickPartition(services, spec)),
+    "daglens.launchSome": ({ location, assets }) =>
+      launchPicked(pickAssets(services, location, assets)),
+    "daglens.launchForm": (spec) => {
+      const partition = spec.partition ?? launcher.lastPartition(spec);
+      pages.open({ kind: "launch", spec: { ...spec, partition } });
+    },
+    "daglens.showAsset": (asset) => pages.open({ kind: "asset", ...asset }),
+    "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
+    "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
+    "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),
+  };
+
+  return registerAll({
+    ...shared,
+    "daglens.showLineage": () => pages.open({ kind: "lineage" }),
+    "daglens.showGraph": () => pages.open({ kind: "graph", location: focus.current?.location }),
+    "daglens.materialize": () => inLocation((at) => launchPicked(pickAssets(services, at))),
+    "daglens.runJob": () => inLocation((at) => launchPicked(pickJob(services, at))),
+    "daglens.repeatLaunch": () => launcher.repeat(),
+    "daglens.cancelRuns": () =>
+      Promise.all(
+        projects.all.flatMap(({ root, runs }) =>
+          runs
+            .filter((run) => !isOver(run.state))
+            .map(({ id }) => launcher.cancel({ root, run: id })),
+        ),
+      ),
+    "daglens.load": () => inLocation((location) => launcher.load(location)),
+    "daglens.selectInterpreter": (root?: string) =>
+      root === undefined ? inLocation((at) => selectInterpreter(at.root)) : selectInterpreter(root),
+    "daglens.restartLanguageServer": () => analysis.restart(),
+    "daglens.showLog": () => log.show(),
+  });
+}

@@ -1,0 +1,43 @@
+import { isAbsolute, relative, sep } from "node:path";
+import * as vscode from "vscode";
+import type { Position } from "../common/model/span.ts";
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+}
+
+/** The file as it is on disk, or undefined if it cannot be read. */
+export async function readText(file: vscode.Uri): Promise<string | undefined> {
+  try {
+    return new TextDecoder().decode(await vscode.workspace.fs.readFile(file));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Opens a file among the text editors, so that it never covers the page that linked to it. */
+export async function openFile(file: string, position?: Position): Promise<void> {
+  const uri = vscode.Uri.file(file);
+  const editors = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn);
+  const editor = editors.find(({ document }) => document.uri.fsPath === uri.fsPath) ?? editors[0];
+  const cursor = position && new vscode.Position(position.line, position.character);
+  const options: vscode.TextDocumentShowOptions = {
+    viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One,
+    selection: cursor && new vscode.Range(cursor, cursor),
+  };
+  await vscode.commands.executeCommand("vscode.open", uri, options);
+}
+
+/** Saves the edits that a run in `root` could import. Returns a file that would not save. */
+export async function saveProject(root: string): Promise<string | undefined> {
+  // A project may import from its siblings, so this covers the whole workspace folder.
+  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.uri.fsPath ?? root;
+  for (const document of vscode.workspace.textDocuments) {
+    const { isDirty, uri } = document;
+    if (!isDirty || uri.scheme !== "file" || !isInside(folder, uri.fsPath)) continue;
+    // Saving also answers false if auto-save got there first.
+    if (!(await document.save()) && document.isDirty) return uri.fsPath;
+  }
+  return undefined;
+}

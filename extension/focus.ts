@@ -1,0 +1,40 @@
+/** Follows the cursor from asset to asset. Between assets, the last one stays in focus. */
+import * as vscode from "vscode";
+import { locationId } from "../common/model/code-location.ts";
+import type { Focus as FocusedAsset } from "../common/protocol/webview.ts";
+import type { Analysis } from "./analysis.ts";
+import { assetAt } from "./asset-at.ts";
+import { Owner } from "./owner.ts";
+
+export class Focus extends Owner {
+  current: FocusedAsset | undefined;
+
+  private readonly changed = this.own(new vscode.EventEmitter<FocusedAsset>());
+  readonly onChanged = this.changed.event;
+
+  constructor(analysis: Analysis) {
+    super();
+    const follow = (): void => this.follow(analysis);
+    this.own(analysis.onChanged(follow));
+    this.own(vscode.window.onDidChangeActiveTextEditor(follow));
+    this.own(vscode.window.onDidChangeTextEditorSelection(follow));
+  }
+
+  private follow({ locations = [] }: Analysis): void {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor) return;
+    const { document, selection } = editor;
+    const found = assetAt(locations, {
+      file: document.uri.fsPath,
+      line: selection.active.line,
+      textOf: (line) => (line < document.lineCount ? document.lineAt(line).text : ""),
+    });
+    if (!found || (this.current && identity(found) === identity(this.current))) return;
+    this.current = found;
+    this.changed.fire(found);
+  }
+}
+
+function identity({ location, asset }: FocusedAsset): string {
+  return locationId(location) + asset;
+}

@@ -1,0 +1,140 @@
+/** Turns a click into a run: fills in what was last used, and deals with a refusal. */
+import * as vscode from "vscode";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { PartitionChoice, RunId, RunSpec } from "../../common/model/run.ts";
+import type { Outcome, Problem } from "../../common/protocol/problem.ts";
+import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
+import type { Analysis } from "../analysis.ts";
+import { debugging } from "../debugger.ts";
+import { showProblem, wayOut } from "../feedback/messages.ts";
+import { invoke } from "../invoke.ts";
+import { Owner } from "../owner.ts";
+import type { Projects } from "../projects/projects.ts";
+import type { Launch, LaunchMemory } from "./memory.ts";
+import { lastAttemptedPartition, selectedAssets } from "./selection.ts";
+
+export interface RunAddress {
+  root: string;
+  run: RunId;
+}
+
+export class Launcher extends Owner {
+  private readonly startingChanged = this.own(new vscode.EventEmitter<void>());
+  readonly onStartingChanged = this.startingChanged.event;
+
+  private readonly analysis: Analysis;
+  private readonly projects: Projects;
+  private readonly memory: LaunchMemory;
+  /** Requests that have no answer yet. A second, impatient click joins the first. */
+  private readonly starting = new Map<string, Promise<Outcome<RunId>>>();
+
+  constructor(analysis: Analysis, projects: Projects, memory: LaunchMemory) {
+    super();
+    this.analysis = analysis;
+    this.projects = projects;
+    this.memory = memory;
+  }
+
+  get isStarting(): boolean {
+    return this.starting.size > 0;
+  }
+
+  /** Completes the spec, and tells the user if it cannot run. */
+  async launch(wanted: RunSpec, { debug = false } = {}): Promise<Outcome<RunId>> {
+    const spec = {
+      ...wanted,
+      partition: wanted.partition ?? this.lastPartition(wanted),
+      config: wanted.config ?? this.memory.choicesFor(wanted).config,
+    };
+    const outcome = await this.submit({ spec, debug });
+    if (!outcome.ok) await explain(spec, outcome.problem);
+    return outcome;
+  }
+
+  /** Launches exactly this, and leaves a problem for the caller to show. */
+  async submit(launch: Launch): Promise<Outcome<RunId>> {
+    const { spec, debug } = launch;
+    this.memory.rememberAttempt(launch);
+    const outcome = await this.once(launch, () =>
+      this.projects.withCode(spec.location, (runner, { runtime }) =>
+        runner.launch({ runtime, spec, debug: debug ? debugging() : undefined }),
+      ),
+    );
+    if (outcome.ok) this.memory.rememberChoices(spec);
+    return outcome;
+  }
+
+  async repeat(): Promise<void> {
+    const { last } = this.memory;
+    if (last) await this.launch(last.spec, last);
+    else await vscode.commands.executeCommand("daglens.materialize");
+  }
+
+  async reexecute(
+    { root, run }: RunAddress,
+    from: ReexecuteFrom,
+    { debug = false } = {},
+  ): Promise<RunId | undefined> {
+    const outcome = await this.once({ run, from, debug }, () =>
+      this.projects.at(root).ask(async (history) => {
+        const location = (await history.run(run))?.spec.location;
+        if (!location) {
+          const message = "This run is not in the project's history.";
+          return { ok: false, problem: { kind: "refused", message } };
+        }
+        return this.projects.withCode(location, (runner, { runtime }) =>
+          runner.reexecute({ runtime, run, from, debug: debug ? debugging() : undefined }),
+        );
+      }),
+    );
+    if (outcome.ok) return outcome.value;
+    showProblem(root, outcome.problem);
+    return undefined;
+  }
+
+  async cancel({ root, run }: RunAddress): Promise<void> {
+    await this.projects.at(root).read((runner) => runner.cancel(run));
+  }
+
+  async load(location: CodeLocation): Promise<void> {
+    const outcome = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: "Loading Dagster definitions" },
+      () => this.projects.withCode(location, (runner, site) => runner.load(site)),
+    );
+    if (outcome.ok) this.analysis.tellSnapshot(location, outcome.value);
+    else showProblem(location.root, outcome.problem);
+  }
+
+  lastPartition(spec: RunSpec): PartitionChoice {
+    const assets = selectedAssets(spec.selection);
+    if (assets.length === 0) return this.memory.choicesFor(spec).partition ?? { kind: "latest" };
+    const { statuses } = this.projects.at(spec.location.root);
+    const key = lastAttemptedPartition(this.analysis.graph(spec.location), statuses, assets);
+    return key === undefined ? { kind: "latest" } : { kind: "key", key };
+  }
+
+  private once(request: object, start: () => Promise<Outcome<RunId>>): Promise<Outcome<RunId>> {
+    const id = JSON.stringify(request);
+    const answer =
+      this.starting.get(id) ??
+      start().finally(() => {
+        this.starting.delete(id);
+        this.startingChanged.fire();
+      });
+    this.starting.set(id, answer);
+    this.startingChanged.fire();
+    return answer;
+  }
+}
+
+async function explain(spec: RunSpec, problem: Problem): Promise<void> {
+  const { root } = spec.location;
+  if (problem.kind === "bad-config") {
+    if (problem.errors.some(({ missing }) => missing)) await invoke("daglens.launchForm", spec);
+    else showProblem(root, problem, wayOut("Edit Config", "daglens.launchForm", spec));
+  } else if (problem.kind === "refused" && /partition/i.test(problem.message)) {
+    showProblem(root, problem, wayOut("Pick a Partition", "daglens.launchPartition", spec));
+  } else {
+    showProblem(root, problem);
+  }
+}

@@ -1,0 +1,112 @@
+/** Asks the user what to run. Each answers undefined if they think better of it. */
+import * as vscode from "vscode";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { PartitionState } from "../../common/model/asset-status.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import { assetLook } from "../feedback/looks.ts";
+import { notify, showProblem, wayOut } from "../feedback/messages.ts";
+import { withoutIcons } from "../feedback/text.ts";
+import type { Services } from "../services.ts";
+import { selectedAssets, selectionName } from "./selection.ts";
+
+const loadDefinitions = wayOut("Load Definitions", "daglens.load");
+
+export async function pickLocation({ analysis }: Services): Promise<CodeLocation | undefined> {
+  const locations = (analysis.locations ?? []).map(({ location }) => location);
+  if (locations.length <= 1) return locations[0];
+  const items = locations.map((location) => ({
+    label: withoutIcons(location.name),
+    description: withoutIcons(vscode.workspace.asRelativePath(location.root)),
+    location,
+  }));
+  return (await vscode.window.showQuickPick(items, { title: "Code location" }))?.location;
+}
+
+/** Offers `among`, or else all of the location's assets. */
+export async function pickAssets(
+  { analysis, projects, focus }: Services,
+  location: CodeLocation,
+  among?: AssetKey[],
+): Promise<RunSpec | undefined> {
+  const assets = analysis.graph(location)?.assets ?? [];
+  const keys = among ?? assets.filter((a) => a.execution !== "external").map(({ key }) => key);
+  if (keys.length === 0) {
+    notify("info", "No assets were found in the source.", loadDefinitions);
+    return undefined;
+  }
+  const statuses = new Map(projects.at(location.root).statuses.map((s) => [s.key, s]));
+  const items = keys.map((key) => ({
+    label: withoutIcons(key),
+    description: withoutIcons(assetLook(statuses.get(key)).words),
+    picked: !among && key === focus.current?.asset,
+    key,
+  }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: "Assets to materialize",
+    canPickMany: true,
+    matchOnDescription: true,
+  });
+  if (!picked?.length) return undefined;
+  return { location, selection: { kind: "assets", keys: picked.map(({ key }) => key) } };
+}
+
+export async function pickJob(
+  { analysis }: Services,
+  location: CodeLocation,
+): Promise<RunSpec | undefined> {
+  const jobs = analysis.graph(location)?.jobs ?? [];
+  if (jobs.length === 0) {
+    notify("info", "No jobs were found in the source.", loadDefinitions);
+    return undefined;
+  }
+  const items = jobs.map(({ name }) => ({ label: withoutIcons(name), name }));
+  const picked = await vscode.window.showQuickPick(items, { title: "Job to run" });
+  return picked && { location, selection: { kind: "job", name: picked.name } };
+}
+
+export async function pickPartition(
+  { projects }: Services,
+  spec: RunSpec,
+): Promise<RunSpec | undefined> {
+  const { location, selection } = spec;
+  const keys = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: "Listing partitions" },
+    () =>
+      projects.withCode(location, (runner, site) => runner.partitionKeys({ ...site, selection })),
+  );
+  if (!keys.ok) {
+    showProblem(location.root, keys.problem);
+    return undefined;
+  }
+  if (keys.value.length === 0) {
+    const runAnyway = wayOut("Run", "daglens.launch", { ...spec, partition: { kind: "latest" } });
+    notify("info", `${selectionName(selection)} has no partitions.`, runAnyway);
+    return undefined;
+  }
+
+  const states = await partitionStates(projects, spec, keys.value.length);
+  const items = keys.value
+    .map((key, index) => ({ label: withoutIcons(key), description: states[index], key }))
+    .reverse();
+  const picked = await vscode.window.showQuickPick(items, {
+    title: `Partition of ${selectionName(selection)}`,
+    placeHolder: "Type part of a key, or a state such as missing or failed",
+    matchOnDescription: true,
+  });
+  return picked && { ...spec, partition: { kind: "key", key: picked.key } };
+}
+
+/** In key order, if one asset is selected and its status covers the same keys. */
+async function partitionStates(
+  projects: Services["projects"],
+  { location, selection }: RunSpec,
+  count: number,
+): Promise<PartitionState[]> {
+  const [asset, ...others] = selectedAssets(selection);
+  const project = projects.at(location.root);
+  await project.refreshStatuses();
+  const summary = project.statuses.find(({ key }) => key === asset)?.partitions;
+  if (others.length > 0 || summary?.total !== count) return [];
+  return summary.stretches.flatMap(({ state, length }) => Array.from({ length }, () => state));
+}

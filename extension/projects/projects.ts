@@ -1,0 +1,122 @@
+/**
+ * The workspace's projects. A repository may hold dozens, so a runner starts only for one that is
+ * looked at. This also passes history on to the language server, for lenses and hovers.
+ */
+import * as vscode from "vscode";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { Outcome, Problem } from "../../common/protocol/problem.ts";
+import type { RunnerCalls, Site } from "../../common/protocol/runner.ts";
+import type { Analysis } from "../analysis.ts";
+import { isInside, saveProject } from "../files.ts";
+import { Owner } from "../owner.ts";
+import { setting } from "../settings.ts";
+import { Project, type ProjectContext, type RunChange } from "./project.ts";
+import { resolveRuntime } from "./runtime.ts";
+
+export class Projects extends Owner {
+  private readonly historyRead = this.own(new vscode.EventEmitter<Project>());
+  readonly onHistoryRead = this.historyRead.event;
+
+  private readonly statusesChanged = this.own(new vscode.EventEmitter<Project>());
+  readonly onStatusesChanged = this.statusesChanged.event;
+
+  private readonly runChanged = this.own(new vscode.EventEmitter<RunChange>());
+  readonly onRunChanged = this.runChanged.event;
+
+  private readonly imported = this.own(
+    new vscode.EventEmitter<{ location: CodeLocation; problem?: Problem }>(),
+  );
+  /** A call that imports a location's code has ended. */
+  readonly onImported = this.imported.event;
+
+  private readonly analysis: Analysis;
+  private readonly context: ProjectContext;
+  private readonly byRoot = new Map<string, Project>();
+  /** The ids of the locations whose snapshot was fetched, and whose Python was warmed. */
+  private readonly awake = new Set<string>();
+
+  constructor(analysis: Analysis, dist: vscode.Uri, log: vscode.LogOutputChannel) {
+    super();
+    this.analysis = analysis;
+    this.context = {
+      dist: dist.fsPath,
+      log,
+      listener: {
+        historyRead: (project) => this.historyRead.fire(project),
+        statusesChanged: (project) => {
+          analysis.tellStatuses(project.root, project.statuses);
+          this.statusesChanged.fire(project);
+        },
+        runChanged: (change) => this.runChanged.fire(change),
+        snapshotChanged: (location, graph) => analysis.tellSnapshot(location, graph),
+      },
+    };
+
+    const wake = (): void => this.wakeLocationsInView();
+    this.own(analysis.onChanged(wake));
+    this.own(this.onHistoryRead(wake));
+    this.own(vscode.window.onDidChangeVisibleTextEditors(wake));
+    this.own(
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (!change.affectsConfiguration("daglens")) return;
+        this.awake.clear();
+        wake();
+      }),
+    );
+  }
+
+  get all(): Project[] {
+    return [...this.byRoot.values()];
+  }
+
+  at(root: string): Project {
+    const project = this.byRoot.get(root) ?? this.own(new Project(root, this.context));
+    this.byRoot.set(root, project);
+    return project;
+  }
+
+  /** Saves, then makes a call that imports the user's code. Only their action may lead here. */
+  async withCode<Value>(
+    location: CodeLocation,
+    call: (runner: RunnerCalls, site: Site) => Promise<Outcome<Value>>,
+  ): Promise<Outcome<Value>> {
+    const outcome = await this.at(location.root).ask<Value>(async (runner) => {
+      const unsaved = await saveProject(location.root);
+      if (unsaved !== undefined) {
+        const message = `${unsaved} could not be saved, so nothing was run.`;
+        return { ok: false, problem: { kind: "refused", message } };
+      }
+      const runtime = await resolveRuntime(location);
+      return runtime.ok ? call(runner, { runtime: runtime.value, location }) : runtime;
+    });
+    this.imported.fire({ location, problem: outcome.ok ? undefined : outcome.problem });
+    return outcome;
+  }
+
+  private wakeLocationsInView(): void {
+    if (!vscode.workspace.isTrusted) return;
+    const locations = (this.analysis.locations ?? []).map(({ location }) => location);
+    const files = vscode.window.visibleTextEditors.map(({ document }) => document.uri.fsPath);
+    const isOneProject = new Set(locations.map(({ root }) => root)).size === 1;
+    for (const location of locations) {
+      const inView =
+        isOneProject ||
+        this.at(location.root).isConnected ||
+        files.some((file) => isInside(location.root, file));
+      if (!inView || this.awake.has(locationId(location))) continue;
+      this.awake.add(locationId(location));
+      void this.wake(location);
+    }
+  }
+
+  /** Problems stay quiet here. They are told when the user asks for something that they prevent. */
+  private async wake(location: CodeLocation): Promise<void> {
+    await this.at(location.root).read(async (runner) => {
+      const snapshot = await runner.snapshot(location);
+      if (snapshot) this.analysis.tellSnapshot(location, snapshot);
+      if (!setting(location.root, "warmUp")) return;
+      const runtime = await resolveRuntime(location);
+      if (runtime.ok) await runner.warm(runtime.value);
+    });
+  }
+}

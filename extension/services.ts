@@ -1,0 +1,16 @@
+import type * as vscode from "vscode";
+import type { Analysis } from "./analysis.ts";
+import type { Focus } from "./focus.ts";
+import type { Launcher } from "./launch/launcher.ts";
+import type { LaunchMemory } from "./launch/memory.ts";
+import type { Projects } from "./projects/projects.ts";
+
+/** What every surface draws on. Surfaces do not know each other, and meet through commands. */
+export interface Services {
+  log: vscode.LogOutputChannel;
+  analysis: Analysis;
+  projects: Projects;
+  focus: Focus;
+  memory: LaunchMemory;
+  launcher: Launcher;
+}

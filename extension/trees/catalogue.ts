@@ -1,0 +1,165 @@
+/** The tree of assets, jobs and resources. A level with only one branch is left out. */
+import * as vscode from "vscode";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { Asset, Job, Resource } from "../../common/model/graph.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import type { Span } from "../../common/model/span.ts";
+import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
+import { assetLook } from "../feedback/looks.ts";
+import { openFile } from "../files.ts";
+import { clickTo, invoke, registerAll } from "../invoke.ts";
+import type { Services } from "../services.ts";
+import { themeIcon } from "./icon.ts";
+
+interface Entry extends vscode.TreeItem {
+  label: string;
+  children?: () => Entry[];
+  span?: Span;
+  spec?: RunSpec;
+  asset?: { location: CodeLocation; asset: AssetKey };
+}
+
+// A longer list starts folded, so that the branches below it stay in sight.
+const maxUnfolded = 30;
+
+export function registerCatalogue(services: Services): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  const view = vscode.window.createTreeView<Entry>("daglens.catalogue", {
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (entry) => entry,
+      getChildren: (entry) => (entry ? entry.children?.() : topLevel(services)),
+    },
+  });
+  return vscode.Disposable.from(
+    changed,
+    view,
+    services.analysis.onChanged(() => changed.fire(undefined)),
+    services.projects.onStatusesChanged(() => changed.fire(undefined)),
+    registerAll({
+      "daglens.catalogue.launch": ({ spec }: Entry) => spec && invoke("daglens.launch", spec),
+      "daglens.catalogue.debug": ({ spec }: Entry) => spec && invoke("daglens.debug", spec),
+      "daglens.catalogue.launchPartition": ({ spec }: Entry) =>
+        spec && invoke("daglens.launchPartition", spec),
+      "daglens.catalogue.launchForm": ({ spec }: Entry) =>
+        spec && invoke("daglens.launchForm", spec),
+      "daglens.catalogue.preview": ({ asset }: Entry) => asset && invoke("daglens.preview", asset),
+      "daglens.catalogue.openSource": ({ span }: Entry) => span && openFile(span.file, span.start),
+    }),
+  );
+}
+
+function topLevel(services: Services): Entry[] {
+  const locations = services.analysis.locations ?? [];
+  if (locations.length === 1) return locations.flatMap((only) => sections(services, only));
+  return locations.map((analysed) => ({
+    id: locationId(analysed.location),
+    label: analysed.location.name,
+    iconPath: new vscode.ThemeIcon("package"),
+    collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    children: () => sections(services, analysed),
+  }));
+}
+
+function sections({ projects }: Services, { location, graph }: AnalysedLocation): Entry[] {
+  const project = projects.at(location.root);
+  project.wake();
+  const statuses = new Map(project.statuses.map((status) => [status.key, status]));
+  const id = locationId(location);
+
+  const listAssets = (assets: Asset[]): Entry[] =>
+    sorted(assets.map((asset) => assetEntry(location, asset, statuses.get(asset.key))));
+  const groups = [...Map.groupBy(graph.assets, ({ group }) => group)];
+  const listGroups = (): Entry[] =>
+    sorted(groups.flatMap(([name, assets]) => branch(`${id}group`, name, assets, listAssets)));
+
+  return [
+    ...branch(id, "Assets", graph.assets, groups.length > 1 ? listGroups : listAssets),
+    ...branch(id, "Jobs", graph.jobs, (jobs) => sorted(jobs.map((job) => jobEntry(location, job)))),
+    ...branch(id, "Resources", graph.resources, (all) => sorted(all.map(resourceEntry))),
+  ];
+}
+
+/** None if it would be empty. */
+function branch<Member>(
+  scope: string,
+  label: string,
+  members: Member[],
+  list: (members: Member[]) => Entry[],
+): Entry[] {
+  if (members.length === 0) return [];
+  const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  return [
+    {
+      id: `${scope}/${label}`,
+      label,
+      description: String(members.length),
+      collapsibleState: members.length > maxUnfolded ? Collapsed : Expanded,
+      children: () => list(members),
+    },
+  ];
+}
+
+function assetEntry(location: CodeLocation, asset: Asset, status: AssetStatus | undefined): Entry {
+  const { key, span, partitions } = asset;
+  const runnable = asset.execution !== "external";
+  const look = runnable || status?.latest ? assetLook(status) : { icon: "link", words: "external" };
+  const filled =
+    status?.partitions && `${status.partitions.materialized}/${status.partitions.total}`;
+  const description = [look.words, filled].filter(Boolean).join(", ");
+  return {
+    label: key,
+    description,
+    accessibilityInformation: { label: `${key}: ${description}` },
+    tooltip: [key, asset.description, partitions?.summary].filter(Boolean).join("\n"),
+    iconPath: themeIcon(look),
+    contextValue: traits({ asset, runnable, partitioned: runnable && partitions, located: span }),
+    command: clickTo("daglens.showAsset", { location, asset: key }),
+    span,
+    spec: { location, selection: { kind: "assets", keys: [key] } },
+    asset: { location, asset: key },
+  };
+}
+
+function jobEntry(location: CodeLocation, { name, description, span, partitions }: Job): Entry {
+  return {
+    label: name,
+    description: partitions?.summary,
+    tooltip: description,
+    iconPath: new vscode.ThemeIcon("type-hierarchy-sub"),
+    contextValue: traits({ runnable: true, partitioned: partitions, located: span }),
+    command: clickTo("daglens.showJob", { location, job: name }),
+    span,
+    spec: { location, selection: { kind: "job", name } },
+  };
+}
+
+function resourceEntry({ key, type, description, span }: Resource): Entry {
+  return {
+    label: key,
+    description: type,
+    tooltip: description,
+    iconPath: new vscode.ThemeIcon("plug"),
+    command: span && {
+      title: "Open",
+      command: "daglens.catalogue.openSource",
+      arguments: [{ span }],
+    },
+  };
+}
+
+/** The words that the menus in package.json look for. */
+function traits(candidates: Record<string, unknown>): string {
+  return Object.keys(candidates)
+    .filter((trait) => candidates[trait])
+    .join(" ");
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+function sorted(entries: Entry[]): Entry[] {
+  return entries.sort((a, b) => collator.compare(a.label, b.label));
+}

@@ -1,0 +1,77 @@
+/** The list of runs, newest first, across the projects that are connected. */
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { isOver, type RunSummary } from "../../common/model/run.ts";
+import { runLook } from "../feedback/looks.ts";
+import { describeProgress } from "../feedback/text.ts";
+import { clickTo, registerAll } from "../invoke.ts";
+import type { RunAddress } from "../launch/launcher.ts";
+import type { Services } from "../services.ts";
+import { themeIcon } from "./icon.ts";
+
+interface Row extends vscode.TreeItem {
+  address?: RunAddress;
+}
+
+const olderRuns: Row = {
+  label: "Show older runs",
+  iconPath: new vscode.ThemeIcon("ellipsis"),
+  command: { title: "Show older runs", command: "daglens.runs.older" },
+};
+
+export function registerRunList({ projects, launcher }: Services): vscode.Disposable {
+  const changed = new vscode.EventEmitter<undefined>();
+  const rows = (): Row[] => {
+    const withRuns = projects.all.filter(({ runs }) => runs.length > 0);
+    const runs = withRuns
+      .flatMap(({ root, runs }) => runs.map((run) => ({ root, run })))
+      .sort((a, b) => b.run.startedAt - a.run.startedAt)
+      .map(({ root, run }) => runRow(root, run, withRuns.length > 1));
+    return withRuns.some(({ hasOlderRuns }) => hasOlderRuns) ? [...runs, olderRuns] : runs;
+  };
+
+  return vscode.Disposable.from(
+    changed,
+    vscode.window.registerTreeDataProvider<Row>("daglens.runs", {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => (row ? [] : rows()),
+    }),
+    projects.onHistoryRead(() => changed.fire(undefined)),
+    projects.onRunChanged(() => changed.fire(undefined)),
+    registerAll({
+      "daglens.runs.cancel": ({ address }: Row) => address && launcher.cancel(address),
+      "daglens.runs.retry": ({ address }: Row) =>
+        address && launcher.reexecute(address, { kind: "failure" }),
+      "daglens.runs.repeat": ({ address }: Row) =>
+        address && launcher.reexecute(address, { kind: "start" }),
+      "daglens.runs.older": async () => {
+        const unfinished = projects.all.filter(({ hasOlderRuns }) => hasOlderRuns);
+        await Promise.all(unfinished.map((project) => project.readOlderRuns()));
+        changed.fire(undefined);
+      },
+    }),
+  );
+}
+
+function runRow(root: string, run: RunSummary, namesProject: boolean): Row {
+  const address = { root, run: run.id };
+  const label = [run.title, run.partition].filter(Boolean).join(" ");
+  const progress = describeProgress(run);
+  const started = new Date(run.startedAt).toLocaleString(vscode.env.language, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const ended = run.state === "succeeded" ? "over" : "over unfinished";
+  return {
+    id: run.id,
+    label,
+    description: [progress, started, namesProject && basename(root)].filter(Boolean).join(" · "),
+    accessibilityInformation: { label: `${label}: ${progress}` },
+    tooltip: [label, progress, started, run.id].join("\n"),
+    iconPath: themeIcon(runLook(run)),
+    contextValue: isOver(run.state) ? ended : "active",
+    command: clickTo("daglens.showRun", address),
+    address,
+  };
+}

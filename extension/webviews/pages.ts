@@ -1,0 +1,85 @@
+/** Where pages appear: lineage in the side panel, and the others in editor tabs. */
+import * as vscode from "vscode";
+import type { Page } from "../../common/protocol/webview.ts";
+import { Owner } from "../owner.ts";
+import type { Services } from "../services.ts";
+import { Host, type HostContext } from "./host.ts";
+import { restored, slotOf, titleOf } from "./tabs.ts";
+
+const sidePanel = "daglens.lineage";
+const tabType = "daglens.page";
+
+// Keeps scroll positions, zoom and half-filled forms while a page is out of sight.
+const retained = { retainContextWhenHidden: true };
+
+export class Pages extends Owner {
+  private readonly context: HostContext;
+  private readonly icon: vscode.Uri;
+  private readonly tabs = new Map<string, { panel: vscode.WebviewPanel; host: Host }>();
+
+  constructor(services: Services, extension: vscode.Uri) {
+    super();
+    const dist = vscode.Uri.joinPath(extension, "dist");
+    this.context = { services, dist, open: (page) => this.open(page) };
+    this.icon = vscode.Uri.joinPath(extension, "extension", "media", "icon.png");
+
+    const resolveWebviewView = (view: vscode.WebviewView): void => {
+      const host = new Host(this.context, view.webview, { kind: "lineage" });
+      view.onDidDispose(() => host.dispose());
+    };
+    this.own(
+      vscode.window.registerWebviewViewProvider(
+        sidePanel,
+        { resolveWebviewView },
+        { webviewOptions: retained },
+      ),
+    );
+    this.own(
+      vscode.window.registerWebviewPanelSerializer(tabType, {
+        deserializeWebviewPanel: (panel, state: Page | undefined) => {
+          const page = state && restored(state);
+          if (page && !this.tabs.has(slotOf(page))) this.adopt(panel, page);
+          else panel.dispose();
+          return Promise.resolve();
+        },
+      }),
+    );
+  }
+
+  open(page: Page): void {
+    if (page.kind === "lineage") {
+      void vscode.commands.executeCommand(`${sidePanel}.focus`, { preserveFocus: true });
+      return;
+    }
+    const tab = this.tabs.get(slotOf(page));
+    if (!tab) {
+      const column = this.columnFor(page);
+      this.adopt(vscode.window.createWebviewPanel(tabType, titleOf(page), column, retained), page);
+      return;
+    }
+    tab.panel.title = titleOf(page);
+    tab.host.show(page);
+    tab.panel.reveal();
+  }
+
+  private adopt(panel: vscode.WebviewPanel, page: Page): void {
+    const slot = slotOf(page);
+    const host = new Host(this.context, panel.webview, page);
+    panel.title = titleOf(page);
+    panel.iconPath = this.icon;
+    this.tabs.set(slot, { panel, host });
+    panel.onDidDispose(() => {
+      this.tabs.delete(slot);
+      host.dispose();
+    });
+  }
+
+  /** Pages gather in one column beside the code. The whole graph needs the full width. */
+  private columnFor(page: Page): vscode.ViewColumn {
+    const columns = [...this.tabs.values()].map(({ panel }) => panel.viewColumn);
+    const shared = columns.find((column) => column !== undefined && column > vscode.ViewColumn.One);
+    if (slotOf(page) === "graph") return vscode.ViewColumn.Active;
+    const showsCode = vscode.window.visibleTextEditors.some(({ viewColumn }) => viewColumn);
+    return shared ?? (showsCode ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active);
+  }
+}

@@ -1,0 +1,46 @@
+/** Which editor tab a page goes in, what that is called, and what a reload brings back. */
+import { locationId } from "../../common/model/code-location.ts";
+import type { Page } from "../../common/protocol/webview.ts";
+import { selectionName } from "../launch/selection.ts";
+
+/** Pages with the same slot replace each other, so that browsing does not pile up tabs. */
+export function slotOf(page: Page): string {
+  switch (page.kind) {
+    case "graph":
+      return page.job === undefined ? "graph" : "job";
+    // A form holds what the user has typed.
+    case "launch":
+      return `launch ${locationId(page.spec.location)} ${selectionName(page.spec.selection)}`;
+    default:
+      return page.kind;
+  }
+}
+
+export function titleOf(page: Page): string {
+  switch (page.kind) {
+    case "lineage":
+      return "Lineage";
+    case "graph":
+      return page.job ?? "Asset Graph";
+    case "asset":
+      return page.asset;
+    case "preview":
+      return `Preview ${page.asset}`;
+    case "run":
+      return `Run ${page.run.slice(0, 8)}`;
+    case "launch":
+      return `Launch ${selectionName(page.spec.selection)}`;
+  }
+}
+
+/** Opening a folder must run none of its code, and a preview or a form imports it. */
+export function restored(page: Page): Page | undefined {
+  switch (page.kind) {
+    case "preview":
+      return { kind: "asset", location: page.location, asset: page.asset };
+    case "launch":
+      return undefined;
+    default:
+      return page;
+  }
+}
