@@ -43,14 +43,10 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.materialize": () => inLocation((at) => launchPicked(pickAssets(services, at))),
     "daglens.runJob": () => inLocation((at) => launchPicked(pickJob(services, at))),
     "daglens.repeatLaunch": () => launcher.repeat(),
-    "daglens.cancelRuns": () =>
-      Promise.all(
-        projects.all.flatMap(({ root, runs }) =>
-          runs
-            .filter((run) => !isOver(run.state))
-            .map(({ id }) => launcher.cancel({ root, run: id })),
-        ),
-      ),
+    "daglens.cancelRuns": () => {
+      const active = projects.runs.filter(({ run }) => !isOver(run.state));
+      return Promise.all(active.map(({ root, run }) => launcher.cancel({ root, run: run.id })));
+    },
     "daglens.load": () => inLocation((location) => launcher.load(location)),
     "daglens.selectInterpreter": (root?: string) =>
       root === undefined ? inLocation((at) => selectInterpreter(at.root)) : selectInterpreter(root),

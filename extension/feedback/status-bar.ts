@@ -56,9 +56,7 @@ function content({ projects, launcher }: Services): Content {
     return { icon: "sync~spin", text: "Starting…", tooltip, command: "daglens.showLog" };
   }
 
-  const runs = projects.all
-    .flatMap(({ root, runs }) => runs.map((run) => ({ root, run })))
-    .sort((a, b) => b.run.startedAt - a.run.startedAt);
+  const { runs } = projects;
   const active = runs.filter(({ run }) => !isOver(run.state));
   const shown = active[0] ?? runs[0];
   if (!shown) {

@@ -4,6 +4,7 @@
  */
 import * as vscode from "vscode";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { RunSummary } from "../../common/model/run.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { RunnerCalls, Site } from "../../common/protocol/runner.ts";
 import type { Analysis } from "../analysis.ts";
@@ -67,6 +68,13 @@ export class Projects extends Owner {
 
   get all(): Project[] {
     return [...this.byRoot.values()];
+  }
+
+  /** Those of every project, newest first. */
+  get runs(): { root: string; run: RunSummary }[] {
+    return this.all
+      .flatMap(({ root, runs }) => runs.map((run) => ({ root, run })))
+      .sort((a, b) => b.run.startedAt - a.run.startedAt);
   }
 
   at(root: string): Project {

@@ -11,10 +11,9 @@ import { assetLook } from "../feedback/looks.ts";
 import { openFile } from "../files.ts";
 import { clickTo, invoke, registerAll } from "../invoke.ts";
 import type { Services } from "../services.ts";
-import { themeIcon } from "./icon.ts";
+import { treeItem, type Item } from "./item.ts";
 
-interface Entry extends vscode.TreeItem {
-  label: string;
+interface Entry extends Item {
   children?: () => Entry[];
   span?: Span;
   spec?: RunSpec;
@@ -30,7 +29,7 @@ export function registerCatalogue(services: Services): vscode.Disposable {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getTreeItem: (entry) => entry,
+      getTreeItem: treeItem,
       getChildren: (entry) => (entry ? entry.children?.() : topLevel(services)),
     },
   });
@@ -58,7 +57,7 @@ function topLevel(services: Services): Entry[] {
   return locations.map((analysed) => ({
     id: locationId(analysed.location),
     label: analysed.location.name,
-    iconPath: new vscode.ThemeIcon("package"),
+    look: { icon: "package" },
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
     children: () => sections(services, analysed),
   }));
@@ -115,7 +114,7 @@ function assetEntry(location: CodeLocation, asset: Asset, status: AssetStatus | 
     description,
     accessibilityInformation: { label: `${key}: ${description}` },
     tooltip: [key, asset.description, partitions?.summary].filter(Boolean).join("\n"),
-    iconPath: themeIcon(look),
+    look,
     contextValue: traits({ asset, runnable, partitioned: runnable && partitions, located: span }),
     command: clickTo("daglens.showAsset", { location, asset: key }),
     span,
@@ -129,7 +128,7 @@ function jobEntry(location: CodeLocation, { name, description, span, partitions 
     label: name,
     description: partitions?.summary,
     tooltip: description,
-    iconPath: new vscode.ThemeIcon("type-hierarchy-sub"),
+    look: { icon: "type-hierarchy-sub" },
     contextValue: traits({ runnable: true, partitioned: partitions, located: span }),
     command: clickTo("daglens.showJob", { location, job: name }),
     span,
@@ -142,7 +141,7 @@ function resourceEntry({ key, type, description, span }: Resource): Entry {
     label: key,
     description: type,
     tooltip: description,
-    iconPath: new vscode.ThemeIcon("plug"),
+    look: { icon: "plug" },
     command: span && {
       title: "Open",
       command: "daglens.catalogue.openSource",

@@ -7,15 +7,15 @@ import { describeProgress } from "../feedback/text.ts";
 import { clickTo, registerAll } from "../invoke.ts";
 import type { RunAddress } from "../launch/launcher.ts";
 import type { Services } from "../services.ts";
-import { themeIcon } from "./icon.ts";
+import { treeItem, type Item } from "./item.ts";
 
-interface Row extends vscode.TreeItem {
+interface Row extends Item {
   address?: RunAddress;
 }
 
 const olderRuns: Row = {
   label: "Show older runs",
-  iconPath: new vscode.ThemeIcon("ellipsis"),
+  look: { icon: "ellipsis" },
   command: { title: "Show older runs", command: "daglens.runs.older" },
 };
 
@@ -23,10 +23,7 @@ export function registerRunList({ projects, launcher }: Services): vscode.Dispos
   const changed = new vscode.EventEmitter<undefined>();
   const rows = (): Row[] => {
     const withRuns = projects.all.filter(({ runs }) => runs.length > 0);
-    const runs = withRuns
-      .flatMap(({ root, runs }) => runs.map((run) => ({ root, run })))
-      .sort((a, b) => b.run.startedAt - a.run.startedAt)
-      .map(({ root, run }) => runRow(root, run, withRuns.length > 1));
+    const runs = projects.runs.map(({ root, run }) => runRow(root, run, withRuns.length > 1));
     return withRuns.some(({ hasOlderRuns }) => hasOlderRuns) ? [...runs, olderRuns] : runs;
   };
 
@@ -34,7 +31,7 @@ export function registerRunList({ projects, launcher }: Services): vscode.Dispos
     changed,
     vscode.window.registerTreeDataProvider<Row>("daglens.runs", {
       onDidChangeTreeData: changed.event,
-      getTreeItem: (row) => row,
+      getTreeItem: treeItem,
       getChildren: (row) => (row ? [] : rows()),
     }),
     projects.onHistoryRead(() => changed.fire(undefined)),
@@ -69,7 +66,7 @@ function runRow(root: string, run: RunSummary, namesProject: boolean): Row {
     description: [progress, started, namesProject && basename(root)].filter(Boolean).join(" · "),
     accessibilityInformation: { label: `${label}: ${progress}` },
     tooltip: [label, progress, started, run.id].join("\n"),
-    iconPath: themeIcon(runLook(run)),
+    look: runLook(run),
     contextValue: isOver(run.state) ? ended : "active",
     command: clickTo("daglens.showRun", address),
     address,

@@ -1,7 +1,10 @@
 /** One VS Code window, in the words of its user. Selectors of the workbench live only here. */
-import { expect, type Page } from "@playwright/test";
-import { existsSync, readFileSync } from "node:fs";
+import { expect as impatient, type Locator, type Page } from "@playwright/test";
+import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+
+// Benchmarks use this class too, where playwright.config.ts does not apply.
+const expect = impatient.configure({ timeout: 60_000 });
 
 export class Editor {
   readonly page: Page;
@@ -32,6 +35,29 @@ export class Editor {
   read(name: string) {
     const path = join(this.folder, name);
     return existsSync(path) ? readFileSync(path, "utf8") : undefined;
+  }
+
+  write(name: string, text: string) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  /** Kills this window's language server or runner, as a crash would. */
+  crash(program: "language-server" | "runner") {
+    const candidates = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
+    const ours = candidates.filter((pid) => this.owns(pid, `/dist/${program}.js`));
+    expect(ours).toHaveLength(1);
+    process.kill(Number(ours[0]), "SIGKILL");
+  }
+
+  /** The language server starts in the folder, and the runner is given it as an argument. */
+  private owns(pid: string, bundle: string) {
+    try {
+      const commandLine = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
+      if (!commandLine.some((argument) => argument.endsWith(bundle))) return false;
+      return [readlinkSync(`/proc/${pid}/cwd`), ...commandLine].includes(this.folder);
+    } catch {
+      return false;
+    }
   }
 
   // Commands and pickers
@@ -176,6 +202,24 @@ export class Editor {
 
   async showProblems() {
     await this.page.locator('[id="status.problems"]').click();
+  }
+
+  /** Clicks a button that a tree row shows under the pointer. */
+  async rowAction(row: Locator, title: string) {
+    await expect(async () => {
+      await row.hover({ timeout: 2_000 });
+      await row.getByRole("button", { name: title }).click({ timeout: 2_000 });
+    }).toPass({ timeout: 90_000 });
+  }
+
+  /** The words that Daglens puts after a line's code. CSS draws them, so they are not text. */
+  inlineMessage(text: string) {
+    return this.line(text).evaluate((line) =>
+      [...line.querySelectorAll("span")]
+        .map((span) => getComputedStyle(span, "::after").content)
+        .filter((content) => content !== "none")
+        .join(""),
+    );
   }
 
   // Webviews
