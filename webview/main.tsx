@@ -1,10 +1,17 @@
 /** The one bundle behind every webview. It draws whichever page the host names. */
 import { useEffect, type ReactNode } from "react";
 import { createRoot } from "react-dom/client";
+import type { Page, Workspace } from "../common/protocol/webview.ts";
+import { AssetPage } from "./details/asset-page.tsx";
+import { GraphPage } from "./graph/graph-page.tsx";
 import { rememberPage } from "./host/connection.ts";
-import { usePage, useWorkspace } from "./host/live.ts";
+import { findLocation, usePage, useWorkspace } from "./host/live.ts";
+import { LaunchPage } from "./launch/launch-page.tsx";
 import { LineagePage } from "./lineage/lineage-page.tsx";
-import { Loading } from "./parts/notice.tsx";
+import { Consent } from "./parts/consent.tsx";
+import { CrashGuard, Loading } from "./parts/notice.tsx";
+import { PreviewPage } from "./preview/preview-page.tsx";
+import { RunPage } from "./run/run-page.tsx";
 import "./styles.css";
 
 function App(): ReactNode {
@@ -14,8 +21,41 @@ function App(): ReactNode {
     if (page) rememberPage(page);
   }, [page]);
   if (!page || !workspace) return null;
-  if (!workspace.locations) return <Loading>Reading your definitions…</Loading>;
-  return <LineagePage locations={workspace.locations} canRun={workspace.canRun} />;
+  // Another page starts afresh, with nothing left of the last one's filters or drafts.
+  return <CrashGuard key={JSON.stringify(page)}>{contentOf(page, workspace)}</CrashGuard>;
+}
+
+function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
+  const reading = <Loading>Reading your definitions…</Loading>;
+  switch (page.kind) {
+    case "lineage":
+      return locations ? <LineagePage {...{ locations, canRun }} /> : reading;
+    case "graph":
+      return locations ? <GraphPage {...{ page, locations, canRun }} /> : reading;
+    case "asset":
+      if (!locations) return reading;
+      return (
+        <AssetPage
+          analysed={findLocation(locations, page.location)}
+          asset={page.asset}
+          canRun={canRun}
+        />
+      );
+    case "run":
+      return <RunPage root={page.root} run={page.run} canRun={canRun} />;
+    case "preview":
+      return (
+        <Consent {...{ page, canRun }} action={`Preview ${page.asset}`}>
+          <PreviewPage {...page} />
+        </Consent>
+      );
+    case "launch":
+      return (
+        <Consent {...{ page, canRun }} action="Load the form">
+          <LaunchPage spec={page.spec} />
+        </Consent>
+      );
+  }
 }
 
 const root = document.getElementById("root");

@@ -58,11 +58,12 @@ interface Editable<Value> {
 
 type Typed = Editable<string> & { placeholder?: string; invalid?: boolean };
 
-export function TextField(props: Typed & { icon?: string }): ReactNode {
+export function TextField(props: Typed & { icon?: string; autofocus?: boolean }): ReactNode {
   return (
     <VSCodeTextField
       ref={named(props.label, props.invalid)}
       value={props.value}
+      autofocus={props.autofocus ?? false}
       placeholder={props.placeholder ?? ""}
       onInput={(event) => props.onChange(stateOf(event).value)}
     >

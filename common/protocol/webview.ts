@@ -4,7 +4,14 @@ import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { StoredEvent } from "../model/run-event.ts";
-import type { RunDetails, RunId, RunSpec, RunSummary, Selection } from "../model/run.ts";
+import type {
+  PartitionChoice,
+  RunDetails,
+  RunId,
+  RunSpec,
+  RunSummary,
+  Selection,
+} from "../model/run.ts";
 import type { Position } from "../model/span.ts";
 import type { Step } from "../model/step.ts";
 import type { Commands } from "./commands.ts";
@@ -70,11 +77,14 @@ export interface HostCalls {
   load(location: CodeLocation): Promise<void>;
   partitionKeys(selected: Selected): Promise<Outcome<string[]>>;
   launchForm(
-    selected: Selected,
+    request: Selected & { partition?: PartitionChoice },
   ): Promise<Outcome<LaunchForm & { remembered?: JsonObject; presets: Preset[] }>>;
   savePreset(request: Selected & Preset): Promise<Outcome<Preset[]>>;
-  /** Launches exactly this spec, remembers its config, and opens the run. */
-  submit(spec: RunSpec): Promise<Outcome<RunId>>;
+  /**
+   * Launches exactly this spec, remembers its config, and opens the run. `forget` marks config that
+   * came with the partition, and so must not be used again for another.
+   */
+  submit(spec: RunSpec & { forget?: boolean }): Promise<Outcome<RunId>>;
   preview(request: Focus & { partition?: string }): Promise<Outcome<Preview>>;
   cancel(address: RunAddress): Promise<void>;
   /** The webview is moved on to the new run. */

@@ -8,7 +8,7 @@ import { PartitionBar } from "../assets/partition-bar.tsx";
 import { invoke } from "../host/actions.ts";
 import { formatAge } from "../parts/format.ts";
 import { Icon, StateIcon } from "../parts/icon.tsx";
-import { Link } from "../parts/link.tsx";
+import { RunLink } from "../parts/link.tsx";
 import { onItemKeys } from "../parts/list-keys.ts";
 import { IconButton } from "../toolkit.tsx";
 import type { Rails } from "./rails.ts";
@@ -115,16 +115,9 @@ function Particulars({ location, node, status, broken }: RowProps): ReactNode {
     tone === "warning" ? status?.checks.find((c) => !c.passed)?.run : status?.attempt?.run;
   return (
     <div className="lineage-detail" data-tone={tone}>
-      {run === undefined ? (
-        detail
-      ) : (
-        <Link
-          title="Show the run"
-          onPress={() => invoke("daglens.showRun", { root: location.root, run })}
-        >
-          {detail}
-        </Link>
-      )}
+      <RunLink root={location.root} run={run}>
+        {detail}
+      </RunLink>
     </div>
   );
 }

@@ -1,4 +1,5 @@
-/** Numbers, times and paths in words. */
+/** Numbers, times, paths and metadata in words. */
+import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
 
 const numbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 17 });
 
@@ -40,4 +41,34 @@ export const formatClock = (at: number): string => clock.format(at);
 
 export function fileName(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
+}
+
+export function tagsInWords(tags: Record<string, string>): string {
+  return Object.entries(tags)
+    .map(([key, value]) => (value === "" ? key : `${key}=${value}`))
+    .join("\n");
+}
+
+/** A value on one line, for a log or a list. */
+export function valueInWords({ kind, value }: MetadataValue): string {
+  switch (kind) {
+    case "number":
+      return formatNumber(value);
+    case "bool":
+      return String(value);
+    case "timestamp":
+      return formatMoment(value);
+    case "table":
+      return `(table of ${value.rows.length} × ${value.columns.length})`;
+    case "markdown":
+      return "(Markdown)";
+    default:
+      return value.replaceAll(/\s+/g, " ");
+  }
+}
+
+export function metadataInWords(metadata: Metadata): string {
+  return Object.entries(metadata)
+    .map(([name, entry]) => `${name} ${valueInWords(entry)}`)
+    .join(" · ");
 }

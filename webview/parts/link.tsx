@@ -1,4 +1,7 @@
 import type { ReactNode } from "react";
+import type { RunId } from "../../common/model/run.ts";
+import { invoke } from "../host/actions.ts";
+import { host } from "../host/connection.ts";
 
 /** Looks like a link, but has no address: no text of the user's ever becomes a URL in the page. */
 export function Link(props: {
@@ -19,5 +22,30 @@ export function Link(props: {
     >
       {props.children}
     </button>
+  );
+}
+
+/** Anything but an http or https address stays plain text. */
+export function WebLink({ url, children }: { url: string; children: ReactNode }): ReactNode {
+  if (!/^https?:\/\//i.test(url)) return children;
+  return (
+    <Link title={url} onPress={() => void host.openLink(url)}>
+      {children}
+    </Link>
+  );
+}
+
+/** Leads to a run. What another tool recorded has none, and stays plain text. */
+export function RunLink(props: {
+  root: string;
+  run: RunId | undefined;
+  children: ReactNode;
+}): ReactNode {
+  const { root, run, children } = props;
+  if (run === undefined) return children;
+  return (
+    <Link title="Show the run" onPress={() => invoke("daglens.showRun", { root, run })}>
+      {children}
+    </Link>
   );
 }

@@ -1,5 +1,5 @@
 /** Empty, loading and failed states. Each says what is going on, and what to do about it. */
-import type { ReactNode } from "react";
+import { Component, type ReactNode } from "react";
 import { Button } from "../toolkit.tsx";
 import { Icon, type Tone } from "./icon.tsx";
 
@@ -30,6 +30,27 @@ export function Failure(props: { title: string; message: string; onRetry: () => 
       <Button onPress={props.onRetry}>Try again</Button>
     </Placeholder>
   );
+}
+
+/** Without this, a bug in drawing would leave a blank tab. */
+export class CrashGuard extends Component<{ children: ReactNode }, { crash?: string }> {
+  override state: { crash?: string } = {};
+
+  static getDerivedStateFromError(error: unknown): { crash: string } {
+    return { crash: String(error) };
+  }
+
+  override render(): ReactNode {
+    const { crash } = this.state;
+    if (crash === undefined) return this.props.children;
+    return (
+      <Failure
+        title="Daglens could not draw this page"
+        message={crash}
+        onRetry={() => this.setState({ crash: undefined })}
+      />
+    );
+  }
 }
 
 const bannerIcons = { none: "info", warning: "warning", bad: "error", stale: "history" };

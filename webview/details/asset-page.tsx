@@ -1,0 +1,222 @@
+/** All about one asset: what needs attention, then its data, its checks and its definition. */
+import { useCallback, useMemo, type ReactNode } from "react";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { AssetHistory, AssetStatus } from "../../common/model/asset-status.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
+import { indexAssets, isRunnable, type AssetNode } from "../assets/asset-index.ts";
+import { assetLook } from "../assets/asset-look.ts";
+import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
+import { LaunchButtons } from "../assets/selection-bar.tsx";
+import { invoke, openSource } from "../host/actions.ts";
+import { host } from "../host/connection.ts";
+import { useStatuses } from "../host/live.ts";
+import { useAnswer } from "../host/use-answer.ts";
+import { fileName, formatAge, tagsInWords } from "../parts/format.ts";
+import { StateIcon } from "../parts/icon.tsx";
+import { Link, RunLink } from "../parts/link.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { Facts, MetadataList } from "../parts/metadata.tsx";
+import { Banner, Placeholder } from "../parts/notice.tsx";
+import { Section } from "../parts/section.tsx";
+import { Traceback } from "../parts/traceback.tsx";
+import { useNow } from "../parts/use-now.ts";
+import { Button } from "../toolkit.tsx";
+import { CheckEntry } from "./checks.tsx";
+import { History } from "./history.tsx";
+import { Plot } from "./plot.tsx";
+import { seriesOf } from "./series.ts";
+
+export function AssetPage(props: {
+  analysed: AnalysedLocation | undefined;
+  asset: AssetKey;
+  canRun: boolean;
+}): ReactNode {
+  const { analysed, asset } = props;
+  const node = useMemo(() => analysed && indexAssets(analysed.graph).get(asset), [analysed, asset]);
+  if (analysed && node)
+    return <Details location={analysed.location} node={node} canRun={props.canRun} />;
+  return (
+    <Placeholder icon="question" title={`${asset} is not defined any more`}>
+      <p>It may have been renamed. Its history is kept, and returns with its name.</p>
+    </Placeholder>
+  );
+}
+
+interface DetailsProps {
+  location: CodeLocation;
+  node: AssetNode;
+  canRun: boolean;
+}
+
+const noHistory: AssetHistory = { materializations: [], checks: [] };
+
+function Details({ location, node, canRun }: DetailsProps): ReactNode {
+  const { key, asset } = node;
+  const { root } = location;
+  const status = useStatuses(root).get(key);
+  const answer = useAnswer(
+    useCallback(() => host.assetHistory({ root, asset: key }), [root, key]),
+    [status?.latest, ...(status?.checks ?? [])].map((each) => each?.at).join(),
+  );
+  const history = answer.state === "ready" ? answer.value : noHistory;
+  const series = useMemo(() => seriesOf(history.materializations), [history]);
+  const now = useNow(20_000);
+  const look = assetLook(asset, status);
+  const latest = status?.latest;
+  const spec: RunSpec = { location, selection: { kind: "assets", keys: [key] } };
+
+  return (
+    <main className="page">
+      <header className="page-head">
+        <div>
+          <h1>
+            <StateIcon look={look} />
+            {key}
+          </h1>
+          <p className="muted" role="status">
+            {look.words}
+          </p>
+        </div>
+        <div className="toolbar">
+          {isRunnable(node) && (
+            <LaunchButtons
+              text="Materialize"
+              {...{ spec, canRun }}
+              partitioned={asset.partitions !== undefined}
+            />
+          )}
+          {canRun && latest && (
+            <Button
+              icon="table"
+              onPress={() =>
+                invoke("daglens.preview", { location, asset: key, partition: latest.partition })
+              }
+            >
+              Preview
+            </Button>
+          )}
+        </div>
+      </header>
+      <div className="scroller">
+        {status && <Attention status={status} spec={spec} canRun={canRun && isRunnable(node)} />}
+        {answer.state === "failed" && <Banner tone="bad">{answer.message}</Banner>}
+        <div className="sections">
+          {asset.description && <Markdown text={asset.description} />}
+          {status?.partitions && (
+            <Section title="Partitions" note={describePartitions(status.partitions)}>
+              <PartitionBar summary={status.partitions} />
+            </Section>
+          )}
+          <Section
+            title="Latest"
+            note={
+              latest && (
+                <RunLink root={root} run={latest.run}>
+                  {[latest.partition, formatAge(latest.at, now)].filter(Boolean).join(", ")}
+                </RunLink>
+              )
+            }
+          >
+            {latest && Object.keys(latest.metadata).length > 0 ? (
+              <MetadataList metadata={latest.metadata} before={status.previous?.metadata} />
+            ) : (
+              <p className="muted">
+                {latest
+                  ? "It recorded no metadata."
+                  : "Nothing yet. Its metadata shows here once it has run."}
+              </p>
+            )}
+          </Section>
+          {series.length > 0 && (
+            <div className="plots">
+              {series.map((each) => (
+                <Plot key={each.name} series={each} />
+              ))}
+            </div>
+          )}
+          {node.checks.length > 0 && (
+            <Section title="Checks">
+              <ul className="checks">
+                {node.checks.map((check) => (
+                  <CheckEntry
+                    key={check.name}
+                    {...{ location, check, canRun }}
+                    results={history.checks.filter(({ name }) => name === check.name)}
+                  />
+                ))}
+              </ul>
+            </Section>
+          )}
+          <Section title="Definition">
+            <Definition location={location} node={node} />
+          </Section>
+          {history.materializations.length > 0 && (
+            <Section title="History">
+              <History root={root} entries={history.materializations} />
+            </Section>
+          )}
+        </div>
+      </div>
+    </main>
+  );
+}
+
+function Attention(props: { status: AssetStatus; spec: RunSpec; canRun: boolean }): ReactNode {
+  const { attempt, outdated } = props.status;
+  const { spec } = props;
+  if (attempt?.state === "failed") {
+    const show = (): void =>
+      invoke("daglens.showRun", { root: spec.location.root, run: attempt.run });
+    return (
+      <Banner tone="bad" action={<Button onPress={show}>Show the run</Button>}>
+        <Traceback error={attempt.error} />
+      </Banner>
+    );
+  }
+  if (!outdated) return null;
+  const run = props.canRun && <Button onPress={() => invoke("daglens.launch", spec)}>Run</Button>;
+  return (
+    <Banner tone="stale" action={run}>
+      {outdated.reason === "code-edited"
+        ? "Outdated: its code was edited since it last ran."
+        : `Outdated: ${outdated.upstream} was materialized since it last ran.`}
+    </Banner>
+  );
+}
+
+function Definition({ location, node }: Omit<DetailsProps, "canRun">): ReactNode {
+  const { span, group, kinds, owners, tags, resources, partitions } = node.asset;
+  const links = (keys: AssetKey[]): ReactNode =>
+    keys.length > 0 && (
+      <span className="toolbar links">
+        {keys.map((asset) => (
+          <Link key={asset} onPress={() => invoke("daglens.showAsset", { location, asset })}>
+            {asset}
+          </Link>
+        ))}
+      </span>
+    );
+  const source = span && (
+    <Link title={span.file} onPress={() => openSource(span)}>
+      {fileName(span.file)}:{span.start.line + 1}
+    </Link>
+  );
+  return (
+    <Facts
+      facts={[
+        ["Source", source],
+        ["Group", group],
+        ["Upstream", links(node.upstream)],
+        ["Downstream", links(node.downstream)],
+        ["Partitions", partitions?.summary],
+        ["Run by", node.triggers.join("\n")],
+        ["Kinds", kinds.join(", ")],
+        ["Resources", resources.join(", ")],
+        ["Owners", owners.join(", ")],
+        ["Tags", tagsInWords(tags)],
+      ]}
+    />
+  );
+}

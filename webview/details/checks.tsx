@@ -1,0 +1,75 @@
+import type { ReactNode } from "react";
+import type { CheckResult } from "../../common/model/asset-status.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { Check } from "../../common/model/graph.ts";
+import { invoke, openSource } from "../host/actions.ts";
+import { formatMoment } from "../parts/format.ts";
+import { StateIcon, type Look } from "../parts/icon.tsx";
+import { Link, RunLink } from "../parts/link.tsx";
+import { MetadataList } from "../parts/metadata.tsx";
+import { Badge, IconButton } from "../toolkit.tsx";
+
+const maxPastResults = 20;
+
+/** One check: its latest result in full, and its earlier ones as a strip. `results` is newest first. */
+export function CheckEntry(props: {
+  location: CodeLocation;
+  check: Check;
+  results: CheckResult[];
+  canRun: boolean;
+}): ReactNode {
+  const { location, check, results } = props;
+  const { asset, name } = check;
+  const [latest, previous] = results;
+  const look = checkLook(latest);
+  const description = latest?.description ?? check.description;
+  return (
+    <li className="check" aria-label={`${name}: ${look.words}`}>
+      <div className="toolbar">
+        <StateIcon look={look} />
+        {check.span ? <Link onPress={() => openSource(check.span)}>{name}</Link> : name}
+        {check.blocking && <Badge>blocking</Badge>}
+        <span className="muted">{look.words}</span>
+        <span className="spacer" />
+        <span className="check-history">
+          {results
+            .slice(0, maxPastResults)
+            .toReversed()
+            .map((result, position) => {
+              const label = [checkLook(result).words, result.partition, formatMoment(result.at)]
+                .filter(Boolean)
+                .join(", ");
+              return (
+                <RunLink key={position} root={location.root} run={result.run}>
+                  <span role="img" aria-label={label} title={label}>
+                    <StateIcon look={checkLook(result)} />
+                  </span>
+                </RunLink>
+              );
+            })}
+        </span>
+        {props.canRun && (
+          <IconButton
+            icon="play"
+            label={`Run the check ${name}`}
+            onPress={() =>
+              invoke("daglens.launch", {
+                location,
+                selection: { kind: "checks", checks: [{ asset, name }] },
+              })
+            }
+          />
+        )}
+      </div>
+      {description && <p className="muted">{description}</p>}
+      {latest && <MetadataList metadata={latest.metadata} before={previous?.metadata} />}
+    </li>
+  );
+}
+
+function checkLook(result: CheckResult | undefined): Look {
+  if (!result) return { tone: "none", icon: "circle-large", words: "never run" };
+  if (result.passed) return { tone: "good", icon: "pass-filled", words: "passed" };
+  const words = result.severity === "error" ? "failed" : "failed, as a warning";
+  return { tone: "warning", icon: "warning", words };
+}

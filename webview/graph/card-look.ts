@@ -1,0 +1,58 @@
+/** What a card says, and how much room that takes. */
+import { assetLook } from "../assets/asset-look.ts";
+import type { Statuses } from "../host/live.ts";
+import { counted, formatNumber } from "../parts/format.ts";
+import type { Look, Tone } from "../parts/icon.tsx";
+import type { Card } from "./diagram.ts";
+import type { Size } from "./layout/geometry.ts";
+
+/** Follows from definitions alone, so that a change of status never moves anything. */
+export function cardSize({ title, subject }: Card): Size {
+  const asset = subject.kind === "asset" ? subject.node : undefined;
+  const hasFooter =
+    asset &&
+    (asset.asset.partitions !== undefined ||
+      asset.asset.kinds.length + asset.checks.length + asset.triggers.length > 0);
+  // Titles are set in the editor's fixed-width font, at under 8 px a letter.
+  const width = Math.max(subject.kind === "op" ? 160 : 236, Math.min(640, 48 + title.length * 8));
+  return { width, height: hasFooter ? 76 : 54 };
+}
+
+export function cardLook({ subject }: Card, statuses: Statuses): Look {
+  switch (subject.kind) {
+    case "asset":
+      return assetLook(subject.node.asset, statuses.get(subject.node.key));
+    case "op":
+      return subject.mapped
+        ? { tone: "none", icon: "layers", words: "once for each value" }
+        : { tone: "none", icon: "symbol-method", words: firstLine(subject.op.description) ?? "op" };
+    case "opaque":
+      return { tone: "none", icon: "question", words: subject.opaque.reason };
+    case "folded":
+      return foldedLook(subject.cards, statuses);
+  }
+}
+
+const newsFirst: [Tone, string][] = [
+  ["bad", "failed"],
+  ["warning", "with failed checks"],
+  ["busy", "running"],
+  ["stale", "outdated"],
+  ["good", "materialized"],
+];
+
+/** A folded frame reports the most pressing state inside it. */
+function foldedLook(cards: Card[], statuses: Statuses): Look {
+  const size = counted(cards.length, cards[0]?.subject.kind ?? "asset");
+  const byTone = Map.groupBy(cards, (card) => cardLook(card, statuses).tone);
+  for (const [tone, words] of newsFirst) {
+    const count = byTone.get(tone)?.length;
+    if (count)
+      return { tone, icon: "chevron-right", words: `${size}, ${formatNumber(count)} ${words}` };
+  }
+  return { tone: "none", icon: "chevron-right", words: size };
+}
+
+function firstLine(text: string | undefined): string | undefined {
+  return text?.trim().split("\n", 1)[0];
+}

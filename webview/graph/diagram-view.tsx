@@ -1,0 +1,160 @@
+/** One diagram with its controls: folding, direction, selection and export. */
+import { useMemo, useState, type ReactNode } from "react";
+import type { Span } from "../../common/model/span.ts";
+import { openSource } from "../host/actions.ts";
+import { host } from "../host/connection.ts";
+import type { Statuses } from "../host/live.ts";
+import { toggled } from "../parts/list-keys.ts";
+import { Loading, Placeholder } from "../parts/notice.tsx";
+import { IconButton } from "../toolkit.tsx";
+import { cardLook } from "./card-look.ts";
+import { fold, type Card, type Diagram } from "./diagram.ts";
+import type { Flow } from "./layout/shape.ts";
+import { usePalette } from "./palette.ts";
+import { Stage, type Aim } from "./stage.tsx";
+import { svgOf } from "./svg.ts";
+import { useScene } from "./use-scene.ts";
+
+// A larger graph opens on its groups, which can be read, and not on specks.
+const maxUnfolded = 120;
+
+export function DiagramView(props: {
+  diagram: Diagram;
+  /** Changes when the user asks for another diagram, as opposed to editing this one. */
+  topic: string;
+  name: string;
+  statuses: Statuses;
+  controls: ReactNode;
+  banners: ReactNode;
+  empty: ReactNode;
+  footer: (selected: Card[], clear: () => void) => ReactNode;
+}): ReactNode {
+  const { diagram, statuses, topic } = props;
+  const [flow, setFlow] = useState<Flow>(innerWidth < innerHeight ? "down" : "right");
+  const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
+  const start = (): Folding => ({
+    topic,
+    folded:
+      diagram.cards.length > maxUnfolded && diagram.frames.length > 1
+        ? allFrames(diagram)
+        : new Set(),
+    aim: {},
+  });
+  const [folding, setFolding] = useState(start);
+  if (folding.topic !== topic) setFolding(start());
+  const { folded, aim } = folding;
+  const refold = (frames: ReadonlySet<string>, at?: string): void =>
+    setFolding({ topic, folded: frames, aim: { at } });
+
+  const shown = useMemo(() => fold(diagram, folded), [diagram, folded]);
+  const { scene, pending, error } = useScene(shown, flow);
+  const palette = usePalette();
+  const painting = useMemo(() => {
+    const looks = new Map(scene?.cards.map((card) => [card.id, cardLook(card, statuses)]));
+    return scene && { scene, looks, palette };
+  }, [scene, statuses, palette]);
+
+  function select(card: Card | undefined, add: boolean): void {
+    if (card) setSelected(toggled(add ? selected : new Set(), card.id));
+    else if (!add) setSelected(new Set());
+  }
+
+  function open(card: Card): void {
+    if (card.subject.kind === "folded") refold(toggled(folded, card.id), card.id);
+    else openSource(spanOf(card));
+  }
+
+  function content(): ReactNode {
+    if (diagram.cards.length === 0) return props.empty;
+    if (error !== undefined) {
+      return (
+        <Placeholder icon="error" tone="bad" title="This graph could not be laid out">
+          <p>{error}. Fold its groups or filter it, to try with less.</p>
+        </Placeholder>
+      );
+    }
+    if (!painting) return <Loading>Laying out the graph…</Loading>;
+    return (
+      <Stage
+        {...{ painting, statuses, selected }}
+        aim={pending ? undefined : aim}
+        onSelect={select}
+        onOpen={open}
+        onFold={(frame) => refold(toggled(folded, frame), frame)}
+      />
+    );
+  }
+
+  const chosen = shown.cards
+    .flatMap((card) => (card.subject.kind === "folded" ? card.subject.cards : card))
+    .filter(
+      ({ id, parent = "" }) => selected.has(id) || (folded.has(parent) && selected.has(parent)),
+    );
+  const turned = flow === "right" ? "down" : "right";
+  return (
+    <main className="page" aria-busy={pending}>
+      <div className="toolbar graph-toolbar">
+        {props.controls}
+        <div className="toolbar">
+          <IconButton
+            icon="check-all"
+            label="Select all shown"
+            onPress={() => setSelected(new Set(diagram.cards.map(({ id }) => id)))}
+          />
+          {diagram.frames.length > 0 && (
+            <>
+              <IconButton
+                icon="collapse-all"
+                label="Fold all"
+                onPress={() => refold(allFrames(diagram))}
+              />
+              <IconButton icon="expand-all" label="Unfold all" onPress={() => refold(new Set())} />
+            </>
+          )}
+          <IconButton
+            icon={`arrow-${turned}`}
+            label={turned === "down" ? "Lay out from top to bottom" : "Lay out from left to right"}
+            onPress={() => {
+              setFlow(turned);
+              refold(folded);
+            }}
+          />
+          <IconButton
+            icon="desktop-download"
+            label="Export as SVG"
+            disabled={!painting}
+            onPress={() =>
+              painting && void host.saveSvg({ name: props.name, svg: svgOf(painting) })
+            }
+          />
+        </div>
+      </div>
+      {props.banners}
+      {content()}
+      {props.footer(chosen, () => setSelected(new Set()))}
+    </main>
+  );
+}
+
+interface Folding {
+  topic: string;
+  folded: ReadonlySet<string>;
+  aim: Aim;
+}
+
+function allFrames({ frames }: Diagram): Set<string> {
+  return new Set(frames.map(({ id }) => id));
+}
+
+function spanOf({ subject }: Card): Span | undefined {
+  switch (subject.kind) {
+    case "asset":
+      return subject.node.asset.span;
+    case "op":
+      return subject.op.span;
+    case "opaque":
+      return subject.opaque.span;
+    case "folded":
+      return undefined;
+  }
+}

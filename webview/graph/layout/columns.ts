@@ -1,0 +1,117 @@
+/**
+ * The quick layout, for graphs of any size. Each frame is laid out by itself and then placed as one
+ * block. A block goes in a column after those it reads, and keeps to their order.
+ */
+import { boundsOf, transposed, type Box } from "./geometry.ts";
+import { framePadding, type Placement, type Shape } from "./shape.ts";
+
+const gap = { column: 72, row: 24, band: 120 };
+
+interface Block extends Box {
+  id: string;
+  parent?: Block;
+  children: Block[];
+  /** Siblings only: an edge between frames' contents counts as one between the frames. */
+  reads: Set<Block>;
+  rank: number;
+}
+
+export function placeInColumns({ flow, cards, frames, edges }: Shape): Placement {
+  const orient =
+    flow === "right"
+      ? ({ x, y, width, height }: Box): Box => ({ x, y, width, height })
+      : transposed;
+  const blank = { x: 0, y: 0, width: 0, height: 0, rank: 0 };
+  const root: Block = { ...blank, id: "", children: [], reads: new Set() };
+  const blocks = new Map<string | undefined, Block>([[undefined, root]]);
+  for (const item of [...frames, ...cards]) {
+    const parent = blocks.get(item.parent);
+    const size = orient({ ...blank, ...item });
+    const block: Block = { ...blank, ...size, id: item.id, parent, children: [], reads: new Set() };
+    parent?.children.push(block);
+    blocks.set(item.id, block);
+  }
+  for (const { from, to } of edges) {
+    const [sources, targets] = [ancestry(blocks.get(from)), ancestry(blocks.get(to))];
+    const level = sources.findIndex((block, depth) => block !== targets[depth]);
+    if (sources[level]) targets[level]?.reads.add(sources[level]);
+  }
+
+  const all = [...blocks.values()];
+  for (const block of all.toReversed()) if (block.children.length > 0) arrange(block);
+  const boxes = new Map<string, Box>();
+  for (const block of all.slice(1)) {
+    block.x += block.parent?.x ?? 0;
+    block.y += block.parent?.y ?? 0;
+    boxes.set(block.id, orient(block));
+  }
+  return { boxes, bends: edges.map(() => []) };
+}
+
+function ancestry(block: Block | undefined): Block[] {
+  return block ? [...ancestry(block.parent), block] : [];
+}
+
+/** Places a frame's children relative to it, and sizes it around them. */
+function arrange(frame: Block): void {
+  const { children } = frame;
+  const area = children.reduce((sum, b) => sum + (b.width + gap.column) * (b.height + gap.row), 0);
+  // Columns wrap, and so do rows of columns, or the overview would be one thin line.
+  const maxHeight = Math.max(1600, Math.sqrt(area));
+  const maxWidth = Math.max(4000, 2 * Math.sqrt(area));
+  const margin = framePadding.top;
+  let [x, top, bottom] = [margin, margin, margin];
+  const placed = new Set<Block>();
+  for (const rank of ranksOf(children)) {
+    const level = (block: Block): number => {
+      const sources = [...block.reads].filter((source) => placed.has(source));
+      return sources.reduce((sum, source) => sum + source.y, 0) / (sources.length || 1);
+    };
+    const levels = new Map(rank.map((block) => [block, level(block)]));
+    rank.sort((a, b) => (levels.get(a) ?? 0) - (levels.get(b) ?? 0));
+    for (const column of splitByHeight(rank, maxHeight)) {
+      if (x > maxWidth) [x, top] = [margin, bottom + gap.band];
+      let y = top;
+      for (const block of column) {
+        Object.assign(block, { x, y });
+        placed.add(block);
+        y += block.height + gap.row;
+      }
+      bottom = Math.max(bottom, y);
+      x += boundsOf(column).width + gap.column;
+    }
+  }
+  const bounds = boundsOf(children);
+  frame.width = bounds.width + 2 * margin;
+  frame.height = bounds.height + 2 * margin;
+}
+
+/** Each block ranks after all that it reads. Groups can form cycles, which are cut where met. */
+function ranksOf(blocks: Block[]): Block[][] {
+  const entered = new Set<Block>();
+  const stack = blocks.map((block) => ({ block, ready: false })).reverse();
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const { block, ready } = top;
+    if (ready) for (const { rank } of block.reads) block.rank = Math.max(block.rank, rank + 1);
+    if (entered.has(block)) continue;
+    entered.add(block);
+    stack.push({ block, ready: true });
+    for (const source of block.reads) stack.push({ block: source, ready: false });
+  }
+  const ranks = Map.groupBy(blocks, ({ rank }) => rank);
+  return [...ranks].sort(([a], [b]) => a - b).map(([, members]) => members);
+}
+
+function splitByHeight(blocks: Block[], maxHeight: number): Block[][] {
+  const columns: Block[][] = [];
+  let height = Infinity;
+  for (const block of blocks) {
+    if (height + block.height > maxHeight) {
+      columns.push([]);
+      height = 0;
+    }
+    columns.at(-1)?.push(block);
+    height += block.height + gap.row;
+  }
+  return columns;
+}

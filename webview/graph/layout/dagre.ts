@@ -1,0 +1,37 @@
+/** The careful layout, for graphs small enough to read whole. */
+import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
+import { boundsOf, grown, type Box } from "./geometry.ts";
+import { framePadding, type Placement, type Shape } from "./shape.ts";
+
+export function placeWithDagre({ flow, cards, frames, edges }: Shape): Placement {
+  const framed = frames.length > 0;
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: framed });
+  graph.setGraph({
+    rankdir: flow === "right" ? "LR" : "TB",
+    nodesep: 24,
+    // dagre keeps this much between a frame's border and its neighbours.
+    edgesep: framed ? 36 : 14,
+    ranksep: flow === "right" ? 72 : 52,
+  });
+  for (const { id } of frames) graph.setNode(id, { width: 0, height: 0 });
+  for (const { id, width, height } of cards) graph.setNode(id, { width, height });
+  for (const { id, parent } of [...frames, ...cards]) if (parent) graph.setParent(id, parent);
+  for (const { from, to } of edges) graph.setEdge(from, to, {});
+  if (cards.length > 0) layout(graph);
+
+  const boxes = new Map<string, Box>();
+  for (const { id, width, height } of cards) {
+    const { x = 0, y = 0 } = graph.node(id);
+    boxes.set(id, { x: Math.round(x - width / 2), y: Math.round(y - height / 2), width, height });
+  }
+  const contents = Map.groupBy([...frames, ...cards], ({ parent }) => parent);
+  for (const { id } of frames.toReversed()) {
+    const inner = boundsOf(contents.get(id)?.flatMap((each) => boxes.get(each.id) ?? []) ?? []);
+    const box = grown(inner, framePadding.side);
+    const title = framePadding.top - framePadding.side;
+    boxes.set(id, { ...box, y: box.y - title, height: box.height + title });
+  }
+  // The first and last bends only aim an edge at its cards, and a curve does that more gracefully.
+  const bends = edges.map(({ from, to }) => graph.edge(from, to).points?.slice(2, -2) ?? []);
+  return { boxes, bends };
+}

@@ -1,0 +1,23 @@
+/** What goes to the layout worker and what comes back. */
+import type { Box, Point, Size } from "./geometry.ts";
+
+export type Flow = "right" | "down";
+
+/** A diagram with all that does not affect its layout left out. */
+export interface Shape {
+  flow: Flow;
+  cards: ({ id: string; parent?: string } & Size)[];
+  /** Outer frames come before those inside them. */
+  frames: { id: string; parent?: string }[];
+  edges: { from: string; to: string }[];
+}
+
+export interface Placement {
+  /** Cards and frames, by id. */
+  boxes: Map<string, Box>;
+  /** For each edge, the points that lead it around cards, without its two ends. */
+  bends: Point[][];
+}
+
+/** Room inside a frame, around its cards. The title goes in the space above them. */
+export const framePadding = { side: 14, top: 32 };

@@ -1,0 +1,78 @@
+/** The whole scene as a file that stands alone: plain shapes and text, in the theme's colours. */
+import { grown, type Box } from "./layout/geometry.ts";
+import type { Painting } from "./paint.ts";
+import { middleOf, outlineOf } from "./scene.ts";
+
+type Attributes = Record<string, string | number>;
+
+export function svgOf({ scene, looks, palette }: Painting): string {
+  const { x, y, width, height } = grown(scene.bounds, 24);
+  const rect = (box: Box, style: Attributes): string => tag("rect", { ...box, ...style });
+  const text = (words: string, style: Attributes): string => tag("text", style, escape(words));
+
+  const frames = scene.frames.flatMap(({ box, title }) => [
+    rect(box, { rx: 8, fill: "none", stroke: palette.line }),
+    text(title, { x: box.x + 14, y: box.y + 21, fill: palette.text, "font-weight": 600 }),
+  ]);
+  const edges = scene.routes.map((route) =>
+    tag("path", {
+      d: outlineOf(route, scene.flow),
+      fill: "none",
+      stroke: palette.edge,
+      "stroke-width": 1.4,
+    }),
+  );
+  const labels = scene.routes
+    .filter(({ flow }) => flow !== "plain")
+    .map((route) => {
+      const middle = middleOf(route);
+      return text(route.flow, {
+        x: middle.x,
+        y: middle.y - 6,
+        fill: palette.text,
+        "text-anchor": "middle",
+      });
+    });
+  const cards = scene.cards.flatMap(({ id, box, title }) => {
+    const { tone = "none", words = "" } = looks.get(id) ?? {};
+    const [left, middle] = [box.x + 12, box.y + box.height / 2];
+    const letters = Math.floor(box.width / 7);
+    return [
+      rect(box, { rx: 5, fill: palette.raised, stroke: palette[tone] }),
+      text(title, {
+        x: left,
+        y: middle - 4,
+        fill: palette.text,
+        "font-weight": 600,
+        "font-size": 13,
+      }),
+      text(words.length > letters ? `${words.slice(0, letters - 1)}…` : words, {
+        x: left,
+        y: middle + 15,
+        fill: palette[tone],
+      }),
+    ];
+  });
+  const background = rect({ x, y, width, height }, { fill: palette.surface });
+  const root = {
+    xmlns: "http://www.w3.org/2000/svg",
+    viewBox: `${x} ${y} ${width} ${height}`,
+    width,
+    height,
+    "font-family": palette.font,
+    "font-size": 12,
+  };
+  return `${tag("svg", root, ["", background, ...frames, ...edges, ...labels, ...cards, ""].join("\n"))}\n`;
+}
+
+function tag(name: string, attributes: Attributes, content = ""): string {
+  const pairs = Object.entries(attributes).map(
+    ([key, value]) => ` ${key}="${escape(String(value))}"`,
+  );
+  return `<${name}${pairs.join("")}>${content}</${name}>`;
+}
+
+/** XML has no way to write most control characters, so they become spaces. */
+function escape(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ").replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}

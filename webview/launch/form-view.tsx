@@ -1,0 +1,107 @@
+import { Fragment, useState, type ReactNode } from "react";
+import { describeConstraints, describeType } from "../../common/model/config/describe.ts";
+import type { ConfigError } from "../../common/model/config/validate.ts";
+import type { Json, JsonObject } from "../../common/model/json.ts";
+import { Icon } from "../parts/icon.tsx";
+import { Section } from "../parts/section.tsx";
+import { valueAt } from "./config-edit.ts";
+import { FieldControl } from "./field-control.tsx";
+import type { FormField, FormSection } from "./form-plan.ts";
+
+interface FormProps {
+  sections: FormSection[];
+  config: JsonObject;
+  errors: ConfigError[];
+  onChange: (path: string[], value: Json | undefined, fault?: string) => void;
+}
+
+export function FormView({ sections, config, errors, onChange }: FormProps): ReactNode {
+  const fields = sections.flatMap((section) => section.fields);
+  // An error inside a list or a mapping belongs to the nearest field above it.
+  const byField = Map.groupBy(errors, (error) =>
+    fields.findLast(({ path }) => path.every((name, at) => name === error.path[at])),
+  );
+  const isSet = ({ path }: FormField): boolean => valueAt(config, path) !== undefined;
+  const advanced = sections.filter((section) => section.advanced);
+  const [open, setOpen] = useState(() => advanced.some((section) => section.fields.some(isSet)));
+  const draw = ({ title, kind, fields }: FormSection): ReactNode => (
+    <Section key={`${kind ?? ""} ${title}`} title={title} note={kind}>
+      {fields.map((entry) => (
+        <Field
+          key={entry.label}
+          entry={entry}
+          value={valueAt(config, entry.path)}
+          errors={byField.get(entry) ?? []}
+          onChange={onChange}
+        />
+      ))}
+    </Section>
+  );
+  return (
+    <div className="sections">
+      <ErrorList errors={byField.get(undefined) ?? []} />
+      {sections.filter((section) => !section.advanced).map(draw)}
+      {advanced.length === sections.length && <p className="muted">This needs no config.</p>}
+      {advanced.length > 0 && (
+        <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+          <summary>Resources, executor and loggers</summary>
+          {open && <div className="sections">{advanced.map(draw)}</div>}
+        </details>
+      )}
+    </div>
+  );
+}
+
+function Field(
+  props: Pick<FormProps, "errors" | "onChange"> & { entry: FormField; value: Json | undefined },
+): ReactNode {
+  const { path, label, field, required } = props.entry;
+  const limits = describeConstraints(field.constraints ?? {}).map((limit) =>
+    limit.replace(/^be /, ""),
+  );
+  const hint =
+    field.type.kind === "enum" || field.type.kind === "selector"
+      ? []
+      : [describeType(field.type), ...limits];
+  return (
+    <div className="field" role="group" aria-label={label}>
+      <div>
+        <b>{label}</b>{" "}
+        <span className="muted">
+          <Quoted text={[...(required ? ["required"] : []), ...hint].join(" · ")} />
+        </span>
+      </div>
+      {field.description && <p className="muted">{field.description}</p>}
+      <FieldControl
+        {...{ label, field }}
+        value={props.value}
+        invalid={props.errors.length > 0}
+        onChange={(value, fault) => props.onChange(path, value, fault)}
+      />
+      <ErrorList
+        errors={props.errors.map((error) => ({ ...error, path: error.path.slice(path.length) }))}
+      />
+    </div>
+  );
+}
+
+export function ErrorList({ errors }: { errors: ConfigError[] }): ReactNode {
+  return errors.map(({ path, message }, position) => (
+    <p key={position} className="field-error" role="alert">
+      <Icon name="error" tone="bad" />
+      <span>
+        {path.length > 0 && `${path.join(".")}: `}
+        <Quoted text={message} />
+      </span>
+    </p>
+  ));
+}
+
+/** The validator puts names in backticks. */
+function Quoted({ text }: { text: string }): ReactNode {
+  return text
+    .split("`")
+    .map((part, position) => (
+      <Fragment key={position}>{position % 2 === 1 ? <code>{part}</code> : part}</Fragment>
+    ));
+}

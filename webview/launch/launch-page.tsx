@@ -1,0 +1,110 @@
+/** The launch form: what to run, for which partition, and with what config. */
+import { useCallback, useState, type ReactNode } from "react";
+import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
+import { host } from "../host/connection.ts";
+import { useAnswer, valueOf } from "../host/use-answer.ts";
+import { counted } from "../parts/format.ts";
+import { Icon } from "../parts/icon.tsx";
+import { Failure, Loading } from "../parts/notice.tsx";
+import { PartitionField } from "../parts/partition-field.tsx";
+import { ConfigEditor } from "./config-editor.tsx";
+
+export function LaunchPage({ spec }: { spec: RunSpec }): ReactNode {
+  const { location, selection } = spec;
+  const [attempt, setAttempt] = useState(0);
+  const answer = useAnswer(
+    useCallback(() => valueOf(host.partitionKeys({ location, selection })), [location, selection]),
+    attempt,
+  );
+  if (answer.state === "ready") return <Launch spec={spec} keys={answer.value} />;
+  if (answer.state === "loading") return <Loading>Loading the config schema…</Loading>;
+  return (
+    <Failure
+      title="The form could not be made"
+      message={answer.message}
+      onRetry={() => setAttempt(attempt + 1)}
+    />
+  );
+}
+
+function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
+  const { location, selection } = spec;
+  const range = spec.partition?.kind === "range" ? spec.partition : undefined;
+  const [typed, setTyped] = useState(
+    spec.partition?.kind === "key" ? spec.partition.key : (keys.at(-1) ?? ""),
+  );
+  const [key, setKey] = useState(keys.includes(typed) ? typed : keys.at(-1));
+  const [attempt, setAttempt] = useState(0);
+  const answer = useAnswer(
+    useCallback(() => {
+      const partition = range ?? choiceOf(key);
+      return valueOf(host.launchForm({ location, selection, partition }));
+    }, [location, selection, range, key]),
+    attempt,
+  );
+  // What was typed stays on show while another partition's defaults are fetched.
+  const [form, setForm] = useState(answer.state === "ready" ? answer.value : undefined);
+  if (answer.state === "ready" && answer.value !== form) setForm(answer.value);
+
+  function obstacle(): string | undefined {
+    if (!range && key !== undefined && typed !== key) return `There is no partition "${typed}".`;
+    if (answer.state === "ready") return undefined;
+    return answer.state === "failed" ? answer.message : "Loading…";
+  }
+
+  return (
+    <main className="page">
+      <header className="page-head">
+        <h1>
+          <Icon name="rocket" />
+          {titleOf(selection)}
+        </h1>
+        {range && `${range.from}…${range.to}`}
+        {!range && keys.length > 0 && (
+          <PartitionField
+            keys={keys}
+            value={typed}
+            onChange={(text) => {
+              setTyped(text);
+              if (keys.includes(text)) setKey(text);
+            }}
+          />
+        )}
+      </header>
+      {form && (
+        <ConfigEditor
+          spec={{ ...spec, partition: range ?? choiceOf(key) }}
+          form={form}
+          obstacle={obstacle()}
+        />
+      )}
+      {!form && answer.state === "loading" && <Loading>Loading the config schema…</Loading>}
+      {!form && answer.state === "failed" && (
+        <Failure
+          title="The form could not be made"
+          message={answer.message}
+          onRetry={() => setAttempt(attempt + 1)}
+        />
+      )}
+    </main>
+  );
+}
+
+function choiceOf(key: string | undefined): PartitionChoice | undefined {
+  return key === undefined ? undefined : { kind: "key", key };
+}
+
+function titleOf(selection: Selection): string {
+  switch (selection.kind) {
+    case "assets":
+      return selection.keys.length > 3
+        ? counted(selection.keys.length, "asset")
+        : selection.keys.join(", ");
+    case "checks":
+      return selection.checks.map(({ name }) => name).join(", ");
+    case "query":
+      return selection.query;
+    case "job":
+      return selection.name ?? "Job";
+  }
+}

@@ -1,0 +1,27 @@
+import { useState, type ReactNode } from "react";
+import type { Page } from "../../common/protocol/webview.ts";
+import { wasRestored } from "../host/connection.ts";
+import { Button } from "../toolkit.tsx";
+import { Placeholder } from "./notice.tsx";
+
+/** Holds back a page that imports the user's code. A tab that a reload brought back was not asked for. */
+export function Consent(props: {
+  page: Page;
+  canRun: boolean;
+  action: string;
+  children: ReactNode;
+}): ReactNode {
+  const [asked, setAsked] = useState(() => !wasRestored(props.page));
+  if (asked && props.canRun) return props.children;
+  return (
+    <Placeholder icon="shield" title="This page imports your code">
+      {props.canRun ? (
+        <Button primary onPress={() => setAsked(true)}>
+          {props.action}
+        </Button>
+      ) : (
+        <p>Trust this folder to let its code run.</p>
+      )}
+    </Placeholder>
+  );
+}

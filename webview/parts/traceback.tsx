@@ -1,0 +1,66 @@
+/** An exception with its cause first: the message, then the user's own line, then the rest. */
+import type { ReactNode } from "react";
+import { userFrame, type Frame, type PythonError } from "../../common/model/python-error.ts";
+import { openLine } from "../host/actions.ts";
+import { counted, fileName } from "./format.ts";
+import { Link } from "./link.tsx";
+
+export function Traceback({ error }: { error: PythonError }): ReactNode {
+  const own = userFrame(error);
+  const chain = [error, ...error.causes];
+  return (
+    <div className="traceback">
+      <pre className="traceback-message">{messageOf(error)}</pre>
+      {own && <FrameLine frame={own} />}
+      {chain.flatMap(({ frames }) => frames).some((frame) => frame !== own) && (
+        <details>
+          <summary>Traceback</summary>
+          {chain.map((exception, depth) => (
+            <div key={depth}>
+              {depth > 0 && <pre>Caused by {messageOf(exception)}</pre>}
+              {stretchesOf(exception.frames.toReversed()).map((frames, position) => {
+                const lines = frames.map((frame, each) => <FrameLine key={each} frame={frame} />);
+                if (frames[0]?.user) return lines;
+                return (
+                  <details key={position}>
+                    <summary>{counted(frames.length, "library frame")}</summary>
+                    {lines}
+                  </details>
+                );
+              })}
+            </div>
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}
+
+function FrameLine({ frame }: { frame: Frame }): ReactNode {
+  return (
+    <div className="traceback-frame">
+      <Link
+        title={`${frame.file}, in ${frame.function}`}
+        onPress={() => openLine(frame.file, frame.line)}
+      >
+        {fileName(frame.file)}:{frame.line}
+      </Link>
+      <code>{frame.code}</code>
+    </div>
+  );
+}
+
+function messageOf({ type, message }: PythonError["causes"][number]): string {
+  return [type, message.trim()].filter(Boolean).join(": ");
+}
+
+/** Cuts frames where they pass between the user's code and a library's. */
+function stretchesOf(frames: Frame[]): Frame[][] {
+  const stretches: Frame[][] = [];
+  for (const frame of frames) {
+    const last = stretches.at(-1);
+    if (last?.[0]?.user === frame.user) last.push(frame);
+    else stretches.push([frame]);
+  }
+  return stretches;
+}

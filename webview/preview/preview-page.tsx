@@ -1,0 +1,88 @@
+/** The first rows of an asset's value. */
+import { useCallback, useState, type ReactNode } from "react";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { Preview } from "../../common/protocol/runner.ts";
+import { host } from "../host/connection.ts";
+import { useStatuses } from "../host/live.ts";
+import { useAnswer, valueOf } from "../host/use-answer.ts";
+import { counted } from "../parts/format.ts";
+import { Grid } from "../parts/grid.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
+import { PartitionField } from "../parts/partition-field.tsx";
+import { IconButton } from "../toolkit.tsx";
+
+export function PreviewPage(props: {
+  location: CodeLocation;
+  asset: AssetKey;
+  partition?: string;
+}): ReactNode {
+  const { location, asset } = props;
+  const [partition, setPartition] = useState(props.partition);
+  const [typed, setTyped] = useState<string>();
+  const [attempt, setAttempt] = useState(0);
+  const status = useStatuses(location.root).get(asset);
+  const preview = useAnswer(
+    useCallback(
+      () => valueOf(host.preview({ location, asset, partition })),
+      [location, asset, partition],
+    ),
+    attempt,
+  );
+  const partitioned = status?.latest?.partition !== undefined;
+  const keys = useAnswer(
+    useCallback(
+      async (): Promise<string[]> =>
+        partitioned
+          ? valueOf(host.partitionKeys({ location, selection: { kind: "assets", keys: [asset] } }))
+          : [],
+      [location, asset, partitioned],
+    ),
+  );
+  const reload = (): void => setAttempt(attempt + 1);
+
+  return (
+    <main className="page">
+      <header className="page-head">
+        <div>
+          <h1>
+            <Icon name="table" />
+            {asset}
+          </h1>
+          <p className="muted" role="status">
+            {preview.state === "ready" ? describePreview(preview.value) : "Preview"}
+          </p>
+        </div>
+        <div className="toolbar">
+          {keys.state === "ready" && keys.value.length > 0 && (
+            <PartitionField
+              keys={keys.value}
+              value={typed ?? partition ?? status?.latest?.partition ?? ""}
+              onChange={(key) => {
+                setTyped(key);
+                if (keys.value.includes(key)) setPartition(key);
+              }}
+            />
+          )}
+          <IconButton icon="refresh" label="Load again" onPress={reload} />
+        </div>
+      </header>
+      {preview.state === "loading" && <Loading>Loading the value…</Loading>}
+      {preview.state === "failed" && (
+        <Failure title="There is nothing to preview" message={preview.message} onRetry={reload} />
+      )}
+      {preview.state === "ready" &&
+        (preview.value.table.columns.length > 0 ? (
+          <Grid label={`Rows of ${asset}`} table={preview.value.table} />
+        ) : (
+          <Placeholder icon="table" title="The value is empty" />
+        ))}
+    </main>
+  );
+}
+
+function describePreview({ table, truncated, source }: Preview): string {
+  const rows = `${truncated ? "First " : ""}${counted(table.rows.length, "row")}`;
+  return `${rows}, ${counted(table.columns.length, "column")}, from ${source}`;
+}

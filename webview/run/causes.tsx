@@ -1,0 +1,64 @@
+/** Why a run is not plain green. This comes before everything else on the page. */
+import type { ReactNode } from "react";
+import { errorHeadline, userFrame } from "../../common/model/python-error.ts";
+import type { RunDetails } from "../../common/model/run.ts";
+import { invoke } from "../host/actions.ts";
+import { counted, metadataInWords } from "../parts/format.ts";
+import { Link } from "../parts/link.tsx";
+import { Banner } from "../parts/notice.tsx";
+import { Traceback } from "../parts/traceback.tsx";
+import type { FailedCheck } from "./use-run.ts";
+
+// The rest are in the timeline and the log.
+const maxCauses = 5;
+
+export function Causes(props: { details: RunDetails; failedChecks: FailedCheck[] }): ReactNode {
+  const { steps, error, notices, spec } = props.details;
+  const failures = steps.flatMap(({ key, state, error }) =>
+    // A blocking check fails its step with an exception that only repeats the check's result.
+    state === "failed" && error && error.type !== "DagsterAssetCheckFailedError"
+      ? { key, error }
+      : [],
+  );
+  // Mapped steps tend to fail alike.
+  const alike = Map.groupBy(failures, ({ error }) =>
+    JSON.stringify([errorHeadline(error), userFrame(error)]),
+  );
+  return (
+    <div className="causes">
+      {error && (
+        <Banner tone="bad">
+          <Traceback error={error} />
+        </Banner>
+      )}
+      {[...alike].slice(0, maxCauses).map(
+        ([cause, [first, ...others]]) =>
+          first && (
+            <Banner key={cause} tone="bad">
+              <span className="cause-step muted">
+                in {first.key}
+                {others.length > 0 && ` and ${counted(others.length, "more step")}`}
+              </span>
+              <Traceback error={first.error} />
+            </Banner>
+          ),
+      )}
+      {props.failedChecks
+        .slice(0, maxCauses)
+        .map(({ asset, name, description, metadata }, position) => (
+          <Banner key={position} tone="warning">
+            Check <b>{name}</b> failed on{" "}
+            <Link onPress={() => invoke("daglens.showAsset", { location: spec.location, asset })}>
+              {asset}
+            </Link>
+            {[description, metadataInWords(metadata)].map((text) => text && ` · ${text}`)}
+          </Banner>
+        ))}
+      {notices.map((notice) => (
+        <Banner key={notice} tone="none">
+          {notice}
+        </Banner>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,193 @@
+/** One run: its outcome and cause, then its steps, then its log. */
+import { useMemo, useState, type ReactNode } from "react";
+import { writeConfigYaml } from "../../common/model/config/yaml.ts";
+import { isOver, type ForkPoint, type RunDetails, type RunId } from "../../common/model/run.ts";
+import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
+import { invoke } from "../host/actions.ts";
+import { host } from "../host/connection.ts";
+import { formatDuration, formatMoment, tagsInWords } from "../parts/format.ts";
+import { StateIcon } from "../parts/icon.tsx";
+import { RunLink } from "../parts/link.tsx";
+import { toggled } from "../parts/list-keys.ts";
+import { Facts } from "../parts/metadata.tsx";
+import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
+import { useNow } from "../parts/use-now.ts";
+import { Badge, Button, IconButton, Tabs } from "../toolkit.tsx";
+import { Causes } from "./causes.tsx";
+import { LogView } from "./log-view.tsx";
+import { runLook, stepRows } from "./step-rows.ts";
+import { Timeline } from "./timeline.tsx";
+import { useRun, type RunRecord } from "./use-run.ts";
+
+export function RunPage({
+  root,
+  run,
+  canRun,
+}: {
+  root: string;
+  run: RunId;
+  canRun: boolean;
+}): ReactNode {
+  const [attempt, setAttempt] = useState(0);
+  const answer = useRun(root, run, attempt);
+  if (answer.state === "loading") return <Loading>Reading the run…</Loading>;
+  if (answer.state === "failed") {
+    return (
+      <Failure
+        title="This run could not be read"
+        message={answer.message}
+        onRetry={() => setAttempt(attempt + 1)}
+      />
+    );
+  }
+  const { details } = answer.value;
+  if (details) return <Run {...answer.value} {...{ details, root, canRun }} />;
+  return (
+    <Placeholder icon="question" title="This run is not in the history">
+      <p>
+        The project may have moved to another Dagster instance. Its current runs are listed under
+        Runs.
+      </p>
+    </Placeholder>
+  );
+}
+
+const tabs = ["Log", "Config and tags"] as const;
+
+function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boolean }): ReactNode {
+  const { details, failedChecks, root, canRun } = props;
+  const { summary, steps, resumable } = details;
+  const run = summary.id;
+  const over = isOver(summary.state);
+  const now = useNow(over ? undefined : 200);
+  const period = {
+    from: summary.startedAt,
+    to: summary.endedAt ?? Math.max(now, summary.startedAt),
+  };
+  const [tab, setTab] = useState<(typeof tabs)[number]>("Log");
+  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set());
+  const [selected, setSelected] = useState<string>();
+  const rows = useMemo(
+    () => stepRows(steps, unfolded, new Set(failedChecks.map(({ step }) => step))),
+    [steps, unfolded, failedChecks],
+  );
+  const scope = useMemo(() => {
+    const row = rows.find(({ id }) => id === selected);
+    return row && { name: row.id, steps: new Set(row.steps.map(({ key }) => key)) };
+  }, [rows, selected]);
+  const look = runLook(summary);
+  const again = (from: ReexecuteFrom, debug?: boolean): void =>
+    void host.reexecute({ root, run, from, debug });
+  const retriable = resumable && summary.state !== "succeeded";
+
+  return (
+    <main className="page">
+      <header className="page-head">
+        <div>
+          <h1>
+            <StateIcon look={look} />
+            {summary.title}
+            {summary.partition !== undefined && <Badge>{summary.partition}</Badge>}
+          </h1>
+          <p className="muted">
+            <span role="status" aria-label="Outcome">
+              {look.words}
+            </span>{" "}
+            · {formatDuration(period.to - period.from)} · {formatMoment(summary.startedAt)}
+          </p>
+        </div>
+        {!over && (
+          <Button
+            icon="debug-stop"
+            disabled={summary.state === "canceling"}
+            onPress={() => void host.cancel({ root, run })}
+          >
+            Cancel
+          </Button>
+        )}
+        {over && canRun && (
+          <div className="toolbar">
+            {retriable && (
+              <Button primary icon="debug-rerun" onPress={() => again({ kind: "failure" })}>
+                Retry failed
+              </Button>
+            )}
+            <Button icon="play" onPress={() => again({ kind: "start" })}>
+              Run again
+            </Button>
+            <Button
+              icon="debug-alt"
+              onPress={() => again({ kind: retriable ? "failure" : "start" }, true)}
+            >
+              Debug
+            </Button>
+            <IconButton
+              icon="settings"
+              label="Run again with other config…"
+              onPress={() => invoke("daglens.launchForm", details.spec)}
+            />
+          </div>
+        )}
+      </header>
+      <Causes details={details} failedChecks={failedChecks} />
+      <Timeline
+        {...{ rows, period, selected, unfolded }}
+        onSelect={(id) => setSelected(id === selected ? undefined : id)}
+        onToggle={(id) => setUnfolded(toggled(unfolded, id))}
+        onRunFrom={
+          over && canRun && resumable ? (step) => again({ kind: "step", step }) : undefined
+        }
+      />
+      <Tabs label="About the run" names={tabs} value={tab} onChange={setTab}>
+        {tab === "Log" ? (
+          <LogView
+            lines={props.lines}
+            running={!over}
+            scope={scope}
+            onClearScope={() => setSelected(undefined)}
+          />
+        ) : (
+          <Particulars root={root} details={details} />
+        )}
+      </Tabs>
+    </main>
+  );
+}
+
+const forkPoints: Record<ForkPoint, string> = {
+  code: "Forked after importing your code.",
+  libraries: "Forked after importing libraries.",
+  dagster: "Forked after importing Dagster.",
+  none: "A new interpreter for each step.",
+};
+
+function Particulars({ root, details }: { root: string; details: RunDetails }): ReactNode {
+  const { summary, config, tags, fork, spec } = details;
+  const { parent } = summary;
+  return (
+    <div className="scroller">
+      <div className="sections">
+        <Facts
+          facts={[
+            [
+              "Config",
+              Object.keys(config).length > 0 ? <pre>{writeConfigYaml(config).trim()}</pre> : "none",
+            ],
+            ["Tags", tagsInWords(tags) || "none"],
+            ["Run id", summary.id],
+            [
+              "Repeats",
+              parent && (
+                <RunLink root={root} run={parent}>
+                  {parent}
+                </RunLink>
+              ),
+            ],
+            ["Code location", spec.location.name],
+            ["Processes", `${forkPoints[fork.point]}\n${fork.reason}`],
+          ]}
+        />
+      </div>
+    </div>
+  );
+}

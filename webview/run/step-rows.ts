@@ -1,0 +1,95 @@
+/** The timeline's rows: one for each step, with the steps mapped from one op under a single row. */
+import type { StepKey } from "../../common/model/run-event.ts";
+import { describeOutcome, type RunSummary } from "../../common/model/run.ts";
+import type { Step, StepState } from "../../common/model/step.ts";
+import { describeWait } from "../assets/asset-look.ts";
+import { counted } from "../parts/format.ts";
+import type { Look } from "../parts/icon.tsx";
+
+export interface StepRow {
+  id: string;
+  kind: "step" | "group" | "member";
+  name: string;
+  look: Look;
+  steps: Step[];
+}
+
+const looks: Record<StepState, Look> = {
+  // In the order in which a group takes on a member's state.
+  failed: { tone: "bad", icon: "error", words: "failed" },
+  running: { tone: "busy", icon: "loading", words: "running" },
+  queued: { tone: "none", icon: "watch", words: "queued" },
+  waiting: { tone: "none", icon: "circle-large", words: "waiting" },
+  canceled: { tone: "none", icon: "stop-circle", words: "canceled" },
+  abandoned: { tone: "none", icon: "circle-slash", words: "not run" },
+  succeeded: { tone: "good", icon: "pass-filled", words: "succeeded" },
+  skipped: { tone: "none", icon: "debug-step-over", words: "skipped" },
+};
+
+export function stepRows(
+  steps: Step[],
+  unfolded: ReadonlySet<string>,
+  withFailedCheck: ReadonlySet<StepKey>,
+): StepRow[] {
+  const rowOf = (step: Step, kind: StepRow["kind"], name: string): StepRow => {
+    const look = stepLook(step, withFailedCheck.has(step.key));
+    return { id: step.key, kind, name, look, steps: [step] };
+  };
+  const byOp = Map.groupBy(steps, ({ key }) => key.replace(/\[.*\]$/, ""));
+  return [...byOp].flatMap(([op, members]) => {
+    const [first] = members;
+    if (first?.key === op) return rowOf(first, "step", stepName(first));
+    const group: StepRow = {
+      id: op,
+      kind: "group",
+      name: op,
+      look: groupLook(members),
+      steps: members,
+    };
+    const shown = unfolded.has(op) ? members : [];
+    return [group, ...shown.map((step) => rowOf(step, "member", mappingKey(step)))];
+  });
+}
+
+/** A step key runs the parts of a name together, so a step for one asset or check takes its name. */
+function stepName({
+  key,
+  assets: [asset, ...otherAssets],
+  checks: [check, ...otherChecks],
+}: Step): string {
+  if (asset !== undefined) return otherAssets.length === 0 && !key.includes(".") ? asset : key;
+  return check && otherChecks.length === 0 ? check.name : key;
+}
+
+function mappingKey({ key }: Step): string {
+  return key.slice(key.indexOf("[") + 1, -1);
+}
+
+function stepLook({ state, wait, blockedBy, retries }: Step, checkFailed: boolean): Look {
+  const look = looks[state];
+  if (wait) return { ...look, words: describeWait(wait) };
+  if (blockedBy !== undefined) return { ...look, words: `needs ${blockedBy}` };
+  if (checkFailed && state !== "running")
+    return { tone: "warning", icon: "warning", words: "check failed" };
+  return retries > 0 ? { ...look, words: `${look.words}, try ${retries + 1}` } : look;
+}
+
+function groupLook(members: Step[]): Look {
+  const byState = Map.groupBy(members, ({ state }) => state as string);
+  const look = Object.entries(looks).find(([state]) => byState.has(state))?.[1] ?? looks.waiting;
+  const [failed, ...others] = byState.get("failed") ?? [];
+  if (!failed) return look;
+  const which = others.length === 0 ? mappingKey(failed) : counted(others.length + 1, "step");
+  return { ...look, words: `${which} failed` };
+}
+
+export function runLook(summary: RunSummary): Look {
+  const words = describeOutcome(summary);
+  if (summary.state === "succeeded" && summary.failedChecks > 0)
+    return { tone: "warning", icon: "warning", words };
+  return { ...looks[summary.state === "canceling" ? "running" : summary.state], words };
+}
+
+export function stepTone(step: Step): Look["tone"] {
+  return looks[step.state].tone;
+}

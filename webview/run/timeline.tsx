@@ -1,0 +1,156 @@
+/** One named row for each step, with start-up drawn apart from work. A click filters the log. */
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useRef, type KeyboardEvent, type ReactNode } from "react";
+import type { StepKey } from "../../common/model/run-event.ts";
+import type { Step } from "../../common/model/step.ts";
+import { formatDuration } from "../parts/format.ts";
+import { StateIcon, type Tone } from "../parts/icon.tsx";
+import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
+import { IconButton } from "../toolkit.tsx";
+import { stepTone, type StepRow } from "./step-rows.ts";
+
+const rowHeight = 24;
+
+interface Period {
+  from: number;
+  to: number;
+}
+
+interface TimelineProps {
+  rows: StepRow[];
+  period: Period;
+  selected: string | undefined;
+  unfolded: ReadonlySet<string>;
+  onSelect: (id: string) => void;
+  onToggle: (id: string) => void;
+  /** Absent while the run cannot be repeated from a step. */
+  onRunFrom?: (step: StepKey) => void;
+}
+
+export function Timeline(props: TimelineProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtual = useVirtualizer({
+    count: props.rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 10,
+  });
+  const letters = props.rows.reduce((most, { name }) => Math.max(most, name.length), 0);
+  return (
+    <div ref={scroller} className="timeline">
+      <div
+        role="tree"
+        aria-label="Steps"
+        style={{ height: virtual.getTotalSize() }}
+        onKeyDown={moveAmongItems}
+      >
+        {virtual.getVirtualItems().map(({ index, start }) => {
+          const row = props.rows[index];
+          return row && <Row key={row.id} {...props} row={row} top={start} letters={letters} />;
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Row(props: TimelineProps & { row: StepRow; top: number; letters: number }): ReactNode {
+  const { row, period, onRunFrom } = props;
+  const { id, kind, name, look, steps } = row;
+  const step = kind === "group" ? undefined : steps[0];
+  const unfolded = step ? undefined : props.unfolded.has(id);
+  const done = `${steps.filter(({ state }) => state === "succeeded").length}/${steps.length}`;
+  const took =
+    step?.startedAt === undefined
+      ? ""
+      : formatDuration((step.endedAt ?? period.to) - step.startedAt);
+  const select = (): void => props.onSelect(id);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!step && event.key === (unfolded ? "ArrowLeft" : "ArrowRight")) props.onToggle(id);
+    else onItemKeys({ enter: select })(event);
+  };
+  return (
+    <div
+      className="step"
+      role="treeitem"
+      aria-label={`${kind === "member" ? id : name}${step ? "" : ` ${done}`}: ${look.words}`}
+      aria-level={kind === "member" ? 2 : 1}
+      aria-expanded={unfolded}
+      aria-selected={id === props.selected}
+      tabIndex={props.top === 0 || id === props.selected ? 0 : -1}
+      style={{ top: props.top, height: rowHeight }}
+      onClick={select}
+      onKeyDown={onKeyDown}
+    >
+      <span className="step-name" title={id} style={{ width: `calc(${props.letters}ch + 76px)` }}>
+        <StateIcon look={look} />
+        <span>{name}</span>
+        {!step && (
+          <>
+            <span className="muted">{done}</span>
+            <IconButton
+              icon={unfolded ? "chevron-down" : "chevron-right"}
+              label={`${unfolded ? "Fold" : "Unfold"} ${name}`}
+              onPress={() => props.onToggle(id)}
+            />
+          </>
+        )}
+      </span>
+      <Bars steps={steps} period={period} tone={step && look.tone} />
+      <span
+        className="step-note"
+        data-tone={look.tone === "good" ? "none" : look.tone}
+        title={look.words}
+      >
+        {look.words === "succeeded" && took ? took : look.words}
+      </span>
+      <span className="step-action">
+        {step && onRunFrom && (
+          <IconButton
+            icon="debug-rerun"
+            label={`Run again from ${id}`}
+            onPress={() => onRunFrom(step.key)}
+          />
+        )}
+      </span>
+    </div>
+  );
+}
+
+function Bars({
+  steps,
+  period,
+  tone,
+}: {
+  steps: Step[];
+  period: Period;
+  tone: Tone | undefined;
+}): ReactNode {
+  const scale = 100 / Math.max(1, period.to - period.from);
+  // The bars of one colour are one path, since a group may have thousands.
+  const bar = (from: number, to: number, top: number, height: number): string => {
+    const width = Math.max(0.6, (to - from) * scale);
+    return `M${Math.min(100 - width, (from - period.from) * scale)} ${top}h${width}v${height}h${-width}z`;
+  };
+  const paths: Partial<Record<Tone, string>> = { none: "", good: "", busy: "", bad: "" };
+  for (const step of steps) {
+    const { launchedAt, startedAt, endedAt = period.to } = step;
+    if (launchedAt !== undefined)
+      paths.none = (paths.none ?? "") + bar(launchedAt, startedAt ?? endedAt, 5, 2);
+    const colour = tone ?? stepTone(step);
+    if (startedAt !== undefined)
+      paths[colour] = (paths[colour] ?? "") + bar(startedAt, endedAt, 0, 12);
+  }
+  return (
+    <svg className="step-bars" viewBox="0 0 100 12" preserveAspectRatio="none" aria-hidden>
+      <title>{steps.length === 1 && steps[0] ? describeTimes(steps[0], period.to) : ""}</title>
+      {Object.entries(paths).map(
+        ([colour, outline]) => outline && <path key={colour} d={outline} data-tone={colour} />,
+      )}
+    </svg>
+  );
+}
+
+function describeTimes({ launchedAt, startedAt, endedAt }: Step, now: number): string {
+  if (launchedAt === undefined || startedAt === undefined) return "";
+  return `Start-up ${formatDuration(startedAt - launchedAt)}, work ${formatDuration((endedAt ?? now) - startedAt)}`;
+}
