@@ -46,9 +46,7 @@ export class Launcher extends Owner {
       partition: wanted.partition ?? this.lastPartition(wanted),
       config: wanted.config ?? this.memory.choicesFor(wanted).config,
     };
-    const outcome = await this.submit({ spec, debug });
-    if (!outcome.ok) await explain(spec, outcome.problem);
-    return outcome;
+    return this.submitOrExplain({ spec, debug });
   }
 
   /** Launches exactly this, and leaves a problem for the caller to show. */
@@ -60,13 +58,13 @@ export class Launcher extends Owner {
         runner.launch({ runtime, spec, debug: debug ? debugging() : undefined }),
       ),
     );
-    if (outcome.ok) this.memory.rememberChoices(spec);
+    if (outcome.ok) this.memory.rememberChoices(launch);
     return outcome;
   }
 
   async repeat(): Promise<void> {
     const { last } = this.memory;
-    if (last) await this.launch(last.spec, last);
+    if (last) await this.submitOrExplain(last);
     else await vscode.commands.executeCommand("daglens.materialize");
   }
 
@@ -111,6 +109,12 @@ export class Launcher extends Owner {
     const { statuses } = this.projects.at(spec.location.root);
     const key = lastAttemptedPartition(this.analysis.graph(spec.location), statuses, assets);
     return key === undefined ? { kind: "latest" } : { kind: "key", key };
+  }
+
+  private async submitOrExplain(launch: Launch): Promise<Outcome<RunId>> {
+    const outcome = await this.submit(launch);
+    if (!outcome.ok) await explain(launch.spec, outcome.problem);
+    return outcome;
   }
 
   private once(request: object, start: () => Promise<Outcome<RunId>>): Promise<Outcome<RunId>> {

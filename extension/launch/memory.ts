@@ -7,6 +7,8 @@ import { selectionName } from "./selection.ts";
 export interface Launch {
   spec: RunSpec;
   debug: boolean;
+  /** The config came from the partition, so it must not be used for another one. */
+  forgetConfig?: boolean;
 }
 
 type Target = Pick<RunSpec, "location" | "selection">;
@@ -32,8 +34,11 @@ export class LaunchMemory {
     void this.state.update("lastLaunch", launch);
   }
 
-  rememberChoices(spec: RunSpec): void {
-    const choices: Choices = { partition: spec.partition, config: spec.config };
+  rememberChoices({ spec, forgetConfig }: Launch): void {
+    const choices: Choices = {
+      partition: spec.partition,
+      config: forgetConfig ? undefined : spec.config,
+    };
     void this.state.update(keyOf(spec), choices);
   }
 }

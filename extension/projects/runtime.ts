@@ -48,7 +48,9 @@ function fromSetting(root: string): string | undefined {
 
 async function fromPythonExtension(root: string): Promise<string | undefined> {
   if (!hasPythonExtension()) return undefined;
-  const { environments } = await PythonExtension.api();
+  // An extension that failed to start has made no choice.
+  const environments = (await PythonExtension.api().catch(() => undefined))?.environments;
+  if (!environments) return undefined;
   const active = environments.getActiveEnvironmentPath(vscode.Uri.file(root));
   return (await environments.resolveEnvironment(active))?.executable.uri?.fsPath;
 }

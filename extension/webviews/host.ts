@@ -68,15 +68,15 @@ function answers(context: HostContext): Omit<Handlers<HostCalls>, "page"> {
       projects.withCode(location, (runner, site) => runner.partitionKeys({ ...site, selection })),
     launchForm: async (target) => {
       const form = await projects.withCode(target.location, (runner, site) =>
-        runner.launchForm({ ...site, selection: target.selection }),
+        runner.launchForm({ ...site, ...target }),
       );
       if (!form.ok) return form;
       const remembered = memory.choicesFor(target).config;
       return { ok: true, value: { ...form.value, remembered, presets: await readPresets(target) } };
     },
     savePreset: ({ name, yaml, ...target }) => savePreset(target, { name, yaml }),
-    submit: async (spec) => {
-      const outcome = await launcher.submit({ spec, debug: false });
+    submit: async ({ forget, ...spec }) => {
+      const outcome = await launcher.submit({ spec, debug: false, forgetConfig: forget });
       if (outcome.ok) context.open({ kind: "run", root: spec.location.root, run: outcome.value });
       return outcome;
     },

@@ -4,7 +4,7 @@ import type { Page } from "../../common/protocol/webview.ts";
 import { Owner } from "../owner.ts";
 import type { Services } from "../services.ts";
 import { Host, type HostContext } from "./host.ts";
-import { restored, slotOf, titleOf } from "./tabs.ts";
+import { slotOf, titleOf } from "./tabs.ts";
 
 const sidePanel = "daglens.lineage";
 const tabType = "daglens.page";
@@ -36,8 +36,7 @@ export class Pages extends Owner {
     );
     this.own(
       vscode.window.registerWebviewPanelSerializer(tabType, {
-        deserializeWebviewPanel: (panel, state: Page | undefined) => {
-          const page = state && restored(state);
+        deserializeWebviewPanel: (panel, page: Page | undefined) => {
           if (page && !this.tabs.has(slotOf(page))) this.adopt(panel, page);
           else panel.dispose();
           return Promise.resolve();

@@ -1,4 +1,4 @@
-/** Which editor tab a page goes in, what that is called, and what a reload brings back. */
+/** Which editor tab a page goes in, and what that is called. */
 import { locationId } from "../../common/model/code-location.ts";
 import type { Page } from "../../common/protocol/webview.ts";
 import { selectionName } from "../launch/selection.ts";
@@ -30,17 +30,5 @@ export function titleOf(page: Page): string {
       return `Run ${page.run.slice(0, 8)}`;
     case "launch":
       return `Launch ${selectionName(page.spec.selection)}`;
-  }
-}
-
-/** Opening a folder must run none of its code, and a preview or a form imports it. */
-export function restored(page: Page): Page | undefined {
-  switch (page.kind) {
-    case "preview":
-      return { kind: "asset", location: page.location, asset: page.asset };
-    case "launch":
-      return undefined;
-    default:
-      return page;
   }
 }

@@ -28,6 +28,7 @@ const quietSettings = {
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.colorTheme": "Default Dark Modern",
+  "workbench.editor.useModal": "off",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
