@@ -1,0 +1,34 @@
+"""The back end for Dagster 1.9 and later. A back end is these three names."""
+
+from daglens_worker.current import (
+    clerk,
+    config_schema,
+    definitions,
+    execution,
+    graph,
+    planning,
+    preview,
+    selection,
+)
+from daglens_worker.current.instance import open_instance
+from daglens_worker.current.rehearsal import rehearse
+
+__all__ = ["CALLS", "open_instance", "rehearse"]
+
+CALLS = {
+    "load": definitions.load,
+    "describe": graph.describe,
+    "select": selection.select,
+    "partitionKeys": selection.partition_keys,
+    "materialized": selection.materialized,
+    "configSchema": config_schema.describe,
+    "plan": planning.plan,
+    "replan": planning.replan,
+    "createRun": execution.create_run,
+    "execute": execution.execute,
+    "previewValue": preview.preview_value,
+    "watchRun": clerk.watch_run,
+    "recordStep": clerk.record_step,
+    "endRun": clerk.end_run,
+    "isCanceling": clerk.is_canceling,
+}

@@ -1,0 +1,110 @@
+"""A job's run-config schema, in the shape of `common/model/config/schema.ts`."""
+
+from __future__ import annotations
+
+import contextlib
+import typing
+from typing import Any
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.run_config import partition_config, plain_json
+from daglens_worker.current.selection import job_of
+
+SCALARS = {"String": "string", "Int": "int", "Float": "float", "Bool": "bool"}
+LIMITS = dict(gt="gt", ge="ge", lt="lt", le="le", multiple_of="multipleOf", pattern="pattern")
+LIMITS.update(min_length="minLength", max_length="maxLength")
+
+
+def describe(target: Json) -> Json:
+    job = job_of(target)
+    schema = describe_type(job.run_config_schema.config_type)
+    # A config mapping has a schema of its own, though a job's fixed config only adds defaults.
+    for handle in job.graph.iterate_node_handles():
+        op = job.get_node(handle).definition
+        function = getattr(op, "compute_fn", None)
+        if function and hasattr(function, "has_config_arg") and function.has_config_arg():
+            path = [name for node in handle.path for name in ("ops", node)]
+            constrain(follow(schema, [*path, "config"]), function.get_config_arg().annotation)
+    for key, resource in job.resource_defs.items():
+        model = getattr(resource, "configurable_resource_cls", None)
+        constrain(follow(schema, ["resources", key, "config"]), model)
+    defaults = partition_config(job, target) or getattr(job, "run_config", None) or {}
+    return {"schema": schema, "defaults": plain_json(defaults)}
+
+
+def describe_type(config: Any) -> Json:
+    kind = config.kind.name
+    if kind == "SCALAR":
+        return {"kind": "scalar", "scalar": SCALARS[config.key], "fromEnv": False}
+    if kind == "SCALAR_UNION":
+        scalar = describe_type(config.scalar_type)
+        if config.key.endswith("SourceType"):
+            return {**scalar, "fromEnv": True}
+        otherwise = describe_type(config.non_scalar_type)
+        return {
+            "kind": "scalar-or",
+            "scalar": scalar.get("scalar", "string"),
+            "otherwise": otherwise,
+        }
+    if kind == "ENUM":
+        values = [value.config_value for value in config.enum_values]
+        return {"kind": "enum", "name": config.given_name, "values": values}
+    if kind in ("NONEABLE", "ARRAY"):
+        name = "list" if kind == "ARRAY" else "nullable"
+        return {"kind": name, "of": describe_type(config.inner_type)}
+    if kind == "MAP":
+        key = describe_type(config.key_type).get("scalar", "string")
+        return {"kind": "map", "key": key, "of": describe_type(config.inner_type)}
+    if kind == "ANY":
+        return {"kind": "any"}
+    fields = [describe_field(name, field) for name, field in config.fields.items()]
+    if kind == "SELECTOR":
+        return {"kind": "selector", "fields": fields}
+    return {"kind": "shape", "fields": fields, "open": kind == "PERMISSIVE_SHAPE"}
+
+
+def describe_field(name: str, field: Any) -> Json:
+    described = present(
+        name=name,
+        type=describe_type(field.config_type),
+        required=field.is_required,
+        description=field.description,
+    )
+    if field.default_provided and not getattr(field, "is_secret", False):
+        described["default"] = plain_json(field.default_value)
+    return described
+
+
+def follow(schema: Json, path: list[str]) -> Json:
+    for name in path:
+        fields: list[Json] = schema.get("fields", [])
+        schema = next((field["type"] for field in fields if field["name"] == name), {})
+    return schema
+
+
+def constrain(schema: Json, annotation: Any) -> None:
+    """Adds the limits that Pydantic enforces, and that Dagster's schema leaves out."""
+    if "of" in schema:
+        inner = [kind for kind in typing.get_args(annotation) if kind is not type(None)]
+        constrain(schema["of"], inner[-1] if inner else None)
+        return
+    model_fields: Json = getattr(annotation, "model_fields", {})
+    by_name = {info.alias or name: info for name, info in model_fields.items()}
+    for field in schema.get("fields", []):
+        if info := by_name.get(field["name"]):
+            if limits := limits_of(info, field["type"]):
+                field["constraints"] = limits
+            constrain(field["type"], info.annotation)
+
+
+def limits_of(info: Any, schema: Json) -> Json:
+    limits: Json = {}
+    for rule in info.metadata:
+        for attribute, name in LIMITS.items():
+            with contextlib.suppress(AttributeError):
+                if isinstance(value := getattr(rule, attribute), (int, float, str)):
+                    limits[name] = value
+    takes_none = info.annotation is Any or type(None) in typing.get_args(info.annotation)
+    if schema["kind"] == "nullable" and not takes_none:
+        limits["notNull"] = True
+    return limits

@@ -1,0 +1,155 @@
+"""Creates a planned run in the instance, and executes its steps through Dagster's own step API."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dagster._core.definitions.reconstruct import ReconstructableJob, ReconstructableRepository
+from dagster._core.execution.api import create_execution_plan, execute_plan_iterator
+from dagster._core.execution.plan.outputs import StepOutputHandle
+from dagster._core.execution.plan.state import KnownExecutionState, PastExecutionState
+from dagster._core.execution.retries import RetryMode
+from dagster._core.snap import snapshot_from_execution_plan
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.clerk import record_run_event
+from daglens_worker.current.definitions import repositories
+from daglens_worker.current.events import EventRelay
+from daglens_worker.current.instance import instance
+from daglens_worker.current.planning import Planned, planned
+from daglens_worker.current.shortcuts import reuse_launch_work
+
+_runs: dict[str, Any] = {}
+
+
+def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> None:
+    """`parent` names the run to re-execute and, unless all of it is repeated, the steps to run."""
+    built = planned()
+    job, plan = built.job, built.plan
+    steps = parent and parent.get("steps")
+    if parent and steps:
+        state = known_state(parent["known"])
+        plan = create_execution_plan(job, built.config, steps, known_state=state)
+    root = parent and getattr(instance().get_run_by_id(parent["run"]), "root_run_id", None)
+    lineage = (
+        {"parent_run_id": parent["run"], "root_run_id": root or parent["run"]} if parent else {}
+    )
+    instance().create_run(
+        run_id=id,
+        job_name=job.name,
+        run_config=built.config,
+        status=None,
+        tags={**tags, **{f"dagster/{name}": run for name, run in lineage.items()}},
+        parent_run_id=lineage.get("parent_run_id"),
+        root_run_id=lineage.get("root_run_id"),
+        step_keys_to_execute=steps or plan.step_keys_to_execute,
+        execution_plan_snapshot=snapshot_from_execution_plan(plan, job.get_job_snapshot_id()),
+        job_snapshot=job.get_job_snapshot(),
+        parent_job_snapshot=job.get_parent_job_snapshot(),
+        asset_selection=frozen(job.asset_selection),
+        asset_check_selection=frozen(job.asset_check_selection),
+        op_selection=built.target.get("ops"),
+        resolved_op_selection=job.resolved_op_selection,
+        job_code_origin=reconstructable(built).get_python_origin(),
+        # With an origin, a daemon's run retries would re-execute this run.
+        remote_job_origin=None,
+        asset_graph=job.asset_layer.asset_graph,
+    )
+    record_run_event(id, job.name, "PIPELINE_START", f'Started execution of run for "{job.name}".')
+    _runs[id] = instance().get_run_by_id(id)
+
+
+def execute(run: str, known: Json, retries: bool, alone: str | None = None) -> Json:
+    """Runs the step named by `alone`, or else every step of the run, one after another."""
+    built = planned()
+    dagster_run = _runs.get(run) or instance().get_run_by_id(run)
+    state = known_state(known)
+    if alone:
+        plan, retry_mode = single_step_plan(built.plan, alone, state), RetryMode.DEFERRED
+    else:
+        steps = dagster_run.step_keys_to_execute
+        plan = create_execution_plan(built.job, built.config, steps, known_state=state)
+        retry_mode = RetryMode.ENABLED
+
+    relay = EventRelay()
+    instance().add_event_listener(run, relay.forward)
+    job = reconstructable(built)
+    reuse_launch_work(built, job)
+    events = execute_plan_iterator(
+        plan,
+        job,
+        dagster_run,
+        instance(),
+        retry_mode if retries else RetryMode.DISABLED,
+        built.config,
+        **dependency_setting(built, alone),
+    )
+    for _ in events:
+        pass
+    return present(error=relay.set_up_error)
+
+
+def known_state(known: Json) -> KnownExecutionState:
+    outputs: dict[str | None, set[StepOutputHandle]] = {}
+    for output in known["outputs"]:
+        handle = StepOutputHandle(output["step"], output["output"], output.get("mappingKey"))
+        outputs.setdefault(output.get("run"), set()).add(handle)
+    ready = outputs.pop(None, set())
+    past = None
+    for run, handles in outputs.items():
+        past = PastExecutionState(run or "", handles, past)
+    return KnownExecutionState(known["retries"], known["mappings"], None, ready, past)
+
+
+def single_step_plan(plan: Any, key: str, state: KnownExecutionState) -> Any:
+    """Costs the same in a plan of any size, unlike `build_subset_plan`. It changes `plan`."""
+    steps = plan.step_dict_by_key
+    for producers, handles in plan.resolvable_map.items():
+        if all(producer in state.dynamic_mappings for producer in producers):
+            for handle in handles:
+                resolved: Any = plan.step_dict[handle].resolve(state.dynamic_mappings)
+                found: Any = resolved if type(resolved) is list else [resolved]
+                steps.update({step.key: step for step in found})
+    step = steps[key]
+    nearby = [
+        step,
+        *(steps[name] for name in step.get_execution_dependency_keys() if name in steps),
+    ]
+    return plan._replace(
+        step_dict={near.handle: near for near in nearby},
+        executable_map={key: step.handle},
+        resolvable_map={},
+        step_handles_to_execute=[step.handle],
+        known_state=state,
+        artifacts_persisted=True,
+    )
+
+
+def dependency_setting(built: Planned, alone: str | None) -> Json:
+    """Dagster 1.9 has no such setting, and a step alone has no dependencies to wait for."""
+    settings: Json = built.resolved_config.execution.execution_engine_config or {}
+    setting = settings.get("in_process", settings).get("step_dependency_config")
+    if alone or not setting:
+        return {}
+    from dagster._core.execution.step_dependency_config import StepDependencyConfig
+
+    return {"step_dependency_config": StepDependencyConfig.from_config(setting)}
+
+
+def reconstructable(built: Planned) -> ReconstructableJob:
+    """Integrations such as dagstermill send this to other processes, so it must be the real class."""
+    repository = repositories[built.target["repository"]]
+    return ReconstructableJob(
+        ReconstructableRepository(
+            repository.pointer, repository_load_data=repository.definition.repository_load_data
+        ),
+        built.job.name,
+        built.target.get("ops"),
+    )._replace(
+        asset_selection=built.job.asset_selection,
+        asset_check_selection=built.job.asset_check_selection,
+    )
+
+
+def frozen(keys: Any) -> frozenset[Any] | None:
+    return None if keys is None else frozenset(keys)

@@ -1,0 +1,130 @@
+"""Describes the loaded definitions, in the shape of `common/model/graph.ts`."""
+
+from __future__ import annotations
+
+from typing import Any, Iterator
+
+import dagster as dg
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.definitions import repositories
+from daglens_worker.current.keys import check_json, key_text, key_texts
+from daglens_worker.current.partitions import describe_partitioning
+from daglens_worker.current.source_code import span_of
+
+IMPLICIT_SENSORS = ("default_automation_condition_sensor", "default_auto_materialize_sensor")
+
+
+def describe() -> Json:
+    parts = ("assets", "checks", "jobs", "schedules", "sensors", "resources", "unknown")
+    graph: dict[str, list[Json]] = {part: [] for part in parts}
+    for repository, _ in repositories.values():
+        assets = repository.asset_graph
+        graph["assets"] += sorted(map(describe_asset, assets.asset_nodes), key=lambda a: a["key"])
+        graph["checks"] += [describe_check(assets, key) for key in sorted(assets.asset_check_keys)]
+        jobs = [job for job in repository.get_all_jobs() if not job.name.startswith("__")]
+        graph["jobs"] += map(describe_job, jobs)
+        graph["schedules"] += map(describe_schedule, repository.schedule_defs)
+        sensors = [s for s in repository.sensor_defs if s.name not in IMPLICIT_SENSORS]
+        graph["sensors"] += map(describe_sensor, sensors)
+        for key, resource in repository.get_top_level_resources().items():
+            kind = getattr(resource, "configurable_resource_cls", None)
+            graph["resources"].append(present(key=key, type=kind and kind.__name__))
+    return graph
+
+
+def describe_asset(node: Any) -> Json:
+    observable = "observable" if node.is_observable else "external"
+    condition = node.automation_condition
+    definition = node.assets_def
+    return present(
+        key=key_text(node.key),
+        deps=key_texts(node.parent_keys),
+        group=node.group_name,
+        execution="materializable" if node.is_materializable else observable,
+        description=node.description,
+        kinds=sorted(node.kinds),
+        owners=list(node.owners),
+        tags=dict(node.tags),
+        resources=sorted(definition.required_resource_keys - {"io_manager"}),
+        partitions=describe_partitioning(node.partitions_def),
+        automation=condition and (condition.get_label() or condition.name),
+        span=span_of(definition.node_def) if node.is_executable else None,
+    )
+
+
+def describe_check(assets: Any, key: Any) -> Json:
+    spec = assets.get_check_spec(key)
+    span = span_of(assets.assets_def_for_key(key).node_def)
+    return present(
+        **check_json(key), blocking=spec.blocking, description=spec.description, span=span
+    )
+
+
+def describe_job(job: Any) -> Json:
+    partitions = describe_partitioning(job.partitions_def)
+    common = present(name=job.name, description=job.description, partitions=partitions)
+    layer = job.asset_layer
+    if layer.executable_asset_keys or layer.asset_graph.asset_check_keys:
+        return {**common, "kind": "assets", "assets": key_texts(layer.executable_asset_keys)}
+    return {**common, "kind": "ops", "ops": list(ops(job.graph)), "edges": list(edges(job.graph))}
+
+
+def ops(graph: Any, prefix: str = "") -> Iterator[Json]:
+    for node in graph.nodes:
+        op: Any = node.definition
+        if is_graph(op):
+            yield from ops(op, f"{prefix}{node.name}.")
+        else:
+            yield present(name=prefix + node.name, description=op.description, span=span_of(op))
+
+
+def edges(graph: Any, prefix: str = "") -> Iterator[Json]:
+    wiring = graph.dependency_structure
+    for node in graph.nodes:
+        for node_input, outputs in wiring.input_to_upstream_outputs_for_node(node.name).items():
+            collects = wiring.has_dynamic_fan_in_dep(node_input)
+            for output in outputs:
+                flow = "collect" if collects else "map" if output.is_dynamic else "plain"
+                source = prefix + producer(output.node, output.output_name)
+                for op in consumers(node, node_input.input_name):
+                    yield {"from": source, "to": prefix + op, "flow": flow}
+        if is_graph(node.definition):
+            yield from edges(node.definition, f"{prefix}{node.name}.")
+
+
+def producer(node: Any, output: str) -> str:
+    graph = node.definition
+    if not is_graph(graph):
+        return node.name
+    inner = graph.get_output_mapping(output).maps_from
+    return f"{node.name}.{producer(graph.node_named(inner.node_name), inner.output_name)}"
+
+
+def consumers(node: Any, name: str) -> list[str]:
+    graph = node.definition
+    if not is_graph(graph):
+        return [node.name]
+    inner = [m.maps_to for m in graph.input_mappings if m.graph_input_name == name]
+    found = (op for to in inner for op in consumers(graph.node_named(to.node_name), to.input_name))
+    return [f"{node.name}.{op}" for op in found]
+
+
+def is_graph(definition: object) -> bool:
+    return isinstance(definition, dg.GraphDefinition)
+
+
+def describe_schedule(schedule: Any) -> Json:
+    cron = schedule.cron_schedule
+    return present(
+        name=schedule.name,
+        description=schedule.description,
+        cron=[cron] if isinstance(cron, str) else list(cron),
+        timezone=schedule.execution_timezone,
+        job=schedule.job_name,
+    )
+
+
+def describe_sensor(sensor: Any) -> Json:
+    jobs = [target.job_name for target in sensor.targets]
+    return present(name=sensor.name, description=sensor.description, jobs=jobs)

@@ -1,0 +1,148 @@
+"""Partition keys and run tags. Dagster computes them; nothing here knows a calendar."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any
+
+import dagster as dg
+from dagster._core.storage import tags
+
+from daglens_worker.channel import Json
+from daglens_worker.current.instance import instance
+from daglens_worker.current.keys import key_text
+from daglens_worker.errors import refuse
+
+# The first match wins, so subclasses come before their base.
+KINDS: dict[type, str] = {
+    dg.HourlyPartitionsDefinition: "hourly",
+    dg.DailyPartitionsDefinition: "daily",
+    dg.WeeklyPartitionsDefinition: "weekly",
+    dg.MonthlyPartitionsDefinition: "monthly",
+    dg.TimeWindowPartitionsDefinition: "time",
+    dg.StaticPartitionsDefinition: "static",
+    dg.DynamicPartitionsDefinition: "dynamic",
+    dg.MultiPartitionsDefinition: "multi",
+}
+
+
+def describe_partitioning(partitions: Any) -> Json | None:
+    if partitions is None:
+        return None
+    kind = next((kind for cls, kind in KINDS.items() if isinstance(partitions, cls)), "unknown")
+    if kind == "multi":
+        summary = " by ".join(dimension.name for dimension in partitions.partitions_defs)
+    elif kind == "static":
+        summary = f"{len(partitions.get_partition_keys())} static partitions"
+    elif hasattr(partitions, "cron_schedule"):
+        start = partitions.start.strftime(partitions.fmt)
+        every = partitions.cron_schedule if kind == "time" else kind
+        summary = f"{every} from {start} ({partitions.timezone})"
+    else:
+        summary = f"{kind} partitions"
+    return {"kind": kind, "summary": summary}
+
+
+def all_keys(job: Any) -> list[str]:
+    partitions = partitions_of(job)
+    return keys_of(partitions) if partitions else []
+
+
+def keys_of(partitions: Any) -> list[str]:
+    return [str(key) for key in ask(partitions.get_partition_keys)]
+
+
+def partitions_of(job: Any) -> Any:
+    graph = job.asset_layer.asset_graph
+    owners = {graph.get(key).partitions_def: key for key in job.asset_layer.executable_asset_keys}
+    for check in graph.asset_check_keys:
+        spec = graph.get_check_spec(check)
+        owners.setdefault(getattr(spec, "partitions_def", None), check.asset_key)
+    owners.pop(None, None)
+    if len(owners) > 1:
+        names = " and ".join(sorted(map(key_text, owners.values())))
+        raise refuse(f"{names} are partitioned differently, so they cannot share a run.")
+    return next(iter(owners), None) or job.partitions_def
+
+
+def choose_partition(job: Any, choice: Json | None, required: bool) -> Json:
+    """The target's `partition` and `tags`."""
+    partitions = partitions_of(job)
+    if partitions is None:
+        if choice and choice["kind"] != "latest":
+            raise refuse("A partition was given, but nothing in the selection is partitioned.")
+        return {"tags": {}}
+    if choice is None:
+        if required:
+            latest = latest_key(partitions)
+            raise refuse(f"The selection is partitioned. Name a partition, such as {latest}.")
+        return {"tags": {}}
+    if choice["kind"] == "range":
+        return choose_range(job, partitions, choice)
+
+    key = valid_key(partitions, choice["key"]) if "key" in choice else latest_key(partitions)
+    if config := job.partitioned_config:
+        run_tags = ask(config.get_tags_for_partition_key, key, job.name)
+    else:
+        run_tags = partitions.get_tags_for_partition_key(key)
+    return {"partition": {"kind": "key", "key": key}, "tags": run_tags}
+
+
+def choose_range(job: Any, partitions: Any, choice: Json) -> Json:
+    for key in job.asset_layer.executable_asset_keys:
+        policy = job.asset_layer.get(key).backfill_policy
+        if policy is None or policy.max_partitions_per_run is not None:
+            raise refuse(
+                f"{key_text(key)} cannot take a range in one run. "
+                "Start a backfill, or give it BackfillPolicy.single_run()."
+            )
+    keys = keys_of(partitions)
+    first, last = (keys.index(valid_key(partitions, choice[end])) for end in ("from", "to"))
+    if first > last:
+        raise refuse(f"The range is backwards: {choice['from']} comes after {choice['to']}.")
+    run_tags = {
+        tags.ASSET_PARTITION_RANGE_START_TAG: choice["from"],
+        tags.ASSET_PARTITION_RANGE_END_TAG: choice["to"],
+    }
+    return {"partition": choice, "tags": run_tags}
+
+
+def latest_key(partitions: Any) -> str:
+    key = ask(partitions.get_last_partition_key)
+    if key is None:
+        raise refuse("The selection has no partitions yet.")
+    return str(key)
+
+
+def valid_key(partitions: Any, key: str) -> str:
+    if not has_key(partitions, key):
+        keys = keys_of(partitions)
+        known = f"They go from {keys[0]} to {keys[-1]}." if keys else "There are none yet."
+        raise refuse(f'There is no partition "{key}". {known}', [key], keys)
+    return key
+
+
+def has_key(partitions: Any, key: str) -> bool:
+    try:
+        if not ask(partitions.has_partition_key, key):
+            return False
+        if isinstance(partitions, dg.MultiPartitionsDefinition):
+            parts: Any = partitions.get_partition_key_from_str(key).keys_by_dimension
+            return all(has_key(d.partitions_def, parts[d.name]) for d in partitions.partitions_defs)
+        if not isinstance(partitions, dg.TimeWindowPartitionsDefinition):
+            return True
+        # Dagster accepts an hour that daylight saving skips, and runs the next one in its place.
+        window = partitions.time_window_for_partition_key(key)
+        return key in partitions.get_partition_keys_in_time_window(window)
+    except Exception:  # A malformed key raises whatever its parser raises.
+        return False
+
+
+def ask(method: Any, *args: Any) -> Any:
+    """Dynamic partitions need the instance: as an argument in 1.9, and from a context later."""
+    if "dynamic_partitions_store" in inspect.signature(method).parameters:
+        return method(*args, dynamic_partitions_store=instance())
+    if context := getattr(dg, "partition_loading_context", None):
+        with context(dynamic_partitions_store=instance()):
+            return method(*args)
+    return method(*args)

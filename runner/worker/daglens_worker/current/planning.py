@@ -1,0 +1,157 @@
+"""Builds a run's execution plan once, and describes it in the shape of `scheduler/plan.ts`."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+import dagster as dg
+from dagster._core.execution.plan import inputs
+from dagster._core.execution.plan.plan import ExecutionPlan, can_isolate_steps
+from dagster._core.storage.mem_io_manager import InMemoryIOManager
+from dagster._core.system_config.objects import ResolvedRunConfig
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.definitions import repositories, seal, unseal
+from daglens_worker.current.instance import instance
+from daglens_worker.current.keys import check_json, key_text
+from daglens_worker.current.run_config import describe_config_errors, plain_json, read_config
+from daglens_worker.current.selection import job_of
+from daglens_worker.current.source_code import source_of
+
+
+class Planned(NamedTuple):
+    target: Json
+    job: Any
+    config: Json
+    resolved_config: Any
+    plan: Any
+
+
+_planned: list[Planned] = []
+
+
+def planned() -> Planned:
+    return _planned[-1]
+
+
+def replan(recipe: str) -> None:
+    sealed = unseal(recipe)
+    build(sealed["target"], sealed["config"])
+
+
+def plan(target: Json, config: Json | None = None, files: list[str] | None = None) -> Json:
+    merged = read_config(job_of(target), target, files or [], config or {})
+    try:
+        built = build(target, merged)
+    except dg.DagsterInvalidConfigError as error:
+        return {"config": plain_json(merged), "errors": describe_config_errors(error)}
+    load_data = repositories[target["repository"]].definition.repository_load_data
+    steps = [describe_step(built, step) for step in built.plan.steps]
+    return {
+        "steps": steps,
+        "executor": describe_executor(built),
+        "pools": pool_limits({step["pool"] for step in steps if "pool" in step}),
+        "config": plain_json(built.config),
+        "tags": {**built.job.run_tags, **target["tags"]},
+        "recipe": seal({"target": target, "config": built.config, "load_data": load_data}),
+    }
+
+
+def build(target: Json, config: Json) -> Planned:
+    job = job_of(target)
+    resolved = ResolvedRunConfig.build(job, config)
+    load_data = repositories[target["repository"]].definition.repository_load_data
+    built = ExecutionPlan.build(job, resolved, repository_load_data=load_data)
+    _planned[:] = [Planned(target, job, config, resolved, built)]
+    return planned()
+
+
+def describe_step(built: Planned, step: Any) -> Json:
+    outputs = [output.properties for output in step.step_outputs]
+    assets = [key_text(output.asset_key) for output in outputs if output.asset_key]
+    policy = built.job.get_retry_policy_for_handle(step.node_handle)
+    ordering = (getattr(i.source, "ordering_step_keys", None) or () for i in step.step_inputs)
+    return present(
+        key=step.key,
+        inputs=[describe_input(built.plan, step_input.source) for step_input in step.step_inputs],
+        after=sorted({key for keys in ordering for key in keys}),
+        outputs=[
+            {"name": output.name, "required": output.is_required, "dynamic": output.is_dynamic}
+            for output in step.step_outputs
+        ],
+        tags=dict(step.tags),
+        pool=getattr(step, "pool", None) or step.tags.get("dagster/concurrency_key"),
+        retry=policy and describe_retry(policy),
+        assets=assets,
+        checks=[check_json(output.asset_check_key) for output in outputs if output.asset_check_key],
+        code=source_of(built.job.get_node(step.node_handle).definition) if assets else None,
+    )
+
+
+def describe_input(plan: Any, source: Any) -> Json:
+    if not hasattr(source, "resolved_by_step_key"):
+        handles = source.step_output_handle_dependencies
+        kind = "fan-in" if isinstance(source, inputs.FromMultipleSources) else "plain"
+        return {"kind": kind, "sources": [describe_source(plan, handle) for handle in handles]}
+    return {
+        "kind": "collect" if isinstance(source, inputs.FromDynamicCollect) else "map",
+        "source": describe_source(plan, source.get_step_output_handle_dep_with_placeholder()),
+        "fanOut": {"step": source.resolved_by_step_key, "output": source.resolved_by_output_name},
+    }
+
+
+def describe_source(plan: Any, handle: Any) -> Json:
+    is_check = plan.get_step_output(handle).properties.asset_check_key is not None
+    return {"step": handle.step_key, "output": handle.output_name, "check": is_check}
+
+
+def describe_retry(policy: Any) -> Json:
+    return present(
+        max=policy.max_retries,
+        delay=policy.delay or 0,
+        backoff=policy.backoff and policy.backoff.name,
+        jitter=policy.jitter and policy.jitter.name,
+    )
+
+
+def describe_executor(built: Planned) -> Json:
+    name = built.job.executor_def.name
+    settings: Json = built.resolved_config.execution.execution_engine_config or {}
+    if name == "multi_or_in_process_executor":
+        name, settings = next(iter(settings.items()))
+    limits: list[Json] = settings.get("tag_concurrency_limits") or []
+    dependencies: Json = settings.get("step_dependency_config") or {}
+    return {
+        "name": name,
+        "inMemory": keeps_outputs_in_memory(built.job),
+        "maxConcurrent": settings.get("max_concurrent") or os.cpu_count() or 1,
+        "tagLimits": [present(**limit) for limit in limits],
+        "retries": "disabled" not in (settings.get("retries") or ()),
+        "eager": not dependencies.get("require_upstream_step_success", True),
+    }
+
+
+def keeps_outputs_in_memory(job: Any) -> bool:
+    def in_memory(resource: Any) -> bool:
+        # An instance given as a resource is wrapped in a function that returns it.
+        cells = getattr(resource.resource_fn, "__closure__", None) or ()
+        return any(isinstance(cell.cell_contents, InMemoryIOManager) for cell in cells)
+
+    used = {output.io_manager_key for node in job.all_node_defs for output in node.output_defs}
+    return not can_isolate_steps(job) or any(in_memory(job.resource_defs[key]) for key in used)
+
+
+def pool_limits(pools: set[str]) -> dict[str, int]:
+    storage = instance().event_log_storage
+    if not (pools and storage.supports_global_concurrency_limits):
+        return {}
+    settings = instance().get_settings("concurrency")
+    default = settings.get("pools", {}).get("default_limit")
+    default = settings.get("default_op_concurrency_limit") if default is None else default
+    limits: dict[str, Any] = dict.fromkeys(pools, default)
+    for pool in pools & set(storage.get_concurrency_keys()):
+        info = storage.get_concurrency_info(pool)
+        if not getattr(info, "using_default_limit", False):
+            limits[pool] = info.slot_count
+    return present(**limits)

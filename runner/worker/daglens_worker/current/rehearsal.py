@@ -1,0 +1,32 @@
+"""Runs a tiny job in a scratch instance, so that forks inherit what Dagster prepares on first use.
+
+That is lazy imports, compiled SQL, generated constructors and parser tables: most of a step's cost.
+"""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import uuid
+
+from daglens_worker import steps
+from daglens_worker.channel import channel
+from daglens_worker.current import clerk, definitions, execution, graph, planning, selection
+from daglens_worker.current.instance import scratch_instance
+
+
+def rehearse() -> None:
+    path = list(sys.path)
+    with tempfile.TemporaryDirectory() as folder, scratch_instance(folder), channel.muted():
+        module = {"kind": "module", "name": "daglens_worker.current.rehearsal_assets"}
+        definitions.load({"workingDirectory": folder, "target": module})
+        graph.describe()
+        target = selection.select({"kind": "query", "query": "source*"}, {"kind": "latest"})
+        planning.plan(target)
+        run = str(uuid.uuid4())
+        execution.create_run(run, target["tags"])
+        execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, retries=False)
+        clerk.end_run(run, "succeeded", "")
+    selection.subset_job.cache_clear()
+    steps.enter_step(None)
+    sys.path[:] = path

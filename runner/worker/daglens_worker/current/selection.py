@@ -1,0 +1,136 @@
+"""Turns what the user chose into a target: one job, the part of it to run, and a partition."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import re
+from typing import Any
+
+import dagster as dg
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.definitions import repositories
+from daglens_worker.current.instance import instance
+from daglens_worker.current.keys import check_json, key_text, key_texts, parse_check, parse_key
+from daglens_worker.current.partitions import all_keys, choose_partition
+from daglens_worker.errors import Refusal, refuse
+
+IMPLICIT_JOB = "__ASSET_JOB"
+
+
+def select(selection: Json, partition: Json | None = None) -> Json:
+    target = find_job(selection) if selection["kind"] == "job" else find_assets(selection)
+    job = job_of(target)
+    chosen = choose_partition(job, partition, required=selection["kind"] != "job")
+    return {**target, **chosen}
+
+
+def partition_keys(selection: Json) -> list[str]:
+    target = find_job(selection) if selection["kind"] == "job" else find_assets(selection)
+    return all_keys(job_of(target))
+
+
+def materialized(assets: list[str], partition: str | None = None) -> list[str]:
+    def has_data(asset: str) -> bool:
+        partitions = [partition] if partition else None
+        wanted = dg.AssetRecordsFilter(parse_key(asset), asset_partitions=partitions)
+        return bool(instance().fetch_materializations(wanted, limit=1).records)
+
+    return list(filter(has_data, assets))
+
+
+def job_of(target: Json) -> Any:
+    names = ("repository", "job", "ops", "assets", "checks")
+    return subset_job(json.dumps([target.get(name) for name in names]))
+
+
+@functools.lru_cache(maxsize=None)
+def subset_job(wanted: str) -> Any:
+    repository, name, ops, assets, checks = json.loads(wanted)
+    job = repositories[repository].definition.get_job(name)
+    try:
+        return job.get_subset(
+            op_selection=ops,
+            asset_selection=None if assets is None else set(map(parse_key, assets)),
+            asset_check_selection=None if checks is None else set(map(parse_check, checks)),
+        )
+    except (dg.DagsterInvalidSubsetError, dg.DagsterInvalidDefinitionError) as error:
+        names = [str(handle) for handle in job.graph.iterate_node_handles()]
+        raise refuse(str(error), map(bare_name, ops or []), names) from None
+
+
+def find_job(selection: Json) -> Json:
+    name, repository = selection.get("name"), selection.get("repository")
+    if repository and repository not in repositories:
+        raise refuse(f'There is no repository "{repository}".', [repository], repositories)
+    jobs = [
+        (owner, job)
+        for owner, loaded in repositories.items()
+        for job in loaded.definition.job_names
+        if repository in (None, owner)
+    ]
+    named = sorted(job for _, job in jobs if not job.startswith("__"))
+    found = [(owner, job) for owner, job in jobs if job == name or (not name and job in named)]
+    if len(found) == 1:
+        return present(repository=found[0][0], job=found[0][1], ops=selection.get("ops") or None)
+    if not name:
+        raise refuse(f"Name a job: {', '.join(named)}." if named else "There are no jobs to run.")
+    if found:
+        raise refuse(f'Name the repository of "{name}": {", ".join(owner for owner, _ in found)}.')
+    raise refuse(f'There is no job "{name}".', [name], named)
+
+
+def find_assets(selection: Json) -> Json:
+    refusals: list[Refusal] = []
+    for name, loaded in repositories.items():
+        graph = loaded.definition.asset_graph
+        try:
+            return {"repository": name, "job": IMPLICIT_JOB, **resolve(graph, selection)}
+        except Refusal as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def resolve(graph: Any, selection: Json) -> Json:
+    if selection["kind"] == "checks":
+        for check in selection["checks"]:
+            if parse_check(check) not in graph.asset_check_keys:
+                message = f'{check["asset"]} has no check "{check["name"]}".'
+                raise refuse(message, [check["name"]], (k.name for k in graph.asset_check_keys))
+        return {"assets": [], "checks": [check_json(parse_check(c)) for c in selection["checks"]]}
+
+    keys: set[Any] = set()
+    if selection["kind"] == "query":
+        for clause in selection["query"].split(","):
+            keys |= resolve_clause(graph, clause.strip())
+    else:
+        for text in selection["keys"]:
+            if not graph.has(parse_key(text)):
+                known = key_texts(graph.get_all_asset_keys())
+                raise refuse(f'There is no asset "{text}".', [text], known)
+            keys.add(parse_key(text))
+    # Dagster takes an empty selection to mean every asset.
+    if not any(graph.get(key).is_executable for key in keys):
+        external = ", ".join(key_texts(keys))
+        raise refuse(f"{external} is external: no code here builds it." if keys else "No assets.")
+    return {"assets": key_texts(key for key in keys if graph.get(key).is_executable)}
+
+
+def resolve_clause(graph: Any, clause: str) -> set[Any]:
+    try:
+        selection: Any = dg.AssetSelection.from_string(clause)
+    except Exception:
+        raise refuse(f'"{clause}" is not an asset selection.') from None
+    with contextlib.suppress(dg.DagsterInvalidSubsetError):
+        if keys := set(selection.resolve(graph)):
+            return keys
+    choices = [key_text(key) for key in graph.get_all_asset_keys()]
+    choices += [f"group:{group}" for group in graph.all_group_names]
+    raise refuse(f'No asset matches "{clause}".', [bare_name(clause)], choices)
+
+
+def bare_name(clause: str) -> str:
+    """Without the marks for upstream and downstream."""
+    return re.sub(r'^(\d*\++|\*)?(key:)?|(\++\d*|\*)$|"', "", clause)

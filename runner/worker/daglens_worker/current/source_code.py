@@ -1,0 +1,49 @@
+"""Where a definition is written, and its text."""
+
+from __future__ import annotations
+
+import inspect
+import linecache
+import re
+from typing import Any
+
+from daglens_worker.channel import Json
+from daglens_worker.user_code import is_user_file
+
+DEF = re.compile(r"\s*(?:async\s+)?def\s+(\w+)")
+
+
+def source_of(op: Any) -> Json | None:
+    """The lines of an op's function, so that the runner can tell later that it was edited."""
+    code = user_code_of(op)
+    if code is None:
+        return None
+    lines = linecache.getlines(code.co_filename)
+    end = last_line(code)
+    return {"file": code.co_filename, "text": "".join(lines[code.co_firstlineno - 1 : end])}
+
+
+def span_of(definition: Any) -> Json | None:
+    code = user_code_of(definition)
+    if code is None:
+        return None
+    lines = linecache.getlines(code.co_filename)
+    # A code object starts at its first decorator.
+    for line in range(code.co_firstlineno - 1, len(lines)):
+        if match := DEF.match(lines[line]):
+            start, end = ({"line": line, "character": column} for column in match.span(1))
+            return {"file": code.co_filename, "start": start, "end": end}
+    return None
+
+
+def user_code_of(definition: Any) -> Any:
+    function = getattr(getattr(definition, "compute_fn", None), "decorated_fn", definition)
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return code if code and is_user_file(code.co_filename) else None
+
+
+def last_line(code: Any) -> int:
+    lines = linecache.getlines(code.co_filename)
+    first = code.co_firstlineno - 1
+    # Tokenizing stops at the function's end, so the cost is that of the function alone.
+    return first + len(inspect.getblock(lines[first:]))

@@ -1,0 +1,124 @@
+"""Removes repeated set-up from Dagster's SQLite storage. What it writes stays the same.
+
+For each event, Dagster builds an engine, compiles the statement, opens the file, and checkpoints
+it on closing. For each run, it creates a schema and reads every migration script twice.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+import sqlite3
+import sys
+import tempfile
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, Generator
+
+import sqlalchemy
+from alembic.script import ScriptDirectory
+from dagster._core.storage.event_log.sqlite.sqlite_event_log import SqliteEventLogStorage
+from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
+from sqlalchemy.pool import NullPool
+
+BUSY_TIMEOUT_SECONDS = 60
+# The run table, the event index, and the files of a few runs.
+MAX_IDLE_CONNECTIONS = 16
+
+_wanted_file: ContextVar[str] = ContextVar("wanted_file")
+_idle: dict[str, LastingConnection] = {}
+_empty_shard = b""
+
+
+class LastingConnection(sqlite3.Connection):
+    file: str
+
+    def close(self) -> None:
+        if _idle.setdefault(self.file, self) is not self:
+            super().close()
+        if len(_idle) > MAX_IDLE_CONNECTIONS:
+            close_connections(next(iter(_idle)))
+
+
+def tune() -> None:
+    events: Any = SqliteEventLogStorage
+    runs: Any = SqliteRunStorage
+    scripts: Any = ScriptDirectory
+    events._connect = connect_to_shard
+    runs.connect = connect_to_runs
+    stock_from_config = scripts.from_config
+    cached = functools.lru_cache(maxsize=None)(stock_from_config)
+
+    def from_config(config: Any) -> Any:
+        is_dagsters = (config.get_main_option("script_location") or "").startswith("dagster:")
+        return (cached if is_dagsters else stock_from_config)(config)
+
+    scripts.from_config = staticmethod(from_config)
+    if sys.platform != "win32":
+        # An SQLite connection that crosses a fork can corrupt its file.
+        os.register_at_fork(before=close_connections)
+
+
+def close_connections(file: str = "") -> None:
+    """Closes the idle connections whose path holds `file`."""
+    for path in list(_idle):
+        if file in path and (connection := _idle.pop(path, None)):
+            sqlite3.Connection.close(connection)
+
+
+@contextlib.contextmanager
+def connect_to_shard(storage: Any, shard: str) -> Generator[Any, None, None]:
+    with storage._db_lock:
+        file = storage.path_for_shard(shard)
+        if file not in _idle and not os.path.exists(file):
+            create_shard(storage, file)
+        with transaction(file) as connection:
+            yield connection
+
+
+def connect_to_runs(storage: Any) -> Any:
+    return transaction(storage._conn_string[len("sqlite:///") :])
+
+
+@contextlib.contextmanager
+def transaction(file: str) -> Generator[Any, None, None]:
+    _wanted_file.set(file)
+    with shared_engine().connect() as connection, connection.begin():
+        yield connection
+
+
+@functools.lru_cache(maxsize=None)
+def shared_engine() -> Any:
+    """One engine serves every file, so that a statement is compiled once."""
+    return sqlalchemy.create_engine("sqlite://", creator=open_wanted_file, poolclass=NullPool)
+
+
+def open_wanted_file() -> LastingConnection:
+    file = _wanted_file.get()
+    if connection := _idle.pop(file, None):
+        return connection
+    connection = sqlite3.connect(
+        file, BUSY_TIMEOUT_SECONDS, check_same_thread=False, factory=LastingConnection
+    )
+    connection.file = file
+    # In WAL mode this survives any crash of a process. A power cut may lose the last events.
+    connection.execute("pragma synchronous = normal")
+    return connection
+
+
+def create_shard(storage: Any, file: str) -> None:
+    """Dagster makes one empty shard, and each run gets a copy."""
+    global _empty_shard
+    if not _empty_shard:
+        with tempfile.TemporaryDirectory() as folder:
+            template = Path(folder, "shard.db")
+            storage._initdb(sqlalchemy.create_engine(f"sqlite:///{template}", poolclass=NullPool))
+            _empty_shard = template.read_bytes()
+    draft = Path(f"{file}.{os.getpid()}.new")
+    try:
+        draft.write_bytes(_empty_shard)
+        if not os.path.exists(file):
+            draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

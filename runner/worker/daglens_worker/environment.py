@@ -1,0 +1,43 @@
+"""Gives a worker the surroundings that a process started by Dagster would have."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import sys
+import time
+
+from daglens_worker import duckdb_support, user_code
+
+_from_dotenv: dict[str, str] = {}
+
+
+def prepare(forks: bool) -> None:
+    _from_dotenv.update(read_dotenv())
+    os.environ.update(_from_dotenv)
+    if sys.platform != "win32":
+        time.tzset()
+    # Dagster spawns its steps, and they inherit that method. Forking a used library can hang.
+    multiprocessing.set_start_method("spawn", force=True)
+    user_code.forbid_stale_bytecode()
+    duckdb_support.patch_on_import(forks)
+
+
+def adopt(env: dict[str, str]) -> None:
+    """Takes the variables that differ between launches which share a warm process."""
+    os.environ.update({name: value for name, value in env.items() if name not in _from_dotenv})
+
+
+def files() -> list[str]:
+    """A warm process is out of date once any of these changes."""
+    packages = [folder for folder in sys.path if user_code.holds_packages(folder)]
+    return [sys.executable, os.path.abspath(".env"), *packages]
+
+
+def read_dotenv() -> dict[str, str]:
+    if not os.path.isfile(".env"):
+        return {}
+    from dotenv import dotenv_values
+
+    values = dotenv_values(".env", encoding="utf-8-sig")
+    return {name: value for name, value in values.items() if value is not None}

@@ -1,0 +1,75 @@
+"""Exceptions, in the shape of `common/model/python-error.ts`."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from typing import Any, Iterable
+
+from daglens_worker.channel import Json
+from daglens_worker.user_code import WORKER, is_user_file
+
+FRAME = re.compile(r'File "(?P<file>.*)", line (?P<line>\d+), in (?P<function>.*)\n(?P<code>.*)')
+MAX_MESSAGE_LENGTH = 20_000
+MAX_CAUSES = 10
+
+
+class Refusal(Exception):
+    """A request that cannot be honoured. `details` is a refusal of `runner/python/calls.ts`."""
+
+    def __init__(self, **details: Any) -> None:
+        super().__init__(details.get("message"))
+        self.details = details
+
+
+def refuse(message: str, given: Iterable[str] = (), choices: Iterable[str] = ()) -> Refusal:
+    """The runner suggests the choice that is nearest to what was given."""
+    return Refusal(kind="refused", message=message, given=list(given), choices=list(choices))
+
+
+def describe_exception(error: BaseException | None) -> Json:
+    chain: list[Json] = []
+    while error is not None and len(chain) < MAX_CAUSES:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(f.filename, f.lineno or 1, f.name, f.line or "") for f in frames]
+        message = str(error)
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno or 1, "<module>", error.text or ""))
+            message = error.msg
+        chain.append(describe_link(type(error).__name__, message, places))
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return unwrap(chain)
+
+
+def describe_error_info(info: Any) -> Json:
+    """Reads Dagster's `SerializableErrorInfo`, which keeps a traceback as text."""
+    chain: list[Json] = []
+    while info is not None and len(chain) < MAX_CAUSES:
+        found = [match for text in info.stack if (match := FRAME.search(text))]
+        places = [(m["file"], int(m["line"]), m["function"], m["code"]) for m in found]
+        name = info.cls_name or "Exception"
+        message = re.sub(rf"^([\w.<>]+\.)?{re.escape(name)}(: |\n)", "", info.message)
+        chain.append(describe_link(name, message, places))
+        info = info.cause or getattr(info, "context", None)
+    return unwrap(chain)
+
+
+def describe_link(name: str, message: str, places: list[tuple[str, int, str, str]]) -> Json:
+    frames = [
+        dict(file=file, line=line, function=function, code=code.strip(), user=is_user_file(file))
+        for file, line, function, code in places
+        if not file.startswith((WORKER, "<frozen importlib"))
+    ]
+    return {"type": name, "message": message.strip()[:MAX_MESSAGE_LENGTH], "frames": frames}
+
+
+def unwrap(chain: list[Json]) -> Json:
+    """Drops the exceptions in which Dagster wraps the user's."""
+    while len(chain) > 1 and is_wrapper(chain[0]):
+        chain = chain[1:]
+    return {**chain[0], "causes": chain[1:]}
+
+
+def is_wrapper(link: Json) -> bool:
+    from_dagster = link["type"].startswith(("Dagster", "RetryRequested", "HookExecution"))
+    return from_dagster and not any(frame["user"] for frame in link["frames"])

@@ -1,0 +1,58 @@
+"""Makes a new worker by forking this one. Linux only: the runner reaches it through /proc."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+from daglens_worker import import_watch
+from daglens_worker.channel import Json, channel
+from daglens_worker.errors import Refusal
+
+# The runner's ends of new pipes, held until it has opened them.
+_held: set[int] = set()
+
+
+def fork() -> Json | None:
+    """Returns the child's pid and pipes. The child answers too, as its first message."""
+    if changed := import_watch.changed_input():
+        raise Refusal(kind="refused", message=f"{changed} changed after the import read it")
+    requests_in, requests_out = os.pipe()
+    replies_in, replies_out = os.pipe()
+    output_in, output_out = os.pipe()
+    far_ends = [requests_out, replies_in, output_in]
+    _held.update(far_ends)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # Otherwise the collector would make every child copy the pages of all these objects.
+    gc.freeze()
+    if pid := os.fork():
+        release([requests_in, replies_out, output_out])
+        return {"pid": pid, "pipes": far_ends}
+
+    os.setsid()
+    os.dup2(output_out, 1)
+    os.dup2(output_out, 2)
+    release([*_held, output_out])
+    channel.open(requests_in, replies_out)
+    # Python reseeds `random` by itself.
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()
+    return None
+
+
+def release(pipes: list[int]) -> None:
+    for descriptor in pipes:
+        _held.discard(descriptor)
+        os.close(descriptor)
+
+
+def reap(pid: int) -> Json | None:
+    """How the child ended, or None while it lives."""
+    ended, status = os.waitpid(pid, os.WNOHANG)
+    if not ended:
+        return None
+    if os.WIFSIGNALED(status):
+        return {"signal": os.WTERMSIG(status)}
+    return {"code": os.WEXITSTATUS(status)}

@@ -1,0 +1,82 @@
+"""Answers the runner's calls in order. `runner/python/calls.ts` is the contract."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from typing import Any, Callable, Dict, NoReturn
+
+from daglens_worker import environment, forking, steps, tables
+from daglens_worker.channel import Json, channel, take_standard_streams
+from daglens_worker.errors import Refusal, describe_exception
+from daglens_worker.finishing import finish
+from daglens_worker.import_watch import import_libraries, watch_calls
+
+Calls = Dict[str, Callable[..., Any]]
+
+calls: Calls = {}
+
+
+def serve() -> NoReturn:
+    take_standard_streams()
+    calls.update(start=start, adopt=environment.adopt, preload=import_libraries)
+    calls.update(fork=forking.fork, release=forking.release, reap=forking.reap)
+    calls.update(previewFile=tables.preview_file)
+    try:
+        while request := channel.receive():
+            channel.send(answer(request))
+            if request["call"] == "execute":
+                break
+    except BrokenPipeError:
+        pass
+    finish()
+
+
+def answer(request: Json) -> Json:
+    try:
+        return {"result": calls[request["call"]](**request["params"])}
+    except Refusal as refusal:
+        return {"refusal": refusal.details}
+    except BaseException as error:  # The user's import may call sys.exit().
+        return {"error": describe_exception(error)}
+
+
+def start(home: str, forks: bool) -> Json:
+    """Imports Dagster and opens the instance. None of the user's code runs."""
+    # Imports make little garbage, and looking for it takes a fifth of their time.
+    gc.disable()
+    backend = import_backend()
+    environment.prepare(forks)
+    instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
+    if forks:
+        backend.rehearse()
+        gc.collect()
+    calls.update(watch_calls(backend.CALLS, forks, instance["databases"]))
+    calls["execute"] = steps.supervised(backend.CALLS["execute"])
+    gc.freeze()
+    gc.enable()
+    return {
+        "dagster": sys.modules["dagster"].__version__,
+        "instance": instance["home"],
+        "watched": [*environment.files(), *instance["files"]],
+    }
+
+
+def import_backend() -> Any:
+    """Dagster's private modules are imported only by the back end for its version."""
+    try:
+        import dagster
+    except ModuleNotFoundError as error:
+        if error.name != "dagster":
+            raise
+        raise Refusal(kind="dagster-missing") from None
+
+    release = tuple(int(part) for part in dagster.__version__.split(".")[:2] if part.isdigit())
+    # A checkout of Dagster calls itself "1!0+dev".
+    if release and release < (1, 9):
+        raise Refusal(kind="dagster-unsupported", version=dagster.__version__)
+
+    from daglens_worker import current
+
+    return current

@@ -1,0 +1,66 @@
+"""What surrounds a step's execution in any Dagster version: interrupts, waits and the debugger."""
+
+from __future__ import annotations
+
+import _thread
+import importlib
+import os
+import signal
+import sys
+import threading
+from typing import Any, Callable
+
+from daglens_worker.channel import Json, channel, emit
+from daglens_worker.errors import Refusal
+
+_current_step: str | None = None
+
+
+def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
+    def run(step: str, debug: Json | None = None, **params: Any) -> Any:
+        enter_step(step)
+        threading.Thread(target=listen, name="daglens-control", daemon=True).start()
+        if debug is not None:
+            wait_for_debugger(debug.get("debugpy"))
+        return execute(**params)
+
+    return run
+
+
+def enter_step(step: str | None) -> None:
+    global _current_step
+    _current_step = step
+
+
+def report_wait(wait: Json | None) -> None:
+    if _current_step is not None:
+        emit("waiting", step=_current_step, wait=wait)
+
+
+def listen() -> None:
+    """Interrupts come as a message, since Windows has no signal to send."""
+    while channel.receive():
+        if sys.platform == "win32":
+            _thread.interrupt_main()
+        else:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    # The runner has died. The reaper is about to end this tree, unless it was killed as well.
+    threading.Event().wait(1)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+def wait_for_debugger(folder: str | None) -> None:
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
+    if folder:
+        sys.path.insert(0, folder)
+    try:
+        debugpy: Any = importlib.import_module("debugpy")
+    except ModuleNotFoundError:
+        message = "Debugging needs the Python Debugger extension, or `pip install debugpy`."
+        raise Refusal(kind="refused", message=message) from None
+    _, port = debugpy.listen(("127.0.0.1", 0))
+    report_wait({"on": "debugger", "port": port})
+    debugpy.wait_for_client()
+    report_wait(None)
