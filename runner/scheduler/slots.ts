@@ -1,0 +1,53 @@
+/** Orders one run's ready steps, and holds them to the run's limits. Pools are in `pools.ts`. */
+import type { StepKey } from "../../common/model/run-event.ts";
+import type { Executor, PlanStep, TagLimit } from "./plan.ts";
+
+interface Ready {
+  key: StepKey;
+  plan: PlanStep;
+  priority: number;
+}
+
+export class Slots {
+  private readonly queue: Ready[] = [];
+  private readonly running = new Map<StepKey, PlanStep>();
+  private readonly limits: Pick<Executor, "maxConcurrent" | "tagLimits">;
+
+  constructor(limits: Pick<Executor, "maxConcurrent" | "tagLimits">) {
+    this.limits = limits;
+  }
+
+  enqueue(key: StepKey, plan: PlanStep): void {
+    const priority = Number.parseInt(plan.tags["dagster/priority"] ?? "") || 0;
+    const before = this.queue.findLastIndex((ready) => ready.priority >= priority);
+    this.queue.splice(before + 1, 0, { key, plan, priority });
+  }
+
+  /** Gives a slot to the first step that the limits and `claim` both allow. */
+  take(claim: (key: StepKey, plan: PlanStep) => boolean): StepKey | undefined {
+    if (this.running.size >= this.limits.maxConcurrent) return undefined;
+    const index = this.queue.findIndex(
+      ({ key, plan }) =>
+        this.limits.tagLimits.every((limit) => this.hasRoom(limit, plan)) && claim(key, plan),
+    );
+    const ready = this.queue[index];
+    if (!ready) return undefined;
+    this.queue.splice(index, 1);
+    this.running.set(ready.key, ready.plan);
+    return ready.key;
+  }
+
+  release(key: StepKey): void {
+    this.running.delete(key);
+  }
+
+  private hasRoom({ key, value, limit }: TagLimit, step: PlanStep): boolean {
+    const own = step.tags[key];
+    if (own === undefined || (typeof value === "string" && value !== own)) return true;
+    const byValue = typeof value === "string" || value?.applyLimitPerUniqueValue;
+    const rivals = [...this.running.values()].filter(({ tags }) =>
+      byValue ? tags[key] === own : key in tags,
+    );
+    return rivals.length < limit;
+  }
+}
