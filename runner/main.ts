@@ -1,1 +1,52 @@
-export {};
+/**
+ * The runner of one project: `runner.js ROOT DATA_FOLDER`. It writes one line of JSON once it
+ * listens, has yielded to another runner, or has found a problem, and then closes its output.
+ */
+import { closeSync, openSync, writeSync } from "node:fs";
+import { devNull } from "node:os";
+import type { Problem } from "../common/protocol/problem.ts";
+import { Project } from "./project.ts";
+import { Launcher } from "./runs/launcher.ts";
+import { announcer } from "./server/announcer.ts";
+import { handlers } from "./server/handlers.ts";
+import { Lifetime } from "./server/lifetime.ts";
+import { Listener } from "./server/listener.ts";
+import { lockProject } from "./server/lock.ts";
+import { glibcVersion } from "./store/database.ts";
+
+const [root = "", folder = ""] = process.argv.slice(2);
+
+const problem = await start().catch((error: unknown): Problem => ({
+  kind: "store-failed",
+  path: folder,
+  cause: String(error),
+}));
+writeSync(1, JSON.stringify({ problem }));
+closeSync(1);
+// Fills the gap, so that no file that is opened later takes the place of standard output.
+openSync(devNull, "w");
+if (problem) process.exit(1);
+
+async function start(): Promise<Problem | undefined> {
+  const glibc = glibcVersion();
+  if (glibc && glibc.localeCompare("2.34", "en", { numeric: true }) < 0) {
+    return { kind: "glibc-too-old", version: glibc };
+  }
+  const lock = lockProject(folder);
+  if (!lock) return undefined;
+
+  const listener = new Listener(folder);
+  const project = new Project(root, folder, listener.emit);
+  // Workers end by themselves when the runner does, however that comes about.
+  const stop = (): never => {
+    listener.close();
+    project.histories.close();
+    lock.release();
+    process.exit(0);
+  };
+  process.on("SIGTERM", stop).on("SIGINT", stop);
+  const lifetime = new Lifetime(stop);
+  const launcher = new Launcher(project, announcer(listener.emit), () => lifetime.hold());
+  await listener.listen(handlers(project, launcher), lifetime);
+  return undefined;
+}

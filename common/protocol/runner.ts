@@ -7,7 +7,14 @@ import type { Graph } from "../model/graph.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { Table } from "../model/metadata.ts";
 import type { StepKey, StoredEvent } from "../model/run-event.ts";
-import type { RunDetails, RunId, RunSpec, RunSummary, Selection } from "../model/run.ts";
+import type {
+  PartitionChoice,
+  RunDetails,
+  RunId,
+  RunSpec,
+  RunSummary,
+  Selection,
+} from "../model/run.ts";
 import type { Step } from "../model/step.ts";
 import type { Outcome } from "./problem.ts";
 
@@ -65,7 +72,9 @@ export interface RunnerCalls {
   }): Promise<Outcome<RunId>>;
   /** Oldest first, and empty if the selection is not partitioned. */
   partitionKeys(request: Site & { selection: Selection }): Promise<Outcome<string[]>>;
-  launchForm(request: Site & { selection: Selection }): Promise<Outcome<LaunchForm>>;
+  launchForm(
+    request: Site & { selection: Selection; partition?: PartitionChoice },
+  ): Promise<Outcome<LaunchForm>>;
   preview(request: Site & { asset: AssetKey; partition?: string }): Promise<Outcome<Preview>>;
 
   /** Answers once the run is over. */

@@ -1,0 +1,77 @@
+/** A worker from which others are forked. */
+import { constants, openSync } from "node:fs";
+import { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Ending } from "./calls.ts";
+import { closing, within, Worker } from "./worker.ts";
+
+export class ForkParent {
+  readonly worker: Worker;
+  private readonly children = new Set<Worker>();
+  private forking = 0;
+  private retired = false;
+
+  /** `abandon` is given each child that outlives a killed parent. */
+  constructor(worker: Worker, abandon: (child: Worker) => void) {
+    this.worker = worker;
+    void worker.ended.then(() => this.children.forEach(abandon));
+  }
+
+  async fork(): Promise<Worker> {
+    this.forking += 1;
+    try {
+      const { pid, pipes } = await this.worker.call("fork", {});
+      // A descriptor cannot be sent to Node, but /proc lets it open the same pipe.
+      const requests = this.openPipe(pipes[0], "write");
+      const replies = this.openPipe(pipes[1], "read");
+      const output = this.openPipe(pipes[2], "read");
+      this.worker.tell("release", { pipes });
+
+      const exit = this.awaitExit(pid, closing(replies));
+      const child = new Worker({
+        pid,
+        python: this.worker.python,
+        requests,
+        replies,
+        output,
+        exit,
+      });
+      this.children.add(child);
+      void child.ended.then(() => {
+        this.children.delete(child);
+        this.closeIfDone();
+      });
+      child.nextResult().catch(() => undefined);
+      return child;
+    } finally {
+      this.forking -= 1;
+      this.closeIfDone();
+    }
+  }
+
+  /** The parent stays until its children have ended, since only it can tell how they did. */
+  retire(): void {
+    this.retired = true;
+    this.closeIfDone();
+  }
+
+  private closeIfDone(): void {
+    if (this.retired && this.forking + this.children.size === 0) this.worker.close();
+  }
+
+  private openPipe(descriptor: number, use: "read" | "write"): Socket {
+    const flags = (use === "read" ? constants.O_RDONLY : constants.O_WRONLY) | constants.O_NONBLOCK;
+    const fd = openSync(`/proc/${this.worker.pid}/fd/${descriptor}`, flags);
+    return new Socket({ fd, readable: use === "read", writable: use === "write" });
+  }
+
+  /** The end of the child's replies is the cue to ask. The timer covers a leaked pipe. */
+  private async awaitExit(pid: number, silence: Promise<void>): Promise<Ending> {
+    for (let pause = 1; ; pause = Math.min(pause + 1, 200)) {
+      const silent = await within(5_000, silence);
+      const ending = await this.worker.call("reap", { pid }).catch(() => (silent ? {} : null));
+      if (ending) return ending;
+      await sleep(pause);
+    }
+  }
+}

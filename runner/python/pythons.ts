@@ -1,0 +1,64 @@
+/** Keeps a warm Python for each interpreter and environment in recent use. */
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { canFork, WarmPython, type Folders } from "./warm-python.ts";
+
+// An editor, a terminal and a debugging session.
+const maxWarmPythons = 3;
+
+// These differ between two terminals of one user, and no library reads them as it loads.
+const incidental =
+  /^(_|PWD|OLDPWD|SHLVL|PS1|COLUMNS|LINES|WINDOWID|GPG_TTY|SSH_(TTY|CLIENT|CONNECTION)|(TMUX|WT|KITTY|WEZTERM|GNOME_TERMINAL)_\w+|\w*_SESSION_(ID|KEY)|VSCODE_\w+)$/;
+
+export class Pythons {
+  private readonly warm = new Map<string, Promise<WarmPython>>();
+  private readonly folders: Folders;
+  /** Two first starts at once would race to create the Dagster instance. */
+  private starts: Promise<unknown> = Promise.resolve();
+
+  constructor(folders: Folders) {
+    this.folders = folders;
+  }
+
+  async get(runtime: Runtime): Promise<WarmPython> {
+    const shared = { ...runtime, env: variables(runtime, false) };
+    const key = JSON.stringify([runtime.python, canFork(runtime), shared.env]);
+    const previous = this.warm.get(key);
+    const next = this.refresh(previous, shared);
+    this.warm.delete(key);
+    this.warm.set(key, next);
+    for (const [oldest, unused] of [...this.warm].slice(0, -maxWarmPythons)) {
+      this.warm.delete(oldest);
+      retire(unused);
+    }
+    return next;
+  }
+
+  private async refresh(
+    previous: Promise<WarmPython> | undefined,
+    runtime: Runtime,
+  ): Promise<WarmPython> {
+    const python = await previous?.catch(() => undefined);
+    if (python && !python.isOutOfDate) return python;
+    python?.retire();
+    const started = this.starts.then(() => WarmPython.start(runtime, this.folders));
+    this.starts = started.catch(() => undefined);
+    return started;
+  }
+}
+
+/** The variables that a launch brings along to a warm Python that was started without them. */
+export function launchVariables(runtime: Runtime): Record<string, string> {
+  return variables(runtime, true);
+}
+
+function variables({ env }: Runtime, ofLaunch: boolean): Record<string, string> {
+  const entries = Object.entries(env).filter(([name]) => incidental.test(name) === ofLaunch);
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function retire(python: Promise<WarmPython>): void {
+  python.then(
+    (started) => started.retire(),
+    () => undefined,
+  );
+}

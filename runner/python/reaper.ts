@@ -1,0 +1,65 @@
+/** Ends workers with all that they started. The work is done in `worker/reaper.py`. */
+import { randomUUID } from "node:crypto";
+import { Revived } from "./revived.ts";
+import { within, type Worker } from "./worker.ts";
+
+// Time for `finally` blocks and resource teardown after an interrupt.
+const graceMs = 3_000;
+
+export class Reaper {
+  private readonly marks = new Map<number, string>();
+  private readonly process: Revived<Worker>;
+
+  constructor(spawn: () => Promise<Worker>) {
+    this.process = new Revived(async () => {
+      const reaper = await spawn();
+      for (const [pid, mark] of this.marks) reaper.tell("watch", { pid, mark });
+      return { value: reaper, ended: reaper.ended };
+    });
+  }
+
+  /** Returns the variables that mark the worker's descendants as its own. */
+  async watch({ pid }: Worker): Promise<Record<string, string>> {
+    const mark = randomUUID();
+    this.marks.set(pid, mark);
+    (await this.process.get()).tell("watch", { pid, mark });
+    return { DAGLENS_PROCESS: mark };
+  }
+
+  /** After a clean exit, what a step left running is its own affair, as it is under Dagster. */
+  async forget({ pid }: Worker): Promise<void> {
+    if (this.marks.delete(pid)) (await this.process.get()).tell("forget", { pid });
+  }
+
+  /** Asks the worker to stop by `request`, waits briefly, and then ends its whole tree. */
+  async stop(worker: Worker, request: () => void): Promise<void> {
+    await this.ask("survey", worker);
+    request();
+    await within(graceMs, worker.ended);
+    await this.end(worker);
+  }
+
+  async end(worker: Worker): Promise<void> {
+    await this.ask("end", worker);
+    this.marks.delete(worker.pid);
+    if (!(await within(graceMs, worker.ended))) kill(worker.pid);
+    await worker.ended;
+  }
+
+  close(): void {
+    this.process.ifStarted((reaper) => reaper.close());
+  }
+
+  private async ask(call: "survey" | "end", { pid }: Worker): Promise<void> {
+    const attempt = async (): Promise<unknown> => (await this.process.get()).call(call, { pid });
+    await attempt().catch(attempt).catch(console.error);
+  }
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has just ended by itself.
+  }
+}

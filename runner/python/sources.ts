@@ -1,0 +1,101 @@
+/** The two ways to get a worker that has Dagster imported: fork a warm one, or start one early. */
+import { ForkParent } from "./fork-parent.ts";
+import { Revived } from "./revived.ts";
+import type { Worker } from "./worker.ts";
+
+export interface WorkerSource {
+  /** `libraries` are imported already, if this source can arrange that. */
+  take(libraries: string[]): Promise<Worker>;
+  /** Gets ready for a later `take`, which is also where a failure shows. */
+  prepare(libraries: string[]): Promise<unknown>;
+  close(): void;
+}
+
+// One for each code location in use, which is seldom more than this.
+const maxLibraryParents = 3;
+
+export class ForkedWorkers implements WorkerSource {
+  private readonly dagster: Revived<ForkParent>;
+  private readonly withLibraries = new Map<string, Revived<ForkParent>>();
+  private readonly abandon: (child: Worker) => void;
+
+  constructor(start: () => Promise<Worker>, abandon: (child: Worker) => void) {
+    this.abandon = abandon;
+    this.dagster = this.parentFrom(start);
+  }
+
+  async take(libraries: string[]): Promise<Worker> {
+    return (await this.parentFor(libraries).get()).fork();
+  }
+
+  prepare(libraries: string[]): Promise<unknown> {
+    return this.parentFor(libraries)
+      .get()
+      .catch(() => undefined);
+  }
+
+  close(): void {
+    for (const parent of [this.dagster, ...this.withLibraries.values()]) retire(parent);
+  }
+
+  private parentFor(names: string[]): Revived<ForkParent> {
+    if (names.length === 0) return this.dagster;
+    const key = names.join(" ");
+    const parent = this.withLibraries.get(key) ?? this.parentFrom(() => this.preload(names));
+    this.withLibraries.delete(key);
+    this.withLibraries.set(key, parent);
+    for (const [oldest, unused] of [...this.withLibraries].slice(0, -maxLibraryParents)) {
+      this.withLibraries.delete(oldest);
+      retire(unused);
+    }
+    return parent;
+  }
+
+  private async preload(names: string[]): Promise<Worker> {
+    const worker = await this.take([]);
+    await worker.call("preload", { names }).catch((error: unknown) => {
+      worker.close();
+      throw error;
+    });
+    return worker;
+  }
+
+  private parentFrom(start: () => Promise<Worker>): Revived<ForkParent> {
+    return new Revived(async () => {
+      const worker = await start();
+      return { value: new ForkParent(worker, this.abandon), ended: worker.ended };
+    });
+  }
+}
+
+function retire(parent: Revived<ForkParent>): void {
+  parent.ifStarted((started) => started.retire());
+}
+
+export class SpawnedWorkers implements WorkerSource {
+  private readonly start: () => Promise<Worker>;
+  private spare?: Promise<Worker>;
+
+  constructor(start: () => Promise<Worker>) {
+    this.start = start;
+  }
+
+  async take(): Promise<Worker> {
+    const spare = this.spare;
+    this.spare = undefined;
+    const worker = await spare?.catch(() => undefined);
+    return worker?.isAlive ? worker : this.start();
+  }
+
+  prepare(): Promise<unknown> {
+    this.spare ??= this.start();
+    return this.spare.catch(() => undefined);
+  }
+
+  close(): void {
+    this.spare?.then(
+      (worker) => worker.close(),
+      () => undefined,
+    );
+  }
+}

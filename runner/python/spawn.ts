@@ -1,0 +1,37 @@
+/** Starts a new interpreter as a worker. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
+import { join } from "node:path";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { ProblemError } from "../problem-error.ts";
+import type { Ending } from "./calls.ts";
+import { Worker } from "./worker.ts";
+
+const workerFolder = join(import.meta.dirname, "worker");
+
+export function spawnWorker(runtime: Runtime, root: string): Promise<Worker> {
+  return spawnPython(runtime, root, [workerFolder]);
+}
+
+export function spawnReaper(runtime: Runtime, root: string): Promise<Worker> {
+  return spawnPython(runtime, root, ["-I", "-S", join(workerFolder, "reaper.py")]);
+}
+
+async function spawnPython({ python, env }: Runtime, cwd: string, args: string[]): Promise<Worker> {
+  // With this variable set, a step that opened an Electron program would get a bare Node.
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = env;
+  // Detached means leading a process group. On Windows it would mean a new console window.
+  const detached = process.platform !== "win32";
+  const child = spawn(python, args, { cwd, env: inherited, detached, windowsHide: true });
+  const exit = new Promise<Ending>((resolve) => {
+    child.once("exit", (code, signal) => {
+      resolve(signal ? { signal: constants.signals[signal] } : { code: code ?? undefined });
+    });
+  });
+  await once(child, "spawn").catch(() => {
+    throw new ProblemError({ kind: "python-missing", python });
+  });
+  const { pid = 0, stdin: requests, stdout: replies, stderr: output } = child;
+  return new Worker({ pid, python, requests, replies, output, exit });
+}

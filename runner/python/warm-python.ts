@@ -1,0 +1,127 @@
+/** The processes that are kept ready for one interpreter and environment. */
+import { statSync } from "node:fs";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { ProblemError } from "../problem-error.ts";
+import type { Answer } from "./calls.ts";
+import { Reaper } from "./reaper.ts";
+import { Revived } from "./revived.ts";
+import { ForkedWorkers, SpawnedWorkers, type WorkerSource } from "./sources.ts";
+import { spawnReaper, spawnWorker } from "./spawn.ts";
+import { within, type Worker } from "./worker.ts";
+
+export interface Folders {
+  root: string;
+  /** The Dagster instance to use when the environment names none. */
+  defaultInstance: string;
+}
+
+// Importing Dagster takes seconds, or a minute on a cold and busy machine. It never takes this long.
+const startTimeoutMs = 180_000;
+
+export class WarmPython {
+  readonly forks: boolean;
+  readonly dagsterVersion: string;
+  /** The Dagster instance's folder. */
+  readonly instance: string;
+  readonly reaper: Reaper;
+  /** Writes to the Dagster instance, and never imports the user's code. */
+  readonly clerk: Revived<Worker>;
+  private readonly source: WorkerSource;
+  private readonly watched: string[];
+  private readonly fingerprint: string;
+  private users = 0;
+  private retired = false;
+
+  static async start(runtime: Runtime, folders: Folders): Promise<WarmPython> {
+    return new WarmPython(runtime, folders, await startWorker(runtime, folders));
+  }
+
+  private constructor(runtime: Runtime, folders: Folders, first: Started) {
+    this.forks = canFork(runtime);
+    this.dagsterVersion = first.dagster;
+    this.instance = first.instance;
+    this.watched = first.watched;
+    this.fingerprint = fingerprintOf(first.watched);
+    this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
+
+    const unused = [first.worker];
+    const start = async (): Promise<Worker> =>
+      unused.pop() ?? (await startWorker(runtime, folders)).worker;
+    this.source = this.forks
+      ? new ForkedWorkers(start, (child) => void this.reaper.end(child))
+      : new SpawnedWorkers(start);
+    void this.source.prepare([]);
+    this.clerk = new Revived(async () => {
+      const clerk = await this.source.take([]);
+      return { value: clerk, ended: clerk.ended };
+    });
+  }
+
+  /** Whether packages, `.env` or `dagster.yaml` have changed since the start. */
+  get isOutOfDate(): boolean {
+    return fingerprintOf(this.watched) !== this.fingerprint;
+  }
+
+  /** A worker for the user's code. `env` holds the variables that are particular to this launch. */
+  async newWorker(env: Record<string, string>, libraries: string[]): Promise<Worker> {
+    return this.enrol(await this.source.take(libraries), env);
+  }
+
+  async enrol(worker: Worker, env: Record<string, string>): Promise<Worker> {
+    worker.tell("adopt", { env: { ...env, ...(await this.reaper.watch(worker)) } });
+    return worker;
+  }
+
+  async prepare(libraries: string[]): Promise<void> {
+    if (!this.retired) await this.source.prepare(libraries);
+  }
+
+  /** Keeps the processes until the returned function is called, even if they are retired. */
+  hold(): () => void {
+    this.users += 1;
+    return () => {
+      this.users -= 1;
+      this.closeIfDone();
+    };
+  }
+
+  retire(): void {
+    this.retired = true;
+    this.closeIfDone();
+  }
+
+  private closeIfDone(): void {
+    if (!this.retired || this.users > 0) return;
+    this.clerk.ifStarted((clerk) => clerk.close());
+    this.source.close();
+    this.reaper.close();
+  }
+}
+
+/** macOS's system libraries crash after a fork, and Windows has none. */
+export function canFork({ fork, env }: Runtime): boolean {
+  return process.platform === "linux" && fork !== "off" && env.DAGLENS_FORK !== "off";
+}
+
+type Started = Answer<"start"> & { worker: Worker };
+
+async function startWorker(runtime: Runtime, folders: Folders): Promise<Started> {
+  const worker = await spawnWorker(runtime, folders.root);
+  try {
+    const started = worker.call("start", {
+      home: folders.defaultInstance,
+      forks: canFork(runtime),
+    });
+    if (await within(startTimeoutMs, started)) return { ...(await started), worker };
+    process.kill(worker.pid, "SIGKILL");
+    throw new ProblemError({ kind: "python-missing", python: runtime.python });
+  } catch (error) {
+    worker.close();
+    throw error;
+  }
+}
+
+function fingerprintOf(files: string[]): string {
+  const stamps = files.map((file) => statSync(file, { throwIfNoEntry: false }));
+  return stamps.map((stamp) => stamp && `${stamp.ino} ${stamp.size} ${stamp.mtimeMs}`).join();
+}

@@ -1,0 +1,158 @@
+/** The runner's end of one Python process, however that process came to be. */
+import { constants } from "node:os";
+import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+import type { WorkerEvent } from "../../common/model/run-event.ts";
+import type { Problem } from "../../common/protocol/problem.ts";
+import { ProblemError, refusal } from "../problem-error.ts";
+import { calls, Message } from "./calls.ts";
+import type { Answer, CallName, Ending, Params, Refusal } from "./calls.ts";
+
+export interface WorkerProcess {
+  pid: number;
+  python: string;
+  requests: Writable;
+  replies: Readable;
+  /** Standard output and error together, so that their order is kept. */
+  output: Readable;
+  exit: Promise<Ending>;
+}
+
+export interface WorkerListener {
+  event(event: WorkerEvent): void;
+  output(chunk: Buffer): void;
+}
+
+// Enough for what an import prints, and for the last words of a crash.
+const maxUnheardBytes = 64 * 1024;
+// A background process that the worker left behind may hold its pipes open for ever.
+const drainMs = 200;
+
+export class Worker {
+  readonly pid: number;
+  readonly python: string;
+  /** Settles when the process has exited and all that it said has been heard. */
+  readonly ended: Promise<Ending>;
+  private readonly requests: Writable;
+  private readonly awaited: ((reply: Message | Error) => void)[] = [];
+  private listener?: WorkerListener;
+  private unheard = Buffer.alloc(0);
+  private death?: ProblemError;
+
+  constructor({ pid, python, requests, replies, output, exit }: WorkerProcess) {
+    this.pid = pid;
+    this.python = python;
+    this.requests = requests;
+    // A broken pipe means that the process has died, which `exit` reports.
+    for (const stream of [requests, replies, output]) stream.on("error", () => undefined);
+    createInterface({ input: replies }).on("line", (line) => this.receive(line));
+    output.on("data", (chunk: Buffer) => this.hear(chunk));
+
+    const drained = Promise.all([replies, output].map(closing));
+    this.ended = exit.then(async (ending) => {
+      await within(drainMs, drained);
+      requests.destroy();
+      this.death = new ProblemError(this.describeDeath(ending));
+      for (const settle of this.awaited.splice(0)) settle(this.death);
+      return ending;
+    });
+  }
+
+  get isAlive(): boolean {
+    return this.death === undefined;
+  }
+
+  /** Rejects with a `ProblemError` if Python refuses, raises or dies. */
+  async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Answer<Name>> {
+    if (this.death) throw this.death;
+    this.requests.write(`${JSON.stringify({ call: name, params })}\n`);
+    return calls[name].answer.parse(await this.nextResult()) as Answer<Name>;
+  }
+
+  /** For a call whose failure can only mean that the process is dead. */
+  tell<Name extends CallName>(name: Name, params: Params<Name>): void {
+    this.call(name, params).catch(() => undefined);
+  }
+
+  async nextResult(): Promise<unknown> {
+    const reply = await new Promise<Message | Error>((settle) => this.awaited.push(settle));
+    if (reply instanceof Error) throw reply;
+    if ("refusal" in reply) throw this.errorFor(reply.refusal);
+    if ("error" in reply) throw new ProblemError({ kind: "load-failed", error: reply.error });
+    return "result" in reply ? reply.result : undefined;
+  }
+
+  /** The listener first gets what was printed so far. */
+  listen(listener: WorkerListener): void {
+    this.listener = listener;
+    if (this.unheard.length > 0) listener.output(this.unheard);
+    this.unheard = Buffer.alloc(0);
+  }
+
+  /** Only while the worker executes. */
+  interrupt(): void {
+    this.requests.write('{"call": "interrupt"}\n');
+  }
+
+  /** The worker answers what it was asked, and exits. */
+  close(): void {
+    this.requests.end();
+  }
+
+  private receive(line: string): void {
+    let message: Message;
+    try {
+      message = Message.parse(JSON.parse(line));
+    } catch (error) {
+      // A start-up hook may print before the worker takes over its output, and a kill cuts lines.
+      if (line.startsWith('{"')) console.error("Unreadable message", line.slice(0, 500), error);
+      this.hear(Buffer.from(`${line}\n`));
+      return;
+    }
+    if ("event" in message) this.listener?.event(message.event);
+    else this.awaited.shift()?.(message);
+  }
+
+  private hear(chunk: Buffer): void {
+    if (this.listener) this.listener.output(chunk);
+    else this.unheard = Buffer.concat([this.unheard, chunk]).subarray(-maxUnheardBytes);
+  }
+
+  private errorFor(refused: Refusal): ProblemError {
+    if (refused.kind !== "refused") return new ProblemError({ ...refused, python: this.python });
+    const { message, given = [], choices = [] } = refused;
+    const wrong = given.find((name) => !choices.includes(name));
+    return refusal(message, wrong, choices);
+  }
+
+  private describeDeath(ending: Ending): Problem {
+    const lastWords = this.unheard.toString().trim().split("\n").slice(-10).join("\n");
+    const message = `The Python process ${describeEnding(ending)}.\n${lastWords}`.trim();
+    return { kind: "load-failed", error: { type: "Crash", message, frames: [], causes: [] } };
+  }
+}
+
+export function describeEnding({ code, signal }: Ending): string {
+  if (code !== undefined) return `exited with code ${code}`;
+  const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
+  const hint = name === "SIGKILL" ? ", perhaps for want of memory" : "";
+  return name ? `was ended by ${name}${hint}` : "ended with its parent";
+}
+
+export function closing(stream: Readable): Promise<void> {
+  return new Promise((resolve) => stream.once("close", resolve));
+}
+
+/** Whether `work` settled in time. */
+export async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  // The extra turn lets input that is already waiting be read first.
+  const late = new Promise<boolean>((resolve) => {
+    timer = setTimeout(() => setImmediate(resolve, false), ms);
+  });
+  try {
+    return await Promise.race([work.then(() => true), late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,84 @@
+/** One run's record while it is live: nothing is acted on or announced until it is stored. */
+import type { PythonError } from "../../common/model/python-error.ts";
+import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
+import type { RunDetails, RunState, RunSummary } from "../../common/model/run.ts";
+import type { Step } from "../../common/model/step.ts";
+import type { Schedule } from "../scheduler/schedule.ts";
+import type { Code } from "../store/asset-table.ts";
+import type { History } from "../store/history.ts";
+import type { RunRecord } from "../store/run-table.ts";
+import { errorOf } from "./step-process.ts";
+
+export type RunListener = (summary: RunSummary, steps: Step[], reports: boolean) => void;
+
+export class Journal {
+  readonly run: RunRecord;
+  readonly schedule: Schedule;
+  /** Set once the store has failed. The run is then stopped, since nothing of it could be kept. */
+  storeFailure?: PythonError;
+  private readonly history: History;
+  private readonly announce: RunListener;
+
+  constructor(history: History, run: RunRecord, schedule: Schedule, announce: RunListener) {
+    this.history = history;
+    this.run = run;
+    this.schedule = schedule;
+    this.announce = announce;
+  }
+
+  get summary(): RunSummary {
+    return this.run.summary;
+  }
+
+  get details(): RunDetails {
+    const { reused, ...details } = this.run;
+    return { ...details, steps: [...this.schedule.steps.values()] };
+  }
+
+  /** Records the events and all that follows from them. Returns both, in order. */
+  record(given: RunEvent[]): RunEvent[] {
+    const events = [...given];
+    const at = Date.now();
+    const changed = new Map<StepKey, Step>();
+    for (const event of events) {
+      const before = event.step && this.schedule.steps.get(event.step);
+      for (const consequence of this.schedule.apply(event, at)) events.push(consequence);
+      const after = event.step && this.schedule.steps.get(event.step);
+      if (after && after !== before) changed.set(after.key, this.count(before || undefined, after));
+      if (event.type === "checked" && !event.passed) this.summary.failedChecks += 1;
+    }
+    const steps = [...changed.values()];
+    const codeOf = (step: StepKey): Code | undefined => this.schedule.planOf(step).code;
+    const change = { at, events, changed: steps, steps: this.schedule.steps, codeOf };
+    this.store(() => this.history.append(this.summary, change));
+    this.announce(
+      this.summary,
+      steps,
+      events.some((event) => "asset" in event),
+    );
+    return events;
+  }
+
+  setState(state: RunState, error?: PythonError): void {
+    this.summary.state = state;
+    if (state !== "canceling") this.summary.endedAt = Date.now();
+    this.run.error = error;
+    this.store(() => this.history.runs.update(this.run));
+    this.announce(this.summary, [], false);
+  }
+
+  private count(before: Step | undefined, after: Step): Step {
+    const counts = this.summary.steps;
+    if (before) counts[before.state] = (counts[before.state] ?? 0) - 1 || undefined;
+    counts[after.state] = (counts[after.state] ?? 0) + 1;
+    return after;
+  }
+
+  private store(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.storeFailure ??= errorOf(error);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+/** Starts runs and re-executions, and knows which runs are live. */
+import { randomUUID } from "node:crypto";
+import type { RunDetails, RunId, RunSpec, RunSummary } from "../../common/model/run.ts";
+import type { Debugging, ReexecuteFrom, Runtime } from "../../common/protocol/runner.ts";
+import { refusal } from "../problem-error.ts";
+import type { Context, Project } from "../project.ts";
+import { chooseForkPoint } from "../python/fork-point.ts";
+import { dismiss, type Host } from "../python/host.ts";
+import { Pools } from "../scheduler/pools.ts";
+import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
+import { Schedule, type ReusedStep } from "../scheduler/schedule.ts";
+import type { History } from "../store/history.ts";
+import type { RunRecord } from "../store/run-table.ts";
+import { DagsterRun } from "./dagster-run.ts";
+import { Journal, type RunListener } from "./journal.ts";
+import { prepare, type Prepared } from "./prepare.ts";
+import { newRecord } from "./record.ts";
+import { Run } from "./run.ts";
+import { errorOf } from "./step-process.ts";
+import { StepWorkers } from "./step-workers.ts";
+
+export interface Launch {
+  runtime: Runtime;
+  spec: RunSpec;
+  debug?: Debugging;
+  parent?: { run: RunId; from: ReexecuteFrom };
+}
+
+export class Launcher {
+  /** Also holds each run whose end could not be stored, so that clients learn why. */
+  private readonly runs = new Map<RunId, Run>();
+  private readonly pools = new Pools();
+  private readonly project: Project;
+  private readonly announce: RunListener;
+  private readonly keepAlive: () => () => void;
+
+  constructor(project: Project, announce: RunListener, keepAlive: () => () => void) {
+    this.project = project;
+    this.announce = announce;
+    this.keepAlive = keepAlive;
+  }
+
+  /** Returns once the run exists. */
+  launch(launch: Launch): Promise<Run> {
+    // The debugger must be there before any thread is, and a fork would lose its own.
+    const runtime: Runtime = launch.debug ? { ...launch.runtime, fork: "off" } : launch.runtime;
+    const release = this.keepAlive();
+    return new Promise<Run>((started, refused) => {
+      this.project
+        .withPython(runtime, (context) => this.carryOut(context, launch, started))
+        .catch(refused)
+        .finally(release);
+    });
+  }
+
+  live(id: RunId): Run | undefined {
+    return this.runs.get(id);
+  }
+
+  details(id: RunId): RunDetails | undefined {
+    const live = this.runs.get(id);
+    if (live) return live.journal.details;
+    const runs = this.project.histories.holding(id)?.runs;
+    const record = runs?.find(id);
+    if (!runs || !record) return undefined;
+    const { reused, ...details } = record;
+    return { ...details, steps: [...runs.steps(id).values()] };
+  }
+
+  summaries(limit: number, before?: RunId): RunSummary[] {
+    const stored = this.project.histories.current?.runs.page(limit, before) ?? [];
+    return stored.map((summary) => this.runs.get(summary.id)?.journal.summary ?? summary);
+  }
+
+  private async carryOut(
+    context: Context,
+    launch: Launch,
+    started: (run: Run) => void,
+  ): Promise<void> {
+    const { python, history } = context;
+    const { host, graph } = await this.project.importCode(context, launch.spec.location);
+    let run: Run;
+    try {
+      run = await this.start(host, history, await prepare(host.worker, graph, launch.spec), launch);
+    } catch (error) {
+      await dismiss(python, host.worker);
+      void python.prepare(host.libraries);
+      throw error;
+    }
+    const { id } = run.journal.summary;
+    this.runs.set(id, run);
+    started(run);
+
+    await run.over;
+    void python.prepare(host.libraries);
+    if (!run.journal.storeFailure) this.runs.delete(id);
+    await run.releaseWorkers();
+  }
+
+  private async start(
+    host: Host,
+    history: History,
+    prepared: Prepared,
+    launch: Launch,
+  ): Promise<Run> {
+    const { python, worker } = host;
+    const { plan, target, whole } = prepared;
+    const { parent, debug } = launch;
+    const reused = parent ? reusedFrom(history, parent, prepared) : [];
+    const schedule = new Schedule(plan.steps, { eager: plan.executor.eager, reused });
+    const firstEvents = schedule.begin();
+    if (firstEvents.length === 0) {
+      throw refusal(
+        "No step is left to run: each has succeeded or was skipped. Run it again whole.",
+      );
+    }
+
+    const id = randomUUID() as RunId;
+    const fork = chooseForkPoint(python.forks, await worker.call("effects", {}));
+    const record: RunRecord = { ...newRecord(id, prepared, parent?.run), fork, reused };
+    history.prune();
+    history.runs.insert(record);
+    const journal = new Journal(history, record, schedule, this.announce);
+    const dagsterRun = new DagsterRun(python, id, target.job);
+    try {
+      const steps = reused.length > 0 ? schedule.remaining() : undefined;
+      const lineage = parent && { run: parent.run, steps, known: schedule.known() };
+      await worker.call("createRun", { id, tags: record.tags, parent: lineage });
+    } catch (thrown) {
+      const error = errorOf(thrown);
+      await dagsterRun.end("failed", [], error);
+      journal.setState("failed", error);
+      throw refusal(`Dagster could not record the run in ${python.instance}. ${error.message}`);
+    }
+
+    const workers = new StepWorkers(host, {
+      recipe: plan.recipe,
+      forkHost: fork.point === "code" && !whole && plan.steps.length > 1,
+      onFallback: (fallback) => (record.fork = fallback),
+    });
+    const { reaper } = python;
+    const { pools } = this;
+    return new Run(
+      { journal, dagsterRun, plan, whole, workers, reaper, pools, debug },
+      firstEvents,
+    );
+  }
+}
+
+function reusedFrom(
+  history: History,
+  { run, from }: NonNullable<Launch["parent"]>,
+  { plan }: Prepared,
+): ReusedStep[] {
+  const parent = history.runs.find(run);
+  if (!parent) throw refusal("That run belongs to another Dagster instance than this one.");
+  if (from.kind === "start") return [];
+  if (!parent.resumable || plan.executor.inMemory) {
+    throw refusal("That run kept its outputs in memory, so it can only be run again whole.");
+  }
+  const succeeded = [
+    ...parent.reused.filter(({ state }) => state === "succeeded"),
+    ...successesIn(run, history.runs.stateEvents(run)),
+  ];
+  const redo = from.kind === "step" ? from.step : undefined;
+  const known = [...history.runs.steps(run).keys(), ...parent.reused.map(({ step }) => step)];
+  if (redo && !known.includes(redo)) throw refusal(`That run has no step "${redo}".`, redo, known);
+  return reusableSteps(plan.steps, { run, succeeded }, redo);
+}

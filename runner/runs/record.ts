@@ -1,0 +1,40 @@
+/** Describes a run that is about to start. */
+import type { RunId } from "../../common/model/run.ts";
+import type { Target } from "../python/calls.ts";
+import type { RunRecord } from "../store/run-table.ts";
+import type { Prepared } from "./prepare.ts";
+
+const maxNamesInTitle = 3;
+
+export function newRecord(
+  id: RunId,
+  { spec, target, plan, notices }: Prepared,
+  parent?: RunId,
+): Omit<RunRecord, "fork" | "reused"> {
+  const { partition } = target;
+  return {
+    summary: {
+      id,
+      title: titleOf(target),
+      state: "running",
+      partition:
+        partition?.kind === "range" ? `${partition.from}...${partition.to}` : partition?.key,
+      startedAt: Date.now(),
+      steps: {},
+      failedChecks: 0,
+      parent,
+    },
+    spec,
+    config: plan.config,
+    tags: { ...plan.tags, ...spec.tags },
+    resumable: !plan.executor.inMemory,
+    notices,
+  };
+}
+
+function titleOf({ job, assets, checks }: Target): string {
+  const names = checks?.map(({ name }) => name) ?? assets ?? [job];
+  if (names.length <= maxNamesInTitle) return names.join(", ");
+  const shown = names.slice(0, maxNamesInTitle - 1);
+  return `${shown.join(", ")} and ${names.length - shown.length} more`;
+}

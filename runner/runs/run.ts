@@ -1,0 +1,232 @@
+/** Carries one run through: starts the steps that the schedule readies, and ends the run. */
+import { setMaxListeners } from "node:events";
+import type { PythonError } from "../../common/model/python-error.ts";
+import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
+import type { RunState } from "../../common/model/run.ts";
+import { isFinished, type Step } from "../../common/model/step.ts";
+import type { Debugging } from "../../common/protocol/runner.ts";
+import type { Params, Plan } from "../python/calls.ts";
+import type { Reaper } from "../python/reaper.ts";
+import { afterCrash } from "../scheduler/crash.ts";
+import type { PlanStep } from "../scheduler/plan.ts";
+import type { Pools } from "../scheduler/pools.ts";
+import { Slots } from "../scheduler/slots.ts";
+import type { DagsterRun } from "./dagster-run.ts";
+import type { Journal } from "./journal.ts";
+import { crash, runStepProcess } from "./step-process.ts";
+import type { StepWorkers } from "./step-workers.ts";
+
+export interface RunParts {
+  journal: Journal;
+  dagsterRun: DagsterRun;
+  plan: Plan;
+  /** Dagster runs every step in one process, and the schedule only follows. */
+  whole: boolean;
+  workers: StepWorkers;
+  reaper: Reaper;
+  pools: Pools;
+  debug?: Debugging;
+}
+
+export class Run {
+  readonly journal: Journal;
+  /** Settles when the run's last state is recorded, here and in the Dagster instance. */
+  readonly over: Promise<void>;
+  private readonly parts: RunParts;
+  private readonly slots: Slots;
+  private readonly canceler = new AbortController();
+  private readonly retryDelays = new Map<StepKey, number>();
+  private readonly retryTimers = new Set<NodeJS.Timeout>();
+  private processes = 0;
+  private wholeStarted = false;
+  private error?: PythonError;
+  private idle?: () => void;
+
+  constructor(parts: RunParts, firstEvents: RunEvent[]) {
+    this.parts = parts;
+    this.journal = parts.journal;
+    const { executor } = parts.plan;
+    this.slots = new Slots(parts.debug ? { ...executor, maxConcurrent: 1 } : executor);
+    setMaxListeners(0, this.canceler.signal);
+    this.over = new Promise<void>((resolve) => (this.idle = resolve)).then(() => this.finish());
+    parts.dagsterRun.onTerminate(() => this.cancel());
+    this.record(firstEvents);
+  }
+
+  cancel(): void {
+    if (this.isStopping || !this.idle) return;
+    if (!this.journal.storeFailure) this.journal.setState("canceling");
+    this.retryTimers.forEach(clearTimeout);
+    this.canceler.abort();
+    this.advance();
+  }
+
+  /** After the run is over, since nobody needs to wait for it. */
+  releaseWorkers(): Promise<void> {
+    return this.parts.workers.close();
+  }
+
+  private get isStopping(): boolean {
+    return this.canceler.signal.aborted;
+  }
+
+  private record(events: RunEvent[]): void {
+    const { journal, dagsterRun, whole } = this.parts;
+    for (const event of journal.record(events)) {
+      if (whole) continue;
+      if (event.type === "queued") this.slots.enqueue(event.step, this.planOf(event.step));
+      if (event.type === "retrying") this.retryDelays.set(event.step, event.delaySeconds);
+      if (event.type === "skipped") dagsterRun.record(event);
+    }
+    if (journal.storeFailure) this.cancel();
+    this.advance();
+  }
+
+  private readonly advance = (): void => {
+    if (!this.isStopping) {
+      if (this.parts.whole) this.startWhole();
+      else this.startReadySteps();
+    }
+    const wanted = this.parts.whole ? !this.wholeStarted : !this.journal.schedule.isComplete;
+    if (this.processes > 0 || (wanted && !this.isStopping)) return;
+    this.idle?.();
+    this.idle = undefined;
+  };
+
+  private startReadySteps(): void {
+    for (;;) {
+      const claimed: (() => void)[] = [];
+      const key = this.slots.take((key, plan) => {
+        const release = this.claimPools([plan], key);
+        return release !== undefined && claimed.push(release) > 0;
+      });
+      if (key === undefined) return;
+      void this.occupy(
+        () => this.runStep(key),
+        () => claimed[0]?.(),
+      );
+    }
+  }
+
+  private startWhole(): void {
+    const first = this.steps().find(({ state }) => state === "queued")?.key;
+    const release = first && !this.wholeStarted && this.claimPools(this.parts.plan.steps, first);
+    if (!release) return;
+    this.wholeStarted = true;
+    void this.occupy(() => this.runWhole(first), release);
+  }
+
+  private claimPools(steps: PlanStep[], key: StepKey): (() => void) | undefined {
+    const used = new Set(steps.map(({ pool }) => pool));
+    const limits = Object.entries(this.parts.plan.pools).filter(([pool]) => used.has(pool));
+    const release = this.parts.pools.claim(Object.fromEntries(limits), this.advance);
+    if (!release && !this.step(key).wait) {
+      const pool = limits.map(([name]) => name).join(", ");
+      this.journal.record([{ type: "waiting", step: key, wait: { on: "pool", pool } }]);
+    }
+    return release;
+  }
+
+  private async occupy(work: () => Promise<RunEvent[]>, release: () => void): Promise<void> {
+    this.processes += 1;
+    const lastEvents = await work();
+    this.processes -= 1;
+    // Recorded first, so that a run with nothing in progress is never taken to be over.
+    this.record(lastEvents);
+    release();
+  }
+
+  private async runStep(key: StepKey): Promise<RunEvent[]> {
+    const { schedule } = this.journal;
+    this.journal.record([{ type: "launched", step: key }]);
+    const error = await this.execute(
+      { step: key, alone: key, known: schedule.knownFor(key) },
+      (e) => this.record([e]),
+    );
+    this.slots.release(key);
+    if (this.isStopping) return [];
+
+    const step = this.step(key);
+    if (step.state === "running") {
+      const policy = this.parts.plan.executor.retries ? this.planOf(key).retry : undefined;
+      const verdict = afterCrash(step, policy, error ?? crash("The step ended with no result."));
+      this.parts.dagsterRun.record(verdict);
+      this.record([verdict]);
+    } else if (step.state === "succeeded" && error) {
+      this.error ??= { ...error, message: `${error.message} (after ${key} had succeeded)` };
+    }
+    this.scheduleRetry(key);
+    return [{ type: "exited", step: key }];
+  }
+
+  private async runWhole(first: StepKey): Promise<RunEvent[]> {
+    this.journal.record([{ type: "launched", step: first }]);
+    const error = await this.execute({ step: first, known: this.journal.schedule.known() }, (e) => {
+      const isLast = e.type === "succeeded" || e.type === "failed";
+      this.record(isLast ? [e, { type: "exited", step: e.step }] : [e]);
+    });
+    const running = this.steps().filter(({ state }) => state === "running");
+    if (running.length === 0) this.error ??= error;
+    if (this.isStopping || !error) return [];
+    return running.flatMap(({ key: step }) => {
+      const failure: RunEvent = { type: "failed", step, error };
+      this.parts.dagsterRun.record(failure);
+      return [failure, { type: "exited", step }];
+    });
+  }
+
+  private execute(
+    steps: Pick<Params<"execute">, "step" | "alone" | "known">,
+    record: (event: RunEvent) => void,
+  ): Promise<PythonError | undefined> {
+    const { reaper, workers, plan, debug, whole } = this.parts;
+    const { waiting, queued } = this.journal.summary.steps;
+    return runStepProcess({
+      reaper,
+      take: () => workers.take(!whole && Boolean(waiting ?? queued)),
+      request: { ...steps, run: this.journal.summary.id, retries: plan.executor.retries, debug },
+      canceled: this.canceler.signal,
+      record: (event) => {
+        // To Dagster, an interrupted step has failed.
+        const interrupted = event.type === "failed" || event.type === "retrying";
+        if (!(interrupted && this.isStopping)) record(event);
+      },
+    });
+  }
+
+  private scheduleRetry(step: StepKey): void {
+    const seconds = this.retryDelays.get(step);
+    if (seconds === undefined) return;
+    this.retryDelays.delete(step);
+    const timer = setTimeout(() => {
+      this.retryTimers.delete(timer);
+      this.record([{ type: "queued", step }]);
+    }, seconds * 1000);
+    this.retryTimers.add(timer);
+  }
+
+  private async finish(): Promise<void> {
+    const { journal, dagsterRun } = this.parts;
+    const unfinished = this.steps().filter(({ state }) => !isFinished(state));
+    journal.record(unfinished.map(({ key }) => ({ type: "canceled", step: key })));
+
+    const error = journal.storeFailure ?? this.error;
+    const failed = this.steps().filter(({ state }) => state === "failed");
+    let state: RunState = error || failed.length + unfinished.length > 0 ? "failed" : "succeeded";
+    if (journal.summary.state === "canceling" && unfinished.length > 0) state = "canceled";
+    const unrecorded = await dagsterRun.end(state, failed, error);
+    journal.setState(unrecorded && state === "succeeded" ? "failed" : state, error ?? unrecorded);
+  }
+
+  private steps(): Step[] {
+    return [...this.journal.schedule.steps.values()];
+  }
+
+  private step(key: StepKey): Step {
+    return this.journal.schedule.stepOf(key);
+  }
+
+  private planOf(key: StepKey): PlanStep {
+    return this.journal.schedule.planOf(key);
+  }
+}

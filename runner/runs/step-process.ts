@@ -1,0 +1,76 @@
+/** One process's life in a run, from getting a worker to the end of all that it started. */
+import type { PythonError } from "../../common/model/python-error.ts";
+import type { RunEvent, WorkerEvent } from "../../common/model/run-event.ts";
+import { problemOf } from "../problem-error.ts";
+import { describeProblem } from "../../common/protocol/problem.ts";
+import type { Params } from "../python/calls.ts";
+import type { Reaper } from "../python/reaper.ts";
+import { describeEnding } from "../python/worker.ts";
+import { StepOutput } from "./step-output.ts";
+import type { StepWorker } from "./step-workers.ts";
+
+export interface StepProcess {
+  reaper: Reaper;
+  take(): Promise<StepWorker>;
+  request: Params<"execute">;
+  canceled: AbortSignal;
+  record(event: RunEvent): void;
+}
+
+/** Returns what went wrong outside the step's body, if anything did. */
+export async function runStepProcess(process: StepProcess): Promise<PythonError | undefined> {
+  const { reaper, request, canceled } = process;
+  let taken: StepWorker;
+  try {
+    taken = await process.take();
+  } catch (error) {
+    return errorOf(error);
+  }
+
+  const { worker, ready } = taken;
+  const output = new StepOutput(request.step, (event) => process.record(event));
+  worker.listen({
+    output: (chunk) => output.print(chunk),
+    event: (event: WorkerEvent) => {
+      if (event.type === "started") output.step = event.step;
+      if (event.type === "logged") output.log(event);
+      else process.record(event);
+    },
+  });
+
+  let executing = false;
+  let stopped: Promise<void> | undefined;
+  const stop = (): void => {
+    stopped = executing ? reaper.stop(worker, () => worker.interrupt()) : reaper.end(worker);
+  };
+  if (canceled.aborted) stop();
+  canceled.addEventListener("abort", stop);
+
+  let error: PythonError | undefined;
+  try {
+    await ready;
+    canceled.throwIfAborted();
+    executing = true;
+    ({ error } = await worker.call("execute", request));
+  } catch (thrown) {
+    error = canceled.aborted ? undefined : errorOf(thrown);
+    if (!executing) worker.close();
+  }
+
+  const ending = await worker.ended;
+  canceled.removeEventListener("abort", stop);
+  const clean = ending.code === 0 && error?.type !== "Crash";
+  await (stopped ?? (clean ? reaper.forget(worker) : reaper.end(worker)));
+  output.end();
+  return error ?? (clean ? undefined : crash(`The Python process ${describeEnding(ending)}.`));
+}
+
+export function crash(message: string): PythonError {
+  return { type: "Crash", message, frames: [], causes: [] };
+}
+
+export function errorOf(thrown: unknown): PythonError {
+  const problem = problemOf(thrown);
+  if (problem.kind === "load-failed") return problem.error;
+  return { type: "", message: describeProblem(problem), frames: [], causes: [] };
+}

@@ -1,0 +1,77 @@
+/** Accepts clients on a private socket, and serves those that know the token. */
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, type Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createMessageConnection } from "vscode-jsonrpc/node";
+import { answerCalls, emitOver, type Emit, type Handlers } from "../../common/protocol/contract.ts";
+import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { addressFile, type Address, type Handshake } from "../client/project-folder.ts";
+import type { Lifetime } from "./lifetime.ts";
+
+// The shortest limit on a socket's path among the systems: macOS's, less our own names.
+const maxSocketFolderLength = 75;
+
+export class Listener {
+  private readonly clients = new Set<Emit<RunnerEvents>>();
+  private readonly folder: string;
+  private readonly address: Address = {
+    socket: socketPath(),
+    token: randomUUID(),
+    pid: process.pid,
+  };
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  readonly emit: Emit<RunnerEvents> = (name, value) => {
+    for (const emit of this.clients) emit(name, value);
+  };
+
+  async listen(handlers: Handlers<RunnerCalls>, lifetime: Lifetime): Promise<void> {
+    const server = createServer((socket) => this.accept(socket, handlers, lifetime));
+    await once(server.listen(this.address.socket), "listening");
+    const file = addressFile(this.folder);
+    writeFileSync(`${file}.new`, JSON.stringify(this.address), { mode: 0o600 });
+    renameSync(`${file}.new`, file);
+  }
+
+  close(): void {
+    rmSync(addressFile(this.folder), { force: true });
+    if (process.platform !== "win32")
+      rmSync(dirname(this.address.socket), { recursive: true, force: true });
+  }
+
+  private accept(socket: Socket, handlers: Handlers<RunnerCalls>, lifetime: Lifetime): void {
+    const connection = createMessageConnection(socket, socket);
+    const emit = emitOver<RunnerEvents>(connection);
+    const release = lifetime.hold();
+    socket.once("close", () => {
+      this.clients.delete(emit);
+      connection.dispose();
+      release();
+    });
+    answerCalls<Handshake>(connection, {
+      hello: ({ token, version }) => {
+        if (token !== this.address.token) socket.destroy();
+        else if (version === manifest.version) {
+          answerCalls(connection, handlers);
+          this.clients.add(emit);
+        }
+        return manifest.version;
+      },
+    });
+    connection.listen();
+  }
+}
+
+function socketPath(): string {
+  if (process.platform === "win32") return `\\\\.\\pipe\\daglens-${randomUUID()}`;
+  const parent = tmpdir().length <= maxSocketFolderLength ? tmpdir() : "/tmp";
+  // Only its owner can enter a folder made like this.
+  return join(mkdtempSync(join(parent, "daglens-")), "socket");
+}

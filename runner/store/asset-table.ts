@@ -1,0 +1,117 @@
+/** What runs have said about assets, indexed so that a status needs no replay of events. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type {
+  AssetHistory,
+  AssetStatus,
+  Attempt,
+  CheckResult,
+  Materialization,
+} from "../../common/model/asset-status.ts";
+import type { PlanStep } from "../scheduler/plan.ts";
+import type { Database } from "./database.ts";
+
+export type Code = NonNullable<PlanStep["code"]>;
+
+const historyLimit = 500;
+const activities: Partial<Record<Attempt["state"], number>> = { running: 2, queued: 1 };
+
+export class AssetTable {
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  addReport(asset: AssetKey, report: Materialization | CheckResult): void {
+    this.database.run(
+      "insert into reports (asset, name, partition, at, json) values (?, ?, ?, ?, ?)",
+      asset,
+      "name" in report ? report.name : "",
+      report.partition ?? "",
+      report.at,
+      JSON.stringify(report),
+    );
+  }
+
+  setAttempt(asset: AssetKey, attempt: Attempt): void {
+    this.database.run(
+      "replace into attempts values (?, ?, ?, ?, ?)",
+      asset,
+      attempt.partition ?? "",
+      activities[attempt.state] ?? 0,
+      attempt.at,
+      JSON.stringify(attempt),
+    );
+  }
+
+  setCode(asset: AssetKey, { file, text }: Code): void {
+    this.database.run("replace into code values (?, ?, ?)", asset, file, text);
+  }
+
+  code(): Map<AssetKey, Code> {
+    const rows = this.database.all<Code & { asset: AssetKey }>("select * from code");
+    return new Map(rows.map(({ asset, ...code }) => [asset, code]));
+  }
+
+  keys(): AssetKey[] {
+    const keys = new Set<AssetKey>();
+    // Hopping through the index costs one step for each asset, however long its history is.
+    for (const table of ["reports", "attempts"]) {
+      const next = `select min(asset) value from ${table} where asset > ?`;
+      for (const key of this.hop<AssetKey>(next)) keys.add(key);
+    }
+    return [...keys];
+  }
+
+  status(key: AssetKey): AssetStatus {
+    const [attempt] = this.database.documents<Attempt>(
+      "select json from attempts where asset = ? order by activity desc, at desc limit 1",
+      key,
+    );
+    const [latest, previous] = this.latestReports<Materialization>(key, "", 2);
+    const names = this.hop("select min(name) value from reports where asset = ? and name > ?", key);
+    const checks = names.flatMap((name) => this.latestReports<CheckResult>(key, name, 1));
+    return { key, attempt, latest, previous, checks };
+  }
+
+  history(asset: AssetKey, partition?: string): AssetHistory {
+    const read = <Report>(names: string): Report[] =>
+      this.database.documents<Report>(
+        `select json from reports where asset = ? and ${names} and partition = coalesce(?, partition)
+         order by at desc, id desc limit ${historyLimit}`,
+        asset,
+        partition ?? null,
+      );
+    return { materializations: read("name = ''"), checks: read("name > ''") };
+  }
+
+  /** The latest result of each asset, check and partition is kept whatever its age. */
+  forgetBefore(time: number): void {
+    this.database.run(
+      `delete from reports where at < ? and exists (
+         select 1 from reports newer
+         where (newer.asset, newer.name, newer.partition) = (reports.asset, reports.name, reports.partition)
+           and newer.at > reports.at)`,
+      time,
+    );
+  }
+
+  private latestReports<Report>(asset: AssetKey, name: string, count: number): Report[] {
+    return this.database.documents<Report>(
+      "select json from reports where asset = ? and name = ? order by at desc, id desc limit ?",
+      asset,
+      name,
+      count,
+    );
+  }
+
+  /** `next` gives the least value above its last argument. */
+  private hop<Value extends string>(next: string, ...fixed: string[]): Value[] {
+    const values: Value[] = [];
+    for (;;) {
+      const [row] = this.database.all<{ value: Value | null }>(next, ...fixed, values.at(-1) ?? "");
+      if (!row?.value) return values;
+      values.push(row.value);
+    }
+  }
+}

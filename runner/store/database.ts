@@ -1,0 +1,110 @@
+/** Opens SQLite files, and words their failures. Nothing here ever deletes or repairs a file. */
+import Sqlite from "better-sqlite3";
+import { join } from "node:path";
+import { ProblemError } from "../problem-error.ts";
+
+export function openSqlite(path: string, timeout = 5_000): Sqlite.Database {
+  return new Sqlite(path, { nativeBinding: nativeBinding(), timeout });
+}
+
+/** Statements are prepared once, on first use. */
+export class Database {
+  readonly path: string;
+  private readonly sqlite: Sqlite.Database;
+  private readonly statements = new Map<string, Sqlite.Statement>();
+
+  constructor(path: string, migrations: string[]) {
+    this.path = path;
+    this.sqlite = this.guard(() => openSqlite(path));
+    try {
+      this.guard(() => this.migrate(migrations));
+    } catch (error) {
+      this.sqlite.close();
+      throw error;
+    }
+  }
+
+  run(sql: string, ...values: unknown[]): void {
+    this.guard(() => this.prepare(sql).run(...values));
+  }
+
+  /** The types of rows are the caller's word, as they are with any query. */
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.guard(() => this.prepare(sql).all(...values) as Row[]);
+  }
+
+  /** For a query of one column, named `json`. */
+  documents<Document>(sql: string, ...values: unknown[]): Document[] {
+    return this.all<{ json: string }>(sql, ...values).map(
+      ({ json }) => JSON.parse(json) as Document,
+    );
+  }
+
+  transaction(work: () => void): void {
+    this.guard(() => this.sqlite.transaction(work)());
+  }
+
+  close(): void {
+    this.sqlite.close();
+  }
+
+  private migrate(migrations: string[]): void {
+    const version = this.sqlite.pragma("user_version", { simple: true }) as number;
+    if (version > migrations.length) {
+      throw this.failure("a newer Daglens wrote it. Update Daglens to read it.");
+    }
+    this.sqlite.pragma("journal_mode = wal");
+    this.sqlite.pragma("synchronous = normal");
+    this.sqlite.pragma("cache_size = -2000");
+    if (version === migrations.length) return;
+    this.transaction(() => {
+      for (const migration of migrations.slice(version)) this.sqlite.exec(migration);
+      this.sqlite.pragma(`user_version = ${migrations.length}`);
+    });
+  }
+
+  private prepare(sql: string): Sqlite.Statement {
+    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof Sqlite.SqliteError)) throw error;
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) {
+        throw this.failure(
+          "the file is damaged, and was left as it is. Move it away to start a new history. " +
+            "Your Dagster instance still has the runs.",
+        );
+      }
+      const full = /^SQLITE_(FULL|IOERR)/.test(error.code);
+      throw this.failure(`${error.message}.${full ? " Check that the disk has free space." : ""}`);
+    }
+  }
+
+  private failure(cause: string): ProblemError {
+    return new ProblemError({ kind: "store-failed", path: this.path, cause });
+  }
+}
+
+/** The bundle has the binaries beside it. Unbundled, the library finds its own. */
+function nativeBinding(): string | undefined {
+  if (import.meta.filename.endsWith(".ts")) return undefined;
+  const system = process.platform === "linux" && !glibcVersion() ? "linuxmusl" : process.platform;
+  return join(import.meta.dirname, "sqlite", `${system}-${process.arch}.node`);
+}
+
+let glibc: { version?: string } | undefined;
+
+export function glibcVersion(): string | undefined {
+  if (!glibc) {
+    // Without this, the report looks up the name of each open socket.
+    Object.assign(process.report, { excludeNetwork: true });
+    const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+    glibc = { version: header.glibcVersionRuntime };
+  }
+  return glibc.version;
+}

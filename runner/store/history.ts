@@ -1,0 +1,92 @@
+/** All that is stored for one Dagster instance of a project. */
+import type { Attempt } from "../../common/model/asset-status.ts";
+import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
+import type { RunSummary } from "../../common/model/run.ts";
+import type { Step } from "../../common/model/step.ts";
+import { AssetTable, type Code } from "./asset-table.ts";
+import { Database } from "./database.ts";
+import { migrations } from "./migrations.ts";
+import { RunTable } from "./run-table.ts";
+import { SnapshotTable } from "./snapshot-table.ts";
+
+export const retainedRuns = 10_000;
+
+export interface Change {
+  at: number;
+  events: RunEvent[];
+  /** The steps whose state the events changed, and every step of the run. */
+  changed: Step[];
+  steps: ReadonlyMap<StepKey, Step>;
+  codeOf?(step: StepKey): Code | undefined;
+}
+
+export class History {
+  readonly runs: RunTable;
+  readonly assets: AssetTable;
+  readonly snapshots: SnapshotTable;
+  private readonly database: Database;
+
+  constructor(path: string) {
+    this.database = new Database(path, migrations);
+    this.runs = new RunTable(this.database);
+    this.assets = new AssetTable(this.database);
+    this.snapshots = new SnapshotTable(this.database);
+  }
+
+  append(run: RunSummary, change: Change): void {
+    const { at } = change;
+    this.transaction(() => {
+      for (const event of change.events) {
+        this.runs.append(run.id, event, at);
+        if (!("asset" in event)) continue;
+        const { type, step, asset, ...report } = event;
+        this.assets.addReport(asset, { ...report, at, run: run.id });
+        const code = type === "materialized" && change.codeOf?.(step);
+        if (code) this.assets.setCode(asset, code);
+      }
+      for (const step of change.changed) {
+        const attempt = { run: run.id, step: step.key, at, partition: run.partition };
+        for (const asset of step.assets) {
+          this.assets.setAttempt(asset, attemptOf(attempt, step, change.steps));
+        }
+      }
+    });
+  }
+
+  prune(keep = retainedRuns): void {
+    this.transaction(() => {
+      const horizon = this.runs.keepNewest(keep);
+      if (horizon !== undefined) this.assets.forgetBefore(horizon);
+    });
+  }
+
+  transaction(work: () => void): void {
+    this.database.transaction(work);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}
+
+function attemptOf(
+  attempt: Pick<Attempt, "run" | "step" | "at" | "partition">,
+  { state, wait, error, blockedBy }: Step,
+  steps: Change["steps"],
+): Attempt {
+  switch (state) {
+    case "waiting":
+      return { ...attempt, state: "queued" };
+    case "running":
+      return { ...attempt, state, wait };
+    case "failed":
+      return error ? { ...attempt, state, error } : { ...attempt, state: "canceled" };
+    case "abandoned": {
+      const blocker = blockedBy && steps.get(blockedBy);
+      const check = blocker?.assets.length === 0 ? blocker.checks[0]?.name : undefined;
+      return { ...attempt, state: "blocked", by: check ?? blockedBy ?? "" };
+    }
+    default:
+      return { ...attempt, state };
+  }
+}
