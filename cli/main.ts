@@ -23,6 +23,11 @@ addGraphCommand(program);
 addCheckCommand(program);
 addLspCommand(program);
 
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,5 +1,15 @@
 import type { Command } from "commander";
+import { withLaunchFlags, type LaunchFlags } from "../runs/launch-flags.ts";
+import { launch } from "../runs/launch.ts";
 
 export function addMaterializeCommand(program: Command): void {
-  program.command("materialize");
+  const command = program
+    .command("materialize")
+    .description("materialize assets, as `dagster asset materialize` does")
+    .requiredOption("--select <selection>", "Dagster's asset selection syntax")
+    .option("--missing-upstream", "also the upstream assets that were never materialized");
+  withLaunchFlags(command).action(
+    (flags: LaunchFlags & { select: string; missingUpstream?: boolean }) =>
+      launch({ kind: "query", query: flags.select, missingUpstream: flags.missingUpstream }, flags),
+  );
 }

@@ -1,0 +1,58 @@
+/** How commands reach a project's runner, and which Python they ask it to use. */
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { CodeLocation } from "../common/model/code-location.ts";
+import { describeProblem, type Outcome } from "../common/protocol/problem.ts";
+import type { Runtime } from "../common/protocol/runner.ts";
+import { connectToRunner, type RunnerClient } from "../runner/client/connect.ts";
+import { findInterpreter } from "../runner/client/interpreter.ts";
+import { Refusal } from "./exit.ts";
+
+export interface PythonFlags {
+  python?: string;
+}
+
+export function withPythonFlag(command: Command): Command {
+  return command.option(
+    "--python <path>",
+    "the interpreter that has Dagster and the project's packages",
+  );
+}
+
+export async function withRunner<Result>(
+  root: string,
+  work: (runner: RunnerClient) => Promise<Result>,
+): Promise<Result> {
+  const runner = valueOf(await connectToRunner({ root, dist: import.meta.dirname }));
+  try {
+    return await work(runner);
+  } catch (error) {
+    // JSON-RPC errors have a numeric code: the store has failed, or the runner has died.
+    if (!(error instanceof Error && "code" in error && typeof error.code === "number")) throw error;
+    const cause = /failed with message: (.*)/s.exec(error.message)?.[1];
+    throw new Refusal(
+      cause ?? describeProblem({ kind: "runner-failed", cause: "it ended unexpectedly." }),
+    );
+  } finally {
+    runner.dispose();
+  }
+}
+
+export function runtimeFor(
+  location: Pick<CodeLocation, "root" | "python">,
+  flags: PythonFlags,
+): Runtime {
+  // A bare name is looked up on PATH.
+  const named = flags.python && /[\\/]/.test(flags.python) ? resolve(flags.python) : flags.python;
+  const python = named ?? location.python ?? findInterpreter(location.root, process.env);
+  if (python === undefined) throw new Refusal(describeProblem({ kind: "python-missing" }));
+  return { python, env: process.env as Record<string, string> };
+}
+
+export function valueOf<Value>(outcome: Outcome<Value>): Value {
+  if (outcome.ok) return outcome.value;
+  const { problem } = outcome;
+  const isAboutPython = /^(python|dagster)-/.test(problem.kind);
+  const hint = isAboutPython ? " Name one with --python." : "";
+  throw new Refusal(describeProblem(problem) + hint);
+}

@@ -1,0 +1,51 @@
+/** Prints a run: lasting lines for what has happened and, on a terminal, a live line below. */
+import type { StepKey, StoredEvent } from "../../common/model/run-event.ts";
+import type { RunDetails } from "../../common/model/run.ts";
+import { applyEvent, isFinished, type Step } from "../../common/model/step.ts";
+import { closingLines, linesFor } from "./lines.ts";
+
+export interface Display {
+  show(events: StoredEvent[]): void;
+  finish(run: RunDetails): void;
+  close(): void;
+}
+
+const spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const frameMs = 80;
+
+export async function openDisplay(): Promise<Display> {
+  const steps = new Map<StepKey, Step>();
+  const live = process.stdout.isTTY ? (await import("log-update")).default : undefined;
+  const draw = (): void => live?.(progress([...steps.values()]));
+  const timer = live && setInterval(draw, frameMs);
+  const print = (lines: string[]): void => {
+    live?.clear();
+    if (lines.length > 0) console.log(lines.join("\n"));
+  };
+  const close = (): void => {
+    clearInterval(timer);
+    live?.clear();
+    live?.done();
+  };
+
+  return {
+    show(events) {
+      const lines = events.flatMap((event) => {
+        const step = event.step && applyEvent(steps.get(event.step), event, event.at);
+        if (step) steps.set(step.key, step);
+        return linesFor(event, step || undefined);
+      });
+      if (lines.length > 0) print(lines);
+    },
+    finish: (run) => print(closingLines(run)),
+    close,
+  };
+}
+
+function progress(steps: Step[]): string {
+  const frame = spinner.charAt(Math.floor(Date.now() / frameMs) % spinner.length);
+  if (steps.length === 0) return `${frame} loading`;
+  const done = steps.filter(({ state }) => isFinished(state)).length;
+  const running = steps.filter(({ state }) => state === "running").map(({ key }) => key);
+  return `${frame} ${done}/${steps.length} ${running.join(", ")}`;
+}

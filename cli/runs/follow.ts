@@ -1,0 +1,59 @@
+/** Shows a run as it goes, cancels it on Ctrl-C, and sets the exit code by its outcome. */
+import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
+import type { RunnerClient } from "../../runner/client/connect.ts";
+import { exitCodes } from "../exit.ts";
+import { openDisplay, type Display } from "./display.ts";
+
+const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export async function followToEnd(
+  runner: RunnerClient,
+  start: () => Promise<RunId>,
+): Promise<void> {
+  const display = await openDisplay();
+  const started = start();
+  // A second signal finds no listener, and so ends this command without waiting.
+  const cancel = (): void =>
+    void started.then((run) => runner.calls.cancel(run)).catch(() => undefined);
+  for (const signal of signals) process.once(signal, cancel);
+  try {
+    const details = await follow(runner, await started, display);
+    const succeeded = details?.summary.state === "succeeded";
+    process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
+  } finally {
+    display.close();
+    for (const signal of signals) process.off(signal, cancel);
+  }
+}
+
+/** Shows the run from its first event to its last, and returns how it ended. */
+export async function follow(
+  runner: RunnerClient,
+  run: RunId,
+  display: Display,
+): Promise<RunDetails | undefined> {
+  const news = { changed: false, over: false, wake: (): void => undefined };
+  const subscription = runner.on("onRunChanged", ({ summary }) => {
+    if (summary.id !== run) return;
+    Object.assign(news, { changed: true, over: isOver(summary.state) });
+    news.wake();
+  });
+  void runner.closed.then(() => news.wake());
+  const first = await runner.calls.run(run);
+  news.over ||= !first || isOver(first.summary.state);
+
+  for (let after = 0; ;) {
+    const wasOver = news.over;
+    news.changed = false;
+    const events = await runner.calls.events({ run, after });
+    display.show(events);
+    after = events.at(-1)?.id ?? after;
+    if (events.length > 0) continue;
+    if (wasOver) break;
+    await new Promise<void>((wake) => (news.changed ? wake() : (news.wake = wake)));
+  }
+  subscription.dispose();
+  const details = await runner.calls.run(run);
+  if (details) display.finish(details);
+  return details;
+}

@@ -1,0 +1,78 @@
+/** The flags that `materialize` and `run` share, with the meaning that they have in Dagster. */
+import { resolve } from "node:path";
+import { Option, type Command } from "commander";
+import type { JsonObject } from "../../common/model/json.ts";
+import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
+import { Refusal } from "../exit.ts";
+import { withLocationFlags, type LocationFlags } from "../location.ts";
+import { withPythonFlag, type PythonFlags } from "../runner.ts";
+
+export interface LaunchFlags extends LocationFlags, PythonFlags {
+  location?: string;
+  partition?: string;
+  partitionRange?: string;
+  latest?: boolean;
+  config?: string[];
+  configJson?: string;
+  tags?: string;
+}
+
+export function withLaunchFlags(command: Command): Command {
+  const partitions = ["partition", "partitionRange", "latest"];
+  const partitionOption = (flags: string, help: string): Option => {
+    const option = new Option(flags, help);
+    return option.conflicts(partitions.filter((name) => name !== option.attributeName()));
+  };
+  const collect = (file: string, files: string[] = []): string[] => [...files, file];
+  return withPythonFlag(withLocationFlags(command))
+    .option("-l, --location <name>", "which code location, where the project has several")
+    .addOption(partitionOption("--partition <key>", "the partition to run"))
+    .addOption(partitionOption("--partition-range <from...to>", "a range, for a single run"))
+    .addOption(partitionOption("--latest", "the latest partition, if there are partitions"))
+    .option("-c, --config <file>", "run config as YAML; repeat it to merge several", collect)
+    .option("--config-json <json>", "run config as JSON, on top of any files")
+    .option("--tags <json>", "tags for the run, as a JSON object");
+}
+
+export function launchOptions(flags: LaunchFlags): Omit<RunSpec, "location" | "selection"> {
+  const tags = Object.entries(jsonObject("--tags", flags.tags) ?? {});
+  return {
+    partition: partitionChoice(flags),
+    config: jsonObject("--config-json", flags.configJson),
+    configFiles: flags.config?.map((file) => resolve(file)),
+    tags: Object.fromEntries(
+      tags.map(([name, value]) => [
+        name,
+        typeof value === "string" ? value : JSON.stringify(value),
+      ]),
+    ),
+  };
+}
+
+function partitionChoice({
+  partition,
+  partitionRange,
+  latest,
+}: LaunchFlags): PartitionChoice | undefined {
+  if (latest) return { kind: "latest" };
+  if (partitionRange === undefined)
+    return partition === undefined ? undefined : { kind: "key", key: partition };
+  const [from, to, ...more] = partitionRange.split("...");
+  if (!from || !to || more.length > 0) {
+    throw new Refusal(`--partition-range takes FROM...TO, and "${partitionRange}" is not that.`);
+  }
+  return { kind: "range", from, to };
+}
+
+function jsonObject(flag: string, text: string | undefined): JsonObject | undefined {
+  if (text === undefined) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal(`${flag} is not JSON: ${(error as Error).message}`);
+  }
+  if (typeof value === "object" && value !== null && !Array.isArray(value))
+    return value as JsonObject;
+  throw new Refusal(`${flag} must be a JSON object.`);
+}

@@ -1,0 +1,116 @@
+/** Words a run's events for a terminal. State is always told in words, and colour only adds. */
+import { relative } from "node:path";
+import colors from "picocolors";
+import type { Metadata } from "../../common/model/metadata.ts";
+import type { PythonError } from "../../common/model/python-error.ts";
+import type { RunEvent, Wait } from "../../common/model/run-event.ts";
+import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
+import type { Step } from "../../common/model/step.ts";
+
+const maxValueLength = 60;
+
+export function linesFor(event: RunEvent, step: Step | undefined): string[] {
+  const name = event.step ?? "";
+  const took = colors.dim(
+    seconds((step?.endedAt ?? 0) - (step?.startedAt ?? step?.launchedAt ?? 0)),
+  );
+  switch (event.type) {
+    case "succeeded":
+      return [`${colors.green("✓")} ${name} succeeded in ${took}`];
+    case "failed":
+      return [`${colors.red("✗")} ${name} failed`, ...errorLines(event.error)];
+    case "retrying":
+      return [
+        `${colors.yellow("↻")} ${name} will be retried`,
+        ...(event.error ? errorLines(event.error) : []),
+      ];
+    case "skipped":
+    case "canceled":
+      return [colors.dim(`- ${name} ${event.type}`)];
+    case "abandoned":
+      return [colors.dim(`⊘ ${name} blocked by ${event.blockedBy}`)];
+    case "waiting":
+      return event.wait ? [colors.dim(`… ${name} is waiting for ${awaited(event.wait)}`)] : [];
+    case "materialized":
+    case "observed": {
+      const asset = [event.asset, event.partition].filter(Boolean).join(" ");
+      return [`  ${event.type} ${asset}${brief(event.metadata)}`];
+    }
+    case "checked": {
+      const verdict = event.passed ? "passed" : colors.yellow("failed");
+      return [`  check ${event.name} on ${event.asset} ${verdict}${brief(event.metadata)}`];
+    }
+    case "logged":
+      return event.engine || event.level === "debug"
+        ? []
+        : quoted(name, `${event.level}: ${event.text}`);
+    case "printed":
+      return quoted(name, event.text);
+    default:
+      return [];
+  }
+}
+
+export function closingLines({ summary, notices, error }: RunDetails): string[] {
+  return [
+    ...notices.map((notice) => `Note: ${notice}`),
+    ...(error ? errorLines(error) : []),
+    `Run ${shortId(summary)} ${outcome(summary)} in ${duration(summary)}`,
+  ];
+}
+
+export function outcome(run: RunSummary): string {
+  const clean = run.failedChecks === 0 ? colors.green : colors.yellow;
+  const paint = { succeeded: clean, failed: colors.red }[run.state as string] ?? colors.dim;
+  return paint(describeOutcome(run));
+}
+
+export function shortId({ id }: RunSummary): string {
+  return id.slice(0, 8);
+}
+
+export function duration({ startedAt, endedAt = Date.now() }: RunSummary): string {
+  return seconds(endedAt - startedAt);
+}
+
+function seconds(ms: number): string {
+  return `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 0)} s`;
+}
+
+/** The cause first, and then only the user's own lines, deepest first. */
+function errorLines(error: PythonError): string[] {
+  return [error, ...error.causes].flatMap(({ type, message, frames }, depth) => [
+    ...`${depth > 0 ? "caused by " : ""}${[type, message].filter(Boolean).join(": ")}`
+      .split("\n")
+      .map((line) => `  ${line}`),
+    ...frames
+      .filter(({ user }) => user)
+      .reverse()
+      .map(({ file, line, code }) => `    ${relative(".", file)}:${line}  ${colors.dim(code)}`),
+  ]);
+}
+
+function awaited(wait: Wait): string {
+  switch (wait.on) {
+    case "lock":
+      return `the lock on ${relative(".", wait.path)}`;
+    case "pool":
+      return `a place in the pool ${wait.pool}`;
+    case "debugger":
+      return `a debugger on port ${wait.port}`;
+  }
+}
+
+function brief(metadata: Metadata): string {
+  const entries = Object.entries(metadata).flatMap(([label, { kind, value }]) => {
+    if (typeof value === "object") return [];
+    const text = kind === "timestamp" ? new Date(value).toISOString() : String(value);
+    return text.length > maxValueLength || text.includes("\n") ? [] : `${label} ${text}`;
+  });
+  return entries.length > 0 ? `: ${entries.join(", ")}` : "";
+}
+
+function quoted(step: string, text: string): string[] {
+  const prefix = colors.dim(`  ${step} |`);
+  return [`${prefix} ${text.replaceAll("\n", `\n${prefix} `)}`];
+}
