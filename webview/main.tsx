@@ -8,7 +8,6 @@ import { rememberPage } from "./host/connection.ts";
 import { findLocation, usePage, useWorkspace } from "./host/live.ts";
 import { LaunchPage } from "./launch/launch-page.tsx";
 import { LineagePage } from "./lineage/lineage-page.tsx";
-import { Consent } from "./parts/consent.tsx";
 import { CrashGuard, Loading } from "./parts/notice.tsx";
 import { PreviewPage } from "./preview/preview-page.tsx";
 import { RunPage } from "./run/run-page.tsx";
@@ -31,7 +30,7 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
     case "lineage":
       return locations ? <LineagePage {...{ locations, canRun }} /> : reading;
     case "graph":
-      return locations ? <GraphPage {...{ page, locations, canRun }} /> : reading;
+      return locations ? <GraphPage {...page} {...{ locations, canRun }} /> : reading;
     case "asset":
       if (!locations) return reading;
       return (
@@ -44,17 +43,9 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
     case "run":
       return <RunPage root={page.root} run={page.run} canRun={canRun} />;
     case "preview":
-      return (
-        <Consent {...{ page, canRun }} action={`Preview ${page.asset}`}>
-          <PreviewPage {...page} />
-        </Consent>
-      );
+      return <PreviewPage {...page} />;
     case "launch":
-      return (
-        <Consent {...{ page, canRun }} action="Load the form">
-          <LaunchPage spec={page.spec} />
-        </Consent>
-      );
+      return <LaunchPage spec={page.spec} />;
   }
 }
 

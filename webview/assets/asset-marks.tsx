@@ -4,18 +4,18 @@ import { counted } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
 import type { AssetNode } from "./asset-index.ts";
 
-/** The small signs on a node: what triggers it, its checks, and its share of partitions. */
+/** The small signs on a node: what triggers it, its checks, and partitions that have no bar yet. */
 export function AssetMarks(props: { node: AssetNode; status: AssetStatus | undefined }): ReactNode {
   const { checks, triggers, asset } = props.node;
   const results = checks.map(({ name }) => props.status?.checks.find((each) => each.name === name));
   const passed = results.filter((result) => result?.passed).length;
   const anyFailed = results.some((result) => result?.passed === false);
-  const partitions = props.status?.partitions;
+
   return (
     <span className="marks">
       {triggers.length > 0 && (
         <Mark label={triggers.join(", ")}>
-          <Icon name={triggers.some((each) => each.startsWith("schedule")) ? "clock" : "zap"} />
+          <Icon name={triggers.some((each) => each.startsWith("schedule")) ? "clockface" : "zap"} />
         </Mark>
       )}
       {checks.length > 0 && (
@@ -27,9 +27,9 @@ export function AssetMarks(props: { node: AssetNode; status: AssetStatus | undef
           {passed}/{checks.length}
         </Mark>
       )}
-      {asset.partitions && (
+      {asset.partitions && !props.status?.partitions && (
         <Mark label={`Partitioned ${asset.partitions.summary}`}>
-          {partitions ? `${partitions.materialized}/${partitions.total}` : <Icon name="layers" />}
+          <Icon name="layers" />
         </Mark>
       )}
     </span>

@@ -28,20 +28,24 @@ export function PartitionBar({ summary }: { summary: PartitionSummary }): ReactN
     start += length;
   }
   return (
-    <svg
-      className="partition-bar"
-      role="img"
-      aria-label={label}
-      viewBox={`0 0 ${Math.max(1, summary.total)} 8`}
-      preserveAspectRatio="none"
-    >
-      <title>{label}</title>
-      <rect y={2} width="100%" height={4} />
-      {Object.entries(tones).map(([state, tone]) => {
-        const outline = outlines.get(state as PartitionState);
-        return tone !== "none" && outline && <path key={state} d={outline} data-tone={tone} />;
-      })}
-    </svg>
+    <span className="partition-bar">
+      <svg
+        role="img"
+        aria-label={label}
+        viewBox={`0 0 ${Math.max(1, summary.total)} 8`}
+        preserveAspectRatio="none"
+      >
+        <title>{label}</title>
+        <rect y={2} width="100%" height={4} />
+        {Object.entries(tones).map(([state, tone]) => {
+          const outline = outlines.get(state as PartitionState);
+          return tone !== "none" && outline && <path key={state} d={outline} data-tone={tone} />;
+        })}
+      </svg>
+      <span aria-hidden>
+        {summary.materialized}/{summary.total}
+      </span>
+    </span>
   );
 }
 

@@ -56,7 +56,7 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
   const { key, asset } = node;
   const { root } = location;
   const status = useStatuses(root).get(key);
-  const answer = useAnswer(
+  const [answer] = useAnswer(
     useCallback(() => host.assetHistory({ root, asset: key }), [root, key]),
     [status?.latest, ...(status?.checks ?? [])].map((each) => each?.at).join(),
   );

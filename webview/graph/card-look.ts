@@ -24,7 +24,7 @@ export function cardLook({ subject }: Card, statuses: Statuses): Look {
       return assetLook(subject.node.asset, statuses.get(subject.node.key));
     case "op":
       return subject.mapped
-        ? { tone: "none", icon: "layers", words: "once for each value" }
+        ? { tone: "none", icon: "layers", words: "mapped" }
         : { tone: "none", icon: "symbol-method", words: firstLine(subject.op.description) ?? "op" };
     case "opaque":
       return { tone: "none", icon: "question", words: subject.opaque.reason };

@@ -1,6 +1,6 @@
 /** The graph tab: all the assets of a code location, or one job's assets or ops. */
 import { useMemo, useState, type ReactNode } from "react";
-import { locationId } from "../../common/model/code-location.ts";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Job } from "../../common/model/graph.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import type { Page } from "../../common/protocol/webview.ts";
@@ -8,7 +8,7 @@ import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
 import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location-picker.tsx";
 import { LaunchButtons, SelectionBar } from "../assets/selection-bar.tsx";
-import { host, rememberPage } from "../host/connection.ts";
+import { host } from "../host/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../host/live.ts";
 import { counted } from "../parts/format.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
@@ -17,26 +17,21 @@ import { DiagramView } from "./diagram-view.tsx";
 import type { Card, Diagram } from "./diagram.ts";
 import { assetDiagram, opDiagram } from "./diagrams.ts";
 
-type GraphTarget = Extract<Page, { kind: "graph" }>;
-
 export function GraphPage(props: {
-  page: GraphTarget;
+  location?: CodeLocation;
+  job?: string;
   locations: AnalysedLocation[];
   canRun: boolean;
 }): ReactNode {
   const { locations } = props;
-  const [page, setPage] = useState(props.page);
-  const analysed = findLocation(locations, page.location) ?? locations[0];
+  const analysed = findLocation(locations, props.location) ?? locations[0];
   if (!analysed) return <NoDefinitions />;
   const { location, graph } = analysed;
-  const go = (next: GraphTarget): void => {
-    setPage(next);
-    rememberPage(next);
-  };
+  const go = (page: Page): void => void host.openPage(page);
   // A project of ops alone opens on its first job, and not on an empty asset graph.
   const hasAssets = graph.assets.length + graph.unknown.length > 0;
   const job =
-    graph.jobs.find(({ name }) => name === page.job) ?? (hasAssets ? undefined : graph.jobs[0]);
+    graph.jobs.find(({ name }) => name === props.job) ?? (hasAssets ? undefined : graph.jobs[0]);
   const pickers = (
     <>
       <LocationPicker

@@ -7,7 +7,7 @@ import type { View } from "./use-camera.ts";
 
 /** Below this scale a card's text cannot be read, so it is painted as a block instead. */
 export const cardScale = 0.45;
-const nameScale = 0.2;
+const nameScale = 0.17;
 // More edges than this on one screen are a grey haze, and slow to paint.
 const maxEdges = 500;
 

@@ -2,7 +2,7 @@
 import { cardSize } from "./card-look.ts";
 import type { Card, Diagram, Edge, Frame } from "./diagram.ts";
 import { boundsOf, centreOf, type Box, type Point } from "./layout/geometry.ts";
-import type { Flow, Placement, Shape } from "./layout/shape.ts";
+import { portOf, type Flow, type Placement, type Shape } from "./layout/shape.ts";
 
 export type Placed<Item> = Item & { box: Box };
 export type Route = Placed<Edge> & { points: Point[] };
@@ -26,12 +26,13 @@ export function shapeOf({ cards, frames, edges }: Diagram, flow: Flow): Shape {
 
 export function sceneOf(diagram: Diagram, flow: Flow, { boxes, bends }: Placement): Scene {
   const boxOf = (id: string): Box => boxes.get(id) ?? { x: 0, y: 0, width: 0, height: 0 };
-  const port = (box: Box, side: 0 | 1): Point =>
-    flow === "right"
-      ? { x: box.x + side * box.width, y: centreOf(box).y }
-      : { x: centreOf(box).x, y: box.y + side * box.height };
+
   const routes = diagram.edges.map((edge, position) => {
-    const points = [port(boxOf(edge.from), 1), ...(bends[position] ?? []), port(boxOf(edge.to), 0)];
+    const [start, end] = [
+      portOf(boxOf(edge.from), flow, "out"),
+      portOf(boxOf(edge.to), flow, "in"),
+    ];
+    const points = [start, ...(bends[position] ?? []), end];
     return { ...edge, points, box: boundsOf(points) };
   });
   return {

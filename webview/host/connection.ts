@@ -23,10 +23,3 @@ connection.listen();
 export function rememberPage(page: Page): void {
   editor.setState(page);
 }
-
-const restoredPage = JSON.stringify(editor.getState());
-
-/** Whether this page came back with the window, as opposed to being asked for just now. */
-export function wasRestored(page: Page): boolean {
-  return JSON.stringify(page) === restoredPage;
-}

@@ -5,15 +5,19 @@ export type Answer<Value> =
   { state: "loading" } | { state: "ready"; value: Value } | { state: "failed"; message: string };
 
 /**
- * Asks once, and again whenever `ask` or `cue` changes. A new question shows as loading. On a new
- * cue, the last answer stays until the next one comes.
+ * Asks once, and again whenever `ask` or `cue` changes. A new question shows as loading, as does
+ * `askAgain`. On a new cue, the last answer stays until the next one comes.
  */
-export function useAnswer<Value>(ask: () => Promise<Value>, cue?: unknown): Answer<Value> {
-  const [latest, setLatest] = useState<{ ask: unknown; answer: Answer<Value> }>();
+export function useAnswer<Value>(
+  ask: () => Promise<Value>,
+  cue?: unknown,
+): [answer: Answer<Value>, askAgain: () => void] {
+  const [attempt, setAttempt] = useState(0);
+  const [latest, setLatest] = useState<{ ask: unknown; attempt: number; answer: Answer<Value> }>();
   useEffect(() => {
     let wanted = true;
     const settle = (answer: Answer<Value>): void => {
-      if (wanted) setLatest({ ask, answer });
+      if (wanted) setLatest({ ask, attempt, answer });
     };
     ask().then(
       (value) => settle({ state: "ready", value }),
@@ -22,8 +26,9 @@ export function useAnswer<Value>(ask: () => Promise<Value>, cue?: unknown): Answ
     return () => {
       wanted = false;
     };
-  }, [ask, cue]);
-  return latest?.ask === ask ? latest.answer : { state: "loading" };
+  }, [ask, attempt, cue]);
+  const current = latest?.ask === ask && latest.attempt === attempt;
+  return [current ? latest.answer : { state: "loading" }, () => setAttempt(attempt + 1)];
 }
 
 /** For a page that treats an expected problem and a broken call alike. */

@@ -11,20 +11,13 @@ import { ConfigEditor } from "./config-editor.tsx";
 
 export function LaunchPage({ spec }: { spec: RunSpec }): ReactNode {
   const { location, selection } = spec;
-  const [attempt, setAttempt] = useState(0);
-  const answer = useAnswer(
+
+  const [answer, askAgain] = useAnswer(
     useCallback(() => valueOf(host.partitionKeys({ location, selection })), [location, selection]),
-    attempt,
   );
   if (answer.state === "ready") return <Launch spec={spec} keys={answer.value} />;
   if (answer.state === "loading") return <Loading>Loading the config schema…</Loading>;
-  return (
-    <Failure
-      title="The form could not be made"
-      message={answer.message}
-      onRetry={() => setAttempt(attempt + 1)}
-    />
-  );
+  return <Failure title="The form could not be made" message={answer.message} onRetry={askAgain} />;
 }
 
 function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
@@ -34,13 +27,12 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
     spec.partition?.kind === "key" ? spec.partition.key : (keys.at(-1) ?? ""),
   );
   const [key, setKey] = useState(keys.includes(typed) ? typed : keys.at(-1));
-  const [attempt, setAttempt] = useState(0);
-  const answer = useAnswer(
+
+  const [answer, askAgain] = useAnswer(
     useCallback(() => {
       const partition = range ?? choiceOf(key);
       return valueOf(host.launchForm({ location, selection, partition }));
     }, [location, selection, range, key]),
-    attempt,
   );
   // What was typed stays on show while another partition's defaults are fetched.
   const [form, setForm] = useState(answer.state === "ready" ? answer.value : undefined);
@@ -80,11 +72,7 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
       )}
       {!form && answer.state === "loading" && <Loading>Loading the config schema…</Loading>}
       {!form && answer.state === "failed" && (
-        <Failure
-          title="The form could not be made"
-          message={answer.message}
-          onRetry={() => setAttempt(attempt + 1)}
-        />
+        <Failure title="The form could not be made" message={answer.message} onRetry={askAgain} />
       )}
     </main>
   );

@@ -30,7 +30,8 @@ export function Grid({ table, label }: { table: Table; label: string }): ReactNo
         <span role="columnheader" aria-label="Row" />
         {columns.map(({ name, type, numeric }, column) => (
           <span key={column} role="columnheader" title={`${name}: ${type}`} data-numeric={numeric}>
-            {name} <small>{type}</small>
+            {name}
+            <small>{type}</small>
           </span>
         ))}
       </div>

@@ -21,17 +21,16 @@ export function PreviewPage(props: {
   const { location, asset } = props;
   const [partition, setPartition] = useState(props.partition);
   const [typed, setTyped] = useState<string>();
-  const [attempt, setAttempt] = useState(0);
+
   const status = useStatuses(location.root).get(asset);
-  const preview = useAnswer(
+  const [preview, reload] = useAnswer(
     useCallback(
       () => valueOf(host.preview({ location, asset, partition })),
       [location, asset, partition],
     ),
-    attempt,
   );
   const partitioned = status?.latest?.partition !== undefined;
-  const keys = useAnswer(
+  const [keys] = useAnswer(
     useCallback(
       async (): Promise<string[]> =>
         partitioned
@@ -40,7 +39,6 @@ export function PreviewPage(props: {
       [location, asset, partitioned],
     ),
   );
-  const reload = (): void => setAttempt(attempt + 1);
 
   return (
     <main className="page">

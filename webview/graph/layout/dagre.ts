@@ -1,7 +1,7 @@
 /** The careful layout, for graphs small enough to read whole. */
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
-import { boundsOf, grown, type Box } from "./geometry.ts";
-import { framePadding, type Placement, type Shape } from "./shape.ts";
+import { boundsOf, grown, overlap, type Box } from "./geometry.ts";
+import { framePadding, portOf, type Placement, type Shape } from "./shape.ts";
 
 export function placeWithDagre({ flow, cards, frames, edges }: Shape): Placement {
   const framed = frames.length > 0;
@@ -31,7 +31,14 @@ export function placeWithDagre({ flow, cards, frames, edges }: Shape): Placement
     const title = framePadding.top - framePadding.side;
     boxes.set(id, { ...box, y: box.y - title, height: box.height + title });
   }
-  // The first and last bends only aim an edge at its cards, and a curve does that more gracefully.
-  const bends = edges.map(({ from, to }) => graph.edge(from, to).points?.slice(2, -2) ?? []);
+  // One curve  looks better than dagre's bends, which are kept for edges with a card in their way.
+  const obstacles = cards.flatMap(({ id }) => boxes.get(id) ?? []);
+  const bends = edges.map(({ from, to }) => {
+    const [source, target] = [boxes.get(from), boxes.get(to)];
+    const direct =
+      source && target && boundsOf([portOf(source, flow, "out"), portOf(target, flow, "in")]);
+    const blocked = obstacles.some((box) => direct && overlap(box, direct));
+    return blocked ? (graph.edge(from, to).points?.slice(1, -1) ?? []) : [];
+  });
   return { boxes, bends };
 }

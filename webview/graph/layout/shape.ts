@@ -1,5 +1,5 @@
 /** What goes to the layout worker and what comes back. */
-import type { Box, Point, Size } from "./geometry.ts";
+import { centreOf, type Box, type Point, type Size } from "./geometry.ts";
 
 export type Flow = "right" | "down";
 
@@ -21,3 +21,11 @@ export interface Placement {
 
 /** Room inside a frame, around its cards. The title goes in the space above them. */
 export const framePadding = { side: 14, top: 32 };
+
+/** Where edges meet a card. */
+export function portOf(box: Box, flow: Flow, side: "in" | "out"): Point {
+  const far = side === "out" ? 1 : 0;
+  return flow === "right"
+    ? { x: box.x + far * box.width, y: centreOf(box).y }
+    : { x: centreOf(box).x, y: box.y + far * box.height };
+}

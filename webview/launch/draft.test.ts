@@ -1,0 +1,98 @@
+import { expect, test } from "vitest";
+import type { ConfigField, ConfigType } from "../../common/model/config/schema.ts";
+import type { JsonObject } from "../../common/model/json.ts";
+import { rebased, withValue } from "./config-edit.ts";
+import { draftOf, errorsOf, withField, withYaml } from "./draft.ts";
+import { planForm } from "./form-plan.ts";
+
+const int: ConfigType = { kind: "scalar", scalar: "int", fromEnv: true };
+
+/** A name that ends in `?` is optional. */
+function shape(
+  types: Record<string, ConfigType>,
+  kind: "shape" | "selector" = "shape",
+): ConfigType {
+  const fields = Object.entries(types).map(([name, type]): ConfigField => ({
+    name: name.replace("?", ""),
+    type,
+    required: !name.endsWith("?"),
+  }));
+  return { kind, fields, open: false };
+}
+
+const schema = shape({
+  "execution?": shape({
+    "config?": shape(
+      { "in_process?": shape({ "tries?": int }), "multiprocess?": shape({}) },
+      "selector",
+    ),
+  }),
+  ops: shape({
+    "plain?": shape({ "config?": { kind: "any" } }),
+    "tuned?": shape({ "config?": shape({ "retry?": shape({ delay: int }) }) }),
+    report: shape({ ops: shape({ top: shape({ config: shape({ "skip?": int, limit: int }) }) }) }),
+  }),
+  "resources?": shape({ "db?": shape({ "config?": shape({ "port?": int }) }) }),
+});
+const limit = ["ops", "report", "ops", "top", "config", "limit"];
+
+function outline(config: JsonObject) {
+  return planForm(schema, config).map(({ title, fields, advanced }) => {
+    const labels = fields.map(({ label, required }) => label + (required ? "*" : ""));
+    return `${advanced ? "(advanced) " : ""}${title}: ${labels.join(" ")}`;
+  });
+}
+
+test("the form is flat, with what is required first", () => {
+  expect(outline({})).toEqual([
+    "report.top: limit* skip",
+    "(advanced) execution: config",
+    "tuned: retry.delay",
+    "(advanced) db: port",
+  ]);
+});
+
+test("a choice shows its own fields, and outlasts their being emptied", () => {
+  const path = ["execution", "config", "in_process", "tries"];
+  const emptied = withValue(schema, withValue(schema, {}, path, 2), path, undefined);
+  expect(emptied).toEqual({ execution: { config: { in_process: {} } } });
+  expect(outline(emptied)).toContain("(advanced) execution: config in_process.tries");
+});
+
+test("a field writes its levels of YAML, and takes them away again", () => {
+  const filled = withField(schema, draftOf({}), { path: limit, value: 3 });
+  expect(withYaml(draftOf({}), filled.yaml).config).toEqual({
+    ops: { report: { ops: { top: { config: { limit: 3 } } } } },
+  });
+  expect(errorsOf(schema, filled)).toEqual([]);
+  const emptied = withField(schema, filled, { path: limit, value: undefined });
+  expect(emptied.yaml).toBe("");
+  expect(errorsOf(schema, emptied)).toMatchObject([{ path: limit, missing: true }]);
+});
+
+test("text that is no value blocks a launch until it is repaired", () => {
+  const valid = withField(schema, draftOf({}), { path: limit, value: 3 });
+  expect(errorsOf(schema, withYaml(valid, "ops: ["))).toMatchObject([
+    { message: expect.stringMatching(/^Line 1/) },
+  ]);
+  const broken = withField(schema, valid, { path: limit, value: 3, fault: "Unclosed" });
+  expect(errorsOf(schema, broken)).toMatchObject([{ path: limit, message: "Unclosed" }]);
+  expect(errorsOf(schema, withField(schema, broken, { path: limit, value: 4 }))).toEqual([]);
+});
+
+test("an integer that would be rounded on its way is refused", () => {
+  const draft = withField(schema, draftOf({}), { path: limit, value: Number("9007199254740993") });
+  expect(errorsOf(schema, draft)).toMatchObject([
+    { path: limit, message: expect.stringContaining("too large") },
+  ]);
+});
+
+test("another partition brings its own values, and the user's edits stay", () => {
+  const [monday, tuesday] = [
+    { load: { day: "mon", limit: 1 } },
+    { load: { day: "tue", limit: 1, extra: true } },
+  ];
+  expect(rebased({ load: { day: "mon", limit: 9 } }, monday, tuesday)).toEqual({
+    load: { day: "tue", limit: 9, extra: true },
+  });
+});

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import type { StepKey } from "../../common/model/run-event.ts";
+import type { Step } from "../../common/model/step.ts";
+import { stepRows } from "./step-rows.ts";
+
+const step = (key: string, state: string, more = {}) =>
+  ({ key, state, assets: [], checks: [], needs: [], retries: 0, ...more }) as unknown as Step;
+
+function rows(steps: Step[], unfolded: string[] = [], withFailedCheck: string[] = []) {
+  const all = stepRows(steps, new Set(unfolded), new Set(withFailedCheck as StepKey[]));
+  return all.map(({ name, look }) => `${name}: ${look.words}`);
+}
+
+test("mapped steps share a row that names the failed one, and unfold", () => {
+  const steps = [
+    step("invert[k0]", "failed"),
+    step("total", "abandoned", { blockedBy: "invert[k0]" }),
+    step("invert[k1]", "succeeded", { retries: 1 }),
+  ];
+  expect(rows(steps)).toEqual(["invert: k0 failed", "total: needs invert[k0]"]);
+  expect(rows(steps, ["invert"]).slice(1, 3)).toEqual(["k0: failed", "k1: succeeded, try 2"]);
+});
+
+test("steps take the name of their asset or check, and a failed check is not green", () => {
+  const steps = [
+    step("shop__orders", "succeeded", { assets: ["shop/orders"] }),
+    step("shop__orders_positive", "succeeded", {
+      checks: [{ asset: "shop/orders", name: "positive" }],
+    }),
+  ];
+  expect(rows(steps, [], ["shop__orders_positive"])).toEqual([
+    "shop/orders: succeeded",
+    "positive: check failed",
+  ]);
+});
