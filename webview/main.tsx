@@ -8,6 +8,7 @@ import { rememberPage } from "./host/connection.ts";
 import { findLocation, usePage, useWorkspace } from "./host/live.ts";
 import { LaunchPage } from "./launch/launch-page.tsx";
 import { LineagePage } from "./lineage/lineage-page.tsx";
+import { Consent } from "./parts/consent.tsx";
 import { CrashGuard, Loading } from "./parts/notice.tsx";
 import { PreviewPage } from "./preview/preview-page.tsx";
 import { RunPage } from "./run/run-page.tsx";
@@ -43,9 +44,17 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
     case "run":
       return <RunPage root={page.root} run={page.run} canRun={canRun} />;
     case "preview":
-      return <PreviewPage {...page} />;
+      return (
+        <Consent canRun={canRun} action={`Preview ${page.asset}`}>
+          <PreviewPage {...page} />
+        </Consent>
+      );
     case "launch":
-      return <LaunchPage spec={page.spec} />;
+      return (
+        <Consent canRun={canRun} action="Load the form">
+          <LaunchPage spec={page.spec} />
+        </Consent>
+      );
   }
 }
 

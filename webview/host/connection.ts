@@ -23,3 +23,11 @@ connection.listen();
 export function rememberPage(page: Page): void {
   editor.setState(page);
 }
+
+let restoredPage = editor.getState() !== undefined;
+onHost("onPage", () => (restoredPage = false));
+
+/** Whether the page on show came back with the window, as opposed to being asked for just now. */
+export function wasRestored(): boolean {
+  return restoredPage;
+}

@@ -1,0 +1,26 @@
+import { useState, type ReactNode } from "react";
+
+import { wasRestored } from "../host/connection.ts";
+import { Button } from "../toolkit.tsx";
+import { Placeholder } from "./notice.tsx";
+
+/** Holds back a page that imports the user's code. A tab that a reload brought back was not asked for. */
+export function Consent(props: {
+  canRun: boolean;
+  action: string;
+  children: ReactNode;
+}): ReactNode {
+  const [asked, setAsked] = useState(false);
+  if (props.canRun && (asked || !wasRestored())) return props.children;
+  return (
+    <Placeholder icon="shield" title="This page imports your code">
+      {props.canRun ? (
+        <Button primary onPress={() => setAsked(true)}>
+          {props.action}
+        </Button>
+      ) : (
+        <p>Trust this folder to let its code run.</p>
+      )}
+    </Placeholder>
+  );
+}
