@@ -1,5 +1,15 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import type { GraphFlags } from "../graph/show.ts";
+import { withLocationFlags } from "../location.ts";
 
 export function addGraphCommand(program: Command): void {
-  program.command("graph");
+  withLocationFlags(program.command("graph"))
+    .description("print the assets, jobs, schedules and sensors, without running any code")
+    .argument("[folder]", "the project's folder", ".")
+    .addOption(new Option("--json", "print JSON").conflicts("mermaid"))
+    .option("--mermaid", "print a Mermaid flowchart")
+    .action(async (folder: string, flags: GraphFlags) => {
+      const { showGraph } = await import("../graph/show.ts");
+      await showGraph(folder, flags);
+    });
 }

@@ -1,0 +1,177 @@
+/** All that is known about one code location. It is worked out on demand, and kept until an edit. */
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { Graph } from "../../common/model/graph.ts";
+import { loadLocation } from "./dagster/entry.ts";
+import { definitionsOf } from "./dagster/definitions.ts";
+import type { Repository } from "./dagster/repository.ts";
+import { resolveRepository } from "./dagster/resolve.ts";
+import { newCall } from "./evaluator/calls.ts";
+import { Evaluator } from "./evaluator/evaluator.ts";
+import { traceFunction } from "./evaluator/functions.ts";
+import { Program, type Host, type Surroundings } from "./evaluator/program.ts";
+import { withinLimits } from "./evaluator/statements.ts";
+import { Unit, type LoadedModule, type Trace } from "./evaluator/unit.ts";
+import { none, type FunctionValue, type Value } from "./evaluator/values.ts";
+import { graphOf } from "./graph.ts";
+import { library } from "./library.ts";
+import { fillIn } from "./snapshot.ts";
+import { Source, type Place } from "./syntax/source.ts";
+
+export class Analysis {
+  readonly location: CodeLocation;
+  readonly #host: Host;
+  readonly #surroundings: Surroundings;
+  #program: Program;
+  /** The files that were evaluated only because someone asked about them. */
+  #extras = new Set<string>();
+  #assembly: { unit: Unit; repository: Repository } | undefined;
+  #outdated: LoadedModule[] = [];
+  #graph: Graph | undefined;
+  #snapshot: Graph | undefined;
+  #traces = new WeakMap<FunctionValue, Trace>();
+
+  constructor(host: Host, location: CodeLocation, surroundings: Surroundings) {
+    this.location = location;
+    this.#host = host;
+    this.#surroundings = surroundings;
+    this.#program = new Program(host, library, surroundings);
+  }
+
+  get environment(): ReadonlyMap<string, string> {
+    return this.#program.environment;
+  }
+
+  get repository(): Repository {
+    return this.#assembled().repository;
+  }
+
+  /** What ran outside any module: `@definitions` functions and components. */
+  get assemblyUnit(): Unit {
+    return this.#assembled().unit;
+  }
+
+  /** Read from source, and filled in from the snapshot. */
+  get graph(): Graph {
+    if (this.#graph) return this.#graph;
+    const { repository } = this;
+    const read = graphOf(repository);
+    const loaded = this.#snapshot;
+    return (this.#graph = loaded
+      ? fillIn(read, loaded, ({ key }) => !!repository.assetsByKey.get(key)?.[0]?.spec.depsGap)
+      : read);
+  }
+
+  get snapshot(): Graph | undefined {
+    return this.#snapshot;
+  }
+
+  set snapshot(graph: Graph | undefined) {
+    this.#snapshot = graph;
+    this.#graph = undefined;
+  }
+
+  /** The modules that have been evaluated, by file. */
+  modules(): ReadonlyMap<string, LoadedModule> {
+    this.#assembled();
+    return this.#program.modules;
+  }
+
+  /** Whether loading the location imports this file. */
+  imports(file: string): boolean {
+    return this.modules().has(file) && !this.#extras.has(file);
+  }
+
+  /** Any Python file, whether or not the location imports it. */
+  module(file: string): LoadedModule | undefined {
+    const modules = this.modules();
+    const count = modules.size;
+    const loaded =
+      modules.get(file) ?? this.#program.load(this.#program.moduleAt(file, startOf(file)));
+    if (modules.size > count)
+      for (const added of [...modules.keys()].slice(count)) this.#extras.add(added);
+    return loaded;
+  }
+
+  /** The file's top-level functions and methods, and the functions of the definitions made in it. */
+  functionsIn(file: string): FunctionValue[] {
+    const loaded = this.module(file);
+    if (!loaded) return [];
+    const variables = [...loaded.scope.variables.values()];
+    const members = variables.flatMap((value) =>
+      value.kind === "class" ? [...value.members.values()] : [],
+    );
+    const isOwn = (value: Value | undefined): value is FunctionValue =>
+      value?.kind === "function" && value.node.source.file === file;
+    const decorated = loaded.unit.definitions.flatMap(({ fn }) => fn ?? []);
+    return [...new Set([...[...variables, ...members].filter(isOwn), ...decorated])];
+  }
+
+  trace(fn: FunctionValue): Trace {
+    const cached = this.#traces.get(fn);
+    if (cached && ![...cached.unit.uses].some(({ stale }) => stale)) return cached;
+    const trace = traceFunction(this.#program, fn);
+    this.#traces.set(fn, trace);
+    return trace;
+  }
+
+  /** Forgets what depends on these files' texts. */
+  invalidate(files: ReadonlySet<string>): void {
+    const dropped = this.#program.forget(files);
+    const unit = this.#assembly?.unit;
+    const isAffected = dropped.length > 0 || [...files].some((file) => unit?.files.has(file));
+    if (!isAffected) return;
+    this.#outdated.push(...dropped);
+    // What such a unit did to the values of others cannot be taken back.
+    if (unit?.changesOthers || dropped.some((module) => module.unit.changesOthers)) this.reset();
+    this.#assembly = this.#graph = undefined;
+  }
+
+  /** Forgets everything, as when files have come or gone. */
+  reset(): void {
+    this.#program = new Program(this.#host, library, this.#surroundings);
+    this.#extras = new Set();
+    this.#outdated = [];
+    this.#traces = new WeakMap();
+    this.#assembly = this.#graph = undefined;
+  }
+
+  /** For when places have moved, though no value has changed. */
+  redraw(): void {
+    this.#graph = undefined;
+  }
+
+  #assembled(): { unit: Unit; repository: Repository } {
+    if (this.#assembly) return this.#assembly;
+    const program = this.#program;
+    const kept = program.modules.size;
+    const { target, workingDirectory } = this.location;
+    const at = startOf(target.kind === "file" ? target.path : workingDirectory);
+    const run = new Evaluator(program, new Unit());
+    let definitions = definitionsOf(newCall(run, none(at), [], at), []);
+    withinLimits(run, at, () => (definitions = loadLocation(run, this.location, at)));
+    // A module that is imported only for its effects has no reader that would ask for it again.
+    for (const { scope } of this.#outdated.splice(0)) {
+      if (!this.#extras.has(scope.module.parsed.source.file)) program.load(scope.module.value);
+    }
+
+    const fresh = [...program.modules.values()].slice(kept);
+    if (kept > 0 && fresh.some(({ unit }) => unit.changesOthers)) {
+      this.reset();
+      return this.#assembled();
+    }
+    for (const { unit } of [run, ...fresh]) {
+      if (this.#extras.size > 0)
+        for (const used of unit.uses) this.#extras.delete(used.files.values().next().value ?? "");
+    }
+    const imported = [...program.modules].filter(([file]) => !this.#extras.has(file));
+    const unread = [run.unit, ...imported.map(([, { unit }]) => unit)].flatMap(({ gaps }) => gaps);
+    return (this.#assembly = {
+      unit: run.unit,
+      repository: resolveRepository(definitions, unread),
+    });
+  }
+}
+
+function startOf(file: string): Place {
+  return { source: new Source(file, ""), start: 0, end: 0 };
+}

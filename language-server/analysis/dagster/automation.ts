@@ -1,0 +1,120 @@
+/** Asset jobs, and the schedules and sensors that launch jobs. */
+import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
+import { given, stringOf } from "../evaluator/read.ts";
+import {
+  isSequence,
+  str,
+  type Call,
+  type FunctionValue,
+  type Model,
+  type Value,
+} from "../evaluator/values.ts";
+import type { AssetJob, Instigator } from "./model.ts";
+import { decorator, define, itemsGiven, made, nameFrom, returning, withGap } from "./modelling.ts";
+import { selectionOf } from "./selections.ts";
+
+export const makeAssetJob: Model = (run, call) => {
+  const config = given(call, "config", 2);
+  return define(run, {
+    kind: "asset-job",
+    ...made(call, undefined, given(call, "name", 0)?.at),
+    name: nameFrom(call, undefined, 0),
+    selection: selectionOf(run, given(call, "selection", 1) ?? call.gap, call.at),
+    partitions:
+      given(call, "partitions_def") ?? (config?.kind === "partitions" ? config : undefined),
+  });
+};
+
+export const assetJobBehaviour: Behaviour<AssetJob> = {
+  types: () => ["UnresolvedAssetJobDefinition"],
+  attribute(_, self, name, at) {
+    if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
+    if (name === "selection") return self.selection;
+    return name === "partitions_def" ? self.partitions : undefined;
+  },
+};
+
+interface Form {
+  kind: Instigator["kind"];
+  /** Where `name` and `job` may be given by position. */
+  namePosition?: number;
+  jobPosition?: number;
+  defaultName?: string;
+}
+
+export const instigatorDecorator = (form: Form): Model =>
+  decorator((run, call, fn) => newInstigator(run, form, call, fn));
+
+export const instigatorConstructor =
+  (form: Form): Model =>
+  (run, call) =>
+    newInstigator(run, form, call, undefined);
+
+function newInstigator(
+  run: Evaluator,
+  form: Form,
+  call: Call,
+  decorated: FunctionValue | undefined,
+): Instigator {
+  const body = given(call, "execution_fn") ?? given(call, "evaluation_fn");
+  const targets: Value[] = [];
+  const assets: Value[] = [];
+  const single =
+    given(call, "job", form.jobPosition) ??
+    given(call, "request_job") ??
+    given(call, "target") ??
+    given(call, "asset_selection");
+  const several = ["jobs", "request_jobs"].flatMap((name) =>
+    given(call, name) ? withGap(itemsGiven(run, call, name)) : [],
+  );
+  for (const target of single ? [single] : several) {
+    if (target.kind === "graph")
+      targets.push(
+        define(run, {
+          kind: "job",
+          ...made(call),
+          at: target.at,
+          name: target.name,
+          graph: target,
+        }),
+      );
+    else if (["selection", "assets", "str"].includes(target.kind) || isSequence(target)) {
+      targets.push({
+        kind: "asset-job",
+        ...made(call),
+        name: undefined,
+        selection: selectionOf(run, target, call.at),
+      });
+      if (given(call, "target"))
+        assets.push(
+          ...(isSequence(target) ? target.items : [target]).filter(({ kind }) => kind === "assets"),
+        );
+    } else targets.push(target);
+  }
+  const jobName = jobNameOf(targets[0]) ?? stringOf(given(call, "job_name"));
+  const afterJob =
+    form.kind === "schedule" && jobName !== undefined ? `${jobName}_schedule` : undefined;
+  const bodyName = form.kind === "sensor" && body?.kind === "function" ? body.name : undefined;
+  const fallback = decorated ? decorated.name : (form.defaultName ?? afterJob ?? bodyName);
+  return define(run, {
+    kind: form.kind,
+    ...made(call, decorated, given(call, "name", form.namePosition)?.at),
+    fn: decorated ?? (body?.kind === "function" ? body : undefined),
+    name: nameFrom(call, fallback, form.namePosition),
+    targets,
+    assets,
+  });
+}
+
+export function jobNameOf(job: Value | undefined): string | undefined {
+  return job?.kind === "job" || job?.kind === "asset-job" ? job.name : undefined;
+}
+
+export const instigatorBehaviour: Behaviour<Instigator> = {
+  types: ({ kind }) => [kind === "schedule" ? "ScheduleDefinition" : "SensorDefinition"],
+  attribute(_, self, name, at) {
+    if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
+    if (name === "job") return self.targets[0];
+    return name === "with_attributes" ? returning(self, at) : undefined;
+  },
+};

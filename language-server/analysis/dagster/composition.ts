@@ -1,0 +1,160 @@
+/** Runs the body of a graph or job, in which calling an op adds a node and wires its inputs. */
+import { callValue, invoke, newCall } from "../evaluator/calls.ts";
+import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
+import { newClass } from "../evaluator/classes.ts";
+import { given, isWhole, namedEntries } from "../evaluator/read.ts";
+import { external, isOpaque, native, none, unknown, unknownFrom } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Value } from "../evaluator/values.ts";
+import type { Assets, Invocation, Op, OpGraph, Output, Port } from "./model.ts";
+import { made, nameFrom } from "./modelling.ts";
+
+interface Composition {
+  graph: OpGraph;
+  /** How often each name has been invoked. */
+  counts: Map<string, number>;
+  doubtSince: number;
+}
+
+const composing = new WeakMap<Evaluator, Composition>();
+
+export function composeGraph(run: Evaluator, call: Call, fn: FunctionValue | undefined): OpGraph {
+  const parameters = fn?.parameters.filter(({ node }) => node.form === "plain") ?? [];
+  const inputs: Port[] = parameters.map((parameter) => ({
+    name: parameter.name,
+    at: parameter.at,
+    parameter,
+  }));
+  const out = given(call, "out") ?? given(call, "outs");
+  const at = fn?.at ?? call.at;
+  const outputs =
+    out?.kind === "dict"
+      ? namedEntries(out).map(({ name, key }) => ({ name, at: key.at }))
+      : [{ name: "result", at }];
+  const portsKnown = !!fn && (!out || isWhole(out) || out.kind === "call");
+  const graph: OpGraph = {
+    kind: "graph",
+    ...made(call, fn),
+    name: nameFrom(call, fn?.name),
+    inputs,
+    outputs,
+    portsKnown,
+    nodes: [],
+    fans: [],
+  };
+  if (!fn) return { ...graph, gap: unknownFrom(undefined, call.at) };
+
+  const outer = composing.get(run);
+  composing.set(run, { graph, counts: new Map(), doubtSince: run.doubtSince });
+  const callsBefore = run.unit.calls.length;
+  try {
+    const args = inputs.map(({ name, at: place }) => ({
+      name,
+      at: place,
+      value: { kind: "output", name, flow: "plain", at: place } as const,
+    }));
+    const value = callValue(run, newCall(run, { ...fn, obscured: false }, args, fn.at));
+    const exit = fn.node.body.findLast(({ kind }) => kind === "return");
+    graph.returned = { value, at: (exit?.kind === "return" ? exit.value : undefined) ?? fn.at };
+  } finally {
+    if (outer) composing.set(run, outer);
+    else composing.delete(run);
+  }
+  const unread = run.unit.calls.slice(callsBefore).find(mayInvokeOp);
+  graph.gap ??= unread && unknownFrom(unread, unread.at);
+  for (const port of graph.outputs) {
+    const returned = returnedOutput(graph, port.name);
+    port.dynamic = returned?.flow === "dynamic";
+  }
+  return graph;
+}
+
+function mayInvokeOp({ result, callee, name }: Call): boolean {
+  return !result && isOpaque(callee) && !/^(dagster|logging|datetime|os|builtins)\./.test(name);
+}
+
+/** What the body returned for one of the graph's outputs. */
+export function returnedOutput(graph: OpGraph, name: string): Output | undefined {
+  const value = graph.returned?.value;
+  const index = graph.outputs.findIndex((port) => port.name === name);
+  const picked =
+    value?.kind === "dict"
+      ? namedEntries(value).find((entry) => entry.name === name)?.value
+      : value?.kind === "tuple"
+        ? value.items[index]
+        : value?.kind === "instance"
+          ? [...value.attributes.values()][index]
+          : value;
+  return picked?.kind === "output" ? picked : undefined;
+}
+
+/** Outside a graph's body this is a direct call of the function, whose result is not modelled. */
+export function invokeNode(
+  run: Evaluator,
+  definition: Op | OpGraph | Assets,
+  baseName: string | undefined,
+  call: Call,
+  isAlias = false,
+): Value | undefined {
+  const composition = composing.get(run);
+  if (!composition) return undefined;
+  const { graph, counts } = composition;
+  const doubt = run.doubtSince === composition.doubtSince ? undefined : run.doubt;
+  if (doubt || baseName === undefined || definition.kind === "assets") {
+    return (graph.gap ??= doubt ?? unknown("the name of an op in it cannot be read", call.at));
+  }
+  const count = isAlias ? 1 : (counts.get(baseName) ?? 0) + 1;
+  if (!isAlias) counts.set(baseName, count);
+  const node: Invocation = {
+    name: count > 1 ? `${baseName}_${count}` : baseName,
+    definition,
+    call,
+    inputs: new Map(),
+  };
+  for (const [index, { name, value, at }] of call.args.entries()) {
+    node.inputs.set(name ?? definition.inputs[index]?.name ?? `#${index}`, { value, at });
+  }
+  graph.nodes.push(node);
+  graph.gap ??= call.gap;
+
+  const outputs = definition.outputs.map(({ name, dynamic }): Output => ({
+    kind: "output",
+    node,
+    name,
+    flow: dynamic ? "dynamic" : "plain",
+    at: call.at,
+  }));
+  if (outputs.length <= 1) return outputs[0] ?? none(call.at);
+  const type = newClass(run, "Outputs", call.at, [external("typing.NamedTuple", call.at)]);
+  const attributes = new Map(outputs.map((output) => [output.name, output]));
+  return { kind: "instance", class: type, attributes, at: call.at, epoch: run.epoch };
+}
+
+/** Whatever a mapped function returns is fanned out too. */
+function asDynamic(run: Evaluator, value: Value): Value {
+  if (value.kind === "output") return { ...value, flow: "dynamic" };
+  const items =
+    value.kind === "tuple"
+      ? value.items
+      : value.kind === "instance"
+        ? [...value.attributes.values()]
+        : undefined;
+  return items
+    ? run.sequence(
+        "tuple",
+        items.map((item) => asDynamic(run, item)),
+        value.at,
+      )
+    : value;
+}
+
+export const outputBehaviour: Behaviour<Output> = {
+  attribute(_, self, method, at) {
+    if (method !== "map" && method !== "collect") return undefined;
+    return native((run, call) => {
+      composing.get(run)?.graph.fans.push({ method, receiver: self, call });
+      if (method === "collect") return { ...self, flow: "collected", at: call.at };
+      const fn = call.args[0]?.value;
+      return fn ? asDynamic(run, invoke(run, fn, [{ ...self, flow: "mapped" }], call.at)) : call;
+    }, at);
+  },
+};

@@ -1,0 +1,161 @@
+/** `Definitions`, repositories, and the functions that give them lazily. */
+import { invoke } from "../evaluator/calls.ts";
+import { iterate } from "../evaluator/containers.ts";
+import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
+import { given, isWhole, namedEntries, positionals } from "../evaluator/read.ts";
+import {
+  isSequence,
+  native,
+  unknownFrom,
+  type Call,
+  type FunctionValue,
+  type Model,
+  type Value,
+} from "../evaluator/values.ts";
+import { dictFrom } from "../python/models.ts";
+import { mapSpecs } from "./assets.ts";
+import { isChecksOnly } from "./checks.ts";
+import type { Definitions } from "./model.ts";
+import { define, itemsGiven, made, returning, withGap, type Decorate } from "./modelling.ts";
+
+const memberArguments = { assets: 0, schedules: 1, sensors: 2, jobs: 3, asset_checks: 7 };
+
+export function definitionsOf(call: Call, members: Value[]): Definitions {
+  return { kind: "definitions", ...made(call), members, resources: [] };
+}
+
+export const makeDefinitions: Model = (run, call) => {
+  const members = Object.entries(memberArguments).flatMap(([name, position]) =>
+    withGap(itemsGiven(run, call, name, position)),
+  );
+  return define(
+    run,
+    withResources(definitionsOf(call, members), given(call, "resources", 4) ?? call.gap),
+  );
+};
+
+function withResources(definitions: Definitions, dict: Value | undefined): Definitions {
+  const added = namedEntries(dict).map(({ name, key, value }) => ({
+    key: name,
+    at: key.at,
+    value,
+  }));
+  const gap = dict && !isWhole(dict) ? unknownFrom(dict, dict.at) : undefined;
+  return {
+    ...definitions,
+    resources: [...definitions.resources, ...added],
+    resourcesGap: definitions.resourcesGap ?? gap,
+  };
+}
+
+/** A part that is not a `Definitions` stays as an opaque member, which may bring resources too. */
+export function merge(call: Call, parts: Value[]): Definitions {
+  const merged = definitionsOf(
+    call,
+    parts.flatMap((part) => (part.kind === "definitions" ? part.members : [part])),
+  );
+  for (const part of parts) {
+    if (part.kind === "definitions") merged.resources.push(...part.resources);
+    merged.resourcesGap ??=
+      part.kind === "definitions" ? part.resourcesGap : unknownFrom(part, call.at);
+  }
+  return merged;
+}
+
+export const mergeDefinitions: Model = (run, call) =>
+  define(run, merge(call, withGap({ items: positionals(call), gap: call.gap })));
+
+export const makeRepository: Decorate = (run, call, fn) => {
+  const returned = fn ? invoke(run, fn, [], call.at) : call;
+  const members = (value: Value): Value[] => {
+    if (isSequence(value)) return withGap(iterate(run, value, call.at)).flatMap(members);
+    if (value.kind === "dict") return namedEntries(value).flatMap((entry) => members(entry.value));
+    return value.kind === "function" ? [invoke(run, value, [], call.at)] : [value];
+  };
+  // Its assets and jobs carry their own resources, which are not followed.
+  return define(run, {
+    ...definitionsOf(call, members(returned)),
+    fn,
+    resourcesGap: unknownFrom(undefined, call.at),
+  });
+};
+
+/** `@definitions` marks the function, which a loader calls when it needs the result. */
+export const lazyDefinitions: Decorate = (_, call, fn) =>
+  fn ? { ...fn, decorators: [...fn.decorators, call] } : call;
+
+export function isLazy(value: Value): value is FunctionValue {
+  return (
+    value.kind === "function" &&
+    value.decorators.some((each) => each.kind === "call" && each.name === "dagster.definitions")
+  );
+}
+
+export function mapSpecsWith(
+  run: Evaluator,
+  values: Value[],
+  call: Call,
+  fn = given(call, "func", 0),
+): Value[] {
+  return values.map((value) =>
+    mapSpecs(run, value, (spec) => invoke(run, fn ?? call, [spec], call.at)),
+  );
+}
+
+const memberTests: Record<string, (member: Value) => boolean> = {
+  assets: (member) => member.kind === "spec" || (member.kind === "assets" && !isChecksOnly(member)),
+  asset_checks: (member) => member.kind === "assets" && isChecksOnly(member),
+  jobs: ({ kind }) => kind === "job" || kind === "asset-job",
+  schedules: ({ kind }) => kind === "schedule",
+  sensors: ({ kind }) => kind === "sensor",
+};
+
+export const definitionsBehaviour: Behaviour<Definitions> = {
+  types: () => ["Definitions"],
+  attribute(run, self, name, at) {
+    const test = Object.hasOwn(memberTests, name) ? memberTests[name] : undefined;
+    const opaque = self.members.find(
+      (member) => !Object.values(memberTests).some((each) => each(member)),
+    );
+    const gap = opaque && unknownFrom(opaque, opaque.at);
+    if (test) return run.list(self.members.filter(test), at, gap);
+    switch (name) {
+      case "resources":
+        return {
+          ...dictFrom(
+            run,
+            self.resources.map(({ key, value }) => [key, value]),
+            at,
+          ),
+          gap: self.resourcesGap,
+        };
+      case "with_resources":
+        return native((_, call) => withResources(self, given(call, "resources", 0)), at);
+      case "map_asset_specs":
+      case "map_resolved_asset_specs":
+        // With a selection only some specs change, and never their keys, so they are left as they are.
+        return native(
+          (inner, call) =>
+            given(call, "selection")
+              ? self
+              : { ...self, members: mapSpecsWith(inner, self.members, call) },
+          at,
+        );
+      case "get_all_asset_specs":
+      case "resolve_all_asset_specs": {
+        const specs = self.members.flatMap((member) =>
+          member.kind === "assets" ? member.specs : member.kind === "spec" ? member : [],
+        );
+        const hidden = self.members.find((member) => member.kind === "assets" && member.gap);
+        return returning(
+          run.list(specs, at, gap ?? (hidden && unknownFrom(undefined, hidden.at))),
+          at,
+        );
+      }
+      case "get_repository_def":
+        return returning(self, at);
+      default:
+        return undefined;
+    }
+  },
+};

@@ -1,0 +1,111 @@
+/** Loads a `defs` folder: each Python file in it, and each component. */
+import { parse as parseToml } from "smol-toml";
+import { ancestors, childPath } from "../../../common/project/paths.ts";
+import { invoke } from "../evaluator/calls.ts";
+import type { Evaluator } from "../evaluator/evaluator.ts";
+import { importModule, variablesOf } from "../evaluator/imports.ts";
+import { given } from "../evaluator/read.ts";
+import {
+  unknown,
+  type Call,
+  type Model,
+  type ModuleValue,
+  type Value,
+} from "../evaluator/values.ts";
+import { absolute } from "../python/files.ts";
+import { pathOf } from "../python/models.ts";
+import { componentContext, loadComponents } from "./components.ts";
+import { definitionsOf, isLazy, merge } from "./definitions.ts";
+import { isDefinition, scan } from "./loaders.ts";
+import { define, unreadableDefinition } from "./modelling.ts";
+
+const componentFiles = ["defs.yaml", "defs.yml", "component.yaml"];
+
+export const loadDefs: Model = (run, call) =>
+  loadDefsModule(run, given(call, "defs_root", 0), call);
+
+export const loadFromDefsFolder: Model = (run, call) => {
+  const start = given(call, "project_root") ?? given(call, "path_within_project", 0);
+  const path = pathOf(start);
+  const name =
+    path === undefined
+      ? undefined
+      : ancestors(absolute(run, path))
+          .map((folder) => defsModuleName(run, folder))
+          .find(Boolean);
+  if (name === undefined)
+    return unreadableDefinition(
+      path === undefined ? start : unknown("no dg project file names the defs folder", call.at),
+      call,
+    );
+  return loadDefsModule(run, importModule(run, name, call.at), call);
+};
+
+export function loadDefsModule(run: Evaluator, module: Value | undefined, call: Call): Value {
+  if (module?.kind !== "module") return unreadableDefinition(module, call);
+  const [folder] = module.folders;
+  return define(
+    run,
+    merge(call, folder === undefined ? loadFile(run, module, call) : loadFolder(run, folder, call)),
+  );
+}
+
+function defsModuleName(run: Evaluator, folder: string): string | undefined {
+  interface Config {
+    project?: { root_module?: string; defs_module?: string };
+    tool?: { dg?: Config };
+  }
+  for (const name of ["dg.toml", "pyproject.toml"]) {
+    try {
+      const config: Config = parseToml(
+        run.program.host.source(childPath(folder, name))?.text ?? "",
+      );
+      const project = (config.tool?.dg ?? config).project;
+      if (project?.root_module) return project.defs_module ?? `${project.root_module}.defs`;
+    } catch {
+      // Discovery reports a project file that does not parse.
+    }
+  }
+  return undefined;
+}
+
+function loadFolder(run: Evaluator, folder: string, call: Call, asPlainFolder = false): Value[] {
+  run.spend(100);
+  const listing = run.program.host.list(folder) ?? new Map<string, string>();
+  const fileIn = (name: string): Value[] =>
+    loadFile(run, run.program.moduleAt(childPath(folder, name), call.at), call);
+  const component = asPlainFolder ? undefined : componentFiles.find((name) => listing.has(name));
+  if (component)
+    return loadComponents(run, childPath(folder, component), call, () =>
+      loadFolder(run, folder, call, true),
+    );
+  const entryFile = ["component.py", "definitions.py"].find((name) => listing.has(name));
+  if (entryFile) return fileIn(entryFile);
+  return [...listing].flatMap(([name, kind]) => {
+    if (name.startsWith(".") || name === "__pycache__") return [];
+    return kind === "folder"
+      ? loadFolder(run, childPath(folder, name), call)
+      : name.endsWith(".py")
+        ? fileIn(name)
+        : [];
+  });
+}
+
+function loadFile(run: Evaluator, module: ModuleValue, call: Call): Value[] {
+  const variables = [...new Set(variablesOf(run, module).values())];
+  const eager = variables.filter(({ kind }) => kind === "definitions");
+  if (eager.length > 0) return eager;
+  const context = (): Value => componentContext(run, module.file ?? "", call.at);
+  const lazy = variables.filter(isLazy);
+  if (lazy.length > 0) return lazy.map((fn) => invoke(run, fn, [context()], fn.at));
+  const components = variables
+    .filter(
+      (value) =>
+        value.kind === "function" &&
+        value.decorators.some(
+          (each) => each.kind === "external" && /^dagster\.component(_instance)?$/.test(each.name),
+        ),
+    )
+    .map(({ at }) => unknown("a component makes these when Dagster loads it", at));
+  return [definitionsOf(call, scan(run, module, isDefinition)), ...components];
+}

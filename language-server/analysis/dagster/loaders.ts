@@ -1,0 +1,213 @@
+/** The functions that gather definitions from the variables of modules and packages. */
+import type { Evaluator } from "../evaluator/evaluator.ts";
+import { importModule, submodulesOf, variablesOf } from "../evaluator/imports.ts";
+import { booleanOf, given, stringOf } from "../evaluator/read.ts";
+import {
+  unknownFrom,
+  type Call,
+  type Model,
+  type ModuleValue,
+  type Value,
+} from "../evaluator/values.ts";
+import { mapSpecs, replaceKeys } from "./assets.ts";
+import { isChecksOnly } from "./checks.ts";
+import { definitionsOf, makeDefinitions } from "./definitions.ts";
+import { partsOf, withPrefix } from "./keys.ts";
+import type { Key } from "./model.ts";
+import { define, itemsGiven, unreadableDefinition, withGap } from "./modelling.ts";
+
+/** Finds the modules that a loader reads, and says how many positional arguments that took. */
+export type ModuleFinder = (run: Evaluator, call: Call) => { modules: Value[]; taken: number };
+
+const inPackage = (run: Evaluator, module: Value | undefined, call: Call): Value[] => {
+  if (module?.kind !== "module") return [module ?? call];
+  run.spend();
+  return [
+    module,
+    ...submodulesOf(run, module, call.at).flatMap((inner) => inPackage(run, inner, call)),
+  ];
+};
+
+export const moduleFinders = {
+  modules: (run, call) => ({ modules: withGap(itemsGiven(run, call, "modules", 0)), taken: 1 }),
+  module: (_, call) => ({ modules: [given(call, "module", 0) ?? call], taken: 1 }),
+  current_module: (run, call) => ({
+    modules: [run.program.moduleAt(call.at.source.file, call.at)],
+    taken: 0,
+  }),
+  package_module: (run, call) => ({
+    modules: inPackage(run, given(call, "package_module", 0), call),
+    taken: 1,
+  }),
+  package_name(run, call) {
+    const name = stringOf(given(call, "package_name", 0));
+    return {
+      modules: inPackage(
+        run,
+        name === undefined ? undefined : importModule(run, name, call.at),
+        call,
+      ),
+      taken: 1,
+    };
+  },
+} satisfies Record<string, ModuleFinder>;
+
+const definitionKinds = new Set(["assets", "spec", "job", "asset-job", "schedule", "sensor"]);
+
+/** Whether an opaque value is likely to be definitions. Most are loggers, clients and the like. */
+export function mayDefine(value: Value): boolean {
+  if (value.kind === "unknown")
+    return !!value.maybe && (definitionKinds.has(value.maybe.kind) || mayDefine(value.maybe));
+  if (value.kind === "list")
+    return (
+      value.items.some((item) => definitionKinds.has(item.kind)) ||
+      (!!value.gap && mayDefine(value.gap))
+    );
+  if (value.kind !== "call") return false;
+  const name = value.callee.kind === "member" ? value.callee.name : value.name.replace(/.*\./, "");
+  if (value.name.startsWith("dagster.")) return value.result !== undefined && /asset/i.test(name);
+  return /assets?(_|$)|_defs$|asset_specs/.test(name) && !name.includes("key");
+}
+
+/** The module's variables, and the items of its lists, that pass the test or cannot be read. */
+export function scan(
+  run: Evaluator,
+  module: ModuleValue,
+  wanted: (value: Value) => boolean,
+): Value[] {
+  const found: Value[] = [];
+  for (const value of variablesOf(run, module).values()) {
+    if (value.kind !== "list") {
+      if (wanted(value) || mayDefine(value)) found.push(value);
+    } else if (
+      value.items.every((item) => wanted(item) || item.kind === "unknown" || item.kind === "call")
+    ) {
+      // Dagster takes a list only if it wants every item of it.
+      const isOurs = value.items.some(wanted);
+      for (const item of withGap(value)) if (isOurs || mayDefine(item)) found.push(item);
+    }
+  }
+  return found;
+}
+
+function scanAll(
+  run: Evaluator,
+  modules: Value[],
+  call: Call,
+  wanted: (value: Value) => boolean,
+): Value[] {
+  return [
+    ...new Set(
+      modules.flatMap((module) =>
+        module.kind === "module" ? scan(run, module, wanted) : unreadableDefinition(module, call),
+      ),
+    ),
+  ];
+}
+
+export const isDefinition = ({ kind }: Value): boolean => definitionKinds.has(kind);
+const isSource = (value: Value): boolean =>
+  value.kind === "spec" && value.call.name === "dagster.SourceAsset";
+export const isAsset = (value: Value): boolean => value.kind === "assets" || isSource(value);
+
+export const loadAssets =
+  (find: ModuleFinder): Model =>
+  (run, call) => {
+    const { modules, taken } = find(run, call);
+    const withSpecs = booleanOf(given(call, "include_specs")) ?? false;
+    const found = scanAll(
+      run,
+      modules,
+      call,
+      (value) => isAsset(value) || (withSpecs && value.kind === "spec"),
+    );
+    const [prefix, sourcePrefix] = [
+      given(call, "key_prefix", taken + 1),
+      given(call, "source_key_prefix"),
+    ];
+    const [parts, sourceParts] = [partsOf(prefix), partsOf(sourcePrefix)];
+    if (!parts || !sourceParts || call.gap)
+      return run.list(
+        [unreadableDefinition(call.gap ?? (parts ? sourcePrefix : prefix), call)],
+        call.at,
+      );
+
+    const [group, automation] = [
+      given(call, "group_name", taken),
+      given(call, "automation_condition"),
+    ];
+    const assets = prefixSources(prefixAssets(found, parts), sourceParts).filter(
+      (value) => value.kind !== "assets" || !isChecksOnly(value),
+    );
+    const grouped =
+      (group ?? automation)
+        ? assets.map((value) =>
+            mapSpecs(run, value, (spec) => ({
+              ...spec,
+              group: group ?? spec.group,
+              automation: automation ?? spec.automation,
+            })),
+          )
+        : assets;
+    return run.list(grouped, call.at);
+  };
+
+export const loadChecks =
+  (find: ModuleFinder): Model =>
+  (run, call) => {
+    const { modules, taken } = find(run, call);
+    const prefix = given(call, "asset_key_prefix", taken);
+    const parts = partsOf(prefix);
+    if (!parts) return run.list([unreadableDefinition(prefix, call)], call.at);
+    const found = scanAll(run, modules, call, ({ kind }) => kind === "assets");
+    return run.list(
+      prefixAssets(found, parts).filter((value) => value.kind === "assets" && isChecksOnly(value)),
+      call.at,
+    );
+  };
+
+export const loadDefinitions =
+  (find: ModuleFinder): Model =>
+  (run, call) => {
+    const resources = makeDefinitions(run, {
+      ...call,
+      args: call.args.filter(({ name }) => name === "resources"),
+    });
+    const { members } = definitionsOf(
+      call,
+      scanAll(run, find(run, call).modules, call, isDefinition),
+    );
+    return resources.kind === "definitions"
+      ? define(run, { ...resources, members })
+      : unknownFrom(resources, call.at);
+  };
+
+/** As in Dagster, references to a bare spec are prefixed though the spec itself is not. */
+function prefixAssets(values: Value[], prefix: string[]): Value[] {
+  const keys = values.flatMap((value): Key[] => {
+    if (value.kind === "spec") return isSource(value) ? [] : [value.key];
+    return value.kind === "assets"
+      ? [...value.specs.map(({ key }) => key), ...value.checks.map(({ asset }) => asset)]
+      : [];
+  });
+  return renamed(values, keys, prefix, false);
+}
+
+function prefixSources(values: Value[], prefix: string[]): Value[] {
+  return renamed(
+    values,
+    values.flatMap((value) => (value.kind === "spec" ? value.key : [])),
+    prefix,
+    true,
+  );
+}
+
+function renamed(values: Value[], keys: Key[], prefix: string[], specsToo: boolean): Value[] {
+  if (prefix.length === 0) return values;
+  const affected = new Set(keys.map(({ key }) => key));
+  const replace = (key: Key): Key => (affected.has(key.key) ? withPrefix(key, prefix) : key);
+  return values.map((value) => {
+    if (value.kind === "assets") return replaceKeys(value, replace);
+    return value.kind === "spec" && specsToo ? { ...value, key: replace(value.key) } : value;
+  });
+}

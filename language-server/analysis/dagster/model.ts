@@ -1,0 +1,241 @@
+/** Dagster's objects as values. Each definition keeps the call that made it, arguments and all. */
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { Asset, Partitioning } from "../../../common/model/graph.ts";
+import type { Call, FunctionValue, Parameter, Unknown, Value } from "../evaluator/values.ts";
+import type { Place } from "../syntax/source.ts";
+
+export type DagsterValue = Definition | Key | Selection | Output | Invocable;
+
+export type Definition =
+  | Spec
+  | Assets
+  | Partitions
+  | Op
+  | OpGraph
+  | OpJob
+  | AssetJob
+  | Instigator
+  | ResourceDefinition
+  | Definitions;
+
+interface Made {
+  /** The definition's name where there is one to point at, or else the call. */
+  at: Place;
+  /** For a bare decorator, a call with no arguments. Its `name` tells `asset` from `multi_asset`. */
+  call: Call;
+  /** The decorated function. */
+  fn?: FunctionValue;
+  description?: string;
+}
+
+export interface Key {
+  kind: "key";
+  key: AssetKey;
+  parts: string[];
+  at: Place;
+  /** The string or name that spells the last part. */
+  token: Place;
+}
+
+export interface Dependency {
+  /** With any loader's prefix. `ResolvedAsset` has what it turns out to mean. */
+  key: Key;
+  via: "parameter" | "ins" | "deps";
+  /** The parameter, or the entry of `ins` or `deps`. */
+  at: Place;
+  parameter?: Parameter;
+  /** The `AssetIn` or `AssetDep`, if there is one. */
+  call?: Call;
+  /** The parameter's annotation comes from a library, so it could be a resource instead. */
+  maybeResource?: boolean;
+}
+
+/** One asset: an `AssetSpec`, `AssetOut` or `SourceAsset`, or what `@asset` says of its own. */
+export interface Spec extends Made {
+  kind: "spec";
+  key: Key;
+  deps: Dependency[];
+  /** Set if there may be more dependencies than these. */
+  depsGap?: Unknown;
+  /** Absent if none is set, and unknown if it cannot be read. */
+  group?: Value;
+  partitions?: Value;
+  automation?: Value;
+  kinds: string[];
+  owners: string[];
+  tags: Record<string, string>;
+  /** Its name among a multi-asset's `outs`. */
+  output?: string;
+}
+
+export interface CheckSpec {
+  name: string;
+  asset: Key;
+  blocking: boolean;
+  description?: string;
+  at: Place;
+  call: Call;
+}
+
+export interface ResourceUse {
+  key: string;
+  via: "parameter" | "required_resource_keys" | "io_manager_key";
+  at: Place;
+  parameter?: Parameter;
+}
+
+/** An `AssetsDefinition`: any of the asset and check decorators. */
+export interface Assets extends Made {
+  kind: "assets";
+  /** The op's name, which a loader's prefix does not change. */
+  opName?: string;
+  execution: Asset["execution"];
+  specs: Spec[];
+  checks: CheckSpec[];
+  resources: ResourceUse[];
+  /** The body of a graph-backed asset. */
+  graph?: OpGraph;
+  /** Set if it may define more assets than `specs`. */
+  gap?: Unknown;
+}
+
+export interface Partitions extends Made {
+  kind: "partitions";
+  form: Partitioning["kind"];
+}
+
+export interface Port {
+  name: string;
+  at: Place;
+  /** An input's parameter. One of type `Nothing` has none. */
+  parameter?: Parameter;
+  /** The `In` or `Out`, if there is one. */
+  declaration?: Value;
+  dynamic?: boolean;
+}
+
+interface NodeDefinition extends Made {
+  name: string | undefined;
+  /** Parameters first, in order. */
+  inputs: Port[];
+  outputs: Port[];
+  /** False if `ins` or `out` could not be read in full. */
+  portsKnown: boolean;
+  configured?: Configured;
+}
+
+/** On a copy made by `configured`. */
+export interface Configured {
+  of: Value;
+  /** The config, or the function that maps to it. */
+  config: Value | undefined;
+  call: Call;
+}
+
+export interface Op extends NodeDefinition {
+  kind: "op";
+  resources: ResourceUse[];
+}
+
+export interface OpGraph extends NodeDefinition {
+  kind: "graph";
+  nodes: Invocation[];
+  /** Each `.map(...)` and `.collect()` in the body, misused or not. */
+  fans: { method: "map" | "collect"; receiver: Output; call: Call }[];
+  returned?: { value: Value; at: Place };
+  /** Set if the body may invoke more than `nodes`. */
+  gap?: Unknown;
+}
+
+/** An op or graph after `alias`, `tag` or `with_hooks`, not yet invoked. */
+export interface Invocable {
+  kind: "invocable";
+  definition: Op | OpGraph;
+  alias?: Value;
+  at: Place;
+}
+
+export interface Invocation {
+  /** The alias, or else the definition's name, with `_2` and so on for repeats. */
+  name: string;
+  definition: Op | OpGraph | Assets;
+  call: Call;
+  /** By input name: an `Output`, a list of them, or whatever else was passed. */
+  inputs: Map<string, { value: Value; at: Place }>;
+}
+
+/** What invoking an op gives inside a graph's body, or with no `node` the graph's own input. */
+export interface Output {
+  kind: "output";
+  node?: Invocation;
+  name: string;
+  /**
+   * `dynamic` still needs `map` or `collect`. `mapped` is the element that `map` hands to its
+   * function, and `collected` is the result of `collect`.
+   */
+  flow: "plain" | "dynamic" | "mapped" | "collected";
+  at: Place;
+}
+
+/** From `@job` or `to_job`. */
+export interface OpJob extends Made {
+  kind: "job";
+  name: string | undefined;
+  graph: OpGraph;
+  partitions?: Value;
+}
+
+export interface AssetJob extends Made {
+  kind: "asset-job";
+  name: string | undefined;
+  selection: Selection;
+  partitions?: Value;
+}
+
+export interface Instigator extends Made {
+  kind: "schedule" | "sensor";
+  name: string | undefined;
+  /** Jobs where they could be read. For `target=` assets, an asset job with no name. */
+  targets: Value[];
+  /** Assets given as `target=`, which join the code location. */
+  assets: Value[];
+}
+
+/** From `@resource` or `@io_manager`. A Pythonic resource is an instance, or a library's call. */
+export interface ResourceDefinition extends Made {
+  kind: "resource";
+  configured?: Configured;
+}
+
+/** `Definitions`, a merge of them, a repository, or all that a module or folder holds. */
+export interface Definitions extends Made {
+  kind: "definitions";
+  /** Assets, checks, jobs, schedules and sensors, and opaque values that stand among them. */
+  members: Value[];
+  resources: ProvidedResource[];
+  /** Set if there may be more resources than these. */
+  resourcesGap?: Unknown;
+}
+
+export interface ProvidedResource {
+  key: string;
+  at: Place;
+  value: Value;
+}
+
+export interface Selection {
+  kind: "selection";
+  query: Query;
+  at: Place;
+}
+
+export type Query =
+  | { is: "all" | "nothing" | "unknown" }
+  | { is: "keys"; keys: Key[] }
+  /** `value` may hold `*` wildcards. For a tag it is `key=value`. */
+  | { is: "attribute"; name: "key" | "group" | "kind" | "owner" | "tag"; value: string; at: Place }
+  | { is: "and" | "or" | "minus"; left: Query; right: Query }
+  | { is: "upstream" | "downstream"; of: Query; depth: number; includeSelf: boolean }
+  | { is: "roots" | "sinks" | "whole-multi-assets"; of: Query }
+  /** Selects checks of those assets, and no asset. */
+  | { is: "checks"; of: Query };

@@ -1,0 +1,56 @@
+/** What one code location holds once its definitions are put together. */
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { Unknown } from "../evaluator/values.ts";
+import type {
+  AssetJob,
+  Assets,
+  CheckSpec,
+  Definitions,
+  Dependency,
+  Instigator,
+  Key,
+  OpJob,
+  ProvidedResource,
+  Spec,
+} from "./model.ts";
+
+export interface Repository {
+  definitions: Definitions;
+  /** Both members of a duplicate key are here. */
+  assets: ResolvedAsset[];
+  assetsByKey: Map<AssetKey, ResolvedAsset[]>;
+  /** Those that define only checks too. */
+  assetDefinitions: Assets[];
+  checks: { check: CheckSpec; definition: Assets }[];
+  /** With those that only a schedule or sensor names. */
+  jobs: ResolvedJob[];
+  instigators: Instigator[];
+  resources: Map<string, ProvidedResource>;
+  /** What could not be read. While there is any, a missing asset or job proves nothing. */
+  gaps: { label: string; cause: Unknown }[];
+  resourcesComplete: boolean;
+}
+
+export interface ResolvedAsset {
+  key: AssetKey;
+  spec: Spec;
+  /** Absent for a bare `AssetSpec` or `SourceAsset`. */
+  definition?: Assets;
+  upstream: ResolvedDependency[];
+}
+
+export interface ResolvedDependency {
+  dependency: Dependency;
+  /** A one-part key may mean a prefixed asset of the same group. */
+  key: AssetKey;
+  /** Whether the location defines that key. */
+  found: boolean;
+}
+
+export interface ResolvedJob {
+  definition: OpJob | AssetJob;
+  /** An asset job's selection, if it could be worked out from the known assets. */
+  assets?: AssetKey[];
+  /** The keys that its selection names outright. */
+  named: Key[];
+}

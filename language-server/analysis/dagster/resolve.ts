@@ -1,0 +1,119 @@
+/** Puts a location's definitions together: which key each dependency means, and each job's assets. */
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { isOpaque, unknownFrom, type Unknown, type Value } from "../evaluator/values.ts";
+import { baseName } from "../../../common/project/paths.ts";
+import { groupOf } from "./assets.ts";
+import type { AssetJob, Assets, Definitions, OpJob, Spec } from "./model.ts";
+import type { Repository, ResolvedAsset, ResolvedDependency } from "./repository.ts";
+import { namedKeys, selector } from "./select.ts";
+
+/** `unread` says which parts of the imported files could not be evaluated. */
+export function resolveRepository(definitions: Definitions, unread: Unknown[]): Repository {
+  const repository: Repository = {
+    definitions,
+    assets: [],
+    assetsByKey: new Map(),
+    assetDefinitions: [],
+    checks: [],
+    jobs: [],
+    instigators: [],
+    resources: new Map(definitions.resources.map((resource) => [resource.key, resource])),
+    gaps: unread.map((cause) => ({ label: baseName(cause.at.source.file), cause })),
+    resourcesComplete: !definitions.resourcesGap && unread.length === 0,
+  };
+  const jobs: (OpJob | AssetJob)[] = [];
+  const members = new Set(definitions.members);
+  for (const member of members) {
+    if (member.kind === "spec") addAsset(repository, member, undefined);
+    else if (member.kind === "assets") addAssets(repository, member);
+    else if (member.kind === "job" || member.kind === "asset-job") jobs.push(member);
+    else if (member.kind === "graph")
+      jobs.push({
+        kind: "job",
+        at: member.at,
+        call: member.call,
+        fn: member.fn,
+        name: member.name,
+        graph: member,
+      });
+    else if (member.kind === "schedule" || member.kind === "sensor") {
+      repository.instigators.push(member);
+      for (const inner of [...member.targets, ...member.assets]) members.add(inner);
+    } else if (isOpaque(member) || member.kind === "instance") addGap(repository, member);
+  }
+  resolveDependencies(repository);
+
+  const select = selector(repository);
+  const isExecutable = (key: AssetKey): boolean =>
+    !!repository.assetsByKey.get(key)?.some(({ definition }) => definition);
+  repository.jobs = jobs.map((definition) => {
+    if (definition.kind === "job") return { definition, named: [] };
+    const { query } = definition.selection;
+    const selected = select(query);
+    return {
+      definition,
+      assets: selected && [...selected].filter(isExecutable),
+      named: namedKeys(query),
+    };
+  });
+  return repository;
+}
+
+function addAssets(repository: Repository, definition: Assets): void {
+  repository.assetDefinitions.push(definition);
+  for (const spec of definition.specs) addAsset(repository, spec, definition);
+  for (const check of definition.checks) repository.checks.push({ check, definition });
+  if (definition.gap) {
+    const label = definition.opName ?? definition.fn?.node.name.id ?? "assets";
+    repository.gaps.push({ label, cause: { ...definition.gap, at: definition.at } });
+  }
+}
+
+function addAsset(repository: Repository, spec: Spec, definition: Assets | undefined): void {
+  const asset: ResolvedAsset = { key: spec.key.key, spec, definition, upstream: [] };
+  repository.assets.push(asset);
+  if (!repository.assetsByKey.get(asset.key)?.push(asset))
+    repository.assetsByKey.set(asset.key, [asset]);
+}
+
+function addGap(repository: Repository, value: Value): void {
+  const cause = unknownFrom(value, value.at);
+  const origin = cause.maybe ?? value;
+  const name =
+    origin.kind === "call"
+      ? origin.name.replace(/.*\./, "")
+      : origin.kind === "assets"
+        ? origin.fn?.node.name.id
+        : undefined;
+  const isKnown = repository.gaps.some(
+    (gap) => gap.cause.at === cause.at && gap.cause.reason === cause.reason,
+  );
+  if (!isKnown) repository.gaps.push({ label: name || baseName(cause.at.source.file), cause });
+}
+
+function resolveDependencies({ assets, assetsByKey, resources }: Repository): void {
+  let namesakes: Map<string, AssetKey[]> | undefined;
+  for (const asset of assets) {
+    for (const dependency of asset.spec.deps) {
+      const { key, parts } = dependency.key;
+      const resolved: ResolvedDependency = { dependency, key, found: assetsByKey.has(key) };
+      if (!resolved.found && parts.length === 1) {
+        namesakes ??= byGroupAndName(assets);
+        const [only, other] = namesakes.get(`${groupOf(asset.spec) ?? ""} ${parts[0] ?? ""}`) ?? [];
+        const isOwn = asset.definition?.specs.some((spec) => spec.key.key === only);
+        if (only && !other && !isOwn) Object.assign(resolved, { key: only, found: true });
+      }
+      if (!dependency.maybeResource || (resolved.found && !resources.has(key)))
+        asset.upstream.push(resolved);
+    }
+  }
+}
+
+function byGroupAndName(assets: ResolvedAsset[]): Map<string, AssetKey[]> {
+  const index = new Map<string, AssetKey[]>();
+  for (const { key, spec } of assets) {
+    const id = `${groupOf(spec) ?? ""} ${spec.key.parts.at(-1) ?? ""}`;
+    if (!index.get(id)?.push(key)) index.set(id, [key]);
+  }
+  return index;
+}

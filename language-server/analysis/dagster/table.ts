@@ -1,0 +1,195 @@
+/** Dagster's API as one table: each callable that is modelled, by the name that users import. */
+import type { Behaviours, Evaluator } from "../evaluator/evaluator.ts";
+import { given, stringOf } from "../evaluator/read.ts";
+import { none, str, unknown, type Call, type Model, type Value } from "../evaluator/values.ts";
+import { firstArgument, within, type Models } from "../python/models.ts";
+import { assetsBehaviour, assetsFromNode, multiAsset, newAssets, singleAsset } from "./assets.ts";
+import {
+  assetJobBehaviour,
+  instigatorBehaviour,
+  instigatorConstructor,
+  instigatorDecorator,
+  makeAssetJob,
+} from "./automation.ts";
+import { assetCheck, checkFactory, multiAssetCheck } from "./checks.ts";
+import { outputBehaviour } from "./composition.ts";
+import { dbt } from "./dbt.ts";
+import {
+  definitionsBehaviour,
+  lazyDefinitions,
+  makeDefinitions,
+  makeRepository,
+  mapSpecsWith,
+  mergeDefinitions,
+} from "./definitions.ts";
+import { loadDefs, loadFromDefsFolder } from "./defs-folder.ts";
+import { keyBehaviour, makeKey, parseKey } from "./keys.ts";
+import { loadAssets, loadChecks, loadDefinitions, moduleFinders } from "./loaders.ts";
+import { decorator, itemsGiven } from "./modelling.ts";
+import {
+  configured,
+  invocableBehaviour,
+  jobBehaviour,
+  makeGraph,
+  makeJob,
+  makeOp,
+  makeResource,
+  nodeBehaviour,
+  resourceBehaviour,
+} from "./ops.ts";
+import {
+  makePartitions,
+  partitionedConfig,
+  partitionForms,
+  partitionsBehaviour,
+} from "./partitions.ts";
+import { selectionBehaviour, selectionConstructors } from "./selections.ts";
+import { makeSpec, specBehaviour } from "./specs.ts";
+
+const sensorDecorator = instigatorDecorator({ kind: "sensor" });
+const sensorNamed = (defaultName: string): Model =>
+  instigatorConstructor({ kind: "sensor", defaultName });
+const sensorClass = instigatorConstructor({ kind: "sensor", namePosition: 0 });
+const freshnessChecks = checkFactory(() => ["freshness_check"]);
+
+function eachOf<Entry>(
+  table: Record<string, Entry>,
+  name: (key: string) => string,
+  model: (entry: Entry) => Model,
+): Models {
+  return Object.fromEntries(Object.entries(table).map(([key, entry]) => [name(key), model(entry)]));
+}
+
+const core: Models = {
+  AssetKey: makeKey,
+  "AssetKey.from_coercible": makeKey,
+  "AssetKey.from_user_string": parseKey,
+  AssetSpec: makeSpec,
+  SourceAsset: makeSpec,
+  asset: decorator(singleAsset),
+  graph_asset: decorator(singleAsset),
+  observable_source_asset: decorator(singleAsset),
+  multi_asset: decorator(multiAsset),
+  graph_multi_asset: decorator(multiAsset),
+  multi_observable_source_asset: decorator(multiAsset),
+  "AssetsDefinition.from_graph": assetsFromNode,
+  "AssetsDefinition.from_op": assetsFromNode,
+  external_asset_from_spec: firstArgument,
+  external_assets_from_specs: firstArgument,
+  with_resources: firstArgument,
+  with_source_code_references: firstArgument,
+  link_code_references_to_git: firstArgument,
+  map_asset_specs(run, call) {
+    const { items, gap } = itemsGiven(run, call, "iterable", 1);
+    return run.list(mapSpecsWith(run, items, call), call.at, gap);
+  },
+
+  asset_check: decorator(assetCheck),
+  multi_asset_check: decorator(multiAssetCheck),
+  build_last_update_freshness_checks: freshnessChecks,
+  build_time_partition_freshness_checks: freshnessChecks,
+  build_column_schema_change_checks: checkFactory(() => ["column_schema_change"]),
+  build_metadata_bounds_checks: checkFactory((call) => {
+    const key = stringOf(given(call, "metadata_key"));
+    return [key && `${key.replaceAll("/", "_")}_bounds_check`];
+  }),
+
+  ...eachOf(partitionForms, (name) => name, makePartitions),
+  hourly_partitioned_config: partitionedConfig("hourly"),
+  daily_partitioned_config: partitionedConfig("daily"),
+  weekly_partitioned_config: partitionedConfig("weekly"),
+  monthly_partitioned_config: partitionedConfig("monthly"),
+  static_partitioned_config: partitionedConfig("static"),
+
+  op: decorator(makeOp),
+  graph: decorator(makeGraph),
+  job: decorator(makeJob),
+  resource: decorator(makeResource),
+  io_manager: decorator(makeResource),
+  input_manager: decorator(makeResource),
+  configured,
+
+  define_asset_job: makeAssetJob,
+  ...within("AssetSelection", selectionConstructors),
+
+  schedule: instigatorDecorator({ kind: "schedule" }),
+  ScheduleDefinition: instigatorConstructor({ kind: "schedule", namePosition: 0 }),
+  build_schedule_from_partitioned_job: instigatorConstructor({
+    kind: "schedule",
+    jobPosition: 0,
+    namePosition: 2,
+  }),
+  sensor: sensorDecorator,
+  asset_sensor: sensorDecorator,
+  multi_asset_sensor: sensorDecorator,
+  run_status_sensor: sensorDecorator,
+  run_failure_sensor: sensorDecorator,
+  SensorDefinition: sensorClass,
+  AssetSensorDefinition: sensorClass,
+  MultiAssetSensorDefinition: sensorClass,
+  RunStatusSensorDefinition: sensorClass,
+  AutomationConditionSensorDefinition: sensorClass,
+  build_sensor_for_freshness_checks: sensorNamed("freshness_checks_sensor"),
+  make_email_on_run_failure_sensor: sensorNamed("email_on_run_failure"),
+
+  Definitions: makeDefinitions,
+  "Definitions.merge": mergeDefinitions,
+  definitions: decorator(lazyDefinitions),
+  repository: decorator(makeRepository),
+  ...eachOf(moduleFinders, (source) => `load_assets_from_${source}`, loadAssets),
+  ...eachOf(moduleFinders, (source) => `load_asset_checks_from_${source}`, loadChecks),
+  ...eachOf(moduleFinders, (source) => `load_definitions_from_${source}`, loadDefinitions),
+  load_defs: loadDefs,
+  load_from_defs_folder: loadFromDefsFolder,
+};
+
+/** Assets whose keys a library computes as it loads. */
+const libraryAssets = (library: string): Model =>
+  decorator((run, call, fn) =>
+    Object.assign(newAssets(run, call, fn), {
+      gap: unknown(`${library} works out these assets when Dagster loads them`, call.at),
+    }),
+  );
+
+export const dagsterCallables: Models = {
+  ...within("dagster", core),
+  ...within("dagster_dbt", dbt),
+  "dagster_slack.make_slack_on_run_failure_sensor": sensorNamed("slack_on_run_failure"),
+  "dagster_msteams.make_teams_on_run_failure_sensor": sensorNamed("teams_on_run_failure"),
+  "dagster_cloud.link_code_references_to_git_if_cloud": firstArgument,
+};
+
+/** Integrations share one naming: `@dlt_assets`, `@sling_assets`, `@fivetran_assets`. */
+export function integrationFallback(run: Evaluator, call: Call): Value | undefined {
+  const library = /^dagster_\w+\.([a-z]+)_assets$/.exec(call.name)?.[1];
+  if (library) return libraryAssets(library)(run, call);
+  const { callee } = call;
+  const isEnvVar =
+    callee.kind === "member" &&
+    callee.name === "get_value" &&
+    callee.of.kind === "call" &&
+    callee.of.name === "dagster.EnvVar";
+  const name =
+    isEnvVar && callee.of.kind === "call" ? stringOf(callee.of.args[0]?.value) : undefined;
+  if (name === undefined) return undefined;
+  const value = run.program.environment.get(name);
+  return value === undefined ? (given(call, "default", 0) ?? none(call.at)) : str(value, call.at);
+}
+
+export const dagsterBehaviours: Behaviours = {
+  key: keyBehaviour,
+  spec: specBehaviour,
+  assets: assetsBehaviour,
+  partitions: partitionsBehaviour,
+  op: nodeBehaviour,
+  graph: nodeBehaviour,
+  invocable: invocableBehaviour,
+  output: outputBehaviour,
+  job: jobBehaviour,
+  "asset-job": assetJobBehaviour,
+  selection: selectionBehaviour,
+  schedule: instigatorBehaviour,
+  sensor: instigatorBehaviour,
+  resource: resourceBehaviour,
+  definitions: definitionsBehaviour,
+};

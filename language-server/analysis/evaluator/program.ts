@@ -1,0 +1,186 @@
+/** The modules of one code location: finds them, evaluates each once, and forgets what edits outdate. */
+import type { FileSystem } from "../../../common/project/file-system.ts";
+import {
+  baseName,
+  childPath,
+  isInside,
+  parentPath,
+  partsBelow,
+} from "../../../common/project/paths.ts";
+import type { Place, Source } from "../syntax/source.ts";
+import type { ParsedFile } from "../syntax/tree.ts";
+import { Evaluator, type Library } from "./evaluator.ts";
+import { limits } from "./limits.ts";
+import { Scope } from "./scope.ts";
+import { executeModule } from "./statements.ts";
+import { Unit, type LoadedModule } from "./unit.ts";
+import { str, unknown, type ModuleValue } from "./values.ts";
+
+export interface Host {
+  list: FileSystem["list"];
+  source(file: string): Source | undefined;
+  parsed(file: string): ParsedFile | undefined;
+}
+
+export interface Surroundings {
+  /** The current directory. */
+  root: string;
+  importPaths: string[];
+  /** Other source folders of the repository, which an editable install may put on the path. */
+  siblingPaths: () => string[];
+  environment: ReadonlyMap<string, string>;
+}
+
+export class Program {
+  readonly host: Host;
+  readonly library: Library;
+  readonly surroundings: Surroundings;
+  /** By file. */
+  readonly modules = new Map<string, LoadedModule>();
+  /** The code may change its own environment. */
+  readonly environment: Map<string, string>;
+  readonly #found = new Map<string, ModuleValue | undefined>();
+  #addedPaths: string[] = [];
+  #serial = 0;
+  #importDepth = 0;
+
+  constructor(host: Host, library: Library, surroundings: Surroundings) {
+    this.host = host;
+    this.library = library;
+    this.surroundings = surroundings;
+    this.environment = new Map(surroundings.environment);
+  }
+
+  nextSerial(): number {
+    return ++this.#serial;
+  }
+
+  /** For `sys.path.insert`. */
+  addImportPath(folder: string): void {
+    this.#addedPaths.push(folder);
+    for (const [name, module] of this.#found) if (!module?.file) this.#found.delete(name);
+  }
+
+  /** The project's module of this dotted name, if it has one. */
+  find(name: string, at: Place): ModuleValue | undefined {
+    if (!this.#found.has(name)) this.#found.set(name, this.#search(name, at));
+    return this.#found.get(name);
+  }
+
+  submodule(parent: ModuleValue, name: string, at: Place): ModuleValue | undefined {
+    return this.#moduleIn(parent.folders, parent.name === "" ? name : `${parent.name}.${name}`, at);
+  }
+
+  /** The module that a file or folder is, whether or not it can be imported by name. */
+  moduleAt(path: string, at: Place): ModuleValue {
+    const isPackage = baseName(path) === "__init__.py" || !path.endsWith(".py");
+    const stem = baseName(path) === "__init__.py" ? parentPath(path) : path.replace(/\.py$/, "");
+    const [top = parentPath(stem)] = this.surroundings.importPaths
+      .filter((folder) => folder !== stem && isInside(folder, stem))
+      .toSorted((a, b) => b.length - a.length);
+    const name = partsBelow(top, stem).join(".");
+    if (!isPackage) return { kind: "module", name, file: path, folders: [], at };
+    const hasInit = this.host.list(stem)?.has("__init__.py");
+    return {
+      kind: "module",
+      name,
+      file: hasInit ? childPath(stem, "__init__.py") : undefined,
+      folders: [stem],
+      at,
+    };
+  }
+
+  /** Evaluates the module unless that has begun already. */
+  load(module: ModuleValue): LoadedModule | undefined {
+    const { file } = module;
+    if (file === undefined) return undefined;
+    const cached = this.modules.get(file);
+    if (cached) return cached;
+    const parsed = this.host.parsed(file);
+    if (!parsed) return undefined;
+
+    const run = new Evaluator(this, new Unit());
+    const scope = new Scope({ value: module, parsed }, run.epoch);
+    const loaded = { unit: run.unit, scope };
+    const top = { source: parsed.source, start: 0, end: 0 };
+    scope.variables.set("__name__", str(module.name, top)).set("__file__", str(file, top));
+    run.unit.files.add(file);
+    this.modules.set(file, loaded);
+    if (parsed.flaw) run.unit.gaps.push(unknown(parsed.flaw.reason, parsed.flaw.at));
+    if (this.#importDepth >= limits.importDepth) {
+      run.unit.gaps.push(unknown("imports are nested too deeply", top));
+      return loaded;
+    }
+    this.#importDepth++;
+    try {
+      executeModule(run, scope, parsed.body);
+    } finally {
+      this.#importDepth--;
+    }
+    return loaded;
+  }
+
+  /** Drops the modules that depend on these files, and returns them. */
+  forget(files: ReadonlySet<string>): LoadedModule[] {
+    const users = new Map<Unit, Unit[]>();
+    const outdated = new Set<Unit>();
+    for (const { unit } of this.modules.values()) {
+      for (const file of unit.files) if (files.has(file)) outdated.add(unit);
+      for (const used of unit.uses) {
+        if (!users.get(used)?.push(unit)) users.set(used, [unit]);
+      }
+    }
+    for (const unit of outdated) {
+      unit.stale = true;
+      for (const user of users.get(unit) ?? []) outdated.add(user);
+    }
+    const dropped = [...this.modules].filter(([, { unit }]) => unit.stale);
+    for (const [file] of dropped) this.modules.delete(file);
+    return dropped.map(([, module]) => module);
+  }
+
+  #search(name: string, at: Place): ModuleValue | undefined {
+    const dot = name.lastIndexOf(".");
+    if (dot >= 0) {
+      const parent = this.find(name.slice(0, dot), at);
+      return parent && this.#moduleIn(parent.folders, name, at);
+    }
+    // A folder that holds someone's Dagster code is often named after it.
+    if (name === "dagster") return undefined;
+    const { importPaths, siblingPaths } = this.surroundings;
+    const near = this.#moduleIn([...this.#addedPaths, ...importPaths], name, at);
+    if (near?.file) return near;
+    const sibling = this.#moduleIn(siblingPaths(), name, at);
+    // Only a package can be installed. A sibling's loose script is not on the path.
+    const isInstalled =
+      sibling?.folders.length &&
+      (sibling.file ?? baseName(parentPath(sibling.folders[0] ?? "")) === "src");
+    if (!isInstalled) return near;
+    return near && !sibling.file
+      ? { ...near, folders: [...near.folders, ...sibling.folders] }
+      : sibling;
+  }
+
+  #moduleIn(folders: string[], name: string, at: Place): ModuleValue | undefined {
+    const last = name.slice(name.lastIndexOf(".") + 1);
+    const namespace: string[] = [];
+    for (const folder of folders) {
+      const listing = this.host.list(folder);
+      const inner = listing?.get(last) === "folder" ? childPath(folder, last) : undefined;
+      if (inner && this.host.list(inner)?.has("__init__.py")) {
+        return {
+          kind: "module",
+          name,
+          file: childPath(inner, "__init__.py"),
+          folders: [inner],
+          at,
+        };
+      }
+      if (listing?.has(`${last}.py`)) {
+        return { kind: "module", name, file: childPath(folder, `${last}.py`), folders: [], at };
+      }
+      if (inner) namespace.push(inner);
+    }
+    return namespace.length > 0 ? { kind: "module", name, folders: namespace, at } : undefined;
+  }
+}

@@ -1,0 +1,157 @@
+/** Turns a location's repository into the plain graph that other processes see. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { Asset, Graph, Job, Schedule } from "../../common/model/graph.ts";
+import { groupOf } from "./dagster/assets.ts";
+import { jobNameOf } from "./dagster/automation.ts";
+import type { Instigator } from "./dagster/model.ts";
+import { describePartitions } from "./dagster/partitions.ts";
+import type { Repository, ResolvedAsset, ResolvedJob } from "./dagster/repository.ts";
+import { wiringOf } from "./dagster/wiring.ts";
+import { given, stringOf, stringsOf } from "./evaluator/read.ts";
+import type { Value } from "./evaluator/values.ts";
+import { spanOf, textOf } from "./syntax/source.ts";
+
+export function graphOf(repository: Repository): Graph {
+  const assets = new Map<AssetKey, Asset>();
+  for (const asset of repository.assets) {
+    if (asset.definition ?? !assets.has(asset.key)) assets.set(asset.key, assetOf(asset));
+  }
+  const named = [...assets.values()].flatMap(({ deps }) => deps);
+  for (const key of [...named, ...repository.checks.map(({ check }) => check.asset.key)]) {
+    if (!assets.has(key)) assets.set(key, externalAsset(key));
+  }
+
+  const unknown = repository.gaps.map(({ label, cause }) => ({
+    label,
+    reason: cause.reason,
+    span: spanOf(cause.at),
+  }));
+  const jobs = new Map<string, Job>();
+  for (const job of repository.jobs) {
+    const { definition } = job;
+    if (definition.name !== undefined) jobs.set(definition.name, jobOf(job, definition.name));
+    const gap = definition.kind === "job" ? wiringOf(definition.graph).gap : undefined;
+    if (gap)
+      unknown.push({ label: definition.name ?? "job", reason: gap.reason, span: spanOf(gap.at) });
+  }
+  const unnamedJobs = repository.jobs
+    .map(({ definition }) => definition)
+    .filter(({ call }) => call.name.endsWith("job"));
+  for (const { kind, name, at } of [...unnamedJobs, ...repository.instigators]) {
+    if (name === undefined)
+      unknown.push({
+        label: kind.replace("asset-", ""),
+        reason: "its name cannot be read from source",
+        span: spanOf(at),
+      });
+  }
+
+  const instigators = (kind: Instigator["kind"]): (Instigator & { name: string })[] =>
+    repository.instigators.filter(
+      (each): each is Instigator & { name: string } =>
+        each.kind === kind && each.name !== undefined,
+    );
+  return {
+    assets: [...assets.values()],
+    checks: repository.checks.map(({ check: { asset, name, blocking, description, at } }) => ({
+      asset: asset.key,
+      name,
+      blocking,
+      description,
+      span: spanOf(at),
+    })),
+    jobs: [...jobs.values()],
+    schedules: instigators("schedule").map(scheduleOf),
+    sensors: instigators("sensor").map(({ name, description, at, targets }) => ({
+      name,
+      description,
+      span: spanOf(at),
+      jobs: targets.flatMap((job) => jobNameOf(job) ?? []),
+    })),
+    resources: [...repository.resources.values()].map(({ key, at, value }) => ({
+      key,
+      span: spanOf(at),
+      ...describeResource(value),
+    })),
+    unknown,
+  };
+}
+
+export function assetOf({ key, spec, definition, upstream }: ResolvedAsset): Asset {
+  const resources = definition?.resources.map((use) => use.key) ?? [];
+  return {
+    key,
+    deps: [...new Set(upstream.map((each) => each.key))],
+    group: groupOf(spec) ?? "default",
+    execution: definition?.execution ?? "external",
+    kinds: spec.kinds,
+    owners: spec.owners,
+    tags: spec.tags,
+    resources: [...new Set(resources)],
+    partitions: spec.partitions && describePartitions(spec.partitions),
+    automation:
+      spec.automation &&
+      textOf(spec.automation.at)
+        .replace(/\b(\w+\.)?AutomationCondition\./g, "")
+        .replace(/\s+/g, " "),
+    description: spec.description,
+    span: spanOf(spec.at),
+  };
+}
+
+export function externalAsset(key: AssetKey): Asset {
+  return {
+    key,
+    deps: [],
+    group: "default",
+    execution: "external",
+    kinds: [],
+    owners: [],
+    tags: {},
+    resources: [],
+  };
+}
+
+function jobOf({ definition, assets = [] }: ResolvedJob, name: string): Job {
+  const { description, partitions, at } = definition;
+  const common = {
+    name,
+    description,
+    span: spanOf(at),
+    partitions: partitions && describePartitions(partitions),
+  };
+  if (definition.kind === "asset-job") return { ...common, kind: "assets", assets };
+  const { ops, edges } = wiringOf(definition.graph);
+  const described = ops.map(({ name: path, node: { definition: op } }) => ({
+    name: path,
+    description: op.description,
+    span: spanOf(op.at),
+  }));
+  return { ...common, kind: "ops", ops: described, edges };
+}
+
+export function scheduleOf({
+  name,
+  description,
+  at,
+  call,
+  targets,
+}: Instigator & { name: string }): Schedule {
+  const cron = given(call, "cron_schedule", call.name === "dagster.schedule" ? 0 : undefined);
+  const single = stringOf(cron);
+  return {
+    name,
+    description,
+    span: spanOf(at),
+    cron: single === undefined ? stringsOf(cron) : [single],
+    timezone: stringOf(given(call, "execution_timezone")),
+    job: jobNameOf(targets[0]) ?? stringOf(given(call, "job_name")),
+  };
+}
+
+export function describeResource(value: Value): { type?: string; description?: string } {
+  if (value.kind === "instance") return { type: value.class.name, description: value.class.doc };
+  if (value.kind === "resource") return { type: value.fn?.name, description: value.description };
+  const name = value.kind === "call" || value.kind === "external" ? value.name : "";
+  return { type: name.split(".")[1] };
+}

@@ -1,0 +1,35 @@
+/** All that the evaluator knows of code outside the project: Python's library, and Dagster's. */
+import { dagsterBehaviours, dagsterCallables, integrationFallback } from "./dagster/table.ts";
+import type { Library } from "./evaluator/evaluator.ts";
+import { builtins } from "./python/builtins.ts";
+import { collections } from "./python/collections.ts";
+import { data } from "./python/data.ts";
+import { files, pathBehaviour } from "./python/files.ts";
+import { iteration } from "./python/iteration.ts";
+import { objects } from "./python/objects.ts";
+import { strings } from "./python/strings.ts";
+import { system, systemConstants } from "./python/system.ts";
+
+const python = [builtins, iteration, collections, strings, files, data, system, objects];
+
+// These packages export one object by many paths: `dagster._core.definitions.events.AssetKey`.
+const flatPackage = /^(dagster\w*|pydantic)\.(?:[a-z_][a-z\d_]*\.)+/;
+
+function canonicalName(name: string): string {
+  return name.replace(flatPackage, "$1.").replace("typing_extensions", "typing");
+}
+
+export const library: Library = {
+  callables: new Map([...python, dagsterCallables].flatMap((models) => Object.entries(models))),
+  constants: new Map(Object.entries(systemConstants)),
+  behaviours: {
+    ...dagsterBehaviours,
+    path: pathBehaviour,
+    object: {
+      attribute: (_, { attributes }, name) =>
+        Object.hasOwn(attributes, name) ? attributes[name] : undefined,
+    },
+  },
+  canonicalName,
+  fallback: integrationFallback,
+};

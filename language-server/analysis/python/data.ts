@@ -1,0 +1,122 @@
+/** YAML, JSON and TOML that code reads as it is imported. */
+import { parse as parseToml } from "smol-toml";
+import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type Node } from "yaml";
+import { setEntry } from "../evaluator/containers.ts";
+import type { Evaluator } from "../evaluator/evaluator.ts";
+import { limits } from "../evaluator/limits.ts";
+import { itemsOf } from "../evaluator/read.ts";
+import { bool, none, str, unknown, type Model, type Str, type Value } from "../evaluator/values.ts";
+import type { Place } from "../syntax/source.ts";
+import { dictFrom, unreadable, type Models } from "./models.ts";
+
+// The YAML parser reads about a megabyte a second, and tables of assets are far smaller.
+const maxYamlLength = 3_000_000;
+
+const parsing =
+  (parse: (run: Evaluator, text: Str) => Value): Model =>
+  (run, call) => {
+    const input = call.args[0]?.value;
+    const text = input?.kind === "object" ? input.attributes.content : input;
+    return text?.kind === "str" ? parse(run, text) : unreadable(call);
+  };
+
+const withParser = (format: string, parse: (text: string) => unknown): Model =>
+  parsing((run, { value, at }) => {
+    let data: unknown;
+    try {
+      data = parse(value);
+    } catch {
+      return run.fail("ValueError", `the ${format} does not parse`, at);
+    }
+    return fromData(run, data, { ...at, end: at.start });
+  });
+
+export function fromData(run: Evaluator, data: unknown, at: Place): Value {
+  run.spend();
+  if (typeof data === "string") return str(data, at);
+  if (typeof data === "boolean") return bool(data, at);
+  if (typeof data === "number")
+    return { kind: Number.isInteger(data) ? "int" : "float", value: data, at };
+  if (data === null || data === undefined) return none(at);
+  if (Array.isArray(data))
+    return run.list(
+      data.map((item) => fromData(run, item, at)),
+      at,
+    );
+  if (typeof data !== "object" || data instanceof Date) return unknown("it is a date", at);
+  return dictFrom(
+    run,
+    Object.entries(data).map(([name, item]) => [name, fromData(run, item, at)]),
+    at,
+  );
+}
+
+const documents = new WeakMap<object, Document>();
+
+/** Where the text is a whole file, each value gets its own place in it. */
+export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
+  if (text.length > maxYamlLength) return unknown("the YAML is too large to read", at);
+  const isFile = text === at.source.text;
+  const owner = isFile ? at.source : at;
+  const document =
+    (isFile ? documents.get(owner) : undefined) ??
+    parseDocument(text, { version: "1.1", uniqueKeys: false, merge: false });
+  if (isFile) documents.set(owner, document);
+  const [error] = document.errors;
+  if (error)
+    return run.fail(
+      "YAMLError",
+      "the YAML does not parse",
+      isFile ? { ...at, start: error.pos[0], end: error.pos[1] } : at,
+    );
+
+  const convert = (node: unknown, depth: number): Value => {
+    run.spend();
+    const [start, end] = (isFile && (node as Node | null)?.range) || [at.start, at.end];
+    const place = { source: at.source, start, end };
+    if (depth > limits.callDepth) return unknown("the YAML is nested too deeply", place);
+    if (isAlias(node)) return convert(node.resolve(document), depth + 1);
+    if (isSeq(node))
+      return run.list(
+        node.items.map((item) => convert(item, depth + 1)),
+        place,
+      );
+    if (!isMap(node)) {
+      // PyYAML departs from the standard here: a lone letter is never a boolean.
+      const isLetter = isScalar(node) && /^[yn]$/i.test(node.source ?? "");
+      return fromData(run, isScalar(node) ? (isLetter ? node.source : node.value) : null, place);
+    }
+    const dict = run.dict(place);
+    for (const { key, value } of node.items) {
+      const item = convert(value, depth + 1);
+      if (!isScalar(key) || key.source !== "<<") setEntry(run, dict, convert(key, depth + 1), item);
+      else {
+        for (const merged of item.kind === "dict" ? [item] : itemsOf(item)) {
+          for (const [hash, entry] of merged.kind === "dict" ? merged.entries : []) {
+            if (!dict.entries.has(hash)) dict.entries.set(hash, entry);
+          }
+        }
+      }
+    }
+    return dict;
+  };
+  return convert(document.contents, 0);
+}
+
+const yaml = parsing(parseYaml);
+const json = withParser("JSON", JSON.parse);
+const toml = withParser("TOML", parseToml);
+
+export const data: Models = {
+  "yaml.safe_load": yaml,
+  "yaml.full_load": yaml,
+  "yaml.load": yaml,
+  "json.load": json,
+  "json.loads": json,
+  ...Object.fromEntries(
+    ["tomllib", "tomli", "toml"].flatMap((module) => [
+      [`${module}.load`, toml],
+      [`${module}.loads`, toml],
+    ]),
+  ),
+};

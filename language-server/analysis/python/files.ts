@@ -1,0 +1,235 @@
+/** `pathlib`, `os.path` and `open`. Files are only ever read. */
+import {
+  baseName,
+  childPath,
+  isAbsolute,
+  parentPath,
+  resolvePath,
+} from "../../../common/project/paths.ts";
+import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
+import { allKnown, given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
+import {
+  bool,
+  native,
+  str,
+  type Call,
+  type Model,
+  type PathValue,
+  type Value,
+} from "../evaluator/values.ts";
+import type { Place } from "../syntax/source.ts";
+import {
+  fromPlain,
+  objectWith,
+  onStrings,
+  pathOf,
+  unreadable,
+  within,
+  type Models,
+  type Plain,
+} from "./models.ts";
+
+const path = (text: string, at: Place): PathValue => ({ kind: "path", path: text, at });
+
+function join(...parts: string[]): string {
+  return parts.reduce((head, tail) => {
+    if (isAbsolute(tail) || head === "" || head === ".") return tail;
+    return tail === "" ? head : childPath(head, tail);
+  }, "");
+}
+
+const lastSeparator = (text: string): number =>
+  Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\"));
+const nameOf = (text: string): string => text.slice(lastSeparator(text) + 1);
+const folderOf = (text: string): string =>
+  text.slice(0, Math.max(lastSeparator(text), Number(text.startsWith("/"))));
+const suffixOf = (text: string): string => /(?<=.)\.[^.]*$/.exec(nameOf(text))?.[0] ?? "";
+const withoutSuffix = (text: string): string => text.slice(0, text.length - suffixOf(text).length);
+
+export function absolute(run: Evaluator, text: string): string {
+  return resolvePath(run.program.surroundings.root, text);
+}
+
+function kindOf(run: Evaluator, text: string): "file" | "folder" | undefined {
+  const whole = absolute(run, text);
+  return run.program.host.list(parentPath(whole))?.get(baseName(whole));
+}
+
+/** The text's place is the whole file, which lets a parser of it point into that file. */
+export function readText(run: Evaluator, text: string, at: Place): Value {
+  const file = absolute(run, text);
+  run.unit.files.add(file);
+  const source = run.program.host.source(file);
+  if (!source) return run.fail("FileNotFoundError", `${nameOf(text)} was not found`, at);
+  return str(source.text, { source, start: 0, end: source.text.length });
+}
+
+function openFile(run: Evaluator, text: string, call: Call): Value {
+  if (!/^r[bt]?$/.test(stringOf(given(call, "mode", 1)) ?? "r")) return call;
+  const content = readText(run, text, call.at);
+  if (content.kind !== "str") return content;
+  const lines: Model = (inner, use) => fromPlain(inner, content.value.match(/.*\n|.+/g) ?? [], use);
+  return objectWith({ content, read: () => content, readlines: lines, __iter__: lines }, call.at);
+}
+
+function glob(run: Evaluator, folder: string, [pattern, ...rest]: string[]): string[] {
+  if (pattern === undefined) return [folder];
+  if (!/[*?[]/.test(pattern))
+    return kindOf(run, join(folder, pattern)) ? glob(run, join(folder, pattern), rest) : [];
+  const entries = [...(run.program.host.list(absolute(run, folder)) ?? [])];
+  // Each folder costs a read of the disk, which is worth many steps.
+  run.spend(500 + entries.length);
+  if (pattern === "**") {
+    const inner = entries.filter(([name, kind]) => kind === "folder" && !name.startsWith("."));
+    return [
+      ...glob(run, folder, rest),
+      ...inner.flatMap(([name]) => glob(run, join(folder, name), [pattern, ...rest])),
+    ];
+  }
+  const expression = wildcardPattern(pattern);
+  return entries
+    .filter(([name]) => expression.test(name))
+    .flatMap(([name]) => glob(run, join(folder, name), rest));
+}
+
+/** For `*` and `?`. */
+export function wildcardPattern(pattern: string): RegExp {
+  const escaped = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${escaped.replace(/\*+/g, ".*").replaceAll("?", ".")}$`);
+}
+
+type PathFunction = (run: Evaluator, text: string, call: Call, ...others: string[]) => Value;
+
+/** A model of a function, or a method of `Path`, whose positional arguments are paths. */
+const onPath =
+  (compute: PathFunction): Model =>
+  (run, call) => {
+    const texts = positionals(call).map(pathOf);
+    const [first, ...others] = allKnown(texts) && !call.gap ? texts : [];
+    return first === undefined ? unreadable(call) : compute(run, first, call, ...others);
+  };
+
+const asPlain = (compute: (run: Evaluator, text: string) => Plain): Model =>
+  onPath((run, text, call) => fromPlain(run, compute(run, text), call));
+const paths = (run: Evaluator, texts: string[], { at }: Call): Value =>
+  run.list(
+    texts.map((text) => path(text, at)),
+    at,
+  );
+const exists = onPath((run, text, { at }) => bool(kindOf(run, text) !== undefined, at));
+const isFile = asPlain((run, text) => kindOf(run, text) === "file");
+const isFolder = asPlain((run, text) => kindOf(run, text) === "folder");
+const resolve = onPath((run, text, { at }) => path(absolute(run, text), at));
+const newPath = onPath((_, text, { at }, ...others) =>
+  path(
+    join(text, ...others)
+      .replace(/(?<=.)\/$/, "")
+      .replace(/^\.\//, ""),
+    at,
+  ),
+);
+
+const pathMethods: Models = {
+  resolve,
+  absolute: resolve,
+  expanduser: newPath,
+  joinpath: newPath,
+  exists,
+  is_file: isFile,
+  is_dir: isFolder,
+  as_posix: onStrings((text) => text.replaceAll("\\", "/")),
+  with_suffix: onPath((_, text, { at }, suffix = "") => path(withoutSuffix(text) + suffix, at)),
+  with_name: onPath((_, text, { at }, name = "") => path(join(folderOf(text), name), at)),
+  relative_to: onPath((_, text, call, base = "") =>
+    text.startsWith(base) ? path(text.slice(base.length + 1), call.at) : unreadable(call),
+  ),
+  read_text: onPath((run, text, { at }) => readText(run, text, at)),
+  open: onPath(openFile),
+  iterdir: onPath((run, text, call) => paths(run, glob(run, text, ["*"]), call)),
+  glob: onPath((run, text, call, pattern = "") =>
+    paths(run, glob(run, text, pattern.split("/")), call),
+  ),
+  rglob: onPath((run, text, call, pattern = "") =>
+    paths(run, glob(run, text, ["**", ...pattern.split("/")]), call),
+  ),
+};
+
+export const pathBehaviour: Behaviour<PathValue> = {
+  types: () => ["Path", "PurePath", "PathLike"],
+  identity: (self) => self.path,
+  text: (self) => self.path,
+  operate(self, operator, other, at) {
+    const tail = pathOf(other);
+    return operator === "/" && tail !== undefined ? path(join(self.path, tail), at) : undefined;
+  },
+  attribute(run, self, name, at) {
+    const up = (levels: number): Value => {
+      let text = self.path;
+      for (let level = 0; level < levels && text !== folderOf(text); level++) text = folderOf(text);
+      return path(text || ".", at);
+    };
+    switch (name) {
+      case "parent":
+        return up(1);
+      case "parents":
+        return objectWith(
+          {
+            __getitem__: (_, call) => {
+              const index = numberOf(call.args[0]?.value);
+              return index === undefined ? unreadable(call) : up(index + 1);
+            },
+          },
+          at,
+        );
+      case "name":
+        return str(nameOf(self.path), at);
+      case "stem":
+        return str(withoutSuffix(nameOf(self.path)), at);
+      case "suffix":
+        return str(suffixOf(self.path), at);
+      case "parts":
+        return run.sequence(
+          "tuple",
+          self.path.split(/[\\/]/).map((part) => str(part || "/", at)),
+          at,
+        );
+    }
+    const method = Object.hasOwn(pathMethods, name) ? pathMethods[name] : undefined;
+    return (
+      method &&
+      native(
+        (inner, call) => method(inner, { ...call, args: [{ value: self, at }, ...call.args] }),
+        at,
+      )
+    );
+  },
+};
+
+export const files: Models = {
+  "builtins.open": onPath(openFile),
+  "pathlib.Path": newPath,
+  "pathlib.PurePath": newPath,
+  "pathlib.Path.cwd": (run, { at }) => path(absolute(run, "."), at),
+  "os.getcwd": (run, { at }) => str(absolute(run, "."), at),
+  "os.fspath": onStrings((text) => text),
+  "os.listdir": asPlain((run, text) => {
+    const listing = run.program.host.list(absolute(run, text));
+    return listing && [...listing.keys()];
+  }),
+  "glob.glob": asPlain((run, text) =>
+    glob(run, text.startsWith("/") ? "/" : ".", text.split("/").filter(Boolean)),
+  ),
+  ...within<Model>("os.path", {
+    join: onStrings(join),
+    dirname: onStrings(folderOf),
+    basename: onStrings(nameOf),
+    splitext: onStrings((text) => [withoutSuffix(text), suffixOf(text)]),
+    abspath: asPlain(absolute),
+    realpath: asPlain(absolute),
+    normpath: asPlain((run, text) => (isAbsolute(text) ? absolute(run, text) : text)),
+    exists,
+    isfile: isFile,
+    isdir: isFolder,
+  }),
+  "dagster.file_relative_path": onStrings((file, relative) => join(folderOf(file), relative)),
+};

@@ -1,0 +1,62 @@
+/** Fills what could not be read from source with what Dagster last loaded. */
+import type { Asset, Graph, Job } from "../../common/model/graph.ts";
+
+/**
+ * Source wins for what it resolved. The snapshot adds definitions only while the source has an
+ * opaque part, since otherwise whatever it alone holds has been deleted since.
+ */
+export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) => boolean): Graph {
+  const loadedAssets = new Map(loaded.assets.map((asset) => [asset.key, asset]));
+  const loadedJobs = new Map(loaded.jobs.map((job) => [job.name, job]));
+  const isOpaque = read.unknown.length > 0;
+  const add = <Item>(own: Item[], others: Item[], id: (item: Item) => string): Item[] => {
+    const present = new Set(own.map(id));
+    return isOpaque ? [...own, ...others.filter((item) => !present.has(id(item)))] : own;
+  };
+
+  const assets = read.assets.map((asset) => {
+    const other = loadedAssets.get(asset.key);
+    if (!other) return asset;
+    if (!asset.span) return isOpaque ? other : asset;
+    const deps = hasOpenDeps(asset) ? [...new Set([...asset.deps, ...other.deps])] : asset.deps;
+    return {
+      ...asset,
+      deps,
+      partitions: asset.partitions?.kind === "unknown" ? other.partitions : asset.partitions,
+    };
+  });
+  const named = new Set(assets.flatMap(({ deps }) => deps));
+  const keys = new Set(assets.map(({ key }) => key));
+  const added = loaded.assets.filter(({ key }) => !keys.has(key) && (isOpaque || named.has(key)));
+
+  const fillJob = (job: Job): Job => {
+    const other = loadedJobs.get(job.name);
+    const isOpen =
+      job.kind === "assets"
+        ? isOpaque || job.assets.length === 0
+        : read.unknown.some(({ label }) => label === job.name);
+    return other && isOpen ? { ...other, span: job.span } : job;
+  };
+  const byName = ({ name }: { name: string }): string => name;
+  return {
+    assets: [...assets, ...added],
+    checks: add(read.checks, loaded.checks, ({ asset, name }) => `${asset}:${name}`),
+    jobs: add(read.jobs.map(fillJob), loaded.jobs, byName),
+    schedules: add(
+      read.schedules.map((schedule) =>
+        schedule.cron.length > 0
+          ? schedule
+          : {
+              ...schedule,
+              ...loaded.schedules.find(({ name }) => name === schedule.name),
+              span: schedule.span,
+            },
+      ),
+      loaded.schedules,
+      byName,
+    ),
+    sensors: add(read.sensors, loaded.sensors, byName),
+    resources: add(read.resources, loaded.resources, ({ key }) => key),
+    unknown: [],
+  };
+}

@@ -1,0 +1,72 @@
+/** The import path and the environment that a code location is loaded with. */
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { FileSystem } from "../../common/project/file-system.ts";
+import { ancestors, childPath, parentPath, resolvePath } from "../../common/project/paths.ts";
+import { walkFolders } from "../../common/project/walk.ts";
+import type { Surroundings } from "./evaluator/program.ts";
+
+export interface Shell {
+  variables: Record<string, string | undefined>;
+  parseDotenv(text: string): Record<string, string | undefined>;
+}
+
+const packageMarkers = ["pyproject.toml", "setup.py", "setup.cfg"];
+
+export function surroundingsOf(
+  files: FileSystem,
+  shell: Shell,
+  folder: string,
+  location: CodeLocation,
+): Surroundings {
+  const { root, workingDirectory, target } = location;
+  const environment = environmentOf(files, shell, root);
+  const pythonPath = (environment.get("PYTHONPATH") ?? "")
+    .split(root.startsWith("/") ? ":" : ";")
+    .filter(Boolean);
+  const importPaths = [
+    workingDirectory,
+    ...pythonPath.map((path) => resolvePath(root, path)),
+    ...(target.kind === "file" ? [parentPath(target.path)] : []),
+    childPath(root, "src"),
+    root,
+  ];
+  let siblings: string[] | undefined;
+  return {
+    root,
+    environment,
+    importPaths: [...new Set(importPaths)],
+    siblingPaths: () => (siblings ??= packageFolders(files, folder, root)),
+  };
+}
+
+/** As in Dagster, `.env` overrides the shell and expands `${NAME}`. */
+function environmentOf(files: FileSystem, shell: Shell, root: string): Map<string, string> {
+  const environment = new Map<string, string>();
+  for (const [name, value] of Object.entries(shell.variables))
+    if (value !== undefined) environment.set(name, value);
+  for (const [name, value = ""] of Object.entries(
+    shell.parseDotenv(files.read(childPath(root, ".env")) ?? ""),
+  )) {
+    environment.set(
+      name,
+      value.replace(
+        /\$\{(\w+)(?::-([^}]*))?\}/g,
+        (_, inner: string, fallback?: string) => environment.get(inner) ?? fallback ?? "",
+      ),
+    );
+  }
+  return environment;
+}
+
+/** Where the installable packages of the repository lie, those nearest to `root` first. */
+function packageFolders(files: FileSystem, folder: string, root: string): string[] {
+  const above = ancestors(root);
+  const top = above.find((each) => files.list(each)?.has(".git")) ?? folder;
+  const distance = (path: string): number =>
+    above.findIndex((each) => ancestors(path).includes(each));
+  return walkFolders(files, top)
+    .filter(({ files: names }) => packageMarkers.some((marker) => names.includes(marker)))
+    .map(({ path }) => ({ path, distance: distance(path) }))
+    .sort((a, b) => a.distance - b.distance)
+    .flatMap(({ path }) => [childPath(path, "src"), path]);
+}

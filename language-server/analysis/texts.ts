@@ -1,0 +1,94 @@
+/** The text and syntax of files: unsaved text over saved, and the last good syntax over broken. */
+import type { FileSystem, Listing } from "../../common/project/file-system.ts";
+import type { Host } from "./evaluator/program.ts";
+import type { Parse } from "./syntax/parser.ts";
+import { Source } from "./syntax/source.ts";
+import type { ParsedFile } from "./syntax/tree.ts";
+
+export class Texts implements Host, FileSystem {
+  readonly #disk: FileSystem;
+  readonly #parse: Parse;
+  readonly #unsaved = new Map<string, string>();
+  readonly #sources = new Map<string, Source | undefined>();
+  readonly #current = new Map<string, ParsedFile>();
+  readonly #lastGood = new Map<string, ParsedFile>();
+  readonly #listings = new Map<string, Listing | undefined>();
+
+  constructor(disk: FileSystem, parse: Parse) {
+    this.#disk = disk;
+    this.#parse = parse;
+  }
+
+  list(folder: string): Listing | undefined {
+    if (!this.#listings.has(folder)) this.#listings.set(folder, this.#disk.list(folder));
+    return this.#listings.get(folder);
+  }
+
+  read(file: string): string | undefined {
+    return this.source(file)?.text;
+  }
+
+  source(file: string): Source | undefined {
+    if (!this.#sources.has(file)) {
+      const text = this.#unsaved.get(file) ?? this.#disk.read(file);
+      this.#sources.set(file, text === undefined ? undefined : new Source(file, text));
+    }
+    return this.#sources.get(file);
+  }
+
+  /** The syntax of the text as it is, flaws and all. */
+  current(file: string): ParsedFile | undefined {
+    const source = this.source(file);
+    const cached = this.#current.get(file);
+    if (!source || cached?.source === source) return source && cached;
+    const parsed = this.#parse(source);
+    this.#current.set(file, parsed);
+    if (parsed.flaw) this.#lastGood.get(file)?.source.standInFor(source);
+    else this.#lastGood.set(file, parsed);
+    return parsed;
+  }
+
+  /** The syntax to evaluate. */
+  parsed(file: string): ParsedFile | undefined {
+    const current = this.current(file);
+    return current?.flaw ? (this.#lastGood.get(file) ?? current) : current;
+  }
+
+  brokenFiles(): string[] {
+    return [...this.#current.keys()].filter((file) => this.current(file)?.flaw);
+  }
+
+  /** With no text, the saved one counts again. Says whether the file reads differently now. */
+  setUnsaved(file: string, text: string | undefined): boolean {
+    if (text === undefined) this.#unsaved.delete(file);
+    else this.#unsaved.set(file, text);
+    return this.reread(file);
+  }
+
+  /** Says whether the file reads differently now than when it was last asked for. */
+  reread(file: string): boolean {
+    if (!this.#sources.has(file)) return false;
+    if ((this.#unsaved.get(file) ?? this.#disk.read(file)) === this.#sources.get(file)?.text)
+      return false;
+    return this.#sources.delete(file);
+  }
+
+  wasParsed(file: string): boolean {
+    return this.#current.has(file);
+  }
+
+  /** Lists a folder anew, and says whether entries have come or gone. */
+  relist(folder: string): boolean {
+    if (!this.#listings.has(folder)) return false;
+    const names = (): string => [...(this.list(folder)?.keys() ?? [])].join("/");
+    const before = names();
+    this.#listings.delete(folder);
+    return names() !== before;
+  }
+
+  /** Forgets all that was read from the disk, but keeps the syntax of texts that are unchanged. */
+  rereadAll(): void {
+    this.#listings.clear();
+    for (const file of [...this.#sources.keys()]) this.reread(file);
+  }
+}

@@ -1,0 +1,164 @@
+/** The open folders: their code locations, and the analysis of each. */
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import { projectFileNames, type ProjectProblem } from "../../common/project/declared.ts";
+import { discoverLocations } from "../../common/project/discover.ts";
+import type { FileSystem } from "../../common/project/file-system.ts";
+import { guessLocations } from "../../common/project/guessed.ts";
+import { ancestors, baseName, isInside, parentPath } from "../../common/project/paths.ts";
+import { walkFiles } from "../../common/project/walk.ts";
+import { Analysis } from "./analysis.ts";
+import { surroundingsOf, type Shell } from "./surroundings.ts";
+import type { Parse } from "./syntax/parser.ts";
+import type { Source } from "./syntax/source.ts";
+import type { ParsedFile } from "./syntax/tree.ts";
+import { Texts } from "./texts.ts";
+
+export interface WorkspaceOptions {
+  folders: string[];
+  /** If given, no others are looked for. */
+  locations?: CodeLocation[];
+}
+
+const settingsFiles = new Set([...projectFileNames, ".env", ".gitignore"]);
+
+export class Workspace {
+  locations: Analysis[] = [];
+  /** Project files that do not parse. */
+  problems: ProjectProblem[] = [];
+  readonly texts: Texts;
+  readonly #shell: Shell;
+  #options: WorkspaceOptions;
+  #files: string[] | undefined;
+
+  constructor(disk: FileSystem, parse: Parse, shell: Shell, options: WorkspaceOptions) {
+    this.texts = new Texts(disk, parse);
+    this.#shell = shell;
+    this.#options = options;
+    this.#discover();
+  }
+
+  get folders(): string[] {
+    return this.#options.folders;
+  }
+
+  set folders(folders: string[]) {
+    this.#options = { ...this.#options, folders };
+    this.#discover();
+  }
+
+  /** Unsaved text wins. */
+  text(file: string): string | undefined {
+    return this.texts.read(file);
+  }
+
+  source(file: string): Source | undefined {
+    return this.texts.source(file);
+  }
+
+  /** For a broken file, its last good syntax if it has had any. */
+  parsed(file: string): ParsedFile | undefined {
+    return this.texts.parsed(file);
+  }
+
+  isBroken(file: string): boolean {
+    return this.texts.current(file)?.flaw !== undefined;
+  }
+
+  /** Every file of the open folders, but for those of environments and ignored folders. */
+  files(): string[] {
+    return (this.#files ??= [
+      ...new Set(this.folders.flatMap((folder) => walkFiles(this.texts, folder))),
+    ]);
+  }
+
+  /** The location that imports the file, or else the one whose folder is nearest. */
+  analysisOf(file: string): Analysis | undefined {
+    const depth = ({ location }: Analysis): number =>
+      ancestors(parentPath(file)).findIndex((folder) =>
+        isInside(folder, location.workingDirectory),
+      );
+    if (this.locations.length <= 1) return this.locations[0];
+    const nearestFirst = this.locations.toSorted((a, b) => depth(a) - depth(b));
+    return nearestFirst.find((analysis) => analysis.imports(file)) ?? nearestFirst[0];
+  }
+
+  /** Sets a file's unsaved text, or with none goes back to the saved one. */
+  setText(file: string, text: string | undefined): void {
+    const before = this.#evaluatedSyntax(file);
+    if (this.texts.setUnsaved(file, text)) this.#textChanged(file, before);
+    if (text !== undefined) this.#adoptIfUnclaimed(file);
+  }
+
+  /** For files and folders that were made, changed or deleted on the disk. */
+  changedOnDisk(paths: string[]): void {
+    const relisted = paths
+      .flatMap((path) => ancestors(parentPath(path)))
+      .filter((folder) => this.texts.relist(folder));
+    if (relisted.length > 0 || paths.some((path) => settingsFiles.has(baseName(path)))) {
+      this.texts.rereadAll();
+      this.#discover();
+      return;
+    }
+    for (const file of paths) {
+      const before = this.#evaluatedSyntax(file);
+      if (this.texts.reread(file)) this.#textChanged(file, before);
+      this.#adoptIfUnclaimed(file);
+    }
+  }
+
+  #evaluatedSyntax(file: string): ParsedFile | undefined {
+    return this.texts.wasParsed(file) ? this.texts.parsed(file) : undefined;
+  }
+
+  #textChanged(file: string, before: ParsedFile | undefined): void {
+    const standsIn = before !== undefined && this.texts.parsed(file) === before;
+    for (const analysis of this.locations) {
+      if (standsIn) analysis.redraw();
+      else analysis.invalidate(new Set([file]));
+    }
+  }
+
+  /** A script outside every project becomes a location as soon as it defines something. */
+  #adoptIfUnclaimed(file: string): void {
+    const top = this.folders.find((folder) => isInside(folder, file));
+    if (this.#options.locations || top === undefined || !file.endsWith(".py")) return;
+    if (
+      this.locations.some(({ location }) => isInside(location.root, file)) ||
+      !this.files().includes(file)
+    )
+      return;
+    if (this.locations.some((analysis) => analysis.imports(file))) return;
+    const found = guessLocations(this.texts, top, [
+      { path: parentPath(file), files: [baseName(file)] },
+    ]);
+    this.locations = [...this.locations, ...found.map((location) => this.#analyse(location))];
+  }
+
+  #discover(): void {
+    this.#files = undefined;
+    const found = this.#options.locations
+      ? []
+      : this.folders.map((folder) => discoverLocations(this.texts, folder));
+    const locations = this.#options.locations ?? found.flatMap((each) => each.locations);
+    const snapshots = new Map(
+      this.locations.map(({ location, snapshot }) => [locationId(location), snapshot]),
+    );
+    this.problems = found.flatMap((each) => each.problems);
+    this.locations = [
+      ...new Map(locations.map((location) => [locationId(location), location])),
+    ].map(([id, location]) => {
+      const analysis = this.#analyse(location);
+      analysis.snapshot = snapshots.get(id);
+      return analysis;
+    });
+  }
+
+  #analyse(location: CodeLocation): Analysis {
+    const folder = this.folders.find((each) => isInside(each, location.root)) ?? location.root;
+    return new Analysis(
+      this.texts,
+      location,
+      surroundingsOf(this.texts, this.#shell, folder, location),
+    );
+  }
+}

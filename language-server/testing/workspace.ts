@@ -1,0 +1,19 @@
+import { parseEnv } from "node:util";
+import { memoryFiles } from "../../common/project/testing/memory-files.ts";
+import { dedent } from "../analysis/syntax/strings.ts";
+import { Workspace } from "../analysis/workspace.ts";
+import { pythonParser } from "../open.ts";
+
+export const root = "/project";
+
+/** A workspace over texts by relative path. Their shared indentation is removed. */
+export async function workspaceOf(
+  files: Record<string, string>,
+  variables: Record<string, string> = {},
+) {
+  const texts = Object.entries(files).map(([path, text]) => [`${root}/${path}`, dedent(text)]);
+  const shell = { variables, parseDotenv: parseEnv };
+  return new Workspace(memoryFiles(Object.fromEntries(texts)), await pythonParser(), shell, {
+    folders: [root],
+  });
+}
