@@ -4,13 +4,13 @@ import { locationId, type CodeLocation } from "../../common/model/code-location.
 import type { Job } from "../../common/model/graph.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import type { Page } from "../../common/protocol/webview.ts";
-import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
+import { indexAssets, isRunnable, type AssetIndex } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
 import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location-picker.tsx";
 import { LaunchButtons, SelectionBar } from "../assets/selection-bar.tsx";
 import { host } from "../host/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../host/live.ts";
-import { counted } from "../parts/format.ts";
+import { counted, formatNumber } from "../parts/format.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, Dropdown, TextField } from "../toolkit.tsx";
 import { DiagramView } from "./diagram-view.tsx";
@@ -85,12 +85,7 @@ function LocationGraph(props: {
     );
     if (keys.length > 0)
       return <SelectionBar {...{ location, index, canRun, onClear }} selected={keys} />;
-    if (!job)
-      return (
-        <p className="selection-bar muted">
-          Select assets to run them. Double-click one for its source.
-        </p>
-      );
+    if (!job) return <AllShown {...{ location, diagram, canRun }} />;
     const ops = selected.flatMap(({ subject }) => (subject.kind === "op" ? subject.op.name : []));
     return (
       <div className="selection-bar">
@@ -160,6 +155,27 @@ function LocationGraph(props: {
         )
       }
     />
+  );
+}
+
+function AllShown(props: { location: CodeLocation; diagram: Diagram; canRun: boolean }): ReactNode {
+  const nodes = props.diagram.cards.flatMap(({ subject }) =>
+    subject.kind === "asset" && isRunnable(subject.node) ? subject.node : [],
+  );
+  if (nodes.length === 0) return null;
+  return (
+    <div className="selection-bar">
+      <LaunchButtons
+        text={`Materialize all ${formatNumber(nodes.length)}`}
+        spec={{
+          location: props.location,
+          selection: { kind: "assets", keys: nodes.map(({ key }) => key) },
+        }}
+        partitioned={nodes.some(({ asset }) => asset.partitions)}
+        canRun={props.canRun}
+      />
+      <span className="muted">Click to select. Double-click for the source.</span>
+    </div>
   );
 }
 

@@ -1,22 +1,24 @@
 /** Config as fields or as YAML, with presets, and the button that launches it once it is valid. */
 import { useState, type ReactNode } from "react";
-import { scaffoldConfig } from "../../common/model/config/scaffold.ts";
-import type { Json, JsonObject } from "../../common/model/json.ts";
+
+import type { JsonObject } from "../../common/model/json.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { LaunchForm } from "../../common/protocol/runner.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
 import { host } from "../host/connection.ts";
 import { messageOf, valueOf } from "../host/use-answer.ts";
-import { counted } from "../parts/format.ts";
+import { counted, tagsInWords } from "../parts/format.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
-import { isMapping, rebased, withDefaults } from "./config-edit.ts";
-import { draftOf, errorsOf, isUnreadable, withField, withYaml } from "./draft.ts";
+import { rebased } from "./config-edit.ts";
+import { draftOf, errorsOf, isUnreadable, withConfig, withField, withYaml } from "./draft.ts";
 import { planForm } from "./form-plan.ts";
-import { ErrorList, FormView } from "./form-view.tsx";
+import { FormView } from "./form-view.tsx";
 import { Presets } from "./presets.tsx";
+import { parseTags } from "./tags.ts";
+import { YamlView } from "./yaml-view.tsx";
 
-const views = ["Form", "YAML"] as const;
+const views = ["Form", "YAML", "Tags"] as const;
 
 export function ConfigEditor(props: {
   spec: RunSpec;
@@ -31,16 +33,14 @@ export function ConfigEditor(props: {
   const [presets, setPresets] = useState(form.presets);
   const [launching, setLaunching] = useState(false);
   const [problem, setProblem] = useState<string>();
-  const replace = (config: Json | undefined): void =>
-    setDraft(draftOf(isMapping(config) ? config : {}, draft.revision + 1));
+  const [tags, setTags] = useState(tagsInWords(spec.tags ?? {}));
 
   const [base, setBase] = useState(defaults);
   if (JSON.stringify(base) !== JSON.stringify(defaults)) {
     setBase(defaults);
-    replace(rebased(draft.config, base, defaults));
+    setDraft(withConfig(draft, rebased(draft.config, base, defaults)));
   }
 
-  const sections = planForm(schema, draft.config);
   const errors = errorsOf(schema, draft);
   const unreadable = isUnreadable(draft);
   const ready = errors.length === 0 && obstacle === undefined && !launching;
@@ -60,9 +60,9 @@ export function ConfigEditor(props: {
     if (!ready) return;
     setLaunching(true);
     const forget = spec.partition !== undefined && Object.keys(defaults).length > 0;
-    void attempt(() => valueOf(host.submit({ ...spec, config: draft.config, forget }))).then(() =>
-      setLaunching(false),
-    );
+    void attempt(() =>
+      valueOf(host.submit({ ...spec, config: draft.config, tags: parseTags(tags), forget })),
+    ).then(() => setLaunching(false));
   }
 
   const save = (name: string): Promise<boolean> =>
@@ -70,9 +70,6 @@ export function ConfigEditor(props: {
       const { location, selection } = spec;
       setPresets(await valueOf(host.savePreset({ location, selection, name, yaml: draft.yaml })));
     });
-  const usualPaths = sections.flatMap(({ advanced, fields }) =>
-    advanced ? [] : fields.map(({ path }) => path),
-  );
 
   return (
     <div
@@ -90,30 +87,17 @@ export function ConfigEditor(props: {
         }}
       >
         <div className="scroller">
-          {view === "YAML" && (
-            <div className="sections yaml-view">
-              <div className="toolbar">
-                <Button
-                  disabled={unreadable}
-                  onPress={() => replace(scaffoldConfig(schema, draft.config))}
-                >
-                  Add required fields
-                </Button>
-                <Button
-                  disabled={unreadable}
-                  onPress={() => replace(withDefaults(schema, draft.config, usualPaths))}
-                >
-                  Fill in defaults
-                </Button>
-              </div>
+          {view === "YAML" && <YamlView {...{ schema, draft, errors }} onChange={setDraft} />}
+          {view === "Tags" && (
+            <div className="sections text-view">
+              <p className="muted">Tags for this run, one on each line.</p>
               <TextArea
-                label="Run config as YAML"
-                rows={Math.max(8, draft.yaml.split("\n").length + 1)}
-                value={draft.yaml}
-                invalid={errors.length > 0}
-                onChange={(yaml) => setDraft(withYaml(draft, yaml))}
+                label="Run tags"
+                placeholder="key=value"
+                rows={5}
+                value={tags}
+                onChange={setTags}
               />
-              <ErrorList errors={errors} />
             </div>
           )}
           {view === "Form" && unreadable && (
@@ -124,7 +108,8 @@ export function ConfigEditor(props: {
           {view === "Form" && !unreadable && (
             <FormView
               key={draft.revision}
-              {...{ sections, errors }}
+              sections={planForm(schema, draft.config)}
+              errors={errors}
               config={draft.config}
               onChange={(path, value, fault) =>
                 setDraft(withField(schema, draft, { path, value, fault }))
@@ -152,7 +137,7 @@ export function ConfigEditor(props: {
         <IconButton
           icon="discard"
           label="Reset to the defaults"
-          onPress={() => replace(defaults)}
+          onPress={() => setDraft(withConfig(draft, defaults))}
         />
       </footer>
     </div>

@@ -3,7 +3,7 @@ import type { ConfigType } from "../../common/model/config/schema.ts";
 import { validateConfig, type ConfigError } from "../../common/model/config/validate.ts";
 import { parseConfigYaml, writeConfigYaml } from "../../common/model/config/yaml.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
-import { roundedIntegers, withValue } from "./config-edit.ts";
+import { isMapping, roundedIntegers, withValue } from "./config-edit.ts";
 
 export interface Draft {
   yaml: string;
@@ -18,6 +18,10 @@ export interface Draft {
 export function draftOf(config: JsonObject, revision = 0): Draft {
   const yaml = Object.keys(config).length > 0 ? writeConfigYaml(config) : "";
   return { yaml, config, faults: [], revision };
+}
+
+export function withConfig(draft: Draft, config: Json | undefined): Draft {
+  return draftOf(isMapping(config) ? config : {}, draft.revision + 1);
 }
 
 export function withYaml(draft: Draft, yaml: string): Draft {

@@ -1,0 +1,10 @@
+/** Run tags as they are typed: one `key=value` on each line. A key alone has an empty value. */
+export function parseTags(text: string): Record<string, string> {
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
+  return Object.fromEntries(
+    lines.map((line) => {
+      const [key = "", ...value] = line.split("=");
+      return [key.trim(), value.join("=").trim()];
+    }),
+  );
+}
