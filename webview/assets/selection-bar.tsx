@@ -27,7 +27,14 @@ export function SelectionBar(props: {
   const only = selected.length === 1 ? selected[0] : undefined;
   return (
     <div className="selection-bar" role="toolbar" aria-label="Selection">
-      <div className="toolbar">
+      <LaunchButtons
+        text={`Materialize ${counted(keys.length, "asset")}`}
+        spec={{ location, selection: { kind: "assets", keys } }}
+        partitioned={keys.some((key) => index.get(key)?.asset.partitions)}
+        canRun={props.canRun}
+        disabled={keys.length === 0}
+      />
+      <div className="toolbar selection-options">
         <Checkbox label="Upstream" value={upstream} onChange={setUpstream} />
         <Checkbox label="Downstream" value={downstream} onChange={setDownstream} />
         <span className="spacer" />
@@ -40,13 +47,6 @@ export function SelectionBar(props: {
         )}
         <IconButton icon="close" label="Clear the selection" onPress={props.onClear} />
       </div>
-      <LaunchButtons
-        text={`Materialize ${counted(keys.length, "asset")}`}
-        spec={{ location, selection: { kind: "assets", keys } }}
-        partitioned={keys.some((key) => index.get(key)?.asset.partitions)}
-        canRun={props.canRun}
-        disabled={keys.length === 0}
-      />
     </div>
   );
 }

@@ -20,7 +20,7 @@ import { cardScale, paintStage, type Painting } from "./paint.ts";
 import { middleOf, type Placed } from "./scene.ts";
 import { useCamera } from "./use-camera.ts";
 
-/** A request to bring a frame or card, or else everything, into view. Each is honoured once. */
+/** A request to bring a frame or card, or else everything, into view. */
 export interface Aim {
   at?: string;
 }
@@ -45,10 +45,14 @@ export function Stage(props: StageProps): ReactNode {
   const [view, camera] = useCamera(element, size);
   const [activeId, setActiveId] = useState<string>();
 
-  const honoured = useRef<Aim>(undefined);
+  // Until the user moves it, the view keeps to its aim as the tab is resized or the graph grows.
+  const honoured = useRef<{ aim: Aim; extent: string }>(undefined);
   useLayoutEffect(() => {
-    if (!aim || aim === honoured.current || size.width === 0) return;
-    honoured.current = aim;
+    if (!aim || size.width === 0) return;
+    const extent = [size.width, scene.bounds.width, scene.bounds.height].join();
+    const last = honoured.current;
+    if (aim === last?.aim && (extent === last.extent || !camera.isAtRest())) return;
+    honoured.current = { aim, extent };
     const target = [...scene.frames, ...scene.cards].find(({ id }) => id === aim.at);
     // A target is shown with all around it, if that leaves it readable.
     const fits = Math.min(size.width / scene.bounds.width, size.height / scene.bounds.height) > 0.6;

@@ -9,6 +9,8 @@ export interface Camera {
   /** Zooms in too, if the scale is below `minScale`. */
   centreOn: (point: Point, minScale?: number) => void;
   zoomBy: (factor: number) => void;
+  /** Whether nothing has moved it since the last `fit`. */
+  isAtRest: () => boolean;
 }
 
 export interface View {
@@ -47,12 +49,16 @@ export function useCamera(element: HTMLElement | null, size: Size): [View, Camer
       const middle = zoomIdentity.translate(element.clientWidth / 2, element.clientHeight / 2);
       behaviour.transform(select(element), middle.scale(scaleFor(element)).translate(-x, -y));
     };
+    let fitted: ZoomTransform | null = null;
     return {
-      fit: (box) =>
+      fit: (box) => {
         show(centreOf(box), ({ clientWidth, clientHeight }) => {
           const room = (length: number): number => Math.max(1, length - 2 * fitMargin);
           return Math.min(1, room(clientWidth) / box.width, room(clientHeight) / box.height);
-        }),
+        });
+        fitted = element && zoomTransform(element);
+      },
+      isAtRest: () => element !== null && zoomTransform(element) === fitted,
       centreOn: (point, minScale = 0) => show(point, (e) => Math.max(minScale, zoomTransform(e).k)),
       zoomBy: (factor) => element && behaviour.scaleBy(select(element), factor),
     };

@@ -11,8 +11,8 @@ const editor = acquireVsCodeApi();
 
 // The library reads from and writes to a port. Messages arrive on the window and leave by the API.
 const connection = createMessageConnection(
-  new BrowserMessageReader(window as unknown as MessagePort),
-  new BrowserMessageWriter(Object.assign(new EventTarget(), editor) as unknown as MessagePort),
+  new BrowserMessageReader(window),
+  new BrowserMessageWriter(Object.assign(new EventTarget(), editor)),
 );
 
 export const host = callsOver<HostCalls>(connection);

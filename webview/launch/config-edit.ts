@@ -63,22 +63,22 @@ export function withDefaults(
   }, config);
 }
 
-/** JSON would round an integer above 2^53, and the run would get another number without a word. */
-export function roundedIntegers(
+/** JSON rounds an integer above 2^53 and drops infinity, so the run would get another value. */
+export function unsendableNumbers(
   schema: ConfigType,
   value: Json,
   path: string[] = [],
 ): ConfigError[] {
   if (typeof value === "object" && value !== null) {
     return Object.entries(value).flatMap(([name, item]) =>
-      roundedIntegers(schema, item, [...path, name]),
+      unsendableNumbers(schema, item, [...path, name]),
     );
   }
-  if (!Number.isInteger(value) || Number.isSafeInteger(value)) return [];
+  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return [];
   const type = typeAt(schema, path);
   const inner = type?.kind === "nullable" ? type.of : type;
-  if (inner?.kind === "scalar" && inner.scalar === "float") return [];
+  if (inner?.kind === "scalar" && inner.scalar === "float" && Number.isFinite(value)) return [];
   const message =
-    "This integer is too large for the form to send exactly. Set it in code, or launch with a config file.";
+    "The form cannot send this number exactly. Set it in code, or launch with a config file.";
   return [{ path, message, missing: false }];
 }

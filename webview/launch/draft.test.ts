@@ -83,7 +83,7 @@ test("text that is no value blocks a launch until it is repaired", () => {
 test("an integer that would be rounded on its way is refused", () => {
   const draft = withField(schema, draftOf({}), { path: limit, value: Number("9007199254740993") });
   expect(errorsOf(schema, draft)).toMatchObject([
-    { path: limit, message: expect.stringContaining("too large") },
+    { path: limit, message: expect.stringContaining("exactly") },
   ]);
 });
 

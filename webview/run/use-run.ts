@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
+import type { RunEvent, StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails, RunId } from "../../common/model/run.ts";
-import type { RunEvent } from "../../common/model/run-event.ts";
 import { host, onHost } from "../host/connection.ts";
 import { messageOf, type Answer } from "../host/use-answer.ts";
 import { linesOf, type LogLine } from "./log-lines.ts";
@@ -22,31 +22,20 @@ export function useRun(root: string, run: RunId, attempt: number): Answer<RunRec
     let after = 0;
     let reading = Promise.resolve();
     let queued = false;
-    const ended = new AbortController();
+    let watched = true;
 
+    /** Reads one page at a time, so that a step that never stops printing cannot hide its state. */
     async function read(): Promise<void> {
       queued = false;
       const details = await host.run({ root, run });
-      for (let more = true; more && !ended.signal.aborted;) {
-        const events = details ? await host.events({ root, run, after }) : [];
-        const failed = events.flatMap((event) =>
-          event.type === "checked" && !event.passed ? event : [],
-        );
-        more = events.length > 0;
-        after = events.at(-1)?.id ?? after;
-        record = {
-          details,
-          lines: more ? record.lines.concat(events.flatMap(linesOf)) : record.lines,
-          failedChecks:
-            failed.length > 0 ? record.failedChecks.concat(failed) : record.failedChecks,
-        };
-        setAnswer({ state: "ready", value: record });
-        // A step that never stops printing must not keep the others' states from being read.
-        if (isQueued()) return;
-      }
+      const events = details ? await host.events({ root, run, after }) : [];
+      if (!watched) return;
+      record = withEvents({ ...record, details }, events);
+      after = events.at(-1)?.id ?? after;
+      setAnswer({ state: "ready", value: record });
+      if (events.length > 0) catchUp();
     }
 
-    const isQueued = (): boolean => queued;
     function catchUp(): void {
       if (queued) return;
       queued = true;
@@ -58,9 +47,21 @@ export function useRun(root: string, run: RunId, attempt: number): Answer<RunRec
     const subscription = onHost("onRunChanged", ({ summary }) => summary.id === run && catchUp());
     catchUp();
     return () => {
-      ended.abort();
+      watched = false;
       subscription.dispose();
     };
   }, [root, run, attempt]);
   return answer;
+}
+
+function withEvents(record: RunRecord, events: StoredEvent[]): RunRecord {
+  if (events.length === 0) return record;
+  const failed = events.flatMap((event) =>
+    event.type === "checked" && !event.passed ? event : [],
+  );
+  return {
+    ...record,
+    lines: record.lines.concat(events.flatMap(linesOf)),
+    failedChecks: record.failedChecks.concat(failed),
+  };
 }
