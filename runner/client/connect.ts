@@ -26,12 +26,13 @@ export interface RunnerClient {
 
 const startTimeoutMs = 30_000;
 
-/** `dist` is the folder that holds the bundles. */
+/** `dist` is the folder that holds the bundles, and `home` stands in for `DAGLENS_HOME`. */
 export async function connectToRunner(project: {
   root: string;
   dist: string;
+  home?: string;
 }): Promise<Outcome<RunnerClient>> {
-  const folder = projectFolder(project.root);
+  const folder = projectFolder(project.root, project.home);
   // A runner that is just leaving, or a rival that is just starting, costs another turn.
   for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(50)) {
     const running = await greet(folder);

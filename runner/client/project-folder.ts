@@ -5,8 +5,8 @@ import { realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 
 /** Local and outside the repository, since SQLite's WAL fails on network and synced folders. */
-export function projectFolder(root: string): string {
-  const home = process.env.DAGLENS_HOME || envPaths("daglens", { suffix: "" }).data;
+export function projectFolder(root: string, home = process.env.DAGLENS_HOME): string {
+  home ||= envPaths("daglens", { suffix: "" }).data;
   const path = realpathSync.native(root);
   return resolve(home, "projects", `${basename(path)}-${shortHash(path)}`);
 }
