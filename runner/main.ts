@@ -5,10 +5,13 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Problem } from "../common/protocol/problem.ts";
+import { automationHandlers } from "./automation/handlers.ts";
+import { partitionHandlers } from "./partitions/handlers.ts";
+import { remoteHandlers } from "./remote/handlers.ts";
+import { runHandlers } from "./runs/handlers.ts";
 import { Project } from "./project.ts";
 import { Launcher } from "./runs/launcher.ts";
 import { announcer } from "./server/announcer.ts";
-import { handlers } from "./server/handlers.ts";
 import { Lifetime } from "./server/lifetime.ts";
 import { Listener } from "./server/listener.ts";
 import { lockProject } from "./server/lock.ts";
@@ -47,6 +50,13 @@ async function start(): Promise<Problem | undefined> {
   process.on("SIGTERM", stop).on("SIGINT", stop);
   const lifetime = new Lifetime(stop);
   const launcher = new Launcher(project, announcer(listener.emit), () => lifetime.hold());
-  await listener.listen(handlers(project, launcher), lifetime);
+  const runner = { project, launcher, lifetime };
+  const handlers = {
+    ...runHandlers(runner),
+    ...partitionHandlers(runner),
+    ...automationHandlers(runner),
+    ...remoteHandlers(runner),
+  };
+  await listener.listen(handlers, lifetime);
   return undefined;
 }

@@ -19,11 +19,16 @@ export interface Context {
 }
 
 export class Project {
+  readonly root: string;
+  /** Where the project's data is kept. */
+  readonly folder: string;
   readonly histories: Histories;
   readonly emit: Emit<RunnerEvents>;
   private readonly pythons: Pythons;
 
   constructor(root: string, folder: string, emit: Emit<RunnerEvents>) {
+    this.root = root;
+    this.folder = folder;
     this.emit = emit;
     this.pythons = new Pythons({ root, defaultInstance: join(folder, "dagster") });
     this.histories = new Histories(folder, () => emit("onHistoryReplaced", undefined));

@@ -16,6 +16,9 @@ import type {
   Selection,
 } from "../model/run.ts";
 import type { Step } from "../model/step.ts";
+import type { AutomationCalls, AutomationEvents } from "./automation.ts";
+import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
+import type { RemoteCalls, RemoteEvents } from "./remote.ts";
 import type { Outcome } from "./problem.ts";
 
 /** Travels with every call that needs Python, and is never stored. */
@@ -56,7 +59,10 @@ export interface Preview {
   truncated: boolean;
 }
 
-export interface RunnerCalls {
+export type RunnerCalls = RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
+export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents & RemoteEvents;
+
+export interface RunCalls {
   /** Starts Python and imports Dagster, but none of the user's code. */
   warm(runtime: Runtime): Promise<Outcome<{ dagster: string }>>;
 
@@ -94,7 +100,7 @@ export interface RunnerCalls {
 }
 
 /** Bursts are folded, so each event is a cue to draw or to ask again. */
-export interface RunnerEvents {
+export interface RunEvents {
   /** Also sent when the run only has new events. `steps` holds the ones that changed. */
   onRunChanged(change: { summary: RunSummary; steps: Step[] }): void;
   onAssetsChanged(nothing: undefined): void;

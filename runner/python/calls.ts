@@ -10,8 +10,12 @@ import { PythonError } from "../../common/model/python-error.ts";
 import { WorkerEvent, type RunEvent, type StepKey } from "../../common/model/run-event.ts";
 import type { PartitionChoice, RunId, Selection } from "../../common/model/run.ts";
 import type { Debugging, LaunchForm } from "../../common/protocol/runner.ts";
+import { automationCalls } from "../automation/calls.ts";
+import { partitionCalls } from "../partitions/calls.ts";
+import { remoteCalls } from "../remote/calls.ts";
 import { Executor, PlanStep } from "../scheduler/plan.ts";
 import type { KnownState } from "../scheduler/schedule.ts";
+import { call, type None } from "./call.ts";
 
 const texts = z.array(z.string());
 const tags = z.record(z.string(), z.string());
@@ -56,17 +60,6 @@ const BadConfig = z.object({
 
 export const Ending = z.object({ code: z.optional(z.number()), signal: z.optional(z.number()) });
 export type Ending = z.infer<typeof Ending>;
-
-function call<Params extends object>() {
-  return <Answer>(answer: z.ZodMiniType<Answer>): Call<Params, Answer> => ({ answer });
-}
-
-interface Call<Params, Answer> {
-  answer: z.ZodMiniType<Answer>;
-  params?: Params;
-}
-
-type None = Record<string, never>;
 
 export const calls = {
   // Any worker.
@@ -125,6 +118,10 @@ export const calls = {
   survey: call<{ pid: number }>()(nothing),
   end: call<{ pid: number }>()(nothing),
   forget: call<{ pid: number }>()(nothing),
+
+  ...partitionCalls,
+  ...automationCalls,
+  ...remoteCalls,
 };
 
 export type CallName = keyof typeof calls;

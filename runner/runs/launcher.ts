@@ -29,6 +29,7 @@ export interface Launch {
 export class Launcher {
   /** Also holds each run whose end could not be stored, so that clients learn why. */
   private readonly runs = new Map<RunId, Run>();
+  private readonly observers: ((run: Run, runtime: Runtime) => void)[] = [];
   private readonly pools = new Pools();
   private readonly project: Project;
   private readonly announce: RunListener;
@@ -51,6 +52,11 @@ export class Launcher {
         .catch(refused)
         .finally(release);
     });
+  }
+
+  /** The observer is given each run as it starts, whoever launched it. */
+  observe(observer: (run: Run, runtime: Runtime) => void): void {
+    this.observers.push(observer);
   }
 
   live(id: RunId): Run | undefined {
@@ -89,6 +95,7 @@ export class Launcher {
     }
     const { id } = run.journal.summary;
     this.runs.set(id, run);
+    for (const observer of this.observers) observer(run, launch.runtime);
     started(run);
 
     await run.over;

@@ -24,7 +24,7 @@ export class History {
   readonly runs: RunTable;
   readonly assets: AssetTable;
   readonly snapshots: SnapshotTable;
-  private readonly database: Database;
+  readonly database: Database;
 
   constructor(path: string) {
     this.database = new Database(path, migrations);

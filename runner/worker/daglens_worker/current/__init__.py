@@ -1,6 +1,7 @@
 """The back end for Dagster 1.9 and later. A back end is these three names."""
 
 from daglens_worker.current import (
+    backfills,
     clerk,
     config_schema,
     definitions,
@@ -8,7 +9,9 @@ from daglens_worker.current import (
     graph,
     planning,
     preview,
+    remote,
     selection,
+    ticks,
 )
 from daglens_worker.current.instance import open_instance
 from daglens_worker.current.rehearsal import rehearse
@@ -31,4 +34,7 @@ CALLS = {
     "recordStep": clerk.record_step,
     "endRun": clerk.end_run,
     "isCanceling": clerk.is_canceling,
+    **backfills.CALLS,
+    **ticks.CALLS,
+    **remote.CALLS,
 }

@@ -1,14 +1,13 @@
-/** Answers each call of the runner's contract. */
+/** Answers the calls that load code, launch runs and read history. */
 import { isOver } from "../../common/model/run.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
-import type { RunnerCalls } from "../../common/protocol/runner.ts";
+import type { RunCalls } from "../../common/protocol/runner.ts";
 import { preview } from "../assets/preview.ts";
 import { assetStatuses } from "../assets/statuses.ts";
 import { outcomeOf, refusal } from "../problem-error.ts";
-import type { Project } from "../project.ts";
-import type { Launcher } from "../runs/launcher.ts";
+import type { Runner } from "../runner.ts";
 
-export function handlers(project: Project, launcher: Launcher): Handlers<RunnerCalls> {
+export function runHandlers({ project, launcher }: Runner): Handlers<RunCalls> {
   const { histories } = project;
   return {
     warm: (runtime) =>

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addBackfillCommand(program: Command): void {
+  program.command("backfill");
+}

@@ -1,0 +1,2 @@
+export type AutomationCalls = object;
+export type AutomationEvents = object;

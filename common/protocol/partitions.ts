@@ -1,0 +1,2 @@
+export type PartitionCalls = object;
+export type PartitionEvents = object;

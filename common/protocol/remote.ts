@@ -1,0 +1,2 @@
+export type RemoteCalls = object;
+export type RemoteEvents = object;

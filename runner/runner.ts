@@ -1,0 +1,10 @@
+/** The parts of a runner that its features are built on. */
+import type { Project } from "./project.ts";
+import type { Launcher } from "./runs/launcher.ts";
+import type { Lifetime } from "./server/lifetime.ts";
+
+export interface Runner {
+  project: Project;
+  launcher: Launcher;
+  lifetime: Lifetime;
+}
