@@ -64,6 +64,11 @@ export class Projects extends Owner {
         wake();
       }),
     );
+
+    // The runner tells "code edited" from the files on disk, but only when it is asked.
+    this.own(vscode.workspace.createFileSystemWatcher("**/*.py")).onDidChange(() => {
+      for (const project of this.all) if (project.isConnected) void project.refreshStatuses();
+    });
   }
 
   get all(): Project[] {
