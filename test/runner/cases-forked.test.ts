@@ -1,0 +1,3 @@
+import { caseFolders, testCases } from "./cases.ts";
+
+testCases(caseFolders("runs", "isolation"));
