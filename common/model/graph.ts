@@ -44,6 +44,8 @@ export const Asset = z.object({
   partitions: z.optional(Partitioning),
   /** The automation condition, in words. */
   automation: z.optional(z.string()),
+  /** Dagster 0.11 and 0.12 have no asset definitions, so an asset is known by the solid that writes it. */
+  inferred: z.optional(z.object({ job: z.string(), op: z.string() })),
 });
 export type Asset = z.infer<typeof Asset>;
 
@@ -67,9 +69,19 @@ export type OpEdge = z.infer<typeof OpEdge>;
 
 const job = { ...definition, name: z.string(), partitions: z.optional(Partitioning) };
 
+/** What a pipeline of Dagster 0.11 or 0.12 can be launched with. The first mode is the default. */
+export const Pipeline = z.object({ modes: names, presets: names, partitionSets: names });
+export type Pipeline = z.infer<typeof Pipeline>;
+
 export const Job = z.discriminatedUnion("kind", [
   z.object({ ...job, kind: z.literal("assets"), assets: z.array(key) }),
-  z.object({ ...job, kind: z.literal("ops"), ops: z.array(Op), edges: z.array(OpEdge) }),
+  z.object({
+    ...job,
+    kind: z.literal("ops"),
+    ops: z.array(Op),
+    edges: z.array(OpEdge),
+    pipeline: z.optional(Pipeline),
+  }),
 ]);
 export type Job = z.infer<typeof Job>;
 

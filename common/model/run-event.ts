@@ -50,7 +50,12 @@ export const WorkerEvent = z.discriminatedUnion("type", [
   }),
   /** With no `wait`, the step is moving again. */
   z.object({ type: z.literal("waiting"), step, wait: z.optional(Wait) }),
-  z.object({ type: z.literal("materialized"), ...report }),
+  z.object({
+    type: z.literal("materialized"),
+    ...report,
+    /** The assets that the step read. Only Dagster 0.11 and 0.12 infer these as they run. */
+    parents: z.optional(z.array(branded<AssetKey>())),
+  }),
   z.object({ type: z.literal("observed"), ...report }),
   z.object({
     type: z.literal("checked"),

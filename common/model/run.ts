@@ -16,7 +16,15 @@ export type Selection =
   | { kind: "query"; query: string; missingUpstream?: boolean }
   | { kind: "checks"; checks: CheckKey[] }
   /** The name may be left out where there is one job. `ops` takes Dagster's op selection syntax. */
-  | { kind: "job"; name?: string; repository?: string; ops?: string[] };
+  | ({ kind: "job"; name?: string; repository?: string; ops?: string[] } & PipelineChoices);
+
+/** For Dagster 0.11 and 0.12. Each may be left out where the pipeline has only one. */
+export interface PipelineChoices {
+  mode?: string;
+  /** Brings a mode, config, tags and a solid selection. None is used unless it is named. */
+  preset?: string;
+  partitionSet?: string;
+}
 
 export type PartitionChoice =
   | { kind: "key"; key: string }

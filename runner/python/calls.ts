@@ -29,6 +29,9 @@ const Target = z.object({
   repository: z.string(),
   job: z.string(),
   ops: z.optional(texts),
+  mode: z.optional(z.string()),
+  preset: z.optional(z.string()),
+  partitionSet: z.optional(z.string()),
   assets: z.optional(assets),
   checks: z.optional(z.array(CheckKey)),
   partition: z.optional(
