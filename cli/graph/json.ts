@@ -7,9 +7,13 @@ import type { Json } from "../../common/model/json.ts";
 export function graphAsJson(graph: Graph, top: string): Json {
   return {
     assets: sortedBy(graph.assets, ({ key }) => userString(key)).map(
-      ({ key, deps, group, partitions, execution }) => ({
+      ({ key, deps, unsureDeps, group, partitions, execution }) => ({
         key: userString(key),
-        deps: deps.map(userString).sort(),
+        deps: deps
+          .filter((dep) => !unsureDeps?.includes(dep))
+          .map(userString)
+          .sort(),
+        ...(unsureDeps && { unsure_deps: unsureDeps.map(userString).sort() }),
         group,
         partitions: partitions && partitions.kind !== "unknown" ? partitions.kind : null,
         materializable: execution === "materializable",
@@ -45,6 +49,6 @@ function jobAsJson(job: Job): Json {
 
 const userString = (key: AssetKey): string => keyParts(key).join("/");
 
-export function sortedBy<Item>(items: Item[], label: (item: Item) => string): Item[] {
+function sortedBy<Item>(items: Item[], label: (item: Item) => string): Item[] {
   return items.toSorted((a, b) => Number(label(a) > label(b)) - Number(label(a) < label(b)));
 }

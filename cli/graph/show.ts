@@ -5,11 +5,13 @@ import type { Graph } from "../../common/model/graph.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { Refusal } from "../exit.ts";
 import { resolveLocations, type LocationFlags } from "../location.ts";
+import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
 import { graphAsJson } from "./json.ts";
 import { graphAsMermaid } from "./mermaid.ts";
 import { graphAsTree } from "./tree.ts";
 
-export interface GraphFlags extends LocationFlags {
+export interface GraphFlags extends LocationFlags, PythonFlags {
+  loaded?: boolean;
   json?: boolean;
   mermaid?: boolean;
 }
@@ -17,7 +19,7 @@ export interface GraphFlags extends LocationFlags {
 export async function showGraph(folder: string, flags: GraphFlags): Promise<void> {
   const top = resolve(folder);
   const locations = await resolveLocations(flags, top);
-  const graphs = await readGraphs(top, locations);
+  const graphs = await (flags.loaded ? loadGraphs(locations, flags) : readGraphs(top, locations));
   if (flags.json) console.log(JSON.stringify(graphAsJson(combine(graphs), top), null, 1));
   else if (flags.mermaid) console.log(graphAsMermaid(combine(graphs)));
   else
@@ -26,6 +28,16 @@ export async function showGraph(folder: string, flags: GraphFlags): Promise<void
         .map((graph, index) => graphAsTree(locations[index]?.name ?? "", graph, top))
         .join("\n\n"),
     );
+}
+
+async function loadGraphs(locations: CodeLocation[], flags: PythonFlags): Promise<Graph[]> {
+  const load = (location: CodeLocation): Promise<Graph> =>
+    withRunner(location.root, async (runner) =>
+      valueOf(await runner.calls.load({ location, runtime: runtimeFor(location, flags) })),
+    );
+  const graphs: Graph[] = [];
+  for (const location of locations) graphs.push(await load(location));
+  return graphs;
 }
 
 async function readGraphs(top: string, locations: CodeLocation[]): Promise<Graph[]> {

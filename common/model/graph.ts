@@ -34,6 +34,8 @@ export const Asset = z.object({
   ...definition,
   key,
   deps: z.array(key),
+  /** Those of `deps` that are bare names, and may turn out to mean an asset that was not read. */
+  unsureDeps: z.optional(z.array(key)),
   group: z.string(),
   /** An external asset is only named here: something else produces it. */
   execution: z.enum(["materializable", "observable", "external"]),

@@ -1,4 +1,5 @@
 /** What the extension and the language server say to each other beyond standard LSP. */
+import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { Graph } from "../model/graph.ts";
@@ -9,6 +10,8 @@ export interface AnalysedLocation {
   graph: Graph;
   /** Files that do not parse just now. Their definitions are the last good ones. */
   brokenFiles: string[];
+  /** The assets whose definitions hold those errors. */
+  brokenAssets: AssetKey[];
 }
 
 /** Notifications from the server, by method. */

@@ -5,6 +5,11 @@ import { loadLocation } from "./dagster/entry.ts";
 import { definitionsOf } from "./dagster/definitions.ts";
 import type { Repository } from "./dagster/repository.ts";
 import { resolveRepository } from "./dagster/resolve.ts";
+import { attributeOf } from "./evaluator/attributes.ts";
+import { evaluate } from "./evaluator/expressions.ts";
+import { sourceOfImport } from "./evaluator/imports.ts";
+import { Scope } from "./evaluator/scope.ts";
+import type { Expression, StatementOf } from "./syntax/tree.ts";
 import { newCall } from "./evaluator/calls.ts";
 import { Evaluator } from "./evaluator/evaluator.ts";
 import { traceFunction } from "./evaluator/functions.ts";
@@ -61,10 +66,6 @@ export class Analysis {
       : read);
   }
 
-  get snapshot(): Graph | undefined {
-    return this.#snapshot;
-  }
-
   set snapshot(graph: Graph | undefined) {
     this.#snapshot = graph;
     this.#graph = undefined;
@@ -112,6 +113,31 @@ export class Analysis {
     const trace = traceFunction(this.#program, fn);
     this.#traces.set(fn, trace);
     return trace;
+  }
+
+  /** What an expression would be at the top level of a file. */
+  valueOf(file: string, expression: Expression): Value | undefined {
+    return this.#atTopOf(file, (run, scope) => evaluate(run, scope, expression));
+  }
+
+  /** What an import statement of a file finds under one of its names. */
+  importedValue(file: string, statement: StatementOf<"from">, name: string): Value | undefined {
+    return this.#atTopOf(file, (run, scope) =>
+      attributeOf(run, sourceOfImport(run, scope, statement), name, statement),
+    );
+  }
+
+  #atTopOf(file: string, read: (run: Evaluator, scope: Scope) => Value): Value | undefined {
+    const top = this.module(file)?.scope;
+    if (!top) return undefined;
+    const run = new Evaluator(this.#program, Object.assign(new Unit(), { isolated: true }));
+    let value: Value | undefined;
+    withinLimits(
+      run,
+      startOf(file),
+      () => (value = read(run, new Scope(top.module, run.epoch, top))),
+    );
+    return value;
   }
 
   /** Forgets what depends on these files' texts. */

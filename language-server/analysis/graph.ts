@@ -14,7 +14,8 @@ import { spanOf, textOf } from "./syntax/source.ts";
 export function graphOf(repository: Repository): Graph {
   const assets = new Map<AssetKey, Asset>();
   for (const asset of repository.assets) {
-    if (asset.definition ?? !assets.has(asset.key)) assets.set(asset.key, assetOf(asset));
+    if (asset.definition ?? !assets.has(asset.key))
+      assets.set(asset.key, assetOf(asset, repository.gaps.length > 0));
   }
   const named = [...assets.values()].flatMap(({ deps }) => deps);
   for (const key of [...named, ...repository.checks.map(({ check }) => check.asset.key)]) {
@@ -77,11 +78,15 @@ export function graphOf(repository: Repository): Graph {
   };
 }
 
-export function assetOf({ key, spec, definition, upstream }: ResolvedAsset): Asset {
+function assetOf({ key, spec, definition, upstream }: ResolvedAsset, hasGaps: boolean): Asset {
+  const unsure = upstream.filter(
+    ({ found, dependency }) => hasGaps && !found && dependency.key.parts.length === 1,
+  );
   const resources = definition?.resources.map((use) => use.key) ?? [];
   return {
     key,
     deps: [...new Set(upstream.map((each) => each.key))],
+    unsureDeps: unsure.length > 0 ? unsure.map((each) => each.key) : undefined,
     group: groupOf(spec) ?? "default",
     execution: definition?.execution ?? "external",
     kinds: spec.kinds,
@@ -99,7 +104,7 @@ export function assetOf({ key, spec, definition, upstream }: ResolvedAsset): Ass
   };
 }
 
-export function externalAsset(key: AssetKey): Asset {
+function externalAsset(key: AssetKey): Asset {
   return {
     key,
     deps: [],
@@ -149,7 +154,7 @@ export function scheduleOf({
   };
 }
 
-export function describeResource(value: Value): { type?: string; description?: string } {
+function describeResource(value: Value): { type?: string; description?: string } {
   if (value.kind === "instance") return { type: value.class.name, description: value.class.doc };
   if (value.kind === "resource") return { type: value.fn?.name, description: value.description };
   const name = value.kind === "call" || value.kind === "external" ? value.name : "";

@@ -1,4 +1,5 @@
 /** Fills what could not be read from source with what Dagster last loaded. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
 
 /**
@@ -18,10 +19,18 @@ export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) =
     const other = loadedAssets.get(asset.key);
     if (!other) return asset;
     if (!asset.span) return isOpaque ? other : asset;
-    const deps = hasOpenDeps(asset) ? [...new Set([...asset.deps, ...other.deps])] : asset.deps;
+    const meant = (dep: AssetKey): AssetKey =>
+      (asset.unsureDeps?.includes(dep) &&
+        !other.deps.includes(dep) &&
+        other.deps.find((each) => each.endsWith(`/${dep}`))) ||
+      dep;
+    const deps = [
+      ...new Set([...asset.deps.map(meant), ...(hasOpenDeps(asset) ? other.deps : [])]),
+    ];
     return {
       ...asset,
       deps,
+      unsureDeps: undefined,
       partitions: asset.partitions?.kind === "unknown" ? other.partitions : asset.partitions,
     };
   });
@@ -39,7 +48,10 @@ export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) =
   };
   const byName = ({ name }: { name: string }): string => name;
   return {
-    assets: [...assets, ...added],
+    assets: [
+      ...assets.filter(({ key, span }) => span ?? (named.has(key) || loadedAssets.has(key))),
+      ...added,
+    ],
     checks: add(read.checks, loaded.checks, ({ asset, name }) => `${asset}:${name}`),
     jobs: add(read.jobs.map(fillJob), loaded.jobs, byName),
     schedules: add(

@@ -1,5 +1,6 @@
 /** The open folders: their code locations, and the analysis of each. */
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { Graph } from "../../common/model/graph.ts";
 import { projectFileNames, type ProjectProblem } from "../../common/project/declared.ts";
 import { discoverLocations } from "../../common/project/discover.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
@@ -27,6 +28,7 @@ export class Workspace {
   problems: ProjectProblem[] = [];
   readonly texts: Texts;
   readonly #shell: Shell;
+  readonly #snapshots = new Map<string, Graph>();
   #options: WorkspaceOptions;
   #files: string[] | undefined;
 
@@ -89,6 +91,13 @@ export class Workspace {
     if (text !== undefined) this.#adoptIfUnclaimed(file);
   }
 
+  /** Takes the graph that Dagster last loaded for a location, by the location's id. */
+  setSnapshot(id: string, graph: Graph): void {
+    this.#snapshots.set(id, graph);
+    for (const analysis of this.locations)
+      if (locationId(analysis.location) === id) analysis.snapshot = graph;
+  }
+
   /** For files and folders that were made, changed or deleted on the disk. */
   changedOnDisk(paths: string[]): void {
     const relisted = paths
@@ -140,25 +149,19 @@ export class Workspace {
       ? []
       : this.folders.map((folder) => discoverLocations(this.texts, folder));
     const locations = this.#options.locations ?? found.flatMap((each) => each.locations);
-    const snapshots = new Map(
-      this.locations.map(({ location, snapshot }) => [locationId(location), snapshot]),
-    );
     this.problems = found.flatMap((each) => each.problems);
-    this.locations = [
-      ...new Map(locations.map((location) => [locationId(location), location])),
-    ].map(([id, location]) => {
-      const analysis = this.#analyse(location);
-      analysis.snapshot = snapshots.get(id);
-      return analysis;
-    });
+    const distinct = new Map(locations.map((location) => [locationId(location), location]));
+    this.locations = [...distinct.values()].map((location) => this.#analyse(location));
   }
 
   #analyse(location: CodeLocation): Analysis {
     const folder = this.folders.find((each) => isInside(each, location.root)) ?? location.root;
-    return new Analysis(
+    const analysis = new Analysis(
       this.texts,
       location,
       surroundingsOf(this.texts, this.#shell, folder, location),
     );
+    analysis.snapshot = this.#snapshots.get(locationId(location));
+    return analysis;
   }
 }

@@ -17,11 +17,14 @@ export function executeImport(run: Evaluator, scope: Scope, node: StatementOf<"i
   }
 }
 
+export function sourceOfImport(run: Evaluator, scope: Scope, node: StatementOf<"from">): Value {
+  return node.level === 0
+    ? importModule(run, node.module, node)
+    : importRelative(run, scope.module.value, node.level, node.module, node);
+}
+
 export function executeFrom(run: Evaluator, scope: Scope, node: StatementOf<"from">): void {
-  const module =
-    node.level === 0
-      ? importModule(run, node.module, node)
-      : importRelative(run, scope.module.value, node.level, node.module, node);
+  const module = sourceOfImport(run, scope, node);
   if (node.names !== "*") {
     for (const { name, alias } of node.names) {
       scope.variables.set((alias ?? name).id, attributeOf(run, module, name.id, name));

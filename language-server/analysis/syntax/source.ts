@@ -25,6 +25,12 @@ export class Source {
     this.#successor = newer && { source: newer, ...sharedEnds(this.text, newer.text) };
   }
 
+  /** Where the newer text starts to differ from this one. */
+  editedPlace(): Place | undefined {
+    const start = this.#successor?.sameStart;
+    return start === undefined ? undefined : { source: this, start, end: start };
+  }
+
   positionAt(offset: number): Position {
     if (this.#successor) {
       const { source, sameStart, sameEnd } = this.#successor;

@@ -1,0 +1,63 @@
+/** What surrounds the cursor, read from tokens alone, since code that is being typed does not parse. */
+
+export interface Bracket {
+  opener: string;
+  /** The dotted name before a round bracket. */
+  callee: string;
+  /** The keyword of the argument that the cursor is in. */
+  keyword: string;
+  /** The strings that come before the cursor, directly in this bracket. */
+  strings: string[];
+  /** Whether it holds a function's parameters. */
+  isSignature: boolean;
+}
+
+export interface Context {
+  /** Outermost first. */
+  brackets: Bracket[];
+  /** The string that the cursor is in. `start` is the offset of its opening quote. */
+  string?: { start: number; quote: string };
+  /** The names of the decorators above the latest `def`. */
+  decorators: string[];
+  /** The last token before the word that is being typed. */
+  previous: string;
+  word: string;
+}
+
+const tokenPattern =
+  /#.*|("""|''')(?:\\[^]|[^\\])*?(?:\1|$)|(["'])(?:\\.|(?!\2)[^\\\n])*\2?|@?[\p{L}\d_.]+|[=!<>]=|\S/gu;
+
+/** `text` ends at the cursor. Nothing is given in a comment or a docstring. */
+export function contextAtEndOf(text: string): Context | undefined {
+  const context: Context = { brackets: [], decorators: [], previous: "", word: "" };
+  let pending: string[] = [];
+  let beforePrevious = "";
+  for (const match of text.matchAll(tokenPattern)) {
+    const [token, triple, quote] = match;
+    const isLast = match.index + token.length === text.length;
+    if (isLast && (token.startsWith("#") || triple)) return undefined;
+    if (isLast && quote && (token.length === 1 || !token.endsWith(quote)))
+      return { ...context, string: { start: match.index, quote } };
+    if (isLast && /^[\p{L}_]/u.test(token)) return { ...context, word: token };
+    if (token.startsWith("#")) continue;
+
+    const inner = context.brackets.at(-1);
+    if (token === "def") [context.decorators, context.brackets, pending] = [pending, [], []];
+    else if (token.startsWith("@")) pending.push(token.replace(/^@(.*\.)?/, ""));
+    else if ("([{".includes(token)) {
+      const callee = token === "(" ? context.previous.replace("@", "") : "";
+      context.brackets.push({
+        opener: token,
+        callee,
+        keyword: "",
+        strings: [],
+        isSignature: beforePrevious === "def",
+      });
+    } else if (")]}".includes(token)) context.brackets.pop();
+    else if (inner && quote) inner.strings.push(token.slice(1, -1));
+    else if (inner && (token === "=" || token === ","))
+      inner.keyword = token === "=" ? context.previous : "";
+    [beforePrevious, context.previous] = [context.previous, token];
+  }
+  return context;
+}

@@ -1,0 +1,117 @@
+/** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
+import type { AssetStatus } from "../../../common/model/asset-status.ts";
+import type { Partitioning } from "../../../common/model/graph.ts";
+import type { RunSpec } from "../../../common/model/run.ts";
+import type { CheckSpec } from "../../analysis/dagster/model.ts";
+import { describePartitions } from "../../analysis/dagster/partitions.ts";
+import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
+import { given } from "../../analysis/evaluator/read.ts";
+import {
+  describeAttempt,
+  describeChecks,
+  describeOutdated,
+  describeRows,
+  plural,
+} from "../statuses.ts";
+import { action, title, type Action, type LensContext } from "./lens.ts";
+
+const periods: Partial<Record<Partitioning["kind"], string>> = {
+  hourly: "hour",
+  daily: "day",
+  weekly: "week",
+  monthly: "month",
+};
+
+export function assetActions(context: LensContext, assets: ResolvedAsset[]): Action[] {
+  const { location, statuses } = context;
+  const [first] = assets;
+  if (!first) return [];
+  const keys = [...new Set(assets.map(({ key }) => key))];
+  const lineage = action("Lineage", "daglens.showAsset", { location, asset: first.key });
+  const { definition, spec } = first;
+  if (!definition) return [lineage];
+  if (assets.some((asset) => asset.definition !== definition)) {
+    const text = title(`Materialize… (${plural(keys.length, "asset")})`, "play");
+    return [action(text, "daglens.launchSome", { location, assets: keys }), lineage];
+  }
+
+  const run: RunSpec = { location, selection: { kind: "assets", keys } };
+  const status = statuses.of(location.root, first.key);
+  const partitions = spec.partitions && describePartitions(spec.partitions).kind;
+  const partition = partitions && (status?.attempt?.partition ?? status?.partitions?.latestKey);
+  const words = [
+    definition.execution === "observable" ? "Observe" : "Materialize",
+    keys.length > 1 && plural(keys.length, "asset"),
+    partitions === "daily" ? partition?.replace(/^\d{4}-(?=\d\d-\d\d$)/, "") : partition,
+  ];
+  const isConfigurable =
+    definition.fn?.parameters.some(({ name }) => name === "config") ||
+    given(definition.call, "config_schema");
+  return [
+    action(title(words.filter(Boolean).join(" "), "play"), "daglens.launch", run),
+    ...(partitions
+      ? [action(`Other ${periods[partitions] ?? "partition"}…`, "daglens.launchPartition", run)]
+      : []),
+    ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),
+    action("Debug", "daglens.debug", run),
+    lineage,
+    ...(status ? statusActions(context, status) : []),
+  ];
+}
+
+function statusActions({ location }: LensContext, status: AssetStatus): Action[] {
+  const { key: asset, attempt, latest, partitions, checks } = status;
+  const details = (text: string | undefined, icon?: string): Action[] =>
+    text === undefined ? [] : [action(title(text, icon), "daglens.showAsset", { location, asset })];
+  const state = attempt && describeAttempt(attempt);
+  const rows = describeRows(status);
+  return [
+    ...(state
+      ? [
+          action(title(state.words, state.icon), "daglens.showRun", {
+            root: location.root,
+            run: attempt.run,
+          }),
+        ]
+      : []),
+    ...details(partitions && `${partitions.materialized}/${partitions.total}`),
+    ...details(!attempt && latest ? "materialized" : undefined, "check"),
+    ...details(rows),
+    ...details(
+      describeChecks(status),
+      checks.some(({ passed }) => !passed) ? "warning" : undefined,
+    ),
+    ...details(describeOutdated(status), "history"),
+  ];
+}
+
+export function checkActions({ location, statuses }: LensContext, checks: CheckSpec[]): Action[] {
+  const [first] = checks;
+  if (!first) return [];
+  const run: RunSpec = {
+    location,
+    selection: {
+      kind: "checks",
+      checks: checks.map(({ asset, name }) => ({ asset: asset.key, name })),
+    },
+  };
+  const results = checks.flatMap(
+    ({ asset, name }) =>
+      statuses.of(location.root, asset.key)?.checks.find((result) => result.name === name) ?? [],
+  );
+  const failed = results.filter(({ passed }) => !passed).length;
+  const count = checks.length > 1 ? `${failed || results.length} ` : "";
+  const outcome =
+    failed > 0 ? title(`${count}failed`, "warning") : title(`${count}passed`, "check");
+  return [
+    action(
+      title(checks.length > 1 ? `Run ${checks.length} checks` : "Run check", "play"),
+      "daglens.launch",
+      run,
+    ),
+    action("Debug", "daglens.debug", run),
+    ...(results.length > 0
+      ? [action(outcome, "daglens.showAsset", { location, asset: first.asset.key })]
+      : []),
+  ];
+}

@@ -1,0 +1,105 @@
+/** The lenses of jobs, ops, schedules and sensors. */
+import type { RunSpec } from "../../../common/model/run.ts";
+import { jobNameOf } from "../../analysis/dagster/automation.ts";
+import type { Definition, Instigator } from "../../analysis/dagster/model.ts";
+import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
+import { wiringOf } from "../../analysis/dagster/wiring.ts";
+import { scheduleOf } from "../../analysis/graph.ts";
+import { describeSchedule } from "../cron.ts";
+import { plural } from "../statuses.ts";
+import { action, label, title, type Action, type LensContext } from "./lens.ts";
+
+// A factory's jobs, or the jobs that share an op, would not fit on one line.
+const maxJobsInRow = 3;
+
+const runOf = ({ location }: LensContext, name: string, ops?: string[]): RunSpec => ({
+  location,
+  selection: { kind: "job", name, ops },
+});
+
+export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] {
+  const names = jobs.flatMap(({ definition }) => definition.name ?? []);
+  const [[job], [name]] = [jobs, names];
+  if (!job || name === undefined) return [];
+  if (names.length > 1) return runEach(context, names);
+  const run = runOf(context, name);
+  const partitioned = ({ assetsByKey } = context.analysis.repository): boolean =>
+    !!job.definition.partitions ||
+    !!job.assets?.some((key) => assetsByKey.get(key)?.[0]?.spec.partitions);
+  return [
+    action(title("Run job", "play"), "daglens.launch", run),
+    ...(partitioned() ? [action("Other partition…", "daglens.launchPartition", run)] : []),
+    action("With config…", "daglens.launchForm", run),
+    action("Debug", "daglens.debug", run),
+    action(job.assets?.length ? plural(job.assets.length, "asset") : "Graph", "daglens.showJob", {
+      location: context.location,
+      job: name,
+    }),
+  ];
+}
+
+function runEach(context: LensContext, names: string[]): Action[] {
+  const shown = names
+    .slice(0, maxJobsInRow)
+    .map((name) => action(title(`Run ${name}`, "play"), "daglens.launch", runOf(context, name)));
+  return names.length > maxJobsInRow
+    ? [...shown, label(`and ${names.length - maxJobsInRow} more`)]
+    : shown;
+}
+
+/** An op runs within a job, together with the ops that feed it. */
+export function opActions(context: LensContext, file: string): Map<Definition, Action[]> {
+  const uses = new Map<Definition, Map<string, string[]>>();
+  for (const { definition: job } of context.analysis.repository.jobs) {
+    if (job.kind !== "job" || job.name === undefined) continue;
+    for (const { name, node } of wiringOf(job.graph).ops) {
+      const op = node.definition;
+      if (op.at.source.file !== file) continue;
+      const jobs = uses.get(op) ?? new Map<string, string[]>();
+      // Dagster's `*` reaches only the top level of a job, so a nested op runs with its whole graph.
+      uses.set(
+        op,
+        jobs.set(job.name, [
+          ...new Set([...(jobs.get(job.name) ?? []), `*${name.replace(/\..*/, "")}`]),
+        ]),
+      );
+    }
+  }
+  return new Map(
+    [...uses].map(([op, jobs]) => {
+      const runs = [...jobs]
+        .slice(0, maxJobsInRow)
+        .map(([job, ops]) => ({ job, run: runOf(context, job, ops) }));
+      const launches = runs.map(({ job, run }) =>
+        action(title(`Run ${job} up to here`, "play"), "daglens.launch", run),
+      );
+      const [first] = runs;
+      const rest = first
+        ? [
+            action("Debug", "daglens.debug", first.run),
+            action("Graph", "daglens.showJob", { location: context.location, job: first.job }),
+          ]
+        : [];
+      return [op, [...launches, ...rest]];
+    }),
+  );
+}
+
+export function instigatorActions(context: LensContext, instigators: Instigator[]): Action[] {
+  const [first, other] = instigators;
+  if (!first) return [];
+  const jobs = [
+    ...new Set(
+      instigators.flatMap(({ targets }) => targets.flatMap((job) => jobNameOf(job) ?? [])),
+    ),
+  ];
+  const when =
+    first.kind === "schedule" ? describeSchedule(scheduleOf({ ...first, name: "" })) : undefined;
+  const words = other
+    ? plural(instigators.length, first.kind)
+    : (when ?? (first.kind === "sensor" ? "Sensor" : "Schedule"));
+  return [
+    label(title(words, first.kind === "sensor" ? "radio-tower" : "watch")),
+    ...runEach(context, jobs),
+  ];
+}

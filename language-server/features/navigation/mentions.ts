@@ -1,0 +1,194 @@
+/** Where the source names assets, resources and groups. Navigation, hover and renaming start here. */
+import type { Position } from "vscode-languageserver";
+import { assetKey, type AssetKey } from "../../../common/model/asset-key.ts";
+import type { Analysis } from "../../analysis/analysis.ts";
+import { partsOf } from "../../analysis/dagster/keys.ts";
+import type { Key, Query } from "../../analysis/dagster/model.ts";
+import { resourceUses } from "../../analysis/dagster/parameters.ts";
+import type { Repository } from "../../analysis/dagster/repository.ts";
+import { given, stringOf } from "../../analysis/evaluator/read.ts";
+import type { Unit } from "../../analysis/evaluator/unit.ts";
+import { isSequence, type Parameter } from "../../analysis/evaluator/values.ts";
+import { spanOf, type Place } from "../../analysis/syntax/source.ts";
+import type { Expression } from "../../analysis/syntax/tree.ts";
+import type { Workspace } from "../../analysis/workspace.ts";
+
+export type Subject = { is: "asset"; name: AssetKey } | { is: "resource" | "group"; name: string };
+
+export interface Mention {
+  subject: Subject;
+  at: Place;
+  defines?: boolean;
+  /** A Python name that stands for the subject. Following it is the Python extension's job. */
+  isVariable?: boolean;
+  /** The parameter that takes its name from the asset. */
+  parameter?: Parameter;
+}
+
+const isSame = (a: Subject, b: Subject): boolean => a.is === b.is && a.name === b.name;
+
+/** A place in a factory can stand for several subjects. */
+export function mentionsAt(
+  workspace: Workspace,
+  file: string,
+  position: Position,
+): { analysis: Analysis; mentions: Mention[] } | undefined {
+  const analysis = workspace.analysisOf(file);
+  if (!analysis) return undefined;
+  const covers = ({ at }: Mention): boolean => {
+    const { start, end } = spanOf(at);
+    const isAfter = (a: Position, b: Position): boolean =>
+      a.line > b.line || (a.line === b.line && a.character > b.character);
+    return !isAfter(start, position) && !isAfter(position, end);
+  };
+  const found = distinct(
+    mentionsIn(analysis, [file])
+      .filter(({ at }) => at.source.file === file)
+      .filter(covers),
+  );
+  const narrowest = found.reduce((size, { at }) => Math.min(size, at.end - at.start), Infinity);
+  const mentions = found.filter(({ at }) => at.end - at.start === narrowest);
+  return mentions.length > 0 ? { analysis, mentions } : undefined;
+}
+
+/** In the whole workspace, tests and scripts too. Assets are shared between code locations. */
+export function mentionsOf(workspace: Workspace, home: Analysis, subject: Subject): Mention[] {
+  const word = subject.name.replace(/.*\//, "");
+  const files = workspace
+    .files()
+    .filter((file) => file.endsWith(".py") && workspace.text(file)?.includes(word));
+  const defines = (analysis: Analysis): boolean =>
+    subject.is === "asset" &&
+    !!analysis.repository.assetsByKey.get(subject.name)?.some(({ definition }) => definition);
+  // Another location that defines the same key has an asset of its own.
+  const analyses = workspace.locations.filter(
+    (each) => each === home || (subject.is === "asset" && !(defines(each) && defines(home))),
+  );
+  return distinct(
+    analyses
+      .flatMap((analysis) =>
+        mentionsIn(
+          analysis,
+          files.filter((file) => workspace.analysisOf(file) === analysis),
+        ),
+      )
+      .filter((mention) => isSame(mention.subject, subject)),
+  );
+}
+
+/** The location's own mentions, and those in the functions of these files. */
+function mentionsIn(analysis: Analysis, files: string[]): Mention[] {
+  const { repository } = analysis;
+  const resolved = resolvedMentions(repository);
+  const python = files.filter((file) => file.endsWith(".py"));
+  const units = [
+    analysis.assemblyUnit,
+    ...python.flatMap((file) => analysis.module(file)?.unit ?? []),
+    ...python.flatMap((file) => analysis.functionsIn(file)).map((fn) => analysis.trace(fn).unit),
+  ];
+  // A key as it is written may get a prefix later, and then the location knows better.
+  const others = units.flatMap(unitMentions).filter(({ at }) => !resolved.places.has(at));
+  return [...resolved.mentions, ...others];
+}
+
+const resolvedByRepository = new WeakMap<Repository, { mentions: Mention[]; places: Set<Place> }>();
+
+function resolvedMentions(repository: Repository): { mentions: Mention[]; places: Set<Place> } {
+  const cached = resolvedByRepository.get(repository);
+  if (cached) return cached;
+  const mentions: Mention[] = [];
+  for (const { key: name, spec, definition, upstream } of repository.assets) {
+    const subject = { is: "asset", name } as const;
+    const { token } = spec.key;
+    mentions.push({ subject, at: token, defines: true, isVariable: token === spec.fn?.at });
+    const functionName = definition?.fn?.node.name;
+    if (functionName && functionName !== token)
+      mentions.push({ subject, at: functionName, isVariable: true });
+    const group = stringOf(spec.group);
+    if (spec.group && group !== undefined)
+      mentions.push({ subject: { is: "group", name: group }, at: spec.group.at, defines: true });
+    for (const { key, dependency } of upstream) {
+      const target = { is: "asset", name: key } as const;
+      const { at, parameter, via } = dependency;
+      const isOwnToken = !repository.assetsByKey
+        .get(key)
+        ?.some((each) => each.spec.key.token === dependency.key.token);
+      const namedByKey =
+        parameter && (via === "parameter" || !dependency.call || !given(dependency.call, "key", 0));
+      if (isOwnToken)
+        mentions.push({
+          subject: target,
+          at: dependency.key.token,
+          parameter: namedByKey ? parameter : undefined,
+        });
+      if (via === "ins" && parameter)
+        mentions.push({ subject: target, at: parameter.at, isVariable: true });
+      if (via === "deps" && ["name", "attribute"].includes((at as Expression).kind))
+        mentions.push({ subject: target, at, isVariable: true });
+    }
+  }
+  const defined = new Set(mentions.map(({ at }) => at));
+  const keys = [
+    ...repository.checks.map(({ check }) => check.asset),
+    ...repository.jobs.flatMap(({ named }) => named),
+  ];
+  for (const key of keys) if (!defined.has(key.token)) mentions.push(keyMention(key));
+  for (const { key, at } of repository.resources.values())
+    mentions.push({ subject: { is: "resource", name: key }, at, defines: true });
+  for (const { key, at } of repository.assetDefinitions.flatMap(({ resources }) => resources))
+    mentions.push({ subject: { is: "resource", name: key }, at });
+
+  const result = { mentions, places: new Set(mentions.map(({ at }) => at)) };
+  resolvedByRepository.set(repository, result);
+  return result;
+}
+
+const keyMention = ({ key, token }: Key): Mention => ({
+  subject: { is: "asset", name: key },
+  at: token,
+});
+
+function unitMentions({ keys, calls, members, definitions }: Unit): Mention[] {
+  const mentions = keys
+    .filter(({ token }) => (token as Expression).kind !== "name")
+    .map(keyMention);
+  for (const call of calls) {
+    const written = given(call, "asset_key");
+    const parts = written && written.kind !== "key" ? partsOf(written) : undefined;
+    const token = isSequence(written) ? written.items.at(-1) : written;
+    if (parts && token)
+      mentions.push({ subject: { is: "asset", name: assetKey(parts) }, at: token.at });
+  }
+  for (const { of, name, at } of members) {
+    const node = at as Expression;
+    const isResource =
+      of.kind === "member" && of.name === "resources" && of.of.kind === "placeholder";
+    if (isResource && node.kind === "attribute")
+      mentions.push({ subject: { is: "resource", name }, at: node.name });
+  }
+  for (const definition of definitions) {
+    if (definition.kind === "asset-job")
+      mentions.push(...groupMentions(definition.selection.query));
+    if (!["op", "schedule", "sensor", "resource"].includes(definition.kind)) continue;
+    for (const { key, at } of resourceUses(definition.call, definition.fn))
+      mentions.push({ subject: { is: "resource", name: key }, at });
+  }
+  return mentions;
+}
+
+function groupMentions(query: Query): Mention[] {
+  if (query.is === "attribute")
+    return query.name === "group"
+      ? [{ subject: { is: "group", name: query.value }, at: query.at }]
+      : [];
+  if ("left" in query) return [...groupMentions(query.left), ...groupMentions(query.right)];
+  return "of" in query ? groupMentions(query.of) : [];
+}
+
+function distinct(mentions: Mention[]): Mention[] {
+  const seen = new Set<string>();
+  return mentions.filter(({ subject, at }) => {
+    const id = `${at.start} ${subject.is} ${subject.name} ${at.source.file}`;
+    return !seen.has(id) && seen.add(id);
+  });
+}

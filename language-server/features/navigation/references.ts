@@ -1,0 +1,59 @@
+/** Go to definition, and find references. */
+import type { Location, Position } from "vscode-languageserver";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { Asset } from "../../../common/model/graph.ts";
+import type { Span } from "../../../common/model/span.ts";
+import type { Analysis } from "../../analysis/analysis.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
+import type { Workspace } from "../../analysis/workspace.ts";
+import { locationOf } from "../server.ts";
+import { mentionsAt, mentionsOf, type Subject } from "./mentions.ts";
+
+export function definitionsAt(workspace: Workspace, file: string, position: Position): Location[] {
+  const found = mentionsAt(workspace, file, position);
+  if (!found) return [];
+  return found.mentions
+    .filter(
+      ({ isVariable, defines, subject }) => !isVariable && (!defines || subject.is === "group"),
+    )
+    .flatMap(({ subject }) => spansOf(workspace, found.analysis, subject))
+    .map(locationOf);
+}
+
+export function referencesAt(
+  workspace: Workspace,
+  file: string,
+  position: Position,
+  withDefinition: boolean,
+): Location[] {
+  const found = mentionsAt(workspace, file, position);
+  if (!found) return [];
+  return found.mentions
+    .flatMap(({ subject }) => mentionsOf(workspace, found.analysis, subject))
+    .filter(({ defines }) => withDefinition || !defines)
+    .map(({ at }) => locationOf(spanOf(at)));
+}
+
+/** An asset that this location only names may be defined by another. */
+export function findAsset(
+  workspace: Workspace,
+  home: Analysis,
+  key: AssetKey,
+): { asset: Asset; analysis: Analysis } | undefined {
+  const found = [home, ...workspace.locations].flatMap((analysis) => {
+    const asset = analysis.graph.assets.find((each) => each.key === key);
+    return asset ? [{ asset, analysis }] : [];
+  });
+  return found.find(({ asset }) => asset.execution !== "external") ?? found[0];
+}
+
+function spansOf(workspace: Workspace, analysis: Analysis, subject: Subject): Span[] {
+  const { assets, resources } = analysis.graph;
+  const defined =
+    subject.is === "asset"
+      ? [findAsset(workspace, analysis, subject.name)?.asset]
+      : subject.is === "group"
+        ? assets.filter(({ group }) => group === subject.name)
+        : resources.filter(({ key }) => key === subject.name);
+  return defined.flatMap((each) => each?.span ?? []);
+}

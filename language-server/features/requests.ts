@@ -1,0 +1,66 @@
+/** Ties each LSP request to the feature that answers it. */
+import {
+  ErrorCodes,
+  MessageType,
+  ResponseError,
+  ShowMessageNotification,
+  type TextDocumentPositionParams,
+  type Position,
+} from "vscode-languageserver";
+import { completionsAt } from "./completion/completion.ts";
+import { hoverAt } from "./hover.ts";
+import { lensesIn } from "./lenses/lenses.ts";
+import { downstreamOf, hierarchyAt, upstreamOf } from "./navigation/hierarchy.ts";
+import { definitionsAt, referencesAt } from "./navigation/references.ts";
+import { symbolsMatching } from "./navigation/symbols.ts";
+import { prepareRename, renameAt } from "./rename/rename.ts";
+import { fileOf, type Providers, type Server } from "./server.ts";
+import type { Statuses } from "./statuses.ts";
+
+export function addRequests(server: Server, statuses: Statuses, others: Providers[]): void {
+  const { connection, workspace, options } = server;
+  const own: Providers = {
+    completion: (file, position) => completionsAt(workspace, file, position),
+    hover: (file, position) => hoverAt(workspace, statuses, file, position),
+    definition: (file, position) => definitionsAt(workspace, file, position),
+    lenses: (file) => lensesIn(workspace, statuses, options, file),
+  };
+  const providers = [own, ...others];
+  const at = ({ textDocument, position }: TextDocumentPositionParams): [string, Position] => [
+    fileOf(textDocument.uri),
+    position,
+  ];
+
+  connection.onCompletion((request) =>
+    providers.flatMap((each) => each.completion?.(...at(request)) ?? []),
+  );
+  connection.onDefinition((request) =>
+    providers.flatMap((each) => each.definition?.(...at(request)) ?? []),
+  );
+  connection.onHover((request) =>
+    providers.map((each) => each.hover?.(...at(request))).find(Boolean),
+  );
+  connection.onCodeLens(({ textDocument }) =>
+    options.commands
+      ? providers.flatMap((each) => each.lenses?.(fileOf(textDocument.uri)) ?? [])
+      : [],
+  );
+  connection.onReferences((request) =>
+    referencesAt(workspace, ...at(request), request.context.includeDeclaration),
+  );
+  connection.onWorkspaceSymbol(({ query }) => symbolsMatching(workspace, query));
+  connection.languages.callHierarchy.onPrepare((request) => hierarchyAt(workspace, ...at(request)));
+  connection.languages.callHierarchy.onIncomingCalls(({ item }) => downstreamOf(workspace, item));
+  connection.languages.callHierarchy.onOutgoingCalls(({ item }) => upstreamOf(workspace, item));
+  connection.onPrepareRename((request) => prepareRename(workspace, ...at(request)));
+  connection.onRenameRequest(async (request) => {
+    const outcome = renameAt(workspace, ...at(request), request.newName);
+    if (!outcome) return null;
+    if ("refusal" in outcome) return new ResponseError(ErrorCodes.InvalidRequest, outcome.refusal);
+    await connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Info,
+      message: outcome.notice,
+    });
+    return outcome.edit;
+  });
+}

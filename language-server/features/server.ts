@@ -1,0 +1,38 @@
+/** What the shell gives to features, and what it takes from them. */
+import type {
+  CodeLens,
+  CompletionItem,
+  Connection,
+  Hover,
+  Location,
+  Position,
+} from "vscode-languageserver";
+import { URI } from "vscode-uri";
+import type { Span } from "../../common/model/span.ts";
+import type { InitializationOptions } from "../../common/protocol/language-server.ts";
+import type { Workspace } from "../analysis/workspace.ts";
+
+export interface Server {
+  connection: Connection;
+  workspace: Workspace;
+  options: InitializationOptions;
+  /** The files that the editor has open. */
+  openFiles(): string[];
+  /** Called at the start, and once after each burst of edits. */
+  onAnalysed(listener: () => void): void;
+}
+
+/** Lists are joined with those of other providers. For a hover, the first answer counts. */
+export interface Providers {
+  completion?(file: string, position: Position): CompletionItem[] | undefined;
+  hover?(file: string, position: Position): Hover | undefined;
+  definition?(file: string, position: Position): Location[] | undefined;
+  lenses?(file: string): CodeLens[] | undefined;
+}
+
+export const fileOf = (uri: string): string => URI.parse(uri).fsPath;
+export const uriOf = (file: string): string => URI.file(file).toString();
+
+export function locationOf({ file, start, end }: Span): Location {
+  return { uri: uriOf(file), range: { start, end } };
+}

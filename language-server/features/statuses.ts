@@ -1,0 +1,62 @@
+/** What history says about assets, as the extension last sent it, and the words for it. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { AssetStatus, Attempt } from "../../common/model/asset-status.ts";
+import { errorHeadline } from "../../common/model/python-error.ts";
+
+export class Statuses {
+  readonly #byRoot = new Map<string, Map<AssetKey, AssetStatus>>();
+
+  replace(root: string, assets: AssetStatus[]): void {
+    this.#byRoot.set(root, new Map(assets.map((status) => [status.key, status])));
+  }
+
+  of(root: string, key: AssetKey): AssetStatus | undefined {
+    return this.#byRoot.get(root)?.get(key);
+  }
+}
+
+/** The state of the latest attempt, as a codicon's name and a few words. */
+export function describeAttempt(attempt: Attempt): { icon: string; words: string } {
+  switch (attempt.state) {
+    case "queued":
+      return { icon: "clock", words: "queued" };
+    case "running":
+      return { icon: "sync~spin", words: attempt.wait ? "waiting" : "running" };
+    case "succeeded":
+      return { icon: "check", words: "succeeded" };
+    case "failed":
+      return { icon: "error", words: `failed: ${errorHeadline(attempt.error)}` };
+    case "blocked":
+      return { icon: "circle-slash", words: `blocked by ${attempt.by}` };
+    case "skipped":
+    case "canceled":
+      return { icon: "circle-slash", words: attempt.state };
+  }
+}
+
+/** The last materialization's row count, under any of the names that people give it. */
+export function describeRows({ latest }: AssetStatus): string | undefined {
+  const [count] = Object.entries(latest?.metadata ?? {}).flatMap(([name, entry]) =>
+    entry.kind === "number" && /(^|[/_ ])(rows|row_count|records)(_loaded|_written)?$/i.test(name)
+      ? [entry.value]
+      : [],
+  );
+  return count === undefined ? undefined : plural(count, "row");
+}
+
+export function describeChecks({ checks }: AssetStatus): string | undefined {
+  const failed = checks.filter(({ passed }) => !passed).length;
+  if (failed > 0) return `${plural(failed, "check")} failed`;
+  return checks.length > 0 ? `${plural(checks.length, "check")} passed` : undefined;
+}
+
+export function describeOutdated({ outdated }: AssetStatus): string | undefined {
+  if (!outdated) return undefined;
+  return outdated.reason === "code-edited"
+    ? "edited since last run"
+    : `${outdated.upstream} is newer`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

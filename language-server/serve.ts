@@ -1,0 +1,163 @@
+/** The LSP shell: keeps the workspace in step with the editor, and hands requests to features. */
+import {
+  CodeLensRefreshRequest,
+  DidChangeWatchedFilesNotification,
+  TextDocuments,
+  TextDocumentSyncKind,
+  WatchKind,
+  type Connection,
+  type InitializeParams,
+  type ServerCapabilities,
+} from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { locationId } from "../common/model/code-location.ts";
+import type {
+  ClientNotifications,
+  InitializationOptions,
+} from "../common/protocol/language-server.ts";
+import { addDiagnostics } from "./features/diagnostics/index.ts";
+import { analysedLocations } from "./features/locations.ts";
+import { addRequests } from "./features/requests.ts";
+import { fileOf, type Server } from "./features/server.ts";
+import { Statuses } from "./features/statuses.ts";
+import { openWorkspace } from "./open.ts";
+
+// Sending a large graph costs more than analysing an edit, so it waits for a pause in typing.
+const graphDelayMs = 150;
+
+const capabilities: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  codeLensProvider: {},
+  codeActionProvider: true,
+  hoverProvider: true,
+  definitionProvider: true,
+  referencesProvider: true,
+  completionProvider: { triggerCharacters: ['"', "'", "."] },
+  workspaceSymbolProvider: true,
+  callHierarchyProvider: true,
+  renameProvider: { prepareProvider: true },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+export function serve(connection: Connection): void {
+  connection.onInitialize(async (client) => {
+    await start(connection, client);
+    return { capabilities, serverInfo: { name: "Daglens" } };
+  });
+  connection.listen();
+}
+
+async function start(connection: Connection, client: InitializeParams): Promise<void> {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- simple editors send only this
+  const uris = client.workspaceFolders?.map(({ uri }) => uri) ?? [client.rootUri ?? []].flat();
+  const workspace = await openWorkspace({ folders: uris.filter(isFile).map(fileOf) });
+  const documents = new TextDocuments(TextDocument);
+  const statuses = new Statuses();
+  const listeners: (() => void)[] = [];
+  const server: Server = {
+    connection,
+    workspace,
+    options: (client.initializationOptions ?? {}) as InitializationOptions,
+    openFiles: () => documents.keys().filter(isFile).map(fileOf),
+    onAnalysed: (listener) => listeners.push(listener),
+  };
+  addRequests(server, statuses, [addDiagnostics(server)]);
+
+  const { codeLens, didChangeWatchedFiles, workspaceFolders } = client.capabilities.workspace ?? {};
+  const refreshLenses = (): void => {
+    if (codeLens?.refreshSupport) connection.sendRequest(CodeLensRefreshRequest.type).catch(ignore);
+  };
+  let sent = "";
+  const publish = debounced(connection, graphDelayMs, () => {
+    const locations = analysedLocations(workspace);
+    const text = JSON.stringify(locations);
+    if (text === sent) return;
+    sent = text;
+    connection.sendNotification("daglens/locations", { locations }).catch(ignore);
+    refreshLenses();
+  });
+  const changed = debounced(connection, 0, () => {
+    publish();
+    for (const listener of listeners) listener();
+  });
+  const setText = (uri: string, text: string | undefined): void => {
+    if (!isFile(uri)) return;
+    workspace.setText(fileOf(uri), text);
+    changed();
+  };
+  const changedOnDisk = (files: string[]): void => {
+    workspace.changedOnDisk(files.filter(isFile).map(fileOf));
+    changed();
+  };
+
+  documents.onDidChangeContent(({ document }) => setText(document.uri, document.getText()));
+  documents.onDidClose(({ document }) => setText(document.uri, undefined));
+  // An editor that watches no files still tells of those that it makes itself.
+  documents.onDidSave(({ document }) => changedOnDisk([document.uri]));
+  documents.listen(connection);
+  connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes.map(({ uri }) => uri)));
+
+  connection.onNotification(
+    "daglens/snapshot",
+    ({ location, graph }: ClientNotifications["daglens/snapshot"]) => {
+      workspace.setSnapshot(locationId(location), graph);
+      changed();
+    },
+  );
+  connection.onNotification(
+    "daglens/statuses",
+    ({ root, assets }: ClientNotifications["daglens/statuses"]) => {
+      statuses.replace(root, assets);
+      refreshLenses();
+    },
+  );
+
+  connection.onInitialized(() => {
+    if (didChangeWatchedFiles?.dynamicRegistration) {
+      // The second pattern is for a folder that is moved or deleted whole, with no event for its files.
+      const watchers = [
+        { globPattern: "**/{*.py,*.yaml,*.yml,*.json,*.toml,.env,.gitignore}" },
+        { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
+      ];
+      connection.client
+        .register(DidChangeWatchedFilesNotification.type, { watchers })
+        .catch(ignore);
+    }
+    if (workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        const kept = workspace.folders.filter(
+          (folder) => !removed.some(({ uri }) => fileOf(uri) === folder),
+        );
+        workspace.folders = [
+          ...kept,
+          ...added
+            .map(({ uri }) => uri)
+            .filter(isFile)
+            .map(fileOf),
+        ];
+        changed();
+      });
+    }
+    changed();
+  });
+}
+
+const isFile = (uri: string): boolean => uri.startsWith("file:");
+
+/** For messages to an editor that may have gone. Its connection reports that itself. */
+const ignore = (): undefined => undefined;
+
+/** A fault in `work` is logged, and costs only that turn. */
+function debounced(connection: Connection, delayMs: number, work: () => void): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      try {
+        work();
+      } catch (error) {
+        connection.console.error((error as Error).stack ?? String(error));
+      }
+    }, delayMs);
+  };
+}
