@@ -120,7 +120,11 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
             }
           >
             {latest && Object.keys(latest.metadata).length > 0 ? (
-              <MetadataList metadata={latest.metadata} before={status.previous?.metadata} />
+              <MetadataList
+                root={root}
+                metadata={latest.metadata}
+                before={status.previous?.metadata}
+              />
             ) : (
               <p className="muted">
                 {latest

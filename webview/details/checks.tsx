@@ -62,7 +62,9 @@ export function CheckEntry(props: {
         )}
       </div>
       {description && <p className="muted">{description}</p>}
-      {latest && <MetadataList metadata={latest.metadata} before={previous?.metadata} />}
+      {latest && (
+        <MetadataList root={location.root} metadata={latest.metadata} before={previous?.metadata} />
+      )}
     </li>
   );
 }

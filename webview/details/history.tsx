@@ -43,7 +43,7 @@ function Entry({ root, entry }: { root: string; entry: Materialization }): React
         {entry.partition !== undefined && <b>{entry.partition}</b>}
         <span>{metadataInWords(entry.metadata)}</span>
       </summary>
-      {open && <MetadataList metadata={entry.metadata} />}
+      {open && <MetadataList root={root} metadata={entry.metadata} />}
     </details>
   );
 }

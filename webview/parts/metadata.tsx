@@ -4,6 +4,7 @@ import { host } from "../host/connection.ts";
 import { formatNumber, valueInWords } from "./format.ts";
 import { Grid } from "./grid.tsx";
 import { Link, WebLink } from "./link.tsx";
+import { localFile } from "./local-file.ts";
 import { Markdown } from "./markdown.tsx";
 
 /** Names beside values. Entries with no value are left out. */
@@ -24,14 +25,18 @@ export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }):
 }
 
 /** Each value by its type. A number that differs from the one in `before` says what that was. */
-export function MetadataList(props: { metadata: Metadata; before?: Metadata }): ReactNode {
+export function MetadataList(props: {
+  root: string;
+  metadata: Metadata;
+  before?: Metadata;
+}): ReactNode {
   const facts = Object.entries(props.metadata).map<[string, ReactNode]>(([name, entry]) => {
     const old = props.before?.[name];
     const changed = entry.kind === "number" && old?.kind === "number" && old.value !== entry.value;
     return [
       name,
       <>
-        <Value name={name} entry={entry} />
+        <Value root={props.root} name={name} entry={entry} />
         {changed && <span className="muted">, was {formatNumber(old.value)}</span>}
       </>,
     ];
@@ -39,7 +44,15 @@ export function MetadataList(props: { metadata: Metadata; before?: Metadata }): 
   return <Facts facts={facts} />;
 }
 
-function Value({ name, entry }: { name: string; entry: MetadataValue }): ReactNode {
+function Value({
+  root,
+  name,
+  entry,
+}: {
+  root: string;
+  name: string;
+  entry: MetadataValue;
+}): ReactNode {
   switch (entry.kind) {
     case "table":
       return <Grid label={name} table={entry.value} />;
@@ -50,20 +63,16 @@ function Value({ name, entry }: { name: string; entry: MetadataValue }): ReactNo
     case "url":
       return <WebLink url={entry.value}>{entry.value}</WebLink>;
     case "path":
-    case "text":
-      // Dagster only calls a value a path if it is given as one, and a plain string is more usual.
-      return isLocalPath(entry.value) ? (
-        <Link title="Open" onPress={() => void host.openFile({ file: entry.value })}>
+    case "text": {
+      const file = localFile(root, name, entry.value);
+      if (file === undefined) return entry.value;
+      return (
+        <Link title={`Open ${file}`} onPress={() => void host.openFile({ file })}>
           {entry.value}
         </Link>
-      ) : (
-        entry.value
       );
+    }
     default:
       return valueInWords(entry);
   }
-}
-
-function isLocalPath(text: string): boolean {
-  return /^(\/(?!\/)|[A-Za-z]:[\\/])[^\n]+$/.test(text);
 }
