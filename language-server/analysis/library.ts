@@ -1,5 +1,6 @@
 /** All that the evaluator knows of code outside the project: Python's library, and Dagster's. */
-import { dagsterBehaviours, dagsterCallables, integrationFallback } from "./dagster/table.ts";
+import { dagsterFallback } from "./dagster/integrations.ts";
+import { dagsterBehaviours, dagsterCallables } from "./dagster/table.ts";
 import type { Library } from "./evaluator/evaluator.ts";
 import { builtins } from "./python/builtins.ts";
 import { collections } from "./python/collections.ts";
@@ -31,5 +32,5 @@ export const library: Library = {
     },
   },
   canonicalName,
-  fallback: integrationFallback,
+  fallback: dagsterFallback,
 };

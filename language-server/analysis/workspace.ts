@@ -4,7 +4,7 @@ import type { Graph } from "../../common/model/graph.ts";
 import { projectFileNames, type ProjectProblem } from "../../common/project/declared.ts";
 import { discoverLocations } from "../../common/project/discover.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
-import { guessLocations } from "../../common/project/guessed.ts";
+import { assemblesDefinitions, guessLocations } from "../../common/project/guessed.ts";
 import { ancestors, baseName, isInside, parentPath } from "../../common/project/paths.ts";
 import { walkFiles } from "../../common/project/walk.ts";
 import { Analysis } from "./analysis.ts";
@@ -127,20 +127,19 @@ export class Workspace {
     }
   }
 
-  /** A script outside every project becomes a location as soon as it defines something. */
+  /** A script that no location imports becomes one as soon as it has definitions of its own. */
   #adoptIfUnclaimed(file: string): void {
     const top = this.folders.find((folder) => isInside(folder, file));
     if (this.#options.locations || top === undefined || !file.endsWith(".py")) return;
-    if (
-      this.locations.some(({ location }) => isInside(location.root, file)) ||
-      !this.files().includes(file)
-    )
+    const isInProject = this.locations.some(({ location }) => isInside(location.root, file));
+    if (isInProject && !assemblesDefinitions.test(this.text(file) ?? "")) return;
+    if (this.locations.some((analysis) => analysis.imports(file)) || !this.files().includes(file))
       return;
-    if (this.locations.some((analysis) => analysis.imports(file))) return;
     const found = guessLocations(this.texts, top, [
       { path: parentPath(file), files: [baseName(file)] },
     ]);
-    this.locations = [...this.locations, ...found.map((location) => this.#analyse(location))];
+    const adopted = found.filter(({ target }) => !isInProject || target.kind === "file");
+    this.locations = [...this.locations, ...adopted.map((location) => this.#analyse(location))];
   }
 
   #discover(): void {

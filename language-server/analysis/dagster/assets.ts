@@ -16,6 +16,7 @@ import {
 import { identifierOf, keyFromArguments, keyOf, newKey, partsOf } from "./keys.ts";
 import type { Assets, Key, Spec } from "./model.ts";
 import {
+  bindingResources,
   define,
   itemsGiven,
   made,
@@ -234,6 +235,7 @@ export const assetsBehaviour: Behaviour<Assets> = {
       case "to_source_assets":
         return returning(run.list([...self.specs], at, self.gap), at);
       case "with_resources":
+        return bindingResources(self, at);
       case "with_hooks":
         return returning(self, at);
       case "with_attributes":

@@ -6,6 +6,7 @@ import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
 import {
   external,
+  isOpaque,
   isSequence,
   unknown,
   type Call,
@@ -50,14 +51,15 @@ function targetsIn(run: Evaluator, module: ModuleValue, call: Call): Value[] {
   const values = [...new Set(variables.values())];
   const lazy = values.filter(isLazy);
   if (lazy.length > 0) return lazy;
+  const usual = variables.get("defs");
+  if (usual?.kind === "definitions") return [usual];
   const assembled = values.filter((value) => value.kind === "definitions");
   const repositories = assembled.filter((each) => each.call.name === "dagster.repository");
   if (assembled.length > 0)
     return assembled.length > repositories.length
       ? assembled.filter((each) => !repositories.includes(each))
       : repositories;
-  const unread = variables.get("defs");
-  if (unread && unread.kind !== "module") return [unread];
+  if (usual && isOpaque(usual)) return [usual];
   const jobs = values.filter(({ kind }) => kind === "job");
   const graphs = values.filter(({ kind }) => kind === "graph");
   const loose = jobs.length > 0 ? jobs : graphs.length > 0 ? graphs : scan(run, module, isAsset);

@@ -93,6 +93,8 @@ export interface Assets extends Made {
   specs: Spec[];
   checks: CheckSpec[];
   resources: ResourceUse[];
+  /** Each dict that `with_resources` has given it. */
+  boundResources?: Value[];
   /** The body of a graph-backed asset. */
   graph?: OpGraph;
   /** Set if it may define more assets than `specs`. */
@@ -183,6 +185,8 @@ export interface OpJob extends Made {
   name: string | undefined;
   graph: OpGraph;
   partitions?: Value;
+  /** Each dict that `with_top_level_resources` has given it. */
+  boundResources?: Value[];
 }
 
 export interface AssetJob extends Made {
@@ -231,7 +235,8 @@ export interface Selection {
 
 export type Query =
   | { is: "all" | "nothing" | "unknown" }
-  | { is: "keys"; keys: Key[] }
+  /** With `mayMiss`, as in `key:"a"`, a key that does not exist is no mistake. */
+  | { is: "keys"; keys: Key[]; mayMiss?: boolean }
   /** `value` may hold `*` wildcards. For a tag it is `key=value`. */
   | { is: "attribute"; name: "key" | "group" | "kind" | "owner" | "tag"; value: string; at: Place }
   | { is: "and" | "or" | "minus"; left: Query; right: Query }

@@ -73,3 +73,13 @@ export function returning(self: Value, at: Place): Value {
 export function unreadableDefinition(cause: Value | undefined, call: Call): Value {
   return { ...unknownFrom(cause, call.at), at: call.at, maybe: call };
 }
+
+/** A copy of an asset or job that also carries this dict of resources. */
+export function bindResources(value: Value, resources: Value): Value {
+  if (value.kind !== "assets" && value.kind !== "job") return value;
+  return { ...value, boundResources: [...(value.boundResources ?? []), resources] };
+}
+
+export function bindingResources(self: Value, at: Place): Value {
+  return native((_, call) => bindResources(self, call.args[0]?.value ?? call), at);
+}

@@ -13,7 +13,7 @@ import {
 import type { Place } from "../syntax/source.ts";
 import { composeGraph, invokeNode } from "./composition.ts";
 import type { Invocable, Op, OpGraph, OpJob, Port, ResourceDefinition } from "./model.ts";
-import { define, made, nameFrom, returning, type Decorate } from "./modelling.ts";
+import { bindingResources, define, made, nameFrom, returning, type Decorate } from "./modelling.ts";
 import { inputParameters, resourceUses } from "./parameters.ts";
 
 export const makeOp: Decorate = (run, call, fn) => {
@@ -165,9 +165,8 @@ export const jobBehaviour: Behaviour<OpJob> = {
     if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
     if (name === "graph") return self.graph;
     if (name === "partitions_def") return self.partitions;
-    return name === "with_hooks" || name === "with_top_level_resources"
-      ? returning(self, at)
-      : undefined;
+    if (name === "with_top_level_resources") return bindingResources(self, at);
+    return name === "with_hooks" ? returning(self, at) : undefined;
   },
 };
 

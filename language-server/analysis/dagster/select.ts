@@ -85,7 +85,7 @@ export function downstreamIndex(assets: ResolvedAsset[]): Map<AssetKey, AssetKey
 
 /** The keys that a query names outright. */
 export function namedKeys(query: Query): Key[] {
-  if (query.is === "keys") return query.keys;
+  if (query.is === "keys") return query.mayMiss ? [] : query.keys;
   if ("left" in query) return [...namedKeys(query.left), ...namedKeys(query.right)];
   return "of" in query ? namedKeys(query.of) : [];
 }

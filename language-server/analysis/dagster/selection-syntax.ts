@@ -70,7 +70,7 @@ export function parseSelection(source: Str, makeKey: (text: string, at: Place) =
     const value = attribute && take(":") ? tokens.shift() : undefined;
     if (!attribute || !value) return unreadable;
     if (attribute === "key" && !value.text.includes("*"))
-      return { is: "keys", keys: [makeKey(value.text, value.at)] };
+      return { is: "keys", keys: [makeKey(value.text, value.at)], mayMiss: true };
     const suffix = take("=") ? `=${tokens.shift()?.text ?? ""}` : "";
     return { is: "attribute", name: attribute, value: value.text + suffix, at: value.at };
   };

@@ -1,9 +1,9 @@
 /** Dagster's API as one table: each callable that is modelled, by the name that users import. */
-import type { Behaviours, Evaluator } from "../evaluator/evaluator.ts";
+import type { Behaviours } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
-import { none, str, unknown, type Call, type Model, type Value } from "../evaluator/values.ts";
+import type { Model } from "../evaluator/values.ts";
 import { firstArgument, within, type Models } from "../python/models.ts";
-import { assetsBehaviour, assetsFromNode, multiAsset, newAssets, singleAsset } from "./assets.ts";
+import { assetsBehaviour, assetsFromNode, multiAsset, singleAsset } from "./assets.ts";
 import {
   assetJobBehaviour,
   instigatorBehaviour,
@@ -13,7 +13,6 @@ import {
 } from "./automation.ts";
 import { assetCheck, checkFactory, multiAssetCheck } from "./checks.ts";
 import { outputBehaviour } from "./composition.ts";
-import { dbt } from "./dbt.ts";
 import {
   definitionsBehaviour,
   lazyDefinitions,
@@ -23,9 +22,10 @@ import {
   mergeDefinitions,
 } from "./definitions.ts";
 import { loadDefs, loadFromDefsFolder } from "./defs-folder.ts";
+import { integrations } from "./integrations.ts";
 import { keyBehaviour, makeKey, parseKey } from "./keys.ts";
 import { loadAssets, loadChecks, loadDefinitions, moduleFinders } from "./loaders.ts";
-import { decorator, itemsGiven } from "./modelling.ts";
+import { bindResources, decorator, itemsGiven } from "./modelling.ts";
 import {
   configured,
   invocableBehaviour,
@@ -76,7 +76,11 @@ const core: Models = {
   "AssetsDefinition.from_op": assetsFromNode,
   external_asset_from_spec: firstArgument,
   external_assets_from_specs: firstArgument,
-  with_resources: firstArgument,
+  with_resources(run, call) {
+    const { items, gap } = itemsGiven(run, call, "definitions", 0);
+    const bound = items.map((item) => bindResources(item, given(call, "resource_defs", 1) ?? call));
+    return run.list(bound, call.at, gap);
+  },
   with_source_code_references: firstArgument,
   link_code_references_to_git: firstArgument,
   map_asset_specs(run, call) {
@@ -124,6 +128,7 @@ const core: Models = {
   multi_asset_sensor: sensorDecorator,
   run_status_sensor: sensorDecorator,
   run_failure_sensor: sensorDecorator,
+  freshness_policy_sensor: sensorDecorator,
   SensorDefinition: sensorClass,
   AssetSensorDefinition: sensorClass,
   MultiAssetSensorDefinition: sensorClass,
@@ -143,38 +148,7 @@ const core: Models = {
   load_from_defs_folder: loadFromDefsFolder,
 };
 
-/** Assets whose keys a library computes as it loads. */
-const libraryAssets = (library: string): Model =>
-  decorator((run, call, fn) =>
-    Object.assign(newAssets(run, call, fn), {
-      gap: unknown(`${library} works out these assets when Dagster loads them`, call.at),
-    }),
-  );
-
-export const dagsterCallables: Models = {
-  ...within("dagster", core),
-  ...within("dagster_dbt", dbt),
-  "dagster_slack.make_slack_on_run_failure_sensor": sensorNamed("slack_on_run_failure"),
-  "dagster_msteams.make_teams_on_run_failure_sensor": sensorNamed("teams_on_run_failure"),
-  "dagster_cloud.link_code_references_to_git_if_cloud": firstArgument,
-};
-
-/** Integrations share one naming: `@dlt_assets`, `@sling_assets`, `@fivetran_assets`. */
-export function integrationFallback(run: Evaluator, call: Call): Value | undefined {
-  const library = /^dagster_\w+\.([a-z]+)_assets$/.exec(call.name)?.[1];
-  if (library) return libraryAssets(library)(run, call);
-  const { callee } = call;
-  const isEnvVar =
-    callee.kind === "member" &&
-    callee.name === "get_value" &&
-    callee.of.kind === "call" &&
-    callee.of.name === "dagster.EnvVar";
-  const name =
-    isEnvVar && callee.of.kind === "call" ? stringOf(callee.of.args[0]?.value) : undefined;
-  if (name === undefined) return undefined;
-  const value = run.program.environment.get(name);
-  return value === undefined ? (given(call, "default", 0) ?? none(call.at)) : str(value, call.at);
-}
+export const dagsterCallables: Models = { ...within("dagster", core), ...integrations };
 
 export const dagsterBehaviours: Behaviours = {
   key: keyBehaviour,

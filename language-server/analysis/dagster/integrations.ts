@@ -1,0 +1,85 @@
+/** The parts of Dagster's integration libraries whose definitions can be told from their arguments. */
+import type { Evaluator } from "../evaluator/evaluator.ts";
+import { given, stringOf } from "../evaluator/read.ts";
+import { none, str, unknown, type Call, type Model, type Value } from "../evaluator/values.ts";
+import { firstArgument, within, type Models } from "../python/models.ts";
+import { newAssets, singleAsset } from "./assets.ts";
+import { instigatorConstructor, makeAssetJob } from "./automation.ts";
+import { checkFactory } from "./checks.ts";
+import { dbt } from "./dbt.ts";
+import { decorator, type Decorate } from "./modelling.ts";
+import { makeOp } from "./ops.ts";
+
+/** Gives a call's arguments the names that another model expects. `positions` name the first few. */
+function renamed(call: Call, positions: string[], names: Record<string, string> = {}): Call {
+  const args = call.args.map((argument, index) => {
+    const name = argument.name ?? positions[index];
+    return { ...argument, name: name && (names[name] ?? name) };
+  });
+  return { ...call, args };
+}
+
+/** A factory that takes the decorator's arguments, and supplies the function itself. */
+const withoutFunction =
+  (decorate: Decorate, names?: Record<string, string>): Model =>
+  (run, call) =>
+    decorate(run, renamed(call, ["name"], names), undefined);
+
+const sensorNamed = (defaultName: string): Model =>
+  instigatorConstructor({ kind: "sensor", defaultName });
+
+const dbtSchedule: Model = (run, written) => {
+  const call = renamed(written, ["dbt_assets", "job_name", "cron_schedule"], {
+    schedule_name: "name",
+  });
+  const name = given(call, "job_name") ?? call;
+  const selection = unknown("dbt works out the selection", call.at);
+  const job = makeAssetJob(run, {
+    ...call,
+    name: "dagster.define_asset_job",
+    args: [name, selection].map((value) => ({ value, at: value.at })),
+  });
+  return instigatorConstructor({ kind: "schedule" })(run, {
+    ...call,
+    args: [...call.args, { name: "job", value: job, at: call.at }],
+  });
+};
+
+export const integrations: Models = {
+  ...within("dagster_dbt", { ...dbt, build_schedule_from_dbt_selection: dbtSchedule }),
+  "dagstermill.define_dagstermill_asset": withoutFunction(singleAsset),
+  "dagstermill.define_dagstermill_op": withoutFunction(makeOp, { outs: "out" }),
+  "dagster_slack.make_slack_on_run_failure_sensor": sensorNamed("slack_on_run_failure"),
+  "dagster_msteams.make_teams_on_run_failure_sensor": sensorNamed("teams_on_run_failure"),
+  "dagster_cloud.link_code_references_to_git_if_cloud": firstArgument,
+  "dagster_cloud.build_anomaly_detection_freshness_checks": checkFactory(() => [
+    "anomaly_detection_freshness_check",
+  ]),
+};
+
+/** Models the calls that no one name stands for. */
+export function dagsterFallback(run: Evaluator, call: Call): Value | undefined {
+  // Integrations name their decorators alike: `@dlt_assets`, `@sling_assets`, `@fivetran_assets`.
+  const library = /^dagster_\w+\.([a-z]+)_assets$/.exec(call.name)?.[1];
+  return library ? libraryAssets(library)(run, call) : environmentValue(run, call);
+}
+
+function libraryAssets(library: string): Model {
+  return decorator((run, call, fn) => {
+    const gap = unknown(`${library} works out these assets when Dagster loads them`, call.at);
+    return Object.assign(newAssets(run, call, fn), { gap });
+  });
+}
+
+/** `EnvVar("NAME").get_value()`. */
+function environmentValue(run: Evaluator, call: Call): Value | undefined {
+  const variable =
+    call.callee.kind === "member" && call.callee.name === "get_value" ? call.callee.of : undefined;
+  const name =
+    variable?.kind === "call" && variable.name === "dagster.EnvVar"
+      ? stringOf(variable.args[0]?.value)
+      : undefined;
+  if (name === undefined) return undefined;
+  const value = run.program.environment.get(name);
+  return value === undefined ? (given(call, "default", 0) ?? none(call.at)) : str(value, call.at);
+}
