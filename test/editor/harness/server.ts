@@ -2,9 +2,18 @@
 import { chromium } from "@playwright/test";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  globSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { addressFile, type Address } from "../../../runner/client/project-folder.ts";
 import { root, run } from "../../../scripts/setup/checkout.ts";
 import { codeServer, findChromium, installEditor } from "../../../scripts/setup/editor.ts";
 import { testPython } from "../../../scripts/setup/python.ts";
@@ -111,9 +120,21 @@ export async function startEditorServer(vsix: string) {
       process.off("exit", killServer);
       killServer();
       await exited;
+      stopRunners(env.DAGLENS_HOME);
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** Runners are detached, and one whose test failed in mid-run would never end. */
+function stopRunners(daglensHome: string) {
+  for (const file of globSync(addressFile(join(daglensHome, "projects", "*")))) {
+    try {
+      process.kill((JSON.parse(readFileSync(file, "utf8")) as Address).pid);
+    } catch {
+      // It has just ended by itself.
+    }
+  }
 }
 
 function write(path: string, text: string) {
