@@ -8,12 +8,13 @@ import sys
 import time
 
 from daglens_worker import duckdb_support, user_code
+from daglens_worker.errors import refuse
 
 _from_dotenv: dict[str, str] = {}
 
 
-def prepare(forks: bool) -> None:
-    _from_dotenv.update(read_dotenv())
+def prepare(forks: bool, reads_dotenv: bool) -> None:
+    _from_dotenv.update(read_dotenv() if reads_dotenv else {})
     os.environ.update(_from_dotenv)
     if sys.platform != "win32":
         time.tzset()
@@ -32,6 +33,16 @@ def files() -> list[str]:
     """A warm process is out of date once any of these changes."""
     packages = [folder for folder in sys.path if user_code.holds_packages(folder)]
     return [sys.executable, os.path.abspath(".env"), *packages]
+
+
+def instance_home(dagster_home: str | None, fallback: str) -> str:
+    if not dagster_home:
+        os.makedirs(fallback, exist_ok=True)
+        return fallback
+    home = os.path.expanduser(dagster_home)
+    if not (os.path.isabs(home) and os.path.isdir(home)):
+        raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
+    return home
 
 
 def read_dotenv() -> dict[str, str]:

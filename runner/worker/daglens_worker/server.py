@@ -47,7 +47,7 @@ def start(home: str, forks: bool) -> Json:
     # Imports make little garbage, and looking for it takes a fifth of their time.
     gc.disable()
     backend = import_backend()
-    environment.prepare(forks)
+    environment.prepare(forks, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     if forks:
         backend.rehearse()

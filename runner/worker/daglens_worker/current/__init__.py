@@ -1,4 +1,4 @@
-"""The back end for Dagster 1.9 and later. A back end is these three names."""
+"""The back end for Dagster 1.9 and later. A back end is these four names."""
 
 from daglens_worker.current import (
     backfills,
@@ -16,7 +16,9 @@ from daglens_worker.current import (
 from daglens_worker.current.instance import open_instance
 from daglens_worker.current.rehearsal import rehearse
 
-__all__ = ["CALLS", "open_instance", "rehearse"]
+__all__ = ["CALLS", "READS_DOTENV", "open_instance", "rehearse"]
+
+READS_DOTENV = True
 
 CALLS = {
     "load": definitions.load,

@@ -6,11 +6,11 @@ import contextlib
 import typing
 from typing import Any
 
-from daglens_worker.channel import Json, present
-from daglens_worker.current.run_config import partition_config, plain_json
+from daglens_worker.channel import Json
+from daglens_worker.current.run_config import partition_config
 from daglens_worker.current.selection import job_of
+from daglens_worker.shared.config import describe_type, plain_json
 
-SCALARS = {"String": "string", "Int": "int", "Float": "float", "Bool": "bool"}
 LIMITS = dict(gt="gt", ge="ge", lt="lt", le="le", multiple_of="multipleOf", pattern="pattern")
 LIMITS.update(min_length="minLength", max_length="maxLength")
 
@@ -30,49 +30,6 @@ def describe(target: Json) -> Json:
         constrain(follow(schema, ["resources", key, "config"]), model)
     defaults = partition_config(job, target) or getattr(job, "run_config", None) or {}
     return {"schema": schema, "defaults": plain_json(defaults)}
-
-
-def describe_type(config: Any) -> Json:
-    kind = config.kind.name
-    if kind == "SCALAR":
-        return {"kind": "scalar", "scalar": SCALARS[config.key], "fromEnv": False}
-    if kind == "SCALAR_UNION":
-        scalar = describe_type(config.scalar_type)
-        if config.key.endswith("SourceType"):
-            return {**scalar, "fromEnv": True}
-        otherwise = describe_type(config.non_scalar_type)
-        return {
-            "kind": "scalar-or",
-            "scalar": scalar.get("scalar", "string"),
-            "otherwise": otherwise,
-        }
-    if kind == "ENUM":
-        values = [value.config_value for value in config.enum_values]
-        return {"kind": "enum", "name": config.given_name, "values": values}
-    if kind in ("NONEABLE", "ARRAY"):
-        name = "list" if kind == "ARRAY" else "nullable"
-        return {"kind": name, "of": describe_type(config.inner_type)}
-    if kind == "MAP":
-        key = describe_type(config.key_type).get("scalar", "string")
-        return {"kind": "map", "key": key, "of": describe_type(config.inner_type)}
-    if kind == "ANY":
-        return {"kind": "any"}
-    fields = [describe_field(name, field) for name, field in config.fields.items()]
-    if kind == "SELECTOR":
-        return {"kind": "selector", "fields": fields}
-    return {"kind": "shape", "fields": fields, "open": kind == "PERMISSIVE_SHAPE"}
-
-
-def describe_field(name: str, field: Any) -> Json:
-    described = present(
-        name=name,
-        type=describe_type(field.config_type),
-        required=field.is_required,
-        description=field.description,
-    )
-    if field.default_provided and not getattr(field, "is_secret", False):
-        described["default"] = plain_json(field.default_value)
-    return described
 
 
 def follow(schema: Json, path: list[str]) -> Json:

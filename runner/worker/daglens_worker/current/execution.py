@@ -14,10 +14,12 @@ from dagster._core.snap import snapshot_from_execution_plan
 from daglens_worker.channel import Json, present
 from daglens_worker.current.clerk import record_run_event
 from daglens_worker.current.definitions import repositories
-from daglens_worker.current.events import EventRelay
 from daglens_worker.current.instance import instance
 from daglens_worker.current.planning import Planned, planned
+from daglens_worker.current.reports import describe_report
 from daglens_worker.current.shortcuts import reuse_launch_work
+from daglens_worker.shared.events import EventRelay
+from daglens_worker.shared.plans import single_step_plan
 
 _runs: dict[str, Any] = {}
 
@@ -71,7 +73,7 @@ def execute(run: str, known: Json, retries: bool, alone: str | None = None) -> J
         plan = create_execution_plan(built.job, built.config, steps, known_state=state)
         retry_mode = RetryMode.ENABLED
 
-    relay = EventRelay()
+    relay = EventRelay(describe_report)
     instance().add_event_listener(run, relay.forward)
     job = reconstructable(built)
     reuse_launch_work(built, job)
@@ -99,30 +101,6 @@ def known_state(known: Json) -> KnownExecutionState:
     for run, handles in outputs.items():
         past = PastExecutionState(run or "", handles, past)
     return KnownExecutionState(known["retries"], known["mappings"], None, ready, past)
-
-
-def single_step_plan(plan: Any, key: str, state: KnownExecutionState) -> Any:
-    """Costs the same in a plan of any size, unlike `build_subset_plan`. It changes `plan`."""
-    steps = plan.step_dict_by_key
-    for producers, handles in plan.resolvable_map.items():
-        if all(producer in state.dynamic_mappings for producer in producers):
-            for handle in handles:
-                resolved: Any = plan.step_dict[handle].resolve(state.dynamic_mappings)
-                found: Any = resolved if type(resolved) is list else [resolved]
-                steps.update({step.key: step for step in found})
-    step = steps[key]
-    nearby = [
-        step,
-        *(steps[name] for name in step.get_execution_dependency_keys() if name in steps),
-    ]
-    return plan._replace(
-        step_dict={near.handle: near for near in nearby},
-        executable_map={key: step.handle},
-        resolvable_map={},
-        step_handles_to_execute=[step.handle],
-        known_state=state,
-        artifacts_persisted=True,
-    )
 
 
 def dependency_setting(built: Planned, alone: str | None) -> Json:

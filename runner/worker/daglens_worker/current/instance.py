@@ -8,11 +8,13 @@ from typing import Any, Generator
 
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef
+from dagster._core.storage.event_log.sqlite.sqlite_event_log import SqliteEventLogStorage
 from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
+from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 
 from daglens_worker.channel import Json
-from daglens_worker.current import sqlite_storage
-from daglens_worker.errors import refuse
+from daglens_worker.environment import instance_home
+from daglens_worker.shared import sqlite_storage
 
 _ref: Any = None
 _opened: Any = None
@@ -20,15 +22,9 @@ _opened: Any = None
 
 def open_instance(dagster_home: str | None, fallback: str) -> Json:
     global _ref
-    if dagster_home:
-        home = config_folder = os.path.expanduser(dagster_home)
-        if not (os.path.isabs(home) and os.path.isdir(home)):
-            raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
-    else:
-        home, config_folder = fallback, os.getcwd()
-        os.makedirs(home, exist_ok=True)
-
-    sqlite_storage.tune()
+    home = instance_home(dagster_home, fallback)
+    config_folder = home if dagster_home else os.getcwd()
+    sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
     _ref = InstanceRef.from_dir(home, config_dir=config_folder)
     # Other storage may hold sockets, so each process opens its own.
     databases: list[str] = []

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import json
-import math
-import os
 from typing import Any
 
 import dagster as dg
 
 from daglens_worker.channel import Json
+from daglens_worker.shared.metadata import json_text, number, path, text
 
-# Room for an embedded plot. Dagster's instance keeps the whole value.
-MAX_TEXT_LENGTH = 1_000_000
 MAX_TABLE_ROWS = 1_000
-MAX_EXACT_INTEGER = 2**53
 TEXT_KINDS: dict[type, str] = {dg.MarkdownMetadataValue: "markdown", dg.UrlMetadataValue: "url"}
 
 
@@ -30,14 +25,12 @@ def describe_value(entry: Any) -> Json:
         return {"kind": "bool", "value": value}
     if kind is dg.TimestampMetadataValue:
         return {"kind": "timestamp", "value": value * 1000}
-    if (kind is dg.FloatMetadataValue and math.isfinite(value)) or (
-        kind is dg.IntMetadataValue and abs(value) <= MAX_EXACT_INTEGER
-    ):
-        return {"kind": "number", "value": value}
+    if kind in (dg.FloatMetadataValue, dg.IntMetadataValue):
+        return number(value)
     if kind in (dg.PathMetadataValue, dg.NotebookMetadataValue):
-        return text("path", value if "://" in value else os.path.abspath(value))
+        return path(value)
     if kind is dg.JsonMetadataValue:
-        return text("json", json.dumps(value, indent=2, ensure_ascii=False, default=str))
+        return json_text(value)
     if kind is dg.TableMetadataValue:
         columns = [(column.name, column.type) for column in entry.schema.columns]
         rows = [[record.data.get(name) for name, _ in columns] for record in entry.records]
@@ -46,10 +39,6 @@ def describe_value(entry: Any) -> Json:
         rows = [[column.name, column.type, column.description] for column in value.columns]
         return table([(name, "string") for name in ("column", "type", "description")], rows)
     return text(TEXT_KINDS.get(kind, "text"), str(value))
-
-
-def text(kind: str, value: str) -> Json:
-    return {"kind": kind, "value": value[:MAX_TEXT_LENGTH]}
 
 
 def table(columns: list[tuple[str, str]], rows: list[list[Any]]) -> Json:

@@ -10,8 +10,8 @@ from dagster._core.storage import tags
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
-from daglens_worker.current.keys import key_text
 from daglens_worker.errors import refuse
+from daglens_worker.shared.keys import key_text
 
 # The first match wins, so subclasses come before their base.
 KINDS: dict[type, str] = {

@@ -6,18 +6,19 @@ import os
 from typing import Any, NamedTuple
 
 import dagster as dg
-from dagster._core.execution.plan import inputs
 from dagster._core.execution.plan.plan import ExecutionPlan, can_isolate_steps
 from dagster._core.storage.mem_io_manager import InMemoryIOManager
 from dagster._core.system_config.objects import ResolvedRunConfig
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.definitions import repositories, seal, unseal
+from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.current.keys import check_json, key_text
-from daglens_worker.current.run_config import describe_config_errors, plain_json, read_config
+from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
-from daglens_worker.current.source_code import source_of
+from daglens_worker.shared.config import describe_config_errors, plain_json
+from daglens_worker.shared.keys import check_json, key_text
+from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
+from daglens_worker.shared.source_code import source_of
 
 
 class Planned(NamedTuple):
@@ -86,32 +87,6 @@ def describe_step(built: Planned, step: Any) -> Json:
         assets=assets,
         checks=[check_json(output.asset_check_key) for output in outputs if output.asset_check_key],
         code=source_of(built.job.get_node(step.node_handle).definition) if assets else None,
-    )
-
-
-def describe_input(plan: Any, source: Any) -> Json:
-    if not hasattr(source, "resolved_by_step_key"):
-        handles = source.step_output_handle_dependencies
-        kind = "fan-in" if isinstance(source, inputs.FromMultipleSources) else "plain"
-        return {"kind": kind, "sources": [describe_source(plan, handle) for handle in handles]}
-    return {
-        "kind": "collect" if isinstance(source, inputs.FromDynamicCollect) else "map",
-        "source": describe_source(plan, source.get_step_output_handle_dep_with_placeholder()),
-        "fanOut": {"step": source.resolved_by_step_key, "output": source.resolved_by_output_name},
-    }
-
-
-def describe_source(plan: Any, handle: Any) -> Json:
-    is_check = plan.get_step_output(handle).properties.asset_check_key is not None
-    return {"step": handle.step_key, "output": handle.output_name, "check": is_check}
-
-
-def describe_retry(policy: Any) -> Json:
-    return present(
-        max=policy.max_retries,
-        delay=policy.delay or 0,
-        backoff=policy.backoff and policy.backoff.name,
-        jitter=policy.jitter and policy.jitter.name,
     )
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from daglens_worker.channel import Json
 from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.current.keys import parse_key
 from daglens_worker.errors import refuse
+from daglens_worker.shared.keys import parse_key
 from daglens_worker.tables import tabulate
 
 

@@ -1,20 +1,18 @@
-"""Reads run config as Dagster's command line does, and reports what Dagster finds wrong with it."""
+"""Reads run config as Dagster's command line does."""
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 import dagster as dg
-import yaml
 from dagster._utils.merger import deep_merge_dicts
 
 from daglens_worker.channel import Json
-from daglens_worker.errors import refuse
+from daglens_worker.shared.config import read_files
 
 
 def read_config(job: Any, target: Json, files: list[str], given: Json) -> Json:
-    config: Any = deep_merge_dicts(read_files(files) if files else {}, given)
+    config: Any = deep_merge_dicts(read_files(dg.config_from_files, files) if files else {}, given)
     return config or partition_config(job, target)
 
 
@@ -23,27 +21,3 @@ def partition_config(job: Any, target: Json) -> Json:
     if key is None or job.partitioned_config is None:
         return {}
     return job.partitioned_config.get_run_config_for_partition_key(key)
-
-
-def read_files(files: list[str]) -> Any:
-    try:
-        return dg.config_from_files(files)
-    except Exception as error:
-        cause = error.__cause__ if isinstance(error.__cause__, yaml.YAMLError) else error
-        raise refuse(f"The run config cannot be read. {cause}") from None
-
-
-def describe_config_errors(error: Any) -> list[Json]:
-    return [
-        {
-            "path": [str(name) for name in problem.stack.levels],
-            "message": problem.message,
-            "missing": problem.reason.name.startswith("MISSING_REQUIRED"),
-        }
-        for problem in error.errors
-    ]
-
-
-def plain_json(value: Any) -> Any:
-    """For display only: JSON has no infinity, and only text for keys."""
-    return json.loads(json.dumps(value, default=str), parse_constant=str)

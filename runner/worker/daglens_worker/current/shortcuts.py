@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from typing import Any
 
 import dagster as dg
 from dagster._core.definitions.reconstruct import ReconstructableJob
@@ -12,8 +12,7 @@ from dagster._core.system_config.objects import ResolvedRunConfig
 from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.planning import Planned
-
-_stock_functions: dict[str, Any] = {}
+from daglens_worker.shared.patching import answer
 
 
 def reuse_launch_work(built: Planned, job: ReconstructableJob) -> None:
@@ -38,13 +37,3 @@ def reuse_launch_work(built: Planned, job: ReconstructableJob) -> None:
     # The runner is sent each event, and captures the output itself.
     answer(context_creation_job, "default_system_loggers", is_our_instance, [])
     answer(dg.DagsterEvent, "capture_logs", is_our_context, None)
-
-
-def answer(owner: Any, name: str, applies: Callable[..., bool], known: Any) -> None:
-    """Jobs that the user's code starts inside a step still get Dagster's own answer."""
-    stock = _stock_functions.setdefault(name, getattr(owner, name))
-
-    def shortcut(*args: Any, **kwargs: Any) -> Any:
-        return known if not kwargs and applies(*args) else stock(*args, **kwargs)
-
-    setattr(owner, name, shortcut)

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import logging
-from typing import Any
+from typing import Any, Callable
 
 from daglens_worker import steps
-from daglens_worker.channel import Json, emit, present
-from daglens_worker.current.keys import key_text
-from daglens_worker.current.metadata import describe_metadata
+from daglens_worker.channel import Json, emit
 from daglens_worker.errors import describe_error_info
 
 LEVELS = ("debug", "info", "warning", "error", "critical")
@@ -18,7 +16,8 @@ MAX_LOG_LENGTH = 100_000
 
 
 class EventRelay:
-    def __init__(self) -> None:
+    def __init__(self, describe_report: Callable[[Any], Json | None]) -> None:
+        self._describe_report = describe_report
         self.set_up_error: Json | None = None
         self._unstored_output: Json | None = None
 
@@ -50,7 +49,7 @@ class EventRelay:
             emit("retrying", step=step, delaySeconds=data.seconds_to_wait or 0, error=error)
         elif kind == "RESOURCE_INIT_FAILURE":
             self.set_up_error = describe_error_info(data.error)
-        elif report := describe_report(event):
+        elif report := self._describe_report(event):
             emit(report.pop("type"), step=step, **report)
         elif error := getattr(data, "error", None):
             cause = describe_error_info(error)
@@ -58,32 +57,6 @@ class EventRelay:
             log(step, logging.ERROR, text, engine=False)
         elif event.message and kind != "STEP_INPUT":
             log(step, entry.level, event.message, engine=True)
-
-
-def describe_report(event: Any) -> Json | None:
-    """A materialization, an observation or a check result."""
-    kind, data = event.event_type_value, event.event_specific_data
-    if kind == "ASSET_MATERIALIZATION":
-        report, fields = data.materialization, {"type": "materialized"}
-    elif kind == "ASSET_OBSERVATION":
-        report, fields = data.asset_observation, {"type": "observed"}
-    elif kind == "ASSET_CHECK_EVALUATION":
-        report = data
-        fields = present(
-            type="checked",
-            name=data.check_name,
-            passed=data.passed,
-            severity="warning" if data.severity.value == "WARN" else "error",
-            description=data.description,
-        )
-    else:
-        return None
-    return present(
-        **fields,
-        asset=key_text(report.asset_key),
-        partition=getattr(report, "partition", None),
-        metadata=describe_metadata(report.metadata),
-    )
 
 
 def log(step: str | None, level: int, text: str, engine: bool) -> None:

@@ -18,8 +18,6 @@ from typing import Any, Generator
 
 import sqlalchemy
 from alembic.script import ScriptDirectory
-from dagster._core.storage.event_log.sqlite.sqlite_event_log import SqliteEventLogStorage
-from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 from sqlalchemy.pool import NullPool
 
 BUSY_TIMEOUT_SECONDS = 60
@@ -41,9 +39,8 @@ class LastingConnection(sqlite3.Connection):
             close_connections(next(iter(_idle)))
 
 
-def tune() -> None:
-    events: Any = SqliteEventLogStorage
-    runs: Any = SqliteRunStorage
+def tune(events: Any, runs: Any) -> None:
+    """Takes Dagster's classes for event and run storage in SQLite."""
     scripts: Any = ScriptDirectory
     events._connect = connect_to_shard
     runs.connect = connect_to_runs

@@ -1,0 +1,1 @@
+"""What both back ends need. Nothing here imports a private module of Dagster's."""
