@@ -103,9 +103,6 @@ export class Analysis extends Owner {
       { run, debug },
       {
         documentSelector: ["python", "yaml"].map((language) => ({ scheme: "file", language })),
-        synchronize: {
-          fileEvents: this.own(vscode.workspace.createFileSystemWatcher("**/*.{py,yaml,yml,toml}")),
-        },
         initializationOptions: (): InitializationOptions => ({
           commands: true,
           canRun: vscode.workspace.isTrusted,

@@ -6,6 +6,11 @@ import { basename, join } from "node:path";
 // Benchmarks use this class too, where playwright.config.ts does not apply.
 const expect = impatient.configure({ timeout: 60_000 });
 
+// The workbench redraws under the pointer, so some actions are tried again. An attempt is long,
+// because a click that times out on a busy machine may still have landed.
+const attempt = { timeout: 30_000 };
+const attempts = { timeout: 120_000 };
+
 export class Editor {
   readonly page: Page;
   readonly folder: string;
@@ -91,18 +96,19 @@ export class Editor {
   /** Opens the palette with this text in it, wherever the focus is. */
   async search(text: string) {
     if (!(await this.pickerInput.isVisible())) {
-      await this.page.locator(".command-center-center").click({ timeout: 5_000 });
+      await this.page.locator(".command-center-center").click(attempt);
     }
-    await this.pickerInput.fill(text, { timeout: 5_000 });
+    await this.pickerInput.fill(text, attempt);
   }
 
   private async quickOpen(text: string, label: string) {
-    // The palette lists what there was when it opened, and closes if a view takes the focus.
+    // The palette lists what there was when the text changed, and closes if a view takes the focus.
     await expect(async () => {
-      if (await this.pickerInput.isVisible()) await this.pickerInput.press("Escape");
+      if (await this.pickerInput.isVisible()) await this.pickerInput.fill(">>", attempt);
       await this.search(text);
-      await this.choice(label).click({ timeout: 5_000 });
-    }).toPass({ timeout: 90_000 });
+      await this.choice(label).waitFor({ timeout: 10_000 });
+      await this.choice(label).click(attempt);
+    }).toPass(attempts);
   }
 
   // The text editor
@@ -139,8 +145,9 @@ export class Editor {
   async clickLens(definition: string, title: string | RegExp) {
     await expect(async () => {
       const lens = (await this.lensRow(definition)).locator("a", { hasText: title });
-      await lens.first().click({ timeout: 2_000 });
-    }).toPass({ timeout: 90_000 });
+      expect(await lens.count(), `a lens ${title} above ${definition}`).toBeGreaterThan(0);
+      await lens.first().click(attempt);
+    }).toPass(attempts);
   }
 
   /** All the lenses above a definition, as one line of text. Use it with `expect.poll`. */
@@ -151,11 +158,13 @@ export class Editor {
 
   /** Lenses are not children of their line, so this takes the nearest row above it. */
   private async lensRow(definition: string) {
-    const rows = this.page.locator(".codelens-decoration");
-    const limit = await this.line(definition).evaluate((line) => line.getBoundingClientRect().top);
-    const tops = await rows.evaluateAll((all) => all.map((row) => row.getBoundingClientRect().top));
-    const nearest = tops.indexOf(Math.max(...tops.filter((top) => top > 0 && top < limit)));
-    return rows.nth(nearest === -1 ? tops.length : nearest);
+    const id = await this.line(definition).evaluate((line) => {
+      const top = (element: Element) => element.getBoundingClientRect().top;
+      const rows = [...line.closest(".monaco-editor")!.querySelectorAll(".codelens-decoration")];
+      const above = rows.filter((row) => top(row) > 0 && top(row) < top(line));
+      return above.sort((a, b) => top(b) - top(a))[0]?.getAttribute("widgetid");
+    });
+    return this.page.locator(`.codelens-decoration[widgetid="${id}"]`);
   }
 
   get squiggles() {
@@ -207,9 +216,9 @@ export class Editor {
   /** Clicks a button that a tree row shows under the pointer. */
   async rowAction(row: Locator, title: string) {
     await expect(async () => {
-      await row.hover({ timeout: 2_000 });
-      await row.getByRole("button", { name: title }).click({ timeout: 2_000 });
-    }).toPass({ timeout: 90_000 });
+      await row.hover(attempt);
+      await row.getByRole("button", { name: title }).click(attempt);
+    }).toPass(attempts);
   }
 
   /** The words that Daglens puts after a line's code. CSS draws them, so they are not text. */
