@@ -72,9 +72,13 @@ export function adviseOnValue(type: ConfigType, value: ConfigValue): Advice {
   if (value.kind !== "string") return { text: "" };
 
   if (type.kind === "enum") {
-    const near = nearest(value.value, type.values);
-    if (near === undefined) return { text: "" };
-    return { text: `Did you mean \`${near}\`?`, replacement: { kind: "string", value: near } };
+    const member = new Map(type.byValue).get(value.value);
+    const meant = member ?? nearest(value.value, type.values);
+    if (meant === undefined) return { text: "" };
+    const text = member
+      ? `Config uses the member's name, \`${meant}\`.`
+      : `Did you mean \`${meant}\`?`;
+    return { text, replacement: { kind: "string", value: meant } };
   }
   if (wanted === "bool" && /^(true|false)$/i.test(value.value)) {
     const replacement = { kind: "bool", value: /^t/i.test(value.value) } as const;

@@ -6,7 +6,7 @@ const scalarPlaceholders: Record<Scalar, Json> = { string: "", int: 0, float: 0,
 
 /** `value` with every missing required field added. Nothing that it has is changed. */
 export function scaffoldConfig(type: ConfigType, value?: Json): Json {
-  if (value === undefined) return placeholder(type);
+  if (value === undefined || (value === null && type.kind === "shape")) return placeholder(type);
   if (value === null || typeof value !== "object") return value;
   if (type.kind === "nullable") return scaffoldConfig(type.of, value);
   if (Array.isArray(value)) {
@@ -22,7 +22,17 @@ export function scaffoldConfig(type: ConfigType, value?: Json): Json {
 }
 
 export function scaffoldFields(fields: ConfigField[]): JsonObject {
-  return Object.fromEntries(fields.map(({ name, type }) => [name, placeholder(type)]));
+  return Object.fromEntries(fields.map((field) => [field.name, fieldPlaceholder(field)]));
+}
+
+/** A number starts within its limits, so that the scaffold does not fail in mid-run. */
+function fieldPlaceholder({ type, constraints = {} }: ConfigField): Json {
+  const value = placeholder(type);
+  if (typeof value !== "number") return value;
+  const { gt = -Infinity, ge = -Infinity, lt = Infinity, le = Infinity } = constraints;
+  const candidates = [value, ge, gt + 1, le, lt - 1, (gt + lt) / 2];
+  const fits = (n: number): boolean => n > gt && n >= ge && n < lt && n <= le;
+  return candidates.find(fits) ?? value;
 }
 
 function placeholder(type: ConfigType): Json {

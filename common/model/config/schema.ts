@@ -9,7 +9,8 @@ export type ConfigType =
   | { kind: "any" }
   /** With `fromEnv`, `{env: NAME}` may stand in for the value. */
   | { kind: "scalar"; scalar: Scalar; fromEnv: boolean }
-  | { kind: "enum"; name: string; values: string[] }
+  /** Config gives a Python enum's member by its name. `byValue` leads from its value to that. */
+  | { kind: "enum"; name: string; values: string[]; byValue?: [value: string, name: string][] }
   | { kind: "nullable"; of: ConfigType }
   | { kind: "list"; of: ConfigType }
   | { kind: "map"; key: Scalar; of: ConfigType }

@@ -29,7 +29,8 @@ export interface Place {
 }
 
 export type ConfigFinding = Place & { message: string } & (
-    | { kind: "unknown-field" | "wrong-key" | "wrong-value"; replacement?: ConfigValue }
+    | { kind: "unknown-field"; replacement?: ConfigValue; meant?: ConfigField }
+    | { kind: "wrong-key" | "wrong-value"; replacement?: ConfigValue }
     | { kind: "wrong-choice" | "broken-constraint" }
     /** The place is that of the mapping which lacks them. */
     | { kind: "missing-fields"; fields: ConfigField[] }
@@ -88,7 +89,12 @@ function check(type: ConfigType, place: Place): ConfigFinding[] {
         ...check(type.of, entry),
       ]);
     case "shape":
-      return value.kind === "mapping" ? checkShape(type, place, value) : [wrongValue(type, place)];
+      if (value.kind === "mapping") return checkShape(type, place, value);
+      // A YAML key with nothing under it is null, and what it lacks says more than that.
+      if (value.kind === "null" && type.fields.some(({ required }) => required)) {
+        return checkShape(type, place, emptyMapping);
+      }
+      return [wrongValue(type, place)];
     case "selector":
       return value.kind === "mapping" ? checkChoice(type, place, value) : [wrongValue(type, place)];
   }
@@ -138,8 +144,8 @@ function checkShape(
     const field = fieldFor(type, entry);
     if (field) return checkField(field, entry);
     if (type.open || entry.key.kind === "unknown") return [];
-    const { finding, meant } = unknownField(type, unused, entry);
-    if (meant) unused = unused.filter((other) => other !== meant);
+    const finding = unknownField(type, unused, entry);
+    if (finding.meant) unused = unused.filter((other) => other !== finding.meant);
     return [finding];
   });
 
@@ -161,7 +167,7 @@ function checkChoice(
   if (!entry || others.length > 0) return [wrongChoice(type, place, mapping)];
 
   const field = fieldFor(type, entry);
-  if (!field) return [unknownField(type, type.fields, entry).finding];
+  if (!field) return [unknownField(type, type.fields, entry)];
   const hasFields = field.type.kind === "shape" || field.type.kind === "selector";
   const isBare = hasFields && entry.value.kind === "null";
   return checkField(field, isBare ? { ...entry, value: emptyMapping } : entry);
@@ -207,12 +213,12 @@ function unknownField(
   type: ConfigType,
   unused: ConfigField[],
   entry: Entry,
-): { finding: ConfigFinding; meant?: ConfigField } {
+): ConfigFinding & { kind: "unknown-field" } {
   const name = keyName(entry.key);
   const { text, replacement, meant } = adviseOnKey(type, unused, name);
   const owner = subject(entry.path.slice(0, -1), "The config");
   const message = sentences(`${owner} has no \`${name}\`.`, text);
-  return { finding: { ...entry, kind: "unknown-field", message, replacement }, meant };
+  return { ...entry, kind: "unknown-field", message, replacement, meant };
 }
 
 function wrongValue(type: ConfigType, place: Place): ConfigFinding {
