@@ -1,0 +1,111 @@
+/** The entry under `ops` for one op, graph or asset. */
+import { anyType, type ConfigField, type ConfigType } from "../../../common/model/config/schema.ts";
+import type { Assets, Invocation, Op, OpGraph, Port } from "../dagster/model.ts";
+import { argumentOf, given } from "../evaluator/read.ts";
+import type { Value } from "../evaluator/values.ts";
+import { spanOf } from "../syntax/source.ts";
+import { typeName } from "./annotations.ts";
+import { declaredConfig, mappedConfig } from "./definition-config.ts";
+import { anyField, builtinScalars, field, optional, scalar, shape, type Shape } from "./fields.ts";
+
+const outputs = anyField("outputs", "Config for the IO managers that store the outputs.");
+
+export function graphOps(graph: OpGraph): Shape {
+  const fields = graph.nodes.map((node) => invocationField(node, graph.gap !== undefined));
+  return shape(fields, graph.gap !== undefined);
+}
+
+const assetFields = new WeakMap<Assets, ConfigField>();
+
+export function assetField(name: string, assets: Assets): ConfigField {
+  let built = assetFields.get(assets);
+  if (!built) {
+    const declarations = assets.specs.flatMap(({ deps }) => deps.flatMap(({ call }) => call ?? []));
+    const managed = declarations.some((call) => given(call, "input_manager_key"));
+    built = nodeField(name, assets, managed || assets.graph ? [anyField("inputs")] : []);
+    assetFields.set(assets, built);
+  }
+  return built;
+}
+
+function invocationField(
+  { name, definition, inputs, call }: Invocation,
+  uncertain: boolean,
+): ConfigField {
+  if (definition.kind === "assets" || !definition.portsKnown || call.gap) {
+    return nodeField(name, definition, [anyField("inputs")]);
+  }
+  const fields = definition.inputs.flatMap(
+    (port) => inputField(definition, port, inputs.has(port.name)) ?? [],
+  );
+  const section = field("inputs", shape(uncertain ? fields.map(optional) : fields), {
+    description: "Values for the inputs that nothing feeds.",
+  });
+  return nodeField(name, definition, fields.length > 0 ? [section] : []);
+}
+
+function nodeField(
+  name: string,
+  definition: Op | OpGraph | Assets,
+  inputs: ConfigField[],
+): ConfigField {
+  const about = { description: definition.description, span: spanOf(definition.at) };
+  return field(name, shape([ownField(definition), ...inputs, outputs]), about);
+}
+
+function ownField(definition: Op | OpGraph | Assets): ConfigField {
+  const graph =
+    definition.kind === "graph"
+      ? definition
+      : definition.kind === "assets"
+        ? definition.graph
+        : undefined;
+  if (definition.kind !== "graph" && !graph) return declaredConfig(definition).field;
+  const config = given(definition.call, "config");
+  if (graph?.configured) return anyField("config");
+  if (config) return configMapping(config) ?? anyField("config");
+  return field("ops", graph ? graphOps(graph) : anyType);
+}
+
+/** The schema that a config mapping puts in the place of the usual one. */
+export function configMapping(config: Value): ConfigField | undefined {
+  if (config.kind === "call" && config.name === "dagster.ConfigMapping") {
+    const fn = given(config, "config_fn", 0);
+    return mappedConfig(config, fn?.kind === "function" ? fn : undefined).field;
+  }
+  if (config.kind !== "function") return undefined;
+  const decorator = config.decorators.find(
+    (each) => (each.kind === "call" ? each.name : typeName(each)) === "dagster.config_mapping",
+  );
+  return decorator && mappedConfig(decorator.kind === "call" ? decorator : undefined, config).field;
+}
+
+function inputField(
+  owner: Op | OpGraph,
+  port: Port,
+  isConnected: boolean,
+): ConfigField | undefined {
+  const { name, parameter, declaration } = port;
+  const call = declaration?.kind === "call" ? declaration : undefined;
+  if (declaration && (!call || call.gap || given(call, "input_manager_key"))) return anyField(name);
+  if (isConnected) return undefined;
+  // A graph's input takes its type from the op behind it.
+  if (owner.kind === "graph" || !parameter) return anyField(name);
+
+  const type = loaderType((call && given(call, "dagster_type", 0)) ?? parameter.annotation);
+  const hasDefault = parameter.default ?? (call && argumentOf(call, "default_value"));
+  return { name, type, required: !hasDefault && type.kind !== "any", span: spanOf(port.at) };
+}
+
+function loaderType(annotation: Value | undefined): ConfigType {
+  const kind = builtinScalars[typeName(annotation) ?? ""];
+  if (annotation && !kind) return anyType;
+  const file = shape([field("path", scalar("string"))]);
+  const fields = [
+    field("value", kind ? scalar(kind) : anyType),
+    field("json", file),
+    field("pickle", file),
+  ];
+  const sources: ConfigType = { kind: "selector", fields };
+  return kind ? { kind: "scalar-or", scalar: kind, otherwise: sources } : sources;
+}

@@ -1,0 +1,93 @@
+/** Evaluated Python values as config values. */
+import type { ConfigEntry, ConfigValue } from "../../../common/model/config/value.ts";
+import { given, stringOf, unwrapped } from "../evaluator/read.ts";
+import type { Call, Dict, Value } from "../evaluator/values.ts";
+import { spanOf, type Place } from "../syntax/source.ts";
+import { isConfigClass } from "./annotations.ts";
+
+export const unknownValue: ConfigValue = { kind: "unknown" };
+
+// Deeper than any schema, and an end to a list that holds itself.
+const maxDepth = 24;
+
+export function configValueOf(written: Value, depth = 0): ConfigValue {
+  if (depth > maxDepth) return unknownValue;
+  const value = unwrapped(written);
+  const span = spanOf(written.at);
+  const foreign = (description: string, advice?: string): ConfigValue => ({
+    kind: "foreign",
+    description,
+    advice,
+    span,
+  });
+
+  switch (value.kind) {
+    case "none":
+      // Any other None is a guess, such as that a variable will be unset when Dagster runs.
+      return isLiteralNone(value.at) ? { kind: "null", value: null, span } : unknownValue;
+    case "str":
+      // A member of a `str` enum is spelled out elsewhere, and may be meant for an enum field.
+      return value === written ? { kind: "string", value: value.value, span } : unknownValue;
+    case "bool":
+      return { kind: "bool", value: value.value, span };
+    case "int":
+    case "float":
+      return { kind: value.kind, value: value.value, span };
+    case "list": {
+      const items = value.items.map((item) => configValueOf(item, depth + 1));
+      return { kind: "list", items, complete: !value.gap, span };
+    }
+    case "dict":
+      return mappingOf(value, (item) => configValueOf(item, depth + 1));
+    case "tuple":
+    case "set":
+      return foreign(`a ${value.kind}`);
+    case "path":
+      return foreign("a `Path`", "Wrap it in `str(...)`.");
+    case "instance":
+      if (value.class.form === "enum")
+        return { ...foreign("an enum member", "Give its `.name`."), span: undefined };
+      if (!isConfigClass(value.class)) return unknownValue;
+      return foreign(
+        `a \`${value.class.name}\``,
+        "An instance goes directly under its op in a `RunConfig`.",
+      );
+    case "call": {
+      if (value.name !== "dagster.EnvVar") return unknownValue;
+      const name = stringOf(given(value, "name", 0)) ?? "NAME";
+      return foreign("an `EnvVar`", `In a dict, write \`{"env": "${name}"}\`.`);
+    }
+    default:
+      return unknownValue;
+  }
+}
+
+/** As a default, an `EnvVar`, an enum member or an instance is converted by Dagster. */
+export function defaultValueOf(value: Value): ConfigValue {
+  if (value.kind === "instance" && value.class.form === "enum") {
+    const name = stringOf(value.attributes.get("name"));
+    return name === undefined ? unknownValue : { kind: "string", value: name };
+  }
+  return value.kind === "call" || value.kind === "instance" ? unknownValue : configValueOf(value);
+}
+
+export function mappingOf(dict: Dict, convert: (item: Value) => ConfigValue): ConfigValue {
+  const entries = [...dict.entries.values()].map(({ key, value }) => ({
+    key: configValueOf(key),
+    value: convert(value),
+  }));
+  const complete = !dict.gap && entries.every(({ key }) => key.kind !== "unknown");
+  return { kind: "mapping", entries, complete, span: spanOf(dict.at) };
+}
+
+export function keyAt(name: string, at: Place): ConfigValue {
+  return { kind: "string", value: name, span: spanOf(at) };
+}
+
+export function mappingAt(call: Call, entries: ConfigEntry[]): ConfigValue {
+  return { kind: "mapping", entries, complete: !call.gap, span: spanOf(call.at) };
+}
+
+function isLiteralNone(at: Place): boolean {
+  return "kind" in at && at.kind === "none";
+}
