@@ -1,0 +1,64 @@
+/** Finds the asset keys that resemble a key, without comparing it with all of them. */
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { Key } from "../../analysis/dagster/model.ts";
+import { groupBy } from "../collections.ts";
+
+// In a shorter word one letter is more likely to tell two things apart, as in `sales_eu` and `sales_au`.
+const minMisspeltWord = 4;
+
+export class KeyIndex {
+  readonly keys: AssetKey[];
+  readonly #byLastPart: Map<string, AssetKey[]>;
+  readonly #byOutline: Map<string, AssetKey[]>;
+
+  constructor(keys: Iterable<AssetKey>) {
+    this.keys = [...keys];
+    this.#byLastPart = groupBy(this.keys, lastPart);
+    this.#byOutline = groupBy(this.keys, (key) => outline(key, key.length));
+  }
+
+  /** The keys with the same last part. */
+  namesakes({ key }: Key): AssetKey[] {
+    return this.#byLastPart.get(lastPart(key)) ?? [];
+  }
+
+  /** The keys that this one would be, but for a missing prefix or one slip of the finger. */
+  nearMisses(key: Key): AssetKey[] {
+    const text = key.key;
+    const similar = [0, 1, -1].flatMap(
+      (extra) => this.#byOutline.get(outline(text, text.length + extra)) ?? [],
+    );
+    return [
+      ...this.namesakes(key).filter((other) => other.endsWith(`/${text}`)),
+      ...similar.filter((other) => isSlip(text.toLowerCase(), other.toLowerCase())),
+    ];
+  }
+}
+
+function lastPart(key: string): string {
+  return key.slice(key.lastIndexOf("/") + 1);
+}
+
+/** Keys that differ in a digit are members of a series, and never slips for each other. */
+function outline(key: string, length: number): string {
+  return `${length} ${key.replace(/\D+/g, "")}`;
+}
+
+/** Whether one letter is added, dropped or changed, or two are swapped. */
+function isSlip(typed: string, meant: string): boolean {
+  let start = 0;
+  while (start < typed.length && typed[start] === meant[start]) start++;
+  let [typedEnd, meantEnd] = [typed.length, meant.length];
+  while (typedEnd > start && meantEnd > start && typed[typedEnd - 1] === meant[meantEnd - 1]) {
+    typedEnd--;
+    meantEnd--;
+  }
+  const [wrong, right] = [typed.slice(start, typedEnd), meant.slice(start, meantEnd)];
+  const isSwap = wrong.length === 2 && right === wrong.charAt(1) + wrong.charAt(0);
+  if (!isSwap && (wrong.length > 1 || right.length > 1)) return false;
+  const word =
+    (/[a-z]*$/.exec(meant.slice(0, start))?.[0] ?? "") +
+    right +
+    (/^[a-z]*/.exec(meant.slice(meantEnd))?.[0] ?? "");
+  return typed === meant || word.length >= minMisspeltWord;
+}

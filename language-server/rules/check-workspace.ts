@@ -1,0 +1,181 @@
+/** Runs every rule on a workspace. This is the one entry point, for the editor and the CLI alike. */
+import { resolvePath } from "../../common/project/paths.ts";
+import type { Analysis } from "../analysis/analysis.ts";
+import type { ReadConfigFile } from "../analysis/config/run-config.ts";
+import { computationsOf } from "../analysis/config/runnable.ts";
+import { unknownValue } from "../analysis/config/values.ts";
+import type { Source } from "../analysis/syntax/source.ts";
+import type { Workspace } from "../analysis/workspace.ts";
+import { uniqueBy } from "./collections.ts";
+import { checkSite } from "./config/check-site.ts";
+import { jobSites, launchSites, requestSites } from "./config/python-sites.ts";
+import type { ConfigSite } from "./config/site.ts";
+import { mayBeRunConfig, readableValue, tieYamlFile, yamlTreeOf } from "./config/yaml-files.ts";
+import { checkYamlNumbers, checkYamlSyntax } from "./config/yaml-text.ts";
+import type { LocationContext } from "./context.ts";
+import { shadowedDefinitions } from "./duplicates.ts";
+import type { Diagnostic, Finding } from "./finding.ts";
+import { locationRules } from "./location-rules.ts";
+import { RuleSettings } from "./settings.ts";
+import { isSilenced } from "./silencing.ts";
+import { Sources } from "./sources.ts";
+import { checkUnit } from "./unit-rules.ts";
+import { loadLooseFiles, unitsOf } from "./units.ts";
+
+export interface WorkspaceReport {
+  /** In the order of their files and lines. */
+  diagnostics: Diagnostic[];
+  /** Wherever config is written, rightly or not. */
+  sites: ConfigSite[];
+  sources: Sources;
+}
+
+interface Results {
+  findings: Finding[];
+  sites: ConfigSite[];
+}
+
+export function checkWorkspace(workspace: Workspace): WorkspaceReport {
+  const sources = new Sources((file) => workspace.text(file));
+  const namedInPython = new Set<Source>();
+  const contexts = workspace.locations.map((analysis) =>
+    contextOf(workspace, analysis, sources, (path) => {
+      const source = workspace.source(resolvePath(analysis.location.root, path));
+      if (source) namedInPython.add(source);
+      return source ? readableValue(yamlTreeOf(source)) : unknownValue;
+    }),
+  );
+  loadLooseFiles(workspace);
+  const results = contexts.flatMap(checkLocation);
+  results.push(...checkYamlFiles(workspace, contexts, namedInPython, sources));
+
+  const settings = new RuleSettings(sources);
+  for (const { location } of workspace.locations) settings.around(location.root);
+  const diagnostics = applySettings(
+    sources,
+    settings,
+    results.flatMap(({ findings }) => findings),
+  );
+  diagnostics.push(...applySettings(sources, settings, [...settings.findings]));
+  return {
+    diagnostics: diagnostics.sort(byPlace),
+    sites: results.flatMap(({ sites }) => sites),
+    sources,
+  };
+}
+
+function contextOf(
+  workspace: Workspace,
+  analysis: Analysis,
+  sources: Sources,
+  readConfigFile: ReadConfigFile,
+): LocationContext {
+  const { repository } = analysis;
+  // Loose definitions get their resources from whatever runs them, and perhaps their inputs too.
+  const isAssembled =
+    repository.definitions.at.end > 0 || analysis.location.target.kind === "defs-module";
+  const isPartOfAnother = workspace.locations.some((other) => takesIn(other, analysis));
+  const graphs = repository.jobs.flatMap(({ definition }) =>
+    definition.kind === "job" ? definition.graph : [],
+  );
+  return {
+    analysis,
+    repository,
+    sources,
+    readConfigFile,
+    computations: [
+      ...new Set(
+        [
+          { assets: repository.assetDefinitions },
+          ...graphs.map((graph) => ({ graph, assets: [] })),
+        ].flatMap(computationsOf),
+      ),
+    ],
+    knowsAllAssets:
+      repository.gaps.length === 0 &&
+      !isPartOfAnother &&
+      (isAssembled || workspace.locations.length === 1),
+    knowsAllResources: repository.resourcesComplete && !isPartOfAnother && isAssembled,
+  };
+}
+
+/** Discovery may take a file for a location, when it is only merged into the one beside it. */
+function takesIn(whole: Analysis, part: Analysis): boolean {
+  const fileOf = ({ repository }: Analysis): string => repository.definitions.at.source.file;
+  return fileOf(whole) !== fileOf(part) && whole.imports(fileOf(part));
+}
+
+function checkLocation(context: LocationContext): Results[] {
+  const { analysis, sources, readConfigFile } = context;
+  const modules = [...analysis.modules()];
+  const units = [
+    analysis.assemblyUnit,
+    ...modules.flatMap(([file, module]) => unitsOf(analysis, file, module)),
+  ].map((unit) => checkUnit(unit, sources));
+  const sites = [
+    ...jobSites(
+      context,
+      units.flatMap(({ jobs }) => jobs),
+    ),
+    ...requestSites(context),
+    ...units
+      .flatMap(({ launches }) => launches)
+      .flatMap((call) => launchSites(call, readConfigFile)),
+  ];
+  const findings = [
+    ...locationRules.flatMap((rule) => rule(context)),
+    ...modules.flatMap(([, module]) => shadowedDefinitions(module)),
+    ...sites.flatMap((site) => [...checkSite(sources, site), ...checkYamlNumbers(site)]),
+  ];
+  return [...units, { findings, sites }];
+}
+
+function checkYamlFiles(
+  workspace: Workspace,
+  contexts: LocationContext[],
+  namedInPython: Set<Source>,
+  sources: Sources,
+): Results[] {
+  const files = workspace.files().filter((file) => /\.ya?ml$/.test(file));
+  const standingAlone = files
+    .flatMap((file) => workspace.source(file) ?? [])
+    .filter((source) => mayBeRunConfig(source) && !namedInPython.has(source));
+  const tied = standingAlone.map((source): Results => {
+    const { site, findings } = tieYamlFile(contexts, source);
+    if (!site) return { findings, sites: [] };
+    return {
+      findings: [
+        ...checkYamlSyntax(yamlTreeOf(source)),
+        ...checkSite(sources, site),
+        ...checkYamlNumbers(site),
+      ],
+      sites: [site],
+    };
+  });
+  return [
+    ...tied,
+    {
+      findings: [...namedInPython].flatMap((source) => checkYamlSyntax(yamlTreeOf(source))),
+      sites: [],
+    },
+  ];
+}
+
+/** A factory's mistake is found once for each thing that it makes, and is shown once. */
+function applySettings(
+  sources: Sources,
+  settings: RuleSettings,
+  findings: Finding[],
+): Diagnostic[] {
+  const identity = ({ rule, span: { file, start } }: Finding): string =>
+    `${rule} ${file}:${start.line}:${start.character}`;
+  return uniqueBy(findings, identity).flatMap((finding) => {
+    const severity = settings.severityOf(finding.rule, finding.span.file);
+    return severity && !isSilenced(sources, finding) ? { ...finding, severity } : [];
+  });
+}
+
+function byPlace({ span: a }: Diagnostic, { span: b }: Diagnostic): number {
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.start.line - b.start.line || a.start.character - b.start.character;
+}

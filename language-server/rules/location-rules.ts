@@ -1,0 +1,28 @@
+/** The rules that need a whole code location. They run after each edit, so each is one pass. */
+import { dependencyCycles } from "./assets/cycles.ts";
+import { unresolvedDependencies } from "./assets/inputs.ts";
+import { unknownSelectedAssets } from "./assets/selections.ts";
+import type { LocationContext } from "./context.ts";
+import { duplicateKeys, duplicateNames } from "./duplicates.ts";
+import type { Finding } from "./finding.ts";
+import { mismatchedOutputs } from "./ops/outputs.ts";
+import { invalidPartitionedSchedules, mixedPartitions } from "./partitions/jobs.ts";
+import { partitionReadMistakes, requestedPartitionMistakes } from "./partitions/runs.ts";
+import { missingResources, undeclaredResources } from "./resources.ts";
+import { constantRunKeys } from "./run-keys.ts";
+
+export const locationRules: ((context: LocationContext) => Finding[])[] = [
+  unresolvedDependencies,
+  dependencyCycles,
+  unknownSelectedAssets,
+  duplicateKeys,
+  duplicateNames,
+  missingResources,
+  undeclaredResources,
+  mismatchedOutputs,
+  mixedPartitions,
+  invalidPartitionedSchedules,
+  partitionReadMistakes,
+  requestedPartitionMistakes,
+  constantRunKeys,
+];

@@ -1,0 +1,55 @@
+/** Names and keys with characters that Dagster refuses. */
+import type { Assets, Definition, Key } from "../analysis/dagster/model.ts";
+import { spanOf } from "../analysis/syntax/source.ts";
+import { finding, type Finding } from "./finding.ts";
+import { namePlace } from "./places.ts";
+import type { Sources } from "./sources.ts";
+
+export function invalidNames(sources: Sources, definition: Definition): Finding[] {
+  if (definition.kind === "assets") return invalidAssetNames(sources, definition);
+  const name = "name" in definition ? definition.name : undefined;
+  if (name === undefined || /^\w+$/.test(name)) return [];
+  const at = namePlace(definition);
+  const fix = sources.rename(spanOf(at), name, name.replace(/\W+/g, "_"));
+  return [
+    finding(
+      "invalid-name",
+      at,
+      `\`${name}\` is not a valid name. Use only letters, digits and underscores.`,
+      fix,
+    ),
+  ];
+}
+
+function invalidAssetNames(sources: Sources, { specs, call }: Assets): Finding[] {
+  // The names of an op and of its inputs are made from these keys. A multi-asset names its own.
+  const ownKeys = call.name === "dagster.asset" ? specs.map(({ key }) => key) : [];
+  const depKeys = specs.flatMap(({ deps }) =>
+    deps.filter(({ via }) => via === "deps").map(({ key }) => key),
+  );
+  const groups = specs.flatMap(({ group }) =>
+    group?.kind === "str" && /[^\w/]/.test(group.value) ? group : [],
+  );
+  return [
+    ...[...ownKeys, ...depKeys].flatMap(invalidKey),
+    ...groups.map(({ at, value }) => {
+      const fix = sources.rename(spanOf(at), value, value.replace(/[^\w/]+/g, "_"));
+      return finding(
+        "invalid-name",
+        at,
+        `\`${value}\` is not a valid group name. Use only letters, digits and underscores.`,
+        fix,
+      );
+    }),
+  ];
+}
+
+function invalidKey({ parts, token }: Key): Finding[] {
+  const part = parts.find((each) => /[^\w.-]/.test(each));
+  if (part === undefined) return [];
+  const whole = JSON.stringify(parts.flatMap((each) => each.split("/"))).replaceAll('","', '", "');
+  const message = part.includes("/")
+    ? `\`${part}\` is one part with a slash in it, and not a key of several. Write ${whole}.`
+    : `\`${part}\` cannot be part of a key. Use only letters, digits, underscores, hyphens and dots.`;
+  return [finding("invalid-name", token, message)];
+}

@@ -1,0 +1,186 @@
+/** Bodies that do not produce the outputs that their decorator declares. */
+import { listNames } from "../../../common/model/config/describe.ts";
+import { nearest } from "../../../common/model/nearest.ts";
+import { typeName } from "../../analysis/config/annotations.ts";
+import type { Assets, Op } from "../../analysis/dagster/model.ts";
+import {
+  argumentOf,
+  booleanOf,
+  given,
+  isWhole,
+  itemsOf,
+  namedEntries,
+  stringOf,
+} from "../../analysis/evaluator/read.ts";
+import type { Exit, Trace } from "../../analysis/evaluator/unit.ts";
+import type { Value } from "../../analysis/evaluator/values.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
+import { plainBody } from "../bodies.ts";
+import type { LocationContext } from "../context.ts";
+import { didYouMean, finding, type Finding } from "../finding.ts";
+import type { Sources } from "../sources.ts";
+
+interface Declared {
+  name: string;
+  /** Whether a run is sure to fail if the body gives no value for it. */
+  needsValue: boolean;
+}
+
+export function mismatchedOutputs({ analysis, computations, sources }: LocationContext): Finding[] {
+  return computations.flatMap((definition) => {
+    const outputs = declaredOutputs(definition);
+    const isMultiAsset =
+      definition.kind === "assets" && definition.call.name === "dagster.multi_asset";
+    const fn = (outputs ?? isMultiAsset) && plainBody(definition);
+    if (!fn) return [];
+    const trace = analysis.trace(fn);
+    const strays = isMultiAsset ? strayResults(sources, trace, definition) : [];
+    if (!outputs || trace.unit.gaps.length > 0) return strays;
+    return [
+      ...strays,
+      ...(fn.node.isGenerator
+        ? checkYields(sources, trace, outputs)
+        : checkReturns(trace, outputs)),
+    ];
+  });
+}
+
+/** Only last parts are compared, since a loader may have put a prefix on the specs. */
+function strayResults(
+  sources: Sources,
+  { yields, returns }: Trace,
+  { specs, gap }: Assets,
+): Finding[] {
+  const names = specs.flatMap(({ key }) => key.parts.slice(-1));
+  const known = new Set(names);
+  const results = gap
+    ? []
+    : [...yields, ...returns].flatMap(({ value }) => [value, ...itemsOf(value)]);
+  return results.flatMap((result) => {
+    const key =
+      result.kind === "call" && result.name === "dagster.MaterializeResult"
+        ? given(result, "asset_key")
+        : undefined;
+    const last = key?.kind === "list" && !key.gap ? key.items.at(-1) : key;
+    const [name, at] =
+      last?.kind === "key" ? [last.parts.at(-1), last.token] : [stringOf(last), last?.at];
+    if (name === undefined || !at || name.includes("/") || known.has(name)) return [];
+    const meant = nearest(name, names);
+    const message = `\`${name}\` is not one of this multi-asset's keys.${didYouMean(meant)}`;
+    return finding("mismatched-outputs", at, message, sources.rename(spanOf(at), name, meant));
+  });
+}
+
+/** Checks are outputs too, under names of Dagster's making, so definitions with any are left out. */
+function declaredOutputs({ kind, call }: Op | Assets): Declared[] | undefined {
+  const isMulti = kind === "op" || call.name === "dagster.multi_asset";
+  const declared = isMulti ? given(call, kind === "op" ? "out" : "outs") : undefined;
+  if (declared?.kind !== "dict" || !isWhole(declared) || call.gap || given(call, "check_specs"))
+    return undefined;
+  const entries = namedEntries(declared);
+  if (entries.length !== declared.entries.size) return undefined;
+  return entries.map(({ name, value }) => ({ name, needsValue: needsValue(value) }));
+}
+
+function needsValue(declaration: Value): boolean {
+  const call = declaration.kind === "spec" ? declaration.call : declaration;
+  if (call.kind !== "call" || call.gap || !/^dagster\.(Asset)?Out$/.test(call.name)) return false;
+  const type = given(call, "dagster_type", call.name === "dagster.Out" ? 0 : undefined);
+  const isRequired = given(call, "is_required");
+  const carriesValue = type
+    ? type.kind === "class" || /^(builtins|typing)\./.test(typeName(type) ?? "")
+    : !argumentOf(call, "dagster_type");
+  return carriesValue && (!isRequired || booleanOf(isRequired) === true);
+}
+
+const eventWithoutOutput = /^dagster\.(AssetMaterialization|AssetObservation|ExpectationResult)$/;
+
+function checkYields(sources: Sources, { fn, yields }: Trace, outputs: Declared[]): Finding[] {
+  const names = outputs.map(({ name }) => name);
+  const findings: Finding[] = [];
+  const produced = new Set<string>();
+  let sawAll = yields.length > 0;
+  for (const { value, at } of yields) {
+    if (value.kind === "call" && eventWithoutOutput.test(value.name)) continue;
+    const isOutput =
+      value.kind === "call" && !value.gap && /^dagster\.(Dynamic)?Output$/.test(value.name);
+    const written = isOutput
+      ? given(value, "output_name", value.name === "dagster.Output" ? 1 : 2)
+      : undefined;
+    const name = isOutput && !written ? "result" : stringOf(written);
+    if (name === undefined) sawAll = false;
+    else if (names.includes(name)) produced.add(name);
+    else {
+      const meant = nearest(name, names);
+      const advice = didYouMean(meant) || ` Set \`output_name\` to ${listNames(names, "or")}.`;
+      const fix = written && sources.rename(spanOf(written.at), name, meant);
+      findings.push(
+        finding(
+          "mismatched-outputs",
+          written?.at ?? at,
+          `No output is named \`${name}\`.${advice}`,
+          fix,
+        ),
+      );
+    }
+  }
+  const missing = outputs
+    .filter(({ name, needsValue }) => needsValue && !produced.has(name))
+    .map(({ name }) => name);
+  // A return annotation may make an output's type `Nothing`.
+  if (findings.length > 0 || !sawAll || missing.length === 0 || mayDeclareNothing(fn.returns))
+    return findings;
+  const message = `The body never yields ${listNames(missing, "or")}. Yield each required output, or declare it with \`is_required=False\`.`;
+  return [finding("mismatched-outputs", fn.at, message)];
+}
+
+function mayDeclareNothing(annotation: Value | undefined): boolean {
+  if (annotation?.kind === "generic") return annotation.args.some(mayDeclareNothing);
+  return (
+    annotation?.kind === "none" ||
+    annotation?.kind === "unknown" ||
+    /^dagster\.(Nothing|MaterializeResult)$/.test(typeName(annotation) ?? "")
+  );
+}
+
+function checkReturns({ fn, returns }: Trace, outputs: Declared[]): Finding[] {
+  if (outputs.length < 2) return [];
+  const names = listNames(
+    outputs.map(({ name }) => name),
+    "and",
+  );
+  const wantsValues =
+    outputs.some(({ needsValue }) => needsValue) && !mayDeclareNothing(fn.returns);
+  return returns.flatMap((exit) => {
+    const returned = describeMisfit(exit, outputs.length, wantsValues);
+    if (returned === undefined) return [];
+    const message = `${outputs.length} outputs are declared (${names}), and this returns ${returned}. Return a tuple with one value for each, or yield each as an \`Output\`.`;
+    return finding("mismatched-outputs", exit.at, message);
+  });
+}
+
+function describeMisfit(
+  { value, conditional }: Exit,
+  count: number,
+  wantsValues: boolean,
+): string | undefined {
+  switch (value.kind) {
+    case "none":
+      // The end of a body may be out of reach in ways that evaluation cannot tell.
+      return wantsValues && !conditional ? "nothing" : undefined;
+    case "tuple":
+      return value.gap || value.items.length === count ? undefined : `${value.items.length}`;
+    case "dict":
+      return "a dict";
+    case "str":
+    case "int":
+    case "float":
+    case "bool":
+      return "one value";
+    case "list":
+      // A helper's generator is evaluated as a list too, but is not written as one.
+      return "kind" in value.at && value.at.kind === "list" ? "a list" : undefined;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,38 @@
+/** Look-ups in the result of a run that name no node of it. */
+import { listNames } from "../../../common/model/config/describe.ts";
+import { nearest } from "../../../common/model/nearest.ts";
+import { runSchema } from "../../analysis/config/run-schema.ts";
+import { fieldNamed } from "../../../common/model/config/schema.ts";
+import { given } from "../../analysis/evaluator/read.ts";
+import type { Call } from "../../analysis/evaluator/values.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
+import { launchedBy } from "../config/launches.ts";
+import { didYouMean, finding, type Finding } from "../finding.ts";
+import type { Sources } from "../sources.ts";
+
+export function unknownResultNode(sources: Sources, call: Call): Finding[] {
+  const { callee } = call;
+  if (callee.kind !== "member" || callee.name !== "output_for_node" || callee.of.kind !== "call")
+    return [];
+  const asked = given(call, "node_str", 0);
+  const launch = launchedBy(callee.of);
+  const ops = launch && fieldNamed(runSchema(launch.runnable), "ops")?.type;
+  if (asked?.kind !== "str" || ops?.kind !== "shape" || ops.open) return [];
+
+  const [name = ""] = asked.value.split(".");
+  if (fieldNamed(ops, name)) return [];
+  const names = ops.fields.map((field) => field.name);
+  const meant =
+    names.find((other) => other.endsWith(`__${name.split("/").at(-1) ?? ""}`)) ??
+    nearest(name, names);
+  const advice = didYouMean(meant) || ` Its nodes are ${listNames(names, "and")}.`;
+  const fix = sources.rename(spanOf(asked.at), name, meant);
+  return [
+    finding(
+      "unknown-result-node",
+      asked.at,
+      `This run has no node named \`${name}\`.${advice}`,
+      fix,
+    ),
+  ];
+}

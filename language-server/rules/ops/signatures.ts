@@ -1,0 +1,57 @@
+/** The `config` and `context` parameters of ops and assets. */
+import { isConfigClass, isResourceClass, typeName } from "../../analysis/config/annotations.ts";
+import type { Assets, Op } from "../../analysis/dagster/model.ts";
+import type { FunctionValue, Parameter } from "../../analysis/evaluator/values.ts";
+import { textOf } from "../../analysis/syntax/source.ts";
+import { contextParameter } from "../bodies.ts";
+import { finding, type Finding } from "../finding.ts";
+import { renameParameter } from "../variables.ts";
+
+// Observable source assets and the decorators of libraries read their functions in other ways.
+const checkedDecorators = /^dagster\.(op|asset|multi_asset|asset_check|multi_asset_check)$/;
+
+export function signatureMistakes({ fn, call }: Op | Assets): Finding[] {
+  if (!fn || fn.obscured || !checkedDecorators.test(call.name)) return [];
+  const context = contextParameter(fn);
+  return fn.parameters.flatMap((parameter) => {
+    const isRead = parameter === context || parameter.name === "config";
+    return (
+      (isRead ? postponedAnnotation(fn, parameter) : undefined) ??
+      misnamedParameter(parameter) ??
+      []
+    );
+  });
+}
+
+function postponedAnnotation(
+  fn: FunctionValue,
+  { name, node: { annotation } }: Parameter,
+): Finding | undefined {
+  const isPostponed = fn.closure.module.parsed.postponesAnnotations;
+  if (!annotation || (!isPostponed && annotation.kind !== "str")) return undefined;
+  const remedy = isPostponed
+    ? "Remove `from __future__ import annotations` from this file."
+    : "Remove the quotes.";
+  const message = `Dagster needs the type of \`${name}\` itself, and gets only the string ${isPostponed ? `"${textOf(annotation)}"` : textOf(annotation)}. ${remedy}`;
+  return finding("postponed-annotation", annotation, message);
+}
+
+function misnamedParameter({ name, annotation, at }: Parameter): Finding | undefined {
+  const isResource =
+    isResourceClass(annotation) || typeName(annotation) === "dagster.ResourceParam";
+  if (name !== "config" || (annotation && !isResource)) return undefined;
+  const message = isResource
+    ? "A parameter named `config` is read as run config, and this is a resource. Rename the parameter and the resource's key."
+    : "A parameter named `config` needs a `Config` class as its type. If it is an input, rename it.";
+  return finding("misnamed-config-parameter", at, message);
+}
+
+/** A `Config` may well be an input, so this is a mistake only where nothing feeds the parameter. */
+export function configTakenForInput(fn: FunctionValue, parameter: Parameter): Finding[] {
+  const { name, annotation, at } = parameter;
+  if (!isConfigClass(annotation) || isResourceClass(annotation) || parameter.default) return [];
+  const message = `A \`Config\` parameter has to be named \`config\`. As \`${name}\`, it is an input that nothing feeds.`;
+  return [
+    finding("misnamed-config-parameter", at, message, renameParameter(fn, parameter, "config")),
+  ];
+}

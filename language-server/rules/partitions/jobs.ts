@@ -1,0 +1,112 @@
+/** How jobs are partitioned, and the schedules that are built from that. */
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { Instigator, Partitions } from "../../analysis/dagster/model.ts";
+import type { Repository, ResolvedJob } from "../../analysis/dagster/repository.ts";
+import { argumentOf, given } from "../../analysis/evaluator/read.ts";
+import type { Value } from "../../analysis/evaluator/values.ts";
+import { cachedBy } from "../collections.ts";
+import type { LocationContext } from "../context.ts";
+import { finding, type Finding } from "../finding.ts";
+import { calleePlace } from "../places.ts";
+import { differenceOf } from "./definitions.ts";
+import { timeWindowsOf } from "./time-windows.ts";
+
+/** Each partitions definition among a job's assets, with the first asset that has it. */
+export const partitionsAmong = cachedBy(
+  (job: ResolvedJob, { assetsByKey }: Repository): Map<Value, AssetKey> => {
+    const found = new Map<Value, AssetKey>();
+    for (const key of job.assets ?? []) {
+      const asset = assetsByKey.get(key)?.[0];
+      const partitions =
+        asset?.definition?.execution === "materializable" ? asset.spec.partitions : undefined;
+      if (partitions && !found.has(partitions)) found.set(partitions, key);
+    }
+    return found;
+  },
+);
+
+export function partitionsOf(repository: Repository, job: ResolvedJob): Value | undefined {
+  const [first] = partitionsAmong(job, repository).keys();
+  return job.definition.partitions ?? first;
+}
+
+/** False if anything that could not be read might make it partitioned. */
+export function isUnpartitioned(repository: Repository, job: ResolvedJob): boolean {
+  const { call, kind } = job.definition;
+  const config = given(call, "config");
+  const hasPlainConfig =
+    !config ||
+    config.kind === "dict" ||
+    (config.kind === "call" && config.name === "dagster.RunConfig");
+  const knowsAssets = kind === "job" || (job.assets !== undefined && repository.gaps.length === 0);
+  return knowsAssets && hasPlainConfig && !call.gap && !partitionsOf(repository, job);
+}
+
+export function mixedPartitions({ repository }: LocationContext): Finding[] {
+  return repository.jobs.flatMap((job) => {
+    const { definition } = job;
+    // A sensor's `asset_selection` is no job: each of its runs picks its own assets.
+    if (definition.kind !== "asset-job" || given(definition.call, "asset_selection")) return [];
+    const owners = [...partitionsAmong(job, repository)].map(([partitions, key]) => ({
+      partitions,
+      owner: `\`${key}\``,
+    }));
+    if (definition.partitions)
+      owners.unshift({ partitions: definition.partitions, owner: "the job itself" });
+    const [first, ...others] = owners.filter(
+      (each): each is { partitions: Partitions; owner: string } =>
+        each.partitions.kind === "partitions",
+    );
+    for (const other of others) {
+      const difference = first && differenceOf(first.partitions, other.partitions);
+      if (!difference) continue;
+      const selection = argumentOf(
+        definition.call,
+        "selection",
+        definition.call.name === "dagster.define_asset_job" ? 1 : undefined,
+      );
+      const message = `One job has one set of partitions, but ${first.owner} and ${other.owner} are partitioned differently: ${difference}. Share one definition, or split the job.`;
+      return finding(
+        "mixed-partitions",
+        selection?.nameAt ?? selection?.at ?? calleePlace(definition.call),
+        message,
+      );
+    }
+    return [];
+  });
+}
+
+export function invalidPartitionedSchedules({ repository }: LocationContext): Finding[] {
+  const built = repository.instigators.filter(
+    ({ call }) => call.name === "dagster.build_schedule_from_partitioned_job",
+  );
+  return built.flatMap((schedule) => {
+    const job = repository.jobs.find(({ definition }) => definition === schedule.targets[0]);
+    return job ? scheduleMistakes(repository, schedule, job) : [];
+  });
+}
+
+function scheduleMistakes(
+  repository: Repository,
+  { call }: Instigator,
+  job: ResolvedJob,
+): Finding[] {
+  if (isUnpartitioned(repository, job)) {
+    const message = "This job is not partitioned. Use `ScheduleDefinition` for it.";
+    return [
+      finding("invalid-partitioned-schedule", argumentOf(call, "job", 0)?.at ?? call.at, message),
+    ];
+  }
+  const partitions = partitionsOf(repository, job);
+  if (partitions?.kind !== "partitions" || !timeWindowsOf(partitions.call)) return [];
+  const remedies = {
+    execution_timezone: "Set `timezone` on the partitions instead.",
+    cron_schedule: "Shift its ticks with `hour_of_day` or `minute_of_hour` instead.",
+  };
+  return Object.entries(remedies).flatMap(([name, remedy]) => {
+    const argument = argumentOf(call, name);
+    if (argument?.value.kind !== "str") return [];
+    const message = `This schedule follows its job's time partitions, so it cannot be given \`${name}\`. ${remedy}`;
+    return finding("invalid-partitioned-schedule", argument.nameAt ?? argument.at, message);
+  });
+}

@@ -1,0 +1,68 @@
+/** Every rule, named for the mistake that it finds. Each has a page in docs/rules. */
+
+export const severities = ["error", "warning", "info"] as const;
+export type Severity = (typeof severities)[number];
+
+interface Rule {
+  /** An error is something that Dagster refuses or fails on. A warning is accepted, and misleads. */
+  severity: Severity;
+  summary: string;
+}
+
+const error = (summary: string): Rule => ({ severity: "error", summary });
+const warning = (summary: string): Rule => ({ severity: "warning", summary });
+
+export const rules = {
+  "unknown-config-field": error("Config sets a key that its schema does not have."),
+  "missing-config-field": error("Config leaves out a required field."),
+  "invalid-config-value": error("A config value has the wrong type or shape."),
+  "broken-config-constraint": error("A config value is outside its field's Pydantic limits."),
+  "ignored-config-argument": warning("A constructor is given a keyword that it silently drops."),
+  "invalid-config-schema": error("A field has a type or a default that Dagster cannot use."),
+  "misnamed-config-parameter": error("The name `config` is on the wrong parameter."),
+  "postponed-annotation": error("An annotation that Dagster reads is only a string."),
+
+  "invalid-yaml": error("A run config file cannot be read as YAML."),
+  "misread-yaml-number": warning("YAML reads a number in base 8 or base 60."),
+  "repeated-yaml-key": warning("A key is set twice in one mapping."),
+  "unknown-job": error("A `# daglens: job=` comment names no job."),
+
+  "unresolved-asset-input": error("An asset's input matches no asset, or more than one."),
+  "near-miss-dependency": warning("A dependency is almost, but not quite, an asset's key."),
+  "dependency-cycle": error("Assets depend on each other, or one depends on itself."),
+  "unknown-selected-asset": error("A job selects an asset that does not exist."),
+  "duplicate-asset-key": error("Two assets have the same key."),
+  "duplicate-name": error("Two ops, jobs, schedules or sensors have the same name."),
+  "shadowed-definition": warning("A definition is replaced by a later function of its name."),
+  "invalid-name": error("A name or a key has characters that Dagster refuses."),
+
+  "missing-resource": error("A required resource is not provided."),
+  "undeclared-resource": error("A body reads a resource that it does not require."),
+
+  "invalid-op-argument": error("An op in a job body is given something other than an output."),
+  "misused-dynamic-output": error("`map` or `collect` is missing, or is in the wrong place."),
+  "nested-fan-out": warning("A mapped graph fans out again, and its steps are skipped."),
+  "mismatched-outputs": error("A body does not produce the outputs that it declares."),
+  "unknown-result-node": error("A run's result is asked for a node that the run does not have."),
+
+  "mixed-partitions": error("One job selects assets that are partitioned differently."),
+  "missing-partition": error("A body reads a partition key that its run does not have."),
+  "invalid-partition-key": error("A partition key is malformed, repeated or not in its set."),
+  "single-key-in-range-run": warning("A body reads one partition key, but may be given a range."),
+  "invalid-partition-date": error("A start or end date does not fit the partitions' format."),
+  "coarse-partition-format": error("The format gives several time windows the same key."),
+
+  "invalid-cron": error("A cron string is malformed."),
+  "oversized-cron-step": warning("A cron step is larger than its field."),
+  "unknown-time-zone": error("A time zone is not in the IANA database."),
+  "invalid-partitioned-schedule": error("A partitioned schedule's arguments do not fit its job."),
+  "constant-run-key": warning("A sensor gives every run the same key."),
+
+  "invalid-rule-setting": warning("`[tool.daglens.rules]` has an unknown rule or severity."),
+} satisfies Record<string, Rule>;
+
+export type RuleName = keyof typeof rules;
+
+export function isRuleName(name: string): name is RuleName {
+  return Object.hasOwn(rules, name);
+}

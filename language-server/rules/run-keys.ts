@@ -1,0 +1,24 @@
+/** Sensors whose run key never changes. */
+import { argumentOf, given } from "../analysis/evaluator/read.ts";
+import { groupBy } from "./collections.ts";
+import type { LocationContext } from "./context.ts";
+import { finding, type Finding } from "./finding.ts";
+import { requestsOf } from "./requests.ts";
+
+export function constantRunKeys(context: LocationContext): Finding[] {
+  const bySensor = groupBy(
+    requestsOf(context).filter(({ instigator }) => instigator.kind === "sensor"),
+    ({ instigator }) => instigator,
+  );
+  return [...bySensor.values()].flatMap((requests) =>
+    [...groupBy(requests, ({ call }) => call.at).values()].flatMap(([request, ...repeats]) => {
+      // One run for each of some fixed keys, or for one partition, may well be what is wanted.
+      if (!request || repeats.length > 0 || given(request.call, "partition_key")?.kind === "str")
+        return [];
+      const key = argumentOf(request.call, "run_key", 0);
+      if (key?.value.kind !== "str") return [];
+      const message = `A sensor never launches two runs with one key, so with \`${key.value.value}\` it launches only its first. Make the key from what changed, or leave it out.`;
+      return finding("constant-run-key", key.at, message);
+    }),
+  );
+}

@@ -1,0 +1,21 @@
+/** `# daglens: ignore[rule, …]` silences rules on its line, and `# daglens: ignore` all of them. */
+import type { Finding, Fix } from "./finding.ts";
+import { insertion, type Sources } from "./sources.ts";
+
+const ignoreComment = /#\s*daglens:\s*ignore(?:\[([^\]]*)\]|(?![\w[-]))/;
+
+export function isSilenced(sources: Sources, { rule, span }: Finding): boolean {
+  const comment = ignoreComment.exec(sources.line(span.file, span.start.line));
+  if (!comment) return false;
+  return comment[1]?.split(",").some((name) => name.trim() === rule) ?? true;
+}
+
+export function silencingFix(sources: Sources, { rule, span }: Finding): Fix {
+  const { line } = span.start;
+  const text = sources.line(span.file, line);
+  const comment = ignoreComment.exec(text);
+  const edit = comment
+    ? insertion(span.file, { line, character: comment.index + comment[0].length - 1 }, `, ${rule}`)
+    : insertion(span.file, { line, character: text.length }, `  # daglens: ignore[${rule}]`);
+  return { title: `Ignore ${rule} on this line`, edits: [edit] };
+}

@@ -1,0 +1,91 @@
+/** The rules that need only what one module or function does, and no code location around it. */
+import { declaredConfig } from "../analysis/config/definition-config.ts";
+import type { Definition, OpJob } from "../analysis/dagster/model.ts";
+import type { Unit } from "../analysis/evaluator/unit.ts";
+import type { Call } from "../analysis/evaluator/values.ts";
+import { cachedBy } from "./collections.ts";
+import { checkSite } from "./config/check-site.ts";
+import { isLaunch, isMaterialize } from "./config/launches.ts";
+import { configuredSites, constructorSites } from "./config/python-sites.ts";
+import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
+import type { ConfigSite } from "./config/site.ts";
+import type { Finding } from "./finding.ts";
+import { invalidNames } from "./names.ts";
+import { unknownResultNode } from "./ops/results.ts";
+import { signatureMistakes } from "./ops/signatures.ts";
+import { wiringMistakes } from "./ops/wiring.ts";
+import { malformedKeys } from "./partitions/definitions.ts";
+import { launchedPartitionMistakes } from "./partitions/runs.ts";
+import { resourcesMissingFrom } from "./resources.ts";
+import type { Sources } from "./sources.ts";
+import { timeMistakes } from "./time/arguments.ts";
+
+export interface UnitReport {
+  findings: Finding[];
+  /** Already checked. They are kept for completion and hover. */
+  sites: ConfigSite[];
+  /** Still to be checked, since their config may come from YAML files that change. */
+  launches: Call[];
+  jobs: OpJob[];
+}
+
+export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => {
+  // Inside `try` or `with`, as under `pytest.raises`, a failure may be the point.
+  const calls = unit.calls.filter(({ guarded }) => !guarded);
+  const definitions = unit.definitions.filter(({ call }) => !call.guarded);
+  const sites = [
+    ...calls.flatMap(constructorSites),
+    ...definitions.flatMap((each) =>
+      each.kind === "op" || each.kind === "resource" ? configuredSites(each) : [],
+    ),
+  ];
+  const findings = [
+    ...calls.flatMap((call) => checkCall(sources, call)),
+    ...definitions.flatMap((definition) => [
+      ...invalidNames(sources, definition),
+      ...checkDefinition(sources, definition),
+    ]),
+    ...sites.flatMap((site) => checkSite(sources, site)),
+  ];
+  return {
+    findings,
+    sites,
+    launches: calls.filter(isLaunch),
+    jobs: definitions.filter((each) => each.kind === "job"),
+  };
+});
+
+function checkCall(sources: Sources, call: Call): Finding[] {
+  return [
+    ...timeMistakes(sources, call),
+    ...malformedKeys(call),
+    ...resourceSchemaMistakes(sources, call),
+    ...unknownResultNode(sources, call),
+    ...(isLaunch(call) ? launchedPartitionMistakes(sources, call) : []),
+    ...(isMaterialize(call) ? resourcesMissingFrom(call) : []),
+  ];
+}
+
+function checkDefinition(sources: Sources, definition: Definition): Finding[] {
+  switch (definition.kind) {
+    case "assets":
+      if (definition.graph) return wiringMistakes(definition.graph);
+      return [
+        ...signatureMistakes(definition),
+        ...schemaMistakes(sources, declaredConfig(definition)),
+      ];
+    case "op":
+      return [
+        ...signatureMistakes(definition),
+        ...schemaMistakes(sources, declaredConfig(definition)),
+      ];
+    case "resource":
+      return schemaMistakes(sources, declaredConfig(definition));
+    case "graph":
+      return wiringMistakes(definition);
+    case "job":
+      return wiringMistakes(definition.graph);
+    default:
+      return [];
+  }
+}

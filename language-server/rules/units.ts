@@ -1,0 +1,50 @@
+/** Chooses the code that is checked besides what the code locations load: scripts, tests, bodies. */
+import type { Analysis } from "../analysis/analysis.ts";
+import type { LoadedModule, Unit } from "../analysis/evaluator/unit.ts";
+import type { FunctionValue } from "../analysis/evaluator/values.ts";
+import { textOf, type Source } from "../analysis/syntax/source.ts";
+import type { Workspace } from "../analysis/workspace.ts";
+import { cachedBy } from "./collections.ts";
+
+// These two only save work. Code that they pass over has no call that a rule would look at.
+const mentionsDagster = cachedBy(({ text }: Source): boolean =>
+  /\bdagster\b|execute_in_process/.test(text),
+);
+const makesOrRuns = /\b[A-Z]\w*\(|materialize|execute_in_process|configure/;
+
+/** Evaluates the files that use Dagster and that no code location imports. */
+export function loadLooseFiles(workspace: Workspace): void {
+  const loaded = workspace.locations.map((analysis) => analysis.modules());
+  for (const file of workspace.files()) {
+    if (!file.endsWith(".py") || loaded.some((modules) => modules.has(file))) continue;
+    const source = workspace.source(file);
+    if (source && mentionsDagster(source)) workspace.analysisOf(file)?.module(file);
+  }
+}
+
+/** A module's top level, and each of its functions as if something had called it. */
+export function unitsOf(analysis: Analysis, file: string, module: LoadedModule): Unit[] {
+  return [
+    module.unit,
+    ...checkedFunctions(module, analysis, file).map((fn) => analysis.trace(fn).unit),
+  ];
+}
+
+const checkedFunctions = cachedBy(
+  (module: LoadedModule, analysis: Analysis, file: string): FunctionValue[] => {
+    // A graph's body has been evaluated already, with its ops wired instead of called.
+    const graphs = new Set(
+      module.unit.definitions.flatMap((each) =>
+        each.kind === "graph" || each.kind === "job" || (each.kind === "assets" && each.graph)
+          ? each.fn
+          : [],
+      ),
+    );
+    return analysis
+      .functionsIn(file)
+      .filter(
+        (fn) =>
+          !graphs.has(fn) && fn.node.body.some((statement) => makesOrRuns.test(textOf(statement))),
+      );
+  },
+);
