@@ -1,0 +1,80 @@
+/** The three ways in which `daglens check` prints: for people, for programs and for GitHub. */
+import path from "node:path";
+import colors from "picocolors";
+import type { Diagnostic } from "../../language-server/rules/finding.ts";
+import { severities, type Severity } from "../../language-server/rules/registry.ts";
+import type { Sources } from "../../language-server/rules/sources.ts";
+
+export interface Report {
+  diagnostics: Diagnostic[];
+  /** Files are named relative to this folder. */
+  base: string;
+  sources: Sources;
+}
+
+const paints: Record<Severity, (text: string) => string> = {
+  error: colors.red,
+  warning: colors.yellow,
+  info: colors.blue,
+};
+
+export function asText(report: Report): string {
+  const excerpts = report.diagnostics.map((diagnostic) => excerpt(report, diagnostic));
+  return [...excerpts, summary(report.diagnostics)].join("\n\n");
+}
+
+function excerpt({ base, sources }: Report, diagnostic: Diagnostic): string {
+  const { file, line, column, severity, rule, message } = record(base, diagnostic);
+  const { start, end } = diagnostic.span;
+  const paint = paints[severity];
+  const source = printable(sources.line(diagnostic.span.file, start.line));
+  const width = (end.line === start.line ? end.character : source.length) - start.character;
+  const gutter = (label: string): string =>
+    colors.dim(`${label.padStart(`${line}`.length + 2)} | `);
+  return [
+    `${colors.bold(`${file}:${line}:${column}`)}: ${paint(`${severity}[${rule}]`)}: ${printable(message)}`,
+    gutter(String(line)) + source,
+    gutter("") + " ".repeat(start.character) + paint("^".repeat(Math.max(1, width))),
+  ].join("\n");
+}
+
+/** A tab would shift the carets, and other control characters would be obeyed by the terminal. */
+function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+function summary(diagnostics: Diagnostic[]): string {
+  const counts = severities.flatMap((severity) => {
+    const { length } = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
+    const noun = severity === "info" ? "note" : severity;
+    return length === 0 ? [] : `${length} ${noun}${length === 1 ? "" : "s"}`;
+  });
+  return counts.length > 0 ? `Found ${counts.join(", ")}.` : "No problems found.";
+}
+
+export function asJson({ diagnostics, base }: Report): string {
+  const records = diagnostics.map((diagnostic) => record(base, diagnostic));
+  return JSON.stringify(records, undefined, 2);
+}
+
+export function asGitHubAnnotations({ diagnostics, base }: Report): string {
+  const commands = diagnostics.map((diagnostic) => {
+    const { file, line, column, severity, rule, message } = record(base, diagnostic);
+    const place = `file=${file.replace(/[%\r\n:,]/g, encodeURIComponent)},line=${line},col=${column}`;
+    const level = severity === "info" ? "notice" : severity;
+    return `::${level} ${place},title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
+  });
+  return [...commands, summary(diagnostics)].join("\n");
+}
+
+interface DiagnosticRecord extends Pick<Diagnostic, "severity" | "rule" | "message"> {
+  file: string;
+  line: number;
+  column: number;
+}
+
+function record(base: string, { span, severity, rule, message }: Diagnostic): DiagnosticRecord {
+  const file = path.relative(base, span.file).replaceAll(path.sep, "/");
+  const [line, column] = [span.start.line + 1, span.start.character + 1];
+  return { file, line, column, severity, rule, message };
+}
