@@ -171,6 +171,17 @@ export class Editor {
     return this.page.locator(".editor-instance .squiggly-error");
   }
 
+  /** Applies a quick fix for the line that the cursor is on. */
+  async quickFix(title: string) {
+    const action = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
+    await expect(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("ControlOrMeta+.");
+      await expect(action).toHaveClass(/focused/, { timeout: 5_000 });
+    }).toPass({ timeout: 90_000 });
+    await this.page.keyboard.press("Enter");
+  }
+
   // The workbench
 
   tab(title: string | RegExp) {
