@@ -128,7 +128,10 @@ function frameTimes(page: Page, selector: string, motion: "pan" | "scroll") {
 function graphAnswers(graph: Graph): Answers {
   return {
     page: { kind: "graph" },
-    workspace: { canRun: true, locations: [{ location, graph, brokenFiles: [] }] },
+    workspace: {
+      canRun: true,
+      locations: [{ location, graph, brokenFiles: [], brokenAssets: [] }],
+    },
     assetStatuses: graph.assets.map(({ key }) => ({
       key,
       checks: [],

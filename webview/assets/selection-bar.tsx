@@ -3,7 +3,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { invoke } from "../host/actions.ts";
-import { counted } from "../parts/format.ts";
+import { formatNumber } from "../parts/format.ts";
 import { Button, Checkbox, IconButton } from "../toolkit.tsx";
 import { isRunnable, reach, type AssetIndex } from "./asset-index.ts";
 
@@ -28,16 +28,12 @@ export function SelectionBar(props: {
   return (
     <div className="selection-bar" role="toolbar" aria-label="Selection">
       <LaunchButtons
-        text={`Materialize ${counted(keys.length, "asset")}`}
+        text={`Materialize ${formatNumber(keys.length)}`}
         spec={{ location, selection: { kind: "assets", keys } }}
         partitioned={keys.some((key) => index.get(key)?.asset.partitions)}
         canRun={props.canRun}
         disabled={keys.length === 0}
-      />
-      <div className="toolbar selection-options">
-        <Checkbox label="Upstream" value={upstream} onChange={setUpstream} />
-        <Checkbox label="Downstream" value={downstream} onChange={setDownstream} />
-        <span className="spacer" />
+      >
         {only !== undefined && (
           <IconButton
             icon="info"
@@ -45,6 +41,11 @@ export function SelectionBar(props: {
             onPress={() => invoke("daglens.showAsset", { location, asset: only })}
           />
         )}
+      </LaunchButtons>
+      <div className="toolbar selection-options">
+        <Checkbox label="Upstream" value={upstream} onChange={setUpstream} />
+        <Checkbox label="Downstream" value={downstream} onChange={setDownstream} />
+        <span className="spacer" />
         <IconButton icon="close" label="Clear the selection" onPress={props.onClear} />
       </div>
     </div>
@@ -58,11 +59,13 @@ export function LaunchButtons(props: {
   partitioned: boolean;
   canRun: boolean;
   disabled?: boolean;
+  children?: ReactNode;
 }): ReactNode {
   const { spec, disabled } = props;
   if (!props.canRun) return <span className="muted">Trust this folder to run its code.</span>;
   return (
-    <div className="toolbar">
+    <div className="toolbar launch-buttons">
+      {" "}
       <Button
         primary
         icon="play"
@@ -91,6 +94,7 @@ export function LaunchButtons(props: {
         disabled={disabled}
         onPress={() => invoke("daglens.debug", spec)}
       />
+      {props.children}
     </div>
   );
 }

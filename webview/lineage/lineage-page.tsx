@@ -56,7 +56,7 @@ function Lineage(props: {
   canRun: boolean;
   picker: ReactNode;
 }): ReactNode {
-  const { location, graph, brokenFiles } = props.analysed;
+  const { location, graph, brokenFiles, brokenAssets } = props.analysed;
   const index = useMemo(() => indexAssets(graph), [graph]);
   const statuses = useStatuses(location.root);
   const now = useNow(20_000);
@@ -123,11 +123,6 @@ function Lineage(props: {
             label="Select all listed"
             onPress={() => setPicked(found ?? new Set(keys))}
           />
-          <IconButton
-            icon="type-hierarchy-sub"
-            label="Open the full graph"
-            onPress={() => void host.openPage({ kind: "graph", location })}
-          />
         </div>
       </div>
       {matches && "error" in matches && <Banner tone="none">{matches.error}</Banner>}
@@ -146,7 +141,7 @@ function Lineage(props: {
                 rails={rail}
                 underCursor={key === cursor}
                 selected={picked.has(key)}
-                broken={key === cursor && brokenFiles.includes(node.asset.span?.file ?? "")}
+                broken={brokenAssets.includes(key)}
                 canRun={props.canRun}
                 tabStop={key === (centre ?? keys[0])}
                 onPick={(how) => pick(key, how)}
