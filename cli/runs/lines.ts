@@ -65,7 +65,7 @@ export function outcome(run: RunSummary): string {
   return paint(describeOutcome(run));
 }
 
-export function shortId({ id }: RunSummary): string {
+export function shortId({ id }: Pick<RunSummary, "id">): string {
   return id.slice(0, 8);
 }
 

@@ -16,7 +16,15 @@ export type Selection =
   | { kind: "query"; query: string; missingUpstream?: boolean }
   | { kind: "checks"; checks: CheckKey[] }
   /** The name may be left out where there is one job. `ops` takes Dagster's op selection syntax. */
-  | ({ kind: "job"; name?: string; repository?: string; ops?: string[] } & PipelineChoices);
+  | ({
+      kind: "job";
+      name?: string;
+      repository?: string;
+      ops?: string[];
+      /** These narrow an asset job. */
+      assets?: AssetKey[];
+      checks?: CheckKey[];
+    } & PipelineChoices);
 
 /** For Dagster 0.11 and 0.12. Each may be left out where the pipeline has only one. */
 export interface PipelineChoices {
@@ -28,7 +36,8 @@ export interface PipelineChoices {
 
 export type PartitionChoice =
   | { kind: "key"; key: string }
-  | { kind: "range"; from: string; to: string }
+  /** `batch` marks a backfill's run, which a batched policy allows. A launch fills in `keys`. */
+  | { kind: "range"; from: string; to: string; batch?: boolean; keys?: string[] }
   /** Means no partition at all if the selection has none. */
   | { kind: "latest" };
 
