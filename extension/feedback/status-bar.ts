@@ -19,7 +19,7 @@ const maxTitleLength = 40;
 
 export class StatusBar extends Owner {
   private readonly item = this.own(
-    vscode.window.createStatusBarItem("daglens.run", vscode.StatusBarAlignment.Left),
+    vscode.window.createStatusBarItem("run", vscode.StatusBarAlignment.Left),
   );
 
   constructor(services: Services) {

@@ -41,10 +41,12 @@ export class Launcher extends Owner {
 
   /** Completes the spec, and tells the user if it cannot run. */
   async launch(wanted: RunSpec, { debug = false } = {}): Promise<Outcome<RunId>> {
+    // A config file says all that its run should have, and takes no part in the memory.
+    const remembered = wanted.configFiles ? undefined : this.memory.choicesFor(wanted).config;
     const spec = {
       ...wanted,
       partition: wanted.partition ?? this.lastPartition(wanted),
-      config: wanted.config ?? this.memory.choicesFor(wanted).config,
+      config: wanted.config ?? remembered,
     };
     return this.submitOrExplain({ spec, debug });
   }

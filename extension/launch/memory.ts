@@ -35,6 +35,7 @@ export class LaunchMemory {
   }
 
   rememberChoices({ spec, forgetConfig }: Launch): void {
+    if (spec.configFiles) return;
     const choices: Choices = {
       partition: spec.partition,
       config: forgetConfig ? undefined : spec.config,
