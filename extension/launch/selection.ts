@@ -20,7 +20,7 @@ export function selectionName(selection: Selection): string {
         .sort()
         .join(", ");
     case "job":
-      return selection.name ?? "job";
+      return [selection.name ?? "job", selection.mode, selection.preset].filter(Boolean).join("/");
   }
 }
 

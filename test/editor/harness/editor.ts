@@ -189,7 +189,7 @@ export class Editor {
   }
 
   get statusBar() {
-    return this.page.locator('[id="daglens.daglens.run"]');
+    return this.page.locator('.statusbar-item[id="daglens.daglens.run"]');
   }
 
   get notifications() {
