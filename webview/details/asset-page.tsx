@@ -171,10 +171,17 @@ function Attention(props: { status: AssetStatus; spec: RunSpec; canRun: boolean 
   const { attempt, outdated } = props.status;
   const { spec } = props;
   if (attempt?.state === "failed") {
-    const show = (): void =>
-      invoke("daglens.showRun", { root: spec.location.root, run: attempt.run });
     return (
-      <Banner tone="bad" action={<Button onPress={show}>Show the run</Button>}>
+      <Banner
+        tone="bad"
+        action={
+          attempt.run && (
+            <RunLink root={spec.location.root} run={attempt.run}>
+              Show the run
+            </RunLink>
+          )
+        }
+      >
         <Traceback error={attempt.error} />
       </Banner>
     );
