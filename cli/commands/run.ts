@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import type { PipelineChoices } from "../../common/model/run.ts";
 import { withLaunchFlags, type LaunchFlags } from "../runs/launch-flags.ts";
 import { launch } from "../runs/launch.ts";
@@ -24,7 +24,7 @@ export function addRunCommand(program: Command): void {
     .option("-p, --pipeline <name>", "the same as --job")
     .option("-s, --solid-selection <selection>", "the same as --op-selection")
     .option("--mode <name>", "the pipeline's mode")
-    .option("--preset <name>", "the pipeline's preset")
+    .addOption(new Option("--preset <name>", "the pipeline's preset").conflicts(["mode", "config"]))
     .option("--partition-set <name>", "the pipeline's partition set, where it has several");
   withLaunchFlags(command).action((flags: RunFlags) => {
     const { repository, mode, preset, partitionSet } = flags;

@@ -71,7 +71,7 @@ export type OpEdge = z.infer<typeof OpEdge>;
 
 const job = { ...definition, name: z.string(), partitions: z.optional(Partitioning) };
 
-/** What a pipeline of Dagster 0.11 or 0.12 can be launched with. The first mode is the default. */
+/** What a pipeline of Dagster 0.11 or 0.12 can be launched with. */
 export const Pipeline = z.object({ modes: names, presets: names, partitionSets: names });
 export type Pipeline = z.infer<typeof Pipeline>;
 

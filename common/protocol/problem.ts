@@ -26,7 +26,7 @@ export function describeProblem(problem: Problem): string {
     case "dagster-missing":
       return `Dagster is not installed for ${problem.python}. Install it there (pip install dagster), or choose another interpreter.`;
     case "dagster-unsupported":
-      return `${problem.python} has Dagster ${problem.version}, and Daglens needs 1.9 or later, or else 0.11 or 0.12. Upgrade it, or choose another interpreter.`;
+      return `${problem.python} has Dagster ${problem.version}, and Daglens needs 1.9 or later, or else 0.11.16 to 0.12. Upgrade it, or choose another interpreter.`;
     case "node-too-old":
       return `Running needs Node 22 or later, and this is Node ${problem.version}. Update Node, or VS Code to 1.101 or later.`;
     case "glibc-too-old":

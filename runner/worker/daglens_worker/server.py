@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
+import importlib
 import os
 import sys
 from typing import Any, Callable, Dict, NoReturn
@@ -74,9 +76,10 @@ def import_backend() -> Any:
 
     release = tuple(int(part) for part in dagster.__version__.split(".")[:2] if part.isdigit())
     # A checkout of Dagster calls itself "1!0+dev".
-    if release and release < (1, 9):
-        raise Refusal(kind="dagster-unsupported", version=dagster.__version__)
-
-    from daglens_worker import current
-
-    return current
+    if not release or release >= (1, 9):
+        return importlib.import_module("daglens_worker.current")
+    if release in ((0, 11), (0, 12)):
+        # Early releases of 0.11 lack modules that the back end needs.
+        with contextlib.suppress(ImportError):
+            return importlib.import_module("daglens_worker.solids")
+    raise Refusal(kind="dagster-unsupported", version=dagster.__version__)

@@ -38,7 +38,7 @@ def describe_retry(policy: Any) -> Json:
 
 def single_step_plan(plan: Any, key: str, state: Any) -> Any:
     """Costs the same in a plan of any size, unlike `build_subset_plan`. It changes `plan`."""
-    steps = plan.step_dict_by_key
+    steps = getattr(plan, "step_dict_by_key", None) or {step.key: step for step in plan.steps}
     for producers, handles in plan.resolvable_map.items():
         if all(producer in state.dynamic_mappings for producer in producers):
             for handle in handles:

@@ -1,0 +1,27 @@
+"""The back end for Dagster 0.11 and 0.12. To the runner, a pipeline is a job and a solid an op."""
+
+from daglens_worker.solids import clerk, definitions, execution, graph, planning, selection
+from daglens_worker.solids.instance import open_instance
+from daglens_worker.solids.rehearsal import rehearse
+
+__all__ = ["CALLS", "READS_DOTENV", "open_instance", "rehearse"]
+
+READS_DOTENV = False
+
+CALLS = {
+    "load": definitions.load,
+    "describe": graph.describe,
+    "select": selection.select,
+    "partitionKeys": selection.partition_keys,
+    "materialized": selection.materialized,
+    "configSchema": planning.config_schema,
+    "plan": planning.plan,
+    "replan": planning.replan,
+    "createRun": execution.create_run,
+    "execute": execution.execute,
+    "previewValue": selection.refuse_preview,
+    "watchRun": clerk.watch_run,
+    "recordStep": clerk.record_step,
+    "endRun": clerk.end_run,
+    "isCanceling": clerk.is_canceling,
+}

@@ -1,0 +1,119 @@
+"""Creates a planned run in the instance, and executes its steps through Dagster's own step API."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from dagster.core.definitions.pipeline_base import InMemoryPipeline
+from dagster.core.definitions.reconstructable import (
+    ReconstructablePipeline,
+    ReconstructableRepository,
+)
+from dagster.core.execution import context_creation_pipeline
+from dagster.core.execution.api import execute_plan_iterator
+from dagster.core.execution.plan.state import KnownExecutionState
+from dagster.core.execution.retries import RetryMode
+from dagster.core.system_config.objects import ResolvedRunConfig
+
+from daglens_worker.channel import Json
+from daglens_worker.shared.events import EventRelay
+from daglens_worker.shared.patching import answer
+from daglens_worker.shared.plans import single_step_plan
+from daglens_worker.solids.clerk import record_run_event
+from daglens_worker.solids.definitions import repositories
+from daglens_worker.solids.instance import instance
+from daglens_worker.solids.known_outputs import use_known_outputs
+from daglens_worker.solids.planning import Planned, planned
+from daglens_worker.solids.reports import describe_report
+
+
+def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> None:
+    """`parent` names the run to re-execute and, unless all of it is repeated, the steps to run."""
+    built = planned()
+    plan, lineage = built.plan, {}
+    if parent:
+        root = getattr(instance().get_run_by_id(parent["run"]), "root_run_id", None)
+        lineage = {"parent_run_id": parent["run"], "root_run_id": root or parent["run"]}
+        if parent.get("steps"):
+            plan = partial_plan(built, parent["steps"], known_state(parent["known"]))
+    instance().create_run_for_pipeline(
+        built.pipeline,
+        execution_plan=plan,
+        run_id=id,
+        run_config=built.config,
+        mode=built.target["mode"],
+        solids_to_execute=built.pipeline.solids_to_execute,
+        solid_selection=built.target.get("ops"),
+        tags={**tags, **{f"dagster/{name}": run for name, run in lineage.items()}},
+        **lineage,
+    )
+    name = built.pipeline.name
+    record_run_event(id, name, "PIPELINE_START", f'Started execution of pipeline "{name}".')
+
+
+def execute(run: str, known: Json, retries: bool, alone: str | None = None) -> Json:
+    """Runs the step named by `alone`, or else every step of the run, one after another."""
+    built = planned()
+    pipeline_run = instance().get_run_by_id(run)
+    state = known_state(known)
+    if alone:
+        plan, retry_mode = single_step_plan(built.plan, alone, state), RetryMode.DEFERRED
+    else:
+        plan = partial_plan(built, pipeline_run.step_keys_to_execute, state)
+        retry_mode = RetryMode.ENABLED
+
+    instance().add_event_listener(run, EventRelay(describe_report).forward)
+    pipeline = reconstructable(built)
+    reuse_launch_work(built, pipeline)
+    use_known_outputs(run, known["outputs"], complete=bool(alone))
+    retry_mode = retry_mode if retries else RetryMode.DISABLED
+    for _ in execute_plan_iterator(
+        plan, pipeline, pipeline_run, instance(), retry_mode, built.config
+    ):
+        pass
+    return {}
+
+
+def known_state(known: Json) -> Any:
+    mappings = {
+        step: {output: keys or [] for output, keys in outputs.items()}
+        for step, outputs in known["mappings"].items()
+    }
+    return KnownExecutionState(known["retries"], mappings)
+
+
+def partial_plan(built: Planned, steps: list[str], state: Any) -> Any:
+    plan = built.plan._replace(
+        step_dict=dict(built.plan.step_dict),
+        executable_map=dict(built.plan.executable_map),
+        resolvable_map=dict(built.plan.resolvable_map),
+        known_state=state,
+    )
+    plan.resolve(state.dynamic_mappings)
+    return plan.build_subset_plan(steps, built.pipeline, built.resolved_config)
+
+
+def reconstructable(built: Planned) -> Any:
+    """Integrations such as dagstermill send this to other processes, so it is the real class."""
+    repository = repositories.get(built.target["repository"])
+    if repository is None:
+        return InMemoryPipeline(built.pipeline)
+    whole = ReconstructablePipeline(
+        ReconstructableRepository(repository.pointer), built.pipeline.name
+    )
+    return whole.subset_for_execution_from_existing_pipeline(built.pipeline.solids_to_execute)
+
+
+def reuse_launch_work(built: Planned, pipeline: Any) -> None:
+    """Dagster would load the pipeline and validate its whole config again for each step."""
+
+    def is_our_config(definition: Any, config: Any = None, mode: Any = None) -> bool:
+        return definition is built.pipeline and (config, mode) == (
+            built.config,
+            built.target["mode"],
+        )
+
+    answer(ReconstructablePipeline, "get_definition", lambda it: it is pipeline, built.pipeline)
+    answer(ResolvedRunConfig, "build", is_our_config, built.resolved_config)
+    # The runner is sent each event, so the console would show it twice.
+    answer(context_creation_pipeline, "default_system_loggers", lambda: True, [])

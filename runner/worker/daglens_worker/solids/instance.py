@@ -1,0 +1,59 @@
+"""The user's Dagster instance, opened once and inherited by forks where that is safe."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import Any, Generator
+
+from dagster import DagsterInstance
+from dagster.core.instance.ref import InstanceRef
+from dagster.core.storage.event_log import SqliteEventLogStorage
+from dagster.core.storage.noop_compute_log_manager import NoOpComputeLogManager
+from dagster.core.storage.runs import SqliteRunStorage
+
+from daglens_worker.channel import Json
+from daglens_worker.environment import instance_home
+from daglens_worker.shared import sqlite_storage
+
+_ref: Any = None
+_opened: Any = None
+
+
+def open_instance(dagster_home: str | None, fallback: str) -> Json:
+    global _ref
+    # A project that is being migrated has two Dagsters, and neither reads the other's tables.
+    home = instance_home(dagster_home, f"{fallback}-solids")
+    sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
+    _ref = InstanceRef.from_dir(home)
+    stores = (_ref.run_storage_data, _ref.event_storage_data, _ref.schedule_storage_data)
+    # Other storage may hold sockets, so each process opens its own.
+    databases: list[str] = []
+    if all(store.class_name.startswith("Sqlite") for store in stores):
+        databases.append(os.path.realpath(os.path.dirname(instance()._event_storage._base_dir)))
+    files = [os.path.join(home, "dagster.yaml")]
+    return {"home": os.path.realpath(home), "files": files, "databases": databases}
+
+
+def instance() -> Any:
+    global _opened
+    if _opened is None:
+        _opened = open_ref(_ref)
+    return _opened
+
+
+@contextlib.contextmanager
+def scratch_instance(folder: str) -> Generator[None, None, None]:
+    global _opened
+    real, _opened = _opened, open_ref(InstanceRef.from_dir(folder))
+    try:
+        yield
+    finally:
+        _opened = real
+        sqlite_storage.close_connections()
+
+
+def open_ref(ref: Any) -> Any:
+    opened = DagsterInstance.from_ref(ref)
+    opened._compute_log_manager = NoOpComputeLogManager()
+    return opened

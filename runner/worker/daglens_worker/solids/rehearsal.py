@@ -1,0 +1,43 @@
+"""Runs a tiny pipeline in a scratch instance, so that forks inherit what Dagster then prepares."""
+
+import sys
+import tempfile
+import uuid
+from typing import Any
+
+import dagster as dg
+
+from daglens_worker import steps
+from daglens_worker.channel import channel
+from daglens_worker.solids import clerk, definitions, execution, planning, selection
+from daglens_worker.solids.instance import scratch_instance
+
+
+@dg.solid
+def source(context: Any) -> int:
+    context.log.info("rehearsing")
+    return 1
+
+
+@dg.solid
+def derived(_context: Any, value: int) -> int:
+    return value
+
+
+@dg.pipeline(mode_defs=[dg.ModeDefinition(resource_defs={"io_manager": dg.fs_io_manager})])
+def rehearsal() -> None:
+    derived(source())
+
+
+def rehearse() -> None:
+    path = list(sys.path)
+    with tempfile.TemporaryDirectory() as folder, scratch_instance(folder), channel.muted():
+        module = {"kind": "module", "name": __name__}
+        definitions.load({"workingDirectory": folder, "target": module})
+        planning.plan(selection.select({"kind": "job"}))
+        run = str(uuid.uuid4())
+        execution.create_run(run, {})
+        execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, retries=False)
+        clerk.end_run(run, "succeeded", "")
+    steps.enter_step(None)
+    sys.path[:] = path

@@ -1,0 +1,168 @@
+"""Turns what the user chose into a target: a pipeline, its mode, solids and partition."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import Any, NoReturn
+
+import dagster as dg
+from dagster.core.errors import DagsterInvalidSubsetError
+from dagster.core.selector import parse_solid_selection
+
+from daglens_worker.channel import Json, present
+from daglens_worker.errors import refuse
+from daglens_worker.shared.keys import key_text, parse_key
+from daglens_worker.solids.definitions import pipeline_of_one_solid, pipelines, repositories
+from daglens_worker.solids.instance import instance
+from daglens_worker.solids.partitions import candidate_sets, choose_partition, only_set
+from daglens_worker.solids.reports import declared_assets
+
+# Stands for the repository of a solid that runs alone.
+NO_REPOSITORY = ""
+
+
+def select(selection: Json, partition: Json | None = None) -> Json:
+    selection = as_pipeline(selection)
+    target = find_pipeline(selection)
+    pipeline = whole_pipeline(target["repository"], target["job"])
+    ops, mode, tags = selection.get("ops") or None, selection.get("mode"), {}
+
+    if name := selection.get("preset"):
+        preset = preset_named(pipeline, name)
+        if mode not in (None, preset.mode):
+            raise refuse(f'The preset "{name}" is for the mode "{preset.mode}", not "{mode}".')
+        if ops and preset.solid_selection not in (None, ops):
+            raise refuse(f'The preset "{name}" has a solid selection of its own.')
+        ops, mode, tags = ops or preset.solid_selection, preset.mode, preset.tags
+        target["preset"] = name
+        # A preset has its own config, so it takes only a partition that is asked for by name.
+        partition = None if partition == {"kind": "latest"} else partition
+
+    if chosen := choose_partition(candidate_sets(target, selection), partition):
+        owner, one = chosen
+        ops, mode = ops or owner.solid_selection, mode or owner.mode
+        tags = {**tags, **owner.tags_for_partition(one)}
+        target.update(partitionSet=owner.name, partition={"kind": "key", "key": one.name})
+
+    target.update(present(ops=ops, mode=valid_mode(pipeline, mode), assets=selection.get("assets")))
+    pipeline_of(target)
+    return {**target, "tags": tags}
+
+
+def partition_keys(selection: Json) -> list[str]:
+    selection = as_pipeline(selection)
+    sets = candidate_sets(find_pipeline(selection), selection)
+    return only_set(sets).get_partition_names() if sets else []
+
+
+def materialized(assets: list[str], partition: str | None = None) -> list[str]:
+    return [asset for asset in assets if last_materialization(asset, partition)]
+
+
+def refuse_preview(asset: str, **_: Any) -> NoReturn:
+    raise refuse(
+        f"Dagster {dg.__version__} cannot load {asset} outside a run. "
+        'To preview it, name its file in a metadata entry with the label "path".'
+    )
+
+
+def pipeline_of(target: Json) -> Any:
+    """With only the selected solids."""
+    return subset(target["repository"], target["job"], tuple(target.get("ops") or ()))
+
+
+@functools.lru_cache(maxsize=None)
+def subset(repository: str, name: str, clauses: tuple[str, ...]) -> Any:
+    pipeline = whole_pipeline(repository, name)
+    if not clauses:
+        return pipeline
+    try:
+        return pipeline.get_pipeline_subset_def(parse_solid_selection(pipeline, list(clauses)))
+    except DagsterInvalidSubsetError as error:
+        given = (re.sub(r"[*+]", "", clause) for clause in clauses)
+        names = (solid.name for solid in pipeline.solids)
+        raise refuse(f"{error} {error.__cause__ or ''}".strip(), given, names) from None
+
+
+@functools.lru_cache(maxsize=None)
+def whole_pipeline(repository: str, name: str) -> Any:
+    if repository != NO_REPOSITORY:
+        return repositories[repository].definition.get_pipeline(name)
+    try:
+        return pipeline_of_one_solid(name)
+    except dg.DagsterInvalidDefinitionError as error:
+        raise refuse(f"{name} cannot run alone. {error}") from None
+
+
+def find_pipeline(selection: Json) -> Json:
+    name, repository = selection.get("name"), selection.get("repository")
+    if repository and repository not in repositories:
+        raise refuse(f'There is no repository "{repository}".', [repository], repositories)
+    known = [(owner, each.name) for owner, each in pipelines() if repository in (None, owner)]
+    found = [(owner, each) for owner, each in known if name in (None, each)]
+    names = sorted(each for _, each in known)
+    if len(found) == 1:
+        return {"repository": found[0][0], "job": found[0][1]}
+    if not name:
+        raise refuse(f"Name a pipeline: {', '.join(names)}." if names else "There is no pipeline.")
+    if found:
+        raise refuse(f'Name the repository of "{name}": {", ".join(owner for owner, _ in found)}.')
+    if whole_pipeline(NO_REPOSITORY, name):
+        return {"repository": NO_REPOSITORY, "job": name}
+    raise refuse(f'There is no pipeline "{name}".', [name], names)
+
+
+def preset_named(pipeline: Any, name: str) -> Any:
+    names = [preset.name for preset in pipeline.preset_defs]
+    if name not in names:
+        raise refuse(f'{pipeline.name} has no preset "{name}".', [name], names)
+    return pipeline.get_preset(name)
+
+
+def valid_mode(pipeline: Any, mode: str | None) -> str:
+    modes = pipeline.available_modes
+    if mode is None and len(modes) > 1:
+        raise refuse(f"Name a mode of {pipeline.name}: {', '.join(modes)}.")
+    if mode is not None and mode not in modes:
+        raise refuse(f'{pipeline.name} has no mode "{mode}".', [mode], modes)
+    return mode or modes[0]
+
+
+def as_pipeline(selection: Json) -> Json:
+    """Assets are built by the solids that write them, with everything upstream of those."""
+    if selection["kind"] == "job":
+        return selection
+    if selection["kind"] == "checks":
+        raise refuse(f"Dagster {dg.__version__} has no asset checks.")
+    keys = selection.get("keys") or [key.strip() for key in selection["query"].split(",")]
+    writers = [writer_of(key) for key in keys]
+    names = sorted({writer["name"] for writer in writers})
+    if len(names) > 1:
+        raise refuse(f"These assets come from {' and '.join(names)}. Run one pipeline at a time.")
+    ops = sorted({f"*{writer['solid']}" for writer in writers})
+    return {**writers[0], "ops": ops, "assets": keys}
+
+
+def writer_of(asset: str) -> Json:
+    """As in the run that last wrote the asset, or else by the definitions."""
+    event = last_materialization(asset)
+    if run := event and instance().get_run_by_id(event.run_id):
+        return present(
+            name=run.pipeline_name,
+            solid=event.dagster_event.solid_handle.path[0],
+            mode=run.mode,
+            partitionSet=run.tags.get("dagster/partition_set"),
+        )
+    for owner, pipeline in pipelines():
+        for solid in pipeline.solids:
+            if any(asset in declared_assets(d) for d in solid.definition.iterate_solid_defs()):
+                return {"repository": owner, "name": pipeline.name, "solid": solid.name}
+    known = map(key_text, instance().all_asset_keys())
+    raise refuse(f'No solid is known to write "{asset}". Run its pipeline.', [asset], known)
+
+
+def last_materialization(asset: str, partition: str | None = None) -> Any:
+    partitions = [partition] if partition else None
+    found = instance().events_for_asset_key(parse_key(asset), partitions, limit=1)
+    return found[0][1] if found else None
