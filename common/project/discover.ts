@@ -19,8 +19,9 @@ export function discoverLocations(files: FileSystem, top: string): Discovery {
     if (own.length > 0) return { locations: own, problems };
   }
   const unclaimed = folders.filter(({ path }) => !present.some(({ root }) => isInside(root, path)));
-  const locations = [...present, ...guessLocations(files, top, unclaimed)];
-  return { locations: distinct(locations.length > 0 ? locations : declared), problems };
+  const { entries, scripts } = guessLocations(files, top, unclaimed);
+  const best = [[...present, ...entries], scripts, declared].find((each) => each.length > 0);
+  return { locations: distinct(best ?? []), problems };
 }
 
 /** What the nearest project file at or above `folder` names. The search stays in the repository. */

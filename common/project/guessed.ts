@@ -5,14 +5,18 @@ import { ancestors, baseName, childPath, isInside, parentPath, partsBelow } from
 import type { Folder } from "./walk.ts";
 
 const importsDagster = /^\s*(from|import) dagster\b/m;
-export const assemblesDefinitions =
+const assemblesDefinitions =
   /^(\w+\s*(:[^=\n]+)?=[\s(]*(\w+\.)?(Definitions|load_defs)\b|@(\w+\.)?(definitions|repository)\b)/m;
 const definesSomething = /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|job|pipeline)\b/m;
 const testName = /^(tests?|.*_tests?|test_.*|conftest)(\.py)?$/;
 const rootMarkers = ["pyproject.toml", "setup.py", "dagster.yaml", ".env"];
 
-/** Finds the files that assemble definitions, or failing that the scripts that hold some. */
-export function guessLocations(files: FileSystem, top: string, folders: Folder[]): CodeLocation[] {
+/** Finds the files that assemble definitions, and the scripts that only hold some. */
+export function guessLocations(
+  files: FileSystem,
+  top: string,
+  folders: Folder[],
+): { entries: CodeLocation[]; scripts: CodeLocation[] } {
   const entries: CodeLocation[] = [];
   const scripts: CodeLocation[] = [];
   // What lies below an entry point is taken to be a part of it.
@@ -34,11 +38,11 @@ export function guessLocations(files: FileSystem, top: string, folders: Folder[]
       if (definesSomething.test(text)) scripts.push(locationOfFile(files, top, file));
     }
   }
-  return entries.length > 0 ? entries : scripts.filter(({ target }) => target.kind === "file");
+  return { entries, scripts: scripts.filter(({ target }) => target.kind === "file") };
 }
 
 /** How to load one file: as a module if it is in a package below `top`, else as `-f` would. */
-export function locationOfFile(files: FileSystem, top: string, file: string): CodeLocation {
+function locationOfFile(files: FileSystem, top: string, file: string): CodeLocation {
   const folder = parentPath(file);
   const above = ancestors(folder).filter((each) => each !== top && isInside(top, each));
   const text = files.read(file) ?? "";

@@ -144,6 +144,8 @@ export class Analysis {
   invalidate(files: ReadonlySet<string>): void {
     const dropped = this.#program.forget(files);
     const unit = this.#assembly?.unit;
+    // A trace may have read one of them, though no module did.
+    if ([...files].some((file) => !file.endsWith(".py"))) this.#traces = new WeakMap();
     const isAffected = dropped.length > 0 || [...files].some((file) => unit?.files.has(file));
     if (!isAffected) return;
     this.#outdated.push(...dropped);

@@ -1,5 +1,6 @@
 /** The text and syntax of files: unsaved text over saved, and the last good syntax over broken. */
 import type { FileSystem, Listing } from "../../common/project/file-system.ts";
+import { childPath, isInside } from "../../common/project/paths.ts";
 import type { Host } from "./evaluator/program.ts";
 import type { Parse } from "./syntax/parser.ts";
 import { Source } from "./syntax/source.ts";
@@ -77,13 +78,29 @@ export class Texts implements Host, FileSystem {
     return this.#current.has(file);
   }
 
-  /** Lists a folder anew, and says whether entries have come or gone. */
-  relist(folder: string): boolean {
-    if (!this.#listings.has(folder)) return false;
-    const names = (): string => [...(this.list(folder)?.keys() ?? [])].join("/");
-    const before = names();
+  openFiles(): string[] {
+    return [...this.#unsaved.keys()];
+  }
+
+  /** The files at or below a path that have been asked for. */
+  readBelow(path: string): string[] {
+    return [...this.#sources.keys()].filter((file) => isInside(path, file));
+  }
+
+  /** Lists a folder anew, and gives the paths of the entries that have come or gone. */
+  relist(folder: string): string[] {
+    if (!this.#listings.has(folder)) return [];
+    const before = this.#listings.get(folder);
     this.#listings.delete(folder);
-    return names() !== before;
+    const after = this.list(folder);
+    const names = new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])]);
+    const changed = [...names]
+      .filter((name) => before?.get(name) !== after?.get(name))
+      .map((name) => childPath(folder, name));
+    for (const inner of changed.length > 0 ? [...this.#listings.keys()] : []) {
+      if (changed.some((path) => isInside(path, inner))) this.#listings.delete(inner);
+    }
+    return changed;
   }
 
   /** Forgets all that was read from the disk, but keeps the syntax of texts that are unchanged. */

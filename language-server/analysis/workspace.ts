@@ -4,7 +4,7 @@ import type { Graph } from "../../common/model/graph.ts";
 import { projectFileNames, type ProjectProblem } from "../../common/project/declared.ts";
 import { discoverLocations } from "../../common/project/discover.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
-import { assemblesDefinitions, guessLocations } from "../../common/project/guessed.ts";
+import { guessLocations } from "../../common/project/guessed.ts";
 import { ancestors, baseName, isInside, parentPath } from "../../common/project/paths.ts";
 import { walkFiles } from "../../common/project/walk.ts";
 import { Analysis } from "./analysis.ts";
@@ -100,19 +100,37 @@ export class Workspace {
 
   /** For files and folders that were made, changed or deleted on the disk. */
   changedOnDisk(paths: string[]): void {
-    const relisted = paths
-      .flatMap((path) => ancestors(parentPath(path)))
-      .filter((folder) => this.texts.relist(folder));
-    if (relisted.length > 0 || paths.some((path) => settingsFiles.has(baseName(path)))) {
+    const folders = [...new Set(paths.flatMap((path) => ancestors(parentPath(path))))];
+    const cameOrWent = folders.flatMap((folder) => this.texts.relist(folder));
+    const settings = paths.filter((path) => settingsFiles.has(baseName(path)));
+    const isReconfigured = settings.filter((file) => this.texts.reread(file)).length > 0;
+    if (isReconfigured || cameOrWent.some((path) => this.#shapesProjects(path))) {
       this.texts.rereadAll();
       this.#discover();
       return;
     }
-    for (const file of paths) {
+    // A run's output files come this way too, and must cost next to nothing.
+    if (cameOrWent.length > 0) {
+      this.#files = undefined;
+      const touched = new Set(cameOrWent.flatMap((path) => [path, parentPath(path)]));
+      for (const analysis of this.locations) analysis.invalidate(touched);
+    }
+    for (const file of new Set([
+      ...paths,
+      ...cameOrWent.flatMap((path) => this.texts.readBelow(path)),
+    ])) {
       const before = this.#evaluatedSyntax(file);
       if (this.texts.reread(file)) this.#textChanged(file, before);
       this.#adoptIfUnclaimed(file);
     }
+  }
+
+  /** Whether this file, or one in this folder, can change what is imported or discovered. */
+  #shapesProjects(path: string): boolean {
+    if (/^(\.(?!env$|gitignore$)|__pycache__$)/.test(baseName(path))) return false;
+    return [path, ...this.texts.readBelow(path), ...walkFiles(this.texts, path)]
+      .map(baseName)
+      .some((name) => settingsFiles.has(name) || /\.py$|^(defs|component)\.ya?ml$/.test(name));
   }
 
   #evaluatedSyntax(file: string): ParsedFile | undefined {
@@ -131,15 +149,16 @@ export class Workspace {
   #adoptIfUnclaimed(file: string): void {
     const top = this.folders.find((folder) => isInside(folder, file));
     if (this.#options.locations || top === undefined || !file.endsWith(".py")) return;
+    if (this.locations.some((analysis) => analysis.imports(file))) return;
+    const folder = { path: parentPath(file), files: [baseName(file)] };
+    const { entries, scripts } = guessLocations(this.texts, top, [folder]);
+    // Inside a project, a file with loose assets is more likely to be waiting for its import.
     const isInProject = this.locations.some(({ location }) => isInside(location.root, file));
-    if (isInProject && !assemblesDefinitions.test(this.text(file) ?? "")) return;
-    if (this.locations.some((analysis) => analysis.imports(file)) || !this.files().includes(file))
-      return;
-    const found = guessLocations(this.texts, top, [
-      { path: parentPath(file), files: [baseName(file)] },
-    ]);
-    const adopted = found.filter(({ target }) => !isInProject || target.kind === "file");
-    this.locations = [...this.locations, ...adopted.map((location) => this.#analyse(location))];
+    const [found] = isInProject
+      ? entries.filter(({ target }) => target.kind === "file")
+      : [...entries, ...scripts];
+    if (found && this.files().includes(file))
+      this.locations = [...this.locations, this.#analyse(found)];
   }
 
   #discover(): void {
@@ -151,6 +170,7 @@ export class Workspace {
     this.problems = found.flatMap((each) => each.problems);
     const distinct = new Map(locations.map((location) => [locationId(location), location]));
     this.locations = [...distinct.values()].map((location) => this.#analyse(location));
+    for (const file of this.texts.openFiles()) this.#adoptIfUnclaimed(file);
   }
 
   #analyse(location: CodeLocation): Analysis {

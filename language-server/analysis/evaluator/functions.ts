@@ -60,7 +60,11 @@ export function evaluateAnnotation(run: Evaluator, scope: Scope, node: Expressio
 }
 
 export function callFunction(run: Evaluator, fn: FunctionValue, call: Call): Value {
-  if (run.depth >= limits.callDepth) return unknown("calls are nested too deeply", call.at);
+  if (run.depth >= limits.callDepth) {
+    // Recursion that branches would come here billions of times.
+    run.spend(limits.steps / 100);
+    return unknown("calls are nested too deeply", call.at);
+  }
   const { returns, yielded } = runBody(run, fn, bindArguments(run, fn, call), call.args[0]?.value);
   if (yielded) return yielded;
   const [first, ...others] = returns;

@@ -1,8 +1,8 @@
 /** Past any of these the result is unknown, so that no source can hang the editor. */
 
 export const limits = {
-  /** Statements and calls in one module. A factory of 10,000 assets takes about a tenth of this. */
-  steps: 3_000_000,
+  /** Statements and calls in one module. A factory of 10,000 assets takes about a fifth of this. */
+  steps: 1_000_000,
   /** The same for a function that is traced, whose loops over data are of no interest. */
   tracedSteps: 20_000,
   /** Turns of one `while`. Loops that build definitions end long before. */

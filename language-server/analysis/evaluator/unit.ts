@@ -16,7 +16,7 @@ export class Unit {
   /** Why parts of it were not evaluated: a syntax error, or a limit. */
   readonly gaps: Unknown[] = [];
 
-  /** The files whose text it depends on, and the units whose variables it read. */
+  /** The files and folders whose content it depends on, and the units whose variables it read. */
   readonly files = new Set<string>();
   readonly uses = new Set<Unit>();
   /** Whether it changed a value that belongs to another unit, as a registry's users do. */

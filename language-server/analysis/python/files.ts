@@ -1,4 +1,5 @@
 /** `pathlib`, `os.path` and `open`. Files are only ever read. */
+import type { Listing } from "../../../common/project/file-system.ts";
 import {
   baseName,
   childPath,
@@ -12,6 +13,7 @@ import {
   bool,
   native,
   str,
+  unknown,
   type Call,
   type Model,
   type PathValue,
@@ -52,11 +54,20 @@ export function absolute(run: Evaluator, text: string): string {
 
 function kindOf(run: Evaluator, text: string): "file" | "folder" | undefined {
   const whole = absolute(run, text);
+  run.unit.files.add(whole);
   return run.program.host.list(parentPath(whole))?.get(baseName(whole));
+}
+
+function listFolder(run: Evaluator, text: string): Listing | undefined {
+  const folder = absolute(run, text);
+  run.unit.files.add(folder);
+  return run.program.host.list(folder);
 }
 
 /** The text's place is the whole file, which lets a parser of it point into that file. */
 export function readText(run: Evaluator, text: string, at: Place): Value {
+  // What a step reads as it runs is data, which may be huge and has no bearing on definitions.
+  if (run.unit.isolated && !/\.ya?ml$/.test(text)) return unknown("it is read during a run", at);
   const file = absolute(run, text);
   run.unit.files.add(file);
   const source = run.program.host.source(file);
@@ -76,7 +87,7 @@ function glob(run: Evaluator, folder: string, [pattern, ...rest]: string[]): str
   if (pattern === undefined) return [folder];
   if (!/[*?[]/.test(pattern))
     return kindOf(run, join(folder, pattern)) ? glob(run, join(folder, pattern), rest) : [];
-  const entries = [...(run.program.host.list(absolute(run, folder)) ?? [])];
+  const entries = [...(listFolder(run, folder) ?? [])];
   // Each folder costs a read of the disk, which is worth many steps.
   run.spend(500 + entries.length);
   if (pattern === "**") {
@@ -213,7 +224,7 @@ export const files: Models = {
   "os.getcwd": (run, { at }) => str(absolute(run, "."), at),
   "os.fspath": onStrings((text) => text),
   "os.listdir": asPlain((run, text) => {
-    const listing = run.program.host.list(absolute(run, text));
+    const listing = listFolder(run, text);
     return listing && [...listing.keys()];
   }),
   "glob.glob": asPlain((run, text) =>

@@ -1,0 +1,143 @@
+import { expect, test } from "vitest";
+import { graphOf, lineage } from "../testing/graphs.ts";
+
+const project = '[tool.dagster]\nmodule_name = "shop.definitions"';
+const asset = (name: string) => `from dagster import asset\n@asset\ndef ${name}(): ...`;
+
+test("names are followed through re-exports, aliases and stars", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": project,
+      "src/shop/__init__.py": "",
+      "src/shop/tools/__init__.py": "from .api import *",
+      "src/shop/tools/api.py":
+        "from dagster._core.definitions.decorators.asset_decorator import asset as table",
+      "src/shop/definitions.py": `
+      import dagster
+      import shop.tools as tools
+      @tools.table
+      def orders(): ...
+      defs = dagster.Definitions(assets=[orders])`,
+    }),
+  ).toEqual(["orders"]);
+});
+
+test("imports follow PYTHONPATH and the packages of a monorepo", async () => {
+  expect(
+    await lineage(
+      {
+        "app/pyproject.toml": project,
+        "app/shop/definitions.py": `
+      from dagster import Definitions
+      from core.assets import shared
+      from extra import added
+      defs = Definitions(assets=[shared, added])`,
+        "libs/core/pyproject.toml": "",
+        "libs/core/src/core/__init__.py": "",
+        "libs/core/src/core/assets.py": asset("shared"),
+        "scripts/extra.py": asset("added"),
+      },
+      { PYTHONPATH: "../scripts" },
+    ),
+  ).toEqual(["added", "shared"]);
+});
+
+test("modules are found by pkgutil, and definitions put into globals()", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": project,
+      "shop/parts/__init__.py": "",
+      "shop/parts/one.py": asset("one"),
+      "shop/parts/many.py": `
+      from dagster import asset
+      for name in ["two", "three"]:
+          def body(): ...
+          body.__name__ = name
+          globals()[name] = asset(body)`,
+      "shop/definitions.py": `
+      import importlib, pkgutil, dagster as dg
+      from . import parts
+      found = [importlib.import_module(f"shop.parts.{m.name}") for m in pkgutil.iter_modules(parts.__path__)]
+      defs = dg.Definitions(assets=dg.load_assets_from_modules(found))`,
+    }),
+  ).toEqual(["one", "three", "two"]);
+});
+
+test("a library's resource is no upstream asset", async () => {
+  expect(
+    await lineage(`
+    import acme, pandas as pd
+    from dagster_duckdb import DuckDBResource
+    @dg.asset
+    def orders(): ...
+    @dg.asset
+    def people(): ...
+    @dg.asset
+    def revenue(db: DuckDBResource, crm: acme.Client, n: dg.ResourceParam[int], orders: pd.DataFrame, people: acme.Frame): ...`),
+  ).toEqual(["orders", "people", "revenue < orders people"]);
+});
+
+test("the project's own component is built, and a library's is one opaque node", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": '[tool.dg.project]\nroot_module = "shop"\nautoload_defs = true',
+      "shop/__init__.py": "",
+      "shop/parts.py": `
+      import dagster as dg
+      class Tables(dg.Component, dg.Model, dg.Resolvable):
+          names: list[str]
+          def build_defs(self, context):
+              return dg.Definitions(assets=[dg.AssetSpec(name) for name in self.names])`,
+      "shop/defs/own/defs.yaml": "type: shop.parts.Tables\nattributes:\n  names: [a, b]",
+      "shop/defs/other/defs.yaml": "type: dagster_sling.SlingReplicationCollectionComponent",
+    }),
+  ).toEqual([
+    "a",
+    "b",
+    "? the component SlingReplicationCollectionComponent makes these when Dagster loads it",
+  ]);
+});
+
+const dbtProject = {
+  "definitions.py": `
+    from pathlib import Path
+    import dagster as dg
+    from dagster_dbt import DagsterDbtTranslator, DbtProject, dbt_assets, get_asset_key_for_model
+    class Translator(DagsterDbtTranslator):
+        def get_asset_key(self, props):
+            key = super().get_asset_key(props)
+            return key if props["resource_type"] == "source" else key.with_prefix("dw")
+    project = DbtProject(Path(__file__).parent / "dbt")
+    @dbt_assets(manifest=project.manifest_path, exclude="tag:slow", dagster_dbt_translator=Translator())
+    def models(): ...
+    @dg.asset(deps=[get_asset_key_for_model([models], "sales")])
+    def report(): ...`,
+};
+
+test("dbt models come from the manifest, through the project's translator", async () => {
+  const model = (name: string, parent: string, more = {}) => ({
+    name,
+    resource_type: "model",
+    fqn: ["p", name],
+    depends_on: { nodes: [parent] },
+    config: {},
+    ...more,
+  });
+  const manifest = {
+    sources: { orders: { name: "orders", source_name: "raw", resource_type: "source" } },
+    nodes: {
+      staged: model("staged", "orders", { config: { materialized: "ephemeral" } }),
+      sales: model("sales", "staged", { config: { schema: "mart" } }),
+      history: model("history", "sales", { tags: ["slow"] }),
+    },
+  };
+  expect(
+    await lineage({ ...dbtProject, "dbt/target/manifest.json": JSON.stringify(manifest) }),
+  ).toEqual(["dw/mart/sales < raw/orders", "report < dw/mart/sales"]);
+});
+
+test("without a manifest, dbt is one opaque node that says how to get one", async () => {
+  expect((await graphOf(dbtProject)).unknown).toMatchObject([
+    { label: "models", reason: expect.stringContaining("dbt parse") },
+  ]);
+});

@@ -1,0 +1,124 @@
+import { describe, expect, test } from "vitest";
+import { graphOf, lineage } from "../testing/graphs.ts";
+
+const fromApi = "? api.tables() has to run to give its result";
+
+describe("what cannot be decided is never guessed", () => {
+  test("a loop over something unknown leaves a gap beside what is known", async () => {
+    expect(
+      await lineage(`
+      import api
+      assets = [dg.AssetSpec("known")]
+      for name in api.tables():
+          assets.append(dg.AssetSpec(name))
+      defs = dg.Definitions(assets=assets)`),
+    ).toEqual(["known", fromApi]);
+  });
+
+  test.each([
+    ["an if", `if api.tables():\n    assets.append(dg.AssetSpec("maybe"))`],
+    [
+      "an early return",
+      `def add():\n    if api.tables():\n        return\n    assets.append(dg.AssetSpec("maybe"))\nadd()`,
+    ],
+    [
+      "a continue",
+      `for name in ["maybe"]:\n    if api.tables():\n        continue\n    assets.append(dg.AssetSpec(name))`,
+    ],
+    [
+      "a break",
+      `for name in ["maybe", "later"]:\n    if api.tables():\n        break\n    assets.append(dg.AssetSpec(name))`,
+    ],
+    ["a filter", `assets = [dg.AssetSpec(name) for name in ["maybe"] if api.tables()]`],
+    ["two values", `name = "a" if api.tables() else "b"\nassets.append(dg.AssetSpec(name))`],
+  ])("an asset behind %s is left out", async (_, body) => {
+    expect(
+      await lineage(`import api\nassets = []\n${body}\ndefs = dg.Definitions(assets=assets)`),
+    ).toEqual([fromApi]);
+  });
+
+  test("what both arms agree on, and what follows a guard, is known", async () => {
+    expect(
+      await lineage(`
+      import api
+      if api.tables():
+          name = "same"
+      else:
+          name = "same"
+      def build():
+          if not api.ready():
+              raise RuntimeError()
+          return [dg.AssetSpec(name)]
+      defs = dg.Definitions(assets=build())`),
+    ).toEqual(["same"]);
+  });
+
+  test("a spread that cannot be read hides the key", async () => {
+    expect(
+      await lineage(`
+      import api
+      @dg.asset(**api.tables())
+      def orders(): ...`),
+    ).toEqual([fromApi]);
+  });
+
+  test("a bare name may mean an asset that a library makes", async () => {
+    const { assets } = await graphOf(`
+      from dagster_sling import sling_assets
+      @sling_assets(replication_config="x.yaml")
+      def copies(): ...
+      @dg.asset(deps=["orders", ["crm", "people"]])
+      def revenue(): ...`);
+    expect(assets[0]).toMatchObject({ deps: ["orders", "crm/people"], unsureDeps: ["orders"] });
+  });
+});
+
+describe("variables", () => {
+  const source = `
+    import os
+    defs = dg.Definitions(assets=[dg.AssetSpec([os.getenv("STAGE", "dev"), os.environ["TEAM"]])])`;
+
+  test("come from the shell, and .env overrides it", async () => {
+    expect(await lineage(source, { TEAM: "sales" })).toEqual(["dev/sales"]);
+    const files = {
+      "definitions.py": `    import dagster as dg${source}`,
+      ".env": 'export STAGE="${TEAM}_prod" # live\r\n',
+    };
+    expect(await lineage(files, { TEAM: "sales", STAGE: "test" })).toEqual(["sales_prod/sales"]);
+  });
+
+  test("are named when they are missing", async () => {
+    expect(await lineage(source)).toEqual(["? the variable TEAM is not set"]);
+  });
+
+  test("fill Pydantic settings", async () => {
+    const settings = `
+      from pydantic_settings import BaseSettings, SettingsConfigDict
+      class Settings(BaseSettings):
+          model_config = SettingsConfigDict(env_prefix="shop_")
+          stage: str = "dev"
+          team: str = "all"
+      defs = dg.Definitions(assets=[dg.AssetSpec([Settings().stage, Settings().team])])`;
+    expect(await lineage(settings, { SHOP_STAGE: "prod" })).toEqual(["prod/all"]);
+  });
+});
+
+test.each([
+  ["an endless loop", `while True:\n    assets.append(dg.AssetSpec("a"))\n    assets.pop()`],
+  ["endless recursion", `def more(): return more() + more()\nassets = more()`],
+  [
+    "a doubling string",
+    `name = "a"\nfor _ in range(99): name += name\nassets = [dg.AssetSpec(name)]`,
+  ],
+  ["a doubling list", `assets = [1]\nfor _ in range(99): assets = assets + assets`],
+  ["a huge range", `assets = [dg.AssetSpec(str(n)) for n in range(10**12)]`],
+  ["a slow pattern", `import re\nassets = [dg.AssetSpec(re.sub("(a+)+b", "", "a" * 99))]`],
+  ["a list inside itself", `assets.append(assets)\nassets = [dg.AssetSpec(str(assets))]`],
+  ["deep brackets", `assets = ${"(".repeat(5000)}x${")".repeat(5000)}`],
+])("%s becomes unknown", async (_, body) => {
+  const found = await lineage(
+    `assets = []\n${body}\ndefs = dg.Definitions(assets=[dg.AssetSpec("kept"), *assets])`,
+  );
+  expect(found[0]).toBe("kept");
+  expect(found.slice(1)).toContainEqual(expect.stringMatching(/^\? /));
+});

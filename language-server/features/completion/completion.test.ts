@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import type { TextEdit } from "vscode-languageserver";
+import { Source } from "../../analysis/syntax/source.ts";
+import { applyEdits, marked } from "../../testing/markers.ts";
+import { completionsAt } from "./completion.ts";
+
+const project = `
+class Db(dg.ConfigurableResource): ...
+@dg.asset(key_prefix="raw", group_name="intake")
+def orders(): ...
+@dg.asset
+def sales(): ...
+defs = dg.Definitions(assets=[orders, sales], resources={"db": Db()})
+`;
+
+/** Types the text at the end of the project, and gives what each completion would make of it. */
+async function completed(typed: string) {
+  const { workspace, cursor } = await marked(`${project}‸`);
+  const [file] = cursor;
+  const before = workspace.text(file)!;
+  expect(workspace.locations[0]!.graph.assets).toHaveLength(2);
+  const text = before + typed.replace("‸", "");
+  workspace.setText(file, text);
+  const position = new Source(file, text).positionAt(before.length + typed.indexOf("‸"));
+  return completionsAt(workspace, file, position).map(({ textEdit, insertText, label }) =>
+    textEdit
+      ? applyEdits(text, [textEdit as TextEdit]).slice(before.length)
+      : (insertText ?? label),
+  );
+}
+
+test.each([
+  ['@dg.asset(deps=["‸"])', ['@dg.asset(deps=[["raw", "orders"]])', '@dg.asset(deps=["sales"])']],
+  ["dg.AssetKey(['raw', 'o‸", ["dg.AssetKey(['raw', 'orders"]],
+  ['f("j", selection="s‸al")', ['f("j", selection="raw/orders")', 'f("j", selection="sales")']],
+  [
+    'dg.AssetSelection.groups("‸',
+    ['dg.AssetSelection.groups("intake', 'dg.AssetSelection.groups("default'],
+  ],
+  ['@dg.op(required_resource_keys={"‸"})', ['@dg.op(required_resource_keys={"db"})']],
+  ["def f(context):\n  context.resources.‸", ["db"]],
+  ["@dg.asset\ndef report(context, ‸", ["orders", "sales", "db: Db"]],
+  ["def plain(‸", []],
+  ["@dg.asset\ndef report(rows: ‸", []],
+  ['@dg.asset(deps=["a"], description="‸")', []],
+  ['# deps=["‸', []],
+])("%j", async (typed, expected) => {
+  expect(await completed(typed)).toEqual(expected);
+});

@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import type { AssetStatus } from "../../../common/model/asset-status.ts";
+import { filesOf } from "../../testing/graphs.ts";
+import { marked } from "../../testing/markers.ts";
+import { root, workspaceOf } from "../../testing/workspace.ts";
+import { hoverAt } from "../hover.ts";
+import { Statuses } from "../statuses.ts";
+import { lensesIn } from "./lenses.ts";
+
+const file = `${root}/definitions.py`;
+
+const status = {
+  key: "orders",
+  attempt: { state: "succeeded", run: "r", step: "orders", at: 0, partition: "2025-12-30" },
+  latest: { at: 0, metadata: { rows_loaded: { kind: "number", value: 49 } } },
+  checks: [{ name: "positive", passed: false, severity: "error", at: 0, metadata: {} }],
+  partitions: { total: 60, materialized: 31, stretches: [] },
+  outdated: { reason: "code-edited" },
+} as unknown as AssetStatus;
+
+const statuses = new Statuses();
+statuses.replace(root, [status]);
+
+/** Each row of lenses, under the line that it sits on. */
+async function rows(source: string, canRun = true) {
+  const workspace = await workspaceOf(filesOf(source));
+  const lines = workspace.text(file)!.split("\n");
+  const found: Record<string, string> = {};
+  for (const { range, command } of lensesIn(workspace, statuses, { canRun }, file)) {
+    const line = lines[range.start.line]!.trim();
+    found[line] = [found[line], command!.title.replace(/^\$\(.*?\) /, "")]
+      .filter(Boolean)
+      .join(" | ");
+  }
+  return found;
+}
+
+const orders = '@dg.asset(partitions_def=dg.DailyPartitionsDefinition("2025-11-01"))';
+
+test("an asset's row has its actions, then its last result", async () => {
+  expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
+    [orders]:
+      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | edited since last run",
+  });
+});
+
+test("an untrusted folder is offered nothing that runs code", async () => {
+  expect(await rows("@dg.asset\ndef sales(config): ...", false)).toEqual({
+    "@dg.asset": "Lineage",
+  });
+});
+
+test("every kind of definition has its row", async () => {
+  expect(
+    await rows(`
+    def build(name):
+        @dg.asset(name=name)
+        def table(): ...
+        return table
+    @dg.asset
+    def forgotten(): ...
+    @dg.asset_check(asset="a")
+    def positive(): ...
+    @dg.op
+    def step(): ...
+    @dg.job
+    def chores(): step()
+    @dg.schedule("0 6 * * 1", job=chores)
+    def weekly(): ...
+    @dg.sensor(job=chores)
+    def watch(): ...
+    defs = dg.Definitions([build("a"), build("b")], [weekly], [watch], asset_checks=[positive])`),
+  ).toEqual({
+    "@dg.asset(name=name)": "Materialize… (2 assets) | Lineage",
+    "@dg.asset": "Not among the definitions of definitions.py",
+    '@dg.asset_check(asset="a")': "Run check | Debug",
+    "@dg.op": "Run chores up to here | Debug | Graph",
+    "@dg.job": "Run job | With config… | Debug | Graph",
+    '@dg.schedule("0 6 * * 1", job=chores)': "At 06:00, only on Monday (UTC) | Run chores",
+    "@dg.sensor(job=chores)": "Sensor | Run chores",
+  });
+});
+
+test("a hover has the description, partitions, neighbours and last result", async () => {
+  const { workspace, cursor } = await marked(`
+    ${orders}
+    def orders(feed):
+        """One day of orders. ![pixel](https://example.com)"""
+    @dg.asset
+    def revenue(ord‸ers): ...`);
+  const { value } = hoverAt(workspace, statuses, ...cursor)!.contents as { value: string };
+  expect(value.split(/ *\n+/)).toEqual([
+    "**Asset** `orders`",
+    "One day of orders. ! [pixel](https://example.com)",
+    "Partitions: daily from 2025-11-01 (UTC)",
+    "Upstream: `feed`",
+    "Downstream: `revenue`",
+    expect.stringMatching(
+      /^Last result: succeeded for 2025-12-30 at .*, 49 rows, 1 check failed, 31 of 60 partitions/,
+    ),
+  ]);
+});

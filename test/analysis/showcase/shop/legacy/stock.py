@@ -1,0 +1,11 @@
+from dagster import SourceAsset, asset
+
+suppliers = SourceAsset("suppliers")
+
+
+@asset
+def stock(suppliers): ...
+
+
+@asset(deps=["elsewhere"])
+def shortages(stock): ...

@@ -1,0 +1,4 @@
+tables:
+  - name: orders
+    partitioned: true
+  - name: customers
