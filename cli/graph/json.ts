@@ -40,10 +40,10 @@ export function graphAsJson(graph: Graph, top: string): Json {
 
 function jobAsJson(job: Job): Json {
   if (job.kind === "assets") return { name: job.name, assets: job.assets.map(userString).sort() };
-  const edges = sortedBy(job.edges, ({ from, to }) => `${from} ${to}`).map(({ from, to }) => [
-    from,
-    to,
-  ]);
+  const pairs = new Map(job.edges.map((edge) => [`${edge.from} ${edge.to}`, edge]));
+  const edges = sortedBy([...pairs.values()], ({ from, to }) => `${from} ${to}`).map(
+    ({ from, to }) => [from, to],
+  );
   return { name: job.name, nodes: job.ops.map(({ name }) => name).sort(), edges };
 }
 

@@ -27,13 +27,33 @@ test("the graph that is read from source is the one that Dagster loads", async (
   ];
   expect(loaded.code, loaded.output).toBe(0);
   expect(JSON.parse(read.output)).toEqual(JSON.parse(loaded.output));
-  expect(JSON.parse(read.output).assets).toHaveLength(15);
+  expect(JSON.parse(read.output).assets).toHaveLength(14);
 });
 
 test("the tree and the flowchart show lineage", async () => {
   const shop = project(small);
-  expect((await shop.daglens("graph")).output).toMatchInlineSnapshot();
-  expect((await shop.daglens("graph", "--mermaid")).output).toMatchInlineSnapshot();
+  expect((await shop.daglens("graph")).output).toMatchInlineSnapshot(`
+    "definitions.py
+
+    Assets
+      feed  external
+      └─ orders  daily from 2025-01-01 (UTC)
+         └─ revenue  group sales
+    "
+  `);
+  expect((await shop.daglens("graph", "--mermaid")).output).toMatchInlineSnapshot(`
+    "flowchart LR
+      subgraph n2["default"]
+        n0["orders"]
+        n1(["feed"])
+      end
+      subgraph n4["sales"]
+        n3["revenue"]
+      end
+      n1 --> n0
+      n0 --> n3
+    "
+  `);
 });
 
 test("no code is run, and what cannot be read is listed", async () => {

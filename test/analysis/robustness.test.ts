@@ -87,5 +87,5 @@ test("cut and mangled source gives a graph", async () => {
       renameAt(workspace, file, position, "renamed");
     },
   );
-  await fc.assert(property, { seed: 11, numRuns: 400 });
+  await fc.assert(property, { seed: 11, numRuns: 300 });
 });

@@ -1,5 +1,4 @@
 import dagster as dg
-
 from shop.common import regions
 
 rates = dg.AssetSpec("rates")
