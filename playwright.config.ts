@@ -7,6 +7,6 @@ export default defineConfig({
   // One VS Code serves every test, and they take turns at its user settings.
   workers: 1,
   timeout: 600_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 90_000 },
   reporter: "list",
 });

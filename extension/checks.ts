@@ -151,8 +151,7 @@ export class Checks extends Owner {
   }
 
   private resultOf({ location, check }: Test): CheckResult | undefined {
-    const { statuses } = this.services.projects.at(location.root);
-    const status = statuses.find(({ key }) => key === check.asset);
+    const status = this.services.projects.at(location.root).statusOf(check.asset);
     return status?.checks.find(({ name }) => name === check.name);
   }
 

@@ -35,10 +35,10 @@ export async function pickAssets(
     notify("info", "No assets were found in the source.", loadDefinitions);
     return undefined;
   }
-  const statuses = new Map(projects.at(location.root).statuses.map((s) => [s.key, s]));
+  const project = projects.at(location.root);
   const items = keys.map((key) => ({
     label: withoutIcons(key),
-    description: withoutIcons(assetLook(statuses.get(key)).words),
+    description: withoutIcons(assetLook(project.statusOf(key)).words),
     picked: !among && key === focus.current?.asset,
     key,
   }));
@@ -106,7 +106,7 @@ async function partitionStates(
   const [asset, ...others] = selectedAssets(selection);
   const project = projects.at(location.root);
   await project.refreshStatuses();
-  const summary = project.statuses.find(({ key }) => key === asset)?.partitions;
+  const summary = asset === undefined ? undefined : project.statusOf(asset)?.partitions;
   if (others.length > 0 || summary?.total !== count) return [];
   return summary.stretches.flatMap(({ state, length }) => Array.from({ length }, () => state));
 }

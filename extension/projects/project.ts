@@ -1,5 +1,6 @@
 /** One project root: the connection to its runner, and a copy of what history says now. */
 import * as vscode from "vscode";
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
@@ -43,7 +44,9 @@ export class Project implements vscode.Disposable {
   private readonly context: ProjectContext;
   private readonly crashes = new Crashes();
   private connection: Promise<Outcome<RunnerClient>> | undefined;
+  private wasStarted = false;
   private disposed = false;
+  private statusByKey = new Map<AssetKey, AssetStatus>();
   private statusesRead: Promise<void> = Promise.resolve();
   private statusReadIsQueued = false;
 
@@ -56,9 +59,13 @@ export class Project implements vscode.Disposable {
     return this.connection !== undefined;
   }
 
-  /** Starts the runner, so that history arrives. */
+  statusOf(asset: AssetKey): AssetStatus | undefined {
+    return this.statusByKey.get(asset);
+  }
+
+  /** Starts the runner, so that history arrives. Only the first call counts, even if it fails. */
   wake(): void {
-    void this.read(() => Promise.resolve());
+    if (!this.wasStarted) this.reconnect();
   }
 
   /** Calls the runner, starting it if need be. Losing it in mid-call is a problem like any other. */
@@ -92,6 +99,7 @@ export class Project implements vscode.Disposable {
     return (this.statusesRead = this.statusesRead.then(async () => {
       this.statusReadIsQueued = false;
       this.statuses = (await this.read((runner) => runner.assetStatuses())) ?? this.statuses;
+      this.statusByKey = new Map(this.statuses.map((status) => [status.key, status]));
       this.context.listener.statusesChanged(this);
     }));
   }
@@ -112,6 +120,7 @@ export class Project implements vscode.Disposable {
 
   private async connect(): Promise<Outcome<RunnerClient>> {
     const { dist, log, listener } = this.context;
+    this.wasStarted = true;
     const connected = await connectToRunner({ root: this.root, dist });
     if (!connected.ok) {
       log.warn(describeProblem(connected.problem));
@@ -165,6 +174,10 @@ export class Project implements vscode.Disposable {
     if (response === "restart-and-tell") {
       notify("warning", "The Daglens runner stopped, and was restarted.", showLog);
     }
-    this.wake();
+    this.reconnect();
+  }
+
+  private reconnect(): void {
+    void this.read(() => Promise.resolve());
   }
 }

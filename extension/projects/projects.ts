@@ -33,8 +33,8 @@ export class Projects extends Owner {
   private readonly analysis: Analysis;
   private readonly context: ProjectContext;
   private readonly byRoot = new Map<string, Project>();
-  /** The ids of the locations whose snapshot was fetched, and whose Python was warmed. */
-  private readonly awake = new Set<string>();
+  /** By id, the locations whose snapshot was fetched, and whose Python was warmed. */
+  private readonly awake = new Map<string, CodeLocation>();
 
   constructor(analysis: Analysis, dist: vscode.Uri, log: vscode.LogOutputChannel) {
     super();
@@ -55,7 +55,13 @@ export class Projects extends Owner {
 
     const wake = (): void => this.wakeLocationsInView();
     this.own(analysis.onChanged(wake));
-    this.own(this.onHistoryRead(wake));
+    this.own(
+      this.onHistoryRead(({ root }) => {
+        // This may be a new runner, with a cold Python, or other history, with other snapshots.
+        for (const [id, location] of this.awake) if (location.root === root) this.awake.delete(id);
+        wake();
+      }),
+    );
     this.own(vscode.window.onDidChangeVisibleTextEditors(wake));
     this.own(
       vscode.workspace.onDidChangeConfiguration((change) => {
@@ -117,7 +123,7 @@ export class Projects extends Owner {
         this.at(location.root).isConnected ||
         files.some((file) => isInside(location.root, file));
       if (!inView || this.awake.has(locationId(location))) continue;
-      this.awake.add(locationId(location));
+      this.awake.set(locationId(location), location);
       void this.wake(location);
     }
   }

@@ -7,7 +7,7 @@ import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { findInterpreter } from "../../runner/client/interpreter.ts";
 import { configuration, setting } from "../settings.ts";
-import { expandInterpreter, runEnvironment } from "./environment.ts";
+import { expandInterpreter, runEnvironment, withToolsOf } from "./environment.ts";
 
 export async function resolveRuntime(location: CodeLocation): Promise<Outcome<Runtime>> {
   const { root } = location;
@@ -18,7 +18,10 @@ export async function resolveRuntime(location: CodeLocation): Promise<Outcome<Ru
     location.python ??
     findInterpreter(root, env);
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
-  return { ok: true, value: { python, env, fork: setting(root, "fork") } };
+  return {
+    ok: true,
+    value: { python, env: withToolsOf(python, env), fork: setting(root, "fork") },
+  };
 }
 
 /** Changes whichever choice is in force: the Python extension's, or else our setting. */

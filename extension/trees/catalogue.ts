@@ -66,11 +66,10 @@ function topLevel(services: Services): Entry[] {
 function sections({ projects }: Services, { location, graph }: AnalysedLocation): Entry[] {
   const project = projects.at(location.root);
   project.wake();
-  const statuses = new Map(project.statuses.map((status) => [status.key, status]));
   const id = locationId(location);
 
   const listAssets = (assets: Asset[]): Entry[] =>
-    sorted(assets.map((asset) => assetEntry(location, asset, statuses.get(asset.key))));
+    sorted(assets.map((asset) => assetEntry(location, asset, project.statusOf(asset.key))));
   const groups = [...Map.groupBy(graph.assets, ({ group }) => group)];
   const listGroups = (): Entry[] =>
     sorted(groups.flatMap(([name, assets]) => branch(`${id}group`, name, assets, listAssets)));

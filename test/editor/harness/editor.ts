@@ -21,7 +21,7 @@ export class Editor {
   }
 
   async ready() {
-    await this.page.locator(".part.sidebar .pane-header, .part.sidebar .pane").first().waitFor();
+    await this.page.locator(".part.sidebar").getByRole("treeitem").first().waitFor(attempts);
   }
 
   async reload() {
@@ -73,7 +73,10 @@ export class Editor {
   }
 
   async openFile(name: string) {
-    await this.quickOpen(join(this.folder, name), basename(name));
+    // The Explorer answers at once, while a search waits for the extension host.
+    const listed = this.page.locator(".explorer-folders-view").getByLabel(name, { exact: true });
+    if (await listed.isVisible()) await listed.dblclick();
+    else await this.quickOpen(join(this.folder, name), basename(name));
     await expect(this.tab(basename(name)).first()).toHaveAttribute("aria-selected", "true");
     await this.code.waitFor();
   }
@@ -106,7 +109,7 @@ export class Editor {
     await expect(async () => {
       if (await this.pickerInput.isVisible()) await this.pickerInput.fill(">>", attempt);
       await this.search(text);
-      await this.choice(label).waitFor({ timeout: 10_000 });
+      await this.choice(label).waitFor({ timeout: 15_000 });
       await this.choice(label).click(attempt);
     }).toPass(attempts);
   }

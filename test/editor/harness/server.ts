@@ -36,7 +36,7 @@ const quietSettings = {
   "files.autoSave": "off",
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
-  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.colorTheme": "Dark Modern",
   "workbench.editor.useModal": "off",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -88,7 +88,11 @@ export async function startEditorServer(vsix: string) {
     void exited.then(() => reject(new Error(`code-server stopped:\n${output}`)));
   });
 
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  // Without this, Chromium emulates a GPU, which takes more CPU than drawing does.
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu"],
+  });
   // Shared, so that only the first window pays for fetching and compiling the workbench.
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
   context.setDefaultTimeout(60_000);
@@ -108,6 +112,9 @@ export async function startEditorServer(vsix: string) {
         ...settings,
       };
       write(join(home, "data", "User", "settings.json"), JSON.stringify(userSettings));
+      // A remote window takes paths only from the machine's settings.
+      const machineSettings = { "daglens.python": userSettings["daglens.python"] };
+      write(join(home, "data", "Machine", "settings.json"), JSON.stringify(machineSettings));
 
       const editor = new Editor(await context.newPage(), folder);
       await editor.page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
