@@ -34,6 +34,7 @@ class Watch:
         self.excused: set[Effect] = set()
         self.acts: list[Effect] = []
         self.libraries: dict[str, None] = {}
+        self.dagster_modules: set[str] = set()
         self.inert_modules: set[str] = set()
         # The back end closes these before each fork.
         self.instance_files: tuple[str, ...] = ()
@@ -72,7 +73,8 @@ class Watch:
                 self.inert_modules |= sys.modules.keys() - before
         if preloadable:
             names = [name, *(f"{name}.{member}" for member in members)]
-            inert = (each for each in names if each in self.inert_modules and is_library(each))
+            wanted = (each for each in names if each not in self.dagster_modules)
+            inert = (each for each in wanted if each in self.inert_modules and is_library(each))
             self.libraries.update(dict.fromkeys(inert))
         return module
 
@@ -83,7 +85,7 @@ class Watch:
     def note_input(self, path: object) -> None:
         if isinstance(path, (str, os.PathLike)) and is_user_file(nearest_caller()):
             file = os.path.abspath(path)  # pyright: ignore
-            if not file.endswith((".py", ".pyc")) and "__pycache__" not in file:
+            if not (file.startswith(("/proc/", "/dev/")) or file.endswith((".py", ".pyc"))):
                 self.inputs.setdefault(file, signature(file))
 
 
@@ -92,7 +94,7 @@ stock_stat = os.stat
 
 
 def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
-    watch.instance_files = tuple(instance_files)
+    watch.instance_files, watch.dagster_modules = tuple(instance_files), set(sys.modules)
     finishing.note_warm_modules()
     if not enabled:
         return {**calls, "effects": report}

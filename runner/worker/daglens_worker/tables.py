@@ -1,4 +1,4 @@
-"""The first rows of a value or a data file, in the shape of `Table` in `common/model/metadata.ts`."""
+"""The first rows of a value or a data file, as a `Table` of `common/model/metadata.ts`."""
 
 from __future__ import annotations
 

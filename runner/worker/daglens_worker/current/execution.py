@@ -115,7 +115,7 @@ def dependency_setting(built: Planned, alone: str | None) -> Json:
 
 
 def reconstructable(built: Planned) -> ReconstructableJob:
-    """Integrations such as dagstermill send this to other processes, so it must be the real class."""
+    """This must be the real class, since integrations such as dagstermill serialize it."""
     repository = repositories[built.target["repository"]]
     return ReconstructableJob(
         ReconstructableRepository(

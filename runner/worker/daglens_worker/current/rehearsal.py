@@ -5,6 +5,7 @@ That is lazy imports, compiled SQL, generated constructors and parser tables: mo
 
 from __future__ import annotations
 
+import inspect
 import sys
 import tempfile
 import uuid
@@ -25,8 +26,10 @@ def rehearse() -> None:
         planning.plan(target)
         run = str(uuid.uuid4())
         execution.create_run(run, target["tags"])
-        execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, retries=False)
+        for step in ("source", "derived", "derived_is_sound"):
+            execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, False, step)
         clerk.end_run(run, "succeeded", "")
+    inspect.getblock(["def compiles_the_tokenizer(): ...\n"])
     selection.subset_job.cache_clear()
     steps.enter_step(None)
     sys.path[:] = path

@@ -5,13 +5,22 @@ import dagster as dg
 daily = dg.DailyPartitionsDefinition(start_date="2024-01-01", end_date="2024-01-03")
 
 
-@dg.asset(partitions_def=daily)
-def source(context: dg.AssetExecutionContext) -> dg.Output[str]:
-    context.log.info("rehearsing")
-    return dg.Output(context.partition_key, metadata={"rows": 1})
+class Settings(dg.Config):
+    rows: int = 1
+
+
+class Service(dg.ConfigurableResource[None]):
+    name: str
 
 
 @dg.asset(partitions_def=daily)
+def source(context: dg.AssetExecutionContext, config: Settings, service: Service) -> dg.Output[str]:
+    """Dagster parses docstrings."""
+    context.log.info(service.name)
+    return dg.Output(context.partition_key, metadata={"rows": config.rows})
+
+
+@dg.asset(partitions_def=daily, deps=["external"])
 def derived(source: str) -> None: ...
 
 
@@ -20,4 +29,6 @@ def is_sound() -> dg.AssetCheckResult:
     return dg.AssetCheckResult(passed=True)
 
 
-defs = dg.Definitions(assets=[source, derived], asset_checks=[is_sound])
+defs = dg.Definitions(
+    assets=[source, derived], asset_checks=[is_sound], resources={"service": Service(name="a")}
+)

@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { fieldAt } from "../../common/model/config/schema.ts";
+import { sharedProject } from "../support/fixtures.ts";
+import { definitions, valueOf } from "../support/project.ts";
+
+const shop = sharedProject(
+  definitions(`
+    import duckdb, pandas, pydantic
+
+    class Top(dg.Config):
+        limit: int = pydantic.Field(3, gt=0, description="How many")
+
+    @dg.asset
+    def orders(config: Top):
+        return pandas.DataFrame({"id": range(600), "note": ["<b>", None] * 300})
+
+    @dg.asset
+    def totals(orders):
+        duckdb.sql("copy (select 7::int as total) to 'totals.parquet'")
+        return dg.MaterializeResult(metadata={"path": "totals.parquet", "nan": float("nan")})
+
+    @dg.asset
+    def export():
+        with open("export.csv", "w", encoding="utf-8-sig") as file: file.write("città;n\\r\\nRoma;1.5\\r\\n")
+        return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path("export.csv")})
+
+    @dg.asset
+    def silent(): ...`),
+);
+
+async function preview(asset: string) {
+  return (await shop.runner()).calls.preview({ ...shop.site, asset: asset as AssetKey });
+}
+
+async function outdated() {
+  const statuses = await (await shop.runner()).calls.assetStatuses();
+  return Object.fromEntries(
+    statuses.flatMap(({ key, outdated }) => (outdated ? [[key, outdated]] : [])),
+  );
+}
+
+test("a preview comes from the IO manager or from the file in the metadata", async () => {
+  expect((await shop.run("orders,totals,export")).summary.state).toBe("succeeded");
+  const orders = valueOf(await preview("orders"));
+  expect(orders).toMatchObject({ source: "io_manager", truncated: true });
+  expect(orders.table.columns[0]).toEqual({ name: "id", type: "int64" });
+  expect([orders.table.rows.length, ...orders.table.rows.slice(0, 2)]).toEqual([
+    500,
+    ["0", "<b>"],
+    ["1", null],
+  ]);
+  expect(valueOf(await preview("totals")).table).toEqual({
+    columns: [{ name: "total", type: "INTEGER" }],
+    rows: [["7"]],
+  });
+  expect(valueOf(await preview("export")).table).toEqual({
+    columns: [
+      { name: "città", type: "str" },
+      { name: "n", type: "float" },
+    ],
+    rows: [["Roma", "1.5"]],
+  });
+  expect(await preview("silent")).toMatchObject({
+    problem: { message: expect.stringContaining("Materialize it first") },
+  });
+});
+
+test("an asset is outdated by an edit of its own function, or by a newer upstream", async () => {
+  shop.edit(
+    "definitions.py",
+    "@dg.asset\ndef totals",
+    "# Moved down a line.\n@dg.asset\ndef totals",
+  );
+  expect(await outdated()).toEqual({});
+  shop.edit("definitions.py", "* 300})\n", "* 300})\n    print('added')\n");
+  expect(await outdated()).toEqual({ orders: { reason: "code-edited" } });
+  await shop.run("orders");
+  expect(await outdated()).toEqual({ totals: { reason: "upstream-newer", upstream: "orders" } });
+});
+
+test("the launch form's schema has Pydantic's limits", async () => {
+  const { calls } = await shop.runner();
+  const { schema } = valueOf(
+    await calls.launchForm({ ...shop.site, selection: { kind: "query", query: "orders" } }),
+  );
+  expect(fieldAt(schema, ["ops", "orders", "config", "limit"])).toMatchObject({
+    default: 3,
+    description: "How many",
+    constraints: { gt: 0 },
+  });
+});

@@ -1,0 +1,114 @@
+/** A step gives what a fresh interpreter would, from whichever point it is forked. */
+import { gunzipSync } from "node:zlib";
+import { readFileSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import { sharedProject } from "../support/fixtures.ts";
+import { dedent, definitions, states } from "../support/project.ts";
+
+const scratch = sharedProject({}, { env: { ELECTRON_RUN_AS_NODE: "1", DAGLENS_LOCK_WAIT: "30" } });
+beforeEach(() => scratch.remove("out.txt"));
+
+/** Two steps, one after the other. */
+async function run(prelude: string, first: string, second = first) {
+  const steps = `@dg.asset\ndef first():\n    ${first}\n@dg.asset(deps=[first])\ndef second():\n    ${second}`;
+  scratch.write(definitions(`${dedent(prelude)}\n${steps}`));
+  const details = await scratch.run("*");
+  expect(details.steps.map(({ error }) => error)).toEqual([undefined, undefined]);
+  return { ...details.fork, notes: scratch.notes() };
+}
+
+test.for([
+  ["import json", "code", /no effect/],
+  ["import duckdb", "code", /no effect/],
+  ["import duckdb, uuid; batch = uuid.uuid4()", "libraries", /random numbers/],
+  ["import duckdb; log = open('log.txt', 'a')", "libraries", /keeps a file/],
+  ["import os; os.environ['THREADS'] = '1'; import duckdb", "dagster", /environment variables/],
+] as const)("after `%s`, steps fork from %s", async ([prelude, point, reason]) => {
+  expect(await run(prelude, "pass")).toMatchObject({
+    point,
+    reason: expect.stringMatching(reason),
+  });
+});
+
+test("a seed set at import holds in every step", async () => {
+  const { notes } = await run("import random; random.seed(1)", "note(random.random())");
+  expect(notes).toEqual(["0.13436424411240122", "0.13436424411240122"]);
+});
+
+test("a library that was imported ahead still sees a variable that an edit sets before it", async () => {
+  const report = "note(sklearn.get_config()['assume_finite'])";
+  const train = `${report}; from sklearn.cluster import KMeans; KMeans(2).fit([[0], [1], [9]])`;
+  await run("import sklearn", "pass");
+  expect(await run("import sklearn", train, report)).toMatchObject({ point: "code" });
+  const { notes } = await run(
+    "import os; os.environ['SKLEARN_ASSUME_FINITE'] = '1'; import sklearn",
+    report,
+  );
+  expect(notes).toEqual(["False", "False", "1", "1"]);
+});
+
+test("a file that the import reads is read again after a step has changed it", async () => {
+  const prelude = `
+    from pathlib import Path
+    model = Path("model.txt")
+    version = model.read_text() if model.exists() else "none"`;
+  scratch.write({ "model.txt": "old" });
+  const { notes, reason } = await run(
+    prelude,
+    "note(version); model.write_text('newer')",
+    "note(version)",
+  );
+  expect(notes).toEqual(["old", "newer"]);
+  expect(reason).toMatch(/model\.txt changed after the import read it/);
+});
+
+test("an edit of the same size within the same second is what runs, in a sibling too", async () => {
+  const sibling = join(scratch.root, "sibling.py");
+  scratch.write({ "sibling.py": "answer = 1" });
+  const { atime, mtime } = statSync(sibling);
+  await run("", "import sibling; note(sibling.answer)", "pass");
+  scratch.write({ "sibling.py": "answer = 2" });
+  utimesSync(sibling, atime, mtime);
+  expect((await run("", "import sibling; note(sibling.answer)", "pass")).notes).toEqual(["1", "2"]);
+});
+
+test("what a step leaves open is closed as Python would close it", async () => {
+  const prelude = `
+    import gzip, sys
+    class Batch(list):
+        def __del__(self):
+            if self: note(f"flushed {self}")
+    batch = Batch()`;
+  const leave = "sys.kept = gzip.open('kept.gz', 'wt'); sys.kept.write('whole'); batch.append(1)";
+  expect((await run(prelude, leave, "pass")).notes).toEqual(["flushed [1]"]);
+  expect(gunzipSync(readFileSync(join(scratch.root, "kept.gz"))).toString()).toBe("whole");
+});
+
+test("a changed .env reaches the next run, as Windows saves it, and Electron's switch never does", async () => {
+  const report = "note([os.getenv(name) for name in ('REGION', 'ELECTRON_RUN_AS_NODE')])";
+  scratch.write({ ".env": "\uFEFFREGION=nörth\r\n" });
+  expect((await run("import os", report, "pass")).notes).toEqual(["['nörth', None]"]);
+});
+
+test("a step waits for DuckDB's lock, says so, and runs its body once", async () => {
+  scratch.write(
+    definitions(`
+      import os, time, duckdb
+      def until(file):
+          while not os.path.exists(file): time.sleep(0.01)
+      @dg.asset
+      def holder():
+          with duckdb.connect("shared.duckdb"):
+              open("held", "w"); until("let-go")
+      @dg.asset
+      def waiter():
+          until("held"); note("body"); duckdb.connect("shared.duckdb")`),
+  );
+  const runs = [await scratch.launch("holder"), await scratch.launch("waiter")];
+  const wait = async () => (await scratch.details(runs[1]!)).steps[0]?.wait;
+  await expect.poll(wait).toEqual({ on: "lock", path: join(scratch.root, "shared.duckdb") });
+  scratch.write({ "let-go": "" });
+  expect(states(await scratch.ended(runs[1]!))).toEqual({ waiter: "succeeded" });
+  expect(scratch.notes()).toEqual(["body"]);
+});
