@@ -30,7 +30,7 @@ export function addRunsCommand(program: Command): void {
     .action(retryRun);
 }
 
-function count(text: string): number {
+export function count(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a number above 0.");
   return Number(text);
 }

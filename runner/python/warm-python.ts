@@ -121,7 +121,7 @@ async function startWorker(runtime: Runtime, folders: Folders): Promise<Started>
   }
 }
 
-function fingerprintOf(files: string[]): string {
+export function fingerprintOf(files: string[]): string {
   const stamps = files.map((file) => statSync(file, { throwIfNoEntry: false }));
   return stamps.map((stamp) => stamp && `${stamp.ino} ${stamp.size} ${stamp.mtimeMs}`).join();
 }

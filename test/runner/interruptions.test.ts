@@ -1,6 +1,6 @@
 /** However a run is ended, no process is left, and no run stays open here or in Dagster. */
 import { existsSync, readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
 import { sharedProject } from "../support/fixtures.ts";

@@ -45,7 +45,7 @@ test("a library that was imported ahead still sees a variable that an edit sets 
     "import os; os.environ['SKLEARN_ASSUME_FINITE'] = '1'; import sklearn",
     report,
   );
-  expect(notes).toEqual(["False", "False", "1", "1"]);
+  expect(notes).toEqual(["False", "False", "True", "True"]);
 });
 
 test("a file that the import reads is read again after a step has changed it", async () => {

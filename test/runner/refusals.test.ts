@@ -26,9 +26,12 @@ const shop = sharedProject({
     def between(x): ...
     @dg.op(out=dg.DynamicOut())
     def inner(x): ...
+    @dg.graph
+    def each(x):
+        between.alias("total")(inner(between(x)).map(between.alias("last")).collect())
     @dg.job
     def nested():
-        outer().map(between).map(lambda x: inner(x).map(between.alias("last")))
+        outer().map(each)
 
     @dg.op(config_schema={"token": dg.StringSource})
     def call(): note("ran")

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { PlanStep } from "../../runner/scheduler/plan.ts";
 import { Schedule } from "../../runner/scheduler/schedule.ts";
