@@ -4,6 +4,8 @@ import type { CodeLocation } from "../common/model/code-location.ts";
 import type { Graph } from "../common/model/graph.ts";
 import type { Emit } from "../common/protocol/contract.ts";
 import type { RunnerEvents, Runtime, Site } from "../common/protocol/runner.ts";
+import { CatchUp } from "./partitions/catch-up.ts";
+import { readLayout } from "./partitions/keys.ts";
 import { dismiss, openHost, type Host } from "./python/host.ts";
 import { launchVariables, Pythons } from "./python/pythons.ts";
 import type { WarmPython } from "./python/warm-python.ts";
@@ -24,12 +26,14 @@ export class Project {
   readonly folder: string;
   readonly histories: Histories;
   readonly emit: Emit<RunnerEvents>;
+  readonly catchUp: CatchUp;
   private readonly pythons: Pythons;
 
   constructor(root: string, folder: string, emit: Emit<RunnerEvents>) {
     this.root = root;
     this.folder = folder;
     this.emit = emit;
+    this.catchUp = new CatchUp(() => emit("onAssetsChanged", undefined));
     this.pythons = new Pythons({ root, defaultInstance: join(folder, "dagster") });
     this.histories = new Histories(folder, () => emit("onHistoryReplaced", undefined));
   }
@@ -44,8 +48,11 @@ export class Project {
     try {
       const history = this.histories.use(python.instance);
       await closeOrphans(python, history);
-      return await work({ python, env: launchVariables(runtime), history });
+      const context = { python, env: launchVariables(runtime), history };
+      this.catchUp.follow(context);
+      return await work(context);
     } finally {
+      this.catchUp.soon();
       release();
     }
   }
@@ -53,12 +60,12 @@ export class Project {
   /** Imports the user's code to answer a question, and keeps nothing that the import opened. */
   ask<Result>(
     site: Site,
-    question: (host: Worker, graph: Graph) => Promise<Result>,
+    question: (host: Worker, graph: Graph, context: Context) => Promise<Result>,
   ): Promise<Result> {
     return this.withPython(site.runtime, async (context) => {
       const { host, graph } = await this.importCode(context, site.location);
       try {
-        return await question(host.worker, graph);
+        return await question(host.worker, graph, context);
       } finally {
         await dismiss(host.python, host.worker);
         void host.python.prepare(host.libraries);
@@ -77,10 +84,10 @@ export class Project {
       const graph = await host.worker.call("describe", {});
       // Without forks, no import is watched, and what was learned earlier still holds.
       const learned = python.forks ? host.libraries : history.snapshots.libraries(location);
-      if (history.snapshots.save(location, graph, learned)) {
-        this.emit("onSnapshot", { location, graph });
-        this.emit("onAssetsChanged", undefined);
-      }
+      const isNewGraph = history.snapshots.save(location, graph, learned);
+      if (isNewGraph) this.emit("onSnapshot", { location, graph });
+      const isNewLayout = await readLayout(host.worker, history.catalogue, location);
+      if (isNewGraph || isNewLayout) this.emit("onAssetsChanged", undefined);
       return { host, graph };
     } catch (error) {
       await dismiss(python, host.worker);

@@ -1,5 +1,52 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { gapStates, type GapState } from "../../common/model/backfill.ts";
+import {
+  cancelBackfill,
+  listBackfills,
+  resumeBackfill,
+  startBackfill,
+} from "../partitions/backfill.ts";
+import { withSelectionFlags } from "../partitions/flags.ts";
+import { withPythonFlag } from "../runner.ts";
+import { withConfigFlags } from "../runs/launch-flags.ts";
 
 export function addBackfillCommand(program: Command): void {
-  program.command("backfill");
+  const backfill = program
+    .command("backfill")
+    .description("run a range of partitions in dependency order");
+  const which = ["[backfill]", "the start of a backfill's id; the latest by default"] as const;
+
+  withConfigFlags(withSelectionFlags(backfill.command("start", { isDefault: true })))
+    .description("start a backfill, and wait for its end")
+    .option("--from <key>", "the first partition; the oldest by default")
+    .option("--to <key>", "the last partition; the latest by default")
+    .addOption(new Option("--all", "every partition").conflicts(["from", "to"]))
+    .option("--only <states>", `only those that are ${gapStates.join(", ")}`, states)
+    .option("--parallel <runs>", "how many runs at a time; by default, one for each core", Number)
+    .option("--dry-run", "show what would run, and run nothing")
+    .action(startBackfill);
+  backfill
+    .command("list")
+    .description("list backfills, newest first")
+    .option("--json", "for programs")
+    .action(listBackfills);
+  backfill
+    .command("cancel")
+    .description("cancel a backfill, and wait until its runs have ended")
+    .argument(...which)
+    .action(cancelBackfill);
+  withPythonFlag(backfill.command("resume"))
+    .alias("retry")
+    .description("run all that has not succeeded, with the code as it is now")
+    .argument(...which)
+    .option("--json", "for programs")
+    .action(resumeBackfill);
+}
+
+function states(text: string): GapState[] {
+  return text.split(",").map((name) => {
+    const state = gapStates.find((known) => known === name.trim());
+    if (!state) throw new InvalidArgumentError(`Choose among ${gapStates.join(", ")}.`);
+    return state;
+  });
 }

@@ -1,5 +1,10 @@
 import type { Command } from "commander";
+import { withSelectionFlags } from "../partitions/flags.ts";
+import { showStatus } from "../partitions/status.ts";
 
 export function addStatusCommand(program: Command): void {
-  program.command("status");
+  const command = program
+    .command("status")
+    .description("show the state of each asset, check and partition, or of a job's steps");
+  withSelectionFlags(command).action(showStatus);
 }

@@ -23,12 +23,17 @@ export function withLaunchFlags(command: Command): Command {
     const option = new Option(flags, help);
     return option.conflicts(partitions.filter((name) => name !== option.attributeName()));
   };
-  const collect = (file: string, files: string[] = []): string[] => [...files, file];
-  return withPythonFlag(withLocationFlags(command))
+  const partitioned = withPythonFlag(withLocationFlags(command))
     .option("-l, --location <name>", "which code location, where the project has several")
     .addOption(partitionOption("--partition <key>", "the partition to run"))
     .addOption(partitionOption("--partition-range <from...to>", "a range, for a single run"))
-    .addOption(partitionOption("--latest", "the latest partition, if there are partitions"))
+    .addOption(partitionOption("--latest", "the latest partition, if there are partitions"));
+  return withConfigFlags(partitioned);
+}
+
+export function withConfigFlags(command: Command): Command {
+  const collect = (file: string, files: string[] = []): string[] => [...files, file];
+  return command
     .option("-c, --config <file>", "run config as YAML; repeat it to merge several", collect)
     .option("--config-json <json>", "run config as JSON, on top of any files")
     .option("--tags <json>", "tags for the run, as a JSON object");

@@ -34,13 +34,18 @@ export type Outdated = { reason: "code-edited" } | { reason: "upstream-newer"; u
 export type PartitionState =
   "missing" | "materialized" | "outdated" | "check-failed" | "failed" | "queued" | "running";
 
+export interface Stretch {
+  state: PartitionState;
+  length: number;
+}
+
 /** Known once the code location has been loaded, since partition keys come from Dagster. */
 export interface PartitionSummary {
   total: number;
   materialized: number;
   latestKey?: string;
   /** Every partition's state in key order, with neighbours of equal state folded together. */
-  stretches: { state: PartitionState; length: number }[];
+  stretches: Stretch[];
 }
 
 export interface AssetStatus {

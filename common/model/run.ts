@@ -67,6 +67,8 @@ export interface RunSummary {
   failedChecks: number;
   /** The run that this one re-executes. */
   parent?: RunId;
+  /** The backfill that launched the run. */
+  backfill?: string;
 }
 
 /** Where step processes come from, from the cheapest to the most cautious. */

@@ -49,8 +49,19 @@ export async function prepare(host: Worker, graph: Graph, request: RunSpec): Pro
   if (name !== "in_process" && name !== "multiprocess") {
     notices.push(`The job asks for the ${name} executor. Its steps run on this machine instead.`);
   }
-  const spec = { ...request, selection, partition: target.partition };
+  if (selection.kind === "job") selection = { ...selection, name: target.job };
+  const spec = { ...request, selection, partition: await settledPartition(host, target, request) };
   return { spec, target, plan, whole: name === "in_process" || inMemory, notices };
+}
+
+async function settledPartition(
+  host: Worker,
+  target: Target,
+  { selection, partition }: RunSpec,
+): Promise<RunSpec["partition"]> {
+  if (partition?.kind !== "range") return target.partition;
+  const { from, to } = partition;
+  return { ...partition, keys: await host.call("keysInRange", { selection, from, to }) };
 }
 
 /** Dagster's verdict stands. Our validator words it better, and adds Pydantic's limits. */

@@ -1,4 +1,5 @@
 /** Describes a run that is about to start. */
+import { backfillTag } from "../../common/model/backfill.ts";
 import type { RunId } from "../../common/model/run.ts";
 import type { Target } from "../python/calls.ts";
 import type { RunRecord } from "../store/run-table.ts";
@@ -23,6 +24,7 @@ export function newRecord(
       steps: {},
       failedChecks: 0,
       parent,
+      backfill: spec.tags?.[backfillTag],
     },
     spec,
     config: plan.config,
@@ -33,7 +35,10 @@ export function newRecord(
 }
 
 function titleOf({ job, assets, checks }: Target): string {
-  const names = checks?.map(({ name }) => name) ?? assets ?? [job];
+  return inFewWords(assets?.length ? assets : (checks?.map(({ name }) => name) ?? [job]));
+}
+
+export function inFewWords(names: string[]): string {
   if (names.length <= maxNamesInTitle) return names.join(", ");
   const shown = names.slice(0, maxNamesInTitle - 1);
   return `${shown.join(", ")} and ${names.length - shown.length} more`;

@@ -44,13 +44,58 @@ export class AssetTable {
     );
   }
 
-  setCode(asset: AssetKey, { file, text }: Code): void {
-    this.database.run("replace into code values (?, ?, ?)", asset, file, text);
+  /** Another tool's report may arrive late, or twice. Returns whether it is new. */
+  addForeignReport(asset: AssetKey, report: Materialization | CheckResult): boolean {
+    const known = this.database.all(
+      "select 1 from reports where (asset, name, partition, at) = (?, ?, ?, ?)",
+      asset,
+      "name" in report ? report.name : "",
+      report.partition ?? "",
+      report.at,
+    );
+    if (known.length === 0) this.addReport(asset, report);
+    return known.length === 0;
   }
 
-  code(): Map<AssetKey, Code> {
-    const rows = this.database.all<Code & { asset: AssetKey }>("select * from code");
+  /** Another tool's outcome gives way to whatever is later, or still under way. */
+  setForeignAttempt(asset: AssetKey, attempt: Attempt): void {
+    const later = this.database.all(
+      "select 1 from attempts where (asset, partition) = (?, ?) and (at >= ? or activity)",
+      asset,
+      attempt.partition ?? "",
+      attempt.at,
+    );
+    if (later.length === 0) this.setAttempt(asset, attempt);
+  }
+
+  setCode(asset: AssetKey, { file, text }: Code, at: number): void {
+    this.database.run(
+      `insert into code values (?, ?, ?, 0) on conflict do update
+       set file = excluded.file, text = excluded.text, since = iif(text = excluded.text, since, ?)`,
+      asset,
+      file,
+      text,
+      at,
+    );
+  }
+
+  /** What code another tool ran is not known. */
+  forgetCode(asset: AssetKey): void {
+    this.database.run("delete from code where asset = ?", asset);
+  }
+
+  code(): Map<AssetKey, Code & { since: number }> {
+    const rows = this.database.all<Code & { asset: AssetKey; since: number }>("select * from code");
     return new Map(rows.map(({ asset, ...code }) => [asset, code]));
+  }
+
+  wipe(asset: AssetKey, at: number): void {
+    this.database.run("delete from reports where asset = ? and at <= ?", asset, at);
+    this.database.run(
+      "delete from attempts where asset = ? and at <= ? and not activity",
+      asset,
+      at,
+    );
   }
 
   keys(): AssetKey[] {

@@ -3,6 +3,12 @@ import type { Attempt } from "../../common/model/asset-status.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
+import { BackfillTable } from "../backfills/backfill-table.ts";
+import { Activity } from "../partitions/activity.ts";
+import { Catalogue } from "../partitions/catalogue.ts";
+import { CellTable } from "../partitions/cell-table.ts";
+import { CellWriter } from "../partitions/cell-writer.ts";
+import { PartitionStates } from "../partitions/states.ts";
 import { AssetTable, type Code } from "./asset-table.ts";
 import { Database } from "./database.ts";
 import { migrations } from "./migrations.ts";
@@ -10,6 +16,9 @@ import { RunTable } from "./run-table.ts";
 import { SnapshotTable } from "./snapshot-table.ts";
 
 export const retainedRuns = 10_000;
+
+// Looking for old results reads all of them, which is too slow to do for each launch.
+const forgetIntervalMs = 3_600_000;
 
 export interface Change {
   at: number;
@@ -24,13 +33,25 @@ export class History {
   readonly runs: RunTable;
   readonly assets: AssetTable;
   readonly snapshots: SnapshotTable;
+  readonly catalogue: Catalogue;
+  readonly cells: CellTable;
+  readonly activity = new Activity();
+  readonly partitions: PartitionStates;
+  readonly backfills: BackfillTable;
   readonly database: Database;
+  private readonly cellWriter: CellWriter;
+  private forgottenBefore = 0;
 
   constructor(path: string) {
     this.database = new Database(path, migrations);
     this.runs = new RunTable(this.database);
     this.assets = new AssetTable(this.database);
     this.snapshots = new SnapshotTable(this.database);
+    this.catalogue = new Catalogue(this.database);
+    this.cells = new CellTable(this.database);
+    this.partitions = new PartitionStates(this);
+    this.backfills = new BackfillTable(this.database);
+    this.cellWriter = new CellWriter(this);
   }
 
   append(run: RunSummary, change: Change): void {
@@ -42,7 +63,7 @@ export class History {
         const { type, step, asset, ...report } = event;
         this.assets.addReport(asset, { ...report, at, run: run.id });
         const code = type === "materialized" && change.codeOf?.(step);
-        if (code) this.assets.setCode(asset, code);
+        if (code) this.assets.setCode(asset, code, at);
       }
       for (const step of change.changed) {
         const attempt = { run: run.id, step: step.key, at, partition: run.partition };
@@ -50,13 +71,17 @@ export class History {
           this.assets.setAttempt(asset, attemptOf(attempt, step, change.steps));
         }
       }
+      this.cellWriter.write(run, change);
     });
   }
 
   prune(keep = retainedRuns): void {
     this.transaction(() => {
       const horizon = this.runs.keepNewest(keep);
-      if (horizon !== undefined) this.assets.forgetBefore(horizon);
+      if (horizon === undefined || horizon < this.forgottenBefore + forgetIntervalMs) return;
+      this.forgottenBefore = horizon;
+      this.assets.forgetBefore(horizon);
+      this.cells.forgetBefore(horizon);
     });
   }
 

@@ -43,8 +43,13 @@ export const runTables = `
   ) without rowid;
   create index attempts_by_activity on attempts (asset, activity, at);
 
-  -- The function's text when the asset was last materialized.
-  create table code (asset text primary key, file text not null, text text not null);
+  -- The function's text when the asset was last materialized, and when that replaced another text.
+  create table code (
+    asset text primary key,
+    file text not null,
+    text text not null,
+    since real not null
+  );
 
   create table snapshots (
     location text primary key,

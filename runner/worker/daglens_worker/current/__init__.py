@@ -1,12 +1,13 @@
 """The back end for Dagster 1.9 and later. A back end is these four names."""
 
 from daglens_worker.current import (
-    backfills,
     clerk,
     config_schema,
     definitions,
     execution,
     graph,
+    other_tools,
+    partition_layout,
     planning,
     preview,
     remote,
@@ -25,6 +26,8 @@ CALLS = {
     "describe": graph.describe,
     "select": selection.select,
     "partitionKeys": selection.partition_keys,
+    "keysInRange": selection.keys_in_range,
+    "selectAssets": selection.select_assets,
     "materialized": selection.materialized,
     "configSchema": config_schema.describe,
     "plan": planning.plan,
@@ -36,7 +39,8 @@ CALLS = {
     "recordStep": clerk.record_step,
     "endRun": clerk.end_run,
     "isCanceling": clerk.is_canceling,
-    **backfills.CALLS,
+    **partition_layout.CALLS,
+    **other_tools.CALLS,
     **ticks.CALLS,
     **remote.CALLS,
 }

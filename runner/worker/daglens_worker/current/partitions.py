@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 from typing import Any
 
@@ -62,7 +63,9 @@ def partitions_of(job: Any) -> Any:
     if len(owners) > 1:
         names = " and ".join(sorted(map(key_text, owners.values())))
         raise refuse(f"{names} are partitioned differently, so they cannot share a run.")
-    return next(iter(owners), None) or job.partitions_def
+    # Any part of the job of all assets inherits its partitions, even if that part has none.
+    inherited = None if job.name.startswith("__") else job.partitions_def
+    return next(iter(owners), inherited)
 
 
 def choose_partition(job: Any, choice: Json | None, required: bool) -> Json:
@@ -91,7 +94,7 @@ def choose_partition(job: Any, choice: Json | None, required: bool) -> Json:
 def choose_range(job: Any, partitions: Any, choice: Json) -> Json:
     for key in job.asset_layer.executable_asset_keys:
         policy = job.asset_layer.get(key).backfill_policy
-        if policy is None or policy.max_partitions_per_run is not None:
+        if policy is None or not (policy.max_partitions_per_run is None or choice.get("batch")):
             raise refuse(
                 f"{key_text(key)} cannot take a range in one run. "
                 "Start a backfill, or give it BackfillPolicy.single_run()."
@@ -105,6 +108,11 @@ def choose_range(job: Any, partitions: Any, choice: Json) -> Json:
         tags.ASSET_PARTITION_RANGE_END_TAG: choice["to"],
     }
     return {"partition": choice, "tags": run_tags}
+
+
+def keys_between(job: Any, first: str, last: str) -> list[str]:
+    wanted = dg.PartitionKeyRange(first, last)
+    return [str(key) for key in ask(partitions_of(job).get_partition_keys_in_range, wanted)]
 
 
 def latest_key(partitions: Any) -> str:
@@ -140,9 +148,7 @@ def has_key(partitions: Any, key: str) -> bool:
 
 def ask(method: Any, *args: Any) -> Any:
     """Dynamic partitions need the instance: as an argument in 1.9, and from a context later."""
-    if "dynamic_partitions_store" in inspect.signature(method).parameters:
-        return method(*args, dynamic_partitions_store=instance())
-    if context := getattr(dg, "partition_loading_context", None):
-        with context(dynamic_partitions_store=instance()):
-            return method(*args)
-    return method(*args)
+    takes_store = "dynamic_partitions_store" in inspect.signature(method).parameters
+    context = getattr(dg, "partition_loading_context", None)
+    with context(dynamic_partitions_store=instance()) if context else contextlib.nullcontext():
+        return method(*args, dynamic_partitions_store=instance()) if takes_store else method(*args)

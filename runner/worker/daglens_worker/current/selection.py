@@ -13,7 +13,7 @@ import dagster as dg
 from daglens_worker.channel import Json, present
 from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.current.partitions import all_keys, choose_partition
+from daglens_worker.current.partitions import all_keys, choose_partition, keys_between
 from daglens_worker.errors import Refusal, refuse
 from daglens_worker.shared.keys import check_json, key_text, key_texts, parse_check, parse_key
 
@@ -21,15 +21,22 @@ IMPLICIT_JOB = "__ASSET_JOB"
 
 
 def select(selection: Json, partition: Json | None = None) -> Json:
-    target = find_job(selection) if selection["kind"] == "job" else find_assets(selection)
+    target = find(selection)
     job = job_of(target)
     chosen = choose_partition(job, partition, required=selection["kind"] != "job")
     return {**target, **chosen}
 
 
 def partition_keys(selection: Json) -> list[str]:
-    target = find_job(selection) if selection["kind"] == "job" else find_assets(selection)
-    return all_keys(job_of(target))
+    return all_keys(job_of(find(selection)))
+
+
+def keys_in_range(selection: Json, **ends: str) -> list[str]:
+    return keys_between(job_of(find(selection)), ends["from"], ends["to"])
+
+
+def select_assets(selection: Json) -> list[str]:
+    return find_assets(selection)["assets"]
 
 
 def materialized(assets: list[str], partition: str | None = None) -> list[str]:
@@ -61,6 +68,10 @@ def subset_job(wanted: str) -> Any:
         raise refuse(str(error), map(bare_name, ops or []), names) from None
 
 
+def find(selection: Json) -> Json:
+    return find_job(selection) if selection["kind"] == "job" else find_assets(selection)
+
+
 def find_job(selection: Json) -> Json:
     name, repository = selection.get("name"), selection.get("repository")
     if repository and repository not in repositories:
@@ -74,7 +85,9 @@ def find_job(selection: Json) -> Json:
     named = sorted(job for _, job in jobs if not job.startswith("__"))
     found = [(owner, job) for owner, job in jobs if job == name or (not name and job in named)]
     if len(found) == 1:
-        return present(repository=found[0][0], job=found[0][1], ops=selection.get("ops") or None)
+        narrowed = {part: selection.get(part) for part in ("assets", "checks")}
+        ops = selection.get("ops") or None
+        return present(repository=found[0][0], job=found[0][1], ops=ops, **narrowed)
     if not name:
         raise refuse(f"Name a job: {', '.join(named)}." if named else "There are no jobs to run.")
     if found:

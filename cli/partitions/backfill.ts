@@ -1,0 +1,117 @@
+/** The work of `daglens backfill`. */
+import {
+  describeProgress,
+  type BackfillPreview,
+  type BackfillSpec,
+  type BackfillSummary,
+  type GapState,
+} from "../../common/model/backfill.ts";
+import { describeRanges } from "../../common/model/partitions.ts";
+import type { RunnerClient } from "../../runner/client/connect.ts";
+import { Refusal } from "../exit.ts";
+import { projectRoot } from "../location.ts";
+import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
+import { launchOptions, type LaunchFlags } from "../runs/launch-flags.ts";
+import { oneLocation } from "../runs/launch.ts";
+import { formatTable } from "../table.ts";
+import { selectionOf, type SelectionFlags } from "./flags.ts";
+import { followBackfill } from "./follow.ts";
+
+interface StartFlags extends SelectionFlags, Pick<LaunchFlags, "config" | "configJson" | "tags"> {
+  from?: string;
+  to?: string;
+  all?: boolean;
+  only?: GapState[];
+  parallel?: number;
+  dryRun?: boolean;
+}
+
+const listed = 50;
+
+export async function startBackfill(flags: StartFlags): Promise<void> {
+  const { from, to, only, parallel, json } = flags;
+  const selection = selectionOf(flags);
+  if (!selection) throw new Refusal("Say what to backfill, with --select or --job.");
+  if ((from ?? to ?? only ?? flags.all) === undefined) {
+    throw new Refusal("Say which partitions to run, with --from and --to, --only or --all.");
+  }
+  const { partition, ...options } = launchOptions(flags);
+  const location = await oneLocation(flags);
+  const spec: BackfillSpec = { ...options, location, selection, from, to, only, parallel };
+  const request = { runtime: runtimeFor(location, flags), spec };
+
+  await withRunner(location.root, async (runner) => {
+    const preview = valueOf(await runner.calls.previewBackfill(request));
+    const runs = !flags.dryRun && preview.stages.length > 0;
+    if (!json) console.log(describePreview(preview));
+    else if (!runs) console.log(JSON.stringify(preview, undefined, 2));
+    if (runs)
+      await followBackfill(runner, flags, async () =>
+        valueOf(await runner.calls.startBackfill(request)),
+      );
+  });
+}
+
+export async function listBackfills({ json }: { json?: boolean }): Promise<void> {
+  const all = await withRunner(await projectRoot(), ({ calls }) =>
+    calls.backfills({ limit: listed }),
+  );
+  if (json) return console.log(JSON.stringify(all, undefined, 2));
+  if (all.length === 0) return console.log("No backfills yet. Start one with `daglens backfill`.");
+  const rows = all.map((backfill) => [
+    backfill.id,
+    new Date(backfill.startedAt).toLocaleString("sv"),
+    backfill.title,
+    backfill.state,
+    describeProgress(backfill),
+  ]);
+  console.log(formatTable(["BACKFILL", "STARTED", "WHAT", "STATE", "PROGRESS"], rows));
+}
+
+export function cancelBackfill(prefix: string | undefined): Promise<void> {
+  return withBackfill(prefix, async ({ calls }, found) => {
+    await calls.cancelBackfill(found.id);
+    const ended = (await calls.backfill(found.id)) ?? found;
+    console.log(`Backfill ${ended.id} ${ended.state}: ${describeProgress(ended)}`);
+  });
+}
+
+export function resumeBackfill(
+  prefix: string | undefined,
+  flags: PythonFlags & { json?: boolean },
+): Promise<void> {
+  return withBackfill(prefix, (runner, { id, spec }) => {
+    const request = { runtime: runtimeFor(spec.location, flags), id };
+    return followBackfill(runner, flags, async () =>
+      valueOf(await runner.calls.resumeBackfill(request)),
+    );
+  });
+}
+
+function describePreview({ stages, parallel, notices }: BackfillPreview): string {
+  const notes = notices.map((notice) => `Note: ${notice}`);
+  if (stages.length === 0) return ["No partition in that range needs a run.", ...notes].join("\n");
+  const rows = stages.map(({ title, ranges, runs, steps, sequential }) => [
+    title,
+    ranges.length > 0
+      ? describeRanges(ranges, 10) + (sequential ? ", one after another" : "")
+      : "once",
+    String(runs),
+    String(steps),
+  ]);
+  const table = formatTable(["WHAT", "PARTITIONS", "RUNS", "STEPS"], rows);
+  return [table, `At most ${parallel} at a time.`, ...notes].join("\n");
+}
+
+async function withBackfill(
+  prefix: string | undefined,
+  work: (runner: RunnerClient, backfill: BackfillSummary) => Promise<void>,
+): Promise<void> {
+  await withRunner(await projectRoot(), async (runner) => {
+    const all = await runner.calls.backfills({ limit: prefix ? 10_000 : 1 });
+    const found = all.find(({ id }) => id.startsWith(prefix ?? ""));
+    if (!found)
+      throw new Refusal(prefix ? `No backfill's id starts with ${prefix}.` : "No backfills yet.");
+    await work(runner, found);
+  });
+}

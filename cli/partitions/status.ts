@@ -1,0 +1,141 @@
+/** The work of `daglens status`. */
+import colors from "picocolors";
+import type { AssetStatus, PartitionState } from "../../common/model/asset-status.ts";
+import {
+  countStates,
+  describeRanges,
+  hasData,
+  rangesOf,
+  unfoldStates,
+  type KeyRange,
+  type MatrixRow,
+  type MatrixSection,
+} from "../../common/model/partitions.ts";
+import { Refusal } from "../exit.ts";
+import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { oneLocation } from "../runs/launch.ts";
+import { formatTable } from "../table.ts";
+import { selectionOf, type SelectionFlags } from "./flags.ts";
+
+const barWidth = 30;
+
+/** Where one character stands for several partitions, the first of these that is among them shows. */
+const marks: Record<PartitionState, string> = {
+  failed: colors.red("✗"),
+  "check-failed": colors.yellow("!"),
+  running: colors.blue("▶"),
+  queued: colors.blue("·"),
+  missing: colors.dim("░"),
+  outdated: colors.yellow("▒"),
+  materialized: colors.green("█"),
+};
+const byUrgency = Object.keys(marks) as PartitionState[];
+
+export async function showStatus(flags: SelectionFlags): Promise<void> {
+  const location = await oneLocation(flags);
+  const site = { runtime: runtimeFor(location, flags), location };
+  const { sections, statuses } = await withRunner(location.root, async ({ calls }) => {
+    const selection = valueOf(
+      await calls.refreshPartitions({ ...site, selection: selectionOf(flags) }),
+    );
+    return {
+      sections: await calls.matrix({ location, selection }),
+      statuses: await calls.assetStatuses(),
+    };
+  });
+  if (!sections?.length) {
+    throw new Refusal(
+      flags.job
+        ? `${flags.job} has no partitions. See its runs with \`daglens runs\`.`
+        : "There are no assets here. Name a partitioned job with --job.",
+    );
+  }
+  const byKey = new Map(statuses.map((status) => [status.key, status]));
+  const statusOf = ({ subject }: MatrixRow): AssetStatus | undefined =>
+    "asset" in subject && subject.check === undefined ? byKey.get(subject.asset) : undefined;
+
+  if (flags.json) {
+    const rows = sections.flatMap((section) =>
+      section.rows.map((row) => asJson(section, row, statusOf(row))),
+    );
+    return console.log(JSON.stringify(rows, undefined, 2));
+  }
+  const tables = sections.map((section) =>
+    section.title === undefined
+      ? formatTable(
+          ["NOT PARTITIONED", "STATE", "BUILT"],
+          section.rows.map((row) => wholeLine(row, statusOf(row))),
+        )
+      : formatTable(
+          [section.title, "", "", ""],
+          section.rows.map((row) => partitionedLine(section, row)),
+        ),
+  );
+  console.log(tables.join("\n\n"));
+}
+
+function partitionedLine({ keys }: MatrixSection, row: MatrixRow): string[] {
+  const states = unfoldStates(row.stretches);
+  const ranges = rangesByState(keys, states);
+  const remarks = byUrgency
+    .filter((state) => state !== "materialized" && state !== "missing")
+    .flatMap((state) =>
+      ranges[state] ? `${state.replace("-", " ")} ${describeRanges(ranges[state])}` : [],
+    );
+  return [
+    nameOf(row),
+    bar(states),
+    `${states.filter(hasData).length}/${keys.length}`,
+    remarks.join("; "),
+  ];
+}
+
+function wholeLine(row: MatrixRow, status: AssetStatus | undefined): string[] {
+  const state = wholeState(row, status);
+  const words = state === "materialized" && !status ? "passed" : state.replace("-", " ");
+  const built = status?.latest ? new Date(status.latest.at).toLocaleString("sv") : "";
+  return [nameOf(row), `${marks[state]} ${words}`, built];
+}
+
+function wholeState({ stretches }: MatrixRow, status: AssetStatus | undefined): PartitionState {
+  const state = stretches[0]?.state ?? "missing";
+  if (state !== "materialized") return state;
+  if (status?.checks.some(({ passed }) => !passed)) return "check-failed";
+  return status?.outdated ? "outdated" : state;
+}
+
+function nameOf({ subject, label }: MatrixRow): string {
+  return "check" in subject || "op" in subject ? `  ${label}` : label;
+}
+
+function bar(states: PartitionState[]): string {
+  const width = Math.min(barWidth, states.length);
+  const edge = (column: number): number => Math.floor((column * states.length) / width);
+  return Array.from({ length: width }, (_, column) => {
+    const among = new Set(states.slice(edge(column), edge(column + 1)));
+    return marks[byUrgency.find((state) => among.has(state)) ?? "missing"];
+  }).join("");
+}
+
+function asJson(
+  { title, keys }: MatrixSection,
+  row: MatrixRow,
+  status: AssetStatus | undefined,
+): object {
+  const { subject, label, stretches } = row;
+  const about =
+    "job" in subject && !subject.op ? { job: label } : "job" in subject ? { op: label } : subject;
+  const common = { ...about, latest: status?.latest, outdated: status?.outdated };
+  if (title === undefined) return { ...common, state: wholeState(row, status) };
+  const ranges = rangesByState(keys, unfoldStates(stretches));
+  return { ...common, partitions: { total: keys.length, counts: countStates(stretches), ranges } };
+}
+
+function rangesByState(
+  keys: string[],
+  states: PartitionState[],
+): Partial<Record<PartitionState, KeyRange[]>> {
+  const rangesIn = (state: PartitionState): KeyRange[] =>
+    rangesOf(keys, (_, index) => states[index] === state);
+  return Object.fromEntries([...new Set(states)].map((state) => [state, rangesIn(state)]));
+}

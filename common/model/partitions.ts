@@ -1,0 +1,99 @@
+/** The step-by-partition matrix: what its rows are about, and what its cells hold. */
+import type { AssetKey } from "./asset-key.ts";
+import type { PartitionState, Stretch } from "./asset-status.ts";
+import type { RunId } from "./run.ts";
+
+/** What one row is about: an asset or one of its checks, a whole job or one of its ops. */
+export type Subject = { asset: AssetKey; check?: string } | { job: string; op?: string };
+
+/** The key of the one cell of something that is not partitioned. */
+export const unpartitioned = "";
+
+export interface MatrixRow {
+  subject: Subject;
+  label: string;
+  stretches: Stretch[];
+}
+
+/** The rows that share one set of partitions, upstream first. */
+export interface MatrixSection {
+  /** The partitioning in words. Absent in the section for unpartitioned assets. */
+  title?: string;
+  keys: string[];
+  rows: MatrixRow[];
+  /** The index of the key with the latest result. */
+  latest?: number;
+}
+
+/** What one run did for one cell. */
+export interface CellAttempt {
+  state: "running" | "succeeded" | "failed" | "skipped" | "blocked" | "canceled";
+  at: number;
+  /** Absent if another tool recorded it in the same Dagster instance. */
+  run?: RunId;
+  step: string;
+  /** The error's first line, or what blocked the step. */
+  cause?: string;
+}
+
+export interface KeyRange {
+  from: string;
+  to: string;
+}
+
+export function subjectId(subject: Subject): string {
+  const path =
+    "asset" in subject ? ["asset", subject.asset, subject.check] : ["job", subject.job, subject.op];
+  return JSON.stringify(path.filter((part) => part !== undefined));
+}
+
+export function foldStates(states: readonly PartitionState[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  let last: Stretch | undefined;
+  for (const state of states) {
+    if (last?.state === state) last.length += 1;
+    else stretches.push((last = { state, length: 1 }));
+  }
+  return stretches;
+}
+
+export function unfoldStates(stretches: Stretch[]): PartitionState[] {
+  const states: PartitionState[] = [];
+  for (const { state, length } of stretches) {
+    for (let count = 0; count < length; count++) states.push(state);
+  }
+  return states;
+}
+
+export function countStates(stretches: Stretch[]): Partial<Record<PartitionState, number>> {
+  const counts: Partial<Record<PartitionState, number>> = {};
+  for (const { state, length } of stretches) counts[state] = (counts[state] ?? 0) + length;
+  return counts;
+}
+
+/** Whether the data is there, whatever else is to be said about it. */
+export function hasData(state: PartitionState): boolean {
+  return state === "materialized" || state === "outdated" || state === "check-failed";
+}
+
+/** The stretches of neighbouring keys that `includes` picks. */
+export function rangesOf(
+  keys: readonly string[],
+  includes: (key: string, index: number) => boolean,
+): KeyRange[] {
+  const ranges: KeyRange[] = [];
+  let open: KeyRange | undefined;
+  keys.forEach((key, index) => {
+    if (!includes(key, index)) open = undefined;
+    else if (open) open.to = key;
+    else ranges.push((open = { from: key, to: key }));
+  });
+  return ranges;
+}
+
+export function describeRanges(ranges: KeyRange[], limit = 3): string {
+  const shown = ranges
+    .slice(0, limit)
+    .map(({ from, to }) => (from === to ? from : `${from}...${to}`));
+  return shown.join(", ") + (ranges.length > limit ? ` and ${ranges.length - limit} more` : "");
+}

@@ -1,0 +1,211 @@
+/** Carries one backfill through: launches the runs that its queue readies, and records their ends. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import {
+  backfillTag,
+  type BackfillState,
+  type BackfillSummary,
+} from "../../common/model/backfill.ts";
+import type { Subject } from "../../common/model/partitions.ts";
+import { errorHeadline } from "../../common/model/python-error.ts";
+import type { RunDetails, RunId } from "../../common/model/run.ts";
+import type { Step } from "../../common/model/step.ts";
+import { describeProblem } from "../../common/protocol/problem.ts";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { partitionedJob, trackOf } from "../partitions/subjects.ts";
+import { problemOf } from "../problem-error.ts";
+import type { Launcher } from "../runs/launcher.ts";
+import type { Run } from "../runs/run.ts";
+import type { History } from "../store/history.ts";
+import type { BackfillRecord, Progress } from "./backfill-table.ts";
+import { assetsOf, type BackfillPlan, type PlannedRun } from "./plan.ts";
+import { RunQueue } from "./queue.ts";
+import { QueuedCells } from "./queued-cells.ts";
+import { runSpecOf } from "./run-spec.ts";
+
+export interface BackfillParts {
+  history: History;
+  launcher: Launcher;
+  runtime: Runtime;
+  announce(summary: BackfillSummary): void;
+}
+
+/** How a run ended, with the assets that it did not deliver. */
+type Ending = Progress & { spoiled: AssetKey[] };
+
+export class Backfill {
+  /** Settles when the backfill's last state is recorded. */
+  readonly over: Promise<void>;
+  private readonly parts: BackfillParts;
+  private readonly record: BackfillRecord;
+  private readonly plan: BackfillPlan & { progress: Progress[] };
+  private readonly queue: RunQueue;
+  private readonly queued: QueuedCells;
+  private readonly live = new Set<Run>();
+  private readonly pace = { since: Date.now(), until: 0, ended: 0 };
+
+  /** Runs whatever has not succeeded yet. */
+  constructor(parts: BackfillParts, stored: BackfillRecord) {
+    const { backfills, activity } = parts.history;
+    this.parts = parts;
+    this.record = { ...stored, state: "running", endedAt: undefined, interruption: undefined };
+    this.plan = backfills.plan(stored.id);
+    const wanted = this.plan.progress.flatMap(({ state }, number) =>
+      state === "succeeded" ? [] : number,
+    );
+    backfills.setProgress(stored.id, wanted, { state: "queued" });
+    backfills.update(this.record);
+    this.queue = new RunQueue(this.plan, wanted);
+    const runs = wanted.flatMap((number) => this.plan.runs[number] ?? []);
+    this.queued = new QueuedCells(activity, stored.id, runs, (run) => this.subjectsOf(run));
+    this.over = this.carryOut();
+  }
+
+  get summary(): BackfillSummary {
+    const summary = this.parts.history.backfills.summary(this.record);
+    const { since, until, ended } = this.pace;
+    const { queued = 0, running = 0 } = summary.runs;
+    // Until each place has seen a run through, the pace says more about start-up than about work.
+    if (summary.state !== "running" || ended < (this.record.spec.parallel ?? 1)) return summary;
+    return { ...summary, millisecondsLeft: ((until - since) / ended) * (queued + running) };
+  }
+
+  cancel(): void {
+    if (this.record.state !== "running") return;
+    this.record.state = "canceling";
+    for (const run of this.live) run.cancel();
+    this.parts.announce(this.summary);
+  }
+
+  private get isStopping(): boolean {
+    return this.record.state !== "running" || this.record.interruption !== undefined;
+  }
+
+  private async carryOut(): Promise<void> {
+    const underWay = new Set<Promise<unknown>>();
+    let wake = (): void => undefined;
+    for (;;) {
+      while (!this.isStopping && underWay.size < (this.record.spec.parallel ?? 1)) {
+        const number = this.queue.take();
+        if (number === undefined) break;
+        const work: Promise<unknown> = this.make(number)
+          .catch((error: unknown) => (this.record.interruption = describeProblem(problemOf(error))))
+          .finally(() => underWay.delete(work) && wake());
+        underWay.add(work);
+      }
+      if (underWay.size === 0) return this.finish();
+      await new Promise<void>((resolve) => (wake = resolve));
+    }
+  }
+
+  /** Throws if no other run could start either, as when the code has stopped loading. */
+  private async make(number: number): Promise<void> {
+    const run = this.plan.runs[number];
+    if (!run) return;
+    const { spoiled, ...progress } = await this.launch(number, run).catch(
+      (error: unknown): Ending => {
+        const problem = problemOf(error);
+        if (problem.kind !== "refused" && problem.kind !== "bad-config") throw error;
+        return {
+          state: "failed",
+          cause: describeProblem(problem),
+          spoiled: assetsOf(this.plan, run),
+        };
+      },
+    );
+    Object.assign(this.pace, { until: Date.now(), ended: this.pace.ended + 1 });
+    this.setProgress([number], progress);
+    if (!this.isStopping) this.setProgress(this.queue.end(number, spoiled), { state: "blocked" });
+  }
+
+  private async launch(number: number, planned: PlannedRun): Promise<Ending> {
+    const { launcher, runtime } = this.parts;
+    const assets = assetsOf(this.plan, planned);
+    const earlier = this.plan.progress[number]?.run;
+    const past = earlier && launcher.details(earlier);
+    if (past && didEverything(past)) return { state: "succeeded", spoiled: [] };
+
+    const spec = runSpecOf(this.record.spec, assets, planned.partitions);
+    const run = await launcher.launch({
+      runtime,
+      spec: { ...spec, tags: { ...spec.tags, [backfillTag]: this.record.id } },
+      parent: past && {
+        run: past.summary.id,
+        from: { kind: past.resumable ? "failure" : "start" },
+      },
+    });
+    this.live.add(run);
+    if (this.record.state === "canceling") run.cancel();
+    this.setProgress([number], { state: "running", run: run.journal.summary.id });
+    await run.over;
+    this.live.delete(run);
+    return endingOf(run.journal.details, assets);
+  }
+
+  private setProgress(numbers: number[], progress: Progress): void {
+    if (numbers.length === 0) return;
+    this.parts.history.backfills.setProgress(this.record.id, numbers, progress);
+    for (const run of numbers.flatMap((number) => this.plan.runs[number] ?? []))
+      this.queued.remove(run);
+    this.parts.announce(this.summary);
+  }
+
+  private finish(): void {
+    const { backfills } = this.parts.history;
+    this.queued.clear();
+    if (this.record.state === "canceling") backfills.cancelQueued(this.record.id);
+    Object.assign(this.record, { state: this.lastState(), endedAt: Date.now() });
+    backfills.update(this.record);
+    this.parts.announce(this.summary);
+  }
+
+  private lastState(): BackfillState {
+    const { queued, running, failed, blocked, canceled } = this.summary.runs;
+    if (queued ?? running) return "interrupted";
+    if (canceled && (this.record.state === "canceling" || !failed)) return "canceled";
+    return (failed ?? blocked) ? "failed" : "succeeded";
+  }
+
+  private subjectsOf(run: PlannedRun): Subject[] {
+    const { catalogue } = this.parts.history;
+    const { location, selection } = this.record.spec;
+    const assets = assetsOf(this.plan, run);
+    const layout = catalogue.location(location)?.layout;
+    if (assets.length === 0 && layout && selection.kind === "job") {
+      return [
+        { job: trackOf(selection.name ?? "", partitionedJob(layout, selection)?.partitionSet) },
+      ];
+    }
+    return assets.flatMap((asset) => [
+      { asset },
+      ...(catalogue.asset(asset)?.checks.map((check) => ({ asset, check })) ?? []),
+    ]);
+  }
+}
+
+function isDone({ state }: Step): boolean {
+  return state === "succeeded" || state === "skipped";
+}
+
+/** A runner may be killed after a run's last step, and before it records the run's end. */
+function didEverything({ summary, steps }: RunDetails): boolean {
+  return summary.state === "succeeded" || (steps.length > 0 && steps.every(isDone));
+}
+
+function endingOf({ summary, steps, error }: RunDetails, assets: AssetKey[]): Ending {
+  const run: RunId = summary.id;
+  if (summary.state === "succeeded") return { state: "succeeded", run, spoiled: [] };
+  const undone = steps.filter((step) => !isDone(step));
+  const spoiled = undone.flatMap((step) => [
+    ...step.assets,
+    ...step.checks.map(({ asset }) => asset),
+  ]);
+  const failed = steps.find(({ state }) => state === "failed");
+  return {
+    state: summary.state === "canceled" ? "canceled" : "failed",
+    run,
+    cause: failed?.error
+      ? `${failed.key}: ${errorHeadline(failed.error)}`
+      : error && errorHeadline(error),
+    spoiled: undone.length > 0 ? spoiled : assets,
+  };
+}

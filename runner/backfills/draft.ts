@@ -1,0 +1,131 @@
+/** Turns a request into a backfill's plan and its preview, or into a refusal. Nothing is recorded here. */
+import { availableParallelism } from "node:os";
+import type { BackfillPreview, BackfillSpec, StagePreview } from "../../common/model/backfill.ts";
+import { rangesOf, unfoldStates } from "../../common/model/partitions.ts";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { codeSince } from "../assets/edits.ts";
+import { settleSelection } from "../partitions/subjects.ts";
+import { refusal } from "../problem-error.ts";
+import type { Project } from "../project.ts";
+import { prepare } from "../runs/prepare.ts";
+import { inFewWords } from "../runs/record.ts";
+import type { PlanStep } from "../scheduler/plan.ts";
+import type { History } from "../store/history.ts";
+import { arrange } from "./arrange.ts";
+import { choosePartitions, type StatesOf } from "./choose.ts";
+import { partsOf, type Loaded, type Part } from "./parts.ts";
+import { assetsOf, type BackfillPlan } from "./plan.ts";
+import { runSpecOf } from "./run-spec.ts";
+
+export interface Draft {
+  history: History;
+  title: string;
+  /** The request with its selection and its limit on runs settled. */
+  spec: BackfillSpec;
+  plan: BackfillPlan;
+  preview: BackfillPreview;
+}
+
+// Each run has processes of its own, and holds the project's data in memory.
+const maxDefaultParallel = 8;
+
+export function draftBackfill(
+  project: Project,
+  runtime: Runtime,
+  request: BackfillSpec,
+): Promise<Draft> {
+  if (
+    request.parallel !== undefined &&
+    !(Number.isInteger(request.parallel) && request.parallel > 0)
+  ) {
+    throw refusal("The number of runs at a time must be a whole number above 0.");
+  }
+  return project.ask({ runtime, location: request.location }, async (host, graph, context) => {
+    const { history, python } = context;
+    const selection = await settleSelection(host, request.selection);
+    await project.catchUp.now(context);
+    const location = history.catalogue.location(request.location);
+    const loaded = location && { host, graph, location };
+    const parts = loaded ? partsOf(loaded, selection) : [];
+    if (!loaded || parts.every(({ set }) => set === undefined)) {
+      throw refusal("Nothing in the selection is partitioned, so there is nothing to backfill.");
+    }
+
+    const statesOf = stateReader(history);
+    const choice = await choosePartitions(parts, request, statesOf);
+    const plan = await arrange(parts, choice.keys);
+    const limit = await (await python.clerk.get()).call("runLimit", {});
+    const parallel =
+      request.parallel ?? Math.min(availableParallelism(), maxDefaultParallel, limit ?? Infinity);
+    const spec = { ...request, selection, parallel };
+    const stages: StagePreview[] = [];
+    for (const stage of plan.stages.keys())
+      stages.push(await previewStage(loaded, { spec, plan, parts }, stage));
+
+    const notices = [...choice.notices, ...busyNotices(choice.keys, statesOf)];
+    const names =
+      selection.kind === "job" ? [selection.name ?? ""] : parts.flatMap(({ assets }) => assets);
+    return {
+      history,
+      title: inFewWords(names),
+      spec,
+      plan,
+      preview: { stages, parallel, notices },
+    };
+  });
+}
+
+function stateReader({ assets, partitions }: History): StatesOf {
+  const since = codeSince(assets);
+  return ({ subjects, keys }) =>
+    subjects.map((subject) => {
+      const summary = "asset" in subject && partitions.summary(subject.asset, since(subject.asset));
+      return summary ? unfoldStates(summary.stretches) : partitions.plain(subject, keys);
+    });
+}
+
+/** One run of the stage is planned in full, so that bad config is refused before anything starts. */
+async function previewStage(
+  { host, graph }: Loaded,
+  { spec, plan, parts }: Pick<Draft, "spec" | "plan"> & { parts: Part[] },
+  stage: number,
+): Promise<StagePreview> {
+  const runs = plan.runs.filter((run) => run.stage === stage);
+  const { assets = [], sequential = false } = plan.stages[stage] ?? {};
+  const part = parts.find((each) => each.assets[0] === assets[0]);
+  const sample = runSpecOf(spec, assets, runs[0]?.partitions ?? []);
+  const { steps } = (await prepare(host, graph, sample)).plan;
+
+  const chosen = new Set(runs.flatMap(({ partitions }) => partitions));
+  const stepsOf = (run: (typeof runs)[number]): number =>
+    run.assets ? steps.filter((step) => isFor(step, assetsOf(plan, run))).length : steps.length;
+  return {
+    title: assets.length > 0 ? inFewWords(assets) : (part?.name ?? ""),
+    assets,
+    ranges: rangesOf(part?.keys.keys ?? [], (key) => chosen.has(key)),
+    partitions: chosen.size,
+    runs: runs.length,
+    steps: runs.reduce((sum, run) => sum + stepsOf(run), 0),
+    sequential,
+  };
+}
+
+function isFor({ assets, checks }: PlanStep, wanted: string[]): boolean {
+  const concerned = [...assets, ...checks.map(({ asset }) => asset)];
+  return concerned.length === 0 || concerned.some((asset) => wanted.includes(asset));
+}
+
+function busyNotices(chosen: Map<Part, string[]>, statesOf: StatesOf): string[] {
+  const busy = [...chosen].filter(([part, keys]) =>
+    statesOf(part).some((states) =>
+      keys.some((key) =>
+        ["queued", "running"].includes(states[part.keys.indexOf(key) ?? -1] ?? ""),
+      ),
+    ),
+  );
+  if (busy.length === 0) return [];
+  const names = inFewWords(busy.map(([{ name }]) => name));
+  return [
+    `Some of these partitions of ${names} are queued or running already, and will run again.`,
+  ];
+}

@@ -1,0 +1,94 @@
+/** Which partitions of each part a range means, when the parts are partitioned differently. */
+import type { KeyRange } from "../../common/model/partitions.ts";
+import { refusal } from "../problem-error.ts";
+import type { Edge, Part } from "./parts.ts";
+
+export interface Reach {
+  keys: Map<Part, Set<string>>;
+  /** The parts that the range names directly. The others follow through their mappings. */
+  named: Set<Part>;
+}
+
+/** The range names the keys of the most upstream partitioning that has them. */
+export async function reachOf(parts: Part[], range: Partial<KeyRange>): Promise<Reach> {
+  const reach: Reach = { keys: new Map(), named: new Set() };
+  const isOpen = range.from === undefined && range.to === undefined;
+  for (const part of parts) {
+    if (part.set === undefined) reach.keys.set(part, new Set(part.keys.keys));
+  }
+  for (;;) {
+    const left = parts.filter((part) => !reach.keys.has(part));
+    const [first] = left;
+    if (!first) return reach;
+    const anchor = left.find((part) => keysBetween(part, range));
+    const keys = anchor && keysBetween(anchor, range);
+    if (!keys) throw unknownKey(first, range);
+    for (const part of left.filter(({ set }) => set === anchor.set)) {
+      reach.keys.set(part, new Set(keys));
+      reach.named.add(part);
+    }
+    await spread(parts, reach.keys, isOpen);
+  }
+}
+
+/** Downstream comes first, so that a part gets what was asked for before what a child needs. */
+async function spread(parts: Part[], reached: Reach["keys"], isOpen: boolean): Promise<void> {
+  const carries = (edge: Edge): boolean => edge.parent.set !== undefined;
+  for (let size = -1; size !== reached.size;) {
+    size = reached.size;
+    for (const part of parts.filter((part) => !reached.has(part))) {
+      const edges = part.edges.filter((edge) => carries(edge) && reached.has(edge.parent));
+      if (edges.length === 0) continue;
+      const exact = edges.filter(({ kind }) => kind !== "all");
+      const found = exact.map(async (edge) => {
+        const keys = [...(reached.get(edge.parent) ?? [])];
+        return edge.kind === "mapped" ? edge.mapping.downstream(keys) : keys;
+      });
+      const keys =
+        isOpen || exact.length === 0 ? part.keys.keys : (await Promise.all(found)).flat();
+      reached.set(part, new Set(keys));
+    }
+    const needed = new Map<Part, Set<string>>();
+    for (const [part, keys] of reached) {
+      for (const edge of part.edges.filter(
+        ({ parent, kind }) => kind !== "all" && !reached.has(parent),
+      )) {
+        const reads =
+          edge.kind === "mapped" ? (await edge.mapping.upstream([...keys])).flat() : keys;
+        needed.set(edge.parent, new Set([...(needed.get(edge.parent) ?? []), ...reads]));
+      }
+    }
+    for (const [part, keys] of needed) reached.set(part, isOpen ? new Set(part.keys.keys) : keys);
+  }
+}
+
+/** Undefined if an end is not a key. With two dimensions, the ends may be values of either one. */
+function keysBetween(
+  { keys: { keys }, multi }: Part,
+  range: Partial<KeyRange>,
+): string[] | undefined {
+  const whole = slice(keys, range);
+  if (whole || !multi) return whole;
+  for (const dimension of [0, 1]) {
+    const valueOf = (key: string): string => key.split("|")[dimension] ?? "";
+    const values = slice([...new Set(keys.map(valueOf))], range);
+    const wanted = new Set(values);
+    if (values) return keys.filter((key) => wanted.has(valueOf(key)));
+  }
+  return undefined;
+}
+
+function slice(keys: string[], { from, to }: Partial<KeyRange>): string[] | undefined {
+  if ([from, to].some((end) => end !== undefined && !keys.includes(end))) return undefined;
+  const first = from === undefined ? 0 : keys.indexOf(from);
+  const last = to === undefined ? keys.length : keys.indexOf(to);
+  if (first > last) throw refusal(`The range is backwards: ${from ?? ""} comes after ${to ?? ""}.`);
+  return keys.slice(first, last + 1);
+}
+
+function unknownKey({ name, keys: { keys } }: Part, { from, to }: Partial<KeyRange>): Error {
+  const wrong = [from, to].find((end) => end !== undefined && !keys.includes(end)) ?? "";
+  const known =
+    keys.length > 0 ? `They go from ${keys[0] ?? ""} to ${keys.at(-1) ?? ""}.` : "It has none yet.";
+  return refusal(`${name} has no partition "${wrong}". ${known}`, wrong, keys);
+}

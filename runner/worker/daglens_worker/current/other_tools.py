@@ -1,0 +1,147 @@
+"""Reads what any tool recorded in the instance, in the shape of `runner/partitions/calls.ts`."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from typing import Any
+
+import dagster as dg
+import sqlalchemy
+from dagster._core.storage.event_log.schema import AssetKeyTable
+from dagster._serdes import deserialize_value
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.instance import instance
+from daglens_worker.current.reports import describe_report
+from daglens_worker.errors import describe_error_info
+from daglens_worker.shared import sqlite_storage
+from daglens_worker.shared.keys import key_text
+
+PAGE = 200
+REPORTS = ("ASSET_MATERIALIZATION", "ASSET_OBSERVATION", "ASSET_CHECK_EVALUATION")
+RUN_ENDINGS = ("PIPELINE_SUCCESS", "PIPELINE_FAILURE", "PIPELINE_CANCELED")
+STEP_EVENTS = ("STEP_START", "STEP_SUCCESS", "STEP_FAILURE")
+RUN_STATES = {"SUCCESS": "succeeded", "CANCELED": "canceled"}
+CUT_SHORT = {"type": "Crash", "message": "The run ended before this step did."}
+
+
+def instance_news(cursor: str | None = None) -> Json:
+    """The cursor names the last event that was read, by its id and its time."""
+    last, its_time = json.loads(cursor) if cursor else (0, None)
+    entries = entries_from(last)
+    # A wipe deletes events, and SQLite then gives their ids to new ones.
+    if last and getattr(entries.pop(last, None), "timestamp", None) != its_time:
+        return instance_news()
+    if entries:
+        last = max(entries)
+        its_time = entries[last].timestamp
+    return {
+        "cursor": json.dumps([last, its_time]),
+        "more": len(entries) >= PAGE,
+        "reports": [report_of(entry) for entry in entries.values() if kind_of(entry) in REPORTS],
+        "endedRuns": [entry.run_id for entry in entries.values() if kind_of(entry) in RUN_ENDINGS],
+        "wipes": wipes(),
+    }
+
+
+def entries_from(first: int) -> dict[int, Any]:
+    read = instance().event_log_storage.get_logs_for_all_runs_by_log_id
+    # Dagster would rather be asked for one type at a time, which would take a cursor for each.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return dict(read(first - 1, event_types(*REPORTS, *RUN_ENDINGS), PAGE + 1))
+
+
+def wipes() -> list[Json]:
+    """Dagster's own list of assets leaves out the wiped ones."""
+    columns = AssetKeyTable.c
+    query = sqlalchemy.select(columns.asset_key, columns.asset_details)
+    with instance().event_log_storage.index_connection() as connection:
+        rows = connection.execute(query.where(columns.asset_details.isnot(None))).fetchall()
+    details: list[Any] = [(json.loads(key), deserialize_value(text)) for key, text in rows]
+    return [
+        {"asset": key_text(dg.AssetKey(path)), "at": detail.last_wipe_timestamp * 1000}
+        for path, detail in details
+        if detail.last_wipe_timestamp
+    ]
+
+
+def ended_run(run: str) -> Json | None:
+    found = instance().get_run_by_id(run)
+    if found is None:
+        return None
+    wanted = event_types(*STEP_EVENTS, *REPORTS, *RUN_ENDINGS, "ASSET_MATERIALIZATION_PLANNED")
+    entries = instance().all_logs(run, of_type=wanted)
+    sqlite_storage.close_connections(run)
+
+    def of_kind(*kinds: str) -> list[Any]:
+        return [entry for entry in entries if kind_of(entry) in kinds]
+
+    state = RUN_STATES.get(found.status.value, "failed")
+    planned = of_kind("ASSET_MATERIALIZATION_PLANNED")
+    built = {place_of(entry) for entry in of_kind("ASSET_MATERIALIZATION")}
+    unbuilt: dict[str, set[str]] = {}
+    for entry in planned:
+        if place_of(entry) not in built:
+            unbuilt.setdefault(node_of(entry.step_key), set()).add(place_of(entry)[0])
+    partitioned = [place for place in map(place_of, planned) if place[1] is not None]
+    named = [found.tags["dagster/partition"]] if "dagster/partition" in found.tags else []
+    last_events = {entry.step_key: entry for entry in of_kind(*STEP_EVENTS)}
+    return present(
+        job=found.job_name,
+        partitionSet=found.tags.get("dagster/partition_set"),
+        whole=not (found.op_selection or found.asset_selection),
+        state=state,
+        at=entries[-1].timestamp * 1000 if entries else 0,
+        partitions=named or sorted({partition for _, partition in partitioned}),
+        partitionedAssets=sorted({asset for asset, _ in partitioned}),
+        steps=[
+            describe_step(entry, unbuilt.get(node_of(step), set()))
+            for step, entry in last_events.items()
+            if kind_of(entry) == "STEP_SUCCESS" or state == "failed"
+        ],
+        checks=[report_of(entry) for entry in of_kind("ASSET_CHECK_EVALUATION")],
+    )
+
+
+def describe_step(last: Any, unbuilt: set[str]) -> Json:
+    error = None
+    if kind_of(last) != "STEP_SUCCESS":
+        info = getattr(last.dagster_event.event_specific_data, "error", None)
+        error = describe_error_info(info) if info else {**CUT_SHORT, "frames": [], "causes": []}
+    return present(
+        key=last.step_key, at=last.timestamp * 1000, unbuilt=sorted(unbuilt), error=error
+    )
+
+
+def report_of(entry: Any) -> Json:
+    report: Any = describe_report(entry.dagster_event)
+    check = {n: report.pop(n) for n in ("name", "passed", "severity", "description") if n in report}
+    origin = {"run": entry.run_id, "step": entry.step_key or "", "at": entry.timestamp * 1000}
+    return present(**report, **origin, check=check or None)
+
+
+def run_limit() -> int | None:
+    queue = instance().get_concurrency_config().run_queue_config
+    return queue.max_concurrent_runs if queue and queue.max_concurrent_runs > 0 else None
+
+
+def event_types(*kinds: str) -> set[Any]:
+    return set(map(dg.DagsterEventType, kinds))
+
+
+def kind_of(entry: Any) -> str:
+    return entry.dagster_event.event_type_value
+
+
+def place_of(entry: Any) -> tuple[str, str | None]:
+    return key_text(entry.dagster_event.asset_key), entry.dagster_event.partition
+
+
+def node_of(step: str | None) -> str:
+    """All the ops of a graph answer for the assets that it builds."""
+    return (step or "").partition(".")[0]
+
+
+CALLS = {"instanceNews": instance_news, "endedRun": ended_run, "runLimit": run_limit}
