@@ -2,6 +2,7 @@ import { useState, type ReactNode } from "react";
 import type { Materialization } from "../../common/model/asset-status.ts";
 import { formatMoment, metadataInWords } from "../parts/format.ts";
 import { Link, RunLink } from "../parts/link.tsx";
+import { withShortPaths } from "../parts/local-file.ts";
 import { MetadataList } from "../parts/metadata.tsx";
 
 const pageSize = 10;
@@ -41,7 +42,7 @@ function Entry({ root, entry }: { root: string; entry: Materialization }): React
           {formatMoment(entry.at)}
         </RunLink>
         {entry.partition !== undefined && <b>{entry.partition}</b>}
-        <span>{metadataInWords(entry.metadata)}</span>
+        <span>{withShortPaths(root, metadataInWords(entry.metadata))}</span>
       </summary>
       {open && <MetadataList root={root} metadata={entry.metadata} />}
     </details>

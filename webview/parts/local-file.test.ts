@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { localFile } from "./local-file.ts";
+import { localFile, withShortPaths } from "./local-file.ts";
 
 test.each([
   ["path", "data/a.csv", "/shop/data/a.csv"],
@@ -10,3 +10,9 @@ test.each([
   ["path", "s3://bucket/a.csv", undefined],
   ["path", "//server/a.csv", undefined],
 ])("%s: %s", (name, text, file) => expect(localFile("/shop", name, text)).toBe(file));
+
+test("only paths inside the project are shortened", () => {
+  expect(withShortPaths("/shop", "/shop/a.csv /shop2/b.csv /old/shop/c.csv")).toBe(
+    "a.csv /shop2/b.csv /old/shop/c.csv",
+  );
+});

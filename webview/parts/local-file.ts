@@ -7,3 +7,8 @@ export function localFile(root: string, name: string, text: string): string | un
   if (/^(\/|[A-Za-z]:[\\/])./.test(text)) return text;
   return /(^|[_/ ])path$/i.test(name) ? `${root}/${text}` : undefined;
 }
+
+/** Leaves the project's folder off the paths in a text, since it is the same in all of them. */
+export function withShortPaths(root: string, text: string): string {
+  return ` ${text}`.replaceAll(` ${root}/`, " ").replaceAll(` ${root}\\`, " ").slice(1);
+}

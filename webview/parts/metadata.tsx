@@ -4,7 +4,7 @@ import { host } from "../host/connection.ts";
 import { formatNumber, valueInWords } from "./format.ts";
 import { Grid } from "./grid.tsx";
 import { Link, WebLink } from "./link.tsx";
-import { localFile } from "./local-file.ts";
+import { localFile, withShortPaths } from "./local-file.ts";
 import { Markdown } from "./markdown.tsx";
 
 /** Names beside values. Entries with no value are left out. */
@@ -68,7 +68,7 @@ function Value({
       if (file === undefined) return entry.value;
       return (
         <Link title={`Open ${file}`} onPress={() => void host.openFile({ file })}>
-          {entry.value}
+          {withShortPaths(root, entry.value)}
         </Link>
       );
     }

@@ -9,6 +9,7 @@ import { useAnswer, valueOf } from "../host/use-answer.ts";
 import { counted } from "../parts/format.ts";
 import { Grid } from "../parts/grid.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { withShortPaths } from "../parts/local-file.ts";
 import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
 import { IconButton } from "../toolkit.tsx";
@@ -49,7 +50,9 @@ export function PreviewPage(props: {
             {asset}
           </h1>
           <p className="muted" role="status">
-            {preview.state === "ready" ? describePreview(preview.value) : "Preview"}
+            {preview.state === "ready"
+              ? withShortPaths(location.root, describePreview(preview.value))
+              : "Preview"}
           </p>
         </div>
         <div className="toolbar">
