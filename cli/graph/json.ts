@@ -4,6 +4,9 @@ import { keyParts, type AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
 import type { Json } from "../../common/model/json.ts";
 
+// Dagster adds these itself where needed, so their presence says nothing about a project.
+const builtInSensors = ["default_automation_condition_sensor", "default_auto_materialize_sensor"];
+
 export function graphAsJson(graph: Graph, top: string): Json {
   return {
     assets: sortedBy(graph.assets, ({ key }) => userString(key)).map(
@@ -28,7 +31,10 @@ export function graphAsJson(graph: Graph, top: string): Json {
       cron: cron.length > 1 ? cron : (cron[0] ?? null),
       job: job ?? null,
     })),
-    sensors: graph.sensors.map(({ name }) => name).sort(),
+    sensors: graph.sensors
+      .map(({ name }) => name)
+      .filter((name) => !builtInSensors.includes(name))
+      .sort(),
     unknown: graph.unknown.map(({ label, reason, span }) => ({
       label,
       reason,

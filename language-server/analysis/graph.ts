@@ -1,6 +1,6 @@
 /** Turns a location's repository into the plain graph that other processes see. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { Asset, Graph, Job, Schedule } from "../../common/model/graph.ts";
+import type { Asset, Graph, Job, Opaque, Schedule } from "../../common/model/graph.ts";
 import { groupOf } from "./dagster/assets.ts";
 import { jobNameOf } from "./dagster/automation.ts";
 import type { Instigator } from "./dagster/model.ts";
@@ -22,11 +22,13 @@ export function graphOf(repository: Repository): Graph {
     if (!assets.has(key)) assets.set(key, externalAsset(key));
   }
 
-  const unknown = repository.gaps.map(({ label, cause }) => ({
-    label,
-    reason: cause.reason,
-    span: spanOf(cause.at),
-  }));
+  const unknown = folded(
+    repository.gaps.map(({ label, cause }) => ({
+      label,
+      reason: cause.reason,
+      span: spanOf(cause.at),
+    })),
+  );
   const jobs = new Map<string, Job>();
   for (const job of repository.jobs) {
     const { definition } = job;
@@ -76,6 +78,19 @@ export function graphOf(repository: Repository): Graph {
     })),
     unknown,
   };
+}
+
+/** What one factory makes many times over is one opaque node. */
+function folded(nodes: Opaque[]): Opaque[] {
+  const groups = new Map<string, { node: Opaque; count: number }>();
+  for (const node of nodes) {
+    const id = JSON.stringify([node.span, node.reason]);
+    const group = groups.get(id) ?? { node, count: 0 };
+    groups.set(id, { ...group, count: group.count + 1 });
+  }
+  return [...groups.values()].map(({ node, count }) =>
+    count > 1 ? { ...node, label: `${node.label} and ${count - 1} more` } : node,
+  );
 }
 
 function assetOf({ key, spec, definition, upstream }: ResolvedAsset, hasGaps: boolean): Asset {

@@ -4,14 +4,15 @@ import { dagsterBehaviours, dagsterCallables } from "./dagster/table.ts";
 import type { Library } from "./evaluator/evaluator.ts";
 import { builtins } from "./python/builtins.ts";
 import { collections } from "./python/collections.ts";
-import { data } from "./python/data.ts";
+import { data, mergedYamlFiles } from "./python/data.ts";
 import { files, pathBehaviour } from "./python/files.ts";
 import { iteration } from "./python/iteration.ts";
 import { objects } from "./python/objects.ts";
+import { patterns } from "./python/patterns.ts";
 import { strings } from "./python/strings.ts";
 import { system, systemConstants } from "./python/system.ts";
 
-const python = [builtins, iteration, collections, strings, files, data, system, objects];
+const python = [builtins, iteration, collections, strings, patterns, files, data, system, objects];
 
 // These packages export one object by many paths: `dagster._core.definitions.events.AssetKey`.
 const flatPackage = /^(dagster\w*|pydantic)\.(?:[a-z_][a-z\d_]*\.)+/;
@@ -22,6 +23,7 @@ function canonicalName(name: string): string {
 
 export const library: Library = {
   callables: new Map([...python, dagsterCallables].flatMap((models) => Object.entries(models))),
+  contents: new Map([["dagster.config_from_files", mergedYamlFiles]]),
   constants: new Map(Object.entries(systemConstants)),
   behaviours: {
     ...dagsterBehaviours,

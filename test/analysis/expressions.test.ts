@@ -10,7 +10,7 @@ import copy, dataclasses, enum, functools, itertools, json, os.path, re, textwra
 from collections import defaultdict, namedtuple
 from pathlib import Path
 from typing import NamedTuple, Optional
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 class Tier(enum.Enum):
     RAW = "bronze"
@@ -35,6 +35,20 @@ class Source(BaseModel):
 class Catalog(BaseModel):
     sources: list[Source]
     main: Optional[Source] = None
+
+class Tidy(BaseModel):
+    name: str
+    label: str = ""
+    @field_validator("name")
+    @classmethod
+    def lower(cls, value): return value.lower()
+    @model_validator(mode="after")
+    def fill(self):
+        self.label = self.name * 2
+        return self
+
+@functools.cache
+def once(): return "once"
 
 class Base:
     suffix = "base"
@@ -140,6 +154,8 @@ Catalog.model_validate({"sources": [], "main": {"id": "m"}}).main.name
 [str(Path("/a/b/c.tar.gz").parent / "d"), Path("x/y.sql").stem, Path("/a/b/c").parents[1].name]
 [os.path.join("a", "b"), os.path.basename("a/b.py"), os.path.splitext("a/b.py")[0], os.path.dirname("/a")]
 [re.sub(r"[^a-z]+", "_", "a-b  c"), re.sub(r"(?<!^)(?=[A-Z])", "_", "RawOrders"), re.compile("(a)").sub(r"\1\1", "ba")]
+[re.match(r"(?P<a>\w+)-(\d+)", "ab-12").group("a"), re.search("b", "abc")[0], re.fullmatch("a", "ab"), re.sub(pattern="a", repl="b", string="aa")]
+[Tidy(name="A").name, Tidy(name="B").label, once() is once()]
 json.loads('{"a": [1, 2.5, null, true]}')["a"] + [textwrap.dedent("  a")]
 list(yaml.safe_load("a: &x {k: no, t: 10:30, n: n}\nb: {<<: *x, k: 010}")["b"].values())
 copy.deepcopy({"a": [1]}).setdefault("a", []) + [{"a": 1}.pop("a"), {}.get("b", 2)]

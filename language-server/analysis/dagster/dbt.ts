@@ -33,7 +33,10 @@ const projects = new WeakMap<Call, { nodes: ManifestNode[]; translator: Value | 
 function manifestOf(run: Evaluator, call: Call): Manifest | Unknown {
   const argument = given(call, "manifest");
   const path = pathOf(argument);
-  const text = path === undefined ? undefined : readText(run, path, call.at);
+  // A manifest that the code has parsed itself still tells which file it came from.
+  const file =
+    path ?? (argument?.at.source.file.endsWith(".json") ? argument.at.source.file : undefined);
+  const text = file === undefined ? undefined : readText(run, file, call.at);
   if (text?.kind !== "str")
     return unknown(
       text

@@ -133,6 +133,7 @@ export const definitionsBehaviour: Behaviour<Definitions> = {
         return native((_, call) => withResources(self, given(call, "resources", 0)), at);
       case "map_asset_specs":
       case "map_resolved_asset_specs":
+      case "permissive_map_resolved_asset_specs":
         // With a selection only some specs change, and never their keys, so they are left as they are.
         return native(
           (inner, call) =>
@@ -152,6 +153,7 @@ export const definitionsBehaviour: Behaviour<Definitions> = {
           at,
         );
       }
+      case "with_definition_metadata_update":
       case "get_repository_def":
         return returning(self, at);
       default:

@@ -33,6 +33,7 @@ export const makeOp: Decorate = (run, call, fn) => {
       inputs.push({ name, at: key.at, declaration: value });
   }
   const outputs = outputsOf(out, fn?.at ?? call.at);
+  for (const port of out ? [] : outputs) port.dynamic = mentionsDynamicOutput(fn?.returns);
   const isOutKnown = !out || isWhole(out) || out.kind === "call";
   const portsKnown = !!fn && !call.gap && (!ins || isWhole(ins)) && isOutKnown;
   const name = nameFrom(call, fn?.name);
@@ -45,6 +46,26 @@ export const makeOp: Decorate = (run, call, fn) => {
     portsKnown,
     resources: resourceUses(call, fn),
   });
+};
+
+function mentionsDynamicOutput(annotation: Value | undefined): boolean {
+  if (annotation?.kind === "generic")
+    return [annotation.base, ...annotation.args].some(mentionsDynamicOutput);
+  return annotation?.kind === "external" && annotation.name === "dagster.DynamicOutput";
+}
+
+/** `GraphDefinition(...)`, whose wiring is given as data and is not read. */
+export const constructGraph: Model = (run, call) =>
+  define(run, { ...composeGraph(run, call, undefined), name: nameFrom(call, undefined, 0) });
+
+export const constructJob: Model = (run, call) => {
+  const graph = given(call, "graph_def");
+  return newJob(
+    run,
+    call,
+    undefined,
+    graph?.kind === "graph" ? graph : composeGraph(run, call, undefined),
+  );
 };
 
 export function outputsOf(out: Value | undefined, at: Place): Port[] {

@@ -28,6 +28,8 @@ import { loadAssets, loadChecks, loadDefinitions, moduleFinders } from "./loader
 import { bindResources, decorator, itemsGiven } from "./modelling.ts";
 import {
   configured,
+  constructGraph,
+  constructJob,
   invocableBehaviour,
   jobBehaviour,
   makeGraph,
@@ -108,6 +110,8 @@ const core: Models = {
   op: decorator(makeOp),
   graph: decorator(makeGraph),
   job: decorator(makeJob),
+  GraphDefinition: constructGraph,
+  JobDefinition: constructJob,
   resource: decorator(makeResource),
   io_manager: decorator(makeResource),
   input_manager: decorator(makeResource),

@@ -53,6 +53,10 @@ export function findAttribute(
         ? bindMember(run, member, object, at)
         : inheritedMethod(run, object, object, name, at);
     }
+    case "call": {
+      const inside = run.opened(object);
+      return inside.kind === "dict" ? findAttribute(run, inside, name, at) : undefined;
+    }
     case "function":
       return functionAttribute(object, name, at);
     case "str":

@@ -122,7 +122,7 @@ export function replaceItems(run: Evaluator, sequence: Sequence, items: Value[])
 }
 
 export function itemAt(run: Evaluator, container: Value, index: Value, at: Place): Value {
-  const object = unwrapped(container);
+  const object = unwrapped(run.opened(container));
   const name = stringOf(index);
   if (object.kind === "dict") return entryAt(run, object, index, at);
   if (object.kind === "class" && object.form === "enum" && name !== undefined)

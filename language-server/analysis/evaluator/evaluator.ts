@@ -37,6 +37,8 @@ export interface Library {
   /** By dotted name. The methods of built-in types are here too, as `builtins.str.upper`. */
   callables: ReadonlyMap<string, Model>;
   constants: ReadonlyMap<string, (run: Evaluator, at: Place) => Value>;
+  /** For calls that stay calls, since rules want to see them: what is inside their result. */
+  contents: ReadonlyMap<string, Model>;
   behaviours: Behaviours;
   /** The one name of something that can be imported by several paths. */
   canonicalName(name: string): string;
@@ -86,6 +88,11 @@ export class Evaluator {
 
   behaviourOf(value: Value): Behaviour<Value> | undefined {
     return (this.library.behaviours as Record<string, Behaviour<Value> | undefined>)[value.kind];
+  }
+
+  /** The value itself, unless it is a call whose result can be looked into. */
+  opened(value: Value): Value {
+    return (value.kind === "call" && this.library.contents.get(value.name)?.(this, value)) || value;
   }
 
   sequence(kind: Sequence["kind"], items: Value[], at: Place, gap?: Unknown): Sequence {

@@ -1,11 +1,20 @@
 /** Fills in the fields of dataclasses, named tuples, Pydantic models and settings. */
 import { attributeOf } from "./attributes.ts";
-import { invoke, newCall } from "./calls.ts";
+import { invoke, invokeMethod, newCall } from "./calls.ts";
 import { instantiate, memberWithValue } from "./classes.ts";
 import { setEntry } from "./containers.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { argumentOf, entryOf, fieldsOf, given, memberOf, namedEntries, stringOf } from "./read.ts";
-import { bool, int, isOpaque, isSequence, str, unknown, unknownFrom } from "./values.ts";
+import {
+  argumentOf,
+  entryOf,
+  fieldsOf,
+  given,
+  memberOf,
+  namedEntries,
+  positionals,
+  stringOf,
+} from "./read.ts";
+import { bool, int, isOpaque, isSequence, none, str, unknown, unknownFrom } from "./values.ts";
 import type { Call, ClassValue, Dict, Field, Instance, Value } from "./values.ts";
 
 const fieldCalls = /^(pydantic\.(Field|PrivateAttr)|dataclasses\.field|attrs?\.(field|ib))$/;
@@ -35,11 +44,35 @@ export function fillFields(run: Evaluator, self: Instance, call: Call): void {
       : declaration
         ? declaredDefault(run, declaration)
         : field.default;
+    const checked = value && passed ? validated(run, type, field, value) : value;
     self.attributes.set(
       field.name,
-      value ?? unknown(`${type.name}.${field.name} is not set`, call.at),
+      checked ?? unknown(`${type.name}.${field.name} is not set`, call.at),
     );
   }
+  for (const { fn, options } of validatorsOf(type, /^pydantic\.model_validator$/)) {
+    if (stringOf(given(options, "mode")) === "after") invoke(run, fn, [self], call.at);
+  }
+  if (memberOf(type, "model_post_init"))
+    invokeMethod(run, self, "model_post_init", [none(call.at)], call.at);
+}
+
+/** A validator may tidy a value, as by putting a name in lower case. */
+function validated(run: Evaluator, type: ClassValue, field: Field, value: Value): Value {
+  return validatorsOf(type, /^pydantic\.(field_)?validator$/)
+    .filter(({ options }) => positionals(options).some((name) => stringOf(name) === field.name))
+    .reduce((result, { fn }) => invoke(run, fn, [type, result], result.at), value);
+}
+
+function validatorsOf(type: ClassValue, decorator: RegExp): { fn: Value; options: Call }[] {
+  return type.lineage.flatMap(({ members }) =>
+    [...members.values()].flatMap((fn) => {
+      const options = fn.kind === "function" ? fn.decorators.at(-1) : undefined;
+      const isValidator =
+        fn.kind === "function" && options?.kind === "call" && decorator.test(options.name);
+      return isValidator ? [{ fn: { ...fn, obscured: false }, options }] : [];
+    }),
+  );
 }
 
 /** Makes a model from a dict, as `model_validate` does. */

@@ -1,5 +1,5 @@
 /** Executes statements. Branches and loops are in `branches.ts`. */
-import type { Place } from "../syntax/source.ts";
+import { textOf, type Place } from "../syntax/source.ts";
 import type { Expression, Statement, StatementOf } from "../syntax/tree.ts";
 import { boundNames } from "../syntax/walk.ts";
 import { assign, executeAssign, executeAugment, unbind } from "./assignment.ts";
@@ -106,7 +106,12 @@ function execute(run: Evaluator, scope: Scope, node: Statement): Flow {
         const entered = isSequence(value) ? (value.items[0] ?? unknownFrom(value, node)) : value;
         if (item.target) assign(run, scope, item.target, entered);
       }
-      return guarded(run, () => executeBlock(run, scope, node.body));
+      return executeGuarded(
+        run,
+        scope,
+        node.body,
+        node.items.some(({ value }) => /raises|suppress/i.test(textOf(value))),
+      );
     case "return": {
       const value = node.value ? evaluate(run, scope, node.value) : none(node);
       scope.frame?.returns.push({ value, at: node, conditional: run.doubt !== undefined });
@@ -172,7 +177,7 @@ function executeTry(run: Evaluator, scope: Scope, node: StatementOf<"try">): Flo
   let flow: Flow;
   let match: (typeof handlers)[number] | undefined;
   try {
-    flow = guarded(run, () => executeBlock(run, scope, node.body));
+    flow = executeGuarded(run, scope, node.body, handlers.length > 0);
   } catch (error) {
     if (!(error instanceof Raised)) throw error;
     match = handlers.find(({ names }) => names.some((name) => error.classNames.includes(name)));
@@ -190,12 +195,17 @@ function executeTry(run: Evaluator, scope: Scope, node: StatementOf<"try">): Flo
   return final === "next" ? flow : final;
 }
 
-function guarded(run: Evaluator, work: () => Flow): Flow {
-  run.guards++;
+function executeGuarded(
+  run: Evaluator,
+  scope: Scope,
+  body: Statement[],
+  expectsFailure: boolean,
+): Flow {
+  run.guards += Number(expectsFailure);
   try {
-    return work();
+    return executeBlock(run, scope, body);
   } finally {
-    run.guards--;
+    run.guards -= Number(expectsFailure);
   }
 }
 

@@ -194,7 +194,7 @@ export interface Call {
   at: Place;
   /** Under a branch or loop that could not be decided. */
   conditional: boolean;
-  /** Inside `try` or `with`, where a failure may be expected. */
+  /** Inside `try` or `pytest.raises`, where a failure may be expected. */
   guarded: boolean;
   /** What it gave, if that is not the call itself. */
   result?: Value;

@@ -1,16 +1,17 @@
-/** YAML, JSON and TOML that code reads as it is imported. */
+/** YAML, JSON, TOML and CSV that code reads as it is imported. */
 import { parse as parseToml } from "smol-toml";
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type Node } from "yaml";
 import { setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { limits } from "../evaluator/limits.ts";
-import { itemsOf } from "../evaluator/read.ts";
+import { given, itemsOf } from "../evaluator/read.ts";
 import { bool, none, str, unknown, type Model, type Str, type Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
-import { dictFrom, unreadable, type Models } from "./models.ts";
+import { readText } from "./files.ts";
+import { dictFrom, pathOf, unreadable, type Models } from "./models.ts";
 
 // The YAML parser reads about a megabyte a second, and tables of assets are far smaller.
-const maxYamlLength = 3_000_000;
+const maxTextLength = 3_000_000;
 
 const parsing =
   (parse: (run: Evaluator, text: Str) => Value): Model =>
@@ -22,6 +23,7 @@ const parsing =
 
 const withParser = (format: string, parse: (text: string) => unknown): Model =>
   parsing((run, { value, at }) => {
+    if (value.length > maxTextLength) return unknown(`the ${format} is too large to read`, at);
     let data: unknown;
     try {
       data = parse(value);
@@ -55,7 +57,7 @@ const documents = new WeakMap<object, Document>();
 
 /** Where the text is a whole file, each value gets its own place in it. */
 export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
-  if (text.length > maxYamlLength) return unknown("the YAML is too large to read", at);
+  if (text.length > maxTextLength) return unknown("the YAML is too large to read", at);
   const isFile = text === at.source.text;
   const owner = isFile ? at.source : at;
   const document =
@@ -103,6 +105,28 @@ export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
   return convert(document.contents, 0);
 }
 
+/** What `config_from_files` reads. With several files or a glob, merging is left to Dagster. */
+export const mergedYamlFiles: Model = (run, call) => {
+  const [only, other] = itemsOf(given(call, "config_files", 0));
+  const path = other ? undefined : pathOf(only);
+  const text = path === undefined ? unreadable(call) : readText(run, path, call.at);
+  return text.kind === "str" ? parseYaml(run, text) : text;
+};
+
+/** Rows of a file with no quoted cells, as `csv.DictReader` gives them. */
+const csvRecords = parsing((run, { value, at }) => {
+  if (value.includes('"') || value.length > maxTextLength)
+    return unknown("the CSV is not plain", at);
+  const [header = [], ...rows] = value
+    .split(/\r?\n/)
+    .filter(Boolean)
+    .map((line) => line.split(","));
+  const records = rows.map((row) =>
+    Object.fromEntries(header.map((name, index) => [name, row[index]])),
+  );
+  return fromData(run, records, { ...at, end: at.start });
+});
+
 const yaml = parsing(parseYaml);
 const json = withParser("JSON", JSON.parse);
 const toml = withParser("TOML", parseToml);
@@ -111,6 +135,7 @@ export const data: Models = {
   "yaml.safe_load": yaml,
   "yaml.full_load": yaml,
   "yaml.load": yaml,
+  "csv.DictReader": (run, call) => (call.args.length === 1 ? csvRecords(run, call) : call),
   "json.load": json,
   "json.loads": json,
   ...Object.fromEntries(

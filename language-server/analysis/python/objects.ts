@@ -1,6 +1,7 @@
 /** Decorators and helpers for functions and records: `functools`, `dataclasses`, Pydantic, `copy`. */
 import { attributeOf } from "../evaluator/attributes.ts";
-import { callValue, newCall } from "../evaluator/calls.ts";
+import { callValue, forward, newCall } from "../evaluator/calls.ts";
+import { contains } from "../evaluator/comparison.ts";
 import { itemAt, setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { operate } from "../evaluator/operators.ts";
@@ -28,6 +29,26 @@ const optionallyCalled =
   };
 
 const unchanged = optionallyCalled(firstArgument);
+
+/** Equal arguments give the very same result, so a cached factory defines each thing once. */
+const cached = optionallyCalled((run, outer) => {
+  const [fn] = positionals(outer);
+  if (fn?.kind !== "function") return fn ?? outer;
+  const results = run.dict(outer.at);
+  const wrapper = native((inner, call) => {
+    const key = inner.sequence(
+      "tuple",
+      call.args.map(({ value }) => value),
+      call.at,
+    );
+    if (contains(inner, results, key)) return itemAt(inner, results, key, call.at);
+    const result = forward(inner, fn, [], call);
+    // Sharing anything else would only tie its callers' modules together, and slow down edits.
+    if ("call" in result && result.kind !== "instance") setEntry(inner, results, key, result);
+    return result;
+  }, outer.at);
+  return { ...fn, wrapper };
+});
 
 const dataclass = optionallyCalled((_, call) => {
   const [type] = positionals(call);
@@ -110,8 +131,8 @@ const getter =
 
 export const objects: Models = {
   ...within<Model>("functools", {
-    cache: unchanged,
-    lru_cache: unchanged,
+    cache: cached,
+    lru_cache: cached,
     cached_property: rebind("property"),
     wraps: (_, outer) =>
       native((__, call) => {

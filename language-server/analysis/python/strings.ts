@@ -1,17 +1,15 @@
-/** The methods of strings, and the parts of `re` and `textwrap` that shape names. */
+/** The methods of strings. */
 import { attributeOf } from "../evaluator/attributes.ts";
-import { bindMethod } from "../evaluator/calls.ts";
 import { itemAt } from "../evaluator/containers.ts";
 import { limits } from "../evaluator/limits.ts";
 import { allKnown, argumentOf, given, itemsOf, positionals, stringOf } from "../evaluator/read.ts";
 import { fillTemplate, formatValue } from "../evaluator/text.ts";
-import { external, int, isSequence, str, unknownFrom, type Model } from "../evaluator/values.ts";
+import { int, isSequence, str, unknownFrom, type Model } from "../evaluator/values.ts";
 import { dedent } from "../syntax/strings.ts";
 import {
   fromPlain,
   itemsAt,
   numberAt,
-  objectWith,
   onStrings,
   unreadable,
   within,
@@ -92,53 +90,6 @@ const format: Model = (run, call) => {
   );
 };
 
-// A pattern can take exponential time. These have no repeated group, and names are short.
-const riskyPattern = /\)[*+{]|\\[1-9AZ]|\(\?[^:=!<]/;
-const maxRepeats = 4;
-const maxSubjectLength = 120;
-
-/** Python's patterns and JavaScript's agree on the simple ones, over ASCII text. */
-function regularExpression(pattern: string, subject: string, flags: string): RegExp | undefined {
-  const repeats = pattern.match(/[*+{]/g)?.length ?? 0;
-  if (
-    riskyPattern.test(pattern) ||
-    repeats > maxRepeats ||
-    subject.length > maxSubjectLength ||
-    /[^ -~]/.test(subject)
-  )
-    return undefined;
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Flags and counts are not modelled, so a call that has them stays unknown. */
-const withoutKeywords =
-  (model: Model): Model =>
-  (run, call) =>
-    call.args.some(({ name }) => name) ? unreadable(call) : model(run, call);
-
-const regularExpressions: Models = {
-  sub: withoutKeywords(
-    onStrings((pattern, replacement, text) => {
-      const expression = regularExpression(pattern, text, "g");
-      if (!expression || /\\\D/.test(replacement)) return undefined;
-      return text.replace(
-        expression,
-        replacement.replaceAll("$", "$$$$").replace(/\\(\d)/g, "$$$1"),
-      );
-    }),
-  ),
-  split: withoutKeywords(
-    onStrings((pattern, text) => {
-      const expression = regularExpression(pattern, text, "");
-      return expression && text.split(expression);
-    }),
-  ),
-};
-
 export const strings: Models = {
   ...within<Model>("builtins.str", {
     lower: onStrings((text) => text.toLowerCase()),
@@ -191,13 +142,5 @@ export const strings: Models = {
       return fromPlain(run, texts.join(separator), call);
     },
   }),
-  ...within("re", regularExpressions),
-  "re.compile"(_, call) {
-    const [pattern, flags] = call.args;
-    if (!pattern || flags) return call;
-    const method = (name: string): Model =>
-      bindMethod(external(name, call.at), pattern.value, call.at).invoke;
-    return objectWith({ sub: method("re.sub"), split: method("re.split") }, call.at);
-  },
   "textwrap.dedent": onStrings(dedent),
 };

@@ -22,7 +22,7 @@ const onVariable =
     return compute(run, name, value === undefined ? undefined : str(value, call.at), call);
   };
 
-export const getVariable = onVariable(
+const getVariable = onVariable(
   (_, __, value, call) => value ?? argumentOf(call, "default", 1)?.value ?? none(call.at),
 );
 
@@ -83,6 +83,12 @@ export const system: Models = {
   "sys.path.insert": addImportPath,
   "sys.path.append": addImportPath,
   "importlib.import_module": importByName,
+  "importlib.resources.files"(run, call) {
+    const anchor = call.args[0]?.value;
+    const module = anchor?.kind === "str" ? importModule(run, anchor.value, call.at) : anchor;
+    const [path] = module?.kind === "module" ? module.folders : [];
+    return path === undefined ? unreadable(call) : { kind: "path", path, at: call.at };
+  },
   "pkgutil.iter_modules": listModules(false),
   "pkgutil.walk_packages": listModules(true),
   "inspect.getmembers"(run, call) {

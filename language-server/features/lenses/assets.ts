@@ -64,19 +64,15 @@ function statusActions({ location }: LensContext, status: AssetStatus): Action[]
   const details = (text: string | undefined, icon?: string): Action[] =>
     text === undefined ? [] : [action(title(text, icon), "daglens.showAsset", { location, asset })];
   const state = attempt && describeAttempt(attempt);
-  const rows = describeRows(status);
+  // A failure that another tool recorded has no run of ours to show.
+  const run = attempt?.run && { root: location.root, run: attempt.run };
   return [
-    ...(state
-      ? [
-          action(title(state.words, state.icon), "daglens.showRun", {
-            root: location.root,
-            run: attempt.run,
-          }),
-        ]
-      : []),
+    ...(state && run
+      ? [action(title(state.words, state.icon), "daglens.showRun", run)]
+      : details(state?.words, state?.icon)),
     ...details(partitions && `${partitions.materialized}/${partitions.total}`),
     ...details(!attempt && latest ? "materialized" : undefined, "check"),
-    ...details(rows),
+    ...details(describeRows(status)),
     ...details(
       describeChecks(status),
       checks.some(({ passed }) => !passed) ? "warning" : undefined,
