@@ -1,2 +1,50 @@
-export type AutomationCalls = object;
-export type AutomationEvents = object;
+/** The runner's calls and events for schedules and sensors. */
+import type { Tick, Trigger, TriggerStatus } from "../model/trigger.ts";
+import type { Outcome } from "./problem.ts";
+import type { Runtime, Site } from "./runner.ts";
+
+export type AutomationCalls = AttendanceCalls & TriggerCalls;
+
+export interface AttendanceCalls {
+  /** Said by a window and by `daglens serve`. Triggers tick only while such a client is connected. */
+  attend(): Promise<void>;
+}
+
+export type MissedChoice = "latest" | "all" | "none";
+
+/** A schedule is tested at its next time, and a sensor with its own cursor, unless these are given. */
+export interface TestSetting {
+  time?: number;
+  cursor?: string;
+}
+
+interface Addressed {
+  runtime: Runtime;
+  trigger: Trigger;
+}
+
+export interface TriggerCalls {
+  // These import the user's code, so only an action of the user's may lead to them.
+  /** Every schedule and sensor of a location, with Dagster's own next times. */
+  loadTriggers(site: Site): Promise<Outcome<TriggerStatus[]>>;
+  /** The trigger is left paused if no client attends. */
+  startTrigger(request: Addressed): Promise<Outcome<TriggerStatus>>;
+  /** Answers with those of the location's triggers that were left on. */
+  resumeTriggers(site: Site): Promise<Outcome<TriggerStatus[]>>;
+  /** Evaluates the function, and neither launches nor stores anything. */
+  testTick(request: Addressed & TestSetting): Promise<Outcome<Tick>>;
+  setCursor(request: Addressed & { cursor?: string }): Promise<Outcome<TriggerStatus>>;
+
+  // These need no Python.
+  stopTrigger(trigger: Trigger): Promise<void>;
+  /** The chosen ticks run one after another, oldest first, and the rest are forgotten. */
+  settleMissed(request: { trigger: Trigger; run: MissedChoice }): Promise<void>;
+  /** Covers the triggers that were ever turned on. All others are off. */
+  triggers(): Promise<TriggerStatus[]>;
+  /** Newest first. */
+  ticks(request: { trigger: Trigger; limit: number }): Promise<Tick[]>;
+}
+
+export interface AutomationEvents {
+  onTriggersChanged(nothing: undefined): void;
+}

@@ -1,7 +1,137 @@
-import type { AutomationCalls } from "../../common/protocol/automation.ts";
+/** Answers the calls about schedules and sensors. */
+import { locationId } from "../../common/model/code-location.ts";
+import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
+import type { TriggerCalls } from "../../common/protocol/automation.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
+import type { Outcome } from "../../common/protocol/problem.ts";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { outcomeOf, refusal } from "../problem-error.ts";
+import type { Worker } from "../python/worker.ts";
 import type { Runner } from "../runner.ts";
+import type { TriggerFacts } from "./calls.ts";
+import { systemClock } from "./clock.ts";
+import { describeTrigger, evaluate, memoryOf } from "./evaluate.ts";
+import { Tickers } from "./tickers.ts";
+import { TriggerStore } from "./trigger-store.ts";
 
-export function automationHandlers(runner: Runner): Handlers<AutomationCalls> {
-  return {};
+export function automationHandlers(runner: Runner, clock = systemClock): Handlers<TriggerCalls> {
+  const { project } = runner;
+  const tickers = new Tickers(runner, clock);
+
+  function stored(trigger: Trigger): TriggerStore | undefined {
+    const history = project.histories.current;
+    return history && new TriggerStore(history.database, trigger);
+  }
+
+  function changed(store: TriggerStore): TriggerStatus {
+    project.emit("onTriggersChanged", undefined);
+    return tickers.status(store);
+  }
+
+  /** Refuses a trigger that the code does not define. */
+  function withTrigger<Result>(
+    { runtime, trigger }: { runtime: Runtime; trigger: Trigger },
+    work: (store: TriggerStore, facts: TriggerFacts, host: Worker) => Result | Promise<Result>,
+  ): Promise<Outcome<Result>> {
+    return outcomeOf(() =>
+      project.withPython(runtime, ({ history }) =>
+        project.ask({ runtime, location: trigger.location }, async (host) => {
+          const facts = await describeTrigger(host, trigger, clock.now());
+          return work(new TriggerStore(history.database, trigger), facts, host);
+        }),
+      ),
+    );
+  }
+
+  return {
+    loadTriggers: ({ runtime, location }) =>
+      outcomeOf(() =>
+        project.withPython(runtime, ({ history }) =>
+          project.ask({ runtime, location }, async (host, { schedules, sensors }) => {
+            const statuses = [
+              ...schedules.map(({ name }): Trigger => ({ location, kind: "schedule", name })),
+              ...sensors.map(({ name }): Trigger => ({ location, kind: "sensor", name })),
+            ].map(async (trigger) => {
+              const store = new TriggerStore(history.database, trigger);
+              const facts = await describeTrigger(host, trigger, clock.now());
+              const { timetable, intervalSeconds } = facts;
+              const { cursor } = memoryOf(store.record, facts);
+              return { ...tickers.status(store), timetable, intervalSeconds, cursor };
+            });
+            return Promise.all(statuses);
+          }),
+        ),
+      ),
+
+    startTrigger: (request) =>
+      withTrigger(request, (store, { timetable, intervalSeconds }) => {
+        if (request.trigger.kind === "sensor" && intervalSeconds === undefined) throw notEvaluated();
+        const now = clock.now();
+        if (!store.record.on) {
+          store.update({ on: true, startedAt: now, settledAt: now, timetable, intervalSeconds });
+        }
+        tickers.start(store, request.runtime);
+        return changed(store);
+      }),
+
+    resumeTriggers: ({ runtime, location }) =>
+      outcomeOf(() =>
+        project.withPython(runtime, ({ history }) => {
+          const leftOn = TriggerStore.all(history.database).filter(
+            ({ trigger, record }) =>
+              record.on && locationId(trigger.location) === locationId(location),
+          );
+          for (const store of leftOn) tickers.start(store, runtime);
+          return Promise.resolve(leftOn.map(changed));
+        }),
+      ),
+
+    testTick: ({ time, cursor, ...request }) =>
+      withTrigger(request, async (store, facts, host) => {
+        if (!facts.timetable && facts.intervalSeconds === undefined) throw notEvaluated();
+        const memory = memoryOf(store.record, facts);
+        const { tick } = await evaluate(host, store, {
+          at: clock.now(),
+          scheduledFor: facts.timetable && (time ?? facts.timetable.next[0]),
+          memory: { ...memory, cursor: cursor ?? memory.cursor },
+          test: true,
+        });
+        return tick;
+      }),
+
+    setCursor: ({ cursor, ...request }) =>
+      withTrigger(request, (store) => {
+        store.update({ cursor, cursorAt: clock.now() });
+        return changed(store);
+      }),
+
+    stopTrigger: (trigger) => {
+      const store = stored(trigger);
+      if (!store?.record.on) return;
+      tickers.find(store)?.stop();
+      store.commit({ on: false, missed: [], owed: [] });
+      changed(store);
+    },
+
+    settleMissed: ({ trigger, run }) => {
+      const store = stored(trigger);
+      if (!store?.record.on) return;
+      const { missed, owed } = store.record;
+      const chosen = { all: missed, latest: missed.slice(-1), none: [] }[run];
+      store.update({ missed: [], owed: [...owed, ...chosen] });
+      if (chosen.length > 0) tickers.find(store)?.hurry();
+      changed(store);
+    },
+
+    triggers: () => {
+      const history = project.histories.current;
+      return history ? TriggerStore.all(history.database).map((each) => tickers.status(each)) : [];
+    },
+
+    ticks: ({ trigger, limit }) => stored(trigger)?.ticks(limit) ?? [],
+  };
+}
+
+function notEvaluated(): Error {
+  return refusal("That sensor evaluates automation conditions, which only Dagster's daemon does.");
 }

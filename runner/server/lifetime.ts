@@ -1,9 +1,11 @@
 /** The runner lives while a client or a run holds it, and a moment longer. */
+import { Attendance } from "./attendance.ts";
 
 // Long enough for a script's next command, or for the client that started the runner to connect.
 const lingerMs = { first: 10_000, later: 2_000 };
 
 export class Lifetime {
+  readonly attendance = new Attendance();
   private readonly end: () => void;
   private holders = 0;
   private timer: NodeJS.Timeout;

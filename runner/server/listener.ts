@@ -6,6 +6,7 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createMessageConnection } from "vscode-jsonrpc/node";
+import type { AttendanceCalls } from "../../common/protocol/automation.ts";
 import { answerCalls, emitOver, type Emit, type Handlers } from "../../common/protocol/contract.ts";
 import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
@@ -14,6 +15,9 @@ import type { Lifetime } from "./lifetime.ts";
 
 // The shortest limit on a socket's path among the systems: macOS's, less our own names.
 const maxSocketFolderLength = 75;
+
+/** The calls whose answer does not depend on which client asks. */
+type SharedHandlers = Handlers<Omit<RunnerCalls, keyof AttendanceCalls>>;
 
 export class Listener {
   private readonly clients = new Set<Emit<RunnerEvents>>();
@@ -32,7 +36,7 @@ export class Listener {
     for (const emit of this.clients) emit(name, value);
   };
 
-  async listen(handlers: Handlers<RunnerCalls>, lifetime: Lifetime): Promise<void> {
+  async listen(handlers: SharedHandlers, lifetime: Lifetime): Promise<void> {
     const server = createServer((socket) => this.accept(socket, handlers, lifetime));
     await once(server.listen(this.address.socket), "listening");
     const file = addressFile(this.folder);
@@ -46,13 +50,15 @@ export class Listener {
       rmSync(dirname(this.address.socket), { recursive: true, force: true });
   }
 
-  private accept(socket: Socket, handlers: Handlers<RunnerCalls>, lifetime: Lifetime): void {
+  private accept(socket: Socket, handlers: SharedHandlers, lifetime: Lifetime): void {
     const connection = createMessageConnection(socket, socket);
     const emit = emitOver<RunnerEvents>(connection);
     const release = lifetime.hold();
+    let leave: (() => void) | undefined;
     socket.once("close", () => {
       this.clients.delete(emit);
       connection.dispose();
+      leave?.();
       release();
     });
     answerCalls<Handshake>(connection, {
@@ -60,6 +66,9 @@ export class Listener {
         if (token !== this.address.token) socket.destroy();
         else if (version === manifest.version) {
           answerCalls(connection, handlers);
+          answerCalls<AttendanceCalls>(connection, {
+            attend: () => void (leave ??= lifetime.attendance.attend()),
+          });
           this.clients.add(emit);
         }
         return manifest.version;

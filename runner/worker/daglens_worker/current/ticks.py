@@ -1,5 +1,157 @@
+"""Evaluates schedules and sensors, in the shape of `automation/calls.ts`. The runner says when."""
+
 from __future__ import annotations
 
-from typing import Any
+import itertools
+import sys
+from datetime import datetime
+from typing import Any, Iterable
 
-CALLS: dict[str, Any] = {}
+import dagster as dg
+from dagster._core.execution.resources_init import get_transitive_required_resource_keys
+from dagster._core.storage import tags as tag_names
+from dagster._time import datetime_from_timestamp
+from dagster._utils.schedules import schedule_execution_time_iterator
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current import daemon, tick_effects
+from daglens_worker.current.definitions import Repository, repositories
+from daglens_worker.current.instance import instance
+from daglens_worker.current.keys import check_json, key_texts
+from daglens_worker.current.run_config import plain_json
+from daglens_worker.current.run_origins import claim_runs
+from daglens_worker.errors import describe_error_info, refuse
+from daglens_worker.user_code import is_user_file
+
+NEXT_TIMES = 5
+CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
+
+
+def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
+    repository, trigger = find(kind, name)
+    files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
+    facts = {
+        "files": sorted({file for file in files if file and is_user_file(file)}),
+        "daemon": daemon.describe(repository.definition.name, kind, trigger, limit),
+    }
+    if kind == "sensor":
+        evaluated = trigger.sensor_type.name not in CONDITION_SENSORS
+        interval = trigger.minimum_interval_seconds if evaluated else None
+        return present(**facts, past=[], intervalSeconds=interval)
+
+    cron, zone = trigger.cron_schedule, trigger.execution_timezone or "UTC"
+    # Dagster's times include the start, and fall on whole seconds.
+    earlier = schedule_execution_time_iterator(until // 1000, cron, zone, ascending=False)
+    later = schedule_execution_time_iterator(until // 1000 + 1, cron, zone)
+    past = itertools.takewhile(lambda time: time.timestamp() * 1000 > since, earlier)
+    timetable = {
+        "cron": [cron] if isinstance(cron, str) else list(cron),
+        "timezone": zone,
+        "next": first_times(later, NEXT_TIMES),
+    }
+    return {**facts, "past": first_times(past, limit)[::-1], "timetable": timetable}
+
+
+def tick(
+    kind: str, name: str, location: str, memory: Json, test: bool, time: float | None = None
+) -> Json:
+    repository, trigger = find(kind, name)
+    definitions = repository.definition
+    resources = definitions.get_top_level_resources()
+    needed = get_transitive_required_resource_keys(trigger.required_resource_keys, resources)
+    setting: Json = {
+        "instance_ref": instance().get_ref(),
+        "repository_name": definitions.name,
+        "repository_def": definitions,
+        "resources": {key: resources[key] for key in resources if key in needed},
+    }
+    if time is not None:
+        moment = datetime_from_timestamp(time / 1000, trigger.execution_timezone or "UTC")
+        context: Any = dg.ScheduleEvaluationContext(
+            **setting, scheduled_execution_time=moment, schedule_name=name
+        )
+    else:
+        context = dg.SensorEvaluationContext(
+            **setting,
+            sensor_name=name,
+            cursor=memory.get("cursor"),
+            last_run_key=memory.get("lastRunKey"),
+            last_tick_completion_time=seconds(memory.get("tickedAt")),
+            last_sensor_start_time=seconds(memory.get("startedAt")),
+            code_location_origin=claim_runs(repository, location, trigger),
+        )
+    # The context would open the instance a second time, which costs more than the tick.
+    context._instance = instance()
+
+    effects = tick_effects.watch(test)
+    with context:
+        result = trigger.evaluate_tick(context)
+    requests = [describe_request(definitions, trigger, each) for each in result.run_requests or []]
+    answer = present(requests=requests, effects=effects, skipReason=result.skip_message)
+    if kind == "schedule":
+        return answer
+
+    tick_effects.apply(result)
+    reactions = result.dagster_run_reactions or []
+    effects += [f"react to run {each.dagster_run.run_id[:8]}" for each in reactions]
+    errors = [describe_error_info(each.error) for each in reactions if each.error]
+    if not test and result.cursor != memory.get("cursor"):
+        daemon.share_cursor(definitions.name, name, result.cursor)
+    return present(**answer, cursor=result.cursor, error=next(iter(errors), None))
+
+
+def find_runs(tags: list[dict[str, str]]) -> list[str | None]:
+    found = (instance().get_run_ids(dg.RunsFilter(tags=wanted), limit=1) for wanted in tags)
+    return [next(iter(runs), None) for runs in found]
+
+
+def find(kind: str, name: str) -> tuple[Repository, Any]:
+    defined = {
+        trigger.name: (repository, trigger)
+        for repository in repositories.values()
+        for trigger in getattr(repository.definition, f"{kind}_defs")
+    }
+    if name not in defined:
+        raise refuse(f'There is no {kind} "{name}".', [name], defined)
+    return defined[name]
+
+
+def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
+    if request.requires_backfill_daemon() or request.stale_assets_only:
+        raise refuse("Only Dagster's daemon can launch asset_graph_subset or stale_assets_only.")
+    targets = getattr(trigger, "targets", None)
+    target = trigger.target if targets is None else next(
+        (each for each in targets if request.job_name in (None, each.job_name)), None
+    )
+    job = definitions.get_job(target.job_name if target else request.job_name)
+    assets, checks = request.asset_selection, request.asset_check_keys
+    if assets is None and job.name.startswith("__"):
+        # Dagster made this job up, so its assets say more than its name.
+        assets = job.asset_layer.executable_asset_keys or None
+    selection = present(
+        kind="job",
+        repository=definitions.name,
+        name=job.name,
+        ops=target and target.op_selection and list(target.op_selection),
+        assets=None if assets is None else key_texts(assets),
+        checks=None if checks is None else [check_json(check) for check in checks],
+    )
+    tagged = request.tags.get(tag_names.PARTITION_NAME_TAG) if job.partitions_def else None
+    return present(
+        selection=selection,
+        partition=request.partition_key or tagged,
+        config=plain_json(request.run_config),
+        tags=dict(request.tags),
+        runKey=request.run_key,
+    )
+
+
+def first_times(times: Iterable[datetime], count: int) -> list[float]:
+    return [time.timestamp() * 1000 for time in itertools.islice(times, count)]
+
+
+def seconds(milliseconds: float | None) -> float | None:
+    return None if milliseconds is None else milliseconds / 1000
+
+
+CALLS: dict[str, Any] = {"describeTrigger": describe_trigger, "tick": tick, "findRuns": find_runs}

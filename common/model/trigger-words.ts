@@ -1,0 +1,48 @@
+/** Words for triggers and their ticks, shared by the terminal, the lenses and the views. */
+import { errorHeadline } from "./python-error.ts";
+import { maxMissedTicks, type RunRequest, type Tick } from "./trigger.ts";
+
+const requestStates = ["launched", "waiting", "refused", "dropped"] as const;
+
+/** "2025-03-30 02:00 Europe/Berlin": a schedule's times are shown in its own zone. */
+export function describeTime(time: number, timezone: string): string {
+  const style = { dateStyle: "short", timeStyle: "short", timeZone: timezone } as const;
+  return `${new Date(time).toLocaleString("sv", style)} ${timezone}`;
+}
+
+export function describeInterval(seconds: number): string {
+  if (seconds % 3600 === 0) return `Every ${plural(seconds / 3600, "hour")}`.replace(" 1 ", " ");
+  if (seconds % 60 === 0) return `Every ${plural(seconds / 60, "minute")}`.replace(" 1 ", " ");
+  return `Every ${plural(seconds, "second")}`.replace(" 1 ", " ");
+}
+
+export function describeMissed({ length }: number[]): string {
+  return `${length >= maxMissedTicks ? "at least " : ""}${plural(length, "missed tick")}`;
+}
+
+/** One line. A test tick says what it would do. */
+export function describeTick(tick: Tick, { test = false } = {}): string {
+  const { error, requests, duplicates, effects, skipReason } = tick;
+  if (error) return `failed: ${errorHeadline(error)}`;
+  const runs = requestStates.flatMap((state) => {
+    const { length } = requests.filter((request) => request.state === state);
+    if (length === 0) return [];
+    return test ? `would launch ${plural(length, "run")}` : `${plural(length, "run")} ${state}`;
+  });
+  const known = duplicates > 0 ? [`${plural(duplicates, "request")} had run already`] : [];
+  if (runs.length > 0) return [...runs, ...known].join(", ");
+  if (effects.length > 0) return ["no run", ...known].join(", ");
+  return [test ? "would skip" : "skipped", known[0] ?? skipReason].filter(Boolean).join(": ");
+}
+
+export function describeRequest({ selection, partition }: RunRequest): string {
+  // Dagster names the jobs that it makes up with two underscores.
+  const job = selection.name?.startsWith("__") ? undefined : selection.name;
+  const assets = selection.assets?.join(", ");
+  const what = job && assets ? `${job} (${assets})` : (job ?? assets);
+  return [what, partition].filter(Boolean).join(" ");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

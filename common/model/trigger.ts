@@ -1,0 +1,76 @@
+/** Schedules and sensors. Both launch runs by themselves, and a trigger is either one. */
+import { locationId, type CodeLocation } from "./code-location.ts";
+import type { JsonObject } from "./json.ts";
+import type { PythonError } from "./python-error.ts";
+import type { RunId, Selection } from "./run.ts";
+
+export type TriggerKind = "schedule" | "sensor";
+
+export interface Trigger {
+  location: CodeLocation;
+  kind: TriggerKind;
+  name: string;
+}
+
+/** `paused` is a trigger that was left on, and that waits to be resumed. */
+export type TriggerState = "off" | "on" | "paused";
+
+/** A schedule's times, as Dagster computed them. */
+export interface Timetable {
+  cron: string[];
+  timezone: string;
+  next: number[];
+}
+
+export interface TriggerStatus extends Trigger {
+  state: TriggerState;
+  /** These two are known once the trigger has been loaded. */
+  timetable?: Timetable;
+  intervalSeconds?: number;
+  cursor?: string;
+  /** The scheduled times that passed with no tick, oldest first. */
+  missed: number[];
+  waitingRuns: number;
+  lastTick?: { at: number; failed: boolean; outcome: string };
+}
+
+// More than a year of a daily schedule. Nobody wants every minute of a holiday made up for.
+export const maxMissedTicks = 500;
+
+export interface RunRequest {
+  selection: Selection & { kind: "job" };
+  partition?: string;
+  config: JsonObject;
+  tags: Record<string, string>;
+  runKey?: string;
+  /** A request is `dropped` if the trigger is turned off while it waits. */
+  state: "waiting" | "launched" | "refused" | "dropped";
+  run?: RunId;
+  /** Why it was refused. */
+  cause?: string;
+}
+
+export interface Tick {
+  at: number;
+  scheduledFor?: number;
+  requests: RunRequest[];
+  /** How many more runs were requested, and exist already. */
+  duplicates: number;
+  /** What else the tick does, in words: "add 2 partitions to customers". */
+  effects: string[];
+  skipReason?: string;
+  error?: PythonError;
+  cursor?: string;
+  /** What the function printed and logged. */
+  output: string;
+  /** Idle ticks in a row that came out the same are kept as one, the latest. */
+  count: number;
+}
+
+export function triggerId({ location, kind, name }: Trigger): string {
+  return `${kind} ${name} ${locationId(location)}`;
+}
+
+export function hasFailed({ error, requests }: Tick): boolean {
+  return error !== undefined || requests.some(({ state }) => state === "refused");
+}

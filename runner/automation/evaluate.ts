@@ -1,0 +1,107 @@
+/** Asks the user's code about one trigger. Nothing is stored or launched here. */
+import { randomUUID } from "node:crypto";
+import { stripVTControlCharacters } from "node:util";
+import { maxMissedTicks, type RunRequest, type Tick } from "../../common/model/trigger.ts";
+import type { Trigger } from "../../common/model/trigger.ts";
+import { refusal } from "../problem-error.ts";
+import { within, type Worker } from "../python/worker.ts";
+import { errorOf } from "../runs/step-process.ts";
+import type { SensorMemory, TriggerFacts } from "./calls.ts";
+import type { Identity, NewTick, TriggerRecord, TriggerStore } from "./trigger-store.ts";
+
+// Dagster's daemon gives a function one minute, unless it is told otherwise.
+const maxTickMinutes = 5;
+const maxOutputBytes = 16 * 1024;
+
+export interface Occasion {
+  at: number;
+  scheduledFor?: number;
+  memory?: SensorMemory;
+  test?: boolean;
+}
+
+export function describeTrigger(
+  host: Worker,
+  { kind, name }: Pick<Trigger, "kind" | "name">,
+  until: number,
+  since = until,
+): Promise<TriggerFacts> {
+  return host.call("describeTrigger", { kind, name, since, until, limit: maxMissedTicks });
+}
+
+/** A sensor carries on from where it got to last, here or under a Dagster daemon. */
+export function memoryOf(record: TriggerRecord, { daemon }: TriggerFacts): SensorMemory {
+  const { cursor, lastRunKey, tickedAt, startedAt } = record;
+  const daemonAt = Math.max(...daemon.ticks);
+  return daemonAt > record.cursorAt
+    ? { cursor: daemon.cursor, tickedAt: daemonAt, startedAt }
+    : { cursor, lastRunKey, tickedAt, startedAt };
+}
+
+export function emptyTick(at: number, outcome: Partial<Tick>): NewTick {
+  const tick = { at, requests: [], duplicates: 0, effects: [], output: "", count: 1, ...outcome };
+  return { tick, identities: [] };
+}
+
+/** A function that raises gives a failed tick. The tick's output grows until the host has ended. */
+export async function evaluate(
+  host: Worker,
+  store: TriggerStore,
+  { at, scheduledFor, memory = {}, test = false }: Occasion,
+): Promise<NewTick> {
+  const { kind, name, location } = store.trigger;
+  const { tick, identities } = emptyTick(at, { scheduledFor, cursor: memory.cursor });
+  captureOutput(host, (output) => (tick.output = output));
+  try {
+    const question = { kind, name, location: location.name, time: scheduledFor, memory, test };
+    const answer = host.call("tick", question);
+    if (!(await within(maxTickMinutes * 60_000, answer))) {
+      throw refusal(`The ${kind} was stopped, since it took over ${maxTickMinutes} minutes.`);
+    }
+    const { requests, ...outcome } = await answer;
+    const wanted = requests.map((request) => {
+      const identity = identityOf(store.trigger, scheduledFor, request.runKey);
+      const tags = { ...request.tags, ...identity };
+      return { identity, request: { ...request, tags, state: "waiting" } satisfies RunRequest };
+    });
+    const runs = await host.call("findRuns", { tags: wanted.map(({ identity }) => identity) });
+
+    const taken = store.waitingIdentities();
+    for (const [index, { identity, request }] of wanted.entries()) {
+      if (runs[index] || taken.has(JSON.stringify(identity))) continue;
+      taken.add(JSON.stringify(identity));
+      tick.requests.push(request);
+      identities.push(identity);
+    }
+    Object.assign(tick, outcome, { duplicates: wanted.length - identities.length });
+  } catch (thrown) {
+    tick.error = errorOf(thrown);
+  }
+  return { tick, identities };
+}
+
+/** These are the tags that Dagster's daemon looks for before it launches, so it sees our runs too. */
+function identityOf({ kind, name }: Trigger, scheduledFor?: number, runKey?: string): Identity {
+  const identity: Identity = { [`dagster/${kind}_name`]: name };
+  if (scheduledFor !== undefined) {
+    const time = new Date(scheduledFor).toISOString();
+    identity["dagster/scheduled_execution_time"] = time.replace(/(\.000)?Z$/, "+00:00");
+  }
+  if (runKey) identity["dagster/run_key"] = runKey;
+  else if (scheduledFor === undefined) identity["daglens/request"] = randomUUID();
+  return identity;
+}
+
+function captureOutput(host: Worker, keep: (output: string) => void): void {
+  let output: Buffer | undefined;
+  host.listen({
+    event: () => undefined,
+    output: (chunk) => {
+      if (!output) return;
+      output = Buffer.concat([output, chunk]).subarray(-maxOutputBytes);
+      keep(stripVTControlCharacters(output.toString()));
+    },
+  });
+  // What came before this line is the import's, and no part of the tick.
+  output = Buffer.alloc(0);
+}

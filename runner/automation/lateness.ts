@@ -1,0 +1,37 @@
+/** Decides what becomes of a schedule's times that have passed. At most one fires unasked. */
+import { isDeepStrictEqual } from "node:util";
+import type { TriggerFacts } from "./calls.ts";
+import type { TriggerRecord } from "./trigger-store.ts";
+
+// Covers a restart or a busy machine. Any later, and the user may no longer want the run.
+const maxLatenessMs = 5 * 60_000;
+// A daemon that is alive ticks within seconds. One that was just killed still looks alive.
+const daemonGraceMs = 2 * 60_000;
+
+export interface Verdict {
+  /** The time that is due, and who fires it. */
+  due?: { time: number; by: "us" | "daemon" | "daemon-soon" };
+  missed: number[];
+  settledAt: number;
+}
+
+export function judgeTimes(
+  record: Pick<TriggerRecord, "timetable" | "settledAt">,
+  { past, timetable, daemon }: Omit<TriggerFacts, "files">,
+  now: number,
+): Verdict {
+  const wasEdited =
+    !isDeepStrictEqual(record.timetable?.cron, timetable?.cron) ||
+    record.timetable?.timezone !== timetable?.timezone;
+  const time = wasEdited ? undefined : past.findLast((each) => now - each <= maxLatenessMs);
+  const missed = past.filter((each) => each !== time && !daemon.ticks.includes(each));
+  // A clock that was put back must not bring the same times round again.
+  const settledAt = Math.max(record.settledAt, now);
+
+  if (time === undefined) return { missed, settledAt };
+  if (daemon.ticks.includes(time)) return { due: { time, by: "daemon" }, missed, settledAt };
+  if (daemon.active && now - time < daemonGraceMs) {
+    return { due: { time, by: "daemon-soon" }, missed, settledAt: time - 1 };
+  }
+  return { due: { time, by: "us" }, missed, settledAt };
+}

@@ -1,0 +1,100 @@
+/** Gives one trigger its turns, one at a time, for as long as it is on. */
+import type { Runtime, Site } from "../../common/protocol/runner.ts";
+import { problemOf } from "../problem-error.ts";
+import { fingerprintOf } from "../python/warm-python.ts";
+import type { Runner } from "../runner.ts";
+import { errorOf } from "../runs/step-process.ts";
+import type { Clock } from "./clock.ts";
+import { emptyTick } from "./evaluate.ts";
+import type { RunQueue, RunSource } from "./run-queue.ts";
+import type { TriggerStore } from "./trigger-store.ts";
+import { scheduleTurn, sensorTurn } from "./turns.ts";
+
+// Timers stand still while the machine sleeps, so none is set further ahead than this.
+const lookMs = 3_000;
+// Code that does not load is most likely being edited.
+const retryMs = 30_000;
+
+export class Ticker implements RunSource {
+  readonly store: TriggerStore;
+  /** Set while the trigger ticks. */
+  site?: Site;
+  private readonly runner: Runner;
+  private readonly queue: RunQueue;
+  private readonly clock: Clock;
+  private due = 0;
+  private sources = { files: [] as string[], fingerprint: "" };
+  private isBusy = false;
+  private cancelTimer?: () => void;
+
+  constructor(store: TriggerStore, runner: Runner, queue: RunQueue, clock: Clock) {
+    this.store = store;
+    this.runner = runner;
+    this.queue = queue;
+    this.clock = clock;
+  }
+
+  start(runtime: Runtime): void {
+    this.site = { runtime, location: this.store.trigger.location };
+    this.hurry();
+  }
+
+  /** A turn that has begun is finished and stored. */
+  stop(): void {
+    this.site = undefined;
+    this.cancelTimer?.();
+  }
+
+  hurry(): void {
+    this.due = 0;
+    this.look();
+  }
+
+  private look(): void {
+    this.cancelTimer?.();
+    if (!this.site || this.isBusy) return;
+    const wait = this.due - this.clock.now();
+    if (wait > 0 && fingerprintOf(this.sources.files) === this.sources.fingerprint) {
+      this.cancelTimer = this.clock.after(Math.min(wait, lookMs), () => this.look());
+      return;
+    }
+    this.isBusy = true;
+    const release = this.runner.lifetime.hold();
+    void this.takeTurn(this.site)
+      // Only the store can fail here, and then there is nowhere left to record it.
+      .catch((error: unknown) => console.error(problemOf(error)))
+      .finally(() => {
+        this.isBusy = false;
+        release();
+        this.runner.project.emit("onTriggersChanged", undefined);
+        this.look();
+      });
+  }
+
+  private async takeTurn(site: Site): Promise<void> {
+    const { store, clock } = this;
+    const { project } = this.runner;
+    const take = store.trigger.kind === "schedule" ? scheduleTurn : sensorTurn;
+    // A call to `hurry` in mid-turn lowers this again.
+    this.due = Infinity;
+    this.watch(this.sources.files);
+    try {
+      await project.withPython(site.runtime, async ({ history }) => {
+        // The project has moved to another Dagster instance, in which nobody turned this on.
+        if (history.database !== store.database) return this.stop();
+        const turn = await project.ask(site, (host) => take(host, store, clock));
+        turn.commit();
+        this.due = Math.min(this.due, turn.due);
+        if (String(turn.files) !== String(this.sources.files)) this.watch(turn.files);
+        this.queue.drain(this);
+      });
+    } catch (thrown) {
+      this.due = Math.min(this.due, clock.now() + retryMs);
+      store.commit({}, emptyTick(clock.now(), { error: errorOf(thrown) }));
+    }
+  }
+
+  private watch(files: string[]): void {
+    this.sources = { files, fingerprint: fingerprintOf(files) };
+  }
+}

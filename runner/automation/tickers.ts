@@ -1,0 +1,45 @@
+/** Knows which triggers are ticking. That lasts no longer than the last client that attends. */
+import { triggerId, type TriggerStatus } from "../../common/model/trigger.ts";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import type { Runner } from "../runner.ts";
+import type { Clock } from "./clock.ts";
+import { RunQueue } from "./run-queue.ts";
+import { Ticker } from "./ticker.ts";
+import type { TriggerStore } from "./trigger-store.ts";
+
+export class Tickers {
+  /** A stopped ticker is kept, so that a quick off and on cannot start two turns at once. */
+  private readonly tickers = new Map<string, Ticker>();
+  private readonly runner: Runner;
+  private readonly queue: RunQueue;
+  private readonly clock: Clock;
+
+  constructor(runner: Runner, clock: Clock) {
+    this.runner = runner;
+    this.clock = clock;
+    this.queue = new RunQueue(runner);
+    runner.lifetime.attendance.onDeserted(() => {
+      for (const ticker of this.tickers.values()) ticker.stop();
+    });
+  }
+
+  find(store: TriggerStore): Ticker | undefined {
+    return this.tickers.get(keyOf(store));
+  }
+
+  status(store: TriggerStore): TriggerStatus {
+    return store.status(this.find(store)?.site !== undefined);
+  }
+
+  /** Does nothing if no client attends, or if the trigger ticks already. */
+  start(store: TriggerStore, runtime: Runtime): void {
+    if (!this.runner.lifetime.attendance.isAttended || this.find(store)?.site) return;
+    const ticker = this.find(store) ?? new Ticker(store, this.runner, this.queue, this.clock);
+    this.tickers.set(keyOf(store), ticker);
+    ticker.start(runtime);
+  }
+}
+
+function keyOf({ database, trigger }: TriggerStore): string {
+  return `${database.path} ${triggerId(trigger)}`;
+}

@@ -1,0 +1,77 @@
+/** One look at a trigger that is on, in a worker that has just imported the code. */
+import { maxMissedTicks } from "../../common/model/trigger.ts";
+import type { Worker } from "../python/worker.ts";
+import type { Clock } from "./clock.ts";
+import { describeTrigger, emptyTick, evaluate, memoryOf } from "./evaluate.ts";
+import { judgeTimes } from "./lateness.ts";
+import type { TriggerStore } from "./trigger-store.ts";
+
+export interface Turn {
+  /** Stores what happened. It is called once the worker has ended, and its output is complete. */
+  commit(): void;
+  /** The next turn comes at this time, or as soon as one of these files changes. */
+  due: number;
+  files: string[];
+}
+
+const daemonPollMs = 5_000;
+
+export async function scheduleTurn(host: Worker, store: TriggerStore, clock: Clock): Promise<Turn> {
+  const { record } = store;
+  const at = clock.now();
+  const facts = await describeTrigger(host, store.trigger, at, record.settledAt);
+  const { due, missed, settledAt } = judgeTimes(record, facts, at);
+  const { timetable, files } = facts;
+
+  const isOwed = due === undefined || due.by === "daemon-soon";
+  const scheduledFor = isOwed ? record.owed[0] : due.time;
+  const tick =
+    due?.by === "daemon"
+      ? emptyTick(at, { scheduledFor, skipReason: "The Dagster daemon fired this tick." })
+      : scheduledFor === undefined
+        ? undefined
+        : await evaluate(host, store, { at, scheduledFor });
+
+  const hasMoreOwed = record.owed.some((time) => time !== scheduledFor);
+  const next = due?.by === "daemon-soon" ? at + daemonPollMs : (timetable?.next[0] ?? Infinity);
+  return {
+    due: hasMoreOwed ? at : next,
+    files,
+    commit() {
+      // The user may have changed these lists since the turn began.
+      const latest = store.record;
+      const change = {
+        timetable,
+        settledAt: Math.max(settledAt, latest.settledAt),
+        missed: latest.on ? [...latest.missed, ...missed].slice(-maxMissedTicks) : [],
+        owed: latest.owed.filter((time) => time !== scheduledFor),
+      };
+      store.commit(change, tick, { catchUp: isOwed });
+    },
+  };
+}
+
+export async function sensorTurn(host: Worker, store: TriggerStore, clock: Clock): Promise<Turn> {
+  const { record } = store;
+  const at = clock.now();
+  const facts = await describeTrigger(host, store.trigger, at);
+  const { intervalSeconds = 0 } = facts;
+  const pace = { due: at + Math.max(1, intervalSeconds) * 1000, files: [] };
+  if (facts.daemon.active) {
+    const left = emptyTick(at, { skipReason: "The Dagster daemon is running this sensor." });
+    return { ...pace, commit: () => store.commit({ intervalSeconds }, left) };
+  }
+
+  const memory = memoryOf(record, facts);
+  const added = await evaluate(host, store, { at, memory });
+  const { cursor, requests } = added.tick;
+  const lastRunKey = requests.findLast(({ runKey }) => runKey)?.runKey ?? memory.lastRunKey;
+  return {
+    ...pace,
+    commit() {
+      const wasSetMeanwhile = store.record.cursorAt !== record.cursorAt;
+      const moved = wasSetMeanwhile ? {} : { cursor, cursorAt: at };
+      store.commit({ intervalSeconds, lastRunKey, tickedAt: at, ...moved }, added);
+    },
+  };
+}

@@ -1,0 +1,64 @@
+"""What a Dagster daemon on the same instance does with a schedule or sensor."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from daglens_worker.channel import Json, present
+from daglens_worker.current.instance import instance
+
+HEARTBEATS = {"schedule": "SCHEDULER", "sensor": "SENSOR"}
+# A daemon beats about once a minute, and leaves no word when it ends.
+MAX_SILENCE_SECONDS = 120
+
+
+def describe(repository: str, kind: str, trigger: Any, limit: int) -> Json:
+    states = states_of(repository, kind, trigger.name)
+    beat = instance().get_daemon_heartbeats().get(HEARTBEATS[kind]) if states else None
+    alive = beat is not None and time.time() - beat.timestamp < MAX_SILENCE_SECONDS
+    running = [state for state in states if is_running(state, trigger)]
+    if kind == "schedule":
+        ticks = [
+            tick.timestamp * 1000
+            for state in states
+            for tick in instance().get_ticks(
+                state.instigator_origin_id, state.selector_id, limit=limit
+            )
+        ]
+        return {"active": alive and bool(running), "ticks": ticks}
+
+    # The daemon may be serving another project, with this sensor left on from some earlier day.
+    patience = trigger.minimum_interval_seconds + MAX_SILENCE_SECONDS
+    active = alive and any(time.time() - last_visit(state) < patience for state in running)
+    data = [state.instigator_data for state in states if state.instigator_data]
+    latest = max(data, key=lambda each: each.last_tick_timestamp or 0, default=None)
+    ticks = [latest.last_tick_timestamp * 1000] if latest and latest.last_tick_timestamp else []
+    return present(active=active, ticks=ticks, cursor=latest and latest.cursor)
+
+
+def share_cursor(repository: str, name: str, cursor: str | None) -> None:
+    """So that a daemon that takes the sensor back does not go over the same ground."""
+    for state in states_of(repository, "sensor", name):
+        if data := state.instigator_data:
+            instance().update_instigator_state(state.with_data(data._replace(cursor=cursor)))
+
+
+def states_of(repository: str, kind: str, name: str) -> list[Any]:
+    return [
+        state
+        for state in instance().all_instigator_state()
+        if (state.instigator_type.name, state.instigator_name) == (kind.upper(), name)
+        and state.origin.repository_origin.repository_name == repository
+    ]
+
+
+def is_running(state: Any, trigger: Any) -> bool:
+    declared = state.status.name == "DECLARED_IN_CODE"
+    return (trigger.default_status if declared else state.status).name == "RUNNING"
+
+
+def last_visit(state: Any) -> float:
+    data = state.instigator_data
+    visits = (data.last_tick_start_timestamp, data.last_sensor_start_timestamp) if data else ()
+    return max((visit for visit in visits if visit), default=0)

@@ -1,0 +1,60 @@
+"""Lets a run-status sensor recognise its own code's runs.
+
+Dagster goes by the code location in a run's origin. Our runs have no origin, and those of
+`dagster dev` may name the location differently, so runs are recognised by their code instead.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import dagster as dg
+
+from daglens_worker.current.definitions import Repository
+from daglens_worker.current.instance import instance
+
+
+def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:
+    """Returns the origin that the sensor's context must have."""
+    origins = origin_module()
+    here = origins.RegisteredCodeLocationOrigin(location)
+    if not isinstance(sensor, dg.RunStatusSensorDefinition):
+        return here
+    owner = origins.RemoteRepositoryOrigin(here, repository.definition.name)
+    fetch = instance().get_run_records
+
+    def claim(record: Any) -> Any:
+        run = record.dagster_run
+        if not belongs_to(repository, run):
+            return record
+        origin = origins.RemoteJobOrigin(owner, run.job_name)
+        return record._replace(dagster_run=run._replace(remote_job_origin=origin))
+
+    def get_run_records(*args: Any, **options: Any) -> list[Any]:
+        return [claim(record) for record in fetch(*args, **options)]
+
+    instance().get_run_records = get_run_records
+    return here
+
+
+def belongs_to(repository: Repository, run: Any) -> bool:
+    pointer = run.job_code_origin and run.job_code_origin.repository_origin.code_pointer
+    same_code = pointer is not None and file_of(pointer) == file_of(repository.pointer)
+    return same_code and repository.definition.has_job(run.job_name)
+
+
+def file_of(pointer: Any) -> str | None:
+    if file := getattr(pointer, "python_file", None):
+        return os.path.realpath(os.path.join(pointer.working_directory or "", file))
+    file = getattr(sys.modules.get(getattr(pointer, "module", "")), "__file__", None)
+    return file and os.path.realpath(file)
+
+
+def origin_module() -> Any:
+    try:
+        return importlib.import_module("dagster._core.remote_origin")
+    except ModuleNotFoundError:  # Its place in Dagster 1.9.
+        return importlib.import_module("dagster._core.remote_representation.origin")
