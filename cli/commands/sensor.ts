@@ -1,5 +1,12 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
+import { addTriggerCommands } from "../automation/commands.ts";
+import { showOrSetCursor } from "../automation/triggers.ts";
 
 export function addSensorCommand(program: Command): void {
-  program.command("sensor");
+  const { test, addNamed } = addTriggerCommands(program, "sensor");
+  test.option("--cursor <cursor>", "with this cursor in place of the stored one");
+  addNamed("cursor", "show, set or delete a sensor's cursor")
+    .option("--set <cursor>", "the new cursor")
+    .addOption(new Option("--delete", "start again with no cursor").conflicts("set"))
+    .action(showOrSetCursor);
 }

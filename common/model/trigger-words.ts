@@ -1,6 +1,6 @@
 /** Words for triggers and their ticks, shared by the terminal, the lenses and the views. */
 import { errorHeadline } from "./python-error.ts";
-import { maxMissedTicks, type RunRequest, type Tick } from "./trigger.ts";
+import { maxMissedTicks, type RunRequest, type Tick, type TriggerStatus } from "./trigger.ts";
 
 const requestStates = ["launched", "waiting", "refused", "dropped"] as const;
 
@@ -11,13 +11,23 @@ export function describeTime(time: number, timezone: string): string {
 }
 
 export function describeInterval(seconds: number): string {
-  if (seconds % 3600 === 0) return `Every ${plural(seconds / 3600, "hour")}`.replace(" 1 ", " ");
-  if (seconds % 60 === 0) return `Every ${plural(seconds / 60, "minute")}`.replace(" 1 ", " ");
-  return `Every ${plural(seconds, "second")}`.replace(" 1 ", " ");
+  const every = (count: number, unit: string): string =>
+    `Every ${count > 1 ? plural(count, unit) : unit}`;
+  if (seconds > 0 && seconds % 3600 === 0) return every(seconds / 3600, "hour");
+  if (seconds > 0 && seconds % 60 === 0) return every(seconds / 60, "minute");
+  return every(seconds, "second");
 }
 
 export function describeMissed({ length }: number[]): string {
   return `${length >= maxMissedTicks ? "at least " : ""}${plural(length, "missed tick")}`;
+}
+
+/** What a trigger has yet to catch up on. */
+export function describeBacklog({ missed, waitingRuns }: TriggerStatus): string[] {
+  return [
+    ...(missed.length > 0 ? [describeMissed(missed)] : []),
+    ...(waitingRuns > 0 ? [`${plural(waitingRuns, "run")} waiting`] : []),
+  ];
 }
 
 /** One line. A test tick says what it would do. */

@@ -50,9 +50,14 @@ export interface RunRequest {
   cause?: string;
 }
 
+export interface ScheduledTime {
+  time: number;
+  timezone: string;
+}
+
 export interface Tick {
   at: number;
-  scheduledFor?: number;
+  scheduled?: ScheduledTime;
   requests: RunRequest[];
   /** How many more runs were requested, and exist already. */
   duplicates: number;

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
 import { maxMissedTicks, type RunRequest, type Tick } from "../../common/model/trigger.ts";
-import type { Trigger } from "../../common/model/trigger.ts";
+import type { ScheduledTime, Trigger } from "../../common/model/trigger.ts";
 import { refusal } from "../problem-error.ts";
 import { within, type Worker } from "../python/worker.ts";
 import { errorOf } from "../runs/step-process.ts";
@@ -15,7 +15,7 @@ const maxOutputBytes = 16 * 1024;
 
 export interface Occasion {
   at: number;
-  scheduledFor?: number;
+  scheduled?: ScheduledTime;
   memory?: SensorMemory;
   test?: boolean;
 }
@@ -38,6 +38,10 @@ export function memoryOf(record: TriggerRecord, { daemon }: TriggerFacts): Senso
     : { cursor, lastRunKey, tickedAt, startedAt };
 }
 
+export function scheduledTime({ timetable }: TriggerFacts, time?: number): ScheduledTime | undefined {
+  return timetable && time !== undefined ? { time, timezone: timetable.timezone } : undefined;
+}
+
 export function emptyTick(at: number, outcome: Partial<Tick>): NewTick {
   const tick = { at, requests: [], duplicates: 0, effects: [], output: "", count: 1, ...outcome };
   return { tick, identities: [] };
@@ -47,20 +51,20 @@ export function emptyTick(at: number, outcome: Partial<Tick>): NewTick {
 export async function evaluate(
   host: Worker,
   store: TriggerStore,
-  { at, scheduledFor, memory = {}, test = false }: Occasion,
+  { at, scheduled, memory = {}, test = false }: Occasion,
 ): Promise<NewTick> {
   const { kind, name, location } = store.trigger;
-  const { tick, identities } = emptyTick(at, { scheduledFor, cursor: memory.cursor });
+  const { tick, identities } = emptyTick(at, { scheduled, cursor: memory.cursor });
   captureOutput(host, (output) => (tick.output = output));
   try {
-    const question = { kind, name, location: location.name, time: scheduledFor, memory, test };
+    const question = { kind, name, location: location.name, time: scheduled?.time, memory, test };
     const answer = host.call("tick", question);
     if (!(await within(maxTickMinutes * 60_000, answer))) {
       throw refusal(`The ${kind} was stopped, since it took over ${maxTickMinutes} minutes.`);
     }
     const { requests, ...outcome } = await answer;
     const wanted = requests.map((request) => {
-      const identity = identityOf(store.trigger, scheduledFor, request.runKey);
+      const identity = identityOf(store.trigger, scheduled, request.runKey);
       const tags = { ...request.tags, ...identity };
       return { identity, request: { ...request, tags, state: "waiting" } satisfies RunRequest };
     });
@@ -81,14 +85,14 @@ export async function evaluate(
 }
 
 /** These are the tags that Dagster's daemon looks for before it launches, so it sees our runs too. */
-function identityOf({ kind, name }: Trigger, scheduledFor?: number, runKey?: string): Identity {
+function identityOf({ kind, name }: Trigger, scheduled?: ScheduledTime, runKey?: string): Identity {
   const identity: Identity = { [`dagster/${kind}_name`]: name };
-  if (scheduledFor !== undefined) {
-    const time = new Date(scheduledFor).toISOString();
+  if (scheduled) {
+    const time = new Date(scheduled.time).toISOString();
     identity["dagster/scheduled_execution_time"] = time.replace(/(\.000)?Z$/, "+00:00");
   }
   if (runKey) identity["dagster/run_key"] = runKey;
-  else if (scheduledFor === undefined) identity["daglens/request"] = randomUUID();
+  else if (!scheduled) identity["daglens/request"] = randomUUID();
   return identity;
 }
 

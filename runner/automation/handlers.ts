@@ -9,14 +9,13 @@ import { outcomeOf, refusal } from "../problem-error.ts";
 import type { Worker } from "../python/worker.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerFacts } from "./calls.ts";
-import { systemClock } from "./clock.ts";
-import { describeTrigger, evaluate, memoryOf } from "./evaluate.ts";
+import { describeTrigger, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
 import { Tickers } from "./tickers.ts";
 import { TriggerStore } from "./trigger-store.ts";
 
-export function automationHandlers(runner: Runner, clock = systemClock): Handlers<TriggerCalls> {
+export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
   const { project } = runner;
-  const tickers = new Tickers(runner, clock);
+  const tickers = new Tickers(runner);
 
   function stored(trigger: Trigger): TriggerStore | undefined {
     const history = project.histories.current;
@@ -36,7 +35,7 @@ export function automationHandlers(runner: Runner, clock = systemClock): Handler
     return outcomeOf(() =>
       project.withPython(runtime, ({ history }) =>
         project.ask({ runtime, location: trigger.location }, async (host) => {
-          const facts = await describeTrigger(host, trigger, clock.now());
+          const facts = await describeTrigger(host, trigger, Date.now());
           return work(new TriggerStore(history.database, trigger), facts, host);
         }),
       ),
@@ -53,7 +52,7 @@ export function automationHandlers(runner: Runner, clock = systemClock): Handler
               ...sensors.map(({ name }): Trigger => ({ location, kind: "sensor", name })),
             ].map(async (trigger) => {
               const store = new TriggerStore(history.database, trigger);
-              const facts = await describeTrigger(host, trigger, clock.now());
+              const facts = await describeTrigger(host, trigger, Date.now());
               const { timetable, intervalSeconds } = facts;
               const { cursor } = memoryOf(store.record, facts);
               return { ...tickers.status(store), timetable, intervalSeconds, cursor };
@@ -66,7 +65,7 @@ export function automationHandlers(runner: Runner, clock = systemClock): Handler
     startTrigger: (request) =>
       withTrigger(request, (store, { timetable, intervalSeconds }) => {
         if (request.trigger.kind === "sensor" && intervalSeconds === undefined) throw notEvaluated();
-        const now = clock.now();
+        const now = Date.now();
         if (!store.record.on) {
           store.update({ on: true, startedAt: now, settledAt: now, timetable, intervalSeconds });
         }
@@ -91,8 +90,8 @@ export function automationHandlers(runner: Runner, clock = systemClock): Handler
         if (!facts.timetable && facts.intervalSeconds === undefined) throw notEvaluated();
         const memory = memoryOf(store.record, facts);
         const { tick } = await evaluate(host, store, {
-          at: clock.now(),
-          scheduledFor: facts.timetable && (time ?? facts.timetable.next[0]),
+          at: Date.now(),
+          scheduled: scheduledTime(facts, time ?? facts.timetable?.next[0]),
           memory: { ...memory, cursor: cursor ?? memory.cursor },
           test: true,
         });
@@ -101,7 +100,7 @@ export function automationHandlers(runner: Runner, clock = systemClock): Handler
 
     setCursor: ({ cursor, ...request }) =>
       withTrigger(request, (store) => {
-        store.update({ cursor, cursorAt: clock.now() });
+        store.update({ cursor, cursorAt: Date.now() });
         return changed(store);
       }),
 

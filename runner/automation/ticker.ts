@@ -4,14 +4,13 @@ import { problemOf } from "../problem-error.ts";
 import { fingerprintOf } from "../python/warm-python.ts";
 import type { Runner } from "../runner.ts";
 import { errorOf } from "../runs/step-process.ts";
-import type { Clock } from "./clock.ts";
 import { emptyTick } from "./evaluate.ts";
 import type { RunQueue, RunSource } from "./run-queue.ts";
 import type { TriggerStore } from "./trigger-store.ts";
 import { scheduleTurn, sensorTurn } from "./turns.ts";
 
 // Timers stand still while the machine sleeps, so none is set further ahead than this.
-const lookMs = 3_000;
+const lookMs = 1_000;
 // Code that does not load is most likely being edited.
 const retryMs = 30_000;
 
@@ -21,17 +20,15 @@ export class Ticker implements RunSource {
   site?: Site;
   private readonly runner: Runner;
   private readonly queue: RunQueue;
-  private readonly clock: Clock;
   private due = 0;
   private sources = { files: [] as string[], fingerprint: "" };
   private isBusy = false;
-  private cancelTimer?: () => void;
+  private timer?: NodeJS.Timeout;
 
-  constructor(store: TriggerStore, runner: Runner, queue: RunQueue, clock: Clock) {
+  constructor(store: TriggerStore, runner: Runner, queue: RunQueue) {
     this.store = store;
     this.runner = runner;
     this.queue = queue;
-    this.clock = clock;
   }
 
   start(runtime: Runtime): void {
@@ -42,7 +39,7 @@ export class Ticker implements RunSource {
   /** A turn that has begun is finished and stored. */
   stop(): void {
     this.site = undefined;
-    this.cancelTimer?.();
+    clearTimeout(this.timer);
   }
 
   hurry(): void {
@@ -51,11 +48,11 @@ export class Ticker implements RunSource {
   }
 
   private look(): void {
-    this.cancelTimer?.();
+    clearTimeout(this.timer);
     if (!this.site || this.isBusy) return;
-    const wait = this.due - this.clock.now();
+    const wait = this.due - Date.now();
     if (wait > 0 && fingerprintOf(this.sources.files) === this.sources.fingerprint) {
-      this.cancelTimer = this.clock.after(Math.min(wait, lookMs), () => this.look());
+      this.timer = setTimeout(() => this.look(), Math.min(wait, lookMs));
       return;
     }
     this.isBusy = true;
@@ -72,7 +69,7 @@ export class Ticker implements RunSource {
   }
 
   private async takeTurn(site: Site): Promise<void> {
-    const { store, clock } = this;
+    const { store } = this;
     const { project } = this.runner;
     const take = store.trigger.kind === "schedule" ? scheduleTurn : sensorTurn;
     // A call to `hurry` in mid-turn lowers this again.
@@ -82,15 +79,15 @@ export class Ticker implements RunSource {
       await project.withPython(site.runtime, async ({ history }) => {
         // The project has moved to another Dagster instance, in which nobody turned this on.
         if (history.database !== store.database) return this.stop();
-        const turn = await project.ask(site, (host) => take(host, store, clock));
+        const turn = await project.ask(site, (host) => take(host, store));
         turn.commit();
         this.due = Math.min(this.due, turn.due);
         if (String(turn.files) !== String(this.sources.files)) this.watch(turn.files);
         this.queue.drain(this);
       });
     } catch (thrown) {
-      this.due = Math.min(this.due, clock.now() + retryMs);
-      store.commit({}, emptyTick(clock.now(), { error: errorOf(thrown) }));
+      this.due = Math.min(this.due, Date.now() + retryMs);
+      store.commit({}, emptyTick(Date.now(), { error: errorOf(thrown) }));
     }
   }
 

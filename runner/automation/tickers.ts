@@ -2,7 +2,6 @@
 import { triggerId, type TriggerStatus } from "../../common/model/trigger.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import type { Runner } from "../runner.ts";
-import type { Clock } from "./clock.ts";
 import { RunQueue } from "./run-queue.ts";
 import { Ticker } from "./ticker.ts";
 import type { TriggerStore } from "./trigger-store.ts";
@@ -12,11 +11,9 @@ export class Tickers {
   private readonly tickers = new Map<string, Ticker>();
   private readonly runner: Runner;
   private readonly queue: RunQueue;
-  private readonly clock: Clock;
 
-  constructor(runner: Runner, clock: Clock) {
+  constructor(runner: Runner) {
     this.runner = runner;
-    this.clock = clock;
     this.queue = new RunQueue(runner);
     runner.lifetime.attendance.onDeserted(() => {
       for (const ticker of this.tickers.values()) ticker.stop();
@@ -34,7 +31,7 @@ export class Tickers {
   /** Does nothing if no client attends, or if the trigger ticks already. */
   start(store: TriggerStore, runtime: Runtime): void {
     if (!this.runner.lifetime.attendance.isAttended || this.find(store)?.site) return;
-    const ticker = this.find(store) ?? new Ticker(store, this.runner, this.queue, this.clock);
+    const ticker = this.find(store) ?? new Ticker(store, this.runner, this.queue);
     this.tickers.set(keyOf(store), ticker);
     ticker.start(runtime);
   }

@@ -160,6 +160,6 @@ export class TriggerStore {
   }
 }
 
-function isIdle({ scheduledFor, requests, effects }: Tick): boolean {
-  return scheduledFor === undefined && requests.length + effects.length === 0;
+function isIdle({ scheduled, requests, effects }: Tick): boolean {
+  return scheduled === undefined && requests.length + effects.length === 0;
 }

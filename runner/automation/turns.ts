@@ -1,8 +1,7 @@
 /** One look at a trigger that is on, in a worker that has just imported the code. */
 import { maxMissedTicks } from "../../common/model/trigger.ts";
 import type { Worker } from "../python/worker.ts";
-import type { Clock } from "./clock.ts";
-import { describeTrigger, emptyTick, evaluate, memoryOf } from "./evaluate.ts";
+import { describeTrigger, emptyTick, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
 import { judgeTimes } from "./lateness.ts";
 import type { TriggerStore } from "./trigger-store.ts";
 
@@ -16,23 +15,22 @@ export interface Turn {
 
 const daemonPollMs = 5_000;
 
-export async function scheduleTurn(host: Worker, store: TriggerStore, clock: Clock): Promise<Turn> {
+export async function scheduleTurn(host: Worker, store: TriggerStore): Promise<Turn> {
   const { record } = store;
-  const at = clock.now();
+  const at = Date.now();
   const facts = await describeTrigger(host, store.trigger, at, record.settledAt);
   const { due, missed, settledAt } = judgeTimes(record, facts, at);
   const { timetable, files } = facts;
 
   const isOwed = due === undefined || due.by === "daemon-soon";
-  const scheduledFor = isOwed ? record.owed[0] : due.time;
+  const time = isOwed ? record.owed[0] : due.time;
+  const scheduled = scheduledTime(facts, time);
   const tick =
     due?.by === "daemon"
-      ? emptyTick(at, { scheduledFor, skipReason: "The Dagster daemon fired this tick." })
-      : scheduledFor === undefined
-        ? undefined
-        : await evaluate(host, store, { at, scheduledFor });
+      ? emptyTick(at, { scheduled, skipReason: "The Dagster daemon fired this tick." })
+      : scheduled && (await evaluate(host, store, { at, scheduled }));
 
-  const hasMoreOwed = record.owed.some((time) => time !== scheduledFor);
+  const hasMoreOwed = record.owed.some((owed) => owed !== time);
   const next = due?.by === "daemon-soon" ? at + daemonPollMs : (timetable?.next[0] ?? Infinity);
   return {
     due: hasMoreOwed ? at : next,
@@ -44,16 +42,16 @@ export async function scheduleTurn(host: Worker, store: TriggerStore, clock: Clo
         timetable,
         settledAt: Math.max(settledAt, latest.settledAt),
         missed: latest.on ? [...latest.missed, ...missed].slice(-maxMissedTicks) : [],
-        owed: latest.owed.filter((time) => time !== scheduledFor),
+        owed: latest.owed.filter((owed) => owed !== time),
       };
       store.commit(change, tick, { catchUp: isOwed });
     },
   };
 }
 
-export async function sensorTurn(host: Worker, store: TriggerStore, clock: Clock): Promise<Turn> {
+export async function sensorTurn(host: Worker, store: TriggerStore): Promise<Turn> {
   const { record } = store;
-  const at = clock.now();
+  const at = Date.now();
   const facts = await describeTrigger(host, store.trigger, at);
   const { intervalSeconds = 0 } = facts;
   const pace = { due: at + Math.max(1, intervalSeconds) * 1000, files: [] };

@@ -21,7 +21,7 @@ from daglens_worker.current.keys import check_json, key_texts
 from daglens_worker.current.run_config import plain_json
 from daglens_worker.current.run_origins import claim_runs
 from daglens_worker.errors import describe_error_info, refuse
-from daglens_worker.user_code import is_user_file
+from daglens_worker.user_code import is_user_file, module_file
 
 NEXT_TIMES = 5
 CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
@@ -29,9 +29,9 @@ CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
 
 def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
     repository, trigger = find(kind, name)
-    files = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
+    files = (module_file(module) for module in list(sys.modules.values()))
     facts = {
-        "files": sorted({file for file in files if file and is_user_file(file)}),
+        "files": sorted({file for file in files if is_user_file(file)}),
         "daemon": daemon.describe(repository.definition.name, kind, trigger, limit),
     }
     if kind == "sensor":
