@@ -10,7 +10,7 @@ from typing import Any, Sequence
 import dagster as dg
 
 from daglens_worker.current.instance import instance
-from daglens_worker.current.keys import key_text
+from daglens_worker.shared.keys import key_text
 
 
 def watch(test: bool) -> list[str]:

@@ -17,8 +17,8 @@ from daglens_worker.channel import Json, present
 from daglens_worker.current import daemon, tick_effects
 from daglens_worker.current.definitions import Repository, repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.current.keys import check_json, key_texts
-from daglens_worker.current.run_config import plain_json
+from daglens_worker.shared.keys import check_json, key_texts
+from daglens_worker.shared.config import plain_json
 from daglens_worker.current.run_origins import claim_runs
 from daglens_worker.errors import describe_error_info, refuse
 from daglens_worker.user_code import is_user_file, module_file

@@ -1,0 +1,127 @@
+/** Daglens beside Dagster's real daemon, on one instance. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { describeTick } from "../../common/model/trigger-words.ts";
+import { project as newProject } from "../support/fixtures.ts";
+import { definitions, type Project } from "../support/project.ts";
+import { Automated } from "./automated.ts";
+
+const hourMs = 3_600_000;
+// Half a day ago, so that no other time of the schedules comes round during the test.
+const time = (Math.floor(Date.now() / hourMs) - 12) * hourMs;
+
+const files = {
+  ...definitions(`
+    @dg.op
+    def nothing(): ...
+
+    @dg.job
+    def work():
+        nothing()
+
+    @dg.sensor(job=work, minimum_interval_seconds=1)
+    def shared(context):
+        words = open("words.txt").read().split()
+        new = words[int(context.cursor or 0):]
+        context.update_cursor(str(len(words)))
+        return [dg.RunRequest(tags={"word": word}) for word in new]
+
+    cron = "0 ${new Date(time).getUTCHours()} * * *"
+    schedules = [dg.ScheduleDefinition(name=name, job=work, cron_schedule=cron) for name in ("ours", "theirs")]
+    defs = dg.Definitions(schedules=schedules, sensors=[shared])`),
+  "words.txt": "one",
+  // The daemon's runs need only exist, so they stay in its queue.
+  "../dagster/dagster.yaml": `
+    telemetry: {enabled: false}
+    run_coordinator:
+      module: dagster.core.run_coordinator
+      class: QueuedRunCoordinator
+      config: {max_concurrent_runs: 0}`,
+};
+
+test("a tick fires once, whether the daemon or Daglens gets to it first", async () => {
+  const project = newProject(files);
+  const automated = new Automated(project);
+  const [ours, theirs] = [automated.schedule("ours"), automated.schedule("theirs")];
+  const shared = automated.sensor("shared");
+  await automated.startRunner();
+  await automated.openWindow();
+
+  automated.setClock(time - 60_000);
+  await ours.start();
+  await ours.reach(time);
+
+  const stopDaemon = await startDaemon(project);
+  const doneTicks = "select count(distinct selector_id) from job_ticks where status = 'SUCCESS'";
+  await expect.poll(() => query(project, "schedules", doneTicks), { timeout: 200_000 }).toEqual([3]);
+
+  automated.setClock(time - 60_000);
+  await theirs.start();
+  await theirs.reach(time);
+  expect(await theirs.outcomes()).toEqual(["skipped: The Dagster daemon fired this tick."]);
+  expect(runTags(project, "dagster/schedule_name")).toEqual(["ours", "theirs"]);
+
+  for (const schedule of [ours, theirs]) await schedule.stop();
+  automated.setClock(Date.now());
+  await shared.start();
+  expect((await shared.tickNow()).skipReason).toBe("The Dagster daemon is running this sensor.");
+
+  // With no heartbeat left, Daglens carries on from the daemon's cursor, and hands it back.
+  await stopDaemon();
+  query(project, "history", "delete from daemon_heartbeats returning 1");
+  project.write({ "words.txt": "one two" });
+  expect(describeTick(await shared.nextTick())).toBe("1 run launched");
+  expect(runTags(project, "word")).toEqual(["one", "two"]);
+  const cursors = "select job_body ->> '$.job_specific_data.cursor' from jobs where job_type = 'SENSOR'";
+  expect(query(project, "schedules", cursors)).toEqual(["2"]);
+});
+
+/** Everything is turned on as of yesterday, so the daemon has a tick to catch up on at once. */
+async function startDaemon(project: Project) {
+  const source = `
+import time
+from dagster import DagsterInstance
+from dagster._core.workspace.context import WorkspaceProcessContext
+from dagster._core.workspace.load_target import PythonFileTarget
+from dagster._daemon.cli import main
+
+instance = DagsterInstance.get()
+target = PythonFileTarget("definitions.py", None, ${JSON.stringify(project.root)}, None)
+with WorkspaceProcessContext(instance, target) as workspace:
+    (location,) = workspace.create_request_context().code_locations
+    (repository,) = location.get_repositories().values()
+    instance.start_sensor(repository.get_sensor("shared"))
+    for schedule in repository.get_schedules():
+        state = instance.start_schedule(schedule)
+        since = state.instigator_data._replace(start_timestamp=time.time() - 86400)
+        instance.update_instigator_state(state.with_data(since))
+main()`;
+  const args = ["-c", source, "run", "-f", "definitions.py", "-d", project.root];
+  const options = { cwd: project.root, env: project.env, detached: true, stdio: "ignore" } as const;
+  const daemon = spawn(project.python, args, options);
+  const exit = once(daemon, "exit");
+  const stop = async () => {
+    if (daemon.exitCode === null && daemon.signalCode === null) process.kill(-daemon.pid!, "SIGKILL");
+    await exit;
+  };
+  onTestFinished(stop);
+  await once(daemon, "spawn");
+  return stop;
+}
+
+function runTags(project: Project, key: string) {
+  return query(project, "history", `select value from run_tags where key = '${key}' order by 1`);
+}
+
+function query(project: Project, folder: "history" | "schedules", sql: string) {
+  const file = folder === "history" ? "runs.db" : "schedules.db";
+  const database = new Sqlite(join(project.dagsterHome, folder, file));
+  try {
+    return database.prepare(sql).pluck().all();
+  } finally {
+    database.close();
+  }
+}

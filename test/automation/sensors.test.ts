@@ -1,0 +1,210 @@
+import { afterEach, beforeAll, describe, expect, test } from "vitest";
+import { describeTick } from "../../common/model/trigger-words.ts";
+import { sharedProject } from "../support/fixtures.ts";
+import { definitions } from "../support/project.ts";
+import { Automated } from "./automated.ts";
+
+const files = definitions(`
+  import os, time
+
+  @dg.op
+  def say(context):
+      note(context.run_tags["text"])
+      while os.path.exists("hold"):
+          time.sleep(0.05)
+
+  @dg.job
+  def saying():
+      say()
+
+  @dg.op
+  def crash():
+      raise ValueError("broken")
+
+  @dg.job
+  def crashing():
+      crash()
+
+  def words():
+      return open("words.txt").read().split()
+
+  @dg.sensor(job=saying)
+  def keyed():
+      return [dg.RunRequest(word, tags={"text": word}) for word in words()]
+
+  class Loudness(dg.ConfigurableResource):
+      marks: str
+
+  @dg.sensor(job=saying)
+  def counting(context, loudness: Loudness):
+      new = words()[int(context.cursor or 0):]
+      context.update_cursor(str(len(words())))
+      if "oops" in new:
+          raise ValueError("oops")
+      return [dg.RunRequest(tags={"text": w + loudness.marks}) for w in new] or dg.SkipReason("Nothing new.")
+
+  shops = dg.DynamicPartitionsDefinition(name="shops")
+
+  @dg.asset(partitions_def=shops)
+  def sales(context):
+      note(f"sales {context.partition_key}")
+
+  @dg.asset(partitions_def=shops)
+  def stock(context):
+      note(f"stock {context.partition_key}")
+
+  @dg.sensor(target=[sales, stock])
+  def new_shops(context):
+      context.instance.add_dynamic_partitions("shops", ["direct"])
+      return dg.SensorResult(
+          run_requests=[dg.RunRequest(key, partition_key=key, asset_selection=[sales.key]) for key in ("direct", "asked")],
+          dynamic_partitions_requests=[shops.build_add_request(["asked"])],
+          asset_events=[dg.AssetObservation("shop_list")],
+      )
+
+  @dg.asset
+  def prices(): ...
+
+  @dg.asset_sensor(asset_key=prices.key, job=saying)
+  def on_prices(context, event):
+      return dg.RunRequest(tags={"text": "new prices"})
+
+  @dg.run_status_sensor(run_status=dg.DagsterRunStatus.FAILURE, monitored_jobs=[crashing], request_job=saying)
+  def after_crash(context):
+      return dg.RunRequest(tags={"text": f"after {context.dagster_run.job_name}"})
+
+  @dg.run_failure_sensor
+  def alarm(context):
+      note(f"alarm {context.get_step_failure_events()[0].step_key}")
+      raise OSError("no signal")
+
+  conditions = dg.AutomationConditionSensorDefinition("conditions", target=[prices])
+
+  defs = dg.Definitions(
+      assets=[sales, stock, prices],
+      jobs=[saying, crashing],
+      sensors=[keyed, counting, new_shops, on_prices, after_crash, alarm, conditions],
+      schedules=[dg.ScheduleDefinition(name="nightly", target=[prices], cron_schedule="0 2 * * *")],
+      resources={"loudness": Loudness(marks="!")},
+  )`);
+
+function openProject(environment: string) {
+  const project = sharedProject(files, { environment });
+  const automated = new Automated(project);
+  beforeAll(async () => {
+    await automated.startRunner();
+    await automated.openWindow();
+  });
+  afterEach(async () => {
+    const { calls } = await project.runner();
+    for (const trigger of await calls.triggers()) await calls.stopTrigger(trigger);
+    project.remove("out.txt", "hold");
+  });
+  return { project, automated };
+}
+
+/** These lean on the parts of Dagster that change most between versions. */
+function testDagsterFeatures({ project, automated }: ReturnType<typeof openProject>) {
+  test("dynamic partitions are added for a tick's runs, but not by a test tick", async () => {
+    const sensor = automated.sensor("new_shops");
+    const effects = [
+      "add partition direct to shops",
+      "record an event for shop_list",
+      "add partition asked to shops",
+    ];
+    expect((await sensor.test()).effects).toEqual(effects);
+
+    await sensor.start();
+    expect((await sensor.tickNow()).effects).toEqual(effects);
+    expect(project.notes().sort()).toEqual(["sales asked", "sales direct"]);
+  });
+
+  test("run-status and failure sensors react once to a failed run", async () => {
+    const sensors = [automated.sensor("after_crash"), automated.sensor("alarm")] as const;
+    for (const sensor of sensors) await sensor.start().then(() => sensor.tickNow());
+    await project.run({ selection: { kind: "job", name: "crashing" } });
+
+    await sensors[0].nextTick();
+    expect(describeTick(await sensors[1].tickNow())).toBe("failed: OSError: no signal");
+    await sensors[0].nextTick();
+    await sensors[1].tickNow();
+    expect(project.notes().sort()).toEqual(["after crashing", "alarm crash"]);
+  });
+
+  test("a schedule of assets fires, and an asset sensor follows it", async () => {
+    const [nightly, sensor] = [automated.schedule("nightly"), automated.sensor("on_prices")];
+    await nightly.reach((await nightly.start()).timetable!.next[0]!);
+    expect((await nightly.runsEnded())[0]!.summary.title).toBe("prices");
+
+    await sensor.start();
+    await sensor.tickNow();
+    await sensor.nextTick();
+    expect(project.notes()).toEqual(["new prices"]);
+  });
+}
+
+describe("on Dagster 1.9", () => testDagsterFeatures(openProject("dagster-1.9")));
+
+describe("on the current Dagster", () => {
+  const { project, automated } = openProject("current");
+  const daglens = (...args: string[]) => project.daglens("sensor", ...args, "-f", "definitions.py");
+  testDagsterFeatures({ project, automated });
+
+  test("a run key launches once, within a tick and across ticks", async () => {
+    const keyed = automated.sensor("keyed");
+    project.write({ "words.txt": "a a" });
+    await keyed.start();
+    await keyed.tickNow();
+    project.write({ "words.txt": "a b" });
+    expect(describeTick(await keyed.nextTick())).toBe("1 run launched, 1 request had run already");
+    expect(project.notes()).toEqual(["a", "b"]);
+  });
+
+  test("a cursor moves with each tick, but not with a test or a failure", async () => {
+    const counting = automated.sensor("counting");
+    project.write({ "words.txt": "one" });
+    expect(await daglens("test", "counting")).toEqual({
+      code: 0,
+      output: "counting would launch 1 run\n  run saying\n  cursor 1\n",
+    });
+    await counting.start();
+    await counting.tickNow();
+    await counting.nextTick();
+    expect(await counting.nextTick()).toMatchObject({ skipReason: "Nothing new.", count: 2 });
+
+    project.write({ "words.txt": "one oops two" });
+    expect(await counting.nextTick()).toMatchObject({ error: { message: "oops" }, cursor: "1" });
+    expect(await daglens("cursor", "counting", "--set", "2")).toEqual({ code: 0, output: "2\n" });
+    await counting.nextTick();
+    expect(project.notes()).toEqual(["one!", "two!"]);
+  });
+
+  test("requests wait their turn, outlast broken code, and are dropped with the switch", async () => {
+    const keyed = automated.sensor("keyed");
+    const waiting = async () => (await keyed.status())?.waitingRuns;
+    project.write({ "words.txt": "c d e f g", hold: "" });
+    await keyed.start();
+    await expect.poll(() => project.notes()).toHaveLength(4);
+    expect(await waiting()).toBe(1);
+
+    project.edit("definitions.py", "import os, time", "import os, time, (");
+    project.remove("hold");
+    automated.setClock(automated.now + 60_000);
+    await expect.poll(async () => (await keyed.outcomes()).at(-1)).toMatch(/^failed: SyntaxError/);
+    expect(await waiting()).toBe(1);
+    project.edit("definitions.py", "import os, time, (", "import os, time");
+    await keyed.nextTick();
+    expect(project.notes().sort()).toEqual(["c", "d", "e", "f", "g"]);
+
+    project.write({ "words.txt": "h i j k l m", hold: "" });
+    automated.setClock(automated.now + 60_000);
+    await expect.poll(() => project.notes()).toHaveLength(9);
+    await keyed.stop();
+    expect((await keyed.outcomes()).at(-1)).toBe("4 runs launched, 2 runs dropped");
+  });
+
+  test("automation conditions are listed as not evaluated, and cannot be turned on", async () => {
+    expect((await daglens("list")).output).toMatch(/^conditions +off +Not evaluated$/m);
+    expect(await daglens("start", "conditions")).toMatchObject({ code: 2 });
+  });
+});
