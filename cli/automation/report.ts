@@ -44,7 +44,9 @@ export function testReport({ name }: Trigger, tick: Tick): string {
   const frame = tick.error && userFrame(tick.error);
   const requests = tick.requests.flatMap((request) => [
     `run ${requestLine(request)}`,
-    ...(Object.keys(request.config).length > 0 ? [`  config ${JSON.stringify(request.config)}`] : []),
+    ...(Object.keys(request.config).length > 0
+      ? [`  config ${JSON.stringify(request.config)}`]
+      : []),
   ]);
   const details = [
     frame && `${frame.file}:${frame.line}  ${frame.code}`,
@@ -58,8 +60,8 @@ export function testReport({ name }: Trigger, tick: Tick): string {
 }
 
 function requestLine(request: RunRequest): string {
-  const { runKey, run, cause } = request;
-  const parts = [run && shortId({ id: run }), words.describeRequest(request), runKey && `key ${runKey}`];
+  const { run, cause } = request;
+  const parts = [run && shortId({ id: run }), words.describeRequest(request)];
   return [...parts, cause?.replaceAll(/\s*\n\s*/g, " ")].filter(Boolean).join("  ");
 }
 
@@ -69,12 +71,12 @@ function cadence({ timetable, intervalSeconds }: TriggerStatus): string {
 }
 
 function nextTime({ timetable }: TriggerStatus): string | undefined {
-  const next = timetable?.next.find((time) => time > Date.now());
-  return timetable && next ? words.describeTime(next, timetable.timezone) : undefined;
+  const time = timetable?.next.find((each) => each > Date.now());
+  return timetable && time ? words.describeTime({ ...timetable, time }) : undefined;
 }
 
 function tickTime({ scheduled }: Tick): string | undefined {
-  return scheduled && words.describeTime(scheduled.time, scheduled.timezone);
+  return scheduled && words.describeTime(scheduled);
 }
 
 function localTime(time: number): string {

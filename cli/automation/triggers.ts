@@ -77,7 +77,9 @@ export function settleMissed(
     const { run } = flags;
     const times = run ? { all: missed, latest: missed.slice(-1), none: [] }[run] : missed;
     if (run) await calls.settleMissed({ trigger, run });
-    const lines = times.map((time) => describeTime(time, timetable?.timezone ?? "UTC"));
+    const lines = times.map((time) =>
+      describeTime({ time, timezone: timetable?.timezone ?? "UTC" }),
+    );
     const when = state === "on" ? "" : " once the schedule is resumed";
     const summary = run
       ? `${describeMissed(times)} will run${when}.`

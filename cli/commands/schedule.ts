@@ -7,7 +7,11 @@ export function addScheduleCommand(program: Command): void {
   test.option("--at <time>", "as if scheduled for this ISO time; the next tick by default", time);
   addNamed("missed", "list the ticks that passed while nothing was ticking")
     .addOption(
-      new Option("--run <which>", "run these, and forget the rest").choices(["latest", "all", "none"]),
+      new Option("--run <which>", "run these, and forget the rest").choices([
+        "latest",
+        "all",
+        "none",
+      ]),
     )
     .action(settleMissed);
 }

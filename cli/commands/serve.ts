@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
+import { resumeTriggers } from "../automation/resume.ts";
 import { Refusal } from "../exit.ts";
 import { resolveLocations, withLocationFlags, type LocationFlags } from "../location.ts";
 import { runtimeFor, valueOf, withPythonFlag, withRunner, type PythonFlags } from "../runner.ts";
@@ -12,7 +13,7 @@ type ServeFlags = LocationFlags & PythonFlags;
 export function addServeCommand(program: Command): void {
   const command = program
     .command("serve")
-    .description("keep the runner warm, so that each launch starts at once");
+    .description("keep the runner warm, and the schedules and sensors ticking");
   withPythonFlag(withLocationFlags(command)).action(serve);
 }
 
@@ -26,6 +27,7 @@ async function serve(flags: ServeFlags): Promise<void> {
     withRunner(root, async (runner) => {
       for (const location of locations.filter((each) => each.root === root)) {
         await warm(runner, location, flags);
+        await resumeTriggers(runner, { runtime: runtimeFor(location, flags), location });
       }
       if (--warming === 0) console.log("ready");
       if (!(await Promise.race([stopped, runner.closed]))) {

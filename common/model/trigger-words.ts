@@ -1,11 +1,12 @@
 /** Words for triggers and their ticks, shared by the terminal, the lenses and the views. */
 import { errorHeadline } from "./python-error.ts";
-import { maxMissedTicks, type RunRequest, type Tick, type TriggerStatus } from "./trigger.ts";
+import { maxMissedTicks, type RunRequest, type ScheduledTime } from "./trigger.ts";
+import type { Tick, TriggerStatus } from "./trigger.ts";
 
 const requestStates = ["launched", "waiting", "refused", "dropped"] as const;
 
 /** "2025-03-30 02:00 Europe/Berlin": a schedule's times are shown in its own zone. */
-export function describeTime(time: number, timezone: string): string {
+export function describeTime({ time, timezone }: ScheduledTime): string {
   const style = { dateStyle: "short", timeStyle: "short", timeZone: timezone } as const;
   return `${new Date(time).toLocaleString("sv", style)} ${timezone}`;
 }
@@ -45,12 +46,14 @@ export function describeTick(tick: Tick, { test = false } = {}): string {
   return [test ? "would skip" : "skipped", known[0] ?? skipReason].filter(Boolean).join(": ");
 }
 
-export function describeRequest({ selection, partition }: RunRequest): string {
+/** The job, the partition, and the run key if that says more. */
+export function describeRequest({ selection, partition, runKey }: RunRequest): string {
   // Dagster names the jobs that it makes up with two underscores.
   const job = selection.name?.startsWith("__") ? undefined : selection.name;
   const assets = selection.assets?.join(", ");
   const what = job && assets ? `${job} (${assets})` : (job ?? assets);
-  return [what, partition].filter(Boolean).join(" ");
+  const key = runKey && runKey !== partition && `[${runKey}]`;
+  return [what, partition, key].filter(Boolean).join(" ");
 }
 
 export function plural(count: number, noun: string): string {

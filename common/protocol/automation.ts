@@ -1,4 +1,4 @@
-/** The runner's calls and events for schedules and sensors. */
+/** Schedules and sensors in each contract: the runner's, the editor's commands and the page's. */
 import type { Tick, Trigger, TriggerStatus } from "../model/trigger.ts";
 import type { Outcome } from "./problem.ts";
 import type { Runtime, Site } from "./runner.ts";
@@ -47,4 +47,24 @@ export interface TriggerCalls {
 
 export interface AutomationEvents {
   onTriggersChanged(nothing: undefined): void;
+}
+
+export interface TriggerCommands {
+  /** Opens the page, at this trigger if one is given. */
+  "daglens.showAutomation": Trigger | undefined;
+  "daglens.testTick": Trigger;
+  /** Also resumes one that is paused. */
+  "daglens.startTrigger": Trigger;
+  "daglens.stopTrigger": Trigger;
+  "daglens.resumeTriggers": undefined;
+  "daglens.settleMissed": { trigger: Trigger; run: MissedChoice };
+}
+
+export interface TriggerPageCalls extends Pick<TriggerCalls, "triggers" | "ticks"> {
+  testTick(trigger: Trigger): Promise<Outcome<Tick>>;
+  setCursor(request: { trigger: Trigger; cursor?: string }): Promise<Outcome<TriggerStatus>>;
+}
+
+export interface TriggerPageEvents {
+  onTriggers(statuses: TriggerStatus[]): void;
 }

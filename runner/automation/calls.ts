@@ -51,7 +51,7 @@ const Evaluation = z.object({
   effects: texts,
   skipReason: z.optional(z.string()),
   cursor: z.optional(z.string()),
-  /** A failure after which the cursor still moves on, so that an alert is not sent twice. */
+  /** A run-status sensor that fails gives a cursor too, so that no alert is sent twice. */
   error: z.optional(PythonError),
 });
 

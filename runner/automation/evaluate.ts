@@ -38,7 +38,10 @@ export function memoryOf(record: TriggerRecord, { daemon }: TriggerFacts): Senso
     : { cursor, lastRunKey, tickedAt, startedAt };
 }
 
-export function scheduledTime({ timetable }: TriggerFacts, time?: number): ScheduledTime | undefined {
+export function scheduledTime(
+  { timetable }: TriggerFacts,
+  time?: number,
+): ScheduledTime | undefined {
   return timetable && time !== undefined ? { time, timezone: timetable.timezone } : undefined;
 }
 
@@ -89,7 +92,7 @@ function identityOf({ kind, name }: Trigger, scheduled?: ScheduledTime, runKey?:
   const identity: Identity = { [`dagster/${kind}_name`]: name };
   if (scheduled) {
     const time = new Date(scheduled.time).toISOString();
-    identity["dagster/scheduled_execution_time"] = time.replace(/(\.000)?Z$/, "+00:00");
+    identity[".dagster/scheduled_execution_time"] = time.replace(/(\.000)?Z$/, "+00:00");
   }
   if (runKey) identity["dagster/run_key"] = runKey;
   else if (!scheduled) identity["daglens/request"] = randomUUID();

@@ -64,7 +64,8 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
 
     startTrigger: (request) =>
       withTrigger(request, (store, { timetable, intervalSeconds }) => {
-        if (request.trigger.kind === "sensor" && intervalSeconds === undefined) throw notEvaluated();
+        if (request.trigger.kind === "sensor" && intervalSeconds === undefined)
+          throw notEvaluated();
         const now = Date.now();
         if (!store.record.on) {
           store.update({ on: true, startedAt: now, settledAt: now, timetable, intervalSeconds });

@@ -58,7 +58,9 @@ export class RunQueue {
     if (existing) return { state: "launched", run: existing };
 
     const { runtime } = site;
-    const launched = await outcomeOf(() => launcher.launch({ runtime, spec: specOf(site, request) }));
+    const launched = await outcomeOf(() =>
+      launcher.launch({ runtime, spec: specOf(site, request) }),
+    );
     if (!launched.ok) {
       // The request is not to blame for code that is half edited.
       const loaded = await outcomeOf(() => project.ask(site, () => Promise.resolve()));

@@ -56,7 +56,10 @@ export class TriggerStore {
 
   get record(): TriggerRecord {
     const { database, trigger, id } = this;
-    const [stored] = database.documents<TriggerRecord>("select json from triggers where id = ?", id);
+    const [stored] = database.documents<TriggerRecord>(
+      "select json from triggers where id = ?",
+      id,
+    );
     return stored ?? { trigger, on: false, settledAt: 0, missed: [], owed: [], cursorAt: 0 };
   }
 
@@ -119,7 +122,11 @@ export class TriggerStore {
 
   settle({ number, request }: WaitingRequest, result: Partial<RunRequest>): void {
     const json = JSON.stringify({ ...request, ...result });
-    this.database.run("update run_requests set waiting = 0, json = ? where number = ?", json, number);
+    this.database.run(
+      "update run_requests set waiting = 0, json = ? where number = ?",
+      json,
+      number,
+    );
   }
 
   private dropWaiting(): void {
@@ -134,7 +141,8 @@ export class TriggerStore {
     const { database, id } = this;
     const latest = "(select max(number) from ticks where trigger = ?)";
     const [last] = this.ticks(1);
-    const repeats = last && isIdle(last) && isIdle(tick) && describeTick(last) === describeTick(tick);
+    const repeats =
+      last && isIdle(last) && isIdle(tick) && describeTick(last) === describeTick(tick);
     if (repeats) database.run(`delete from ticks where number = ${latest}`, id);
 
     const json = JSON.stringify({ ...tick, requests: [], count: repeats ? last.count + 1 : 1 });

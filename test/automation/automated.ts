@@ -35,7 +35,11 @@ export class Automated {
     const runner = spawn(
       process.execPath,
       ["--import", clock, join(checkout, "dist", "runner.js"), root, dataFolder],
-      { cwd: dataFolder, env: { CLOCK_FILE: this.clockFile }, stdio: ["ignore", "pipe", "inherit"] },
+      {
+        cwd: dataFolder,
+        env: { CLOCK_FILE: this.clockFile },
+        stdio: ["ignore", "pipe", "inherit"],
+      },
     );
     await text(runner.stdout);
     await this.project.runner();
@@ -120,7 +124,9 @@ class Handle {
 
   async runsEnded() {
     await expect.poll(async () => (await this.status())?.waitingRuns).toBe(0);
-    const runs = (await this.ticks()).flatMap(({ requests }) => requests.flatMap(({ run }) => run ?? []));
+    const runs = (await this.ticks()).flatMap(({ requests }) =>
+      requests.flatMap(({ run }) => run ?? []),
+    );
     return Promise.all(runs.map((run) => this.owner.project.ended(run)));
   }
 

@@ -12,7 +12,10 @@ const project = sharedProject({}, { environment: "dbt", env: { DO_NOT_TRACK: "1"
 const automated = new Automated(project);
 
 function refresh(day: string) {
-  return project.run({ selection: { kind: "job", name: "refresh" }, partition: { kind: "key", key: day } });
+  return project.run({
+    selection: { kind: "job", name: "refresh" },
+    partition: { kind: "key", key: day },
+  });
 }
 
 /** The example, with more definitions after it. `extra` must be a `dg.Definitions`. */
@@ -46,7 +49,8 @@ test("a sensor loads a day when its file arrives, and only once", async () => {
 
 test("a dbt model builds as an asset, downstream of the trips", async () => {
   project.write({
-    "dbt/dbt_project.yml": "name: bikes\nprofile: bikes\nflags: {send_anonymous_usage_stats: false}",
+    "dbt/dbt_project.yml":
+      "name: bikes\nprofile: bikes\nflags: {send_anonymous_usage_stats: false}",
     "dbt/profiles.yml": `bikes: {target: dev, outputs: {dev: {type: duckdb, path: ${project.root}/data/warehouse.duckdb}}}`,
     "dbt/models/long_trips.sql": "select * from {{ source('main', 'trips') }} where minutes > 30",
     "dbt/models/schema.yml": dedent(`
@@ -68,17 +72,19 @@ test("a dbt model builds as an asset, downstream of the trips", async () => {
         yield from dbt.cli(["build"], context=context).stream()
 
     @dg.asset(deps=["long_trips"])
-    def shortest_long_trip():
+    def long_trip_count():
         with duckdb.connect(WAREHOUSE, read_only=True) as warehouse:
-            Path("out.txt").write_text(str(count(warehouse, "select min(minutes) from long_trips")))
+            Path("out.txt").write_text(str(count(warehouse, "select count(*) from long_trips")))
 
-    extra = dg.Definitions(assets=[models, shortest_long_trip], resources={"dbt": DbtCliResource("dbt")})`);
+    extra = dg.Definitions(assets=[models, long_trip_count], resources={"dbt": DbtCliResource("dbt")})`);
 
-  const selection = { kind: "query", query: "*shortest_long_trip" } as const;
+  const selection = { kind: "query", query: "*long_trip_count" } as const;
   const run = await project.run({ selection, partition: { kind: "key", key: "2025-06-01" } });
 
   expect(run.summary).toMatchObject({ state: "succeeded", failedChecks: 0 });
-  expect(project.notes()).toEqual(["31"]);
+  const logged = project.read("data/inbox/2025-06-01.jsonl").trim().split("\n");
+  const long = logged.filter((line) => JSON.parse(line).minutes > 30);
+  expect(project.notes()).toEqual([String(long.length)]);
   expect(await project.events(run.summary.id)).toContainEqual(
     expect.objectContaining({ type: "checked", asset: "long_trips", passed: true }),
   );

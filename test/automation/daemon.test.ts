@@ -56,7 +56,9 @@ test("a tick fires once, whether the daemon or Daglens gets to it first", async 
 
   const stopDaemon = await startDaemon(project);
   const doneTicks = "select count(distinct selector_id) from job_ticks where status = 'SUCCESS'";
-  await expect.poll(() => query(project, "schedules", doneTicks), { timeout: 200_000 }).toEqual([3]);
+  await expect
+    .poll(() => query(project, "schedules", doneTicks), { timeout: 200_000 })
+    .toEqual([3]);
 
   automated.setClock(time - 60_000);
   await theirs.start();
@@ -75,7 +77,8 @@ test("a tick fires once, whether the daemon or Daglens gets to it first", async 
   project.write({ "words.txt": "one two" });
   expect(describeTick(await shared.nextTick())).toBe("1 run launched");
   expect(runTags(project, "word")).toEqual(["one", "two"]);
-  const cursors = "select job_body ->> '$.job_specific_data.cursor' from jobs where job_type = 'SENSOR'";
+  const cursors =
+    "select job_body ->> '$.job_specific_data.cursor' from jobs where job_type = 'SENSOR'";
   expect(query(project, "schedules", cursors)).toEqual(["2"]);
 });
 
@@ -104,7 +107,8 @@ main()`;
   const daemon = spawn(project.python, args, options);
   const exit = once(daemon, "exit");
   const stop = async () => {
-    if (daemon.exitCode === null && daemon.signalCode === null) process.kill(-daemon.pid!, "SIGKILL");
+    if (daemon.exitCode === null && daemon.signalCode === null)
+      process.kill(-daemon.pid!, "SIGKILL");
     await exit;
   };
   onTestFinished(stop);

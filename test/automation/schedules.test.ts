@@ -93,7 +93,7 @@ test("a tick launches one run, with its scheduled time and Dagster's tags", asyn
   const [run] = await eager.runsEnded();
   expect(run!.tags).toMatchObject({
     "dagster/schedule_name": "eager",
-    "dagster/scheduled_execution_time": "2025-02-01T10:00:00+00:00",
+    ".dagster/scheduled_execution_time": "2025-02-01T10:00:00+00:00",
   });
 });
 
@@ -111,7 +111,7 @@ test("a time that daylight saving skips or repeats fires once", async () => {
 
 test("an hourly schedule keeps to real hours on the day that has 25", async () => {
   const next = await nextTimes("2025-10-25T22:30Z", "berlin_hourly");
-  const hours = next.map((time) => describeTime(time, "Europe/Berlin").slice(11, 13));
+  const hours = next.map((time) => describeTime({ time, timezone: "Europe/Berlin" }).slice(11, 13));
   expect(hours).toEqual(["01", "02", "02", "03", "04"]);
 
   const hourly = await startedAt("2025-10-25T22:30Z", "berlin_hourly");
@@ -123,7 +123,13 @@ test("after a sleep, missed ticks are offered, and run oldest first when asked f
   const daily = await startedAt("2025-01-02T12:00Z", "fill_schedule");
   await daily.reach("2025-01-06T02:01Z");
   expect(project.notes()).toEqual(["day 2025-01-05"]);
-  const offer = await project.daglens("schedule", "missed", "fill_schedule", "-f", "definitions.py");
+  const offer = await project.daglens(
+    "schedule",
+    "missed",
+    "fill_schedule",
+    "-f",
+    "definitions.py",
+  );
   expect(offer.output).toContain("2025-01-05 02:00 UTC\n3 missed ticks.");
 
   await daily.settleMissed("all");

@@ -17,10 +17,10 @@ from daglens_worker.channel import Json, present
 from daglens_worker.current import daemon, tick_effects
 from daglens_worker.current.definitions import Repository, repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.shared.keys import check_json, key_texts
-from daglens_worker.shared.config import plain_json
 from daglens_worker.current.run_origins import claim_runs
-from daglens_worker.errors import describe_error_info, refuse
+from daglens_worker.errors import describe_error_info, describe_exception, refuse
+from daglens_worker.shared.config import plain_json
+from daglens_worker.shared.keys import check_json, key_texts
 from daglens_worker.user_code import is_user_file, module_file
 
 NEXT_TIMES = 5
@@ -84,8 +84,12 @@ def tick(
     context._instance = instance()
 
     effects = tick_effects.watch(test)
-    with context:
-        result = trigger.evaluate_tick(context)
+    try:
+        with context:
+            result = trigger.evaluate_tick(context)
+    except Exception as error:
+        raised = getattr(error, "user_exception", error)
+        return {"requests": [], "effects": effects, "error": describe_exception(raised)}
     requests = [describe_request(definitions, trigger, each) for each in result.run_requests or []]
     answer = present(requests=requests, effects=effects, skipReason=result.skip_message)
     if kind == "schedule":
@@ -120,8 +124,10 @@ def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
     if request.requires_backfill_daemon() or request.stale_assets_only:
         raise refuse("Only Dagster's daemon can launch asset_graph_subset or stale_assets_only.")
     targets = getattr(trigger, "targets", None)
-    target = trigger.target if targets is None else next(
-        (each for each in targets if request.job_name in (None, each.job_name)), None
+    target = (
+        trigger.target
+        if targets is None
+        else next((each for each in targets if request.job_name in (None, each.job_name)), None)
     )
     job = definitions.get_job(target.job_name if target else request.job_name)
     assets, checks = request.asset_selection, request.asset_check_keys
