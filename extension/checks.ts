@@ -124,12 +124,10 @@ export class Checks extends Owner {
   private async ending({ root, run }: RunAddress): Promise<RunDetails | undefined> {
     const { projects } = this.services;
     const project = projects.at(root);
-    const hasEnded = (): boolean =>
-      project.runs.some(({ id, state }) => id === run && isOver(state));
     await new Promise<void>((resolve) => {
-      if (hasEnded()) return resolve();
-      const listener = projects.onRunChanged(() => {
-        if (!hasEnded()) return;
+      if (project.runs.some(({ id, state }) => id === run && isOver(state))) return resolve();
+      const listener = projects.onRunChanged(({ summary }) => {
+        if (summary.id !== run || !isOver(summary.state)) return;
         listener.dispose();
         resolve();
       });

@@ -45,6 +45,7 @@ export class Project implements vscode.Disposable {
   private readonly crashes = new Crashes();
   private connection: Promise<Outcome<RunnerClient>> | undefined;
   private wasStarted = false;
+  private runsKept = runsPerPage;
   private disposed = false;
   private statusByKey = new Map<AssetKey, AssetStatus>();
   private statusesRead: Promise<void> = Promise.resolve();
@@ -108,6 +109,7 @@ export class Project implements vscode.Disposable {
     const before = this.runs.at(-1)?.id;
     const page = (await this.read((runner) => runner.runs({ limit: runsPerPage, before }))) ?? [];
     this.hasOlderRuns = page.length === runsPerPage;
+    this.runsKept = Math.max(this.runsKept, this.runs.length + page.length);
     this.storeRuns(page);
   }
 
@@ -159,7 +161,11 @@ export class Project implements vscode.Disposable {
 
   private storeRuns(summaries: RunSummary[]): void {
     const byId = new Map([...this.runs, ...summaries].map((run) => [run.id, run]));
-    this.runs = [...byId.values()].sort((a, b) => b.startedAt - a.startedAt);
+    const all = [...byId.values()].sort((a, b) => b.startedAt - a.startedAt);
+    // A backfill makes runs by the thousand. Older ones are read again if they are asked for.
+    const kept = Math.max(this.runsKept, all.findLastIndex(({ state }) => !isOver(state)) + 1);
+    this.hasOlderRuns ||= all.length > kept;
+    this.runs = all.slice(0, kept);
   }
 
   private disconnected(): void {
