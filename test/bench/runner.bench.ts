@@ -1,0 +1,174 @@
+/** A day of the example, the cost of a step, and idle memory: each beside Dagster's own. */
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { root } from "../../scripts/setup/checkout.ts";
+import { dedent, Project, valueOf } from "../support/project.ts";
+import { median, milliseconds, type Figure } from "./report.ts";
+
+const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
+const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
+
+export async function measure(): Promise<Figure[]> {
+  return [...(await oneDay()), ...(await stepCost()), await idleMemory()];
+}
+
+async function oneDay(): Promise<Figure[]> {
+  const project = new Project({ "definitions.py": example });
+  const words = ["materialize", "-f", "definitions.py", "--select", "dock_logs,trips"];
+  const day = [...words, "--partition", "2025-06-01"];
+  const ours = () => milliseconds(() => succeed(project, day));
+
+  const dagster = await medianOf(3, () => timeDagster(project, "asset", ...day));
+  const cold = await medianOf(3, async () => {
+    await project.stopRunner();
+    return ours();
+  });
+  const serve = await startServe(project);
+  const warm = await medianOf(9, async () => {
+    await sleep(300);
+    return ours();
+  });
+  serve.child.kill();
+  await project.close();
+
+  const figure = (name: string, time: number, atLeast: number): Figure => ({
+    name,
+    value: dagster / time,
+    unit: "times faster",
+    detail: `Daglens ${seconds(time)}, Dagster ${seconds(dagster)}`,
+    target: { atLeast },
+  });
+  return [figure("one day, with `daglens serve` up", warm, 12), figure("one day, from cold", cold, 3)];
+}
+
+const chain = (length: number) =>
+  dedent(`
+    import dagster as dg
+    def nothing() -> None: ...
+    def link(n):
+        return dg.asset(name=f"a{n}", deps=[f"a{n - 1}"] if n else [])(nothing)
+    defs = dg.Definitions(
+        assets=[link(n) for n in range(${length})],
+        jobs=[
+            dg.define_asset_job("job"),
+            dg.define_asset_job("in_process", executor_def=dg.in_process_executor),
+        ],
+    )`);
+
+const fan = (width: number) =>
+  dedent(`
+    import dagster as dg
+    @dg.op(out=dg.DynamicOut())
+    def split():
+        for n in range(${width}): yield dg.DynamicOutput(n, mapping_key=str(n))
+    @dg.op
+    def each(n): return n
+    @dg.op
+    def total(parts): return sum(parts)
+    @dg.job
+    def job(): total(split().map(each).collect())`);
+
+async function stepCost(): Promise<Figure[]> {
+  const project = new Project({});
+  const job = (name: string) => ["-f", "definitions.py", "-j", name];
+  // The whole command, loading and planning included, divided by the number of steps.
+  const perStep = async (source: string, steps: number) => {
+    project.write({ "definitions.py": source });
+    return (await milliseconds(() => succeed(project, ["run", ...job("job")]))) / steps;
+  };
+  // The slope between two lengths, so that Dagster's start-up does not count against it.
+  const dagsterPerStep = async (name: string, steps: number) => {
+    const times = [];
+    for (const length of [1, 1 + steps]) {
+      project.write({ "definitions.py": chain(length) });
+      times.push(await timeDagster(project, "job", "execute", ...job(name)));
+    }
+    return (times[1]! - times[0]!) / steps;
+  };
+
+  const multiprocess = await dagsterPerStep("job", 8);
+  const inProcess = await dagsterPerStep("in_process", 100);
+  valueOf(await (await project.runner()).calls.warm(project.runtime));
+  const chains = [await perStep(chain(100), 100), await perStep(chain(1000), 1000)] as const;
+  const fans = [await perStep(fan(100), 102), await perStep(fan(1000), 1002)] as const;
+  await project.close();
+
+  const ms = (time: number) => `${time.toFixed(0)} ms`;
+  const beside = (name: string, theirs: number): Figure => ({
+    name: `a trivial step, beside the ${name} executor`,
+    value: theirs / chains[0],
+    unit: "times faster",
+    detail: `Daglens ${ms(chains[0])}, Dagster ${ms(theirs)}`,
+  });
+  const growth = (shape: string, [small, large]: readonly [number, number]): Figure => ({
+    name: `a step in a ${shape} of 1,000, beside one of 100`,
+    value: large / small,
+    unit: "times the cost",
+    detail: `${ms(large)} and ${ms(small)}`,
+    target: { atMost: 1.3 },
+  });
+  return [
+    { ...beside("default", multiprocess), target: { atLeast: 20 } },
+    beside("in-process", inProcess),
+    growth("chain", chains),
+    growth("map", fans),
+  ];
+}
+
+async function idleMemory(): Promise<Figure> {
+  const project = new Project({ "definitions.py": example });
+  const serve = await startServe(project);
+  await succeed(project, ["materialize", "--select", "*", "--latest"]);
+  await sleep(3_000);
+  const ours = megabytes(project.processes().filter((pid) => pid !== serve.child.pid));
+  serve.child.kill();
+  await project.stopRunner();
+
+  const words = ["-m", "dagster", "dev", "-f", "definitions.py", "--host", "127.0.0.1", "--port", "0"];
+  const dev = spawn(project.python, words, { cwd: project.root, env: project.env });
+  let log = "";
+  for (const stream of [dev.stdout, dev.stderr]) stream.on("data", (text) => (log += text));
+  while (!log.includes("Serving dagster-webserver") && dev.exitCode === null) await sleep(200);
+  if (dev.exitCode !== null) throw new Error(log);
+  await sleep(10_000);
+  const theirs = megabytes(project.processes());
+  dev.kill("SIGINT");
+  await new Promise((resolve) => dev.once("exit", resolve));
+  await project.close();
+
+  return {
+    name: "idle memory, beside `dagster dev`",
+    value: ours / theirs,
+    unit: "of its PSS",
+    detail: `Daglens ${ours.toFixed(0)} MB, Dagster ${theirs.toFixed(0)} MB`,
+    target: { atMost: 0.333 },
+  };
+}
+
+function megabytes(pids: number[]) {
+  const pss = (pid: number) => /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))![1];
+  return pids.reduce((sum, pid) => sum + Number(pss(pid)) / 1024, 0);
+}
+
+async function startServe(project: Project) {
+  const serve = project.start(["serve"]);
+  while (!serve.output.includes("ready") && serve.child.exitCode === null) await sleep(50);
+  return serve;
+}
+
+async function succeed(project: Project, words: string[]) {
+  const { code, output } = await project.daglens(...words);
+  if (code !== 0) throw new Error(output);
+}
+
+function timeDagster(project: Project, ...words: string[]) {
+  return milliseconds(() => project.runPython("-m", "dagster", ...words));
+}
+
+async function medianOf(count: number, sample: () => Promise<number>) {
+  const samples = [];
+  while (samples.length < count) samples.push(await sample());
+  return median(samples);
+}
