@@ -22,15 +22,20 @@ import { library } from "./library.ts";
 import { fillIn } from "./snapshot.ts";
 import { Source, type Place } from "./syntax/source.ts";
 
+interface Assembly {
+  unit: Unit;
+  imported: Map<string, LoadedModule>;
+  repository: Repository;
+}
+
 export class Analysis {
   readonly location: CodeLocation;
   readonly #host: Host;
   readonly #surroundings: Surroundings;
   #program: Program;
-  /** The files that were evaluated only because someone asked about them. */
-  #extras = new Set<string>();
-  #assembly: { unit: Unit; repository: Repository } | undefined;
-  #outdated: LoadedModule[] = [];
+  #assembly: Assembly | undefined;
+  /** The units that had changed others' values when the location was last put together. */
+  #changers: Unit[] = [];
   #graph: Graph | undefined;
   #snapshot: Graph | undefined;
   #traces = new WeakMap<FunctionValue, Trace>();
@@ -79,18 +84,14 @@ export class Analysis {
 
   /** Whether loading the location imports this file. */
   imports(file: string): boolean {
-    return this.modules().has(file) && !this.#extras.has(file);
+    return this.#assembled().imported.has(file);
   }
 
   /** Any Python file, whether or not the location imports it. */
   module(file: string): LoadedModule | undefined {
-    const modules = this.modules();
-    const count = modules.size;
-    const loaded =
-      modules.get(file) ?? this.#program.load(this.#program.moduleAt(file, startOf(file)));
-    if (modules.size > count)
-      for (const added of [...modules.keys()].slice(count)) this.#extras.add(added);
-    return loaded;
+    return (
+      this.modules().get(file) ?? this.#program.load(this.#program.moduleAt(file, startOf(file)))
+    );
   }
 
   /** The file's top-level functions and methods, and the functions of the definitions made in it. */
@@ -147,18 +148,12 @@ export class Analysis {
     // A trace may have read one of them, though no module did.
     if ([...files].some((file) => !file.endsWith(".py"))) this.#traces = new WeakMap();
     const isAffected = dropped.length > 0 || [...files].some((file) => unit?.files.has(file));
-    if (!isAffected) return;
-    this.#outdated.push(...dropped);
-    // What such a unit did to the values of others cannot be taken back.
-    if (unit?.changesOthers || dropped.some((module) => module.unit.changesOthers)) this.reset();
-    this.#assembly = this.#graph = undefined;
+    if (isAffected) this.#assembly = this.#graph = undefined;
   }
 
-  /** Forgets everything, as when files have come or gone. */
+  /** Forgets every module. */
   reset(): void {
     this.#program = new Program(this.#host, library, this.#surroundings);
-    this.#extras = new Set();
-    this.#outdated = [];
     this.#traces = new WeakMap();
     this.#assembly = this.#graph = undefined;
   }
@@ -168,35 +163,32 @@ export class Analysis {
     this.#graph = undefined;
   }
 
-  #assembled(): { unit: Unit; repository: Repository } {
+  #assembled(): Assembly {
     if (this.#assembly) return this.#assembly;
     const program = this.#program;
-    const kept = program.modules.size;
+    const isFresh = program.modules.size === 0;
     const { target, workingDirectory } = this.location;
     const at = startOf(target.kind === "file" ? target.path : workingDirectory);
     const run = new Evaluator(program, new Unit());
     let definitions = definitionsOf(newCall(run, none(at), [], at), []);
+    program.sealed = false;
     withinLimits(run, at, () => (definitions = loadLocation(run, this.location, at)));
-    // A module that is imported only for its effects has no reader that would ask for it again.
-    for (const { scope } of this.#outdated.splice(0)) {
-      if (!this.#extras.has(scope.module.parsed.source.file)) program.load(scope.module.value);
-    }
+    const imported = program.importedBy(run.unit);
+    program.sealed = true;
 
-    const fresh = [...program.modules.values()].slice(kept);
-    if (kept > 0 && fresh.some(({ unit }) => unit.changesOthers)) {
+    // What a unit did to the values of others can be neither taken back nor done again in order.
+    const units = [run.unit, ...[...imported.values()].map(({ unit }) => unit)];
+    const [before, now] = [this.#changers, units.filter(({ changesOthers }) => changesOthers)];
+    this.#changers = now;
+    if (!isFresh && (before.length !== now.length || now.some((unit) => !before.includes(unit)))) {
       this.reset();
       return this.#assembled();
     }
-    for (const { unit } of [run, ...fresh]) {
-      if (this.#extras.size > 0)
-        for (const used of unit.uses) this.#extras.delete(used.files.values().next().value ?? "");
-    }
-    const imported = [...program.modules].filter(([file]) => !this.#extras.has(file));
-    const unread = [run.unit, ...imported.map(([, { unit }]) => unit)].flatMap(({ gaps }) => gaps);
-    return (this.#assembly = {
-      unit: run.unit,
-      repository: resolveRepository(definitions, unread),
-    });
+    const repository = resolveRepository(
+      definitions,
+      units.flatMap(({ gaps }) => gaps),
+    );
+    return (this.#assembly = { unit: run.unit, imported, repository });
   }
 }
 

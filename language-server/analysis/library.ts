@@ -18,7 +18,8 @@ const python = [builtins, iteration, collections, strings, patterns, files, data
 const flatPackage = /^(dagster\w*|pydantic)\.(?:[a-z_][a-z\d_]*\.)+/;
 
 function canonicalName(name: string): string {
-  return name.replace(flatPackage, "$1.").replace("typing_extensions", "typing");
+  if (name.startsWith("typing_extensions")) return name.replace("_extensions", "");
+  return name.indexOf(".") === name.lastIndexOf(".") ? name : name.replace(flatPackage, "$1.");
 }
 
 export const library: Library = {

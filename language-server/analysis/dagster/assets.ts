@@ -30,9 +30,13 @@ import { newSpec } from "./specs.ts";
 
 /** An `AssetsDefinition` that has all but its specs. */
 export function newAssets(run: Evaluator, call: Call, fn: FunctionValue | undefined): Assets {
+  const { at, description } = made(call, fn);
   return define(run, {
     kind: "assets",
-    ...made(call, fn),
+    at,
+    call,
+    fn,
+    description,
     opName: nameFrom(call, fn?.name),
     execution: call.name.includes("observable") ? "observable" : "materializable",
     specs: [],

@@ -4,7 +4,7 @@ import { ancestors, childPath } from "../../../common/project/paths.ts";
 import { invoke } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
-import { given } from "../evaluator/read.ts";
+import { booleanOf, given } from "../evaluator/read.ts";
 import {
   unknown,
   type Call,
@@ -79,8 +79,8 @@ function loadFolder(run: Evaluator, folder: string, call: Call, asPlainFolder = 
     return loadComponents(run, childPath(folder, component), call, () =>
       loadFolder(run, folder, call, true),
     );
-  const entryFile = ["component.py", "definitions.py"].find((name) => listing.has(name));
-  if (entryFile) return fileIn(entryFile);
+  if (stopsAtDefinitions(call) && listing.has("definitions.py") && !listing.has("component.py"))
+    return fileIn("definitions.py");
   return [...listing].flatMap(([name, kind]) => {
     if (name.startsWith(".") || name === "__pycache__") return [];
     return kind === "folder"
@@ -89,6 +89,12 @@ function loadFolder(run: Evaluator, folder: string, call: Call, asPlainFolder = 
         ? fileIn(name)
         : [];
   });
+}
+
+/** The older loader lets a definitions.py speak for its whole folder. */
+function stopsAtDefinitions(call: Call): boolean {
+  const chosen = booleanOf(given(call, "terminate_autoloading_on_keyword_files"));
+  return chosen ?? call.name !== "dagster.load_from_defs_folder";
 }
 
 function loadFile(run: Evaluator, module: ModuleValue, call: Call): Value[] {

@@ -20,11 +20,8 @@ export interface Dependencies {
   depsGap?: Unknown;
 }
 
-export function joinDependencies(...all: Dependencies[]): Dependencies {
-  return {
-    deps: all.flatMap(({ deps }) => deps),
-    depsGap: all.find(({ depsGap }) => depsGap)?.depsGap,
-  };
+export function joinDependencies(a: Dependencies, b: Dependencies): Dependencies {
+  return { deps: [...a.deps, ...b.deps], depsGap: a.depsGap ?? b.depsGap };
 }
 
 export function listedDependencies(run: Evaluator, listed: Value | undefined): Dependencies {

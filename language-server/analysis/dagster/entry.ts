@@ -29,7 +29,10 @@ export function loadLocation(
     target.kind === "file"
       ? run.program.moduleAt(target.path, at)
       : importModule(run, target.name, at);
-  if (module.kind !== "module" || (target.kind !== "defs-module" && !run.program.load(module))) {
+  if (
+    module.kind !== "module" ||
+    (target.kind !== "defs-module" && !run.program.load(module, run.unit))
+  ) {
     return merge(call, [
       unknown(`${target.kind === "file" ? target.path : target.name} was not found`, at),
     ]);

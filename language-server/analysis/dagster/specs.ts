@@ -26,9 +26,13 @@ export function newSpec(
   const tags = namedEntries(given(call, "tags")).map(
     ({ name, value }) => [name, stringOf(value) ?? ""] as const,
   );
+  const { at, description } = made(call, fn, key.token);
   return {
     kind: "spec",
-    ...made(call, fn, key.token),
+    at,
+    call,
+    fn,
+    description,
     key,
     deps: dependencies.deps,
     depsGap: dependencies.depsGap,

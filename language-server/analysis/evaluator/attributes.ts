@@ -147,7 +147,7 @@ export function setAttribute(run: Evaluator, object: Value, name: string, value:
       (cause) => table.set(name, eitherOf(table.get(name), value, cause)),
     );
   } else if (object.kind === "module") {
-    const scope = run.program.load(object)?.scope;
+    const scope = run.program.load(object, run.unit)?.scope;
     if (scope) setVariable(run, scope, name, value);
   } else if (
     object.kind === "function" &&

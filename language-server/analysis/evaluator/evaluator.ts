@@ -144,8 +144,8 @@ export class Evaluator {
   ): void {
     const { unit, serial } = target.epoch;
     if (unit !== this.unit) {
-      if (this.unit.isolated) return;
       this.unit.changesOthers = true;
+      if (this.program.sealed) return;
     }
     if (this.doubt && (serial < this.doubtSince || unit !== this.unit)) possibly(this.doubt);
     else certainly();

@@ -51,7 +51,7 @@ export function importModule(run: Evaluator, name: string, at: Place): Value {
     const parent = module;
     module = run.program.find(path, at);
     if (!module) return parent?.file ? missing(run, name, at) : externalNamed(run, name, at);
-    run.program.load(module);
+    run.program.load(module, run.unit);
   }
   return module ?? missing(run, name, at);
 }
@@ -69,14 +69,14 @@ export function importRelative(
   for (const part of name === "" ? [] : name.split(".")) {
     module = run.program.submodule(module, part, at);
     if (!module) return missing(run, ".".repeat(level) + name, at);
-    run.program.load(module);
+    run.program.load(module, run.unit);
   }
   return module;
 }
 
 /** All of a module's variables. The reader then depends on the module. */
 export function variablesOf(run: Evaluator, module: ModuleValue): ReadonlyMap<string, Value> {
-  const loaded = run.program.load(module);
+  const loaded = run.program.load(module, run.unit);
   if (loaded && loaded.unit !== run.unit) run.unit.uses.add(loaded.unit);
   return loaded?.scope.variables ?? new Map<string, Value>();
 }
@@ -87,12 +87,12 @@ export function moduleAttribute(
   name: string,
   at: Place,
 ): Value | undefined {
-  const variable = run.program.load(module)?.scope.variables.get(name);
+  const variable = run.program.load(module, run.unit)?.scope.variables.get(name);
   const submodule = variable ? undefined : run.program.submodule(module, name, at);
   if (submodule) {
     // Depending on the whole package would let each edit outdate every module in it.
     if (module.file) run.unit.files.add(module.file);
-    run.program.load(submodule);
+    run.program.load(submodule, run.unit);
     return submodule;
   }
   variablesOf(run, module);

@@ -39,6 +39,8 @@ export class Program {
   readonly modules = new Map<string, LoadedModule>();
   /** The code may change its own environment. */
   readonly environment: Map<string, string>;
+  /** While set, no module may change another: a test that is looked at must not alter the graph. */
+  sealed = false;
   readonly #found = new Map<string, ModuleValue | undefined>();
   #addedPaths: string[] = [];
   #serial = 0;
@@ -91,9 +93,10 @@ export class Program {
   }
 
   /** Evaluates the module unless that has begun already. */
-  load(module: ModuleValue): LoadedModule | undefined {
+  load(module: ModuleValue, importer?: Unit): LoadedModule | undefined {
     const { file } = module;
     if (file === undefined) return undefined;
+    importer?.imports.set(file, module);
     const cached = this.modules.get(file);
     if (cached) return cached;
     const parsed = this.host.parsed(file);
@@ -118,6 +121,21 @@ export class Program {
       this.#importDepth--;
     }
     return loaded;
+  }
+
+  /** All that a unit imports, however indirectly. Those that an edit has dropped are loaded again. */
+  importedBy(top: Unit): Map<string, LoadedModule> {
+    const imported = new Map<string, LoadedModule>();
+    const importers = [top];
+    for (const importer of importers) {
+      for (const [file, module] of importer.imports) {
+        const loaded = imported.has(file) ? undefined : this.load(module);
+        if (!loaded) continue;
+        imported.set(file, loaded);
+        importers.push(loaded.unit);
+      }
+    }
+    return imported;
   }
 
   /** Drops the modules that depend on these files, and returns them. */

@@ -2,7 +2,7 @@
 import type { Definition, Key } from "../dagster/model.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Scope } from "./scope.ts";
-import type { Call, FunctionValue, Member, Unknown, Value } from "./values.ts";
+import type { Call, FunctionValue, Member, ModuleValue, Unknown, Value } from "./values.ts";
 
 export class Unit {
   /** Every call of something outside the project, of a class, or of a definition, in order. */
@@ -19,9 +19,11 @@ export class Unit {
   /** The files and folders whose content it depends on, and the units whose variables it read. */
   readonly files = new Set<string>();
   readonly uses = new Set<Unit>();
+  /** The modules that it imported, by file, whether or not it read from them. */
+  readonly imports = new Map<string, ModuleValue>();
   /** Whether it changed a value that belongs to another unit, as a registry's users do. */
   changesOthers = false;
-  /** A trace may not change others: its changes to their values are dropped. */
+  /** Set for a trace, which gets few steps and reads no data files. */
   isolated = false;
   /** Set once an edit has outdated it. */
   stale = false;

@@ -28,10 +28,9 @@ const getVariable = onVariable(
 
 const setVariable = onVariable((run, name, _, call) => {
   const text = stringOf(call.args[1]?.value);
-  if (text !== undefined && !run.unit.isolated && !run.doubt) {
+  run.unit.changesOthers = true;
+  if (text !== undefined && !run.program.sealed && !run.doubt)
     run.program.environment.set(name, text);
-    run.unit.changesOthers = true;
-  }
   return call.args[1]?.value ?? none(call.at);
 });
 

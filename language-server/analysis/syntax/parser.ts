@@ -60,6 +60,8 @@ const errorSymbol: GrammarSymbol = { type: "ERROR", named: true };
 const nothing: never[] = [];
 const leaves = new Set([
   "identifier",
+  "string_start",
+  "string_end",
   "integer",
   "float",
   "true",
@@ -67,6 +69,7 @@ const leaves = new Set([
   "none",
   "string_content",
 ]);
+const asciiName = /\w+(?![\w\u0080-\uffff])/y;
 const formatted = /[rR]?[fF]/y;
 
 // Each call on the cursor crosses into WebAssembly, so this makes as few as it can.
@@ -77,7 +80,10 @@ function copy(
   depth: number,
   type = "module",
 ): Concrete {
-  const [start, end] = [cursor.startIndex, cursor.endIndex];
+  const start = cursor.startIndex;
+  asciiName.lastIndex = start;
+  const end =
+    type === "identifier" && asciiName.test(source.text) ? asciiName.lastIndex : cursor.endIndex;
   formatted.lastIndex = start;
   const isLeaf = leaves.has(type) || (type === "string" && !formatted.test(source.text));
   if (isLeaf || depth > maxNesting || !cursor.gotoFirstChild()) {

@@ -1,4 +1,5 @@
 /** Goes through syntax without evaluating it. */
+import { Source } from "./source.ts";
 import type { Expression, Name, Statement } from "./tree.ts";
 
 export type SyntaxNode = Expression | Statement;
@@ -6,13 +7,16 @@ export type SyntaxNode = Expression | Statement;
 /** The nodes directly inside one, names of attributes, keywords and parameters included. */
 export function childrenOf(node: SyntaxNode): SyntaxNode[] {
   const children: SyntaxNode[] = [];
-  const collect = (part: unknown): void => {
-    if (typeof part !== "object" || part === null) return;
-    if ("kind" in part) children.push(part as SyntaxNode);
-    else Object.values(part).forEach(collect);
-  };
-  for (const [field, part] of Object.entries(node)) if (field !== "source") collect(part);
+  collectFields(node, children);
   return children;
+}
+
+function collectFields(holder: object, into: SyntaxNode[]): void {
+  for (const part of Array.isArray(holder) ? holder : Object.values(holder)) {
+    if (typeof part !== "object" || part === null || part instanceof Source) continue;
+    if ("kind" in part) into.push(part as SyntaxNode);
+    else collectFields(part as object, into);
+  }
 }
 
 /** Visits each node, outside in. Returning false skips what is inside a node. */
