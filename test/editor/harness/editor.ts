@@ -25,7 +25,10 @@ export class Editor {
   }
 
   async reload() {
-    await this.page.reload();
+    // Unlike the browser's own reload, the command waits until the open tabs are stored.
+    const loaded = this.page.waitForEvent("load", attempts);
+    await this.command("Developer: Reload Window");
+    await loaded;
     await this.ready();
   }
 

@@ -36,6 +36,8 @@ const quietSettings = {
   "files.autoSave": "off",
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
+  // The launcher's flag does not reach the built-in extensions.
+  "telemetry.telemetryLevel": "off",
   "workbench.colorTheme": "Dark Modern",
   "workbench.editor.useModal": "off",
   "workbench.reduceMotion": "on",
