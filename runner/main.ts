@@ -6,6 +6,7 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Problem } from "../common/protocol/problem.ts";
 import { automationHandlers } from "./automation/handlers.ts";
+import { learnLineage } from "./lineage/learn.ts";
 import { partitionHandlers } from "./partitions/handlers.ts";
 import { remoteHandlers } from "./remote/handlers.ts";
 import { runHandlers } from "./runs/handlers.ts";
@@ -51,6 +52,7 @@ async function start(): Promise<Problem | undefined> {
   const lifetime = new Lifetime(stop);
   const launcher = new Launcher(project, announcer(listener.emit), () => lifetime.hold());
   const runner = { project, launcher, lifetime };
+  learnLineage(runner);
   const handlers = {
     ...runHandlers(runner),
     ...partitionHandlers(runner),

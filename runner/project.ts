@@ -6,6 +6,7 @@ import type { Emit } from "../common/protocol/contract.ts";
 import type { RunnerEvents, Runtime, Site } from "../common/protocol/runner.ts";
 import { CatchUp } from "./partitions/catch-up.ts";
 import { readLayout } from "./partitions/keys.ts";
+import { keepLineage } from "./lineage/inferred.ts";
 import { dismiss, openHost, type Host } from "./python/host.ts";
 import { launchVariables, Pythons } from "./python/pythons.ts";
 import type { WarmPython } from "./python/warm-python.ts";
@@ -81,7 +82,8 @@ export class Project {
     const libraries = python.forks ? history.snapshots.libraries(location) : [];
     const host = await openHost({ python, env, location, libraries });
     try {
-      const graph = await host.worker.call("describe", {});
+      const described = await host.worker.call("describe", {});
+      const graph = keepLineage(described, history.snapshots.graph(location));
       // Without forks, no import is watched, and what was learned earlier still holds.
       const learned = python.forks ? host.libraries : history.snapshots.libraries(location);
       const isNewGraph = history.snapshots.save(location, graph, learned);

@@ -53,8 +53,10 @@ export const WorkerEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("materialized"),
     ...report,
-    /** The assets that the step read. Only Dagster 0.11 and 0.12 infer these as they run. */
-    parents: z.optional(z.array(branded<AssetKey>())),
+    /** From Dagster 0.11 and 0.12: the solid that wrote the asset, and the assets that it read. */
+    lineage: z.optional(
+      z.object({ job: z.string(), op: z.string(), parents: z.array(branded<AssetKey>()) }),
+    ),
   }),
   z.object({ type: z.literal("observed"), ...report }),
   z.object({

@@ -4,7 +4,8 @@ import type { Asset, Graph, Job } from "../../common/model/graph.ts";
 
 /**
  * Source wins for what it resolved. The snapshot adds definitions only while the source has an
- * opaque part, since otherwise whatever it alone holds has been deleted since.
+ * opaque part, since otherwise whatever it alone holds has been deleted since. Assets that were
+ * inferred from runs are the exception: source may not name them at all.
  */
 export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) => boolean): Graph {
   const loadedAssets = new Map(loaded.assets.map((asset) => [asset.key, asset]));

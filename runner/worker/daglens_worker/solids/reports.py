@@ -24,7 +24,11 @@ def describe_report(event: Any) -> Json | None:
         metadata={
             entry.label: describe_value(entry.entry_data) for entry in report.metadata_entries
         },
-        parents=key_texts({parent.asset_key for parent in data.asset_lineage}),
+        lineage={
+            "job": event.pipeline_name,
+            "op": str(event.solid_handle),
+            "parents": key_texts({parent.asset_key for parent in data.asset_lineage}),
+        },
     )
 
 
