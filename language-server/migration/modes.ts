@@ -1,0 +1,170 @@
+/** Modes and presets become the arguments of jobs. One that is kept in a variable becomes a dict. */
+import type { CallNode, Expression } from "../analysis/syntax/tree.ts";
+import { Arguments, listed } from "./arguments.ts";
+import { HandWork } from "./draft.ts";
+import { bracketed, exploded, lostComments } from "./layout.ts";
+import type { Project } from "./project.ts";
+import type { PythonFile } from "./python-file.ts";
+
+export interface Variant {
+  name: string;
+  /** The job's keyword arguments, apart from tags. Asking for them notes the imports that they need. */
+  keywords(): string[];
+}
+
+export interface Preset extends Variant {
+  mode: string;
+  /** Undefined where there are none, and null where they are hidden in a variable. */
+  tags(): string | null | undefined;
+}
+
+const modeParameters = [
+  "name",
+  "resource_defs",
+  "logger_defs",
+  "executor_defs",
+  "description",
+  "intermediate_storage_defs",
+];
+
+/** Each way to make a preset: the parameter for its config, and the function that now reads that. */
+const presetSources = new Map([
+  ["from_files", ["config_files", "config_from_files"]],
+  ["from_yaml_strings", ["yaml_strings", "config_from_yaml_strings"]],
+  ["from_pkg_resources", ["pkg_resource_defs", "config_from_pkg_resources"]],
+]);
+
+export function defaultMode(project: Project, file: PythonFile): Variant {
+  return { name: "default", keywords: () => storageKeywords(project, file, undefined) };
+}
+
+export function readMode(project: Project, file: PythonFile, item: Expression): Variant {
+  const variable = project.resolve(file, item);
+  const { file: home, node } = variable ?? { file, node: item };
+  if (!home.isCallOf(node, "ModeDefinition")) throw new HandWork(item, "This mode is computed.");
+  return inHome(item, home === file, () => {
+    const given = new Arguments(home.draft, node, modeParameters);
+    given.forbidSpreads();
+    given.forbid({ intermediate_storage_defs: "Intermediate storage is gone. Use an IO manager." });
+    checkExecutor(project, given);
+    const keywords = (): string[] =>
+      variable
+        ? [`**${file.draft.original(item)}`]
+        : [...storageKeywords(project, file, given), ...given.moved("logger_defs")];
+    return { name: given.literal("name") ?? "default", keywords };
+  });
+}
+
+export function readPreset(project: Project, file: PythonFile, item: Expression): Preset {
+  const variable = project.resolve(file, item);
+  const { file: home, node } = variable ?? { file, node: item };
+  if (!isPreset(home, node)) throw new HandWork(item, "This preset is computed.");
+  return inHome(item, home === file, () => {
+    const maker = node.callee.kind === "attribute" ? node.callee.name.id : "";
+    const [source = "run_config", reader] = presetSources.get(maker) ?? [];
+    const given = new Arguments(home.draft, node, [
+      "name",
+      source,
+      "solid_selection",
+      "mode",
+      "tags",
+    ]);
+    given.forbidSpreads();
+    const keywords = (): string[] => {
+      if (variable) return [`**${file.draft.original(item)}`];
+      const text = given.text(source);
+      const config = text && (reader ? `${file.spell(reader)}(${text})` : text);
+      return [
+        ...(config ? [`config=${config}`] : []),
+        ...given.moved("solid_selection", "op_selection"),
+      ];
+    };
+    return {
+      name: given.literal("name") ?? "",
+      mode: given.literal("mode") ?? "default",
+      keywords,
+      tags: () => (variable && given.get("tags") ? null : given.text("tags")),
+    };
+  });
+}
+
+/** `local = ModeDefinition(...)` becomes `local = dict(...)`, for jobs to take as `**local`. */
+export function migrateVariable(project: Project, file: PythonFile, value: Expression): void {
+  const { draft } = file;
+  const isMode = file.isCallOf(value, "ModeDefinition");
+  if (!isMode && !isPreset(file, value)) return;
+  draft.attempt(value, () => {
+    const preset = isMode ? undefined : readPreset(project, file, value);
+    const tags = preset?.tags();
+    const keywords = (preset ?? readMode(project, file, value)).keywords();
+    const all = [...keywords, ...(tags ? [`tags=${tags}`] : [])];
+    const text = exploded("dict(", all, ")", "");
+    const comments = lostComments(draft.original(value), text).map((line) => `\n    ${line}`);
+    draft.replace(
+      value,
+      text.replace("(", () => `(${comments.join("")}`),
+    );
+  });
+}
+
+function isPreset(file: PythonFile, node: Expression): node is CallNode {
+  if (node.kind !== "call") return false;
+  const { callee } = node;
+  const isMaker = callee.kind === "attribute" && presetSources.has(callee.name.id);
+  return file.dagsterName(isMaker ? callee.object : callee) === "PresetDefinition";
+}
+
+/** A fault in another file is reported where this one uses it. */
+function inHome<Result>(use: Expression, isHere: boolean, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof HandWork && !isHere ? new HandWork(use, error.message) : error;
+  }
+}
+
+function checkExecutor(project: Project, mode: Arguments): void {
+  const executors = mode.get("executor_defs");
+  if (executors && (listed(executors).length !== 1 || project.usesMultiprocess)) {
+    throw new HandWork(
+      executors.whole,
+      "A job has one executor. Choose it, and move its config up.",
+    );
+  }
+}
+
+/** A pipeline ran in one process and kept outputs in memory. A job does neither unless it is told. */
+function storageKeywords(
+  project: Project,
+  file: PythonFile,
+  mode: Arguments | undefined,
+): string[] {
+  const { draft } = file;
+  const resources = mode?.get("resource_defs");
+  const entries = resources?.node.kind === "dict" ? resources.node.entries : undefined;
+  const manager = entries?.find(({ key }) => key?.kind === "str" && key.value === "io_manager");
+  const isStored = manager !== undefined && file.dagsterName(manager.value) !== "mem_io_manager";
+
+  let text = mode?.text("resource_defs");
+  if (!manager) {
+    const memory = `"io_manager": ${file.spell("mem_io_manager")}`;
+    const lineBreak = /^\{\s*\n[ \t]*/.exec(text ?? "")?.[0].slice(1);
+    if (!text || entries?.length === 0) text = `{${memory}}`;
+    else if (text.startsWith("{") && entries)
+      text = `{${lineBreak ?? ""}${memory},${lineBreak ? "" : " "}${text.slice(1)}`;
+    else text = bracketed("{", [memory, `**${operand(text)}`], "}", "");
+  }
+
+  const executors = mode?.get("executor_defs");
+  const [own] = executors ? listed(executors) : [];
+  if (!own && isStored && project.usesMultiprocess) return [`resource_defs=${text ?? ""}`];
+  const executor = own ? draft.current(own) : file.spell("in_process_executor");
+  return [`resource_defs=${text ?? ""}`, `executor_def=${executor}`];
+}
+
+/** In brackets, unless it binds tightly enough to follow `**`. */
+export function operand(expression: string): string {
+  return /^[\w.]+$|^[\w.]*[({].*[)}]$/s.test(expression) && !/\s(if|or|and)\s/.test(expression)
+    ? expression
+    : `(${expression})`;
+}
