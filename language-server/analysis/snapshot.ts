@@ -19,14 +19,17 @@ export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) =
   const assets = read.assets.map((asset) => {
     const other = loadedAssets.get(asset.key);
     if (!other) return asset;
-    if (!asset.span) return isOpaque ? other : asset;
+    if (!asset.span) return isOpaque || other.inferred ? other : asset;
     const meant = (dep: AssetKey): AssetKey =>
       (asset.unsureDeps?.includes(dep) &&
         !other.deps.includes(dep) &&
         other.deps.find((each) => each.endsWith(`/${dep}`))) ||
       dep;
     const deps = [
-      ...new Set([...asset.deps.map(meant), ...(hasOpenDeps(asset) ? other.deps : [])]),
+      ...new Set([
+        ...asset.deps.map(meant),
+        ...(other.inferred || hasOpenDeps(asset) ? other.deps : []),
+      ]),
     ];
     return {
       ...asset,
@@ -37,7 +40,11 @@ export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) =
   });
   const named = new Set(assets.flatMap(({ deps }) => deps));
   const keys = new Set(assets.map(({ key }) => key));
-  const added = loaded.assets.filter(({ key }) => !keys.has(key) && (isOpaque || named.has(key)));
+  const jobNames = new Set(read.jobs.map(({ name }) => name));
+  const added = loaded.assets.filter(
+    ({ key, inferred }) =>
+      !keys.has(key) && (isOpaque || named.has(key) || (inferred && jobNames.has(inferred.job))),
+  );
 
   const fillJob = (job: Job): Job => {
     const other = loadedJobs.get(job.name);

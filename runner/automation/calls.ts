@@ -39,6 +39,8 @@ const Evaluation = z.object({
         repository: z.string(),
         name: z.string(),
         ops: z.optional(texts),
+        mode: z.optional(z.string()),
+        partitionSet: z.optional(z.string()),
         assets: z.optional(z.array(branded<AssetKey>())),
         checks: z.optional(z.array(CheckKey)),
       }),

@@ -7,10 +7,7 @@ from typing import Any
 
 from daglens_worker.channel import Json, present
 from daglens_worker.current.instance import instance
-
-HEARTBEATS = {"schedule": "SCHEDULER", "sensor": "SENSOR"}
-# A daemon beats about once a minute, and leaves no word when it ends.
-MAX_SILENCE_SECONDS = 120
+from daglens_worker.shared.triggers import HEARTBEATS, MAX_SILENCE_SECONDS
 
 
 def describe(repository: str, kind: str, trigger: Any, limit: int) -> Json:

@@ -14,16 +14,14 @@ from dagster._serdes import deserialize_value
 from daglens_worker.channel import Json, present
 from daglens_worker.current.instance import instance
 from daglens_worker.current.reports import describe_report
-from daglens_worker.errors import describe_error_info
 from daglens_worker.shared import sqlite_storage
+from daglens_worker.shared.clerk import RUN_STATES, describe_ended_step
 from daglens_worker.shared.keys import key_text
 
 PAGE = 200
 REPORTS = ("ASSET_MATERIALIZATION", "ASSET_OBSERVATION", "ASSET_CHECK_EVALUATION")
 RUN_ENDINGS = ("PIPELINE_SUCCESS", "PIPELINE_FAILURE", "PIPELINE_CANCELED")
 STEP_EVENTS = ("STEP_START", "STEP_SUCCESS", "STEP_FAILURE")
-RUN_STATES = {"SUCCESS": "succeeded", "CANCELED": "canceled"}
-CUT_SHORT = {"type": "Crash", "message": "The run ended before this step did."}
 
 
 def instance_news(cursor: str | None = None) -> Json:
@@ -97,21 +95,11 @@ def ended_run(run: str) -> Json | None:
         partitions=named or sorted({partition for _, partition in partitioned}),
         partitionedAssets=sorted({asset for asset, _ in partitioned}),
         steps=[
-            describe_step(entry, unbuilt.get(node_of(step), set()))
+            describe_ended_step(entry, unbuilt.get(node_of(step), set()))
             for step, entry in last_events.items()
             if kind_of(entry) == "STEP_SUCCESS" or state == "failed"
         ],
         checks=[report_of(entry) for entry in of_kind("ASSET_CHECK_EVALUATION")],
-    )
-
-
-def describe_step(last: Any, unbuilt: set[str]) -> Json:
-    error = None
-    if kind_of(last) != "STEP_SUCCESS":
-        info = getattr(last.dagster_event.event_specific_data, "error", None)
-        error = describe_error_info(info) if info else {**CUT_SHORT, "frames": [], "causes": []}
-    return present(
-        key=last.step_key, at=last.timestamp * 1000, unbuilt=sorted(unbuilt), error=error
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import sys
 from datetime import datetime
 from typing import Any, Iterable
 
@@ -15,23 +14,21 @@ from dagster._utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, present
 from daglens_worker.current import daemon, tick_effects
-from daglens_worker.current.definitions import Repository, repositories
+from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.run_origins import claim_runs
 from daglens_worker.errors import describe_error_info, describe_exception, refuse
 from daglens_worker.shared.config import plain_json
 from daglens_worker.shared.keys import check_json, key_texts
-from daglens_worker.user_code import is_user_file, module_file
+from daglens_worker.shared.triggers import NEXT_TIMES, find_trigger, seconds, user_files
 
-NEXT_TIMES = 5
 CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
 
 
 def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
-    repository, trigger = find(kind, name)
-    files = (module_file(module) for module in list(sys.modules.values()))
+    repository, trigger = find_trigger(repositories, kind, name)
     facts = {
-        "files": sorted({file for file in files if is_user_file(file)}),
+        "files": user_files(),
         "daemon": daemon.describe(repository.definition.name, kind, trigger, limit),
     }
     if kind == "sensor":
@@ -55,7 +52,7 @@ def describe_trigger(kind: str, name: str, since: float, until: float, limit: in
 def tick(
     kind: str, name: str, location: str, memory: Json, test: bool, time: float | None = None
 ) -> Json:
-    repository, trigger = find(kind, name)
+    repository, trigger = find_trigger(repositories, kind, name)
     definitions = repository.definition
     resources = definitions.get_top_level_resources()
     needed = get_transitive_required_resource_keys(trigger.required_resource_keys, resources)
@@ -109,17 +106,6 @@ def find_runs(tags: list[dict[str, str]]) -> list[str | None]:
     return [next(iter(runs), None) for runs in found]
 
 
-def find(kind: str, name: str) -> tuple[Repository, Any]:
-    defined = {
-        trigger.name: (repository, trigger)
-        for repository in repositories.values()
-        for trigger in getattr(repository.definition, f"{kind}_defs")
-    }
-    if name not in defined:
-        raise refuse(f'There is no {kind} "{name}".', [name], defined)
-    return defined[name]
-
-
 def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
     if request.requires_backfill_daemon() or request.stale_assets_only:
         raise refuse("Only Dagster's daemon can launch asset_graph_subset or stale_assets_only.")
@@ -154,10 +140,6 @@ def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
 
 def first_times(times: Iterable[datetime], count: int) -> list[float]:
     return [time.timestamp() * 1000 for time in itertools.islice(times, count)]
-
-
-def seconds(milliseconds: float | None) -> float | None:
-    return None if milliseconds is None else milliseconds / 1000
 
 
 CALLS: dict[str, Any] = {"describeTrigger": describe_trigger, "tick": tick, "findRuns": find_runs}

@@ -7,13 +7,16 @@ import logging
 import time
 from typing import Any, Callable
 
-from daglens_worker.channel import Json
+from daglens_worker.channel import Json, present
+from daglens_worker.errors import describe_error_info
 
 RUN_ENDINGS = {
     "succeeded": "PIPELINE_SUCCESS",
     "failed": "PIPELINE_FAILURE",
     "canceled": "PIPELINE_CANCELED",
 }
+RUN_STATES = {"SUCCESS": "succeeded", "CANCELED": "canceled"}
+CUT_SHORT = {"type": "Crash", "message": "The run ended before this step did."}
 
 open_runs: set[str] = set()
 
@@ -65,3 +68,14 @@ def error_info(error: Json | None, info_class: Any) -> Any:
         for frame in error["frames"]
     ]
     return info_class(f"{error['type']}: {error['message']}\n", stack, error["type"])
+
+
+def describe_ended_step(last: Any, unbuilt: set[str]) -> Json:
+    """From the step's last event, in a run that another tool made."""
+    error = None
+    if not last.dagster_event.is_step_success:
+        info = getattr(last.dagster_event.event_specific_data, "error", None)
+        error = describe_error_info(info) if info else {**CUT_SHORT, "frames": [], "causes": []}
+    return present(
+        key=last.step_key, at=last.timestamp * 1000, unbuilt=sorted(unbuilt), error=error
+    )

@@ -1,6 +1,16 @@
 """The back end for Dagster 0.11 and 0.12. To the runner, a pipeline is a job and a solid an op."""
 
-from daglens_worker.solids import clerk, definitions, execution, graph, planning, selection
+from daglens_worker.solids import (
+    clerk,
+    definitions,
+    execution,
+    graph,
+    other_tools,
+    partition_layout,
+    planning,
+    selection,
+    ticks,
+)
 from daglens_worker.solids.instance import open_instance
 from daglens_worker.solids.rehearsal import rehearse
 
@@ -24,4 +34,7 @@ CALLS = {
     "recordStep": clerk.record_step,
     "endRun": clerk.end_run,
     "isCanceling": clerk.is_canceling,
+    **partition_layout.CALLS,
+    **other_tools.CALLS,
+    **ticks.CALLS,
 }

@@ -31,7 +31,10 @@ def describe_partitioning(sets: list[Any]) -> Json | None:
     if not hasattr(times, "schedule_type"):
         return {"kind": "static", "summary": f"partition set {sets[0].name}"}
     kind, start = times.schedule_type.value.lower(), times.start.strftime(times.fmt)
-    return {"kind": kind, "summary": f"{kind} from {start} ({times.timezone or 'UTC'})"}
+    return {
+        "kind": kind,
+        "summary": f"{kind} from {start} ({times.timezone or 'UTC'})",
+    }
 
 
 def candidate_sets(target: Json, selection: Json) -> list[Any]:

@@ -25,7 +25,7 @@ from daglens_worker.shared.source_code import source_of
 from daglens_worker.solids.executor import describe_executor
 from daglens_worker.solids.partitions import partition_set_of
 from daglens_worker.solids.reports import declared_assets
-from daglens_worker.solids.selection import pipeline_of, whole_pipeline
+from daglens_worker.solids.selection import mode_of, pipeline_of, whole_pipeline
 
 
 class Planned(NamedTuple):
@@ -67,7 +67,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
 
 
 def config_schema(target: Json) -> Json:
-    schema = pipeline_of(target).get_run_config_schema(target["mode"]).config_type
+    schema = pipeline_of(target).get_run_config_schema(mode_of(target)).config_type
     return {"schema": describe_type(schema), "defaults": plain_json(default_config(target))}
 
 
@@ -83,7 +83,7 @@ def default_config(target: Json) -> Json:
 
 def build(target: Json, config: Json) -> Planned:
     pipeline = pipeline_of(target)
-    resolved = ResolvedRunConfig.build(pipeline, config, target["mode"])
+    resolved = ResolvedRunConfig.build(pipeline, config, mode_of(target))
     built = ExecutionPlan.build(InMemoryPipeline(pipeline), resolved)
     _planned[:] = [Planned(target, pipeline, config, resolved, built)]
     return planned()

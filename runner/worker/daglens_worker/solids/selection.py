@@ -120,13 +120,19 @@ def preset_named(pipeline: Any, name: str) -> Any:
     return pipeline.get_preset(name)
 
 
-def valid_mode(pipeline: Any, mode: str | None) -> str:
+def mode_of(target: Json) -> str:
+    """A backfill selects its pipeline before it has the partitions that bring a mode."""
+    if "mode" not in target:
+        modes = ", ".join(pipeline_of(target).available_modes)
+        raise refuse(f"Name a mode of {target['job']}: {modes}.")
+    return target["mode"]
+
+
+def valid_mode(pipeline: Any, mode: str | None) -> str | None:
     modes = pipeline.available_modes
-    if mode is None and len(modes) > 1:
-        raise refuse(f"Name a mode of {pipeline.name}: {', '.join(modes)}.")
     if mode is not None and mode not in modes:
         raise refuse(f'{pipeline.name} has no mode "{mode}".', [mode], modes)
-    return mode or modes[0]
+    return modes[0] if len(modes) == 1 else mode
 
 
 def as_pipeline(selection: Json) -> Json:
