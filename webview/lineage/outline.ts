@@ -1,6 +1,7 @@
 /** Chooses which assets the side panel lists, and their order from top to bottom. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { reach, type AssetIndex } from "../assets/asset-index.ts";
+import { dependenciesFirst } from "../parts/order.ts";
 
 export type Fold = "upstream" | "downstream" | "other";
 
@@ -36,32 +37,22 @@ export function outlineAround(index: AssetIndex, centre: AssetKey, budget: Budge
     downstream: show(downstream, budget.downstream),
     other: show(other, budget.other),
   };
-  return { keys: dependenciesFirst(index, shown), folded };
+  return { keys: topDown(index, shown), folded };
 }
 
 export function outlineOf(index: AssetIndex, keys: ReadonlySet<AssetKey>, limit: number): Outline {
   return {
-    keys: dependenciesFirst(index, keys).slice(0, limit),
+    keys: topDown(index, keys).slice(0, limit),
     folded: { upstream: 0, downstream: 0, other: Math.max(0, keys.size - limit) },
   };
 }
 
-/** Each asset comes right after what it reads, which keeps edges short. A cycle is cut anywhere. */
-function dependenciesFirst(index: AssetIndex, keys: ReadonlySet<AssetKey>): AssetKey[] {
+/** Starting from the assets that nothing reads puts each source beside its reader. */
+function topDown(index: AssetIndex, keys: ReadonlySet<AssetKey>): AssetKey[] {
   const members = [...index.values()].filter(({ key }) => keys.has(key));
   const sinks = members.filter(({ downstream }) => !downstream.some((key) => keys.has(key)));
-  const order: AssetKey[] = [];
-  const entered = new Set<AssetKey>();
-  const stack = [...sinks, ...members].map(({ key }) => ({ key, ready: false })).reverse();
-  for (let top = stack.pop(); top; top = stack.pop()) {
-    const { key, ready } = top;
-    if (ready) order.push(key);
-    if (entered.has(key) || !keys.has(key)) continue;
-    entered.add(key);
-    stack.push({ key, ready: true });
-    for (const upstream of index.get(key)?.upstream.toReversed() ?? []) {
-      stack.push({ key: upstream, ready: false });
-    }
-  }
-  return order;
+  return dependenciesFirst(
+    [...sinks, ...members].map(({ key }) => key),
+    (key) => index.get(key)?.upstream ?? [],
+  );
 }

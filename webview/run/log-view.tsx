@@ -141,7 +141,8 @@ const Line = memo(function Line(props: {
 });
 
 /** `File "/a/b.py", line 3` as Python prints it, or `/a/b.py:3` as most other tools do. */
-const places = /(?<=^|[\s"'(])((?:\/|[A-Za-z]:\\)[^\s"':()]+\.\w+)(?:(?:", line |:)(\d+))?/g;
+const places =
+  /(?<=^|[\s"'(])((?:\/|[A-Za-z]:\\)[^\s"':()]+\.\w+)(?![\w/\\[-])(?:(?:", line |:)(\d+))?/g;
 
 function withLinks(text: string, search: string): ReactNode[] {
   const parts: ReactNode[] = [];

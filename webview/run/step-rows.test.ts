@@ -13,8 +13,8 @@ function rows(steps: Step[], unfolded: string[] = [], withFailedCheck: string[] 
 
 test("mapped steps share a row that names the failed one, and unfold", () => {
   const steps = [
-    step("invert[k0]", "failed"),
     step("total", "abandoned", { blockedBy: "invert[k0]" }),
+    step("invert[k0]", "failed"),
     step("invert[k1]", "succeeded", { retries: 1 }),
   ];
   expect(rows(steps)).toEqual(["invert: k0 failed", "total: needs invert[k0]"]);

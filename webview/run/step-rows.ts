@@ -5,6 +5,7 @@ import type { Step, StepState } from "../../common/model/step.ts";
 import { describeWait } from "../assets/asset-look.ts";
 import { counted } from "../parts/format.ts";
 import type { Look } from "../parts/icon.tsx";
+import { dependenciesFirst } from "../parts/order.ts";
 
 export interface StepRow {
   id: string;
@@ -35,8 +36,17 @@ export function stepRows(
     const look = stepLook(step, withFailedCheck.has(step.key));
     return { id: step.key, kind, name, look, steps: [step] };
   };
-  const byOp = Map.groupBy(steps, ({ key }) => key.replace(/\[.*\]$/, ""));
-  return [...byOp].flatMap(([op, members]) => {
+  // The plan's order will not do: mapped steps join it after the step that collects them.
+  const launch = ({ launchedAt }: Step): number => launchedAt ?? Number.MAX_VALUE;
+  const byOp = Map.groupBy(
+    steps.toSorted((a, b) => launch(a) - launch(b)),
+    ({ key }) => opOf(key),
+  );
+  const ops = dependenciesFirst([...byOp.keys()], (op) =>
+    (byOp.get(op) ?? []).flatMap(({ needs, blockedBy }) => needs.concat(blockedBy ?? []).map(opOf)),
+  );
+  return ops.flatMap((op) => {
+    const members = byOp.get(op) ?? [];
     const [first] = members;
     if (first?.key === op) return rowOf(first, "step", stepName(first));
     const group: StepRow = {
@@ -59,6 +69,10 @@ function stepName({
 }: Step): string {
   if (asset !== undefined) return otherAssets.length === 0 && !key.includes(".") ? asset : key;
   return check && otherChecks.length === 0 ? check.name : key;
+}
+
+function opOf(key: StepKey): string {
+  return key.replace(/\[.*\]$/, "");
 }
 
 function mappingKey({ key }: Step): string {

@@ -130,7 +130,8 @@ export class Editor {
 
   /** Puts the cursor at the end of the first line on screen that holds `text`. */
   async goTo(text: string) {
-    await this.line(text).click({ position: { x: 1, y: 5 } });
+    // The cursor may stand at that very spot, and a click on it does as well.
+    await this.line(text).click({ position: { x: 1, y: 5 }, force: true });
     await this.page.keyboard.press("End");
   }
 

@@ -2,6 +2,7 @@
  * The quick layout, for graphs of any size. Each frame is laid out by itself and then placed as one
  * block. A block goes in a column after those it reads, and keeps to their order.
  */
+import { dependenciesFirst } from "../../parts/order.ts";
 import { boundsOf, transposed, type Box } from "./geometry.ts";
 import { framePadding, type Placement, type Shape } from "./shape.ts";
 
@@ -88,15 +89,8 @@ function arrange(frame: Block): void {
 
 /** Each block ranks after all that it reads. Groups can form cycles, which are cut where met. */
 function ranksOf(blocks: Block[]): Block[][] {
-  const entered = new Set<Block>();
-  const stack = blocks.map((block) => ({ block, ready: false })).reverse();
-  for (let top = stack.pop(); top; top = stack.pop()) {
-    const { block, ready } = top;
-    if (ready) for (const { rank } of block.reads) block.rank = Math.max(block.rank, rank + 1);
-    if (entered.has(block)) continue;
-    entered.add(block);
-    stack.push({ block, ready: true });
-    for (const source of block.reads) stack.push({ block: source, ready: false });
+  for (const block of dependenciesFirst(blocks, ({ reads }) => [...reads])) {
+    for (const { rank } of block.reads) block.rank = Math.max(block.rank, rank + 1);
   }
   const ranks = Map.groupBy(blocks, ({ rank }) => rank);
   return [...ranks].sort(([a], [b]) => a - b).map(([, members]) => members);
