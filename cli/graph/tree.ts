@@ -2,6 +2,7 @@
 import { relative } from "node:path";
 import colors from "picocolors";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
+import { addTo } from "../../language-server/analysis/multimap.ts";
 
 interface Item {
   name: string;
@@ -76,8 +77,7 @@ function jobLines(job: Job): string[] {
 /** An item is drawn once, under its first parent, and names any others. */
 function forest(items: Item[]): string[] {
   const children = new Map<string | undefined, Item[]>();
-  for (const item of items)
-    if (!children.get(item.parents[0])?.push(item)) children.set(item.parents[0], [item]);
+  for (const item of items) addTo(children, item.parents[0], item);
   const lines: string[] = [];
   const drawn = new Set<Item>();
   const draw = (item: Item, own: string, below: string, depth: number): void => {

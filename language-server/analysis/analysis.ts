@@ -147,7 +147,7 @@ export class Analysis {
     const unit = this.#assembly?.unit;
     // A trace may have read one of them, though no module did.
     if ([...files].some((file) => !file.endsWith(".py"))) this.#traces = new WeakMap();
-    const isAffected = dropped.length > 0 || [...files].some((file) => unit?.files.has(file));
+    const isAffected = dropped || [...files].some((file) => unit?.files.has(file));
     if (isAffected) this.#assembly = this.#graph = undefined;
   }
 

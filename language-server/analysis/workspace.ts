@@ -149,7 +149,6 @@ export class Workspace {
   #adoptIfUnclaimed(file: string): void {
     const top = this.folders.find((folder) => isInside(folder, file));
     if (this.#options.locations || top === undefined || !file.endsWith(".py")) return;
-    if (this.locations.some((analysis) => analysis.imports(file))) return;
     const folder = { path: parentPath(file), files: [baseName(file)] };
     const { entries, scripts } = guessLocations(this.texts, top, [folder]);
     // Inside a project, a file with loose assets is more likely to be waiting for its import.
@@ -157,8 +156,8 @@ export class Workspace {
     const [found] = isInProject
       ? entries.filter(({ target }) => target.kind === "file")
       : [...entries, ...scripts];
-    if (found && this.files().includes(file))
-      this.locations = [...this.locations, this.#analyse(found)];
+    if (!found || this.locations.some((analysis) => analysis.imports(file))) return;
+    if (this.files().includes(file)) this.locations = [...this.locations, this.#analyse(found)];
   }
 
   #discover(): void {

@@ -1,6 +1,6 @@
 /** The functions that gather definitions from the variables of modules and packages. */
 import type { Evaluator } from "../evaluator/evaluator.ts";
-import { importModule, submodulesOf, variablesOf } from "../evaluator/imports.ts";
+import { importModule, variablesOf } from "../evaluator/imports.ts";
 import { booleanOf, given, stringOf } from "../evaluator/read.ts";
 import {
   unknownFrom,
@@ -11,7 +11,7 @@ import {
 } from "../evaluator/values.ts";
 import { mapSpecs, replaceKeys } from "./assets.ts";
 import { isChecksOnly } from "./checks.ts";
-import { definitionsOf, makeDefinitions } from "./definitions.ts";
+import { makeDefinitions } from "./definitions.ts";
 import { partsOf, withPrefix } from "./keys.ts";
 import type { Key } from "./model.ts";
 import { define, itemsGiven, unreadableDefinition, withGap } from "./modelling.ts";
@@ -24,7 +24,7 @@ const inPackage = (run: Evaluator, module: Value | undefined, call: Call): Value
   run.spend();
   return [
     module,
-    ...submodulesOf(run, module, call.at).flatMap((inner) => inPackage(run, inner, call)),
+    ...run.program.submodules(module, call.at).flatMap((inner) => inPackage(run, inner, call)),
   ];
 };
 
@@ -96,13 +96,13 @@ function scanAll(
   call: Call,
   wanted: (value: Value) => boolean,
 ): Value[] {
-  return [
-    ...new Set(
-      modules.flatMap((module) =>
-        module.kind === "module" ? scan(run, module, wanted) : unreadableDefinition(module, call),
-      ),
-    ),
-  ];
+  const found = new Set<Value>();
+  for (const module of modules) {
+    const own =
+      module.kind === "module" ? scan(run, module, wanted) : [unreadableDefinition(module, call)];
+    for (const value of own) found.add(value);
+  }
+  return [...found];
 }
 
 export const isDefinition = ({ kind }: Value): boolean => definitionKinds.has(kind);
@@ -173,10 +173,7 @@ export const loadDefinitions =
       ...call,
       args: call.args.filter(({ name }) => name === "resources"),
     });
-    const { members } = definitionsOf(
-      call,
-      scanAll(run, find(run, call).modules, call, isDefinition),
-    );
+    const members = scanAll(run, find(run, call).modules, call, isDefinition);
     return resources.kind === "definitions"
       ? define(run, { ...resources, members })
       : unknownFrom(resources, call.at);
@@ -184,6 +181,7 @@ export const loadDefinitions =
 
 /** As in Dagster, references to a bare spec are prefixed though the spec itself is not. */
 function prefixAssets(values: Value[], prefix: string[]): Value[] {
+  if (prefix.length === 0) return values;
   const keys = values.flatMap((value): Key[] => {
     if (value.kind === "spec") return isSource(value) ? [] : [value.key];
     return value.kind === "assets"
@@ -194,6 +192,7 @@ function prefixAssets(values: Value[], prefix: string[]): Value[] {
 }
 
 function prefixSources(values: Value[], prefix: string[]): Value[] {
+  if (prefix.length === 0) return values;
   return renamed(
     values,
     values.flatMap((value) => (value.kind === "spec" ? value.key : [])),
@@ -203,7 +202,6 @@ function prefixSources(values: Value[], prefix: string[]): Value[] {
 }
 
 function renamed(values: Value[], keys: Key[], prefix: string[], specsToo: boolean): Value[] {
-  if (prefix.length === 0) return values;
   const affected = new Set(keys.map(({ key }) => key));
   const replace = (key: Key): Key => (affected.has(key.key) ? withPrefix(key, prefix) : key);
   return values.map((value) => {

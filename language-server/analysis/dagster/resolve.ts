@@ -2,6 +2,7 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { isOpaque, unknownFrom, type Unknown, type Value } from "../evaluator/values.ts";
 import { baseName } from "../../../common/project/paths.ts";
+import { addTo } from "../multimap.ts";
 import { groupOf } from "./assets.ts";
 import type { AssetJob, Assets, Definitions, OpJob, Spec } from "./model.ts";
 import type { Repository, ResolvedAsset, ResolvedDependency } from "./repository.ts";
@@ -72,8 +73,7 @@ function addAssets(repository: Repository, definition: Assets): void {
 function addAsset(repository: Repository, spec: Spec, definition: Assets | undefined): void {
   const asset: ResolvedAsset = { key: spec.key.key, spec, definition, upstream: [] };
   repository.assets.push(asset);
-  if (!repository.assetsByKey.get(asset.key)?.push(asset))
-    repository.assetsByKey.set(asset.key, [asset]);
+  addTo(repository.assetsByKey, asset.key, asset);
 }
 
 function addGap(repository: Repository, value: Value): void {
@@ -92,16 +92,18 @@ function addGap(repository: Repository, value: Value): void {
 }
 
 function resolveDependencies({ assets, assetsByKey, resources }: Repository): void {
-  let namesakes: Map<string, AssetKey[]> | undefined;
+  let prefixed: Map<string, ResolvedAsset[]> | undefined;
   for (const asset of assets) {
     for (const dependency of asset.spec.deps) {
       const { key, parts } = dependency.key;
       const resolved: ResolvedDependency = { dependency, key, found: assetsByKey.has(key) };
       if (!resolved.found && parts.length === 1) {
-        namesakes ??= byGroupAndName(assets);
-        const [only, other] = namesakes.get(`${groupOf(asset.spec) ?? ""} ${parts[0] ?? ""}`) ?? [];
-        const isOwn = asset.definition?.specs.some((spec) => spec.key.key === only);
-        if (only && !other && !isOwn) Object.assign(resolved, { key: only, found: true });
+        prefixed ??= prefixedByName(assets);
+        const [only, other] =
+          prefixed.get(key)?.filter(({ spec }) => groupOf(spec) === groupOf(asset.spec)) ?? [];
+        const isOwn =
+          only === asset || (!!asset.definition && only?.definition === asset.definition);
+        if (only && !other && !isOwn) Object.assign(resolved, { key: only.key, found: true });
       }
       if (!dependency.maybeResource || (resolved.found && !resources.has(key)))
         asset.upstream.push(resolved);
@@ -109,11 +111,12 @@ function resolveDependencies({ assets, assetsByKey, resources }: Repository): vo
   }
 }
 
-function byGroupAndName(assets: ResolvedAsset[]): Map<string, AssetKey[]> {
-  const index = new Map<string, AssetKey[]>();
-  for (const { key, spec } of assets) {
-    const id = `${groupOf(spec) ?? ""} ${spec.key.parts.at(-1) ?? ""}`;
-    if (!index.get(id)?.push(key)) index.set(id, [key]);
+/** The assets whose keys have several parts, by the last of them. */
+function prefixedByName(assets: ResolvedAsset[]): Map<string, ResolvedAsset[]> {
+  const index = new Map<string, ResolvedAsset[]>();
+  for (const asset of assets) {
+    const { parts } = asset.spec.key;
+    if (parts.length > 1) addTo(index, parts.at(-1) ?? "", asset);
   }
   return index;
 }

@@ -107,18 +107,6 @@ export function moduleAttribute(
   return module.file ? undefined : externalNamed(run, `${module.name}.${name}`, at);
 }
 
-/** What `pkgutil.iter_modules` finds in a package's folders. */
-export function submodulesOf(run: Evaluator, parent: ModuleValue, at: Place): ModuleValue[] {
-  const entries = parent.folders.flatMap((folder) => [...(run.program.host.list(folder) ?? [])]);
-  const names = entries
-    .filter(([name, kind]) => kind === "folder" || name.endsWith(".py"))
-    .map(([name]) => name.replace(/\.py$/, ""))
-    .filter((name) => name !== "__init__" && !name.includes("."));
-  return [...new Set(names)]
-    .flatMap((name) => run.program.submodule(parent, name, at) ?? [])
-    .filter(({ file }) => file !== undefined);
-}
-
 function exportedNames(run: Evaluator, module: ModuleValue): string[] {
   const variables = variablesOf(run, module);
   const listed = variables.get("__all__");

@@ -7,6 +7,7 @@ import {
   parentPath,
   partsBelow,
 } from "../../../common/project/paths.ts";
+import { addTo } from "../multimap.ts";
 import type { Place, Source } from "../syntax/source.ts";
 import type { ParsedFile } from "../syntax/tree.ts";
 import { Evaluator, type Library } from "./evaluator.ts";
@@ -42,6 +43,7 @@ export class Program {
   /** While set, no module may change another: a test that is looked at must not alter the graph. */
   sealed = false;
   readonly #found = new Map<string, ModuleValue | undefined>();
+  readonly #submodules = new Map<string, ModuleValue[]>();
   #addedPaths: string[] = [];
   #serial = 0;
   #importDepth = 0;
@@ -71,6 +73,24 @@ export class Program {
 
   submodule(parent: ModuleValue, name: string, at: Place): ModuleValue | undefined {
     return this.#moduleIn(parent.folders, parent.name === "" ? name : `${parent.name}.${name}`, at);
+  }
+
+  /** What `pkgutil.iter_modules` finds in a package's folders. */
+  submodules(parent: ModuleValue, at: Place): ModuleValue[] {
+    if (parent.folders.length === 0) return [];
+    const id = parent.folders.join("\n");
+    const cached = this.#submodules.get(id);
+    if (cached) return cached;
+    const names = parent.folders
+      .flatMap((folder) => [...(this.host.list(folder) ?? [])])
+      .filter(([name, kind]) => kind === "folder" || name.endsWith(".py"))
+      .map(([name]) => name.replace(/\.py$/, ""))
+      .filter((name) => name !== "__init__" && !name.includes("."));
+    const found = [...new Set(names)]
+      .flatMap((name) => this.submodule(parent, name, at) ?? [])
+      .filter(({ file }) => file !== undefined);
+    this.#submodules.set(id, found);
+    return found;
   }
 
   /** The module that a file or folder is, whether or not it can be imported by name. */
@@ -138,23 +158,20 @@ export class Program {
     return imported;
   }
 
-  /** Drops the modules that depend on these files, and returns them. */
-  forget(files: ReadonlySet<string>): LoadedModule[] {
+  /** Drops the modules that depend on these files, and says whether there were any. */
+  forget(files: ReadonlySet<string>): boolean {
     const users = new Map<Unit, Unit[]>();
     const outdated = new Set<Unit>();
     for (const { unit } of this.modules.values()) {
       for (const file of unit.files) if (files.has(file)) outdated.add(unit);
-      for (const used of unit.uses) {
-        if (!users.get(used)?.push(unit)) users.set(used, [unit]);
-      }
+      for (const used of unit.uses) addTo(users, used, unit);
     }
     for (const unit of outdated) {
       unit.stale = true;
       for (const user of users.get(unit) ?? []) outdated.add(user);
     }
-    const dropped = [...this.modules].filter(([, { unit }]) => unit.stale);
-    for (const [file] of dropped) this.modules.delete(file);
-    return dropped.map(([, module]) => module);
+    for (const [file, { unit }] of this.modules) if (unit.stale) this.modules.delete(file);
+    return outdated.size > 0;
   }
 
   #search(name: string, at: Place): ModuleValue | undefined {

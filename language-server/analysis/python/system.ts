@@ -1,7 +1,7 @@
 /** The environment, and importing by name. */
 import { invoke } from "../evaluator/calls.ts";
 import type { Evaluator, Library } from "../evaluator/evaluator.ts";
-import { importModule, importRelative, submodulesOf, variablesOf } from "../evaluator/imports.ts";
+import { importModule, importRelative, variablesOf } from "../evaluator/imports.ts";
 import { truthOf } from "../evaluator/comparison.ts";
 import { newClass } from "../evaluator/classes.ts";
 import { argumentOf, given, itemsOf, positionals, stringOf } from "../evaluator/read.ts";
@@ -59,7 +59,7 @@ const listModules =
     if (folders.length === 0) return unreadable(call);
     const type = newClass(run, "ModuleInfo", at, [external("typing.NamedTuple", at)]);
     const below = (parent: ModuleValue, prefix: string): Value[] =>
-      submodulesOf(run, parent, at).flatMap((module) => {
+      run.program.submodules(parent, at).flatMap((module) => {
         const name = prefix + module.name.replace(/.*\./, "");
         const isPackage = module.folders.length > 0;
         const attributes = new Map([

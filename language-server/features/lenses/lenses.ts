@@ -3,6 +3,7 @@ import type { CodeLens } from "vscode-languageserver";
 import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
 import type { Definition } from "../../analysis/dagster/model.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
+import { addTo } from "../../analysis/multimap.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import type { Statuses } from "../statuses.ts";
@@ -39,7 +40,7 @@ function rowsIn(context: LensContext, file: string): Map<Place, Action[]> {
     const groups = new Map<Place, Item[]>();
     for (const item of items) {
       const place = placeOf(definitionOf(item));
-      if (place.source.file === file && !groups.get(place)?.push(item)) groups.set(place, [item]);
+      if (place.source.file === file) addTo(groups, place, item);
     }
     for (const [place, group] of groups) if (!rows.has(place)) rows.set(place, actionsOf(group));
   };
