@@ -173,6 +173,8 @@ export class Schedule {
     this.settled.set(node.key, state);
     this.unsettledCount -= 1;
     node.decided = true;
+    // Only a whole run is canceled, so nothing follows from it.
+    if (state === "canceled") return [];
     const dependents = [...this.dependentsOf(node.key)];
 
     let mapped: RunEvent[] = [];

@@ -40,7 +40,10 @@ async function oneDay(): Promise<Figure[]> {
     detail: `Daglens ${seconds(time)}, Dagster ${seconds(dagster)}`,
     target: { atLeast },
   });
-  return [figure("one day, with `daglens serve` up", warm, 12), figure("one day, from cold", cold, 3)];
+  return [
+    figure("one day, with `daglens serve` up", warm, 12),
+    figure("one day, from cold", cold, 3),
+  ];
 }
 
 const chain = (length: number) =>
@@ -126,7 +129,17 @@ async function idleMemory(): Promise<Figure> {
   serve.child.kill();
   await project.stopRunner();
 
-  const words = ["-m", "dagster", "dev", "-f", "definitions.py", "--host", "127.0.0.1", "--port", "0"];
+  const words = [
+    "-m",
+    "dagster",
+    "dev",
+    "-f",
+    "definitions.py",
+    "--host",
+    "127.0.0.1",
+    "--port",
+    "0",
+  ];
   const dev = spawn(project.python, words, { cwd: project.root, env: project.env });
   let log = "";
   for (const stream of [dev.stdout, dev.stderr]) stream.on("data", (text) => (log += text));
@@ -148,7 +161,8 @@ async function idleMemory(): Promise<Figure> {
 }
 
 function megabytes(pids: number[]) {
-  const pss = (pid: number) => /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))![1];
+  const pss = (pid: number) =>
+    /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))![1];
   return pids.reduce((sum, pid) => sum + Number(pss(pid)) / 1024, 0);
 }
 

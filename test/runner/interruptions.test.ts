@@ -130,7 +130,7 @@ describe("after kills at random points", () => {
 
   test("re-execution ends with the whole, right result", async () => {
     let interrupted = 0;
-    for (const kills of fc.sample(fc.array(kill, { minLength: 2, maxLength: 2 }), {
+    for (const kills of await fc.sample(fc.array(kill, { minLength: 2, maxLength: 2 }), {
       seed: 4,
       numRuns: 5,
     })) {

@@ -12,7 +12,7 @@ export function dagsterObserver(
 ) {
   const python = spawn(testPython(environment), [script], { stdio: ["pipe", "pipe", "inherit"] });
   const answers = createInterface({ input: python.stdout })[Symbol.asyncIterator]();
-  afterAll(() => void python.stdin.end());
+  afterAll(() => void python.kill());
   return async (project: Project) => {
     python.stdin.write(`${project.dagsterHome}\n`);
     return JSON.parse((await answers.next()).value);

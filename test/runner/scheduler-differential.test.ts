@@ -93,7 +93,7 @@ function ourOutcomes(steps: PlanStep[], ops: Op[], eager: boolean) {
 }
 
 test("on random graphs, the schedule does what Dagster's ActiveExecution does", async () => {
-  const cases = fc.sample(jobs, { seed: 20_261_231, numRuns: 600 });
+  const cases = await fc.sample(jobs, { seed: 20_261_231, numRuns: 600 });
   const oracle = project(
     { "jobs.json": JSON.stringify(cases) },
     { env: { PYTHONPATH: join(root, "runner", "worker") } },

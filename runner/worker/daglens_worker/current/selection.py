@@ -6,6 +6,7 @@ import contextlib
 import functools
 import json
 import re
+import warnings
 from typing import Any
 
 import dagster as dg
@@ -133,7 +134,10 @@ def resolve(graph: Any, selection: Json) -> Json:
 
 def resolve_clause(graph: Any, clause: str) -> set[Any]:
     try:
-        selection: Any = dg.AssetSelection.from_string(clause)
+        with warnings.catch_warnings():
+            # Dagster's parser trips Dagster's own warning about a beta parameter.
+            warnings.simplefilter("ignore")
+            selection: Any = dg.AssetSelection.from_string(clause)
     except Exception:
         raise refuse(f'"{clause}" is not an asset selection.') from None
     with contextlib.suppress(dg.DagsterInvalidSubsetError):
