@@ -10,8 +10,8 @@ import { uniqueBy } from "./collections.ts";
 import { checkSite } from "./config/check-site.ts";
 import { jobSites, launchSites, requestSites } from "./config/python-sites.ts";
 import type { ConfigSite } from "./config/site.ts";
-import { mayBeRunConfig, readableValue, tieYamlFile, yamlTreeOf } from "./config/yaml-files.ts";
-import { checkYamlNumbers, checkYamlSyntax } from "./config/yaml-text.ts";
+import { checkYamlFiles } from "./config/yaml-files.ts";
+import { checkYamlNumbers, readableValue, yamlTreeOf } from "./config/yaml-text.ts";
 import type { LocationContext } from "./context.ts";
 import { shadowedDefinitions } from "./duplicates.ts";
 import type { Diagnostic, Finding } from "./finding.ts";
@@ -47,7 +47,7 @@ export function checkWorkspace(workspace: Workspace): WorkspaceReport {
   );
   loadLooseFiles(workspace);
   const results = contexts.flatMap(checkLocation);
-  results.push(...checkYamlFiles(workspace, contexts, namedInPython, sources));
+  results.push(checkYamlFiles(workspace, contexts, namedInPython, sources));
 
   const settings = new RuleSettings(sources);
   for (const { location } of workspace.locations) settings.around(location.root);
@@ -128,37 +128,6 @@ function checkLocation(context: LocationContext): Results[] {
     ...sites.flatMap((site) => [...checkSite(sources, site), ...checkYamlNumbers(site)]),
   ];
   return [...units, { findings, sites }];
-}
-
-function checkYamlFiles(
-  workspace: Workspace,
-  contexts: LocationContext[],
-  namedInPython: Set<Source>,
-  sources: Sources,
-): Results[] {
-  const files = workspace.files().filter((file) => /\.ya?ml$/.test(file));
-  const standingAlone = files
-    .flatMap((file) => workspace.source(file) ?? [])
-    .filter((source) => mayBeRunConfig(source) && !namedInPython.has(source));
-  const tied = standingAlone.map((source): Results => {
-    const { site, findings } = tieYamlFile(contexts, source);
-    if (!site) return { findings, sites: [] };
-    return {
-      findings: [
-        ...checkYamlSyntax(yamlTreeOf(source)),
-        ...checkSite(sources, site),
-        ...checkYamlNumbers(site),
-      ],
-      sites: [site],
-    };
-  });
-  return [
-    ...tied,
-    {
-      findings: [...namedInPython].flatMap((source) => checkYamlSyntax(yamlTreeOf(source))),
-      sites: [],
-    },
-  ];
 }
 
 /** A factory's mistake is found once for each thing that it makes, and is shown once. */

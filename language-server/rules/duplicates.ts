@@ -77,10 +77,12 @@ function nodesOf(repository: Repository): Named[] {
       job.kind === "job" ? job.graph.nodes.map(({ definition }) => definition) : [],
     ),
   ];
-  const nodes = [...nodesIn(roots)].map((definition): Named => ({
+  // An asset made by `from_op` or `from_graph` has no op of its own.
+  const own = [...nodesIn(roots)].filter(({ fn }) => fn);
+  const nodes = own.map((definition): Named => ({
     name: definition.kind === "assets" ? definition.opName : definition.name,
     definition,
-    identity: definition.fn ?? definition.call,
+    identity: definition.fn,
   }));
   const graphs = jobs.map((definition): Named => {
     const name = definition.kind === "job" ? definition.graph.name : definition.name;
@@ -123,7 +125,8 @@ export const shadowedDefinitions = cachedBy(({ unit, scope }: LoadedModule): Fin
   return repeats.flatMap(([name, nodes]) =>
     nodes.slice(1).flatMap((second, index) => {
       const first = nodes[index];
-      if (!first || !decorated.has(first)) return [];
+      // A further decorator may have put it in a registry.
+      if (!first || !decorated.has(first) || first.decorators.length > 1) return [];
       const between = body.slice(body.indexOf(first) + 1, body.indexOf(second));
       if (mentionsOf(name, [...between, ...second.decorators]).length > 0) return [];
       const message = `\`${name}\` is defined twice in this module, and Dagster sees only the last. Rename one.`;

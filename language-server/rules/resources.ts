@@ -39,7 +39,7 @@ export function missingResources(context: LocationContext): Finding[] {
   return [
     ...(brought.hasUnknownResources
       ? []
-      : check(new Map([...shared, ...brought.resources]), assets)),
+      : check(brought.resources, assets)),
     ...jobs.flatMap((job) =>
       job.hasUnknownResources ? [] : check(job.resources, computationsOf(job)),
     ),
@@ -71,7 +71,13 @@ export function resourcesMissingFrom(call: Call): Finding[] {
 }
 
 function unmet(provided: Provided, uses: ResourceUse[]): ResourceUse[] {
-  return uses.filter(({ key }) => key !== "io_manager" && !provided.has(key));
+  return uses.filter((use) => use.key !== "io_manager" && !provided.has(use.key) && isSure(use));
+}
+
+/** A library's class is judged by its name, and one that is no resource makes its parameter an input. */
+function isSure({ parameter }: ResourceUse): boolean {
+  const type = parameter?.annotation;
+  return type?.kind !== "external" || /^dagster.*(Resource|Client|IOManager|Definition)$/.test(type.name);
 }
 
 function missing(
@@ -141,7 +147,8 @@ export function undeclaredResources(context: LocationContext): Finding[] {
 // A step also gets the IO managers of its inputs, whose keys are declared upstream.
 const alwaysThere = /^_|^original_resource_dict$|io_manager$/;
 
-function declaredKeys({ call, resources, fn }: Op | Assets): string[] | undefined {
+function declaredKeys(definition: Op | Assets): string[] | undefined {
+  const { call, fn } = definition;
   const brought = given(call, "resource_defs");
   const lists = [given(call, "required_resource_keys"), brought].filter(
     (list) => list !== undefined,
@@ -152,7 +159,7 @@ function declaredKeys({ call, resources, fn }: Op | Assets): string[] | undefine
   if (call.gap || !isKnown) return undefined;
   const parameters = fn?.parameters.map(({ name }) => name) ?? [];
   return [
-    ...resources.map(({ key }) => key),
+    ...resourcesUsedBy(definition).map(({ key }) => key),
     ...namedEntries(brought).map(({ name }) => name),
     ...parameters.slice(1),
   ];

@@ -1,5 +1,6 @@
 /** Sensors whose run key never changes. */
 import { argumentOf, given } from "../analysis/evaluator/read.ts";
+import { syntaxAt } from "../analysis/config/values.ts";
 import { groupBy } from "./collections.ts";
 import type { LocationContext } from "./context.ts";
 import { finding, type Finding } from "./finding.ts";
@@ -16,7 +17,8 @@ export function constantRunKeys(context: LocationContext): Finding[] {
       if (!request || repeats.length > 0 || given(request.call, "partition_key")?.kind === "str")
         return [];
       const key = argumentOf(request.call, "run_key", 0);
-      if (key?.value.kind !== "str") return [];
+      // A key that was computed, as from the files in a folder, may be another at the next tick.
+      if (key?.value.kind !== "str" || syntaxAt(key.value.at) !== "str") return [];
       const message = `A sensor never launches two runs with one key, so with \`${key.value.value}\` it launches only its first. Make the key from what changed, or leave it out.`;
       return finding("constant-run-key", key.at, message);
     }),

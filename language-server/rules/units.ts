@@ -3,6 +3,7 @@ import type { Analysis } from "../analysis/analysis.ts";
 import type { LoadedModule, Unit } from "../analysis/evaluator/unit.ts";
 import type { FunctionValue } from "../analysis/evaluator/values.ts";
 import { textOf, type Source } from "../analysis/syntax/source.ts";
+import type { FunctionNode, Name } from "../analysis/syntax/tree.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { cachedBy } from "./collections.ts";
 
@@ -40,11 +41,20 @@ const checkedFunctions = cachedBy(
           : [],
       ),
     );
-    return analysis
-      .functionsIn(file)
-      .filter(
+    return [...analysis.functionsIn(file), ...mainBlocks(module)].filter(
         (fn) =>
           !graphs.has(fn) && fn.node.body.some((statement) => makesOrRuns.test(textOf(statement))),
       );
   },
 );
+
+/** What is under `if __name__ == "__main__":` does not run on import, so it is traced as a function. */
+function mainBlocks({ scope }: LoadedModule): FunctionValue[] {
+  return scope.module.parsed.body.flatMap((block): FunctionValue[] => {
+    if (block.kind !== "if" || !/^__name__\s*==\s*.__main__.$/.test(textOf(block.test))) return [];
+    const { source, start, end, body } = block;
+    const name: Name = { kind: "name", id: "__main__", source, start, end: start };
+    const node: FunctionNode = { kind: "function", source, start, end, name, body, decorators: [], parameters: [], isGenerator: false };
+    return [{ kind: "function", name: name.id, at: name, node, closure: scope, parameters: [], decorators: [], obscured: false, binding: "static" }];
+  });
+}

@@ -64,7 +64,7 @@ def try_project(instance):
     if Path("run.yaml").exists():
         text = Path("run.yaml").read_text()
         _, _, comment = text.partition("job=")
-        job = repository.get_job(comment.split()[0]) if comment else named[0]
+        job = repository.get_job(comment.split()[0]) if comment else [*named, *jobs][0]
         return run_whole(job, instance, load_run_config_yaml(text))
     if repository.schedule_defs or repository.sensor_defs:
         return run_ticks(repository, instance)

@@ -18,25 +18,28 @@ export interface Runnable {
   config?: Value;
 }
 
+const runs = ({ execution }: Assets): boolean => execution === "materializable";
+
 /** A job of a code location, which lends it assets and resources. */
 export function boundJob(repository: Repository, { definition, assets }: ResolvedJob): Runnable {
-  const selected = new Set(
-    assets?.flatMap((key) => repository.assetsByKey.get(key)?.[0]?.definition ?? []),
-  );
-  const provided = [...repository.resources].map(([key, { value }]) => [key, value] as const);
-  const own = definition.kind === "job" ? ownResources([definition]) : assetResources(repository);
-  const runs = ({ execution }: Assets): boolean => execution === "materializable";
-  // A job takes the checks of its assets along, unless its selection says otherwise.
-  const mayJoin = (each: Assets): boolean =>
-    selected.has(each) ? !runs(each) : !assets || each.specs.length === 0;
+  if (definition.kind === "job") {
+    const resources = withProvided(repository, ownResources([definition]));
+    return { ...unboundJob(definition), ...resources };
+  }
+  const selected = assets?.flatMap((key) => repository.assetsByKey.get(key)?.[0]?.definition ?? []);
+  const runnable = { ...boundAssets(repository, selected ?? []), config: jobConfig(definition) };
+  return selected ? runnable : { ...runnable, bystanders: () => repository.assetDefinitions };
+}
+
+export function boundAssets(repository: Repository, assets: Assets[]): Runnable {
+  const selected = new Set(assets);
+  // A run takes the checks of its assets along, unless its selection says otherwise.
+  const mayJoin = (each: Assets): boolean => (selected.has(each) ? !runs(each) : each.specs.length === 0);
   return {
-    graph: definition.kind === "job" ? definition.graph : undefined,
     assets: [...selected].filter(runs),
     bystanders: () => repository.assetDefinitions.filter(mayJoin),
     hasUnknownOps: repository.gaps.length > 0,
-    resources: new Map([...provided, ...own.resources]),
-    hasUnknownResources: !repository.resourcesComplete || own.hasUnknownResources,
-    config: jobConfig(definition),
+    ...assetResources(repository),
   };
 }
 
@@ -60,10 +63,9 @@ export function materialization(call: Call): Runnable {
   const own = ownResources(all);
   const resources = given(call, "resources");
   const isPartial = given(call, "selection") !== undefined || call.gap !== undefined;
-  const runs = ({ execution }: Assets): boolean => !isPartial && execution === "materializable";
-  return {
-    assets: all.filter(runs),
-    bystanders: () => all.filter((each) => !runs(each)),
+    return {
+    assets: isPartial ? [] : all.filter(runs),
+    bystanders: () => all.filter((each) => isPartial || !runs(each)),
     hasUnknownOps:
       !isWhole(list) ||
       list.kind === "dict" ||
@@ -99,10 +101,16 @@ function ownResources(definitions: { call: Call; boundResources?: Value[] }[]): 
   };
 }
 
+function withProvided({ resources, resourcesComplete }: Repository, own: Resources): Resources {
+  const provided = [...resources].map(([key, { value }]) => [key, value] as const);
+  return { resources: new Map([...provided, ...own.resources]), hasUnknownResources: !resourcesComplete || own.hasUnknownResources };
+}
+
 const brought = new WeakMap<Repository, Resources>();
 
+/** What a location provides, and what any of its assets brings along for them all. */
 export function assetResources(repository: Repository): Resources {
-  const resources = brought.get(repository) ?? ownResources(repository.assetDefinitions);
+  const resources = brought.get(repository) ?? withProvided(repository, ownResources(repository.assetDefinitions));
   brought.set(repository, resources);
   return resources;
 }

@@ -24,7 +24,7 @@ export function configValueOf(written: Value, depth = 0): ConfigValue {
   switch (value.kind) {
     case "none":
       // Any other None is a guess, such as that a variable will be unset when Dagster runs.
-      return isLiteralNone(value.at) ? { kind: "null", value: null, span } : unknownValue;
+      return syntaxAt(value.at) === "none" ? { kind: "null", value: null, span } : unknownValue;
     case "str":
       // A member of a `str` enum is spelled out elsewhere, and may be meant for an enum field.
       return value === written ? { kind: "string", value: value.value, span } : unknownValue;
@@ -88,6 +88,7 @@ export function mappingAt(call: Call, entries: ConfigEntry[]): ConfigValue {
   return { kind: "mapping", entries, complete: !call.gap, span: spanOf(call.at) };
 }
 
-function isLiteralNone(at: Place): boolean {
-  return "kind" in at && at.kind === "none";
+/** The kind of expression that made a value, which tells a literal from a result. */
+export function syntaxAt(at: Place): unknown {
+  return "kind" in at ? at.kind : undefined;
 }

@@ -11,14 +11,15 @@ export function configLenses(
   file: string,
   { commands, canRun = true }: InitializationOptions,
 ): CodeLens[] {
-  const site = sites.find(({ job, yamlFiles }) => job && yamlFiles?.includes(file));
-  if (!site?.job || !commands) return [];
-  const { location, name } = site.job;
-  const spec: RunSpec = { location, selection: { kind: "job", name }, configFiles: [file] };
+  const site = sites.find(({ target, yamlFiles }) => target && yamlFiles?.includes(file));
+  if (!site?.target || !commands) return [];
+  const { location, selection } = site.target;
+  const spec: RunSpec = { location, selection, configFiles: [file] };
+  const job = selection.kind === "job" ? selection.name : undefined;
   const actions = [
-    action(title(`Run ${name} with this config`, "play"), "daglens.launch", spec),
+    action(title(`${job === undefined ? "Materialize" : `Run ${job}`} with this config`, "play"), "daglens.launch", spec),
     action("Debug", "daglens.debug", spec),
-    action("Show job", "daglens.showJob", { location, job: name }),
+    ...(job === undefined ? [] : [action("Show job", "daglens.showJob", { location, job })]),
   ];
   const { range } = locationOf(site.span);
   return actions.flatMap(({ runsCode, ...command }) =>

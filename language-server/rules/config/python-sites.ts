@@ -130,6 +130,7 @@ export function constructorSites(call: Call): ConfigSite[] {
 export function configuredSites({ configured }: Op | ResourceDefinition): ConfigSite[] {
   const { of, config, call } = configured ?? {};
   if ((of?.kind !== "op" && of?.kind !== "resource") || !call || !config) return [];
+  if (config.kind === "instance") return [];
   return [namedSite(declaredConfig(of).field, configValueOf(config), calleePlace(call))];
 }
 

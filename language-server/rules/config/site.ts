@@ -3,6 +3,7 @@ import type { CodeLocation } from "../../../common/model/code-location.ts";
 import type { ConfigType } from "../../../common/model/config/schema.ts";
 import { keyName, type ConfigValue } from "../../../common/model/config/value.ts";
 import type { Place } from "../../../common/model/config/validate.ts";
+import type { Selection } from "../../../common/model/run.ts";
 import type { Span } from "../../../common/model/span.ts";
 
 export interface ConfigSite {
@@ -18,8 +19,8 @@ export interface ConfigSite {
   dropsUnknownKeys?: boolean;
   /** The files that it is written in, if they are YAML. They may be empty, or may not parse. */
   yamlFiles?: string[];
-  /** The job that a YAML file which stands alone is for. */
-  job?: { location: CodeLocation; name: string };
+  /** What a YAML file that stands alone is for. */
+  target?: { location: CodeLocation; selection: Selection };
 }
 
 /** Every value in a config, outermost first. */

@@ -1,9 +1,18 @@
-/** Mistakes in the YAML of a run config file that no schema would show. */
+/** Reads a run config file, and finds the mistakes in its YAML that no schema would show. */
 import { typeAt } from "../../../common/model/config/schema.ts";
-import { keyName } from "../../../common/model/config/value.ts";
-import type { YamlTree } from "../../../common/model/config/yaml-tree.ts";
+import { keyName, type ConfigValue } from "../../../common/model/config/value.ts";
+import { readYamlTree, type YamlTree } from "../../../common/model/config/yaml-tree.ts";
+import type { Source } from "../../analysis/syntax/source.ts";
+import { cachedBy } from "../collections.ts";
 import type { Finding } from "../finding.ts";
 import { placesIn, type ConfigSite } from "./site.ts";
+
+export const yamlTreeOf = cachedBy(({ file, text }: Source): YamlTree => readYamlTree(file, text));
+
+/** A text that does not parse gets one message, and none about what it might have meant. */
+export function readableValue({ value, fault }: YamlTree): ConfigValue {
+  return fault ? { kind: "unknown" } : value;
+}
 
 export function checkYamlSyntax({ fault, repeatedKeys }: YamlTree): Finding[] {
   if (fault)

@@ -2,6 +2,7 @@
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { typeName } from "../../analysis/config/annotations.ts";
+import { syntaxAt } from "../../analysis/config/values.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import {
   argumentOf,
@@ -179,7 +180,7 @@ function describeMisfit(
       return "one value";
     case "list":
       // A helper's generator is evaluated as a list too, but is not written as one.
-      return "kind" in value.at && value.at.kind === "list" ? "a list" : undefined;
+      return syntaxAt(value.at) === "list" ? "a list" : undefined;
     default:
       return undefined;
   }

@@ -1,5 +1,5 @@
 /** How a job's or a graph's body connects its ops. */
-import type { Invocation, OpGraph, Output } from "../../analysis/dagster/model.ts";
+import type { Invocation, OpGraph, Output, Port } from "../../analysis/dagster/model.ts";
 import { itemsOf } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
@@ -55,12 +55,10 @@ function unfedConfigParameters({ definition, inputs, call }: Invocation): Findin
 
 function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): Finding[] {
   const source = receiver.node?.definition;
-  if (source?.kind !== "op" || !source.portsKnown || receiver.flow !== "plain") return [];
-  if (
-    fanOutsBehind(receiver).length > 0 ||
-    source.outputs.some(({ declaration }) => declaration && declaration.kind !== "call")
-  )
-    return [];
+  const port = source?.kind === "op" && source.portsKnown ? source.outputs.find(({ name }) => name === receiver.name) : undefined;
+  if (!port || receiver.flow !== "plain") return [];
+  const isPlain = ({ declaration }: Port): boolean => !declaration || (declaration.kind === "call" && declaration.name === "dagster.Out");
+  if (fanOutsBehind(receiver).length > 0 || !isPlain(port)) return [];
   const message = `\`${method}\` needs a dynamic output, and \`${receiver.node?.name ?? ""}\` has a plain one. Declare \`out=DynamicOut()\`, and yield a \`DynamicOutput\` for each value.`;
   return [finding("misused-dynamic-output", calleePlace(call), message)];
 }

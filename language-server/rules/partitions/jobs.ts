@@ -1,6 +1,6 @@
 /** How jobs are partitioned, and the schedules that are built from that. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import type { Instigator, Partitions } from "../../analysis/dagster/model.ts";
+import type { AssetJob, Instigator, Partitions } from "../../analysis/dagster/model.ts";
 import type { Repository, ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { argumentOf, given } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
@@ -45,8 +45,7 @@ export function isUnpartitioned(repository: Repository, job: ResolvedJob): boole
 export function mixedPartitions({ repository }: LocationContext): Finding[] {
   return repository.jobs.flatMap((job) => {
     const { definition } = job;
-    // A sensor's `asset_selection` is no job: each of its runs picks its own assets.
-    if (definition.kind !== "asset-job" || given(definition.call, "asset_selection")) return [];
+    if (definition.kind !== "asset-job" || !runsAsOne(definition)) return [];
     const owners = [...partitionsAmong(job, repository)].map(([partitions, key]) => ({
       partitions,
       owner: `\`${key}\``,
@@ -74,6 +73,11 @@ export function mixedPartitions({ repository }: LocationContext): Finding[] {
     }
     return [];
   });
+}
+
+/** An automation sensor's target, like an `asset_selection`, is only what its runs pick from. */
+function runsAsOne({ call }: AssetJob): boolean {
+  return !call.name.includes("Automation") && !given(call, "asset_selection");
 }
 
 export function invalidPartitionedSchedules({ repository }: LocationContext): Finding[] {

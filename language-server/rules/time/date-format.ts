@@ -38,13 +38,14 @@ export function formatExample(format: string): string {
 export function unitLostByFormat(cron: string, format: string): string | undefined {
   const used = directivesIn(format);
   if (used.some((letter) => !directives[letter])) return undefined;
-  const [minute = "", hour = "", day = "", , weekday = ""] = cronParts(cron);
+  const [minute = "", hour = "", day = "", month = ""] = cronParts(cron);
   const recurs = (part: string, size: number): boolean =>
     part === "*" || /^\d+[,-]\d+(,|$)/.test(part) || Number(/^\*\/(\d+)$/.exec(part)?.[1]) < size;
 
   if (recurs(minute, 60) && !used.includes("M")) return "minute";
   if (recurs(hour, 24) && !used.includes("H")) return "hour";
-  if (day === "*" && weekday === "*" && !used.includes("d")) return "day";
+  if (day === "*" && !used.includes("d")) return "day";
+  if (month === "*" && !used.includes("m")) return "month";
   return undefined;
 }
 
