@@ -4,10 +4,8 @@ import { roleOf } from "../analysis/dagster/parameters.ts";
 import type { Trace } from "../analysis/evaluator/unit.ts";
 import type { FunctionValue, Member, Parameter, Value } from "../analysis/evaluator/values.ts";
 import type { FunctionNode } from "../analysis/syntax/tree.ts";
-import { walk } from "../analysis/syntax/walk.ts";
 import { cachedBy } from "./collections.ts";
 import type { LocationContext } from "./context.ts";
-import { mentionsOf } from "./variables.ts";
 
 export function contextParameter({ parameters: [first] }: FunctionValue): Parameter | undefined {
   return first && roleOf(first, 0) === "context" ? first : undefined;
@@ -20,25 +18,31 @@ export function plainBody(definition: Op | Assets): FunctionValue | undefined {
   return fn && !fn.obscured && !fn.wrapper && !isGraph ? fn : undefined;
 }
 
-/** Each `context.x` and `context.x.y`, also in the project's helpers that are handed `context`. */
-export function contextReads({ analysis }: LocationContext, definition: Op | Assets): Member[] {
+/**
+ * Each `context.x` and `context.x.y`, also in the project's helpers that are handed `context`.
+ * It gives none for a body that cannot read anything about `topic`.
+ */
+export function contextReads(
+  { analysis }: LocationContext,
+  definition: Op | Assets,
+  topic: Topic,
+): Member[] {
   const fn = plainBody(definition);
   const context = fn && contextParameter(fn);
-  return context && usesContextSurely(fn.node, context.name)
-    ? readsIn(analysis.trace(fn), context)
-    : [];
+  if (!context || !topicsOf(fn.node, context.name).includes(topic)) return [];
+  return readsIn(analysis.trace(fn), context);
 }
 
-// A body that catches exceptions, or asks `hasattr`, may be ready for the read to fail.
-const usesContextSurely = cachedBy((node: FunctionNode, name: string): boolean => {
-  if (mentionsOf(name, node.body).length === 0) return false;
-  let isWary = false;
-  walk(node.body, (each) => {
-    isWary ||=
-      each.kind === "try" || (each.kind === "name" && /^(hasattr|suppress)$/.test(each.id));
-    return true;
-  });
-  return !isWary;
+const topics = ["resources", "partition"] as const;
+type Topic = (typeof topics)[number];
+
+/** What a body may read, going by its text. This spares most bodies from being evaluated. */
+const topicsOf = cachedBy(({ source, body, end }: FunctionNode, context: string): Topic[] => {
+  const text = source.text.slice(body[0]?.start ?? end, end);
+  // A body that catches exceptions, or asks `hasattr`, may be ready for the read to fail.
+  if (/\b(try:|hasattr\(|suppress\()/.test(text)) return [];
+  const isHandedOn = new RegExp(`\\b${context}\\b(?!\\.)`).test(text);
+  return topics.filter((topic) => isHandedOn || text.includes(topic));
 });
 
 const readsIn = cachedBy(({ unit }: Trace, context: Parameter): Member[] => {

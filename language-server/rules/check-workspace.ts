@@ -2,7 +2,7 @@
 import { resolvePath } from "../../common/project/paths.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { ReadConfigFile } from "../analysis/config/run-config.ts";
-import { computationsOf } from "../analysis/config/runnable.ts";
+import { withNested } from "../analysis/config/runnable.ts";
 import { unknownValue } from "../analysis/config/values.ts";
 import type { Source } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
@@ -78,19 +78,14 @@ function contextOf(
   const graphs = repository.jobs.flatMap(({ definition }) =>
     definition.kind === "job" ? definition.graph : [],
   );
+  const nodes = withNested([...repository.assetDefinitions, ...graphs]);
   return {
     analysis,
     repository,
     sources,
     readConfigFile,
-    computations: [
-      ...new Set(
-        [
-          { assets: repository.assetDefinitions },
-          ...graphs.map((graph) => ({ graph, assets: [] })),
-        ].flatMap(computationsOf),
-      ),
-    ],
+    nodes,
+    computations: nodes.filter((node) => node.kind !== "graph"),
     knowsAllAssets:
       repository.gaps.length === 0 &&
       !isPartOfAnother &&

@@ -1,7 +1,13 @@
 /** Keys and names that are used twice. */
-import { nodesIn } from "../analysis/config/runnable.ts";
-import type { Assets, Definition, Op, OpGraph } from "../analysis/dagster/model.ts";
-import type { Repository, ResolvedAsset } from "../analysis/dagster/repository.ts";
+import type {
+  AssetJob,
+  Assets,
+  Instigator,
+  Op,
+  OpGraph,
+  OpJob,
+} from "../analysis/dagster/model.ts";
+import type { ResolvedAsset } from "../analysis/dagster/repository.ts";
 import type { LoadedModule } from "../analysis/evaluator/unit.ts";
 import type { Place } from "../analysis/syntax/source.ts";
 import { cachedBy, groupBy, uniqueBy } from "./collections.ts";
@@ -34,81 +40,67 @@ function clash(assets: ResolvedAsset[]): boolean {
   );
 }
 
-interface Named {
-  name: string | undefined;
-  definition: Definition;
-  /** Copies of one definition, as a loader makes, share this. */
-  identity: unknown;
-}
+type Named = Assets | Op | OpGraph | OpJob | AssetJob | Instigator;
 
-export function duplicateNames({ repository }: LocationContext): Finding[] {
-  const jobs = repository.jobs.map(({ definition }): Named => ({
-    name: definition.name,
-    definition,
-    identity: definition.call,
-  }));
-  const instigators = repository.instigators.map((definition): Named => ({
-    name: definition.name,
-    definition,
-    identity: definition.call,
-  }));
-  const sameJobNames = repeated(jobs, "jobs", "Give each job its own `name`.");
-  return [
-    ...sameJobNames,
-    ...repeated(instigators, "schedules or sensors", "Give each its own `name`."),
-    ...repeated(
-      nodesOf(repository),
-      "ops, graphs or jobs",
-      "A job's graph and an asset's op are named after them, and a loader's prefix does not change that. Give each its own `name`.",
-    ),
-  ];
-}
-
-/** Dagster keeps all of a location's ops and graphs in one table. */
-function nodesOf(repository: Repository): Named[] {
+export function duplicateNames({ repository, nodes }: LocationContext): Finding[] {
   const jobs = repository.jobs.map(({ definition }) => definition);
-  const hasOwnKeys = ({ specs }: Assets): boolean =>
-    specs.every(({ key }) => repository.assetsByKey.get(key.key)?.length === 1);
-  const roots: (Op | OpGraph | Assets)[] = [
-    ...repository.assetDefinitions.filter(
-      (each) => each.execution === "materializable" && hasOwnKeys(each),
+  // An op job's graph is among the nodes. An asset job gets one under its own name.
+  const graphs = uniqueBy(
+    jobs.filter(({ kind }) => kind === "asset-job"),
+    nameOf,
+  );
+  const hasOwnOp = (each: Named): boolean => {
+    if (each.kind !== "assets") return true;
+    // One made by `from_op` has none, and a key that is used twice has a rule of its own.
+    const hasOwnKeys = each.specs.every(
+      ({ key }) => repository.assetsByKey.get(key.key)?.length === 1,
+    );
+    return each.fn !== undefined && each.execution === "materializable" && hasOwnKeys;
+  };
+  const sharedTable =
+    "A job's graph and an asset's op are named after them, and a loader's prefix does not change that. ";
+  return [
+    ...namesakes(jobs).flatMap((group) => repeated(group, "jobs")),
+    ...namesakes(repository.instigators).flatMap((group) =>
+      repeated(group, "schedules or sensors"),
     ),
-    ...jobs.flatMap((job) =>
-      job.kind === "job" ? job.graph.nodes.map(({ definition }) => definition) : [],
+    ...namesakes([...nodes, ...graphs]).flatMap((group) =>
+      repeated(group.filter(hasOwnOp), "ops, graphs or jobs", sharedTable),
     ),
   ];
-  // An asset made by `from_op` or `from_graph` has no op of its own.
-  const own = [...nodesIn(roots)].filter(({ fn }) => fn);
-  const nodes = own.map((definition): Named => ({
-    name: definition.kind === "assets" ? definition.opName : definition.name,
-    definition,
-    identity: definition.fn,
-  }));
-  const graphs = jobs.map((definition): Named => {
-    const name = definition.kind === "job" ? definition.graph.name : definition.name;
-    return {
-      name,
-      definition,
-      identity: definition.kind === "job" ? (definition.graph.fn ?? definition.graph.call) : name,
-    };
-  });
-  return [...nodes, ...graphs];
 }
 
-function repeated(all: Named[], plural: string, advice: string): Finding[] {
-  const findings: Finding[] = [];
-  for (const [name, group] of groupBy(all, ({ name }) => name)) {
-    if (name === undefined || group.length < 2) continue;
-    const members = uniqueBy(
-      group.filter(({ definition }) => !definition.call.conditional),
-      ({ identity }) => identity,
-    );
-    if (members.length < 2) continue;
-    const places = members.map(({ definition }) => namePlace(definition));
-    const message = `${members.length} ${plural} are named \`${name}\`. ${advice}`;
-    findings.push(...findingsAtEach("duplicate-name", places, message, "Has the same name"));
+function nameOf(definition: Named): string | undefined {
+  return definition.kind === "assets" ? definition.opName : definition.name;
+}
+
+/** The groups of more than one. */
+function namesakes(all: Named[]): Named[][] {
+  const [seen, repeats] = [new Set<string>(), new Set<string | undefined>()];
+  for (const each of all) {
+    const name = nameOf(each);
+    if (name !== undefined && seen.size === seen.add(name).size) repeats.add(name);
   }
-  return findings;
+  return repeats.size === 0
+    ? []
+    : [
+        ...groupBy(
+          all.filter((each) => repeats.has(nameOf(each))),
+          nameOf,
+        ).values(),
+      ];
+}
+
+function repeated(group: Named[], plural: string, cause = ""): Finding[] {
+  // A loader's copies of one definition share its call.
+  const members = uniqueBy(
+    group.filter(({ call }) => !call.conditional),
+    ({ call }) => call,
+  );
+  const [first, second] = members;
+  if (!first || !second) return [];
+  const message = `${members.length} ${plural} are named \`${nameOf(first) ?? ""}\`. ${cause}Give each its own \`name\`.`;
+  return findingsAtEach("duplicate-name", members.map(namePlace), message, "Has the same name");
 }
 
 /** A second `def` of a name hides the first from loaders, unless something took hold of it between. */

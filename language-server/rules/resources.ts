@@ -27,9 +27,13 @@ export function missingResources(context: LocationContext): Finding[] {
   if (!context.knowsAllResources) return [];
   const shared = new Map([...repository.resources].map(([key, { value }]) => [key, value]));
   const check = (provided: Provided, users: (Op | Assets)[]): Finding[] =>
-    users.flatMap((user) =>
-      unmet(provided, resourcesUsedBy(user)).map((use) => missing(context, provided, use, user.fn)),
-    );
+    users
+      .filter((user) => resourcesUsedBy(user).some(({ key }) => !provided.has(key)))
+      .flatMap((user) =>
+        unmet(provided, resourcesUsedBy(user)).map((use) =>
+          missing(context, provided, use, user.fn),
+        ),
+      );
 
   const brought = assetResources(repository);
   const assets = computationsOf({ assets: repository.assetDefinitions });
@@ -37,9 +41,7 @@ export function missingResources(context: LocationContext): Finding[] {
     .filter(({ definition }) => definition.kind === "job")
     .map((job) => boundJob(repository, job));
   return [
-    ...(brought.hasUnknownResources
-      ? []
-      : check(brought.resources, assets)),
+    ...(brought.hasUnknownResources ? [] : check(brought.resources, assets)),
     ...jobs.flatMap((job) =>
       job.hasUnknownResources ? [] : check(job.resources, computationsOf(job)),
     ),
@@ -77,7 +79,9 @@ function unmet(provided: Provided, uses: ResourceUse[]): ResourceUse[] {
 /** A library's class is judged by its name, and one that is no resource makes its parameter an input. */
 function isSure({ parameter }: ResourceUse): boolean {
   const type = parameter?.annotation;
-  return type?.kind !== "external" || /^dagster.*(Resource|Client|IOManager|Definition)$/.test(type.name);
+  return (
+    type?.kind !== "external" || /^dagster.*(Resource|Client|IOManager|Definition)$/.test(type.name)
+  );
 }
 
 function missing(
@@ -123,7 +127,7 @@ function resourcesOf({ fn, call }: Instigator): ResourceUse[] {
 
 export function undeclaredResources(context: LocationContext): Finding[] {
   return context.computations.flatMap((definition) => {
-    const reads = contextReads(context, definition).filter(
+    const reads = contextReads(context, definition, "resources").filter(
       ({ of }) => of.kind === "member" && of.name === "resources",
     );
     const declared = reads.length > 0 ? declaredKeys(definition) : undefined;

@@ -5,7 +5,7 @@ import type { Unit } from "../analysis/evaluator/unit.ts";
 import type { Call } from "../analysis/evaluator/values.ts";
 import { cachedBy } from "./collections.ts";
 import { checkSite } from "./config/check-site.ts";
-import { isLaunch, isMaterialize } from "./config/launches.ts";
+import { isLaunch, isMaterialize, judgedLaunches } from "./config/launches.ts";
 import { configuredSites, constructorSites } from "./config/python-sites.ts";
 import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
@@ -30,7 +30,7 @@ export interface UnitReport {
 }
 
 export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => {
-  // Inside `try` or `with`, as under `pytest.raises`, a failure may be the point.
+  // Inside `try` or `pytest.raises`, a failure may be the point.
   const calls = unit.calls.filter(({ guarded }) => !guarded);
   const definitions = unit.definitions.filter(({ call }) => !call.guarded);
   const sites = [
@@ -50,7 +50,7 @@ export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => 
   return {
     findings,
     sites,
-    launches: calls.filter(isLaunch),
+    launches: judgedLaunches(unit),
     jobs: definitions.filter((each) => each.kind === "job"),
   };
 });

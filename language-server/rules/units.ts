@@ -11,7 +11,8 @@ import { cachedBy } from "./collections.ts";
 const mentionsDagster = cachedBy(({ text }: Source): boolean =>
   /\bdagster\b|execute_in_process/.test(text),
 );
-const makesOrRuns = /\b[A-Z]\w*\(|materialize|execute_in_process|configure/;
+const makesOrRuns =
+  /(?<!dg\.|dagster\.)\b[A-Z]\w*\(|Definition|materialize|execute_in_process|configure/;
 
 /** Evaluates the files that use Dagster and that no code location imports. */
 export function loadLooseFiles(workspace: Workspace): void {
@@ -42,9 +43,9 @@ const checkedFunctions = cachedBy(
       ),
     );
     return [...analysis.functionsIn(file), ...mainBlocks(module)].filter(
-        (fn) =>
-          !graphs.has(fn) && fn.node.body.some((statement) => makesOrRuns.test(textOf(statement))),
-      );
+      (fn) =>
+        !graphs.has(fn) && fn.node.body.some((statement) => makesOrRuns.test(textOf(statement))),
+    );
   },
 );
 
@@ -54,7 +55,29 @@ function mainBlocks({ scope }: LoadedModule): FunctionValue[] {
     if (block.kind !== "if" || !/^__name__\s*==\s*.__main__.$/.test(textOf(block.test))) return [];
     const { source, start, end, body } = block;
     const name: Name = { kind: "name", id: "__main__", source, start, end: start };
-    const node: FunctionNode = { kind: "function", source, start, end, name, body, decorators: [], parameters: [], isGenerator: false };
-    return [{ kind: "function", name: name.id, at: name, node, closure: scope, parameters: [], decorators: [], obscured: false, binding: "static" }];
+    const node: FunctionNode = {
+      kind: "function",
+      source,
+      start,
+      end,
+      name,
+      body,
+      decorators: [],
+      parameters: [],
+      isGenerator: false,
+    };
+    return [
+      {
+        kind: "function",
+        name: name.id,
+        at: name,
+        node,
+        closure: scope,
+        parameters: [],
+        decorators: [],
+        obscured: false,
+        binding: "static",
+      },
+    ];
   });
 }

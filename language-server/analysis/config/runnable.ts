@@ -34,7 +34,8 @@ export function boundJob(repository: Repository, { definition, assets }: Resolve
 export function boundAssets(repository: Repository, assets: Assets[]): Runnable {
   const selected = new Set(assets);
   // A run takes the checks of its assets along, unless its selection says otherwise.
-  const mayJoin = (each: Assets): boolean => (selected.has(each) ? !runs(each) : each.specs.length === 0);
+  const mayJoin = (each: Assets): boolean =>
+    selected.has(each) ? !runs(each) : each.specs.length === 0;
   return {
     assets: [...selected].filter(runs),
     bystanders: () => repository.assetDefinitions.filter(mayJoin),
@@ -63,7 +64,7 @@ export function materialization(call: Call): Runnable {
   const own = ownResources(all);
   const resources = given(call, "resources");
   const isPartial = given(call, "selection") !== undefined || call.gap !== undefined;
-    return {
+  return {
     assets: isPartial ? [] : all.filter(runs),
     bystanders: () => all.filter((each) => isPartial || !runs(each)),
     hasUnknownOps:
@@ -89,48 +90,56 @@ type Resources = Pick<Runnable, "resources" | "hasUnknownResources">;
 
 /** What definitions bring along, from `resource_defs` or `with_resources`. */
 function ownResources(definitions: { call: Call; boundResources?: Value[] }[]): Resources {
-  const dicts = definitions
-    .flatMap(({ call, boundResources = [] }) => [
-      ...boundResources,
-      given(call, "resource_defs") ?? call.gap,
-    ])
-    .filter((dict) => dict !== undefined);
+  const dicts = new Set<Value>();
+  for (const { call, boundResources } of definitions) {
+    const own = given(call, "resource_defs") ?? call.gap;
+    if (boundResources) for (const dict of boundResources) dicts.add(dict);
+    if (own) dicts.add(own);
+  }
   return {
-    resources: new Map(dicts.flatMap(namedEntries).map(({ name, value }) => [name, value])),
-    hasUnknownResources: !dicts.every(isWhole),
+    resources: new Map([...dicts].flatMap(namedEntries).map(({ name, value }) => [name, value])),
+    hasUnknownResources: ![...dicts].every(isWhole),
   };
 }
 
 function withProvided({ resources, resourcesComplete }: Repository, own: Resources): Resources {
   const provided = [...resources].map(([key, { value }]) => [key, value] as const);
-  return { resources: new Map([...provided, ...own.resources]), hasUnknownResources: !resourcesComplete || own.hasUnknownResources };
+  return {
+    resources: new Map([...provided, ...own.resources]),
+    hasUnknownResources: !resourcesComplete || own.hasUnknownResources,
+  };
 }
 
 const brought = new WeakMap<Repository, Resources>();
 
 /** What a location provides, and what any of its assets brings along for them all. */
 export function assetResources(repository: Repository): Resources {
-  const resources = brought.get(repository) ?? withProvided(repository, ownResources(repository.assetDefinitions));
+  const resources =
+    brought.get(repository) ?? withProvided(repository, ownResources(repository.assetDefinitions));
   brought.set(repository, resources);
   return resources;
 }
+
+type Node = Op | OpGraph | Assets;
 
 /** The ops and assets whose bodies a run executes. */
 export function computationsOf({
   graph,
   assets,
 }: Pick<Runnable, "graph" | "assets">): (Op | Assets)[] {
-  return [...nodesIn(graph ? [graph] : assets)].filter((node) => node.kind !== "graph");
+  return withNested(graph ? [graph] : assets).filter((node) => node.kind !== "graph");
 }
 
 /** These definitions and, at any depth, those that they invoke. */
-export function nodesIn(roots: (Op | OpGraph | Assets)[]): Set<Op | OpGraph | Assets> {
-  const found = new Set(roots);
-  for (const node of found) {
+export function withNested(roots: Node[]): Node[] {
+  const nested = new Set<Node>();
+  const enter = (node: Node): void => {
     const graph = node.kind === "assets" ? node.graph : node;
-    if (graph?.kind === "graph") for (const { definition } of graph.nodes) found.add(definition);
-  }
-  return found;
+    if (graph?.kind === "graph") for (const { definition } of graph.nodes) nested.add(definition);
+  };
+  roots.forEach(enter);
+  nested.forEach(enter);
+  return roots.concat([...nested]);
 }
 
 export function resourceKeysOf(runnable: Runnable): Set<string> {

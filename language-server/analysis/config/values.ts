@@ -2,7 +2,8 @@
 import type { ConfigEntry, ConfigValue } from "../../../common/model/config/value.ts";
 import { given, stringOf, unwrapped } from "../evaluator/read.ts";
 import type { Call, Dict, Value } from "../evaluator/values.ts";
-import { spanOf, type Place } from "../syntax/source.ts";
+import { encloses, spanOf, type Place } from "../syntax/source.ts";
+import type { Expression } from "../syntax/tree.ts";
 import { isConfigClass } from "./annotations.ts";
 
 export const unknownValue: ConfigValue = { kind: "unknown" };
@@ -74,10 +75,18 @@ export function defaultValueOf(value: Value): ConfigValue {
 export function mappingOf(dict: Dict, convert: (item: Value) => ConfigValue): ConfigValue {
   const entries = [...dict.entries.values()].map(({ key, value }) => ({
     key: configValueOf(key),
-    value: convert(value),
+    value: mayBeReplaced(dict, key) ? unknownValue : convert(value),
   }));
   const complete = !dict.gap && entries.every(({ key }) => key.kind !== "unknown");
   return { kind: "mapping", entries, complete, span: spanOf(dict.at) };
+}
+
+/** What is unknown about a dict may override any entry but those written after its last spread. */
+function mayBeReplaced({ gap, at }: Dict, key: Value): boolean {
+  if (!gap) return false;
+  const node = at as Expression;
+  const spread = node.kind === "dict" ? node.entries.findLast((entry) => !entry.key) : undefined;
+  return !spread || !encloses(at, key.at) || key.at.start < spread.value.end;
 }
 
 export function keyAt(name: string, at: Place): ConfigValue {

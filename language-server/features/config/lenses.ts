@@ -17,7 +17,11 @@ export function configLenses(
   const spec: RunSpec = { location, selection, configFiles: [file] };
   const job = selection.kind === "job" ? selection.name : undefined;
   const actions = [
-    action(title(`${job === undefined ? "Materialize" : `Run ${job}`} with this config`, "play"), "daglens.launch", spec),
+    action(
+      title(`${job === undefined ? "Materialize" : `Run ${job}`} with this config`, "play"),
+      "daglens.launch",
+      spec,
+    ),
     action("Debug", "daglens.debug", spec),
     ...(job === undefined ? [] : [action("Show job", "daglens.showJob", { location, job })]),
   ];

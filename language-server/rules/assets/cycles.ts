@@ -18,7 +18,9 @@ const maxSpelledMembers = 30;
 type Edges = Map<AssetKey, ResolvedDependency[]>;
 
 export function dependencyCycles({ repository }: LocationContext): Finding[] {
-  const findings = repository.assets.flatMap(selfDependencies);
+  const findings = repository.assets
+    .filter(({ key, upstream }) => upstream.some((edge) => edge.key === key))
+    .flatMap(selfDependencies);
   const edges = entangledEdges(repository);
   const marked = new Set<ResolvedDependency>();
   let searches = 0;
@@ -71,38 +73,61 @@ function selfDependencies({ key, upstream }: ResolvedAsset): Finding[] {
   });
 }
 
-/** What is left once every asset that can be put in order, from either end, is taken away. */
+/** The edges of the groups in which every asset leads to every other: Tarjan's, without recursion. */
 function entangledEdges({ assetsByKey }: Repository): Edges {
-  const edges: Edges = new Map();
-  for (const [key, [asset]] of assetsByKey) {
-    edges.set(key, asset?.upstream.filter((edge) => edge.found && edge.key !== key) ?? []);
-  }
-  removeUnneeded(edges);
-  if (edges.size === 0) return edges;
+  const upstreamOf = (key: AssetKey): ResolvedDependency[] =>
+    assetsByKey.get(key)?.[0]?.upstream ?? [];
+  const visits = new Map<AssetKey, Visit>();
+  const unsettled: Visit[] = [];
+  const path: Visit[] = [];
+  const enter = (key: AssetKey): void => {
+    const visit = {
+      key,
+      edges: upstreamOf(key),
+      next: 0,
+      depth: unsettled.length,
+      reach: unsettled.length,
+    };
+    visits.set(key, visit);
+    unsettled.push(visit);
+    path.push(visit);
+  };
 
-  const reversed = new Map([...edges.keys()].map((key) => [key, [] as { key: AssetKey }[]]));
-  for (const [key, upstream] of edges)
-    for (const edge of upstream) reversed.get(edge.key)?.push({ key });
-  removeUnneeded(reversed);
-  const remaining = [...edges].filter(([key]) => reversed.has(key));
-  return new Map(
-    remaining.map(([key, upstream]) => [key, upstream.filter((edge) => reversed.has(edge.key))]),
-  );
+  const entangled: Edges = new Map();
+  for (const root of assetsByKey.keys()) {
+    if (!visits.has(root)) enter(root);
+    for (let visit = path.at(-1); visit; visit = path.at(-1)) {
+      const edge = visit.edges[visit.next];
+      const target = edge && visits.get(edge.key);
+      if (target) {
+        visit.reach = Math.min(visit.reach, target.reach);
+        visit.next++;
+      } else if (edge) enter(edge.key);
+      else if (path.pop() && visit.reach === visit.depth)
+        settle(unsettled.splice(visit.depth), entangled);
+    }
+  }
+  return entangled;
 }
 
-/** Removes each node that no edge leads to, until there is none. */
-function removeUnneeded(edges: Map<AssetKey, { key: AssetKey }[]>): void {
-  const incoming = new Map<AssetKey, number>();
-  for (const targets of edges.values())
-    for (const { key } of targets) incoming.set(key, (incoming.get(key) ?? 0) + 1);
-  const free = [...edges.keys()].filter((key) => !incoming.has(key));
-  for (const node of free) {
-    for (const { key } of edges.get(node) ?? []) {
-      const left = (incoming.get(key) ?? 0) - 1;
-      incoming.set(key, left);
-      if (left === 0) free.push(key);
-    }
-    edges.delete(node);
+interface Visit {
+  key: AssetKey;
+  edges: ResolvedDependency[];
+  next: number;
+  /** Its place among the visits that are not settled, and the earliest such place that it leads to. */
+  depth: number;
+  reach: number;
+}
+
+function settle(group: Visit[], entangled: Edges): void {
+  for (const visit of group) visit.reach = Infinity;
+  if (group.length === 1) return;
+  const members = new Set(group.map(({ key }) => key));
+  for (const { key, edges } of group) {
+    entangled.set(
+      key,
+      edges.filter((edge) => edge.key !== key && members.has(edge.key)),
+    );
   }
 }
 

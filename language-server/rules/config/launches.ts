@@ -8,8 +8,9 @@ import {
 import type { Definitions } from "../../analysis/dagster/model.ts";
 import { resolveRepository } from "../../analysis/dagster/resolve.ts";
 import { argumentOf, given, stringOf } from "../../analysis/evaluator/read.ts";
+import type { Unit } from "../../analysis/evaluator/unit.ts";
 import type { Argument, Call, Value } from "../../analysis/evaluator/values.ts";
-import { cachedBy } from "../collections.ts";
+import { cachedBy, uniqueBy } from "../collections.ts";
 
 export interface Launch {
   runnable: Runnable;
@@ -29,11 +30,29 @@ export function isLaunch(call: Call): boolean {
   );
 }
 
+/**
+ * A dict is seen as it was left at the end, and a test may change it between launches. So of the
+ * launches that share one, only the last is judged.
+ */
+export function judgedLaunches(unit: Unit): Call[] {
+  const identity = (call: Call): unknown => {
+    const config = configArgument(call)?.value;
+    return config?.kind === "dict" && config.epoch.unit === unit ? config : call;
+  };
+  return uniqueBy(unit.calls.filter(isLaunch).reverse(), identity).filter(
+    ({ guarded }) => !guarded,
+  );
+}
+
+function configArgument(call: Call): Argument | undefined {
+  return argumentOf(call, "run_config", isMaterialize(call) ? 1 : 0);
+}
+
 export function launchedBy(call: Call): Launch | undefined {
   if (isMaterialize(call)) {
     return {
       runnable: materialization(call),
-      config: argumentOf(call, "run_config", 1),
+      config: configArgument(call),
       isWhole: !call.gap,
     };
   }
@@ -49,7 +68,7 @@ export function launchedBy(call: Call): Launch | undefined {
   const isNarrowed = ["op_selection", "asset_selection", "input_values"].some((name) =>
     given(call, name),
   );
-  return { runnable, config: argumentOf(call, "run_config", 0), isWhole: !call.gap && !isNarrowed };
+  return { runnable, config: configArgument(call), isWhole: !call.gap && !isNarrowed };
 }
 
 const repositoryOf = cachedBy((definitions: Definitions) => resolveRepository(definitions, []));

@@ -28,17 +28,28 @@ export interface JobComment {
 }
 
 export function jobComment({ file, text }: Source): JobComment | undefined {
-  for (const [line, content] of text.replace(/^\uFEFF/, "").split(/\r\n?|\n/).entries()) {
+  for (const [line, content] of text
+    .replace(/^\uFEFF/, "")
+    .split(/\r\n?|\n/)
+    .entries()) {
     const [, lead, name] = /^(\s*#\s*daglens:\s*job\s*=\s*)(\S+)/.exec(content) ?? [];
     if (lead === undefined || name === undefined) continue;
     const [start, end] = [lead.length, lead.length + name.length];
-    return { name, span: { file, start: { line, character: start }, end: { line, character: end } } };
+    return {
+      name,
+      span: { file, start: { line, character: start }, end: { line, character: end } },
+    };
   }
   return undefined;
 }
 
-export function siteByComment(contexts: LocationContext[], source: Source, { name, span }: JobComment): ConfigSite | undefined {
-  const named = (some: LocationContext[]): Candidate[] => some.flatMap(jobsOf).filter((job) => job.name === name);
+export function siteByComment(
+  contexts: LocationContext[],
+  source: Source,
+  { name, span }: JobComment,
+): ConfigSite | undefined {
+  const named = (some: LocationContext[]): Candidate[] =>
+    some.flatMap(jobsOf).filter((job) => job.name === name);
   const near = named(around(contexts, source));
   const sites = (near.length > 0 ? near : named(contexts)).map((job) => siteFor(job, source, span));
   // Code locations may each have a job of this name, and the file is for the one that it suits.
@@ -48,12 +59,17 @@ export function siteByComment(contexts: LocationContext[], source: Source, { nam
 
 export function unknownJob(contexts: LocationContext[], { name, span }: JobComment): Finding[] {
   const hasUnreadJobs = ({ repository: { gaps, jobs } }: LocationContext): boolean =>
-    gaps.length > 0 || jobs.some(({ definition }) => definition.name === undefined && !/chedule|ensor/.test(definition.call.name));
+    gaps.length > 0 ||
+    jobs.some(
+      ({ definition }) =>
+        definition.name === undefined && !/chedule|ensor/.test(definition.call.name),
+    );
   const [first] = contexts;
   if (!first || contexts.some(hasUnreadJobs)) return [];
   const names = contexts.flatMap(jobsOf).map((job) => job.name);
   const meant = nearest(name, names);
-  const advice = didYouMean(meant) || (names.length > 0 ? ` The jobs are ${listNames(names, "and")}.` : "");
+  const advice =
+    didYouMean(meant) || (names.length > 0 ? ` The jobs are ${listNames(names, "and")}.` : "");
   const fix = first.sources.rename(span, name, meant);
   return [{ rule: "unknown-job", span, message: `No job is named \`${name}\`.${advice}`, fix }];
 }
@@ -63,11 +79,15 @@ const depthOfAnOp = 2;
 
 export function siteByOpNames(contexts: LocationContext[], source: Source): ConfigSite | undefined {
   const ops = entryNamed(yamlTreeOf(source).value, "ops");
-  if (ops?.value.kind !== "mapping" || ops.value.entries.length === 0 || !ops.key.span) return undefined;
+  if (ops?.value.kind !== "mapping" || ops.value.entries.length === 0 || !ops.key.span)
+    return undefined;
   const names = ops.value.entries.map(({ key }) => keyName(key));
   const nearby = around(contexts, source);
-  const jobs = nearby.flatMap(jobsOf).filter(({ opNames }) => names.every((name) => opNames.has(name)));
-  const [only, other] = jobs.length > 0 ? jobs : nearby.flatMap((context) => assetsNamed(context, names));
+  const jobs = nearby
+    .flatMap(jobsOf)
+    .filter(({ opNames }) => names.every((name) => opNames.has(name)));
+  const [only, other] =
+    jobs.length > 0 ? jobs : nearby.flatMap((context) => assetsNamed(context, names));
   if (!only || other) return undefined;
   const site = siteFor(only, source, ops.key.span);
   return fieldNamed(site.type, "ops") && { ...site, completeFromDepth: depthOfAnOp };
@@ -83,7 +103,10 @@ const jobsOf = cachedBy((context: LocationContext) =>
     const { name } = job.definition;
     if (name === undefined) return [];
     const runnable = boundJob(context.repository, job);
-    const opNames = new Set([...(runnable.graph?.nodes ?? []).map((node) => node.name), ...runnable.assets.map(({ opName }) => opName)]);
+    const opNames = new Set([
+      ...(runnable.graph?.nodes ?? []).map((node) => node.name),
+      ...runnable.assets.map(({ opName }) => opName),
+    ]);
     const selection: Selection = { kind: "job", name };
     return { context, runnable, selection, name, opNames };
   }),
@@ -95,10 +118,20 @@ function assetsNamed(context: LocationContext, names: string[]): Candidate[] {
   const assets = context.repository.assetDefinitions.filter(({ opName }) => wanted.has(opName));
   const keys = assets.flatMap(({ specs }) => specs.map(({ key }) => key.key));
   if (assets.length !== wanted.size || keys.length === 0) return [];
-  return [{ context, runnable: boundAssets(context.repository, assets), selection: { kind: "assets", keys } }];
+  return [
+    {
+      context,
+      runnable: boundAssets(context.repository, assets),
+      selection: { kind: "assets", keys },
+    },
+  ];
 }
 
-function siteFor({ context, runnable, selection }: Candidate, source: Source, span: Span): ConfigSite {
+function siteFor(
+  { context, runnable, selection }: Candidate,
+  source: Source,
+  span: Span,
+): ConfigSite {
   return {
     type: launchSchema(runnable, context.readConfigFile),
     value: readableValue(yamlTreeOf(source)),

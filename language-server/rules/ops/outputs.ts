@@ -28,10 +28,11 @@ interface Declared {
 }
 
 export function mismatchedOutputs({ analysis, computations, sources }: LocationContext): Finding[] {
-  return computations.flatMap((definition) => {
+  const mayHaveSeveral = ({ kind, call }: Op | Assets): boolean =>
+    kind === "op" || call.name === "dagster.multi_asset";
+  return computations.filter(mayHaveSeveral).flatMap((definition) => {
     const outputs = declaredOutputs(definition);
-    const isMultiAsset =
-      definition.kind === "assets" && definition.call.name === "dagster.multi_asset";
+    const isMultiAsset = definition.kind === "assets";
     const fn = (outputs ?? isMultiAsset) && plainBody(definition);
     if (!fn) return [];
     const trace = analysis.trace(fn);
@@ -74,8 +75,7 @@ function strayResults(
 
 /** Checks are outputs too, under names of Dagster's making, so definitions with any are left out. */
 function declaredOutputs({ kind, call }: Op | Assets): Declared[] | undefined {
-  const isMulti = kind === "op" || call.name === "dagster.multi_asset";
-  const declared = isMulti ? given(call, kind === "op" ? "out" : "outs") : undefined;
+  const declared = given(call, kind === "op" ? "out" : "outs");
   if (declared?.kind !== "dict" || !isWhole(declared) || call.gap || given(call, "check_specs"))
     return undefined;
   const entries = namedEntries(declared);

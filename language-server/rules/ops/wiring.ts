@@ -55,9 +55,13 @@ function unfedConfigParameters({ definition, inputs, call }: Invocation): Findin
 
 function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): Finding[] {
   const source = receiver.node?.definition;
-  const port = source?.kind === "op" && source.portsKnown ? source.outputs.find(({ name }) => name === receiver.name) : undefined;
+  const port =
+    source?.kind === "op" && source.portsKnown
+      ? source.outputs.find(({ name }) => name === receiver.name)
+      : undefined;
   if (!port || receiver.flow !== "plain") return [];
-  const isPlain = ({ declaration }: Port): boolean => !declaration || (declaration.kind === "call" && declaration.name === "dagster.Out");
+  const isPlain = ({ declaration }: Port): boolean =>
+    !declaration || (declaration.kind === "call" && declaration.name === "dagster.Out");
   if (fanOutsBehind(receiver).length > 0 || !isPlain(port)) return [];
   const message = `\`${method}\` needs a dynamic output, and \`${receiver.node?.name ?? ""}\` has a plain one. Declare \`out=DynamicOut()\`, and yield a \`DynamicOutput\` for each value.`;
   return [finding("misused-dynamic-output", calleePlace(call), message)];

@@ -6,6 +6,7 @@ import type { Repository } from "../../analysis/dagster/repository.ts";
 import { given, itemsOf, numberOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Member } from "../../analysis/evaluator/values.ts";
 import { contextReads } from "../bodies.ts";
+import { cachedBy } from "../collections.ts";
 import type { LocationContext } from "../context.ts";
 import { finding, type Finding } from "../finding.ts";
 import { isNarrowed, requestsOf, type RunRequest } from "../requests.ts";
@@ -18,24 +19,23 @@ const needsPartition =
 
 /** The reads that every run reaches. */
 function partitionReads(context: LocationContext, definition: Op | Assets): Member[] {
-  const reads = contextReads(context, definition).filter(({ of }) => of.kind === "placeholder");
+  const reads = contextReads(context, definition, "partition").filter(
+    ({ of }) => of.kind === "placeholder",
+  );
   if (reads.some(({ name }) => name.startsWith("has_partition"))) return [];
   return reads.filter(({ name, conditional }) => !conditional && needsPartition.test(name));
 }
 
 export function partitionReadMistakes(context: LocationContext): Finding[] {
   const { repository } = context;
-  const inPartitionedJobs = assetsInPartitionedJobs(repository);
   const ofAssets = repository.assetDefinitions.flatMap((assets) => {
-    const reads =
-      assets.specs.length > 0 && !assets.gap && !assets.call.gap
-        ? partitionReads(context, assets)
-        : [];
+    const { specs, call, gap } = assets;
+    if (specs.some(({ partitions }) => partitions)) return rangeMistakes(context, assets);
+    const reads = specs.length > 0 && !gap && !call.gap ? partitionReads(context, assets) : [];
     if (reads.length === 0) return [];
-    if (assets.specs.some(({ partitions }) => partitions)) return rangeMistakes(assets, reads);
     // An unpartitioned asset sees the key of a partitioned run that it is part of.
-    if (!inPartitionedJobs || assets.specs.some(({ key }) => inPartitionedJobs.has(key.key)))
-      return [];
+    const inPartitionedJobs = assetsInPartitionedJobs(repository);
+    if (!inPartitionedJobs || specs.some(({ key }) => inPartitionedJobs.has(key.key))) return [];
     return reads.map((read) => unpartitionedRead(read, "This asset"));
   });
 
@@ -59,22 +59,22 @@ export function partitionReadMistakes(context: LocationContext): Finding[] {
 }
 
 /** Undefined if that could be any of them. */
-function assetsInPartitionedJobs(repository: Repository): Set<AssetKey> | undefined {
+const assetsInPartitionedJobs = cachedBy((repository: Repository): Set<AssetKey> | undefined => {
   const jobs = repository.jobs.filter(
     (job) => job.definition.kind === "asset-job" && !isUnpartitioned(repository, job),
   );
   return jobs.every(({ assets }) => assets)
     ? new Set(jobs.flatMap(({ assets }) => assets ?? []))
     : undefined;
-}
+});
 
 function unpartitionedRead({ name, at }: Member, subject: string): Finding {
   const message = `${subject} has no partitions, so reading \`${name}\` fails. Give it a \`partitions_def\`, or ask \`context.has_partition_key\` first.`;
   return finding("missing-partition", at, message);
 }
 
-function rangeMistakes({ call }: Assets, reads: Member[]): Finding[] {
-  const policy = given(call, "backfill_policy");
+function rangeMistakes(context: LocationContext, assets: Assets): Finding[] {
+  const policy = given(assets.call, "backfill_policy");
   if (policy?.kind !== "call") return [];
   const batchSize =
     policy.name === "dagster.BackfillPolicy.multi_run"
@@ -83,7 +83,7 @@ function rangeMistakes({ call }: Assets, reads: Member[]): Finding[] {
   if (policy.name !== "dagster.BackfillPolicy.single_run" && (batchSize ?? 1) <= 1) return [];
   const message =
     "With this `backfill_policy` one run may cover many partitions, and `partition_key` then fails. Use `partition_keys`, `partition_key_range` or `partition_time_window`.";
-  return reads
+  return partitionReads(context, assets)
     .filter(({ name }) => name === "partition_key")
     .map(({ at }) => finding("single-key-in-range-run", at, message));
 }
