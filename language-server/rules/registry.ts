@@ -39,11 +39,16 @@ export const rules = {
   "missing-resource": error("A required resource is not provided."),
   "undeclared-resource": error("A body reads a resource that it does not require."),
 
-  "invalid-op-argument": error("An op in a job body is given something other than an output."),
+  "invalid-op-argument": error(
+    "An op in a job body is given a plain value, or an input that it lacks.",
+  ),
+  "unconnected-op-input": error("An op's input is fed by nothing, and config cannot supply it."),
   "misused-dynamic-output": error("`map` or `collect` is missing, or is in the wrong place."),
   "nested-fan-out": warning("A mapped graph fans out again, and its steps are skipped."),
   "mismatched-outputs": error("A body does not produce the outputs that it declares."),
-  "unknown-result-node": error("A run's result is asked for a node that the run does not have."),
+  "unknown-result-node": error(
+    "A run's result is asked for a node or an asset that it does not have.",
+  ),
 
   "mixed-partitions": error("One job selects assets that are partitioned differently."),
   "missing-partition": error("A body reads a partition key that its run does not have."),

@@ -11,7 +11,7 @@ import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
 import type { Finding } from "./finding.ts";
 import { invalidNames } from "./names.ts";
-import { unknownResultNode } from "./ops/results.ts";
+import { unknownResultAsset, unknownResultNode } from "./ops/results.ts";
 import { signatureMistakes } from "./ops/signatures.ts";
 import { wiringMistakes } from "./ops/wiring.ts";
 import { malformedKeys } from "./partitions/definitions.ts";
@@ -61,6 +61,7 @@ function checkCall(sources: Sources, call: Call): Finding[] {
     ...malformedKeys(call),
     ...resourceSchemaMistakes(sources, call),
     ...unknownResultNode(sources, call),
+    ...unknownResultAsset(call),
     ...(isLaunch(call) ? launchedPartitionMistakes(sources, call) : []),
     ...(isMaterialize(call) ? resourcesMissingFrom(call) : []),
   ];
@@ -69,7 +70,7 @@ function checkCall(sources: Sources, call: Call): Finding[] {
 function checkDefinition(sources: Sources, definition: Definition): Finding[] {
   switch (definition.kind) {
     case "assets":
-      if (definition.graph) return wiringMistakes(definition.graph);
+      if (definition.graph) return wiringMistakes(sources, definition.graph);
       return [
         ...signatureMistakes(definition),
         ...schemaMistakes(sources, declaredConfig(definition)),
@@ -82,9 +83,9 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
     case "resource":
       return schemaMistakes(sources, declaredConfig(definition));
     case "graph":
-      return wiringMistakes(definition);
+      return wiringMistakes(sources, definition);
     case "job":
-      return wiringMistakes(definition.graph);
+      return wiringMistakes(sources, definition.graph);
     default:
       return [];
   }

@@ -4,7 +4,8 @@
  */
 import { fieldNamed, type ConfigType, type Scalar } from "../../../common/model/config/schema.ts";
 import type { ConfigValue } from "../../../common/model/config/value.ts";
-import { isSequence, type Call, type Value } from "../evaluator/values.ts";
+import { namedEntries } from "../evaluator/read.ts";
+import { isSequence, type Call, type Dict, type Value } from "../evaluator/values.ts";
 import { spanOf } from "../syntax/source.ts";
 import { configValueOf, keyAt, mappingAt, mappingOf, unknownValue } from "./values.ts";
 
@@ -33,8 +34,8 @@ function converted(type: ConfigType, value: Value): ConfigValue {
   if (value.kind === "dict") {
     if (type.kind === "map" && type.key === "string")
       return mappingOf(value, (item) => converted(type.of, item));
-    if (type.kind === "map" || type.kind === "shape" || type.kind === "selector")
-      return unknownValue;
+    if (type.kind === "shape") return nestedConfig(type, value);
+    if (type.kind === "map" || type.kind === "selector") return unknownValue;
     return { kind: "foreign", description: "a dict", span: spanOf(value.at) };
   }
 
@@ -47,6 +48,17 @@ function converted(type: ConfigType, value: Value): ConfigValue {
   return type.kind === "scalar"
     ? { ...convertedScalar(type.scalar, plain), span: plain.span }
     : plain;
+}
+
+/** Pydantic drops a nested dict's unknown keys, and only fields with constraints are its alone to judge. */
+function nestedConfig(type: ConfigType, dict: Dict): ConfigValue {
+  const entries = (dict.gap ? [] : namedEntries(dict)).flatMap(({ name, key, value }) => {
+    const field = fieldNamed(type, name);
+    return field?.constraints
+      ? { key: keyAt(name, key.at), value: converted(field.type, value) }
+      : [];
+  });
+  return { kind: "mapping", entries, complete: false, span: spanOf(dict.at) };
 }
 
 const truthWords = /^(0|1|on|off|t|f|true|false|y|n|yes|no)$/i;

@@ -4,7 +4,7 @@ import type { Assets, Invocation, Op, OpGraph, Port } from "../dagster/model.ts"
 import { argumentOf, given } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
 import { spanOf } from "../syntax/source.ts";
-import { typeName } from "./annotations.ts";
+import { typeArguments, typeName } from "./annotations.ts";
 import { declaredConfig, mappedConfig } from "./definition-config.ts";
 import { anyField, builtinScalars, field, optional, scalar, shape, type Shape } from "./fields.ts";
 
@@ -89,15 +89,27 @@ function inputField(
   const call = declaration?.kind === "call" ? declaration : undefined;
   if (declaration && (!call || call.gap || given(call, "input_manager_key"))) return anyField(name);
   if (isConnected) return undefined;
-  // A graph's input takes its type from the op behind it.
-  if (owner.kind === "graph" || !parameter) return anyField(name);
+  if (owner.kind === "graph") return graphInput(port);
+  if (!parameter) return anyField(name);
 
   const type = loaderType((call && given(call, "dagster_type", 0)) ?? parameter.annotation);
   const hasDefault = parameter.default ?? (call && argumentOf(call, "default_value"));
   return { name, type, required: !hasDefault && type.kind !== "any", span: spanOf(port.at) };
 }
 
+/** Where it has no annotation, a graph's input takes its type from the op behind it. */
+export function graphInput({ name, parameter }: Port): ConfigField {
+  return parameter?.annotation
+    ? { name, type: loaderType(parameter.annotation), required: false }
+    : anyField(name);
+}
+
 function loaderType(annotation: Value | undefined): ConfigType {
+  const [item] =
+    annotation && /^(builtins\.list|typing\.List)$/.test(typeName(annotation) ?? "")
+      ? typeArguments(annotation)
+      : [];
+  if (item && builtinScalars[typeName(item) ?? ""]) return { kind: "list", of: loaderType(item) };
   const kind = builtinScalars[typeName(annotation) ?? ""];
   if (annotation && !kind) return anyType;
   const file = shape([field("path", scalar("string"))]);

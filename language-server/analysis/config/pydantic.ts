@@ -135,6 +135,15 @@ const limitKeywords = {
   max_length: "maxLength",
 } as const;
 
+const limitMarkers: Record<string, keyof Constraints | undefined> = {
+  "annotated_types.Gt": "gt",
+  "annotated_types.Ge": "ge",
+  "annotated_types.Lt": "lt",
+  "annotated_types.Le": "le",
+  "annotated_types.MinLen": "minLength",
+  "annotated_types.MaxLen": "maxLength",
+};
+
 const signLimits: Record<string, Constraints> = {
   Positive: { gt: 0 },
   Negative: { lt: 0 },
@@ -146,6 +155,9 @@ function constraintsOf(value: Value): Constraints | undefined {
   if (value.kind === "external") {
     return signLimits[/^pydantic\.(\w+)(?:Int|Float)$/.exec(value.name)?.[1] ?? ""];
   }
+  const marker = value.kind === "call" ? limitMarkers[value.name] : undefined;
+  const bound = value.kind === "call" ? numberOf(value.args[0]?.value) : undefined;
+  if (marker && bound !== undefined) return { [marker]: bound };
   const setsLimits = /^pydantic\.(Field|con(int|float|str|list))$/;
   if (value.kind !== "call" || !setsLimits.test(value.name)) return undefined;
   if (given(value, "strip_whitespace")) return undefined;

@@ -5,14 +5,14 @@ import type { Assets, OpGraph } from "../dagster/model.ts";
 import type { Value } from "../evaluator/values.ts";
 import { resourceConfig } from "./definition-config.ts";
 import { anyField, field, optional, shape, type Shape } from "./fields.ts";
-import { assetField, configMapping, graphOps } from "./node-schema.ts";
+import { assetField, configMapping, graphInput, graphOps } from "./node-schema.ts";
 import { runConfigOf, type ReadConfigFile } from "./run-config.ts";
 import { resourceKeysOf, type Runnable } from "./runnable.ts";
 
 /** What the ops themselves ask for. A job's own `config=` has to fit this. */
 export function runSchema(runnable: Runnable): Shape {
   const { graph } = runnable;
-  const inputs = graph?.inputs.map(({ name }) => anyField(name)) ?? [];
+  const inputs = graph?.inputs.map(graphInput) ?? [];
   return shape([
     field("ops", opsOf(runnable), { description: "Config for each op or asset." }),
     field("resources", resourcesOf(runnable), { description: "Config for each resource." }),

@@ -148,15 +148,22 @@ export function resourceKeysOf(runnable: Runnable): Set<string> {
   );
 }
 
-/** With the IO managers that single outputs name. */
-export function resourcesUsedBy(definition: Op | Assets): ResourceUse[] {
-  const outputs = given(definition.call, definition.kind === "op" ? "out" : "outs");
-  if (!outputs) return definition.resources;
+/** With the managers that single inputs and outputs name. */
+export function resourcesUsedBy({ kind, call, resources }: Op | Assets): ResourceUse[] {
+  const [inputs, outputs] = [given(call, "ins"), given(call, kind === "op" ? "out" : "outs")];
+  if (!inputs && !outputs) return resources;
+  return [
+    ...resources,
+    ...managersIn(inputs, "input_manager_key"),
+    ...managersIn(outputs, "io_manager_key"),
+  ];
+}
+
+function managersIn(ports: Value | undefined, keyword: string): ResourceUse[] {
   const declarations =
-    outputs.kind === "dict" ? namedEntries(outputs).map(({ value }) => value) : [outputs];
-  const managers = declarations.flatMap((declaration): ResourceUse[] => {
-    const key = declaration.kind === "call" ? given(declaration, "io_manager_key") : undefined;
+    ports?.kind === "dict" ? namedEntries(ports).map(({ value }) => value) : [ports];
+  return declarations.flatMap((declaration): ResourceUse[] => {
+    const key = declaration?.kind === "call" ? given(declaration, keyword) : undefined;
     return key?.kind === "str" ? [{ key: key.value, via: "io_manager_key", at: key.at }] : [];
   });
-  return [...definition.resources, ...managers];
 }

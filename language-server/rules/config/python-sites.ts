@@ -7,6 +7,7 @@ import { classSchema } from "../../analysis/config/class-schema.ts";
 import { constructorConfig } from "../../analysis/config/constructor.ts";
 import { declaredConfig, partialResource } from "../../analysis/config/definition-config.ts";
 import { optional, shape } from "../../analysis/config/fields.ts";
+import { configMapping } from "../../analysis/config/node-schema.ts";
 import { modelOf } from "../../analysis/config/pydantic.ts";
 import {
   configFilesOf,
@@ -18,6 +19,7 @@ import { boundJob, unboundJob, type Runnable } from "../../analysis/config/runna
 import { configValueOf, keyAt } from "../../analysis/config/values.ts";
 import type { AssetJob, Op, OpJob, ResourceDefinition } from "../../analysis/dagster/model.ts";
 import { argumentOf } from "../../analysis/evaluator/read.ts";
+import type { Trace } from "../../analysis/evaluator/unit.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { LocationContext } from "../context.ts";
@@ -33,7 +35,13 @@ export function jobSites(
 ): ConfigSite[] {
   const ownSite = ({ call }: OpJob | AssetJob, runnable: () => Runnable): ConfigSite[] => {
     const config = argumentOf(call, "config");
-    if (!config || config.value.kind === "partitions") return [];
+    if (!config) return [];
+    const fn =
+      config.value.kind === "partitions"
+        ? config.value.fn
+        : configMapping(config.value) && config.value;
+    if (fn?.kind === "function")
+      return returnedSites(analysis.trace(fn), runnable(), readConfigFile);
     const value = runConfigOf(config.value, readConfigFile);
     // Dagster takes an empty config for none.
     const isWhole = value.kind === "mapping" && value.entries.length > 0;
@@ -54,6 +62,19 @@ export function jobSites(
     ...repository.jobs.flatMap((job) => ownSite(job.definition, () => boundJob(repository, job))),
     ...opJobs.flatMap((job) => (bound.has(job.call) ? [] : ownSite(job, () => unboundJob(job)))),
   ];
+}
+
+/** What a config mapping or a partitioned config returns is the run's whole config. */
+function returnedSites(
+  { returns }: Trace,
+  runnable: Runnable,
+  readFile: ReadConfigFile,
+): ConfigSite[] {
+  return returns.map(({ value }) => ({
+    type: runSchema(runnable),
+    value: runConfigOf(value, readFile),
+    span: spanOf(calleePlace(value)),
+  }));
 }
 
 /** The config of each run that a schedule or sensor asks for. */

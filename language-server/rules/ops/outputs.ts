@@ -15,7 +15,7 @@ import {
 } from "../../analysis/evaluator/read.ts";
 import type { Exit, Trace } from "../../analysis/evaluator/unit.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
-import { spanOf } from "../../analysis/syntax/source.ts";
+import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import { plainBody } from "../bodies.ts";
 import type { LocationContext } from "../context.ts";
 import { didYouMean, finding, type Finding } from "../finding.ts";
@@ -23,6 +23,8 @@ import type { Sources } from "../sources.ts";
 
 interface Declared {
   name: string;
+  /** The last part of its asset's key. */
+  asset?: string;
   /** Whether a run is sure to fail if the body gives no value for it. */
   needsValue: boolean;
 }
@@ -59,28 +61,41 @@ function strayResults(
     ? []
     : [...yields, ...returns].flatMap(({ value }) => [value, ...itemsOf(value)]);
   return results.flatMap((result) => {
-    const key =
-      result.kind === "call" && result.name === "dagster.MaterializeResult"
-        ? given(result, "asset_key")
-        : undefined;
-    const last = key?.kind === "list" && !key.gap ? key.items.at(-1) : key;
-    const [name, at] =
-      last?.kind === "key" ? [last.parts.at(-1), last.token] : [stringOf(last), last?.at];
-    if (name === undefined || !at || name.includes("/") || known.has(name)) return [];
+    const materialized = assetNamedBy(result);
+    if (!materialized || known.has(materialized.name)) return [];
+    const { name, at } = materialized;
     const meant = nearest(name, names);
     const message = `\`${name}\` is not one of this multi-asset's keys.${didYouMean(meant)}`;
     return finding("mismatched-outputs", at, message, sources.rename(spanOf(at), name, meant));
   });
 }
 
+/** The last part of a `MaterializeResult`'s key. */
+function assetNamedBy(result: Value): { name: string; at: Place } | undefined {
+  if (result.kind !== "call" || result.name !== "dagster.MaterializeResult") return undefined;
+  const key = given(result, "asset_key");
+  const last = key?.kind === "list" && !key.gap ? key.items.at(-1) : key;
+  const [name, at] =
+    last?.kind === "key" ? [last.parts.at(-1), last.token] : [stringOf(last), last?.at];
+  return name === undefined || !at || name.includes("/") ? undefined : { name, at };
+}
+
 /** Checks are outputs too, under names of Dagster's making, so definitions with any are left out. */
-function declaredOutputs({ kind, call }: Op | Assets): Declared[] | undefined {
+function declaredOutputs(definition: Op | Assets): Declared[] | undefined {
+  const { kind, call } = definition;
   const declared = given(call, kind === "op" ? "out" : "outs");
   if (declared?.kind !== "dict" || !isWhole(declared) || call.gap || given(call, "check_specs"))
     return undefined;
   const entries = namedEntries(declared);
   if (entries.length !== declared.entries.size) return undefined;
-  return entries.map(({ name, value }) => ({ name, needsValue: needsValue(value) }));
+  const assets = new Map(
+    kind === "op" ? [] : definition.specs.map(({ output, key }) => [output, key.parts.at(-1)]),
+  );
+  return entries.map(({ name, value }) => ({
+    name,
+    asset: assets.get(name),
+    needsValue: needsValue(value),
+  }));
 }
 
 function needsValue(declaration: Value): boolean {
@@ -108,6 +123,10 @@ function checkYields(sources: Sources, { fn, yields }: Trace, outputs: Declared[
     const written = isOutput
       ? given(value, "output_name", value.name === "dagster.Output" ? 1 : 2)
       : undefined;
+    const asset = assetNamedBy(value)?.name;
+    const materialized = outputs.filter((output) => asset !== undefined && output.asset === asset);
+    for (const output of materialized) produced.add(output.name);
+    if (materialized.length > 0) continue;
     const name = isOutput && !written ? "result" : stringOf(written);
     if (name === undefined) sawAll = false;
     else if (names.includes(name)) produced.add(name);

@@ -1,4 +1,5 @@
 /** Look-ups in the result of a run that name no node of it. */
+import { assetKey, keyParts } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { runSchema } from "../../analysis/config/run-schema.ts";
@@ -33,6 +34,30 @@ export function unknownResultNode(sources: Sources, call: Call): Finding[] {
       asked.at,
       `This run has no node named \`${name}\`.${advice}`,
       fix,
+    ),
+  ];
+}
+
+export function unknownResultAsset(call: Call): Finding[] {
+  const { callee } = call;
+  if (callee.kind !== "member" || callee.name !== "asset_value" || callee.of.kind !== "call")
+    return [];
+  const asked = given(call, "asset_key", 0);
+  const runnable = launchedBy(callee.of)?.runnable;
+  const key =
+    asked?.kind === "str" ? assetKey([asked.value]) : asked?.kind === "key" ? asked.key : undefined;
+  if (!asked || key === undefined || !runnable || runnable.graph || runnable.hasUnknownOps)
+    return [];
+
+  const all = [...runnable.assets, ...runnable.bystanders()];
+  const keys = all.flatMap(({ specs }) => specs.map((spec) => spec.key.key));
+  if (keys.includes(key) || all.some(({ gap }) => gap)) return [];
+  const spelled = keys.map((each) => JSON.stringify(keyParts(each)));
+  return [
+    finding(
+      "unknown-result-node",
+      asked.at,
+      `This run has no asset with that key. It has ${listNames(spelled, "and")}.`,
     ),
   ];
 }

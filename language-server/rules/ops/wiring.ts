@@ -1,17 +1,19 @@
 /** How a job's or a graph's body connects its ops. */
 import type { Invocation, OpGraph, Output, Port } from "../../analysis/dagster/model.ts";
-import { itemsOf } from "../../analysis/evaluator/read.ts";
+import { itemsOf, namedEntries } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
 import { cachedBy } from "../collections.ts";
 import { finding, type Finding } from "../finding.ts";
 import { calleePlace } from "../places.ts";
-import { configTakenForInput } from "./signatures.ts";
+import type { Sources } from "../sources.ts";
+import { unfedInputs, unknownInputs } from "./inputs.ts";
 
-export function wiringMistakes(graph: OpGraph): Finding[] {
+export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {
   const ofNodes = graph.nodes.flatMap((node) => [
     ...[...node.inputs].flatMap(([name, { value, at }]) => argumentMistake(node, name, value, at)),
-    ...(graph.gap ? [] : unfedConfigParameters(node)),
+    ...unknownInputs(sources, node),
+    ...(graph.gap ? [] : unfedInputs(node)),
     ...doubleFanOut(node),
     ...nestedFanOut(node),
   ]);
@@ -45,14 +47,6 @@ function argumentMistake(node: Invocation, input: string, value: Value, at: Plac
   return [finding("invalid-op-argument", at, message)];
 }
 
-function unfedConfigParameters({ definition, inputs, call }: Invocation): Finding[] {
-  const { fn } = definition;
-  if (definition.kind !== "op" || !fn || call.gap) return [];
-  return definition.inputs.flatMap(({ name, parameter, declaration }) =>
-    parameter && !declaration && !inputs.has(name) ? configTakenForInput(fn, parameter) : [],
-  );
-}
-
 function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): Finding[] {
   const source = receiver.node?.definition;
   const port =
@@ -68,7 +62,13 @@ function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): 
 }
 
 function returnedCollect({ returned }: OpGraph): Finding[] {
-  if (returned?.value.kind !== "output" || returned.value.flow !== "collected") return [];
+  if (!returned) return [];
+  const parts = [
+    returned.value,
+    ...itemsOf(returned.value),
+    ...namedEntries(returned.value).map(({ value }) => value),
+  ];
+  if (!parts.some((part) => part.kind === "output" && part.flow === "collected")) return [];
   const message =
     "A graph cannot return the result of `collect()`. Pass it to an op, and return that op's output.";
   return [finding("misused-dynamic-output", returned.at, message)];
