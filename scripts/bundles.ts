@@ -43,4 +43,5 @@ export const copies: Record<string, string> = {
   "node_modules/web-tree-sitter/web-tree-sitter.wasm": "web-tree-sitter.wasm",
   "node_modules/tree-sitter-python/tree-sitter-python.wasm": "tree-sitter-python.wasm",
   "runner/worker": "worker",
+  "remote/daglens_remote": "worker/daglens_remote",
 };

@@ -1,4 +1,5 @@
 /** Prints a run: lasting lines for what has happened and, on a terminal, a live line below. */
+import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey, StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import { applyEvent, isFinished, type Step } from "../../common/model/step.ts";
@@ -42,10 +43,15 @@ export async function openDisplay(): Promise<Display> {
   };
 }
 
+function stepLabel({ key, progress }: Step): string {
+  const words = progress && describeProgress(progress);
+  return words ? `${key} (${words})` : key;
+}
+
 function progress(steps: Step[]): string {
   const frame = spinner.charAt(Math.floor(Date.now() / frameMs) % spinner.length);
   if (steps.length === 0) return `${frame} loading`;
   const done = steps.filter(({ state }) => isFinished(state)).length;
-  const running = steps.filter(({ state }) => state === "running").map(({ key }) => key);
+  const running = steps.filter(({ state }) => state === "running").map(stepLabel);
   return `${frame} ${done}/${steps.length} ${running.join(", ")}`;
 }

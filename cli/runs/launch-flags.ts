@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
 import type { JsonObject } from "../../common/model/json.ts";
+import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";
 import { withLocationFlags, type LocationFlags } from "../location.ts";
@@ -15,6 +16,7 @@ export interface LaunchFlags extends LocationFlags, PythonFlags {
   config?: string[];
   configJson?: string;
   tags?: string;
+  queue?: string;
 }
 
 export function withLaunchFlags(command: Command): Command {
@@ -36,11 +38,13 @@ export function withConfigFlags(command: Command): Command {
   return command
     .option("-c, --config <file>", "run config as YAML; repeat it to merge several", collect)
     .option("--config-json <json>", "run config as JSON, on top of any files")
-    .option("--tags <json>", "tags for the run, as a JSON object");
+    .option("--tags <json>", "tags for the run, as a JSON object")
+    .option("--queue <name>", "put the run on this Celery queue, for `daglens worker` to take");
 }
 
 export function launchOptions(flags: LaunchFlags): Omit<RunSpec, "location" | "selection"> {
   const tags = Object.entries(jsonObject("--tags", flags.tags) ?? {});
+  if (flags.queue !== undefined) tags.push([runQueueTag, flags.queue]);
   return {
     partition: partitionChoice(flags),
     config: jsonObject("--config-json", flags.configJson),

@@ -3,6 +3,7 @@ import { relative } from "node:path";
 import colors from "picocolors";
 import type { Metadata } from "../../common/model/metadata.ts";
 import type { PythonError } from "../../common/model/python-error.ts";
+import { describeProgress, describeRemoteWait } from "../../common/model/remote.ts";
 import type { RunEvent, Wait } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
@@ -30,7 +31,11 @@ export function linesFor(event: RunEvent, step: Step | undefined): string[] {
     case "abandoned":
       return [colors.dim(`⊘ ${name} blocked by ${event.blockedBy}`)];
     case "waiting":
-      return event.wait ? [colors.dim(`… ${name} is waiting for ${awaited(event.wait)}`)] : [];
+      return event.wait ? [colors.dim(`… ${name} is ${describeWait(event.wait)}`)] : [];
+    case "progressed": {
+      const words = [event.message && describeProgress(event), ...briefEntries(event.metadata)];
+      return words.some(Boolean) ? quoted(name, words.filter(Boolean).join(", ")) : [];
+    }
     case "materialized":
     case "observed": {
       const asset = [event.asset, event.partition].filter(Boolean).join(" ");
@@ -90,24 +95,30 @@ function errorLines(error: PythonError): string[] {
   ]);
 }
 
-function awaited(wait: Wait): string {
+function describeWait(wait: Wait): string {
   switch (wait.on) {
     case "lock":
-      return `the lock on ${relative(".", wait.path)}`;
+      return `waiting for the lock on ${relative(".", wait.path)}`;
     case "pool":
-      return `a place in the pool ${wait.pool}`;
+      return `waiting for a place in the pool ${wait.pool}`;
     case "debugger":
-      return `a debugger on port ${wait.port}`;
+      return `waiting for a debugger on port ${wait.port}`;
+    default:
+      return describeRemoteWait(wait);
   }
 }
 
 function brief(metadata: Metadata): string {
-  const entries = Object.entries(metadata).flatMap(([label, { kind, value }]) => {
+  const entries = briefEntries(metadata);
+  return entries.length > 0 ? `: ${entries.join(", ")}` : "";
+}
+
+function briefEntries(metadata: Metadata): string[] {
+  return Object.entries(metadata).flatMap(([label, { kind, value }]) => {
     if (typeof value === "object") return [];
     const text = kind === "timestamp" ? new Date(value).toISOString() : String(value);
     return text.length > maxValueLength || text.includes("\n") ? [] : `${label} ${text}`;
   });
-  return entries.length > 0 ? `: ${entries.join(", ")}` : "";
 }
 
 function quoted(step: string, text: string): string[] {

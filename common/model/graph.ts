@@ -13,6 +13,9 @@ const names = z.array(z.string());
 /** `span` covers the definition's name, and is absent where a library made the definition. */
 const definition = { description: z.optional(z.string()), span: z.optional(Span) };
 
+/** The Celery queue that `@remote` sends the work to. */
+const queue = z.optional(z.string());
+
 export const Partitioning = z.object({
   kind: z.enum([
     "hourly",
@@ -46,6 +49,7 @@ export const Asset = z.object({
   partitions: z.optional(Partitioning),
   /** The automation condition, in words. */
   automation: z.optional(z.string()),
+  queue,
   /** Dagster 0.11 and 0.12 have no asset definitions, so an asset is known by the solid that writes it. */
   inferred: z.optional(z.object({ job: z.string(), op: z.string() })),
 });
@@ -58,7 +62,7 @@ export const Check = z.object({ ...definition, ...CheckKey.shape, blocking: z.bo
 export type Check = z.infer<typeof Check>;
 
 /** Nested graphs are flattened: an op inside one is named `graph.op`. */
-export const Op = z.object({ ...definition, name: z.string() });
+export const Op = z.object({ ...definition, name: z.string(), queue });
 export type Op = z.infer<typeof Op>;
 
 export const OpEdge = z.object({

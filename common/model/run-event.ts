@@ -26,8 +26,27 @@ export const Wait = z.discriminatedUnion("on", [
   z.object({ on: z.literal("pool"), pool: z.string() }),
   /** debugpy's adapter is listening on this loopback port. */
   z.object({ on: z.literal("debugger"), port: z.number() }),
+  /** For a Celery worker. `depth` counts the queue's messages. Redis cannot count its workers. */
+  z.object({
+    on: z.literal("queue"),
+    queue: z.string(),
+    depth: z.number(),
+    workers: z.optional(z.number()),
+  }),
+  z.object({ on: z.literal("task"), queue: z.string(), worker: z.optional(z.string()) }),
+  z.object({ on: z.literal("broker"), address: z.string() }),
+  /** The task has ended, and the step needs back the slot that it gave up. */
+  z.object({ on: z.literal("slot") }),
 ]);
 export type Wait = z.infer<typeof Wait>;
+
+export const Progress = z.object({
+  /** From 0 to 1. */
+  fraction: z.optional(z.number()),
+  message: z.optional(z.string()),
+  metadata: Metadata,
+});
+export type Progress = z.infer<typeof Progress>;
 
 /** The events that come from Python. */
 export const WorkerEvent = z.discriminatedUnion("type", [
@@ -50,6 +69,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
   }),
   /** With no `wait`, the step is moving again. */
   z.object({ type: z.literal("waiting"), step, wait: z.optional(Wait) }),
+  /** A remote task's report. What it leaves out stays as it was. */
+  z.object({ type: z.literal("progressed"), step, ...Progress.shape }),
   z.object({
     type: z.literal("materialized"),
     ...report,

@@ -82,6 +82,8 @@ export interface RunDetails {
   config: JsonObject;
   tags: Record<string, string>;
   fork: { point: ForkPoint; reason: string };
+  /** The Celery queue that the run was put on, for another machine to carry out. */
+  queue?: string;
   /** False if outputs stayed in memory, so that the run can only be repeated whole. */
   resumable: boolean;
   notices: string[];

@@ -2,7 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { CheckKey } from "./graph.ts";
 import type { PythonError } from "./python-error.ts";
-import type { RunEvent, StepKey, Wait } from "./run-event.ts";
+import type { Progress, RunEvent, StepKey, Wait } from "./run-event.ts";
 
 export type StepState =
   /** For an upstream step, or for the delay before a retry. */
@@ -30,6 +30,7 @@ export interface Step {
   startedAt?: number;
   endedAt?: number;
   wait?: Wait;
+  progress?: Progress;
   error?: PythonError;
   blockedBy?: StepKey;
 }
@@ -51,13 +52,23 @@ export function applyEvent(step: Step | undefined, event: RunEvent, at: number):
     case "queued":
       return { ...step, state: "queued" };
     case "launched": {
-      const fresh = { wait: undefined, startedAt: undefined, endedAt: undefined };
+      const fresh = {
+        wait: undefined,
+        progress: undefined,
+        startedAt: undefined,
+        endedAt: undefined,
+      };
       return { ...step, ...fresh, state: "running", launchedAt: at };
     }
     case "started":
       return { ...step, state: "running", startedAt: at, endedAt: undefined };
     case "waiting":
       return { ...step, wait: event.wait };
+    case "progressed": {
+      const { fraction = step.progress?.fraction, message = step.progress?.message } = event;
+      const metadata = { ...step.progress?.metadata, ...event.metadata };
+      return { ...step, progress: { fraction, message, metadata } };
+    }
     case "retrying":
       return { ...ended, state: "waiting", retries: step.retries + 1, error: event.error };
     case "succeeded":

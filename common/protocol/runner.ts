@@ -18,7 +18,7 @@ import type {
 import type { Step } from "../model/step.ts";
 import type { AutomationCalls, AutomationEvents } from "./automation.ts";
 import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
-import type { RemoteCalls, RemoteEvents } from "./remote.ts";
+import type { RemoteCalls } from "./remote.ts";
 import type { Outcome } from "./problem.ts";
 
 /** Travels with every call that needs Python, and is never stored. */
@@ -60,7 +60,7 @@ export interface Preview {
 }
 
 export type RunnerCalls = RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
-export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents & RemoteEvents;
+export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents;
 
 export interface RunCalls {
   /** Starts Python and imports Dagster, but none of the user's code. */

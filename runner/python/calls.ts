@@ -107,6 +107,8 @@ export const calls = {
     alone?: StepKey;
     known: KnownState;
     retries: boolean;
+    /** Sends the step to dagster-celery's workers, and relays its events. */
+    remote?: true;
     debug?: Debugging;
   }>()(z.object({ error: z.optional(PythonError) })),
 

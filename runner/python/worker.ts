@@ -94,6 +94,11 @@ export class Worker {
     this.requests.write('{"call": "interrupt"}\n');
   }
 
+  /** Lets a step go on that is waiting for a slot. */
+  resume(): void {
+    this.requests.write('{"call": "resume"}\n');
+  }
+
   /** The worker answers what it was asked, and exits. */
   close(): void {
     this.requests.end();

@@ -9,6 +9,9 @@ import { errorOf } from "./step-process.ts";
 
 // Terminate in Dagster's UI only sets the run's status, so it has to be looked for.
 const terminatePollMs = 1_000;
+// Hundreds of runs may be waiting for remote tasks, and one clerk looks for them all.
+const pollMsPerRun = 100;
+const polling = new Set<DagsterRun>();
 
 export class DagsterRun {
   private readonly python: WarmPython;
@@ -31,9 +34,10 @@ export class DagsterRun {
     const look = (): void =>
       this.write(async (clerk) => {
         if (await clerk.call("isCanceling", { run }).catch(() => false)) cancel();
-        this.poll?.refresh();
+        if (!polling.has(this)) return;
+        this.poll = setTimeout(look, Math.max(terminatePollMs, polling.size * pollMsPerRun));
       });
-    this.poll = setTimeout(look, terminatePollMs);
+    polling.add(this);
     look();
   }
 
@@ -49,7 +53,7 @@ export class DagsterRun {
     error?: PythonError,
   ): Promise<PythonError | undefined> {
     clearTimeout(this.poll);
-    this.poll = undefined;
+    polling.delete(this);
     const steps = failed.length > 0 && `Steps failed: ${failed.map(({ key }) => key).join(", ")}.`;
     const message = steps || (error ? errorHeadline(error) : `The run ${state}.`);
     this.write((clerk) => clerk.call("endRun", { run: this.run, state, message }));

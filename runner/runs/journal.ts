@@ -11,15 +11,20 @@ import { errorOf } from "./step-process.ts";
 
 export type RunListener = (summary: RunSummary, steps: Step[], reports: boolean) => void;
 
-export class Journal {
+/** What a journal needs of a schedule. */
+export interface Steps extends Pick<Schedule, "steps" | "apply"> {
+  planOf(key: StepKey): { code?: Code };
+}
+
+export class Journal<Scheduled extends Steps = Schedule> {
   readonly run: RunRecord;
-  readonly schedule: Schedule;
+  readonly schedule: Scheduled;
   /** Set once the store has failed. The run is then stopped, since nothing of it could be kept. */
   storeFailure?: PythonError;
   private readonly history: History;
   private readonly announce: RunListener;
 
-  constructor(history: History, run: RunRecord, schedule: Schedule, announce: RunListener) {
+  constructor(history: History, run: RunRecord, schedule: Scheduled, announce: RunListener) {
     this.history = history;
     this.run = run;
     this.schedule = schedule;

@@ -1,11 +1,13 @@
 /** Starts runs and re-executions, and knows which runs are live. */
 import { randomUUID } from "node:crypto";
+import { runQueueTag } from "../../common/model/remote.ts";
 import type { RunDetails, RunId, RunSpec, RunSummary } from "../../common/model/run.ts";
 import type { Debugging, ReexecuteFrom, Runtime } from "../../common/protocol/runner.ts";
 import { refusal } from "../problem-error.ts";
 import type { Context, Project } from "../project.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { dismiss, type Host } from "../python/host.ts";
+import { sendToQueue } from "../remote/queued-run.ts";
 import { Pools } from "../scheduler/pools.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
 import { Schedule, type ReusedStep } from "../scheduler/schedule.ts";
@@ -15,7 +17,7 @@ import { DagsterRun } from "./dagster-run.ts";
 import { Journal, type RunListener } from "./journal.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { newRecord } from "./record.ts";
-import { Run } from "./run.ts";
+import { LocalRun, type Run } from "./run.ts";
 import { errorOf } from "./step-process.ts";
 import { StepWorkers } from "./step-workers.ts";
 
@@ -24,12 +26,16 @@ export interface Launch {
   spec: RunSpec;
   debug?: Debugging;
   parent?: { run: RunId; from: ReexecuteFrom };
+  /** For a run that was taken from a queue. Its launcher, which has the history, settled these. */
+  taken?: { id: RunId; parent?: RunId; reused: ReusedStep[] };
 }
+
+export type RunObserver = (run: Run, launch: Launch, context: Context) => void;
 
 export class Launcher {
   /** Also holds each run whose end could not be stored, so that clients learn why. */
   private readonly runs = new Map<RunId, Run>();
-  private readonly observers: ((run: Run, runtime: Runtime) => void)[] = [];
+  private readonly observers: RunObserver[] = [];
   private readonly pools = new Pools();
   private readonly project: Project;
   private readonly announce: RunListener;
@@ -55,7 +61,7 @@ export class Launcher {
   }
 
   /** The observer is given each run as it starts, whoever launched it. */
-  observe(observer: (run: Run, runtime: Runtime) => void): void {
+  observe(observer: RunObserver): void {
     this.observers.push(observer);
   }
 
@@ -95,7 +101,7 @@ export class Launcher {
     }
     const { id } = run.journal.summary;
     this.runs.set(id, run);
-    for (const observer of this.observers) observer(run, launch.runtime);
+    for (const observer of this.observers) observer(run, launch, context);
     started(run);
 
     await run.over;
@@ -112,8 +118,11 @@ export class Launcher {
   ): Promise<Run> {
     const { python, worker } = host;
     const { plan, target, whole } = prepared;
-    const { parent, debug } = launch;
-    const reused = parent ? reusedFrom(history, parent, prepared) : [];
+    const { debug, taken } = launch;
+    const parent = launch.parent?.run ?? taken?.parent;
+    const reused = launch.parent
+      ? reusedFrom(history, launch.parent, prepared)
+      : (taken?.reused ?? []);
     const schedule = new Schedule(plan.steps, { eager: plan.executor.eager, reused });
     const firstEvents = schedule.begin();
     if (firstEvents.length === 0) {
@@ -122,16 +131,20 @@ export class Launcher {
       );
     }
 
-    const id = randomUUID() as RunId;
+    const id = taken?.id ?? (randomUUID() as RunId);
     const fork = chooseForkPoint(python.forks, await worker.call("effects", {}));
-    const record: RunRecord = { ...newRecord(id, prepared, parent?.run), fork, reused };
+    const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused };
+    const queue = taken || debug ? undefined : record.tags[runQueueTag];
+    if (queue)
+      return sendToQueue({ host, history, record, plan, firstEvents, queue }, this.announce);
+
     history.prune();
     history.runs.insert(record);
     const journal = new Journal(history, record, schedule, this.announce);
     const dagsterRun = new DagsterRun(python, id, target.job);
     try {
       const steps = reused.length > 0 ? schedule.remaining() : undefined;
-      const lineage = parent && { run: parent.run, steps, known: schedule.known() };
+      const lineage = parent && { run: parent, steps, known: schedule.known() };
       await worker.call("createRun", { id, tags: record.tags, parent: lineage });
     } catch (thrown) {
       const error = errorOf(thrown);
@@ -147,7 +160,7 @@ export class Launcher {
     });
     const { reaper } = python;
     const { pools } = this;
-    return new Run(
+    return new LocalRun(
       { journal, dagsterRun, plan, whole, workers, reaper, pools, debug },
       firstEvents,
     );

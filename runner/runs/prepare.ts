@@ -45,8 +45,8 @@ export async function prepare(host: Worker, graph: Graph, request: RunSpec): Pro
   }
   if (plan.steps.length === 0) throw refusal("The selection has no steps to run.");
 
-  const { name, inMemory } = plan.executor;
-  if (name !== "in_process" && name !== "multiprocess") {
+  const { name, inMemory, remote } = plan.executor;
+  if (name !== "in_process" && name !== "multiprocess" && (!remote || inMemory)) {
     notices.push(`The job asks for the ${name} executor. Its steps run on this machine instead.`);
   }
   if (selection.kind === "job") selection = { ...selection, name: target.job };

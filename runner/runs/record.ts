@@ -26,7 +26,11 @@ export function newRecord(
       parent,
       backfill: spec.tags?.[backfillTag],
     },
-    spec,
+    // The plan's copy of the executor's config has the broker's password masked.
+    spec:
+      spec.config?.execution && plan.config.execution
+        ? { ...spec, config: { ...spec.config, execution: plan.config.execution } }
+        : spec,
     config: plan.config,
     tags: { ...plan.tags, ...spec.tags },
     resumable: !plan.executor.inMemory,

@@ -1,6 +1,7 @@
 /** Carries one run through: starts the steps that the schedule readies, and ends the run. */
 import { setMaxListeners } from "node:events";
 import type { PythonError } from "../../common/model/python-error.ts";
+import { isAway } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunState } from "../../common/model/run.ts";
 import { isFinished, type Step } from "../../common/model/step.ts";
@@ -12,9 +13,19 @@ import type { PlanStep } from "../scheduler/plan.ts";
 import type { Pools } from "../scheduler/pools.ts";
 import { Slots } from "../scheduler/slots.ts";
 import type { DagsterRun } from "./dagster-run.ts";
-import type { Journal } from "./journal.ts";
+import type { Journal, Steps } from "./journal.ts";
 import { crash, runStepProcess } from "./step-process.ts";
 import type { StepWorkers } from "./step-workers.ts";
+
+/** A run that has started, on this machine or through a queue. */
+export interface Run {
+  readonly journal: Journal<Steps>;
+  /** Settles when the run's last state is recorded, here and in the Dagster instance. */
+  readonly over: Promise<void>;
+  cancel(): void;
+  /** After the run is over, since nobody needs to wait for it. */
+  releaseWorkers(): Promise<void>;
+}
 
 export interface RunParts {
   journal: Journal;
@@ -28,9 +39,8 @@ export interface RunParts {
   debug?: Debugging;
 }
 
-export class Run {
+export class LocalRun implements Run {
   readonly journal: Journal;
-  /** Settles when the run's last state is recorded, here and in the Dagster instance. */
   readonly over: Promise<void>;
   private readonly parts: RunParts;
   private readonly slots: Slots;
@@ -61,7 +71,6 @@ export class Run {
     this.advance();
   }
 
-  /** After the run is over, since nobody needs to wait for it. */
   releaseWorkers(): Promise<void> {
     return this.parts.workers.close();
   }
@@ -76,6 +85,7 @@ export class Run {
       if (whole) continue;
       if (event.type === "queued") this.slots.enqueue(event.step, this.planOf(event.step));
       if (event.type === "retrying") this.retryDelays.set(event.step, event.delaySeconds);
+      if (event.type === "waiting" && isAway(event.wait)) this.slots.vacate(event.step);
       if (event.type === "skipped") dagsterRun.record(event);
     }
     if (journal.storeFailure) this.cancel();
@@ -181,11 +191,15 @@ export class Run {
   ): Promise<PythonError | undefined> {
     const { reaper, workers, plan, debug, whole } = this.parts;
     const { waiting, queued } = this.journal.summary.steps;
+    const { retries } = plan.executor;
+    // A debugger can only reach a step that runs here.
+    const remote = (plan.executor.remote === true && !whole && !debug) || undefined;
     return runStepProcess({
       reaper,
       take: () => workers.take(!whole && Boolean(waiting ?? queued)),
-      request: { ...steps, run: this.journal.summary.id, retries: plan.executor.retries, debug },
+      request: { ...steps, run: this.journal.summary.id, retries, remote, debug },
       canceled: this.canceler.signal,
+      reclaimSlot: (granted) => (whole ? granted() : this.slots.reclaim(steps.step, granted)),
       record: (event) => {
         // To Dagster, an interrupted step has failed.
         const interrupted = event.type === "failed" || event.type === "retrying";

@@ -15,6 +15,8 @@ export interface StepProcess {
   request: Params<"execute">;
   canceled: AbortSignal;
   record(event: RunEvent): void;
+  /** The step has waited for a remote task, and stands still until `granted` is called. */
+  reclaimSlot(granted: () => void): void;
 }
 
 /** Returns what went wrong outside the step's body, if anything did. */
@@ -29,11 +31,20 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
 
   const { worker, ready } = taken;
   const output = new StepOutput(request.step, (event) => process.record(event));
+  const awaitSlot = (event: WorkerEvent): void => {
+    const slot = { granted: false };
+    process.reclaimSlot(() => {
+      slot.granted = true;
+      worker.resume();
+    });
+    if (!slot.granted) process.record(event);
+  };
   worker.listen({
     output: (chunk) => output.print(chunk),
     event: (event: WorkerEvent) => {
       if (event.type === "started") output.step = event.step;
       if (event.type === "logged") output.log(event);
+      else if (event.type === "waiting" && event.wait?.on === "slot") awaitSlot(event);
       else process.record(event);
     },
   });

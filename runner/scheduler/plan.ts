@@ -56,6 +56,8 @@ export type TagLimit = z.infer<typeof TagLimit>;
 export const Executor = z.object({
   name: z.string(),
   inMemory: z.boolean(),
+  /** Steps go to dagster-celery's workers. */
+  remote: z.optional(z.boolean()),
   maxConcurrent: z.number(),
   tagLimits: z.array(TagLimit),
   retries: z.boolean(),

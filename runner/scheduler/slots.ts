@@ -11,6 +11,9 @@ interface Ready {
 export class Slots {
   private readonly queue: Ready[] = [];
   private readonly running = new Map<StepKey, PlanStep>();
+  /** Steps whose work is on another machine. Tag limits still count them. */
+  private readonly away = new Set<StepKey>();
+  private readonly returning = new Map<StepKey, () => void>();
   private readonly limits: Pick<Executor, "maxConcurrent" | "tagLimits">;
 
   constructor(limits: Pick<Executor, "maxConcurrent" | "tagLimits">) {
@@ -25,7 +28,7 @@ export class Slots {
 
   /** Gives a slot to the first step that the limits and `claim` both allow. */
   take(claim: (key: StepKey, plan: PlanStep) => boolean): StepKey | undefined {
-    if (this.running.size >= this.limits.maxConcurrent) return undefined;
+    if (this.isFull) return undefined;
     const index = this.queue.findIndex(
       ({ key, plan }) =>
         this.limits.tagLimits.every((limit) => this.hasRoom(limit, plan)) && claim(key, plan),
@@ -38,7 +41,32 @@ export class Slots {
   }
 
   release(key: StepKey): void {
-    this.running.delete(key);
+    for (const steps of [this.running, this.away, this.returning]) steps.delete(key);
+    this.readmit();
+  }
+
+  vacate(key: StepKey): void {
+    this.away.add(key);
+    this.readmit();
+  }
+
+  /** A step that vacated its slot gets the next free one, ahead of those that have not started. */
+  reclaim(key: StepKey, granted: () => void): void {
+    this.returning.set(key, granted);
+    this.vacate(key);
+  }
+
+  private get isFull(): boolean {
+    return this.running.size - this.away.size >= this.limits.maxConcurrent;
+  }
+
+  private readmit(): void {
+    for (const [key, granted] of this.returning) {
+      if (this.isFull) return;
+      this.returning.delete(key);
+      this.away.delete(key);
+      granted();
+    }
   }
 
   private hasRoom({ key, value, limit }: TagLimit, step: PlanStep): boolean {

@@ -6,6 +6,7 @@ import { applyEvent, isFinished } from "../../common/model/step.ts";
 import type { History } from "./history.ts";
 
 export const runnerEnded = "The Daglens runner ended before this run did.";
+const noLongerFollowed = `${runnerEnded} It was on a queue, so it goes on: see the Dagster instance.`;
 
 export function recover(history: History): void {
   for (const id of history.runs.unfinished()) history.transaction(() => endOrphan(history, id));
@@ -14,7 +15,8 @@ export function recover(history: History): void {
 function endOrphan(history: History, id: RunId): void {
   const run = history.runs.find(id);
   if (!run) return;
-  const error: PythonError = { type: "Crash", message: runnerEnded, frames: [], causes: [] };
+  const message = run.queue === undefined ? runnerEnded : noLongerFollowed;
+  const error: PythonError = { type: "Crash", message, frames: [], causes: [] };
   const past = history.runs.stateEvents(id);
   const at = past.at(-1)?.at ?? run.summary.startedAt;
   const steps = history.runs.steps(id);
@@ -35,5 +37,5 @@ function endOrphan(history: History, id: RunId): void {
   summary.failedChecks = past.filter((event) => event.type === "checked" && !event.passed).length;
   history.append(summary, { at, events, changed, steps });
   history.runs.update({ ...run, summary, error });
-  history.runs.setOrphaned(id, true);
+  history.runs.setOrphaned(id, run.queue === undefined);
 }

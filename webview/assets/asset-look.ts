@@ -2,6 +2,7 @@
 import type { AssetStatus, Attempt, Outdated } from "../../common/model/asset-status.ts";
 import type { Asset } from "../../common/model/graph.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
+import { describeRemoteWait } from "../../common/model/remote.ts";
 import type { Wait } from "../../common/model/run-event.ts";
 import { counted, fileName, formatNumber } from "../parts/format.ts";
 import type { Look } from "../parts/icon.tsx";
@@ -76,6 +77,8 @@ export function describeWait(wait: Wait): string {
       return `waiting for pool ${wait.pool}`;
     case "debugger":
       return "waiting for the debugger";
+    default:
+      return describeRemoteWait(wait);
   }
 }
 

@@ -89,7 +89,7 @@ function entryOf(event: StoredEvent): Entry | undefined {
   }
 }
 
-function report(headline: string, event: Extract<StoredEvent, { metadata: unknown }>): string {
+function report(headline: string, event: Extract<StoredEvent, { asset: unknown }>): string {
   const partition = event.partition === undefined ? "" : ` for ${event.partition}`;
   return [headline + partition, metadataInWords(event.metadata)].filter(Boolean).join(" · ");
 }

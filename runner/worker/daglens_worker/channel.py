@@ -18,6 +18,10 @@ class Channel:
         self._unread = bytearray()
         self._sending = threading.Lock()
 
+    @property
+    def is_open(self) -> bool:
+        return self._descriptors is not None
+
     def open(self, requests: int, replies: int) -> None:
         self._descriptors = (requests, replies)
 

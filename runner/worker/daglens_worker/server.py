@@ -9,7 +9,7 @@ import os
 import sys
 from typing import Any, Callable, Dict, NoReturn
 
-from daglens_worker import environment, forking, steps, tables
+from daglens_worker import environment, forking, remote, steps, tables
 from daglens_worker.channel import Json, channel, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
@@ -24,7 +24,7 @@ def serve() -> NoReturn:
     take_standard_streams()
     calls.update(start=start, adopt=environment.adopt, preload=import_libraries)
     calls.update(fork=forking.fork, release=forking.release, reap=forking.reap)
-    calls.update(previewFile=tables.preview_file)
+    calls.update(previewFile=tables.preview_file, **remote.CALLS)
     try:
         while request := channel.receive():
             channel.send(answer(request))

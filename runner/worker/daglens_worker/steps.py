@@ -12,8 +12,10 @@ from typing import Any, Callable
 
 from daglens_worker.channel import Json, channel, emit
 from daglens_worker.errors import Refusal
+from daglens_worker.shared.metadata import from_json
 
 _current_step: str | None = None
+_slot_granted = threading.Event()
 
 
 def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
@@ -37,10 +39,34 @@ def report_wait(wait: Json | None) -> None:
         emit("waiting", step=_current_step, wait=wait)
 
 
+# The package `daglens_remote` calls these two, and `report_wait`, when it finds this module.
+
+
+def report_progress(fraction: object, message: str | None, metadata: Json) -> None:
+    known = isinstance(fraction, (int, float)) and 0 <= fraction <= 1
+    values = {label: from_json(value) for label, value in metadata.items()}
+    if _current_step is not None:
+        progress = {"fraction": fraction if known else None, "message": message, "metadata": values}
+        emit("progressed", step=_current_step, **progress)
+
+
+def reclaim_slot() -> None:
+    """The runner gives a step's slot away while its work is on another machine."""
+    if _current_step is not None and channel.is_open:
+        _slot_granted.clear()
+        report_wait({"on": "slot"})
+        # In short turns, since Windows cannot interrupt a wait.
+        while not _slot_granted.wait(0.5):
+            pass
+        report_wait(None)
+
+
 def listen() -> None:
     """Interrupts come as a message, since Windows has no signal to send."""
-    while channel.receive():
-        if sys.platform == "win32":
+    while request := channel.receive():
+        if request["call"] == "resume":
+            _slot_granted.set()
+        elif sys.platform == "win32":
             _thread.interrupt_main()
         else:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

@@ -10,7 +10,6 @@ from daglens_worker.current import (
     partition_layout,
     planning,
     preview,
-    remote,
     selection,
     ticks,
 )
@@ -42,5 +41,4 @@ CALLS = {
     **partition_layout.CALLS,
     **other_tools.CALLS,
     **ticks.CALLS,
-    **remote.CALLS,
 }

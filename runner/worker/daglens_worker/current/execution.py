@@ -18,6 +18,7 @@ from daglens_worker.current.instance import instance
 from daglens_worker.current.planning import Planned, planned
 from daglens_worker.current.reports import describe_report
 from daglens_worker.current.shortcuts import reuse_launch_work
+from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
 from daglens_worker.shared.plans import single_step_plan
 
@@ -39,7 +40,7 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
     instance().create_run(
         run_id=id,
         job_name=job.name,
-        run_config=built.config,
+        run_config=without_broker_passwords(built.config),
         status=None,
         tags={**tags, **{f"dagster/{name}": run for name, run in lineage.items()}},
         parent_run_id=lineage.get("parent_run_id"),
@@ -61,11 +62,18 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
     _runs[id] = instance().get_run_by_id(id)
 
 
-def execute(run: str, known: Json, retries: bool, alone: str | None = None) -> Json:
+def execute(
+    run: str, known: Json, retries: bool, alone: str | None = None, remote: bool = False
+) -> Json:
     """Runs the step named by `alone`, or else every step of the run, one after another."""
     built = planned()
     dagster_run = _runs.get(run) or instance().get_run_by_id(run)
     state = known_state(known)
+    if alone and remote:
+        # Imported here, since only this needs Celery.
+        from daglens_worker.current.celery_step import send_step
+
+        return send_step(built, reconstructable(built), dagster_run, alone, state, retries)
     if alone:
         plan, retry_mode = single_step_plan(built.plan, alone, state), RetryMode.DEFERRED
     else:

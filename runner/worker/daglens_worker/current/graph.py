@@ -10,7 +10,7 @@ from daglens_worker.channel import Json, present
 from daglens_worker.current.definitions import repositories
 from daglens_worker.current.partitions import describe_partitioning
 from daglens_worker.shared.keys import check_json, key_text, key_texts
-from daglens_worker.shared.source_code import span_of
+from daglens_worker.shared.source_code import queue_of, span_of
 
 IMPLICIT_SENSORS = ("default_automation_condition_sensor", "default_auto_materialize_sensor")
 
@@ -49,6 +49,7 @@ def describe_asset(node: Any) -> Json:
         resources=sorted(definition.required_resource_keys - {"io_manager"}),
         partitions=describe_partitioning(node.partitions_def),
         automation=condition and (condition.get_label() or condition.name),
+        queue=queue_of(definition.node_def) if node.is_executable else None,
         span=span_of(definition.node_def) if node.is_executable else None,
     )
 
@@ -76,7 +77,12 @@ def ops(graph: Any, prefix: str = "") -> Iterator[Json]:
         if is_graph(op):
             yield from ops(op, f"{prefix}{node.name}.")
         else:
-            yield present(name=prefix + node.name, description=op.description, span=span_of(op))
+            yield present(
+                name=prefix + node.name,
+                description=op.description,
+                span=span_of(op),
+                queue=queue_of(op),
+            )
 
 
 def edges(graph: Any, prefix: str = "") -> Iterator[Json]:

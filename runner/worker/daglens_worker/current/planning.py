@@ -16,6 +16,7 @@ from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
+from daglens_worker.remote.passwords import refuse_masked_passwords, without_broker_passwords
 from daglens_worker.shared.config import describe_config_errors, plain_json
 from daglens_worker.shared.keys import check_json, key_text
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
@@ -47,6 +48,7 @@ def replan(recipe: str) -> None:
 
 def plan(target: Json, config: Json | None = None, files: list[str] | None = None) -> Json:
     merged = read_config(job_of(target), target, files or [], config or {})
+    refuse_masked_passwords(merged)
     try:
         built = build(target, merged)
     except dg.DagsterInvalidConfigError as error:
@@ -57,7 +59,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
         "steps": steps,
         "executor": describe_executor(built),
         "pools": pool_limits({step["pool"] for step in steps if "pool" in step}),
-        "config": plain_json(built.config),
+        "config": plain_json(without_broker_passwords(built.config)),
         "tags": {**built.job.run_tags, **target["tags"]},
         "recipe": seal({"target": target, "config": built.config, "load_data": load_data}),
     }
@@ -103,12 +105,19 @@ def describe_executor(built: Planned) -> Json:
     dependencies: Json = settings.get("step_dependency_config") or {}
     return {
         "name": name,
+        "remote": uses_celery(built.job),
         "inMemory": keeps_outputs_in_memory(built.job),
         "maxConcurrent": settings.get("max_concurrent") or os.cpu_count() or 1,
         "tagLimits": [present(**limit) for limit in limits],
         "retries": "disabled" not in (settings.get("retries") or ()),
         "eager": not dependencies.get("require_upstream_step_success", True),
     }
+
+
+def uses_celery(job: Any) -> bool:
+    """Not by name, which `configured` can change."""
+    create = getattr(job.executor_def, "executor_creation_fn", None)
+    return getattr(create, "__module__", None) == "dagster_celery.executor"
 
 
 def keeps_outputs_in_memory(job: Any) -> bool:

@@ -14,6 +14,14 @@ MAX_TEXT_LENGTH = 1_000_000
 MAX_EXACT_INTEGER = 2**53
 
 
+def from_json(value: Any) -> Json:
+    if isinstance(value, bool):
+        return {"kind": "bool", "value": value}
+    if isinstance(value, (int, float)):
+        return number(value)
+    return text("text", value) if isinstance(value, str) else json_text(value)
+
+
 def number(value: float) -> Json:
     """As text, where JavaScript could not hold it."""
     fits = abs(value) <= MAX_EXACT_INTEGER if isinstance(value, int) else math.isfinite(value)

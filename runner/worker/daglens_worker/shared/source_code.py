@@ -36,9 +36,17 @@ def span_of(definition: Any) -> Json | None:
     return None
 
 
+def queue_of(op: Any) -> str | None:
+    """Where `daglens_remote.remote` sends the op's work."""
+    return getattr(function_of(op), "daglens_queue", None)
+
+
+def function_of(definition: Any) -> Any:
+    return getattr(getattr(definition, "compute_fn", None), "decorated_fn", definition)
+
+
 def user_code_of(definition: Any) -> Any:
-    function = getattr(getattr(definition, "compute_fn", None), "decorated_fn", definition)
-    code = getattr(inspect.unwrap(function), "__code__", None)
+    code = getattr(inspect.unwrap(function_of(definition)), "__code__", None)
     return code if code and is_user_file(code.co_filename) else None
 
 

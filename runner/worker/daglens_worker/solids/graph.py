@@ -8,7 +8,7 @@ from dagster.core.definitions import GraphDefinition
 from dagster.core.execution.plan.handle import StepHandle
 
 from daglens_worker.channel import Json, present
-from daglens_worker.shared.source_code import span_of
+from daglens_worker.shared.source_code import queue_of, span_of
 from daglens_worker.solids.definitions import pipelines, repositories
 from daglens_worker.solids.partitions import describe_partitioning, partition_sets
 
@@ -57,7 +57,7 @@ def solids(graph: Any, prefix: str = "") -> Iterator[Json]:
         if isinstance(solid, GraphDefinition):
             yield from solids(solid, f"{name}.")
         else:
-            yield present(name=name, description=solid.description, span=span_of(solid))
+            yield present(name=name, description=solid.description, span=span_of(solid), queue=queue_of(solid))
 
 
 def edges(graph: Any, prefix: str = "") -> Iterator[Json]:

@@ -1,0 +1,214 @@
+"""One connection to RabbitMQ or Redis, and the few things that differ between the two."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import socket
+import time
+from collections import deque
+from typing import Any, Generator, NamedTuple
+
+import amqp
+import kombu
+import kombu.pidbox
+
+# Kombu would import this on first use, which is in every step instead of once before them all.
+import kombu.transport.pyamqp
+
+from daglens_remote.errors import RemoteError
+
+messaging: Any = kombu
+amqp_errors: Any = amqp.exceptions
+
+REPLY_PREFIX = "daglens.reply."
+# What a killed step leaves on the broker goes away after this long.
+MARK_SECONDS = 24 * 60 * 60
+CONNECT_SECONDS = 10
+LOCK_SECONDS = 30
+# Waiting does not mend these. Redis's are known by name, since its client is optional.
+REFUSALS = ("AccessRefused", "NotAllowed", "PreconditionFailed", "AuthenticationError")
+
+
+class Unreachable(Exception):
+    """The connection has failed, and a new one may succeed."""
+
+
+class Depth(NamedTuple):
+    messages: int
+    # Redis does not know its consumers.
+    workers: int | None
+
+
+def broker_at(url: str | None, options: dict[str, Any] | None = None) -> Broker:
+    """Connects on first use. With no `url`, Celery's own variable names the broker."""
+    url = url or os.environ.get("CELERY_BROKER_URL")
+    if not url:
+        raise RemoteError("No broker is named. Set CELERY_BROKER_URL, in the shell or in .env.")
+    scheme = url.partition("://")[0]
+    if scheme in ("amqp", "amqps", "pyamqp"):
+        return Broker(url, options or {})
+    if scheme in ("redis", "rediss"):
+        return RedisBroker(url, options or {})
+    raise RemoteError("The broker's URL must start with amqp://, amqps://, redis:// or rediss://.")
+
+
+class Broker:
+    """RabbitMQ. Every method is for use inside `connected`."""
+
+    def __init__(self, url: str, options: dict[str, Any]) -> None:
+        try:
+            self.connection: Any = messaging.Connection(
+                url,
+                connect_timeout=CONNECT_SECONDS,
+                transport_options={**options, "confirm_publish": True},
+            )
+        except ValueError:
+            # The cause may quote a part of the password.
+            message = "The broker's URL is not valid. Percent-encode any / ? or # in its password."
+            raise RemoteError(message) from None
+        self.address: str = self.connection.host
+        self._inbox: deque[Any] = deque()
+
+    @contextlib.contextmanager
+    def connected(self) -> Generator[None, None, None]:
+        connection = self.connection
+        failures = (OSError, messaging.exceptions.OperationalError, *connection.connection_errors)
+        try:
+            connection.ensure_connection(max_retries=0, reraise_as_library_errors=False)
+            yield
+        except (*failures, *connection.channel_errors) as error:
+            self.drop()
+            if type(error).__name__ in REFUSALS:
+                raise RemoteError(f"The broker at {self.address} refused: {error}") from None
+            raise Unreachable(str(error)) from None
+
+    def drop(self) -> None:
+        """Forgets the connection without a word, since it may be dead or in mid-message."""
+        self.connection.collect()
+        self.connection = self.connection.clone()
+        self._inbox.clear()
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self.connection.release()
+        self.drop()
+
+    def publish(self, queue: str, body: Any, **properties: Any) -> None:
+        producer = messaging.Producer(self._channel)
+        producer.publish(body, routing_key=queue, serializer="json", delivery_mode=2, **properties)
+
+    def listen(self, queue: str, prefetch: int) -> None:
+        source = messaging.Queue(queue, no_declare=True)
+        channel = self.connection.channel()
+        consumer = messaging.Consumer(
+            channel, [source], accept=["json"], on_message=self._inbox.append
+        )
+        consumer.qos(prefetch_count=prefetch)
+        consumer.consume()
+
+    def receive(self, seconds: float) -> Any:
+        """The next message since `listen`, if one comes in time. It must be acknowledged."""
+        if not self._inbox:
+            with contextlib.suppress(socket.timeout):
+                self.connection.drain_events(timeout=seconds)
+        return self._inbox.popleft() if self._inbox else None
+
+    def revoke(self, task_id: str) -> None:
+        """Only the workers that are up hear this."""
+        mailbox = messaging.pidbox.Mailbox("celery", type="fanout", serializer="json")
+        mailbox(self.connection).abcast("revoke", {"task_id": task_id, "terminate": True})
+
+    def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:
+        """A queue that exists is left as its workers declared it."""
+        if self._find(queue) is None:
+            self._channel.queue_declare(queue, durable=True, auto_delete=False, arguments=arguments)
+
+    def depth(self, queue: str) -> Depth:
+        found = self._find(queue)
+        return Depth(found.message_count, found.consumer_count) if found else Depth(0, 0)
+
+    def mark(self, name: str) -> None:
+        """A mark outlasts a restart of the broker. It can also serve as a queue."""
+        self.ensure_queue(name, {"x-expires": MARK_SECONDS * 1000})
+
+    def is_marked(self, name: str) -> bool:
+        return self._find(name) is not None
+
+    def unmark(self, name: str) -> None:
+        self._channel.queue_delete(name)
+
+    def withdraw(self, queue: str, task_id: str) -> None:
+        """Takes a task off its queue. RabbitMQ puts the messages before it back in their places."""
+        with self._lock(f"daglens.lock.{queue}"), self.connection.channel() as channel:
+            for _ in range(self.depth(queue).messages):
+                message = channel.basic_get(queue)
+                if message is None:
+                    return
+                is_ours = message.properties.get("correlation_id") == task_id
+                # Taking other canceled tasks too keeps a mass cancellation from being quadratic.
+                if is_ours or self.is_abandoned(message.properties.get("reply_to")):
+                    channel.basic_ack(message.delivery_tag)
+                if is_ours:
+                    return
+
+    def is_abandoned(self, reply_to: str | None) -> bool:
+        """Whether a task is one of ours, and nobody waits for it any more."""
+        return bool(reply_to and reply_to.startswith(REPLY_PREFIX) and not self.is_marked(reply_to))
+
+    @property
+    def _channel(self) -> Any:
+        return self.connection.default_channel
+
+    def _find(self, queue: str) -> Any:
+        try:
+            return self._channel.queue_declare(queue, passive=True)
+        except amqp_errors.ChannelError as error:
+            if str(error.reply_code) != "404":
+                raise
+            return None
+
+    @contextlib.contextmanager
+    def _lock(self, name: str) -> Generator[None, None, None]:
+        """Two searches at once would hide messages from each other."""
+        deadline = time.monotonic() + LOCK_SECONDS
+        while True:
+            try:
+                self._channel.queue_declare(name, exclusive=True)
+                break
+            except amqp_errors.ResourceLocked:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.05)
+        yield
+        self._channel.queue_delete(name)
+
+
+class RedisBroker(Broker):
+    """A queue is a list, which exists only while it holds something."""
+
+    def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:
+        pass
+
+    def depth(self, queue: str) -> Depth:
+        return Depth(super().depth(queue).messages, None)
+
+    def mark(self, name: str) -> None:
+        with self._channel.conn_or_acquire() as redis:
+            redis.set(f"{name}.mark", 1, ex=MARK_SECONDS)
+
+    def is_marked(self, name: str) -> bool:
+        with self._channel.conn_or_acquire() as redis:
+            return redis.get(f"{name}.mark") is not None
+
+    def unmark(self, name: str) -> None:
+        with self._channel.conn_or_acquire() as redis:
+            redis.delete(f"{name}.mark", name)
+
+    def withdraw(self, queue: str, task_id: str) -> None:
+        channel = self._channel
+        with channel.conn_or_acquire() as redis:
+            for key in (channel._q_for_pri(queue, step) for step in channel.priority_steps):
+                for message in redis.lrange(key, 0, -1):
+                    if task_id.encode() in message:
+                        redis.lrem(key, 1, message)

@@ -1,0 +1,211 @@
+"""Sends one Celery task, and follows it to its end through lost workers and broker restarts.
+
+Celery's own reply queue dies with its connection, and results with it. So each task gets a durable
+one. It doubles as a mark that someone still waits, which is what a cancellation takes away.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import time
+import uuid
+from dataclasses import dataclass, field
+from typing import Any, Generator, Iterator, Mapping, Sequence, Union
+
+from daglens_remote.broker import REPLY_PREFIX, Broker, Depth, Unreachable, messaging
+from daglens_remote.errors import RemoteError
+
+TICK_SECONDS = 1.0
+MAX_SURVEY_SECONDS = 5.0
+# A broker that has never answered is more likely misspelt than restarting.
+FIRST_CONTACT_SECONDS = 120
+# A task that kills its worker, or outlasts the broker's timeout, would be delivered for ever.
+MAX_STARTS = 5
+REPLY_PREFETCH = 100
+
+ADVICE = {
+    "NotRegistered": "The workers on that queue have no task of this name.",
+    "TimeLimitExceeded": "It ran past its worker's time limit, which `broker_timeout` sets.",
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    queue: str
+    args: Sequence[Any] = ()
+    kwargs: Mapping[str, Any] | None = None
+    priority: int | None = None
+    # For a queue that does not exist yet.
+    queue_arguments: dict[str, Any] | None = None
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+
+
+@dataclass(frozen=True)
+class Offline:
+    address: str
+
+
+@dataclass(frozen=True)
+class Started:
+    worker: str | None
+
+
+@dataclass(frozen=True)
+class Reported:
+    report: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Finished:
+    result: Any
+
+
+# None comes after each quiet tick, so that a follower can do work of its own.
+Update = Union[Depth, Offline, Started, Reported, Finished, None]
+
+
+class Delivery:
+    """Leaving the `with` block before the task has ended cancels it."""
+
+    def __init__(self, broker: Broker, task: Task, backend: str | None = None) -> None:
+        self.broker = broker
+        self.task = task
+        self.reply_queue = REPLY_PREFIX + task.id
+        self.ended = False
+        self._stored = StoredState(backend) if backend and backend != "rpc://" else None
+        self._contacted = False
+        self._sent = False
+        self._starts = 0
+        self._place: Depth | Started | None = None
+
+    def __enter__(self) -> Delivery:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self.ended:
+            self.broker.drop()
+        if self._contacted:
+            with contextlib.suppress(Unreachable, RemoteError), self.broker.connected():
+                self.broker.unmark(self.reply_queue)
+                if not self.ended:
+                    self.broker.revoke(self.task.id)
+                    self.broker.withdraw(self.task.queue, self.task.id)
+        self.broker.close()
+
+    def updates(self) -> Generator[Update, None, None]:
+        """Ends with `Finished`, or raises `RemoteError`."""
+        deadline = time.monotonic() + FIRST_CONTACT_SECONDS
+        while not self.ended:
+            try:
+                with self.broker.connected():
+                    self._send()
+                    yield from self._follow()
+            except Unreachable as error:
+                if not self._contacted and time.monotonic() > deadline:
+                    message = f"The broker at {self.broker.address} does not answer: {error}"
+                    raise RemoteError(message) from None
+                yield Offline(self.broker.address)
+                time.sleep(TICK_SECONDS)
+
+    def _send(self) -> None:
+        """Sends again only if the broker has lost what it was given."""
+        broker, task = self.broker, self.task
+        self._contacted = True
+        if self._sent and broker.is_marked(self.reply_queue):
+            return
+        self._sent, self._place = False, None
+        broker.mark(self.reply_queue)
+        broker.ensure_queue(task.queue, task.queue_arguments)
+        try:
+            # Version 2 of Celery's message protocol.
+            broker.publish(
+                task.queue,
+                [task.args, task.kwargs or {}, {}],
+                headers={"lang": "py", "task": task.name, "id": task.id, "root_id": task.id},
+                correlation_id=task.id,
+                reply_to=self.reply_queue,
+                priority=task.priority or 0,
+            )
+        except messaging.exceptions.EncodeError as error:
+            raise RemoteError(f"The arguments of {task.name} are not JSON: {error}") from None
+        self._sent = True
+
+    def _follow(self) -> Iterator[Update]:
+        self.broker.listen(self.reply_queue, REPLY_PREFETCH)
+        yield self._place
+        pause, next_survey = TICK_SECONDS / 2, 0.0
+        while not self.ended:
+            if time.monotonic() >= next_survey:
+                yield from self._survey()
+                pause = min(pause * 2, MAX_SURVEY_SECONDS)
+                next_survey = time.monotonic() + pause
+            state = self._next_state()
+            yield state and self._read(state)
+
+    def _survey(self) -> Iterator[Update]:
+        self.broker.mark(self.reply_queue)
+        depth = self.broker.depth(self.task.queue)
+        is_back_on_queue = depth.workers == 0 and depth.messages > 0
+        if depth != self._place and (is_back_on_queue or not isinstance(self._place, Started)):
+            self._place = depth
+            yield depth
+
+    def _next_state(self) -> dict[str, Any] | None:
+        message = self.broker.receive(TICK_SECONDS / 4 if self._stored else TICK_SECONDS)
+        if message is None:
+            return self._stored.changed(self.task.id) if self._stored else None
+        message.ack()
+        return message.decode()
+
+    def _read(self, state: dict[str, Any]) -> Update:
+        status = state["status"]
+        result: Any = state.get("result")
+        details: Any = result if isinstance(result, dict) else {}
+        name = f"{self.task.name} on the queue {self.task.queue}"
+        self.ended = status in ("SUCCESS", "FAILURE", "REVOKED")
+        if status == "SUCCESS":
+            return Finished(result)
+        if status == "REVOKED":
+            raise RemoteError(f"{name} was revoked.")
+        if status == "FAILURE":
+            raise RemoteError(f"{name} failed. {describe_failure(details, state.get('traceback'))}")
+        if status == "RETRY":
+            self._starts, self._place = 0, None
+            text = f"The task will be retried. {describe_failure(details)}"
+            return Reported({"log": text, "level": "warning"})
+        if status != "STARTED":
+            return Reported(details)
+
+        self._starts += 1
+        if self._starts > MAX_STARTS:
+            raise RemoteError(
+                f"{name} was started {MAX_STARTS} times and never finished. Either it kills its "
+                "worker, or it takes longer than the broker's timeout for an acknowledgement."
+            )
+        self._place = Started(details.get("hostname"))
+        return self._place
+
+
+class StoredState:
+    """For workers that write to a result backend, such as Redis, instead of replying."""
+
+    def __init__(self, url: str) -> None:
+        import celery
+
+        app: Any = celery.Celery(backend=url, set_as_current=False)
+        self._backend = app.backend
+        self._last: object = None
+
+    def changed(self, task_id: str) -> dict[str, Any] | None:
+        state = self._backend.get_task_meta(task_id, cache=False)
+        if isinstance(state["result"], BaseException):
+            state["result"] = self._backend.prepare_exception(state["result"])
+        seen, self._last = self._last, (state["status"], state["result"])
+        return None if state["status"] == "PENDING" or seen == self._last else state
+
+
+def describe_failure(error: dict[str, Any], traceback: str | None = None) -> str:
+    kind = error.get("exc_type", "Error")
+    headline = f"{kind}: {', '.join(map(str, error.get('exc_message', ())))}"
+    return "\n".join(filter(None, [headline, ADVICE.get(kind), traceback]))

@@ -1,0 +1,157 @@
+/** The worker's end of a run queue: takes runs, launches them here, and reports back. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { Taking } from "../../common/protocol/remote.ts";
+import type { Runtime } from "../../common/protocol/runner.ts";
+import { refusal } from "../problem-error.ts";
+import type { Context } from "../project.ts";
+import { dismiss } from "../python/host.ts";
+import { within, type Worker } from "../python/worker.ts";
+import type { Runner } from "../runner.ts";
+import type { Run } from "../runs/run.ts";
+import { errorOf } from "../runs/step-process.ts";
+import type { Reply, RunEnding, RunMessage } from "./calls.ts";
+
+const reportMs = 200;
+const heartbeatMs = 3_000;
+const offlineRetryMs = 1_000;
+
+interface Request {
+  runtime: Runtime;
+  locations: CodeLocation[];
+  queue: string;
+}
+
+export class RunTaker {
+  private readonly runner: Runner;
+  /** The process that listened last and got nothing. One that gets a run stays with that run. */
+  private idle?: { courier: Worker; python: Context["python"] };
+
+  constructor(runner: Runner) {
+    this.runner = runner;
+  }
+
+  take(request: Request): Promise<Taking> {
+    const release = this.runner.lifetime.hold();
+    return new Promise((answer, refused) => {
+      this.runner.project
+        .withPython(request.runtime, (context) => this.listen(context, request, answer))
+        .catch(refused)
+        .finally(release);
+    });
+  }
+
+  private async listen(
+    context: Context,
+    request: Request,
+    answer: (taking: Taking) => void,
+  ): Promise<void> {
+    const courier = await this.courierFor(context);
+    const { python } = context;
+    try {
+      const { taken, offline } = await courier.call("takeRun", { queue: request.queue });
+      if (taken && !context.history.runs.has(taken.run.id)) {
+        const reporter = new Reporter(courier, taken.replyTo, context);
+        await reporter.follow(this.launch(request, taken.run, answer));
+      } else {
+        answer(offline === undefined ? { kind: "none" } : { kind: "offline", address: offline });
+        this.idle ??= { courier, python };
+      }
+    } finally {
+      if (this.idle?.courier !== courier) await dismiss(python, courier);
+    }
+  }
+
+  private async courierFor({ python, env }: Context): Promise<Worker> {
+    const { idle } = this;
+    this.idle = undefined;
+    if (idle?.python === python && idle.courier.isAlive) return idle.courier;
+    idle?.courier.close();
+    return python.newWorker(env, []);
+  }
+
+  private async launch(
+    { runtime, locations }: Request,
+    { id, parent, reused, ...wanted }: RunMessage,
+    answer: (taking: Taking) => void,
+  ): Promise<Run> {
+    try {
+      const location = locationNamed(wanted.location, locations);
+      const { selection, partition, config, tags } = wanted.spec;
+      const spec = { location, selection, partition, config, tags };
+      const run = await this.runner.launcher.launch({
+        runtime,
+        spec,
+        taken: { id, parent, reused },
+      });
+      answer({ kind: "started", run: id });
+      return run;
+    } catch (error) {
+      answer({ kind: "refused", message: errorOf(error).message });
+      throw error;
+    }
+  }
+}
+
+/** A worker with one location may know it by another name, such as its folder's. */
+function locationNamed(name: string, locations: CodeLocation[]): CodeLocation {
+  const found = locations.length === 1 ? locations[0] : locations.find((l) => l.name === name);
+  if (found) return found;
+  const names = locations.map((location) => location.name);
+  throw refusal(`The worker has no code location "${name}".`, name, names);
+}
+
+class Reporter {
+  private readonly courier: Worker;
+  private readonly replyTo: string;
+  private readonly context: Context;
+  private run?: Run;
+  private after = 0;
+  private sentAt = 0;
+
+  constructor(courier: Worker, replyTo: string, context: Context) {
+    this.courier = courier;
+    this.replyTo = replyTo;
+    this.context = context;
+  }
+
+  async follow(launching: Promise<Run>): Promise<void> {
+    const ending = launching.then(
+      async (run): Promise<RunEnding> => {
+        this.run = run;
+        await run.over;
+        const { summary, error, fork } = run.journal.run;
+        return { state: summary.state as RunEnding["state"], error, fork };
+      },
+      (thrown: unknown): RunEnding => ({ state: "failed", error: errorOf(thrown) }),
+    );
+    await this.send({ status: "STARTED" });
+    while (!(await within(reportMs, ending))) await this.sendNews();
+    await this.sendNews();
+    await this.send({ status: "SUCCESS", result: await ending });
+  }
+
+  private async sendNews(): Promise<void> {
+    const id = this.run?.journal.summary.id;
+    for (;;) {
+      const events = id ? this.context.history.runs.events(id, this.after) : [];
+      if (events.length === 0 && Date.now() - this.sentAt < heartbeatMs) return this.send({});
+      await this.send({ status: "PROGRESS", result: { events } });
+      this.after = events.at(-1)?.id ?? this.after;
+    }
+  }
+
+  /** Waits out a broker that is away. The run goes on meanwhile, and its events are stored. */
+  private async send(reply: Reply): Promise<void> {
+    for (; ; await sleep(offlineRetryMs)) {
+      const { sent, stop } = await this.courier.call("reportRun", {
+        replyTo: this.replyTo,
+        ...reply,
+      });
+      if (stop) this.run?.cancel();
+      if (!sent) continue;
+      if (reply.status) this.sentAt = Date.now();
+      return;
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import type { RunId } from "../../common/model/run.ts";
+import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
+import { states, valueOf, type Project } from "../support/project.ts";
+import { generously, type Cluster } from "./cluster.ts";
+
+export function wholeRunTests(cluster: Cluster) {
+  let worker: ReturnType<Project["start"]> | undefined;
+  const startWorker = () =>
+    (worker ??= cluster.project.start(["worker", "--queue", "runs", "-f", "definitions.py"], {
+      MACHINE: "far",
+    }));
+  const launch = (gate: string) =>
+    cluster.launchJob("gated", { tags: { "daglens/queue": "runs", gate } });
+  const reachesSecond = (run: RunId) =>
+    expect
+      .poll(() => cluster.project.events(run), generously)
+      .toContainEqual(expect.objectContaining({ type: "printed", text: "second is waiting" }));
+
+  afterAll(async () => {
+    worker?.child.kill();
+    await worker?.exit;
+  });
+
+  test("a run waits on its queue, and is followed live once a worker takes it", async () => {
+    const { project } = cluster;
+    const canceled = await launch("never");
+    await cluster.waitsFor(canceled, { on: "queue", queue: "runs", depth: 1, workers: 0 });
+    await cluster.cancel(canceled);
+    expect(await cluster.outcome(canceled)).toBe("canceled");
+    const run = await launch("live");
+    await cluster.waitsFor(run, { on: "queue", depth: 1 });
+
+    startWorker();
+    await reachesSecond(run);
+    expect(states(await project.details(run))).toEqual({ first: "succeeded", second: "running" });
+    cluster.release("live");
+    expect(await cluster.outcome(run)).toBe("succeeded");
+    expect(cluster.notes("first")).toEqual(["first on far"]);
+  });
+
+  test("a running one is canceled, and re-executed from where it stopped", async () => {
+    const { project } = cluster;
+    startWorker();
+    const run = await launch("again");
+    await reachesSecond(run);
+    await cluster.cancel(run);
+    expect(states(await project.details(run))).toEqual({ first: "succeeded", second: "canceled" });
+
+    cluster.release("again");
+    const { calls } = await project.runner();
+    const from = { kind: "failure" } as const;
+    const again = valueOf(await calls.reexecute({ runtime: project.runtime, run, from }));
+    expect(states(await project.ended(again))).toEqual({ second: "succeeded" });
+    const statuses = await project.script(
+      "import sys, dagster; print(*(dagster.DagsterInstance.get().get_run_by_id(r).status.name for r in sys.argv[1:]))",
+      run,
+      again,
+    );
+    expect(statuses).toBe("CANCELED SUCCESS");
+  });
+
+  test("--queue sends config along, and the command follows the run", async () => {
+    const { project } = cluster;
+    const { child } = startWorker();
+    project.write({ "greeting.yaml": "ops: {greet: {config: {name: Ada}}}" });
+    const flags = ["-f", "definitions.py", "-c", "greeting.yaml", "--queue", "runs"];
+    const { code, output } = await project.daglens("run", "-j", "greeting", ...flags);
+    expect({ code, output }).toEqual({
+      code: 0,
+      output: expect.stringContaining("greet succeeded"),
+    });
+    expect(output).toContain("greet is running on ");
+    expect(cluster.notes("hello Ada")).toHaveLength(1);
+    expect(child.exitCode).toBeNull();
+  });
+
+  test("a run whose worker is lost fails, and does not hang", async () => {
+    const { project } = cluster;
+    startWorker();
+    const run = await launch("lost");
+    await reachesSecond(run);
+    const folder = projectFolder(project.root, join(project.dataFolder, "worker"));
+    process.kill(JSON.parse(readFileSync(addressFile(folder), "utf8")).pid, "SIGKILL");
+    expect(await cluster.outcome(run)).toBe(
+      "failed: The worker that took this run stopped reporting.",
+    );
+  });
+}
