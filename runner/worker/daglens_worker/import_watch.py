@@ -19,7 +19,7 @@ from daglens_worker.channel import Json
 from daglens_worker.user_code import WORKER, is_standard, is_user_file, module_file, names_in
 
 # Importing these starts threads or draws entropy, in ways that are tested to survive a fork.
-FORK_SAFE = {"duckdb", "numpy", "pandas", "polars", "pyarrow", "scipy", "sklearn"}
+FORK_SAFE = {"billiard", "duckdb", "numpy", "pandas", "polars", "pyarrow", "scipy", "sklearn"}
 # Config mappings are the user's code too, and Dagster runs them in every step.
 WATCHED_CALLS = ("load", "plan")
 
