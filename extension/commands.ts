@@ -4,6 +4,7 @@ import type { CodeLocation } from "../common/model/code-location.ts";
 import { isOver, type RunSpec } from "../common/model/run.ts";
 import { registerAll, type CommandHandlers } from "./invoke.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./launch/pickers.ts";
+import { partitionCommands } from "./partitions/commands.ts";
 import { selectInterpreter } from "./projects/runtime.ts";
 import type { Services } from "./services.ts";
 import type { Pages } from "./webviews/pages.ts";
@@ -33,6 +34,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.showAsset": (asset) => pages.open({ kind: "asset", ...asset }),
     "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
     "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
+    ...partitionCommands(services, (page) => pages.open(page)),
     "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),
   };
 

@@ -10,6 +10,7 @@ import { StatusBar } from "./feedback/status-bar.ts";
 import { Focus } from "./focus.ts";
 import { Launcher } from "./launch/launcher.ts";
 import { LaunchMemory } from "./launch/memory.ts";
+import { BackfillStatus } from "./partitions/backfill-status.ts";
 import { Projects } from "./projects/projects.ts";
 import type { Services } from "./services.ts";
 import { registerCatalogue } from "./trees/catalogue.ts";
@@ -45,6 +46,7 @@ function start(context: vscode.ExtensionContext): void {
     launcher,
     pages,
     new StatusBar(services),
+    new BackfillStatus(services),
     new FailureMarks(services),
     new Checks(services),
     registerCatalogue(services),

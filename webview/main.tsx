@@ -8,6 +8,7 @@ import { rememberPage } from "./host/connection.ts";
 import { findLocation, usePage, useWorkspace } from "./host/live.ts";
 import { LaunchPage } from "./launch/launch-page.tsx";
 import { LineagePage } from "./lineage/lineage-page.tsx";
+import { PartitionsPage } from "./partitions/partitions-page.tsx";
 import { Consent } from "./parts/consent.tsx";
 import { CrashGuard, Loading } from "./parts/notice.tsx";
 import { PreviewPage } from "./preview/preview-page.tsx";
@@ -41,6 +42,10 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
           canRun={canRun}
         />
       );
+    case "partitions": {
+      const graph = findLocation(locations ?? [], page.location)?.graph;
+      return <PartitionsPage {...{ page, graph, canRun }} />;
+    }
     case "run":
       return <RunPage root={page.root} run={page.run} canRun={canRun} />;
     case "preview":

@@ -20,8 +20,8 @@ export interface CheckResult extends Materialization {
   description?: string;
 }
 
-/** The latest attempt to build the asset, whichever partition it was for. */
-export type Attempt = { run: RunId; step: StepKey; at: number; partition?: string } & (
+/** The latest attempt to build the asset, for any partition. Another tool's has no `run`. */
+export type Attempt = { run?: RunId; step: StepKey; at: number; partition?: string } & (
   | { state: "queued" | "succeeded" | "skipped" | "canceled" }
   | { state: "running"; wait?: Wait }
   | { state: "failed"; error: PythonError }

@@ -2,6 +2,7 @@
 import type { AssetKey } from "../model/asset-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { RunId, RunSpec } from "../model/run.ts";
+import type { MatrixRequest } from "./partitions.ts";
 
 export interface Commands {
   /**
@@ -17,5 +18,7 @@ export interface Commands {
   "daglens.showAsset": { location: CodeLocation; asset: AssetKey };
   "daglens.showJob": { location: CodeLocation; job: string };
   "daglens.preview": { location: CodeLocation; asset: AssetKey; partition?: string };
+  "daglens.showPartitions": MatrixRequest;
+  "daglens.backfill": MatrixRequest;
   "daglens.showRun": { root: string; run: RunId };
 }

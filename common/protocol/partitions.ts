@@ -15,7 +15,7 @@ export interface MatrixRequest {
   location: CodeLocation;
   /** Assets by key, or a job by name. With neither, every asset of the location. */
   selection?: Selection;
-  /** Shows only this backfill's partitions, and what it did with them. */
+  /** Shows this backfill's selection and partitions instead, and only what it did with them. */
   backfill?: BackfillId;
 }
 
@@ -59,11 +59,17 @@ export interface PartitionEvents {
   onBackfillChanged(backfill: BackfillSummary): void;
 }
 
+export interface PartitionsPage extends MatrixRequest {
+  kind: "partitions";
+  /** Opens with the backfill dialog showing. */
+  dialog?: boolean;
+}
+
 /** What the partitions page asks of the extension. */
 export interface PartitionHostCalls {
   matrix(request: MatrixRequest): Promise<MatrixSection[] | undefined>;
   cellHistory(request: Cell & { root: string }): Promise<CellAttempt[]>;
-  backfills(root: string): Promise<BackfillSummary[]>;
+  backfills(location: CodeLocation): Promise<BackfillSummary[]>;
   refreshPartitions(location: CodeLocation): Promise<Outcome<unknown>>;
   previewBackfill(spec: BackfillSpec): Promise<Outcome<BackfillPreview>>;
   startBackfill(spec: BackfillSpec): Promise<Outcome<BackfillId>>;

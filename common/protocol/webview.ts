@@ -16,6 +16,7 @@ import type { Position } from "../model/span.ts";
 import type { Step } from "../model/step.ts";
 import type { Commands } from "./commands.ts";
 import type { AnalysedLocation } from "./language-server.ts";
+import type { PartitionHostCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
 import type { LaunchForm, Preview, ReexecuteFrom } from "./runner.ts";
 
@@ -27,6 +28,7 @@ export type Page =
   | { kind: "asset"; location: CodeLocation; asset: AssetKey }
   | { kind: "preview"; location: CodeLocation; asset: AssetKey; partition?: string }
   | { kind: "run"; root: string; run: RunId }
+  | PartitionsPage
   | { kind: "launch"; spec: RunSpec };
 
 export interface Workspace {
@@ -61,7 +63,7 @@ interface RunAddress {
   run: RunId;
 }
 
-export interface HostCalls {
+export interface HostCalls extends PartitionHostCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
   workspace(): Promise<Workspace>;

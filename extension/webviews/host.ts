@@ -7,6 +7,7 @@ import { openFile } from "../files.ts";
 import { invoke } from "../invoke.ts";
 import { readPresets, savePreset } from "../launch/presets.ts";
 import { Owner } from "../owner.ts";
+import { partitionAnswers } from "../partitions/answers.ts";
 import type { Services } from "../services.ts";
 import { loadFrame } from "./frame.ts";
 
@@ -87,6 +88,8 @@ function answers(context: HostContext): Omit<Handlers<HostCalls>, "page"> {
       const run = await launcher.reexecute(address, from, { debug });
       if (run) context.open({ kind: "run", root: address.root, run });
     },
+
+    ...partitionAnswers(services),
 
     invoke: async ({ command, argument }) => {
       if (command.startsWith("daglens.")) await invoke(command, argument);

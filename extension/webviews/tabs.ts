@@ -26,6 +26,8 @@ export function titleOf(page: Page): string {
       return page.asset;
     case "preview":
       return `Preview ${page.asset}`;
+    case "partitions":
+      return "Partitions";
     case "run":
       return `Run ${page.run.slice(0, 8)}`;
     case "launch":

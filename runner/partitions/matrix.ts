@@ -3,6 +3,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Stretch } from "../../common/model/asset-status.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
 import { foldStates, type MatrixSection, type Subject } from "../../common/model/partitions.ts";
+import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { codeSince } from "../assets/edits.ts";
 import type { History } from "../store/history.ts";
@@ -19,12 +20,13 @@ interface Row {
 }
 
 export function matrix(history: History, request: MatrixRequest): MatrixSection[] | undefined {
+  const { backfill } = request;
+  const selection = backfill ? history.backfills.find(backfill)?.spec.selection : request.selection;
   const graph = history.snapshots.graph(request.location);
   const location = history.catalogue.location(request.location);
-  const rows = graph && location && rowsOf(graph, location, request);
+  const rows = graph && location && rowsOf(graph, location, selection);
   if (!rows) return undefined;
 
-  const { backfill } = request;
   const covered = backfill && history.backfills.partitions(backfill);
   const stretchesOf = stretchReader(history, backfill);
   const sections: MatrixSection[] = [];
@@ -52,7 +54,7 @@ export function matrix(history: History, request: MatrixRequest): MatrixSection[
 function rowsOf(
   graph: Graph,
   location: LocationPartitions,
-  { selection }: MatrixRequest,
+  selection: Selection | undefined,
 ): Row[] | undefined {
   if (selection === undefined)
     return assetRows(

@@ -76,7 +76,7 @@ class Importer {
     const keys = partition === undefined ? partitions : [partition];
     cells.record({ asset, check: check?.name }, orUnpartitioned(keys), origin, { state, at, step });
     if (check || !isNew) return;
-    assets.setForeignAttempt(asset, { run, state: "succeeded", step, at, partition });
+    assets.setForeignAttempt(asset, { state: "succeeded", step, at, partition });
     if (assets.status(asset).latest?.at === at) assets.forgetCode(asset);
   }
 
@@ -97,7 +97,6 @@ class Importer {
         const partitions = partitionsOf(asset);
         cells.record({ asset }, orUnpartitioned(partitions), origin, attempt);
         assets.setForeignAttempt(asset, {
-          run: id,
           state: "failed",
           step,
           at,

@@ -82,6 +82,14 @@ export function LaunchButtons(props: {
           onPress={() => invoke("daglens.launchPartition", spec)}
         />
       )}
+      {props.partitioned && (
+        <IconButton
+          icon="table"
+          label="Partitions and backfills"
+          disabled={disabled}
+          onPress={() => invoke("daglens.showPartitions", spec)}
+        />
+      )}
       <IconButton
         icon="settings"
         label="Launch with config…"

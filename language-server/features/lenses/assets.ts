@@ -55,22 +55,26 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),
     action("Debug", "daglens.debug", run),
     lineage,
-    ...(status ? statusActions(context, status) : []),
+    ...(partitions && !status?.partitions
+      ? [action("Partitions", "daglens.showPartitions", run)]
+      : []),
+    ...(status ? statusActions(run, status) : []),
   ];
 }
 
-function statusActions({ location }: LensContext, status: AssetStatus): Action[] {
+function statusActions({ location, selection }: RunSpec, status: AssetStatus): Action[] {
   const { key: asset, attempt, latest, partitions, checks } = status;
   const details = (text: string | undefined, icon?: string): Action[] =>
     text === undefined ? [] : [action(title(text, icon), "daglens.showAsset", { location, asset })];
   const state = attempt && describeAttempt(attempt);
   // A failure that another tool recorded has no run of ours to show.
   const run = attempt?.run && { root: location.root, run: attempt.run };
+  const filled = `${partitions?.materialized ?? 0}/${partitions?.total ?? 0}`;
   return [
     ...(state && run
       ? [action(title(state.words, state.icon), "daglens.showRun", run)]
       : details(state?.words, state?.icon)),
-    ...details(partitions && `${partitions.materialized}/${partitions.total}`),
+    ...(partitions ? [action(filled, "daglens.showPartitions", { location, selection })] : []),
     ...details(!attempt && latest ? "materialized" : undefined, "check"),
     ...details(describeRows(status)),
     ...details(

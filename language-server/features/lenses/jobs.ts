@@ -28,7 +28,12 @@ export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] 
     !!job.assets?.some((key) => assetsByKey.get(key)?.[0]?.spec.partitions);
   return [
     action(title("Run job", "play"), "daglens.launch", run),
-    ...(partitioned() ? [action("Other partition…", "daglens.launchPartition", run)] : []),
+    ...(partitioned()
+      ? [
+          action("Other partition…", "daglens.launchPartition", run),
+          action("Partitions", "daglens.showPartitions", run),
+        ]
+      : []),
     action("With config…", "daglens.launchForm", run),
     action("Debug", "daglens.debug", run),
     action(job.assets?.length ? plural(job.assets.length, "asset") : "Graph", "daglens.showJob", {

@@ -1,0 +1,230 @@
+/** Sets a backfill up, and shows exactly what it will run before it starts. */
+import { useEffect, useState, type ReactNode } from "react";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { BackfillId, BackfillPreview, BackfillSpec } from "../../common/model/backfill.ts";
+import { describeRanges } from "../../common/model/partitions.ts";
+import { host } from "../host/connection.ts";
+import { messageOf, valueOf, type Answer } from "../host/use-answer.ts";
+import { counted } from "../parts/format.ts";
+import { Icon } from "../parts/icon.tsx";
+import { Link } from "../parts/link.tsx";
+import { Button, Checkbox, Dropdown, TextArea, TextField } from "../toolkit.tsx";
+import { filters, type BackfillForm } from "./backfill-form.ts";
+import { Dock } from "./dock.tsx";
+
+export interface Offer {
+  asset: AssetKey;
+  partitioned: boolean;
+}
+
+// Each preview imports the user's code, so it waits for a pause in the typing.
+const typingMs = 300;
+const maxUnfoldedOffers = 8;
+
+export function BackfillDialog(props: {
+  form: BackfillForm;
+  /** The request that the form stands for, or what is wrong with it. */
+  spec: BackfillSpec | string;
+  /** Those of the section that the range is on. */
+  keys: string[];
+  offers: Offer[];
+  onChange: (form: BackfillForm) => void;
+  onStarted: (id: BackfillId) => void;
+  onClose: () => void;
+}): ReactNode {
+  const { form, spec, keys, offers } = props;
+  const set = (change: Partial<BackfillForm>): void => props.onChange({ ...form, ...change });
+  const preview = usePreview(spec);
+  const [start, setStart] = useState<Answer<never>>();
+  const isReady =
+    preview.state === "ready" && preview.value.stages.length > 0 && start?.state !== "loading";
+  const begin = (): void => {
+    if (typeof spec === "string") return;
+    setStart({ state: "loading" });
+    valueOf(host.startBackfill(spec)).then(props.onStarted, (error: unknown) =>
+      setStart({ state: "failed", message: messageOf(error) }),
+    );
+  };
+  const [oldest = "", latest = ""] = [keys[0], keys.at(-1)];
+  const checkboxes = (
+    <div className="toolbar backfill-assets">
+      {offers.map(({ asset, partitioned }) => (
+        <Checkbox
+          key={asset}
+          label={partitioned ? asset : `${asset}, once`}
+          value={form.assets.includes(asset)}
+          onChange={(on) =>
+            set({
+              assets: on ? [...form.assets, asset] : form.assets.filter((other) => other !== asset),
+            })
+          }
+        />
+      ))}
+    </div>
+  );
+
+  return (
+    <Dock title="Backfill" onClose={props.onClose}>
+      <div className="backfill-fields">
+        <Field name="From">
+          <TextField
+            label="From"
+            value={form.from}
+            placeholder={oldest}
+            onChange={(from) => set({ from })}
+          />
+        </Field>
+        <Field name="To">
+          <TextField
+            label="To"
+            value={form.to}
+            placeholder={latest}
+            onChange={(to) => set({ to })}
+          />
+        </Field>
+        <Field name="Run">
+          <Dropdown
+            label="Which partitions"
+            value={form.filter}
+            options={Object.entries(filters).map(([value, { text }]) => ({
+              value: value as BackfillForm["filter"],
+              text,
+            }))}
+            onChange={(filter) => set({ filter })}
+          />
+        </Field>
+        <Field name="At a time">
+          <TextField
+            label="Runs at a time"
+            value={form.parallel}
+            placeholder={preview.state === "ready" ? String(preview.value.parallel) : ""}
+            onChange={(parallel) => set({ parallel })}
+          />
+        </Field>
+        <div className="toolbar backfill-presets">
+          <Link onPress={() => set({ from: latest, to: latest })}>Latest</Link>
+          <Link onPress={() => set({ from: oldest, to: latest })}>All</Link>
+        </div>
+      </div>
+      {offers.length > maxUnfoldedOffers ? (
+        <details>
+          <summary>
+            {form.assets.length} of {counted(offers.length, "asset")}
+          </summary>
+          {checkboxes}
+        </details>
+      ) : (
+        offers.length > 1 && checkboxes
+      )}
+      <details className="backfill-more">
+        <summary>Config and tags</summary>
+        <TextArea
+          label="Run config"
+          rows={3}
+          placeholder="Run config, as YAML"
+          value={form.config}
+          onChange={(config) => set({ config })}
+        />
+        <TextArea
+          label="Tags"
+          rows={2}
+          placeholder="One key=value on each line"
+          value={form.tags}
+          onChange={(tags) => set({ tags })}
+        />
+      </details>
+      <PreviewView preview={preview} />
+      {start?.state === "failed" && <Problem>{start.message}</Problem>}
+      <footer className="toolbar">
+        <Button primary icon="play" disabled={!isReady} onPress={begin}>
+          Start
+        </Button>
+        {preview.state === "ready" && <span className="muted">{totalsOf(preview.value)}</span>}
+      </footer>
+    </Dock>
+  );
+}
+
+function Field({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="backfill-field">
+      <span className="muted" aria-hidden>
+        {name}
+      </span>
+      {children}
+    </div>
+  );
+}
+
+function PreviewView({ preview }: { preview: Answer<BackfillPreview> }): ReactNode {
+  if (preview.state === "failed") return <Problem>{preview.message}</Problem>;
+  if (preview.state === "loading")
+    return <p className="muted backfill-plan">Working out what will run…</p>;
+  const { stages, notices } = preview.value;
+  return (
+    <div className="backfill-plan">
+      {stages.length === 0 && (
+        <p>
+          No partition in the range is in that state. To run them again, choose “{filters.all.text}
+          ”.
+        </p>
+      )}
+      <ol aria-label="What will run">
+        {stages.map(({ title, ranges, runs, sequential }, index) => (
+          <li key={index}>
+            {title}{" "}
+            <span className="muted">
+              {ranges.length === 0
+                ? "once"
+                : `${describeRanges(ranges, 10)} in ${counted(runs, "run")}`}
+              {sequential && ", one after another"}
+            </span>
+          </li>
+        ))}
+      </ol>
+      {notices.map((notice) => (
+        <p key={notice} className="backfill-remark">
+          <Icon name="info" /> {notice}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Problem({ children }: { children: string }): ReactNode {
+  return (
+    <p role="alert" className="backfill-remark">
+      <Icon name="error" tone="bad" /> {children}
+    </p>
+  );
+}
+
+function totalsOf({ stages }: BackfillPreview): string {
+  const sum = (of: "runs" | "steps"): number =>
+    stages.reduce((total, stage) => total + stage[of], 0);
+  return `${counted(sum("runs"), "run")}, ${counted(sum("steps"), "step")}`;
+}
+
+function usePreview(spec: BackfillSpec | string): Answer<BackfillPreview> {
+  const request = typeof spec === "string" ? undefined : JSON.stringify(spec);
+  const [latest, setLatest] = useState<{ request: string; answer: Answer<BackfillPreview> }>();
+  useEffect(() => {
+    if (request === undefined) return;
+    let wanted = true;
+    const settle = (answer: Answer<BackfillPreview>): void => {
+      if (wanted) setLatest({ request, answer });
+    };
+    const timer = setTimeout(() => {
+      valueOf(host.previewBackfill(JSON.parse(request) as BackfillSpec)).then(
+        (value) => settle({ state: "ready", value }),
+        (error: unknown) => settle({ state: "failed", message: messageOf(error) }),
+      );
+    }, typingMs);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [request]);
+  if (typeof spec === "string") return { state: "failed", message: spec };
+  return latest && latest.request === request ? latest.answer : { state: "loading" };
+}

@@ -1,0 +1,72 @@
+/** What the backfill dialog holds, and the request that it stands for. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { BackfillSpec, GapState } from "../../common/model/backfill.ts";
+import { parseConfigYaml } from "../../common/model/config/yaml.ts";
+import type { KeyRange, MatrixSection } from "../../common/model/partitions.ts";
+import type { Selection } from "../../common/model/run.ts";
+import type { MatrixRequest } from "../../common/protocol/partitions.ts";
+import { parseTags } from "../launch/tags.ts";
+
+export const filters = {
+  gaps: { text: "Missing and failed", only: ["missing", "failed"] },
+  all: { text: "All in the range", only: undefined },
+  failed: { text: "Failed", only: ["failed"] },
+  missing: { text: "Missing", only: ["missing"] },
+  checks: { text: "With a failed check", only: ["check-failed"] },
+  outdated: { text: "Outdated", only: ["outdated"] },
+} satisfies Record<string, { text: string; only: GapState[] | undefined }>;
+
+export interface BackfillForm extends KeyRange {
+  filter: keyof typeof filters;
+  /** Empty for a job of ops. */
+  assets: AssetKey[];
+  /** These three are as typed. An empty one leaves the choice to the runner. */
+  parallel: string;
+  config: string;
+  tags: string;
+}
+
+/** The assets of the page are chosen, unless it shows them all: then those that the range is on. */
+export function newForm(
+  page: MatrixRequest,
+  sections: MatrixSection[],
+  on: MatrixSection,
+): BackfillForm {
+  const assets = (page.selection ? sections : [on]).flatMap(assetsIn);
+  const range = { from: on.keys[0] ?? "", to: on.keys.at(-1) ?? "" };
+  return { ...range, filter: "gaps", assets, parallel: "", config: "", tags: "" };
+}
+
+export function assetsIn({ rows }: MatrixSection): AssetKey[] {
+  return rows.flatMap(({ subject }) =>
+    "asset" in subject && subject.check === undefined ? subject.asset : [],
+  );
+}
+
+/** Returns what is wrong with the form, if it stands for no request. */
+export function specOf(
+  page: MatrixRequest,
+  form: BackfillForm,
+  hasAssets: boolean,
+): BackfillSpec | string {
+  const config = parseConfigYaml(form.config.trim() || "{}");
+  if (!config.ok) return `Config, line ${config.line}: ${config.message}`;
+  if (!/^\s*([1-9]\d*)?\s*$/.test(form.parallel))
+    return "Runs at a time must be a whole number above 0.";
+  if (hasAssets && form.assets.length === 0) return "Choose an asset.";
+
+  const selection: Selection =
+    page.selection?.kind === "job"
+      ? { ...page.selection, assets: hasAssets ? form.assets : undefined }
+      : { kind: "assets", keys: form.assets };
+  return {
+    location: page.location,
+    selection,
+    from: form.from.trim() || undefined,
+    to: form.to.trim() || undefined,
+    only: filters[form.filter].only,
+    parallel: Number(form.parallel) || undefined,
+    config: config.value,
+    tags: parseTags(form.tags),
+  };
+}

@@ -1,0 +1,92 @@
+/** Every attempt at one cell, each with a way to its log. */
+import { useCallback, type ReactNode } from "react";
+import { unpartitioned } from "../../common/model/partitions.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import type { MatrixRequest } from "../../common/protocol/partitions.ts";
+import { invoke } from "../host/actions.ts";
+import { host } from "../host/connection.ts";
+import { formatMoment } from "../parts/format.ts";
+import { StateIcon } from "../parts/icon.tsx";
+import { RunLink } from "../parts/link.tsx";
+import { Button } from "../toolkit.tsx";
+import { attemptLook } from "./cell-look.ts";
+import { Dock } from "./dock.tsx";
+import type { Inspected } from "./section-view.tsx";
+import { useFollowed } from "./use-followed.ts";
+
+export function CellHistory(props: {
+  page: MatrixRequest;
+  cell: Inspected;
+  canRun: boolean;
+  onClose: () => void;
+}): ReactNode {
+  const { root } = props.page.location;
+  const {
+    row: { subject, label },
+    partition,
+  } = props.cell;
+  const ask = useCallback(
+    () => host.cellHistory({ root, subject, partition }),
+    [root, subject, partition],
+  );
+  const attempts = useFollowed(root, ask);
+  const spec = specOf(props.page, props.cell);
+  return (
+    <Dock title={`${label} ${partition}`.trim()} onClose={props.onClose}>
+      {attempts.state === "failed" && <p role="alert">{attempts.message}</p>}
+      {attempts.state === "ready" && attempts.value.length === 0 && (
+        <p className="muted">No run has reached it yet.</p>
+      )}
+      <ul className="attempts">
+        {attempts.state === "ready" &&
+          attempts.value.map((attempt, index) => {
+            const look = attemptLook(attempt, subject);
+            return (
+              <li key={index}>
+                <div className="toolbar">
+                  <StateIcon look={look} />
+                  <span>{look.words}</span>
+                  <span className="muted">{formatMoment(attempt.at)}</span>
+                  {attempt.step.endsWith("]") && <code>{attempt.step}</code>}
+                  <RunLink root={root} run={attempt.run}>
+                    {attempt.run ? (
+                      `Log of run ${attempt.run.slice(0, 8)}`
+                    ) : (
+                      <span className="muted">by another tool</span>
+                    )}
+                  </RunLink>
+                </div>
+                {attempt.cause && (
+                  <pre>{attempt.state === "blocked" ? `by ${attempt.cause}` : attempt.cause}</pre>
+                )}
+              </li>
+            );
+          })}
+      </ul>
+      {props.canRun && spec && (
+        <div className="toolbar">
+          <Button icon="play" onPress={() => invoke("daglens.launch", spec)}>
+            {"asset" in subject ? `Materialize ${subject.asset}` : "Run the job"}
+          </Button>
+          <Button icon="debug-alt" onPress={() => invoke("daglens.debug", spec)}>
+            Debug
+          </Button>
+        </div>
+      )}
+    </Dock>
+  );
+}
+
+function specOf(
+  { location, selection: shown }: MatrixRequest,
+  { row: { subject }, partition: key }: Inspected,
+): RunSpec | undefined {
+  const selection = "asset" in subject ? { kind: "assets" as const, keys: [subject.asset] } : shown;
+  return (
+    selection && {
+      location,
+      selection,
+      partition: key === unpartitioned ? undefined : { kind: "key", key },
+    }
+  );
+}

@@ -1,0 +1,160 @@
+/** The rows that share one set of partitions. When narrow, partitions run downwards and fold. */
+import { useMemo, useState, type ReactNode } from "react";
+import type { PartitionState } from "../../common/model/asset-status.ts";
+import {
+  foldStates,
+  hasData,
+  subjectId,
+  unfoldStates,
+  unpartitioned,
+  type KeyRange,
+  type MatrixRow,
+  type MatrixSection,
+} from "../../common/model/partitions.ts";
+import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
+import { StateIcon } from "../parts/icon.tsx";
+import { Link } from "../parts/link.tsx";
+import { Section } from "../parts/section.tsx";
+import { CellGrid, type Place } from "./cell-grid.tsx";
+import { cellLook, isNested } from "./cell-look.ts";
+import { foldedSpans, holds, joined, singleSpans, spanLabel, type Span } from "./spans.ts";
+
+export interface Inspected {
+  row: Pick<MatrixRow, "subject" | "label">;
+  partition: string;
+}
+
+interface Props {
+  section: MatrixSection;
+  narrow: boolean;
+  /** The range that the backfill dialog holds. */
+  range: KeyRange | undefined;
+  inspected: Inspected | undefined;
+  onInspect: (cell: Inspected) => void;
+  onRange: (range: KeyRange) => void;
+}
+
+// A partition's overall state is the first of these that one of its rows has.
+const byUrgency: PartitionState[] = [
+  "running",
+  "failed",
+  "check-failed",
+  "queued",
+  "missing",
+  "outdated",
+];
+
+export function SectionView(props: Props): ReactNode {
+  const { section, narrow, inspected } = props;
+  const { keys, rows, title = "" } = section;
+  const [unfolded, setUnfolded] = useState<Span[]>([]);
+  const [swept, setSwept] = useState<Span>();
+  const states = useMemo(() => rows.map(({ stretches }) => unfoldStates(stretches)), [rows]);
+  const summary = useMemo(() => {
+    const leading = states.filter((_, row) => rows[row] && !isNested(rows[row].subject));
+    const overall = keys.map((_, index) => {
+      const among = new Set(leading.map((row) => row[index]));
+      return byUrgency.find((state) => among.has(state)) ?? "materialized";
+    });
+    return {
+      total: keys.length,
+      materialized: overall.filter(hasData).length,
+      stretches: foldStates(overall),
+    };
+  }, [keys, rows, states]);
+  const spans = useMemo(
+    () => (narrow ? foldedSpans(states, keys.length, unfolded) : singleSpans(keys.length)),
+    [narrow, states, keys.length, unfolded],
+  );
+  if (keys.length === 0)
+    return (
+      <Section title={title} note="no partitions">
+        {null}
+      </Section>
+    );
+
+  const chosen = swept ?? spanOf(keys, props.range);
+  const isChosen = (span: Span): boolean =>
+    chosen !== undefined && span.first <= chosen.last && chosen.first <= span.last;
+  const lineOf = ({ row, column }: Place): number => (narrow ? column : row);
+  const spanAt = ({ row, column }: Place): Span =>
+    spans[narrow ? row : column] ?? { first: 0, last: 0 };
+  const subjects = rows.map(({ label, subject }) => ({ text: label, nested: isNested(subject) }));
+  const partitions = spans.map((span) => ({ text: spanLabel(keys, span), chosen: isChosen(span) }));
+  const latest = spans.findIndex((span) => holds(span, section.latest ?? keys.length - 1));
+
+  return (
+    <Section title={title} note={describePartitions(summary)}>
+      <PartitionBar summary={summary} />
+      <CellGrid
+        key={String(narrow)}
+        label={`Partitions, ${title}`}
+        rows={narrow ? partitions : subjects}
+        columns={narrow ? subjects : partitions}
+        start={narrow ? { row: latest, column: 0 } : { row: 0, column: latest }}
+        cell={(place) => {
+          const [row, span] = [rows[lineOf(place)], spanAt(place)];
+          return {
+            look: cellLook(states[lineOf(place)]?.[span.first] ?? "missing", row?.subject),
+            name: `${row?.label ?? ""} ${spanLabel(keys, span)}`,
+            chosen: isChosen(span),
+            inspected: isInspected(inspected, row, keys[span.first]),
+          };
+        }}
+        onOpen={(place) => {
+          const [row, span] = [rows[lineOf(place)], spanAt(place)];
+          setSwept(undefined);
+          if (span.last > span.first) setUnfolded([...unfolded, span]);
+          else if (row) props.onInspect({ row, partition: keys[span.first] ?? "" });
+        }}
+        onSweep={(from, to, done) => {
+          const span = joined(spanAt(from), spanAt(to));
+          setSwept(done ? undefined : span);
+          if (done) props.onRange({ from: keys[span.first] ?? "", to: keys[span.last] ?? "" });
+        }}
+      />
+    </Section>
+  );
+}
+
+export function UnpartitionedView({
+  section,
+  onInspect,
+}: Pick<Props, "section" | "onInspect">): ReactNode {
+  return (
+    <Section title="Not partitioned">
+      <ul className="whole-rows">
+        {section.rows.map((row) => {
+          const look = cellLook(row.stretches[0]?.state ?? "missing", row.subject);
+          return (
+            <li
+              key={subjectId(row.subject)}
+              className="toolbar"
+              data-nested={isNested(row.subject)}
+            >
+              <StateIcon
+                look={look.icon === "blank" ? { ...look, icon: "circle-large-outline" } : look}
+              />
+              <Link onPress={() => onInspect({ row, partition: unpartitioned })}>{row.label}</Link>
+              <span className="muted">{look.words}</span>
+            </li>
+          );
+        })}
+      </ul>
+    </Section>
+  );
+}
+
+function spanOf(keys: string[], range: KeyRange | undefined): Span | undefined {
+  const [first = -1, last = -1] = range ? [keys.indexOf(range.from), keys.indexOf(range.to)] : [];
+  return first >= 0 && last >= first ? { first, last } : undefined;
+}
+
+function isInspected(
+  inspected: Inspected | undefined,
+  row: MatrixRow | undefined,
+  key: string | undefined,
+): boolean {
+  if (!inspected || !row || inspected.partition !== key) return false;
+  return subjectId(inspected.row.subject) === subjectId(row.subject);
+}

@@ -1,0 +1,37 @@
+/** The partitions along one axis of a matrix, where neighbours may be folded into one line. */
+import type { PartitionState } from "../../common/model/asset-status.ts";
+
+/** Indexes of keys, with both ends included. */
+export interface Span {
+  first: number;
+  last: number;
+}
+
+export function singleSpans(count: number): Span[] {
+  return Array.from({ length: count }, (_, index) => ({ first: index, last: index }));
+}
+
+/** Folds the neighbours whose states are equal in every row, but for those that the user unfolded. */
+export function foldedSpans(rows: PartitionState[][], count: number, unfolded: Span[]): Span[] {
+  const isUnfolded = (index: number): boolean => unfolded.some((span) => holds(span, index));
+  const spans: Span[] = [];
+  for (let index = 0; index < count; index++) {
+    const open = spans.at(-1);
+    const isEqual = rows.every((states) => states[index] === states[index - 1]);
+    if (open && isEqual && !isUnfolded(index) && !isUnfolded(index - 1)) open.last = index;
+    else spans.push({ first: index, last: index });
+  }
+  return spans;
+}
+
+export function holds({ first, last }: Span, index: number): boolean {
+  return first <= index && index <= last;
+}
+
+export function joined(a: Span, b: Span): Span {
+  return { first: Math.min(a.first, b.first), last: Math.max(a.last, b.last) };
+}
+
+export function spanLabel(keys: string[], { first, last }: Span): string {
+  return first === last ? (keys[first] ?? "") : `${keys[first] ?? ""} … ${keys[last] ?? ""}`;
+}
