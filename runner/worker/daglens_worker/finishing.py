@@ -14,13 +14,14 @@ import io
 import os
 import sys
 import threading
+from pathlib import PurePath
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from daglens_worker.user_code import is_user_file, module_file
 
 _modules_before_user_code: set[str] = set()
-_libc = None if sys.platform == "win32" else ctypes.CDLL(None)
+_libc: Any = None if sys.platform == "win32" else ctypes.CDLL(None)
 
 
 def note_warm_modules() -> None:
@@ -57,7 +58,7 @@ def drop_user_globals() -> None:
 
 
 def is_kept(value: object) -> bool:
-    return issubclass(type(value), (ModuleType, FunctionType, type, str, int, os.PathLike))
+    return issubclass(type(value), (ModuleType, FunctionType, type, str, int, PurePath))
 
 
 def finalize_survivors() -> None:

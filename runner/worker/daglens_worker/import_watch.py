@@ -11,6 +11,7 @@ import random
 import sys
 import tempfile
 from importlib.machinery import PathFinder
+from pathlib import PurePath
 from types import FrameType
 from typing import Any, Callable, Generator, Tuple
 
@@ -83,8 +84,8 @@ class Watch:
             self.acts.append((kind, len(self.acts)))
 
     def note_input(self, path: object) -> None:
-        if isinstance(path, (str, os.PathLike)) and is_user_file(nearest_caller()):
-            file = os.path.abspath(path)  # pyright: ignore
+        if isinstance(path, (str, PurePath)) and is_user_file(nearest_caller()):
+            file = os.path.abspath(path)
             if not (file.startswith(("/proc/", "/dev/")) or file.endswith((".py", ".pyc"))):
                 self.inputs.setdefault(file, signature(file))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import dataclasses
 import importlib
 import importlib.util
 import itertools
@@ -89,7 +88,7 @@ def items_of(value: Any) -> Iterable[Any]:
 def as_record(item: Any) -> Mapping[Any, Any]:
     if hasattr(item, "_asdict"):
         return item._asdict()
-    if dataclasses.is_dataclass(item) or hasattr(type(item), "model_fields"):
+    if hasattr(item, "__dataclass_fields__") or hasattr(item, "model_dump"):
         return getattr(item, "__dict__", {"value": item})
     if isinstance(item, (list, tuple)):
         return dict(enumerate(cast(Any, item)))

@@ -34,8 +34,8 @@ def describe(target: Json) -> Json:
 
 def follow(schema: Json, path: list[str]) -> Json:
     for name in path:
-        fields: list[Json] = schema.get("fields", [])
-        schema = next((field["type"] for field in fields if field["name"] == name), {})
+        types: Json = {field["name"]: field["type"] for field in schema.get("fields", [])}
+        schema = types.get(name, {})
     return schema
 
 

@@ -29,7 +29,7 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
     """`parent` names the run to re-execute and, unless all of it is repeated, the steps to run."""
     built = planned()
     job, plan = built.job, built.plan
-    steps = parent and parent.get("steps")
+    steps: list[str] | None = parent.get("steps") if parent else None
     if parent and steps:
         state = known_state(parent["known"])
         plan = create_execution_plan(job, built.config, steps, known_state=state)

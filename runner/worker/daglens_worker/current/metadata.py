@@ -18,7 +18,7 @@ def describe_metadata(metadata: dict[str, Any]) -> Json:
 
 
 def describe_value(entry: Any) -> Json:
-    kind, value = type(entry), entry.value
+    kind, value = entry.__class__, entry.value
     if value is None:
         return text("text", "None")
     if kind is dg.BoolMetadataValue:

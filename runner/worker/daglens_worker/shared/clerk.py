@@ -72,7 +72,7 @@ def error_info(error: Json | None, info_class: Any) -> Any:
 
 def describe_ended_step(last: Any, unbuilt: set[str]) -> Json:
     """From the step's last event, in a run that another tool made."""
-    error = None
+    error: Json | None = None
     if not last.dagster_event.is_step_success:
         info = getattr(last.dagster_event.event_specific_data, "error", None)
         error = describe_error_info(info) if info else {**CUT_SHORT, "frames": [], "causes": []}

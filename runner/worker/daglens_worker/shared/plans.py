@@ -43,7 +43,7 @@ def single_step_plan(plan: Any, key: str, state: Any) -> Any:
         if all(producer in state.dynamic_mappings for producer in producers):
             for handle in handles:
                 resolved: Any = plan.step_dict[handle].resolve(state.dynamic_mappings)
-                found: Any = resolved if type(resolved) is list else [resolved]
+                found: Any = [resolved] if hasattr(resolved, "key") else resolved
                 steps.update({step.key: step for step in found})
     step = steps[key]
     nearby = [

@@ -57,7 +57,9 @@ def solids(graph: Any, prefix: str = "") -> Iterator[Json]:
         if isinstance(solid, GraphDefinition):
             yield from solids(solid, f"{name}.")
         else:
-            yield present(name=name, description=solid.description, span=span_of(solid), queue=queue_of(solid))
+            yield present(
+                name=name, description=solid.description, span=span_of(solid), queue=queue_of(solid)
+            )
 
 
 def edges(graph: Any, prefix: str = "") -> Iterator[Json]:
