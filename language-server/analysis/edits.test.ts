@@ -91,3 +91,19 @@ test("a snapshot fills in opaque parts, and brings back nothing that was deleted
     assetKey(["dw", "orders"]),
   );
 });
+
+test("a test that registers an asset does not change the graph by being looked at", async () => {
+  const workspace = await workspaceOf({ ...shop, "test_shop.py": registering("stray") });
+  const analysis = workspace.locations[0]!;
+  analysis.module(`${root}/test_shop.py`);
+  workspace.setText(`${root}/definitions.py`, `${shop["definitions.py"]}\n`);
+  expect(lineageOf(analysis.graph)).toEqual(["a", "raw/first"]);
+});
+
+test("saving a project file that was open finds its locations anew", async () => {
+  const file = `${root}/pyproject.toml`;
+  const workspace = await workspaceOf(shop);
+  workspace.setText(file, shop["pyproject.toml"].replace("definitions", "first"));
+  workspace.changedOnDisk([file]);
+  expect(workspace.locations.map(({ location }) => location.name)).toEqual(["first"]);
+});

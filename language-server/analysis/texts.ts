@@ -78,6 +78,10 @@ export class Texts implements Host, FileSystem {
     return this.#current.has(file);
   }
 
+  wasListed(folder: string): boolean {
+    return this.#listings.has(folder);
+  }
+
   openFiles(): string[] {
     return [...this.#unsaved.keys()];
   }

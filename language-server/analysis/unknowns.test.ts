@@ -122,3 +122,15 @@ test.each([
   expect(found[0]).toBe("kept");
   expect(found.slice(1)).toContainEqual(expect.stringMatching(/^\? /));
 });
+
+test("a factory of 10,000 assets stays within the limits", async () => {
+  const found = await lineage(`
+    def build(n):
+        @dg.asset(name=f"table_{n}", deps=[f"table_{n // 2}"] if n else [])
+        def table(): ...
+        return table
+    assets = [build(n) for n in range(10_000)]
+    keys = {each.key for each in assets}
+    defs = dg.Definitions(assets=[each for each in assets if each.key in keys])`);
+  expect(found).toHaveLength(10_000);
+});

@@ -102,8 +102,9 @@ export class Workspace {
   changedOnDisk(paths: string[]): void {
     const folders = [...new Set(paths.flatMap((path) => ancestors(parentPath(path))))];
     const cameOrWent = folders.flatMap((folder) => this.texts.relist(folder));
-    const settings = paths.filter((path) => settingsFiles.has(baseName(path)));
-    const isReconfigured = settings.filter((file) => this.texts.reread(file)).length > 0;
+    const isReconfigured = paths.some(
+      (path) => settingsFiles.has(baseName(path)) && this.texts.wasListed(parentPath(path)),
+    );
     if (isReconfigured || cameOrWent.some((path) => this.#shapesProjects(path))) {
       this.texts.rereadAll();
       this.#discover();
@@ -149,6 +150,7 @@ export class Workspace {
   #adoptIfUnclaimed(file: string): void {
     const top = this.folders.find((folder) => isInside(folder, file));
     if (this.#options.locations || top === undefined || !file.endsWith(".py")) return;
+    if (!this.texts.wasListed(parentPath(file))) return;
     const folder = { path: parentPath(file), files: [baseName(file)] };
     const { entries, scripts } = guessLocations(this.texts, top, [folder]);
     // Inside a project, a file with loose assets is more likely to be waiting for its import.

@@ -51,8 +51,8 @@ function manifestOf(run: Evaluator, call: Call): Manifest | Unknown {
 
 function parseManifest(text: string): Manifest | undefined {
   try {
-    const { nodes = {}, sources = {} } = JSON.parse(text) as Partial<Manifest>;
-    return { nodes, sources };
+    const { nodes, sources } = JSON.parse(text) as Partial<Manifest>;
+    return nodes && { nodes, sources: sources ?? {} };
   } catch {
     return undefined;
   }

@@ -123,15 +123,38 @@ export function contains(run: Evaluator, container: Value, item: Value): boolean
   if (container.kind === "object")
     return truthOf(invokeMethod(run, container, "__contains__", [item], item.at));
   if (!isSequence(container)) return undefined;
-  let result: boolean | undefined = container.gap ? undefined : false;
-  for (const each of container.items) {
-    const same =
-      each.kind === "str" && part !== undefined ? each.value === part : areEqual(run, each, item);
-    if (same) return true;
-    if (same === undefined) result = undefined;
+  const { items, gap } = container;
+  const hash = comparesByContent(item) || isOpaque(item) ? undefined : hashOf(run, item);
+  if (hash === undefined) {
+    const results = items.map((each) => areEqual(run, each, item));
+    return results.includes(true) || (gap || !allKnown(results) ? undefined : false);
   }
-  run.spend(container.items.length >> 5);
-  return result;
+  const { hashes } = indexOf(run, items);
+  return hashes.has(hash) || (gap || hashes.has(undefined) ? undefined : false);
+}
+
+function comparesByContent(value: Value): boolean {
+  return (
+    ["list", "set", "dict"].includes(value.kind) ||
+    (value.kind === "instance" && value.class.form !== "enum")
+  );
+}
+
+interface Index {
+  hashes: Set<string | undefined>;
+  count: number;
+}
+
+const indexes = new WeakMap<Value[], Index>();
+
+/** An array of items only ever grows, so its index needs only what is new since the last time. */
+function indexOf(run: Evaluator, items: Value[]): Index {
+  const index = indexes.get(items) ?? { hashes: new Set(), count: 0 };
+  indexes.set(items, index);
+  for (const item of items.slice(index.count))
+    index.hashes.add(item.kind === "external" ? undefined : hashOf(run, item));
+  index.count = items.length;
+  return index;
 }
 
 /** Negative, zero or positive. */

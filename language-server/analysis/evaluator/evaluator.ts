@@ -46,12 +46,12 @@ export interface Library {
   fallback(run: Evaluator, call: Call): Value | undefined;
 }
 
-const parentExceptions: Record<string, string[]> = {
-  KeyError: ["LookupError"],
-  IndexError: ["LookupError"],
-  FileNotFoundError: ["OSError", "IOError"],
-  ModuleNotFoundError: ["ImportError"],
-};
+const parentExceptions = new Map([
+  ["KeyError", ["LookupError"]],
+  ["IndexError", ["LookupError"]],
+  ["FileNotFoundError", ["OSError", "IOError"]],
+  ["ModuleNotFoundError", ["ImportError"]],
+]);
 
 export class Evaluator {
   readonly program: Program;
@@ -156,7 +156,9 @@ export class Evaluator {
    * unknown, since the cause is more often our view of the environment than the user's code.
    */
   fail(classNames: string | string[], reason: string, at: Place): Unknown {
-    const own = [classNames].flat().flatMap((name) => [name, ...(parentExceptions[name] ?? [])]);
+    const own = [classNames]
+      .flat()
+      .flatMap((name) => [name, ...(parentExceptions.get(name) ?? [])]);
     const names = [...own, "Exception", "BaseException"];
     if (names.some((name) => this.caught.includes(name))) throw new Raised(names);
     return unknown(reason, at);

@@ -1,6 +1,15 @@
 /** YAML, JSON, TOML and CSV that code reads as it is imported. */
 import { parse as parseToml } from "smol-toml";
-import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document, type Node } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type Document,
+  type Node,
+} from "yaml";
 import { setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { limits } from "../evaluator/limits.ts";
@@ -72,12 +81,19 @@ export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
       isFile ? { ...at, start: error.pos[0], end: error.pos[1] } : at,
     );
 
+  const anchors = new Map<string, Value>();
   const convert = (node: unknown, depth: number): Value => {
+    const value = convertNew(node, depth);
+    if (isNode(node) && node.anchor) anchors.set(node.anchor, value);
+    return value;
+  };
+  const convertNew = (node: unknown, depth: number): Value => {
     run.spend();
     const [start, end] = (isFile && (node as Node | null)?.range) || [at.start, at.end];
     const place = { source: at.source, start, end };
     if (depth > limits.callDepth) return unknown("the YAML is nested too deeply", place);
-    if (isAlias(node)) return convert(node.resolve(document), depth + 1);
+    if (isAlias(node))
+      return anchors.get(node.source) ?? unknown("the YAML alias has no anchor", place);
     if (isSeq(node))
       return run.list(
         node.items.map((item) => convert(item, depth + 1)),
