@@ -12,6 +12,7 @@ import {
 import type { AssetStatus } from "../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../common/model/code-location.ts";
 import type { Graph } from "../common/model/graph.ts";
+import type { TriggerStatus } from "../common/model/trigger.ts";
 import type {
   AnalysedLocation,
   ClientNotifications,
@@ -80,6 +81,10 @@ export class Analysis extends Owner {
 
   tellStatuses(root: string, assets: AssetStatus[]): void {
     this.tell(root, "daglens/statuses", { root, assets });
+  }
+
+  tellTriggers(triggers: TriggerStatus[]): void {
+    this.tell("triggers", "daglens/triggers", { triggers });
   }
 
   private tell<Method extends keyof ClientNotifications>(

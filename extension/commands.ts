@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { CodeLocation } from "../common/model/code-location.ts";
 import { isOver, type RunSpec } from "../common/model/run.ts";
+import type { TriggerCommands } from "../common/protocol/automation.ts";
 import { registerAll, type CommandHandlers } from "./invoke.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./launch/pickers.ts";
 import { partitionCommands } from "./partitions/commands.ts";
@@ -21,7 +22,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     if (location) await act(location);
   };
 
-  const shared: CommandHandlers = {
+  const shared: Omit<CommandHandlers, keyof TriggerCommands> = {
     "daglens.launch": (spec) => launcher.launch(spec),
     "daglens.debug": (spec) => launcher.launch(spec, { debug: true }),
     "daglens.launchPartition": (spec) => launchPicked(pickPartition(services, spec)),

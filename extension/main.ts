@@ -1,6 +1,9 @@
 /** Puts the extension together. Nothing is started or shown until Dagster code turns up. */
 import * as vscode from "vscode";
 import { Analysis } from "./analysis.ts";
+import { registerTriggerCommands } from "./automation/commands.ts";
+import { TriggerFeedback } from "./automation/trigger-feedback.ts";
+import { Triggers } from "./automation/triggers.ts";
 import { Checks } from "./checks.ts";
 import { registerCommands } from "./commands.ts";
 import { registerDebugger } from "./debugger.ts";
@@ -35,7 +38,8 @@ function start(context: vscode.ExtensionContext): void {
   const focus = new Focus(analysis);
   const memory = new LaunchMemory(context.workspaceState);
   const launcher = new Launcher(analysis, projects, memory);
-  const services: Services = { log, analysis, projects, focus, memory, launcher };
+  const triggers = new Triggers(analysis, projects);
+  const services: Services = { log, analysis, projects, focus, memory, launcher, triggers };
   const pages = new Pages(services, context.extensionUri);
 
   context.subscriptions.push(
@@ -44,15 +48,18 @@ function start(context: vscode.ExtensionContext): void {
     projects,
     focus,
     launcher,
+    triggers,
     pages,
     new StatusBar(services),
     new BackfillStatus(services),
+    new TriggerFeedback(services),
     new FailureMarks(services),
     new Checks(services),
     registerCatalogue(services),
     registerRunList(services),
     registerDebugger(services),
     registerCommands(services, pages),
+    registerTriggerCommands(services, pages),
     // Every view, command and key in the manifest is hidden until this is set.
     analysis.onChanged((locations) => {
       void vscode.commands.executeCommand("setContext", "daglens.hasProject", locations.length > 0);

@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import type { Analysis } from "./analysis.ts";
+import type { Triggers } from "./automation/triggers.ts";
 import type { Focus } from "./focus.ts";
 import type { Launcher } from "./launch/launcher.ts";
 import type { LaunchMemory } from "./launch/memory.ts";
@@ -13,4 +14,5 @@ export interface Services {
   focus: Focus;
   memory: LaunchMemory;
   launcher: Launcher;
+  triggers: Triggers;
 }

@@ -111,6 +111,13 @@ async function start(connection: Connection, client: InitializeParams): Promise<
       refreshLenses();
     },
   );
+  connection.onNotification(
+    "daglens/triggers",
+    ({ triggers }: ClientNotifications["daglens/triggers"]) => {
+      statuses.triggers = triggers;
+      refreshLenses();
+    },
+  );
 
   connection.onInitialized(() => {
     if (didChangeWatchedFiles?.dynamicRegistration) {

@@ -2,6 +2,7 @@
 import { useEffect, type ReactNode } from "react";
 import { createRoot } from "react-dom/client";
 import type { Page, Workspace } from "../common/protocol/webview.ts";
+import { AutomationPage } from "./automation/automation-page.tsx";
 import { AssetPage } from "./details/asset-page.tsx";
 import { GraphPage } from "./graph/graph-page.tsx";
 import { rememberPage } from "./host/connection.ts";
@@ -46,6 +47,8 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
       const graph = findLocation(locations ?? [], page.location)?.graph;
       return <PartitionsPage {...{ page, graph, canRun }} />;
     }
+    case "automation":
+      return locations ? <AutomationPage {...page} {...{ locations, canRun }} /> : reading;
     case "run":
       return <RunPage root={page.root} run={page.run} canRun={canRun} />;
     case "preview":

@@ -3,8 +3,9 @@ import type { AssetKey } from "../model/asset-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { RunId, RunSpec } from "../model/run.ts";
 import type { MatrixRequest } from "./partitions.ts";
+import type { TriggerCommands } from "./automation.ts";
 
-export interface Commands {
+export interface Commands extends TriggerCommands {
   /**
    * Saves, then runs. Where the spec has no partition or config, the last-used ones apply, and
    * failing that the latest partition. Missing config opens the launch form.

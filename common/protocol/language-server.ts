@@ -3,6 +3,7 @@ import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { Graph } from "../model/graph.ts";
+import type { TriggerStatus } from "../model/trigger.ts";
 
 export interface AnalysedLocation {
   location: CodeLocation;
@@ -25,6 +26,8 @@ export interface ClientNotifications {
   "daglens/snapshot": { location: CodeLocation; graph: Graph };
   /** Replaces all that is known about the project at `root`. Lenses and hovers show it. */
   "daglens/statuses": { root: string; assets: AssetStatus[] };
+  /** Replaces all that is known about schedules and sensors. Any others are off. */
+  "daglens/triggers": { triggers: TriggerStatus[] };
 }
 
 export interface InitializationOptions {

@@ -14,6 +14,8 @@ import type {
 } from "../model/run.ts";
 import type { Position } from "../model/span.ts";
 import type { Step } from "../model/step.ts";
+import type { Trigger } from "../model/trigger.ts";
+import type { TriggerPageCalls, TriggerPageEvents } from "./automation.ts";
 import type { Commands } from "./commands.ts";
 import type { AnalysedLocation } from "./language-server.ts";
 import type { PartitionHostCalls, PartitionsPage } from "./partitions.ts";
@@ -29,6 +31,8 @@ export type Page =
   | { kind: "preview"; location: CodeLocation; asset: AssetKey; partition?: string }
   | { kind: "run"; root: string; run: RunId }
   | PartitionsPage
+  /** With `testAt`, the trigger is tested as the page opens. The time tells two requests apart. */
+  | { kind: "automation"; trigger?: Trigger; testAt?: number }
   | { kind: "launch"; spec: RunSpec };
 
 export interface Workspace {
@@ -63,7 +67,7 @@ interface RunAddress {
   run: RunId;
 }
 
-export interface HostCalls extends PartitionHostCalls {
+export interface HostCalls extends PartitionHostCalls, TriggerPageCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
   workspace(): Promise<Workspace>;
@@ -100,7 +104,7 @@ export interface HostCalls extends PartitionHostCalls {
   saveSvg(image: { name: string; svg: string }): Promise<void>;
 }
 
-export interface HostEvents {
+export interface HostEvents extends TriggerPageEvents {
   onPage(page: Page): void;
   onWorkspace(workspace: Workspace): void;
   onFocus(focus: Focus): void;

@@ -24,6 +24,7 @@ export interface ProjectListener {
   /** History was read afresh: after connecting, or because another Dagster instance is in use. */
   historyRead(project: Project): void;
   statusesChanged(project: Project): void;
+  triggersChanged(project: Project): void;
   runChanged(change: RunChange): void;
   snapshotChanged(location: CodeLocation, graph: Graph): void;
 }
@@ -133,6 +134,7 @@ export class Project implements vscode.Disposable {
     const { on, closed } = connected.value;
     on("onRunChanged", ({ summary, steps }) => this.runChanged(summary, steps));
     on("onAssetsChanged", () => void this.refreshStatuses());
+    on("onTriggersChanged", () => listener.triggersChanged(this));
     on("onSnapshot", ({ location, graph }) => listener.snapshotChanged(location, graph));
     on("onHistoryReplaced", () => void this.readHistory());
     void closed.then(() => this.disconnected());

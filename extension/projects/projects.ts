@@ -21,6 +21,9 @@ export class Projects extends Owner {
   private readonly statusesChanged = this.own(new vscode.EventEmitter<Project>());
   readonly onStatusesChanged = this.statusesChanged.event;
 
+  private readonly triggersChanged = this.own(new vscode.EventEmitter<Project>());
+  readonly onTriggersChanged = this.triggersChanged.event;
+
   private readonly runChanged = this.own(new vscode.EventEmitter<RunChange>());
   readonly onRunChanged = this.runChanged.event;
 
@@ -48,6 +51,7 @@ export class Projects extends Owner {
           analysis.tellStatuses(project.root, project.statuses);
           this.statusesChanged.fire(project);
         },
+        triggersChanged: (project) => this.triggersChanged.fire(project),
         runChanged: (change) => this.runChanged.fire(change),
         snapshotChanged: (location, graph) => analysis.tellSnapshot(location, graph),
       },

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { answerCalls, emitOver, type Emit, type Handlers } from "../../common/protocol/contract.ts";
 import type { HostCalls, HostEvents, Page, Workspace } from "../../common/protocol/webview.ts";
+import { triggerAnswers } from "../automation/answers.ts";
 import { openFile } from "../files.ts";
 import { invoke } from "../invoke.ts";
 import { readPresets, savePreset } from "../launch/presets.ts";
@@ -29,9 +30,10 @@ export class Host extends Owner {
     answerCalls<HostCalls>(connection, { page: () => this.page, ...answers(context) });
     connection.listen();
 
-    const { analysis, projects, focus } = context.services;
+    const { analysis, projects, focus, triggers } = context.services;
     this.own(analysis.onChanged(() => this.emit("onWorkspace", workspace(context.services))));
     this.own(focus.onChanged((asset) => this.emit("onFocus", asset)));
+    this.own(triggers.onChanged((statuses) => this.emit("onTriggers", statuses)));
     this.own(projects.onRunChanged((change) => this.emit("onRunChanged", change)));
     this.own(
       projects.onStatusesChanged(({ root, statuses }) =>
@@ -50,6 +52,7 @@ function answers(context: HostContext): Omit<Handlers<HostCalls>, "page"> {
   const { services } = context;
   const { projects, focus, memory, launcher } = services;
   return {
+    ...triggerAnswers(services),
     workspace: () => workspace(services),
     focus: () => focus.current,
 

@@ -28,6 +28,8 @@ export function titleOf(page: Page): string {
       return `Preview ${page.asset}`;
     case "partitions":
       return "Partitions";
+    case "automation":
+      return "Schedules and Sensors";
     case "run":
       return `Run ${page.run.slice(0, 8)}`;
     case "launch":

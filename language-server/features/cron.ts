@@ -1,16 +1,8 @@
 /** Schedules in words. */
-import cronstrue from "cronstrue";
+import { describeCron } from "../../common/model/cron.ts";
 import type { Schedule } from "../../common/model/graph.ts";
 
-/** "At 06:00, only on Monday (UTC)". A cron string that makes no sense is given as it is. */
+/** "At 06:00, only on Monday (UTC)". */
 export function describeSchedule({ cron, timezone = "UTC" }: Schedule): string | undefined {
-  return cron.length === 0 ? undefined : `${cron.map(inWords).join("; ")} (${timezone})`;
-}
-
-function inWords(cron: string): string {
-  try {
-    return cronstrue.toString(cron, { use24HourTimeFormat: true });
-  } catch {
-    return cron;
-  }
+  return cron.length === 0 ? undefined : `${describeCron(cron)} (${timezone})`;
 }

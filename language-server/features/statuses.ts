@@ -1,9 +1,11 @@
-/** What history says about assets, as the extension last sent it, and the words for it. */
+/** What history says about assets and triggers, as the extension last sent it, and the words for it. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus, Attempt } from "../../common/model/asset-status.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
+import type { TriggerStatus } from "../../common/model/trigger.ts";
 
 export class Statuses {
+  triggers: TriggerStatus[] = [];
   readonly #byRoot = new Map<string, Map<AssetKey, AssetStatus>>();
 
   replace(root: string, assets: AssetStatus[]): void {

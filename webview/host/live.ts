@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import type { Focus, Page, Workspace } from "../../common/protocol/webview.ts";
 import { host, onHost } from "./connection.ts";
@@ -20,10 +21,15 @@ const workspace: Source<Workspace> = {
   ask: () => host.workspace(),
   listen: (to) => onHost("onWorkspace", to),
 };
+const triggers: Source<TriggerStatus[]> = {
+  ask: () => host.triggers(),
+  listen: (to) => onHost("onTriggers", to),
+};
 
 export const usePage = (): Page | undefined => useLive(page);
 export const useFocus = (): Focus | undefined => useLive(focus);
 export const useWorkspace = (): Workspace | undefined => useLive(workspace);
+export const useTriggers = (): TriggerStatus[] | undefined => useLive(triggers);
 
 export function useStatuses(root: string): Statuses {
   const source = useMemo<Source<AssetStatus[]>>(

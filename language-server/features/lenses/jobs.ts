@@ -5,6 +5,7 @@ import type { Definition, Instigator } from "../../analysis/dagster/model.ts";
 import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { wiringOf } from "../../analysis/dagster/wiring.ts";
 import { scheduleOf } from "../../analysis/graph.ts";
+import { triggerActions } from "../automation/lenses.ts";
 import { describeSchedule } from "../cron.ts";
 import { plural } from "../statuses.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
@@ -98,13 +99,18 @@ export function instigatorActions(context: LensContext, instigators: Instigator[
       instigators.flatMap(({ targets }) => targets.flatMap((job) => jobNameOf(job) ?? [])),
     ),
   ];
-  const when =
-    first.kind === "schedule" ? describeSchedule(scheduleOf({ ...first, name: "" })) : undefined;
+  const { kind, name } = first;
+  const { location, statuses } = context;
+  const schedule = kind === "schedule" ? scheduleOf({ ...first, name: "" }) : undefined;
+  const when = schedule && describeSchedule(schedule);
   const words = other
     ? plural(instigators.length, first.kind)
     : (when ?? (first.kind === "sensor" ? "Sensor" : "Schedule"));
   return [
     label(title(words, first.kind === "sensor" ? "radio-tower" : "watch")),
+    ...(other || name === undefined
+      ? [action("Turn on or off…", "daglens.showAutomation", undefined)]
+      : triggerActions(statuses.triggers, { location, kind, name }, schedule)),
     ...runEach(context, jobs),
   ];
 }

@@ -76,8 +76,10 @@ test("every kind of definition has its row", async () => {
     '@dg.asset_check(asset="a")': "Run check | Debug",
     "@dg.op": "Run chores up to here | Debug | Graph",
     "@dg.job": "Run job | With config… | Debug | Graph",
-    '@dg.schedule("0 6 * * 1", job=chores)': "At 06:00, only on Monday (UTC) | Run chores",
-    "@dg.sensor(job=chores)": "Sensor | Run chores",
+    '@dg.schedule("0 6 * * 1", job=chores)': expect.stringMatching(
+      /^At 06:00, only on Monday \(UTC\) \| Off: turn on \| Test tick \| next .* \| Run chores$/,
+    ),
+    "@dg.sensor(job=chores)": "Sensor | Off: turn on | Test tick | Ticks | Run chores",
   });
 });
 

@@ -1,0 +1,55 @@
+/** What the lenses, the status bar and the page can do to schedules and sensors. */
+import type * as vscode from "vscode";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { TriggerCommands } from "../../common/protocol/automation.ts";
+import type { Outcome } from "../../common/protocol/problem.ts";
+import { showProblem } from "../feedback/messages.ts";
+import { registerAll, type CommandHandlers } from "../invoke.ts";
+import type { Services } from "../services.ts";
+import type { Pages } from "../webviews/pages.ts";
+
+export function registerTriggerCommands(services: Services, pages: Pages): vscode.Disposable {
+  const { projects, triggers } = services;
+
+  async function resume(): Promise<void> {
+    const paused = triggers.statuses.filter(({ state }) => state === "paused");
+    const locations = new Map(paused.map(({ location }) => [locationId(location), location]));
+    for (const location of locations.values()) {
+      report(
+        location,
+        await projects.withCode(location, (runner, site) => runner.resumeTriggers(site)),
+      );
+    }
+  }
+
+  const handlers: Pick<CommandHandlers, keyof TriggerCommands> = {
+    "daglens.showAutomation": (trigger) => pages.open({ kind: "automation", trigger }),
+    "daglens.testTick": (trigger) =>
+      pages.open({ kind: "automation", trigger, testAt: Date.now() }),
+    "daglens.resumeTriggers": resume,
+    "daglens.startTrigger": async (trigger) => {
+      const started = await projects.withCode(trigger.location, (runner, { runtime }) =>
+        runner.startTrigger({ runtime, trigger }),
+      );
+      report(trigger.location, started);
+    },
+    "daglens.stopTrigger": async (trigger) => {
+      const stopped = await projects
+        .at(trigger.location.root)
+        .ask(async (runner) => ({ ok: true, value: await runner.stopTrigger(trigger) }));
+      report(trigger.location, stopped);
+    },
+    "daglens.settleMissed": async (choice) => {
+      const { location } = choice.trigger;
+      const settled = await projects
+        .at(location.root)
+        .ask(async (runner) => ({ ok: true, value: await runner.settleMissed(choice) }));
+      report(location, settled);
+    },
+  };
+  return registerAll(handlers);
+}
+
+function report({ root }: CodeLocation, outcome: Outcome<unknown>): void {
+  if (!outcome.ok) showProblem(root, outcome.problem);
+}

@@ -1,0 +1,123 @@
+/** Every schedule and sensor of the workspace, and the automation conditions that are not evaluated. */
+import type { ReactNode } from "react";
+import { locationId } from "../../common/model/code-location.ts";
+import { triggerId, type Trigger } from "../../common/model/trigger.ts";
+import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
+import { invoke } from "../host/actions.ts";
+import { wasRestored } from "../host/connection.ts";
+import { useTriggers } from "../host/live.ts";
+import { Link } from "../parts/link.tsx";
+import { Facts } from "../parts/metadata.tsx";
+import { Banner, Placeholder } from "../parts/notice.tsx";
+import { Section } from "../parts/section.tsx";
+import { Button } from "../toolkit.tsx";
+import { entriesOf, type Entry } from "./entries.ts";
+import { TriggerCard } from "./trigger-card.tsx";
+
+export function AutomationPage(props: {
+  locations: AnalysedLocation[];
+  canRun: boolean;
+  /** The one to open, and whether to test it at once. */
+  trigger?: Trigger;
+  testAt?: number;
+}): ReactNode {
+  const { locations, canRun, trigger } = props;
+  // A tab that a reload brought back must not run the user's function.
+  const test = props.testAt !== undefined && !wasRestored();
+  const entries = entriesOf(locations, useTriggers() ?? []);
+  const paused = entries.filter(({ status }) => status?.state === "paused");
+  const conditioned = locations.filter(({ graph }) =>
+    graph.assets.some((asset) => asset.automation),
+  );
+
+  const section = (title: string, members: Entry[]): ReactNode =>
+    members.length > 0 && (
+      <Section title={title}>
+        <ul className="triggers">
+          {members.map((entry) => {
+            const id = triggerId(entry.trigger);
+            const chosen = trigger !== undefined && triggerId(trigger) === id;
+            const request = chosen ? (test ? "test" : "ticks") : undefined;
+            return (
+              <TriggerCard
+                key={id}
+                {...{ entry, canRun, request }}
+                showLocation={locations.length > 1}
+              />
+            );
+          })}
+        </ul>
+      </Section>
+    );
+
+  if (entries.length + conditioned.length === 0) {
+    return (
+      <Placeholder icon="watch" title="No schedules or sensors">
+        <p>Add one to your definitions, and it shows here. It stays off until you turn it on.</p>
+      </Placeholder>
+    );
+  }
+  return (
+    <main className="page">
+      <header className="page-head">
+        <div>
+          <h1>Schedules and sensors</h1>
+          <p className="muted">
+            They tick only while a window or <code>daglens serve</code> has the project open.
+          </p>
+        </div>
+      </header>
+      {paused.length > 0 && (
+        <Banner
+          tone="warning"
+          action={
+            <Button
+              primary
+              disabled={!canRun}
+              onPress={() => invoke("daglens.resumeTriggers", undefined)}
+            >
+              Resume
+            </Button>
+          }
+        >
+          Left on, and not ticking: {paused.map(({ trigger }) => trigger.name).join(", ")}.
+        </Banner>
+      )}
+      <div className="scroller">
+        <div className="sections">
+          {section(
+            "Schedules",
+            entries.filter(({ trigger }) => trigger.kind === "schedule"),
+          )}
+          {section(
+            "Sensors",
+            entries.filter(({ trigger }) => trigger.kind === "sensor"),
+          )}
+          {conditioned.length > 0 && (
+            <Section title="Automation conditions" note="not evaluated: they need Dagster's daemon">
+              {conditioned.map((analysed) => (
+                <Conditions key={locationId(analysed.location)} {...analysed} />
+              ))}
+            </Section>
+          )}
+        </div>
+      </div>
+    </main>
+  );
+}
+
+function Conditions({ location, graph }: AnalysedLocation): ReactNode {
+  const byCondition = Map.groupBy(graph.assets, ({ automation }) => automation ?? "");
+  byCondition.delete("");
+  const facts = [...byCondition].map<[string, ReactNode]>(([condition, assets]) => [
+    condition,
+    <span className="toolbar links">
+      {assets.map(({ key }) => (
+        <Link key={key} onPress={() => invoke("daglens.showAsset", { location, asset: key })}>
+          {key}
+        </Link>
+      ))}
+    </span>,
+  ]);
+  return <Facts facts={facts} />;
+}
