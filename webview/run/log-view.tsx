@@ -18,6 +18,9 @@ import { filterLines, type LogLine } from "./log-lines.ts";
 
 const lineHeight = 19;
 
+// Dagster's IO managers log every file that they touch at debug level.
+const usualLevel: LogLevel = "info";
+
 const levels: { value: LogLevel; text: string }[] = [
   { value: "debug", text: "All levels" },
   { value: "info", text: "Info and up" },
@@ -34,14 +37,14 @@ export function LogView(props: {
   const { lines, running, scope } = props;
   const [typed, setTyped] = useState("");
   const search = useDeferredValue(typed);
-  const [level, setLevel] = useState<LogLevel>("debug");
+  const [level, setLevel] = useState<LogLevel>(usualLevel);
   const [engine, setEngine] = useState(false);
   const steps = scope?.steps;
   const shown = useMemo(
     () => filterLines(lines, { search, level, engine, steps }),
     [lines, search, level, engine, steps],
   );
-  const filtered = search !== "" || level !== "debug" || scope !== undefined;
+  const filtered = search !== "" || level !== usualLevel || scope !== undefined;
   const copy = (): void =>
     void navigator.clipboard.writeText(shown.map(({ text }) => text).join("\n"));
   return (

@@ -38,3 +38,6 @@ class TopConfig(dg.Config):
 @dg.asset(group_name="reports")
 def top(config: TopConfig):
     print(f"keeping {config.limit} in {config.order} order")
+
+
+defs = dg.Definitions(assets=dg.load_assets_from_current_module(), asset_checks=[positive])
