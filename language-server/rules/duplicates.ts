@@ -9,6 +9,7 @@ import type {
 } from "../analysis/dagster/model.ts";
 import type { ResolvedAsset } from "../analysis/dagster/repository.ts";
 import type { LoadedModule } from "../analysis/evaluator/unit.ts";
+import type { Value } from "../analysis/evaluator/values.ts";
 import type { Place } from "../analysis/syntax/source.ts";
 import { cachedBy, groupBy, uniqueBy } from "./collections.ts";
 import type { LocationContext } from "./context.ts";
@@ -18,7 +19,13 @@ import { mentionsOf } from "./variables.ts";
 
 export function duplicateKeys({ repository }: LocationContext): Finding[] {
   const findings: Finding[] = [];
-  for (const [key, assets] of repository.assetsByKey) {
+  // A schedule's or a sensor's target joins the location only if no version of it is there.
+  const targets = new Set<Value | undefined>(
+    repository.instigators.flatMap(({ assets }) => assets),
+  );
+  for (const [key, all] of repository.assetsByKey) {
+    if (all.length < 2) continue;
+    const assets = all.filter(({ definition }) => !targets.has(definition));
     if (!clash(assets)) continue;
     const places = assets.map(({ spec }) => spec.key.token);
     const message = `${assets.length} assets have the key \`${key}\`. Rename one, or give it a \`key_prefix\`.`;

@@ -1,7 +1,6 @@
 /** Inputs and `deps` that name no asset. */
 import { keyParts, type AssetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
-import { nearest } from "../../../common/model/nearest.ts";
 import { typeName } from "../../analysis/config/annotations.ts";
 import type { Dependency, Key } from "../../analysis/dagster/model.ts";
 import { inputParameters } from "../../analysis/dagster/parameters.ts";
@@ -14,9 +13,6 @@ import { didYouMean, finding, type Finding, type Fix } from "../finding.ts";
 import { configTakenForInput } from "../ops/signatures.ts";
 import { renameParameter } from "../variables.ts";
 import { KeyIndex } from "./key-index.ts";
-
-// Each suggestion is a pass over all keys, and deleting one module can orphan thousands of inputs.
-const maxSuggestions = 50;
 
 interface Unresolved {
   asset: ResolvedAsset;
@@ -32,11 +28,11 @@ export function unresolvedDependencies(context: LocationContext): Finding[] {
   }
   if (unresolved.length === 0) return [];
 
-  const index = new KeyIndex(context.repository.assetsByKey.keys());
+  const index = new KeyIndex(context.repository.assetsByKey);
   // The specs of a multi-asset share its inputs.
   const inputs = uniqueBy(unresolved.filter(loadsValue), ({ dependency }) => dependency.at);
   return [
-    ...inputs.map((input, count) => unresolvedInput(context, index, input, count < maxSuggestions)),
+    ...inputs.map((input) => unresolvedInput(context, index, input)),
     ...unresolved.flatMap((each) =>
       each.dependency.via === "deps" ? nearMiss(context, index, each) : [],
     ),
@@ -59,6 +55,8 @@ function withParameter({ definition }: ResolvedAsset, dependency: Dependency): D
 function loadsValue({ asset: { definition }, dependency }: Unresolved): boolean {
   const { via, maybeResource, call } = dependency;
   if (via === "deps" || maybeResource || !definition || definition.fn?.obscured) return false;
+  // A class whose decorators could not be read may be a resource.
+  if (dependency.parameter?.annotation?.kind === "call") return false;
   if (
     call &&
     (call.gap ||
@@ -74,12 +72,7 @@ function loadsValue({ asset: { definition }, dependency }: Unresolved): boolean 
   return !definition.graph?.gap && (inner ?? []).every((port) => port.parameter);
 }
 
-function unresolvedInput(
-  context: LocationContext,
-  index: KeyIndex,
-  input: Unresolved,
-  suggests: boolean,
-): Finding {
+function unresolvedInput(context: LocationContext, index: KeyIndex, input: Unresolved): Finding {
   const { asset, dependency } = input;
   const { key, parameter, via } = dependency;
   const report = (advice: string, fix?: Fix): Finding =>
@@ -99,8 +92,7 @@ function unresolvedInput(
       " To get the resource of that name, annotate the parameter with `ResourceParam[...]`.",
     );
   }
-  const others = (keys: AssetKey[]): AssetKey[] => keys.filter((other) => other !== asset.key);
-  const namesakes = others(index.namesakes(key));
+  const namesakes = index.namesakes(key).filter((other) => other !== asset.key);
   if (namesakes.length > 0) {
     const which =
       namesakes.length > 1
@@ -110,7 +102,7 @@ function unresolvedInput(
       ` ${which}, and \`AssetIn(key=[...])\` takes the whole key, one string for each part.`,
     );
   }
-  const meant = suggests ? nearest(key.key, others(index.keys)) : undefined;
+  const meant = index.nearest(key, asset.key);
   if (meant === undefined)
     return report(" Define that asset, or list it in `deps` if it is made elsewhere.");
   const isSibling = keyParts(meant).length === key.parts.length;

@@ -1,32 +1,55 @@
 /** Finds the asset keys that resemble a key, without comparing it with all of them. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { nearest } from "../../../common/model/nearest.ts";
 import type { Key } from "../../analysis/dagster/model.ts";
 import { groupBy } from "../collections.ts";
 
 // In a shorter word one letter is more likely to tell two things apart, as in `sales_eu` and `sales_au`.
 const minMisspeltWord = 4;
 
-export class KeyIndex {
-  readonly keys: AssetKey[];
-  readonly #byLastPart: Map<string, AssetKey[]>;
-  readonly #byOutline: Map<string, AssetKey[]>;
+// A suggestion is a pass over all keys, and deleting one module can orphan thousands of inputs.
+const maxSearches = 20;
 
-  constructor(keys: Iterable<AssetKey>) {
-    this.keys = [...keys];
-    this.#byLastPart = groupBy(this.keys, lastPart);
-    this.#byOutline = groupBy(this.keys, (key) => outline(key, key.length));
+// Kept across edits, for as long as the suggestion exists and no asset has come or gone.
+const suggestions = new WeakMap<Key, { meant: AssetKey | undefined; among: number }>();
+
+export class KeyIndex {
+  readonly #assets: ReadonlyMap<AssetKey, unknown>;
+  #byLastPart: Map<string, AssetKey[]> | undefined;
+  #byOutline: Map<string, AssetKey[]> | undefined;
+  #searches = 0;
+
+  constructor(assets: ReadonlyMap<AssetKey, unknown>) {
+    this.#assets = assets;
   }
 
   /** The keys with the same last part. */
   namesakes({ key }: Key): AssetKey[] {
+    this.#byLastPart ??= groupBy(this.#assets.keys(), lastPart);
     return this.#byLastPart.get(lastPart(key)) ?? [];
+  }
+
+  nearest(key: Key, except?: AssetKey): AssetKey | undefined {
+    const known = suggestions.get(key);
+    if (known?.among === this.#assets.size && (!known.meant || this.#assets.has(known.meant)))
+      return known.meant;
+    if (this.#searches++ >= maxSearches) return undefined;
+    const meant = nearest(
+      key.key,
+      [...this.#assets.keys()].filter((other) => other !== except),
+    );
+    suggestions.set(key, { meant, among: this.#assets.size });
+    return meant;
   }
 
   /** The keys that this one would be, but for a missing prefix or one slip of the finger. */
   nearMisses(key: Key): AssetKey[] {
     const text = key.key;
+    const byOutline = (this.#byOutline ??= groupBy(this.#assets.keys(), (each) =>
+      outline(each, each.length),
+    ));
     const similar = [0, 1, -1].flatMap(
-      (extra) => this.#byOutline.get(outline(text, text.length + extra)) ?? [],
+      (extra) => byOutline.get(outline(text, text.length + extra)) ?? [],
     );
     return [
       ...this.namesakes(key).filter((other) => other.endsWith(`/${text}`)),
