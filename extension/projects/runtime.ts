@@ -9,7 +9,11 @@ import { findInterpreter } from "../../runner/client/interpreter.ts";
 import { configuration, setting } from "../settings.ts";
 import { expandInterpreter, runEnvironment, withToolsOf } from "./environment.ts";
 
+/** Writing a setting takes a moment, and the click that follows a choice must see it. */
+let choiceWritten: Promise<unknown> = Promise.resolve();
+
 export async function resolveRuntime(location: CodeLocation): Promise<Outcome<Runtime>> {
+  await choiceWritten;
   const { root } = location;
   const env = runEnvironment(process.env, setting(root, "env"));
   const python =
@@ -40,7 +44,10 @@ export async function selectInterpreter(root: string): Promise<void> {
   });
   if (python === undefined) return;
   const { WorkspaceFolder, Global } = vscode.ConfigurationTarget;
-  await configuration(root).update("python", python, folderOf(root) ? WorkspaceFolder : Global);
+  const target = folderOf(root) ? WorkspaceFolder : Global;
+  const writing = configuration(root).update("python", python, target);
+  choiceWritten = Promise.allSettled([writing]);
+  await writing;
 }
 
 function fromSetting(root: string): string | undefined {

@@ -167,7 +167,9 @@ export class Editor {
   private async lensRow(definition: string) {
     const id = await this.line(definition).evaluate((line) => {
       const top = (element: Element) => element.getBoundingClientRect().top;
-      const rows = [...line.closest(".monaco-editor")!.querySelectorAll(".codelens-decoration")];
+      // A line that was just redrawn is in no editor.
+      const editor = line.closest(".monaco-editor");
+      const rows = [...(editor?.querySelectorAll(".codelens-decoration") ?? [])];
       const above = rows.filter((row) => top(row) > 0 && top(row) < top(line));
       return above.sort((a, b) => top(b) - top(a))[0]?.getAttribute("widgetid");
     });
