@@ -3,6 +3,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Graph, Job, Opaque, Schedule } from "../../common/model/graph.ts";
 import { groupOf } from "./dagster/assets.ts";
 import { jobNameOf } from "./dagster/automation.ts";
+import { queueOf } from "./dagster/integrations.ts";
 import type { Instigator } from "./dagster/model.ts";
 import { describePartitions } from "./dagster/partitions.ts";
 import type { Repository, ResolvedAsset, ResolvedJob } from "./dagster/repository.ts";
@@ -114,6 +115,7 @@ function assetOf({ key, spec, definition, upstream }: ResolvedAsset, hasGaps: bo
       textOf(spec.automation.at)
         .replace(/\b(\w+\.)?AutomationCondition\./g, "")
         .replace(/\s+/g, " "),
+    queue: queueOf(definition?.fn),
     description: spec.description,
     span: spanOf(spec.at),
   };
@@ -145,6 +147,7 @@ function jobOf({ definition, assets = [] }: ResolvedJob, name: string): Job {
   const described = ops.map(({ name: path, node: { definition: op } }) => ({
     name: path,
     description: op.description,
+    queue: queueOf(op.fn),
     span: spanOf(op.at),
   }));
   return { ...common, kind: "ops", ops: described, edges };

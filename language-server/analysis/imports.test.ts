@@ -141,3 +141,12 @@ test("without a manifest, dbt is one opaque node that says how to get one", asyn
     { label: "models", reason: expect.stringContaining("dbt parse") },
   ]);
 });
+
+test("a remote step keeps its inputs, and names its queue", async () => {
+  const { assets } = await graphOf(`
+    from daglens_remote import remote
+    @dg.asset
+    @remote("meshes.build", queue="gpu")
+    def mesh(photos): ...`);
+  expect(assets[0]).toMatchObject({ key: "mesh", deps: ["photos"], queue: "gpu" });
+});

@@ -34,6 +34,7 @@ export const library: Library = {
         Object.hasOwn(attributes, name) ? attributes[name] : undefined,
     },
   },
+  packages: ["dagster", "daglens_remote"],
   canonicalName,
   fallback: dagsterFallback,
 };

@@ -101,6 +101,7 @@ function describeAsset(
           .map(({ name }) => name),
       ),
     ),
+    fact("Runs on the queue", asset.queue && code(asset.queue)),
     fact("Automation", asset.automation && code(asset.automation)),
     fact("Last result", status && plain(describeResult(status))),
   ];

@@ -1,7 +1,16 @@
 /** The parts of Dagster's integration libraries whose definitions can be told from their arguments. */
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
-import { none, str, unknown, type Call, type Model, type Value } from "../evaluator/values.ts";
+import {
+  native,
+  none,
+  str,
+  unknown,
+  type Call,
+  type FunctionValue,
+  type Model,
+  type Value,
+} from "../evaluator/values.ts";
 import { firstArgument, within, type Models } from "../python/models.ts";
 import { newAssets, singleAsset } from "./assets.ts";
 import { instigatorConstructor, makeAssetJob } from "./automation.ts";
@@ -45,7 +54,24 @@ const dbtSchedule: Model = (run, written) => {
   });
 };
 
+/** A worker elsewhere does the work, so the body and the return annotation say nothing of it. */
+const remoteStep: Model = (_, options) =>
+  native((__, call) => {
+    const fn = call.args[0]?.value;
+    if (fn?.kind !== "function") return call;
+    return { ...fn, returns: undefined, decorators: [...fn.decorators, options], obscured: true };
+  }, options.at);
+
+/** The queue that a remote step is sent to. */
+export function queueOf(fn: FunctionValue | undefined): string | undefined {
+  const options = fn?.decorators.find(
+    (each): each is Call => each.kind === "call" && each.name === "daglens_remote.remote",
+  );
+  return options && stringOf(given(options, "queue"));
+}
+
 export const integrations: Models = {
+  "daglens_remote.remote": remoteStep,
   ...within("dagster_dbt", { ...dbt, build_schedule_from_dbt_selection: dbtSchedule }),
   "dagstermill.define_dagstermill_asset": withoutFunction(singleAsset),
   "dagstermill.define_dagstermill_op": withoutFunction(makeOp, { outs: "out" }),

@@ -40,6 +40,8 @@ export interface Library {
   /** For calls that stay calls, since rules want to see them: what is inside their result. */
   contents: ReadonlyMap<string, Model>;
   behaviours: Behaviours;
+  /** Packages that are always the modelled ones, even if a folder of the project has their name. */
+  packages: string[];
   /** The one name of something that can be imported by several paths. */
   canonicalName(name: string): string;
   /** What an unmodelled callable gives, if more can be said than that it is unknown. */

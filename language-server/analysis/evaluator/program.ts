@@ -180,8 +180,7 @@ export class Program {
       const parent = this.find(name.slice(0, dot), at);
       return parent && this.#moduleIn(parent.folders, name, at);
     }
-    // A folder that holds someone's Dagster code is often named after it.
-    if (name === "dagster") return undefined;
+    if (this.library.packages.includes(name)) return undefined;
     const { importPaths, siblingPaths } = this.surroundings;
     const near = this.#moduleIn([...this.#addedPaths, ...importPaths], name, at);
     if (near?.file) return near;
