@@ -75,8 +75,7 @@ export function settleMissed(
   return withTrigger(named, flags, async (calls, trigger) => {
     const { missed, timetable, state } = await statusOf(calls, trigger, flags);
     const { run } = flags;
-    const times = run ? { all: missed, latest: missed.slice(-1), none: [] }[run] : missed;
-    if (run) await calls.settleMissed({ trigger, run });
+    const times = run ? await calls.settleMissed({ trigger, run }) : missed;
     const lines = times.map((time) =>
       describeTime({ time, timezone: timetable?.timezone ?? "UTC" }),
     );

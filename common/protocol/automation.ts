@@ -37,8 +37,8 @@ export interface TriggerCalls {
 
   // These need no Python.
   stopTrigger(trigger: Trigger): Promise<void>;
-  /** The chosen ticks run one after another, oldest first, and the rest are forgotten. */
-  settleMissed(request: { trigger: Trigger; run: MissedChoice }): Promise<void>;
+  /** Answers with the chosen times, which run oldest first. The rest are forgotten. */
+  settleMissed(request: { trigger: Trigger; run: MissedChoice }): Promise<number[]>;
   /** Covers the triggers that were ever turned on. All others are off. */
   triggers(): Promise<TriggerStatus[]>;
   /** Newest first. */

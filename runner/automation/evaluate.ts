@@ -80,7 +80,8 @@ export async function evaluate(
       tick.requests.push(request);
       identities.push(identity);
     }
-    Object.assign(tick, outcome, { duplicates: wanted.length - identities.length });
+    const cursor = outcome.cursor ?? (outcome.error && memory.cursor);
+    Object.assign(tick, outcome, { cursor, duplicates: wanted.length - identities.length });
   } catch (thrown) {
     tick.error = errorOf(thrown);
   }

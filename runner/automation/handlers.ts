@@ -27,7 +27,7 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
     return tickers.status(store);
   }
 
-  /** Refuses a trigger that the code does not define. */
+  /** Refuses a trigger that the code does not define, or that cannot be evaluated here. */
   function withTrigger<Result>(
     { runtime, trigger }: { runtime: Runtime; trigger: Trigger },
     work: (store: TriggerStore, facts: TriggerFacts, host: Worker) => Result | Promise<Result>,
@@ -36,6 +36,11 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
       project.withPython(runtime, ({ history }) =>
         project.ask({ runtime, location: trigger.location }, async (host) => {
           const facts = await describeTrigger(host, trigger, Date.now());
+          if (!facts.timetable && facts.intervalSeconds === undefined) {
+            throw refusal(
+              `${trigger.name} evaluates automation conditions, which needs Dagster's daemon.`,
+            );
+          }
           return work(new TriggerStore(history.database, trigger), facts, host);
         }),
       ),
@@ -64,8 +69,6 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
 
     startTrigger: (request) =>
       withTrigger(request, (store, { timetable, intervalSeconds }) => {
-        if (request.trigger.kind === "sensor" && intervalSeconds === undefined)
-          throw notEvaluated();
         const now = Date.now();
         if (!store.record.on) {
           store.update({ on: true, startedAt: now, settledAt: now, timetable, intervalSeconds });
@@ -88,7 +91,6 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
 
     testTick: ({ time, cursor, ...request }) =>
       withTrigger(request, async (store, facts, host) => {
-        if (!facts.timetable && facts.intervalSeconds === undefined) throw notEvaluated();
         const memory = memoryOf(store.record, facts);
         const { tick } = await evaluate(host, store, {
           at: Date.now(),
@@ -115,12 +117,13 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
 
     settleMissed: ({ trigger, run }) => {
       const store = stored(trigger);
-      if (!store?.record.on) return;
+      if (!store?.record.on) return [];
       const { missed, owed } = store.record;
       const chosen = { all: missed, latest: missed.slice(-1), none: [] }[run];
       store.update({ missed: [], owed: [...owed, ...chosen] });
       if (chosen.length > 0) tickers.find(store)?.hurry();
       changed(store);
+      return chosen;
     },
 
     triggers: () => {
@@ -130,8 +133,4 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
 
     ticks: ({ trigger, limit }) => stored(trigger)?.ticks(limit) ?? [],
   };
-}
-
-function notEvaluated(): Error {
-  return refusal("That sensor evaluates automation conditions, which only Dagster's daemon does.");
 }

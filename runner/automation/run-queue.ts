@@ -57,15 +57,16 @@ export class RunQueue {
     );
     if (existing) return { state: "launched", run: existing };
 
-    const { runtime } = site;
-    const launched = await outcomeOf(() =>
-      launcher.launch({ runtime, spec: specOf(site, request) }),
-    );
+    const launch = { runtime: site.runtime, spec: specOf(site, request) };
+    let launched = await outcomeOf(() => launcher.launch(launch));
     if (!launched.ok) {
-      // The request is not to blame for code that is half edited.
+      // The request is not to blame for code that is half edited, or that was a moment ago.
       const loaded = await outcomeOf(() => project.ask(site, () => Promise.resolve()));
-      return loaded.ok ? { state: "refused", cause: describeProblem(launched.problem) } : undefined;
+      if (!loaded.ok) return undefined;
+      launched = await outcomeOf(() => launcher.launch(launch));
     }
+    if (!launched.ok) return { state: "refused", cause: describeProblem(launched.problem) };
+
     const count = (change: number): unknown =>
       this.liveRuns.set(source, (this.liveRuns.get(source) ?? 0) + change);
     count(1);

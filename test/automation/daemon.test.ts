@@ -16,11 +16,12 @@ const time = (Math.floor(Date.now() / hourMs) - 12) * hourMs;
 const files = {
   ...definitions(`
     @dg.op
-    def nothing(): ...
+    def crash():
+        raise ValueError
 
     @dg.job
     def work():
-        nothing()
+        crash()
 
     @dg.sensor(job=work, minimum_interval_seconds=1)
     def shared(context):
@@ -29,9 +30,13 @@ const files = {
         context.update_cursor(str(len(words)))
         return [dg.RunRequest(tags={"word": word}) for word in new]
 
+    @dg.run_failure_sensor(minimum_interval_seconds=1, default_status=dg.DefaultSensorStatus.RUNNING)
+    def alarm(context):
+        note(context.dagster_run.tags["word"])
+
     cron = "0 ${new Date(time).getUTCHours()} * * *"
     schedules = [dg.ScheduleDefinition(name=name, job=work, cron_schedule=cron) for name in ("ours", "theirs")]
-    defs = dg.Definitions(schedules=schedules, sensors=[shared])`),
+    defs = dg.Definitions(schedules=schedules, sensors=[shared, alarm])`),
   "words.txt": "one",
   // The daemon's runs need only exist, so they stay in its queue.
   "../dagster/dagster.yaml": `
@@ -71,14 +76,26 @@ test("a tick fires once, whether the daemon or Daglens gets to it first", async 
   await shared.start();
   expect((await shared.tickNow()).skipReason).toBe("The Dagster daemon is running this sensor.");
 
+  // The daemon overlooks the runs of Daglens, so a failure sensor cannot be left to it.
+  const alarm = automated.sensor("alarm");
+  const alarmTicks = "select count(*) from job_ticks where tick_body like '%\"alarm\"%'";
+  await expect.poll(() => query(project, "schedules", alarmTicks)[0]).toBeGreaterThan(0);
+  await alarm.start();
+  await alarm.tickNow();
+  await project.run({ tags: { word: "by hand" } });
+  await alarm.nextTick();
+  await alarm.stop();
+  await shared.tickNow();
+  expect(project.notes()).toEqual(["by hand"]);
+
   // With no heartbeat left, Daglens carries on from the daemon's cursor, and hands it back.
   await stopDaemon();
   query(project, "history", "delete from daemon_heartbeats returning 1");
   project.write({ "words.txt": "one two" });
   expect(describeTick(await shared.nextTick())).toBe("1 run launched");
-  expect(runTags(project, "word")).toEqual(["one", "two"]);
+  expect(runTags(project, "word")).toEqual(["by hand", "one", "two"]);
   const cursors =
-    "select job_body ->> '$.job_specific_data.cursor' from jobs where job_type = 'SENSOR'";
+    "select job_body ->> '$.job_specific_data.cursor' from jobs where job_body ->> '$.origin.job_name' = 'shared'";
   expect(query(project, "schedules", cursors)).toEqual(["2"]);
 });
 

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import inspect
+import math
 import time
 from typing import Any
+
+import dagster as dg
 
 from daglens_worker.channel import Json, present
 from daglens_worker.current.instance import instance
@@ -11,6 +15,25 @@ from daglens_worker.shared.triggers import HEARTBEATS, MAX_SILENCE_SECONDS
 
 
 def describe(repository: str, kind: str, trigger: Any, limit: int) -> Json:
+    if overlooks_our_runs(trigger):
+        return {"active": False, "ticks": []}
+    return activity(repository, kind, trigger, limit)
+
+
+def overlooks_our_runs(sensor: Any) -> bool:
+    """A daemon matches runs by origin, and ours have none, so this ticks in both places."""
+    if not isinstance(sensor, dg.RunStatusSensorDefinition):
+        return False
+    return not inspect.getclosurevars(sensor._raw_fn).nonlocals["monitor_all_code_locations"]
+
+
+def watches_until(repository: str, sensor: Any) -> float:
+    """The daemon reacts to those of Dagster's own runs that come before this time."""
+    found = activity(repository, "sensor", sensor, limit=1)
+    return math.inf if found["active"] else max(found["ticks"], default=0) / 1000
+
+
+def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     states = states_of(repository, kind, trigger.name)
     beat = instance().get_daemon_heartbeats().get(HEARTBEATS[kind]) if states else None
     alive = beat is not None and time.time() - beat.timestamp < MAX_SILENCE_SECONDS
@@ -34,9 +57,11 @@ def describe(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     return present(active=active, ticks=ticks, cursor=latest and latest.cursor)
 
 
-def share_cursor(repository: str, name: str, cursor: str | None) -> None:
+def share_cursor(repository: str, sensor: Any, cursor: str | None) -> None:
     """So that a daemon that takes the sensor back does not go over the same ground."""
-    for state in states_of(repository, "sensor", name):
+    if overlooks_our_runs(sensor):
+        return
+    for state in states_of(repository, "sensor", sensor.name):
         if data := state.instigator_data:
             instance().update_instigator_state(state.with_data(data._replace(cursor=cursor)))
 

@@ -11,8 +11,7 @@ import os
 import sys
 from typing import Any
 
-import dagster as dg
-
+from daglens_worker.current import daemon
 from daglens_worker.current.definitions import Repository
 from daglens_worker.current.instance import instance
 
@@ -21,10 +20,14 @@ def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:
     """Returns the origin that the sensor's context must have."""
     origins = origin_module()
     here = origins.RegisteredCodeLocationOrigin(location)
-    if not isinstance(sensor, dg.RunStatusSensorDefinition):
+    if not daemon.overlooks_our_runs(sensor):
         return here
     owner = origins.RemoteRepositoryOrigin(here, repository.definition.name)
-    fetch = instance().get_run_records
+    horizon = daemon.watches_until(repository.definition.name, sensor)
+
+    def is_daemons(record: Any) -> bool:
+        changed_at = record.end_time or record.start_time or record.create_timestamp.timestamp()
+        return record.dagster_run.remote_job_origin is not None and changed_at < horizon
 
     def claim(record: Any) -> Any:
         run = record.dagster_run
@@ -34,7 +37,10 @@ def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:
         return record._replace(dagster_run=run._replace(remote_job_origin=origin))
 
     def get_run_records(*args: Any, **options: Any) -> list[Any]:
-        return [claim(record) for record in fetch(*args, **options)]
+        # Only the first call is Dagster's. The user's function must see the runs as they are.
+        del instance().get_run_records
+        records = instance().get_run_records(*args, **options)
+        return [claim(record) for record in records if not is_daemons(record)]
 
     instance().get_run_records = get_run_records
     return here

@@ -16,7 +16,8 @@ from daglens_worker.shared.keys import key_text
 def watch(test: bool) -> list[str]:
     """The list grows by one phrase for each change. In a test, changes stay in this process."""
     effects: list[str] = []
-    store, stock = instance(), type(instance())
+    store = instance()
+    stock: Any = store.__class__
     imagined: dict[str, list[str]] = {}
 
     def keys_of(partitions_def_name: str) -> list[str]:
@@ -63,7 +64,8 @@ def watch(test: bool) -> list[str]:
 def apply(result: Any) -> None:
     for event in result.asset_events:
         instance().report_runless_asset_event(event)
-    for request in result.dynamic_partitions_requests or []:
+    requests: list[Any] = result.dynamic_partitions_requests or []
+    for request in requests:
         if isinstance(request, dg.AddDynamicPartitionsRequest):
             instance().add_dynamic_partitions(request.partitions_def_name, request.partition_keys)
         else:

@@ -87,17 +87,18 @@ def tick(
     except Exception as error:
         raised = getattr(error, "user_exception", error)
         return {"requests": [], "effects": effects, "error": describe_exception(raised)}
-    requests = [describe_request(definitions, trigger, each) for each in result.run_requests or []]
+    wanted: list[Any] = result.run_requests or []
+    requests = [describe_request(definitions, trigger, each) for each in wanted]
     answer = present(requests=requests, effects=effects, skipReason=result.skip_message)
     if kind == "schedule":
         return answer
 
     tick_effects.apply(result)
-    reactions = result.dagster_run_reactions or []
+    reactions: list[Any] = result.dagster_run_reactions or []
     effects += [f"react to run {each.dagster_run.run_id[:8]}" for each in reactions]
     errors = [describe_error_info(each.error) for each in reactions if each.error]
     if not test and result.cursor != memory.get("cursor"):
-        daemon.share_cursor(definitions.name, name, result.cursor)
+        daemon.share_cursor(definitions.name, trigger, result.cursor)
     return present(**answer, cursor=result.cursor, error=next(iter(errors), None))
 
 
