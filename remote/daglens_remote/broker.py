@@ -69,6 +69,7 @@ class Broker:
             raise RemoteError(message) from None
         self.address: str = self.connection.host
         self._inbox: deque[Any] = deque()
+        self._consumer: Any = None
 
     @contextlib.contextmanager
     def connected(self) -> Generator[None, None, None]:
@@ -82,12 +83,19 @@ class Broker:
             if type(error).__name__ in REFUSALS:
                 raise RemoteError(f"The broker at {self.address} refused: {error}") from None
             raise Unreachable(str(error)) from None
+        except (RemoteError, GeneratorExit):
+            raise
+        except BaseException:
+            # A signal's handler may have raised this in the middle of a message.
+            self.drop()
+            raise
 
     def drop(self) -> None:
-        """Forgets the connection without a word, since it may be dead or in mid-message."""
+        """Forgets the connection without a word."""
         self.connection.collect()
         self.connection = self.connection.clone()
         self._inbox.clear()
+        self._consumer = None
 
     def close(self) -> None:
         with contextlib.suppress(Exception):
@@ -101,11 +109,15 @@ class Broker:
     def listen(self, queue: str, prefetch: int) -> None:
         source = messaging.Queue(queue, no_declare=True)
         channel = self.connection.channel()
-        consumer = messaging.Consumer(
+        self._consumer = messaging.Consumer(
             channel, [source], accept=["json"], on_message=self._inbox.append
         )
-        consumer.qos(prefetch_count=prefetch)
-        consumer.consume()
+        self._consumer.qos(prefetch_count=prefetch)
+        self._consumer.consume()
+
+    def stop_listening(self) -> None:
+        if self._consumer:
+            self._consumer.cancel()
 
     def receive(self, seconds: float) -> Any:
         """The next message since `listen`, if one comes in time. It must be acknowledged."""

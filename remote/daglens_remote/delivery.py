@@ -40,6 +40,9 @@ class Task:
     queue_arguments: dict[str, Any] | None = None
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
+    def __str__(self) -> str:
+        return f"{self.name} on the queue {self.queue}"
+
 
 @dataclass(frozen=True)
 class Offline:
@@ -83,10 +86,9 @@ class Delivery:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self.ended:
-            self.broker.drop()
         if self._contacted:
             with contextlib.suppress(Unreachable, RemoteError), self.broker.connected():
+                self.broker.stop_listening()
                 self.broker.unmark(self.reply_queue)
                 if not self.ended:
                     self.broker.revoke(self.task.id)
@@ -107,6 +109,16 @@ class Delivery:
                     raise RemoteError(message) from None
                 yield Offline(self.broker.address)
                 time.sleep(TICK_SECONDS)
+
+    def note_start(self, worker: str | None) -> Started:
+        self._starts += 1
+        if self._starts > MAX_STARTS and not self.ended:
+            raise RemoteError(
+                f"{self.task} was started {MAX_STARTS} times and never finished. Either it kills "
+                "its worker, or it takes longer than the broker's timeout for an acknowledgement."
+            )
+        self._place = Started(worker)
+        return self._place
 
     def _send(self) -> None:
         """Sends again only if the broker has lost what it was given."""
@@ -162,29 +174,21 @@ class Delivery:
         status = state["status"]
         result: Any = state.get("result")
         details: Any = result if isinstance(result, dict) else {}
-        name = f"{self.task.name} on the queue {self.task.queue}"
         self.ended = status in ("SUCCESS", "FAILURE", "REVOKED")
         if status == "SUCCESS":
             return Finished(result)
         if status == "REVOKED":
-            raise RemoteError(f"{name} was revoked.")
+            raise RemoteError(f"{self.task} was revoked.")
         if status == "FAILURE":
-            raise RemoteError(f"{name} failed. {describe_failure(details, state.get('traceback'))}")
+            cause = describe_failure(details, state.get("traceback"))
+            raise RemoteError(f"{self.task} failed. {cause}")
         if status == "RETRY":
             self._starts, self._place = 0, None
             text = f"The task will be retried. {describe_failure(details)}"
             return Reported({"log": text, "level": "warning"})
-        if status != "STARTED":
-            return Reported(details)
-
-        self._starts += 1
-        if self._starts > MAX_STARTS:
-            raise RemoteError(
-                f"{name} was started {MAX_STARTS} times and never finished. Either it kills its "
-                "worker, or it takes longer than the broker's timeout for an acknowledgement."
-            )
-        self._place = Started(details.get("hostname"))
-        return self._place
+        if status == "STARTED":
+            return self.note_start(details.get("hostname"))
+        return Reported(details)
 
 
 class StoredState:

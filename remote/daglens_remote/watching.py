@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import sys
 from typing import Any
@@ -47,11 +48,12 @@ class Watcher:
 
     def note_report(self, report: dict[str, Any]) -> None:
         """Any Celery task may send one, so nothing is assumed of its shape."""
+        report = json.loads(without_passwords(json.dumps(report, default=str)))
         if "log" in report:
             level = report.get("level") if report.get("level") in LEVELS else "info"
-            getattr(self._log, str(level))(without_passwords(str(report["log"])))
+            getattr(self._log, str(level))(str(report["log"]))
             return
-        message = without_passwords(str(report["message"])) if report.get("message") else None
+        message = str(report["message"]) if report.get("message") else None
         given: Any = report.get("metadata")
         metadata: Any = given if isinstance(given, dict) else {}
         self.metadata.update(metadata)

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import signal
+import sys
 import time
 from typing import Any
 
 import celery
+import celery.backends.rpc
 from celery.exceptions import Ignore, SoftTimeLimitExceeded
 
 from daglens_remote.broker import Unreachable, broker_at
@@ -34,7 +38,7 @@ def create_app(
             again. Tasks are stopped a little earlier. On RabbitMQ, match its `consumer_timeout`.
         settings: Any of Celery's settings, which override these defaults.
     """
-    app = _celery.Celery(name, broker=broker, backend="rpc://", task_cls=AwaitedTask)
+    app = _celery.Celery(name, broker=broker, backend=f"{__name__}:Replies", task_cls=AwaitedTask)
     defaults = {
         "task_acks_late": True,
         "task_reject_on_worker_lost": True,
@@ -79,6 +83,24 @@ def report(**fields: Any) -> None:
         # A broker that is away for long should not cost the work done so far.
         with contextlib.suppress(_celery.exceptions.OperationalError):
             task.update_state(state="PROGRESS", meta=fields)
+
+
+class Replies(_celery.backends.rpc.RPCBackend):
+    """`rpc://`, with signals held back during a reply.
+
+    Terminating a task and its time limit both raise from a signal's handler. If that cuts the
+    broker's confirmation in two, the next reply hangs, and the pool process with it.
+    """
+
+    def store_result(self, *args: Any, **kwargs: Any) -> Any:
+        store = functools.partial(_celery.backends.rpc.RPCBackend.store_result, self)
+        if sys.platform == "win32":
+            return store(*args, **kwargs)
+        held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGUSR1})
+        try:
+            return store(*args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, held)
 
 
 class AwaitedTask(_celery.Task):

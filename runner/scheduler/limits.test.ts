@@ -32,6 +32,25 @@ test.for([
   expect(started({ x1: x, x2: x, y1: y, y2: y, free: {} }, [limit])).toEqual(expected);
 });
 
+test("a step that is away frees its slot but not its tag, and comes back first", () => {
+  const slots = new Slots({ maxConcurrent: 1, tagLimits: [{ key: "gpu", limit: 1 }] });
+  const steps = { away: { gpu: "" }, rival: { gpu: "" }, local: {}, later: {} };
+  for (const [key, tags] of Object.entries(steps))
+    slots.enqueue(key as StepKey, { ...plan(key)[0]!, tags });
+  const take = () => slots.take(() => true);
+  const away = take()!;
+  slots.vacate(away);
+  const local = take()!;
+  expect([away, local, take()]).toEqual(["away", "local", undefined]);
+
+  const granted = vi.fn();
+  slots.reclaim(away, granted);
+  expect(granted).not.toHaveBeenCalled();
+  slots.release(local);
+  expect(granted).toHaveBeenCalledOnce();
+  expect(take()).toBeUndefined();
+});
+
 test("a full pool gives no place in any pool, and calls back when it has room", () => {
   const pools = new Pools();
   const retry = vi.fn();

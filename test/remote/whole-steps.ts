@@ -4,6 +4,11 @@ import { celeryWorker } from "../../scripts/remote/service.ts";
 import { forThisTest, type Cluster } from "./cluster.ts";
 
 export function wholeStepTests(cluster: Cluster) {
+  const stockWorker = (queue: string) => {
+    const { python, root: cwd, env } = cluster.project;
+    return forThisTest(celeryWorker(python, { app: "dagster_celery.app", queue }, { cwd, env }));
+  };
+
   test("stock dagster-celery workers run the steps, by their queue tags", async () => {
     const { project, broker } = cluster;
     const config = { execution: { config: { broker: broker.url } } };
@@ -13,12 +18,7 @@ export function wholeStepTests(cluster: Cluster) {
     const run = await cluster.launchJob("whole_steps", { config });
     await cluster.waitsFor(run, { on: "queue", queue: "dagster", depth: 1 });
 
-    const options = { cwd: project.root, env: project.env };
-    await Promise.all(
-      ["dagster", "big"].map((queue) =>
-        forThisTest(celeryWorker(project.python, { app: "dagster_celery.app", queue }, options)),
-      ),
-    );
+    await Promise.all(["dagster", "big"].map(stockWorker));
     expect(await cluster.outcome(run)).toBe("succeeded");
     expect(cluster.notes("whole_steps")).toEqual(["whole_steps total 14"]);
     const { steps, notices } = await project.details(run);
@@ -42,6 +42,20 @@ export function wholeStepTests(cluster: Cluster) {
       ...Array(5).fill("square big"),
       "total dagster",
     ]);
+  });
+
+  test("with late acknowledgement, a killed worker's step runs again", async () => {
+    cluster.project.write({ "dagster_celery_config.py": "task_acks_late = True" });
+    const worker = await stockWorker("late");
+    const run = await cluster.launchJob("late");
+    await cluster.noted("patient started");
+    await cluster.waitsFor(run, { on: "task", worker: expect.stringMatching(/^late@/) });
+    await worker.kill();
+    await cluster.waitsFor(run, { on: "queue", depth: 1, workers: 0 });
+    cluster.release("patient");
+    await stockWorker("late");
+    expect(await cluster.outcome(run)).toBe("succeeded");
+    expect(cluster.notes("patient started")).toHaveLength(2);
   });
 
   test("a password in the executor's config is kept nowhere, so a re-execution asks for it", async () => {

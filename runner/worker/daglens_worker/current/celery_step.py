@@ -24,7 +24,7 @@ import_client()
 
 from daglens_remote import RemoteError  # noqa: E402
 from daglens_remote.broker import broker_at  # noqa: E402
-from daglens_remote.delivery import Delivery, Started, Task  # noqa: E402
+from daglens_remote.delivery import Delivery, Task  # noqa: E402
 from daglens_remote.watching import wait_of  # noqa: E402
 
 LAST_EVENTS = ("STEP_SUCCESS", "STEP_FAILURE", "STEP_UP_FOR_RETRY", "RESOURCE_INIT_FAILURE")
@@ -77,9 +77,10 @@ def send_step(built: Planned, job: Any, run: Any, key: str, state: Any, retries:
 def follow(delivery: Delivery, log: StepLog) -> None:
     shown = None
     for update in delivery.updates():
-        log.relay_news()
         # A stock worker does not say that it has started, but its first event does.
-        wait = wait_of(Started(log.worker) if log.worker else update, delivery.task.queue)
+        if worker := log.relay_news():
+            update = delivery.note_start(worker)
+        wait = wait_of(update, delivery.task.queue)
         if wait and wait != shown and log.ended_at is None:
             steps.report_wait(shown := wait)
         if log.ended_at and time.monotonic() - log.ended_at > REPLY_PATIENCE_SECONDS:
@@ -89,22 +90,22 @@ def follow(delivery: Delivery, log: StepLog) -> None:
 class StepLog:
     def __init__(self, run: str, step: str) -> None:
         self.relay = EventRelay(describe_report)
-        self.worker: str | None = None
         self.ended_at: float | None = None
         self._run = run
         self._step = step
         self._cursor = instance().get_records_for_run(run, limit=1, ascending=False).cursor
 
-    def relay_news(self) -> None:
+    def relay_news(self) -> str | None:
+        """Returns the worker that has taken the step, if that is among the news."""
         page = instance().get_records_for_run(self._run, cursor=self._cursor)
-        self._cursor = page.cursor
+        self._cursor, worker = page.cursor, None
         for entry in (record.event_log_entry for record in page.records):
-            if entry.step_key == self._step:
-                self._note(entry.dagster_event)
-                self.relay.forward(entry)
-
-    def _note(self, event: Any) -> None:
-        if event and event.is_engine_event and "Celery worker" in event.engine_event_data.metadata:
-            self.worker = event.engine_event_data.metadata["Celery worker"].value
-        if event and event.event_type_value in LAST_EVENTS:
-            self.ended_at = time.monotonic()
+            if entry.step_key != self._step:
+                continue
+            self.relay.forward(entry)
+            if event := entry.dagster_event:
+                if event.event_type_value in LAST_EVENTS:
+                    self.ended_at = time.monotonic()
+                if event.is_engine_event:
+                    worker = event.engine_event_data.metadata.get("Celery worker", worker)
+        return worker and worker.value
