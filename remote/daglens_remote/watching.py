@@ -57,11 +57,12 @@ class Watcher:
         given: Any = report.get("metadata")
         metadata: Any = given if isinstance(given, dict) else {}
         self.metadata.update(metadata)
+        news = message if message != self._message else None
+        self._message = message or self._message
         if self._daglens:
-            self._daglens.report_progress(report.get("fraction"), message, metadata)
-        elif message and message != self._message:
-            self._log.info(message)
-        self._message = message
+            self._daglens.report_progress(report.get("fraction"), news, metadata)
+        elif news:
+            self._log.info(news)
 
     def resume(self) -> None:
         if self._daglens and self._wait:

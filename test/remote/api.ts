@@ -1,6 +1,5 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import type { Project } from "../support/project.ts";
-import { dedent } from "../support/project.ts";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { dedent, type Project } from "../support/project.ts";
 import { generously, type Cluster } from "./cluster.ts";
 
 export function apiTests(cluster: Cluster) {
@@ -10,7 +9,7 @@ export function apiTests(cluster: Cluster) {
 
   beforeAll(async () => {
     server = cluster.project.start(["serve", "--http", "0", "-f", "definitions.py"]);
-    await expect.poll(() => server.output, generously).toContain("ready");
+    await vi.waitFor(() => expect(server.output).toContain("ready"), generously);
     url = new URL(/http:\S+/.exec(server.output)![0]);
     token = /token: (\S+)/.exec(server.output)![1]!;
   });

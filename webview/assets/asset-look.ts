@@ -44,6 +44,8 @@ function attemptLook(attempt: Attempt): AssetLook | undefined {
       return { tone: "busy", icon: "watch", words: "queued" };
     case "running": {
       const detail = attempt.wait && describeWait(attempt.wait);
+      if (attempt.wait?.on === "queue" && detail)
+        return { tone: "busy", icon: "watch", words: detail };
       return { tone: "busy", icon: "loading", words: "running", detail };
     }
     case "failed":

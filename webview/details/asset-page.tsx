@@ -224,6 +224,7 @@ function Definition({ location, node }: Omit<DetailsProps, "canRun">): ReactNode
         ["Partitions", partitions?.summary],
         ["Run by", node.triggers.join("\n")],
         ["Kinds", kinds.join(", ")],
+        ["Queue", node.asset.queue],
         ["Resources", resources.join(", ")],
         ["Owners", owners.join(", ")],
         ["Tags", tagsInWords(tags)],

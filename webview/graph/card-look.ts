@@ -12,6 +12,7 @@ export function cardSize({ title, subject }: Card): Size {
   const hasFooter =
     asset &&
     (asset.asset.partitions !== undefined ||
+      asset.asset.queue !== undefined ||
       asset.asset.kinds.length + asset.checks.length + asset.triggers.length > 0);
   // Titles are set in the editor's fixed-width font, at under 8 px a letter.
   const width = Math.max(subject.kind === "op" ? 160 : 236, Math.min(640, 48 + title.length * 8));
@@ -22,10 +23,14 @@ export function cardLook({ subject }: Card, statuses: Statuses): Look {
   switch (subject.kind) {
     case "asset":
       return assetLook(subject.node.asset, statuses.get(subject.node.key));
-    case "op":
-      return subject.mapped
-        ? { tone: "none", icon: "layers", words: "mapped" }
-        : { tone: "none", icon: "symbol-method", words: firstLine(subject.op.description) ?? "op" };
+    case "op": {
+      const { queue, description } = subject.op;
+      const where = queue && `on queue ${queue}`;
+      if (subject.mapped)
+        return { tone: "none", icon: "layers", words: where ? `mapped, ${where}` : "mapped" };
+      if (where) return { tone: "none", icon: "server", words: where };
+      return { tone: "none", icon: "symbol-method", words: firstLine(description) ?? "op" };
+    }
     case "opaque":
       return { tone: "none", icon: "question", words: subject.opaque.reason };
     case "folded":

@@ -41,6 +41,7 @@ export const CardView = memo(function CardView(props: {
       <div className="card-words">{look.words}</div>
       {node && (
         <div className="card-footer">
+          {node.asset.queue && <span className="card-kind">queue {node.asset.queue}</span>}
           {node.asset.kinds.map((kind) => (
             <span key={kind} className="card-kind">
               {kind}

@@ -1,5 +1,6 @@
 /** Turns a run's events into one stream of lines: prints, logs, results and the engine's remarks. */
 import { errorHeadline } from "../../common/model/python-error.ts";
+import { describeProgress } from "../../common/model/remote.ts";
 import { LogLevel, type StepKey, type StoredEvent } from "../../common/model/run-event.ts";
 import { describeWait } from "../assets/asset-look.ts";
 import { formatDuration, metadataInWords } from "../parts/format.ts";
@@ -76,6 +77,11 @@ function entryOf(event: StoredEvent): Entry | undefined {
     }
     case "waiting":
       return event.wait && { text: describeWait(event.wait) };
+    case "progressed": {
+      const parts = [event.message && describeProgress(event), metadataInWords(event.metadata)];
+      const text = parts.filter(Boolean).join(" · ");
+      return text ? { label: "task", text } : undefined;
+    }
     case "output":
       return remark(
         `output ${event.name}${event.mappingKey === undefined ? "" : `[${event.mappingKey}]`}`,

@@ -184,6 +184,7 @@ function Particulars({ root, details }: { root: string; details: RunDetails }): 
               ),
             ],
             ["Code location", spec.location.name],
+            ["Queue", details.queue],
             ["Processes", `${forkPoints[fork.point]}\n${fork.reason}`],
           ]}
         />

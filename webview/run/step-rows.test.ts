@@ -33,3 +33,18 @@ test("steps take the name of their asset or check, and a failed check is not gre
     "positive: check failed",
   ]);
 });
+
+test("a remote step shows its queue's depth, or its task's progress", () => {
+  const progress = { fraction: 0.4, message: "meshing", metadata: {} };
+  const steps = [
+    step("scan", "running", {
+      wait: { on: "queue", queue: "gpu", depth: 3, workers: 0 },
+      progress,
+    }),
+    step("mesh", "running", { wait: { on: "task", queue: "gpu", worker: "gpu@two" }, progress }),
+  ];
+  expect(rows(steps)).toEqual([
+    "scan: on queue gpu with no worker, 3 waiting",
+    "mesh: 40% meshing, running on gpu@two",
+  ]);
+});

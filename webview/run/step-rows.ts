@@ -1,4 +1,5 @@
 /** The timeline's rows: one for each step, with the steps mapped from one op under a single row. */
+import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunSummary } from "../../common/model/run.ts";
 import type { Step, StepState } from "../../common/model/step.ts";
@@ -79,9 +80,14 @@ function mappingKey({ key }: Step): string {
   return key.slice(key.indexOf("[") + 1, -1);
 }
 
-function stepLook({ state, wait, blockedBy, retries }: Step, checkFailed: boolean): Look {
+function stepLook(step: Step, checkFailed: boolean): Look {
+  const { state, wait, progress, blockedBy, retries } = step;
   const look = looks[state];
-  if (wait) return { ...look, words: describeWait(wait) };
+  if (wait?.on === "queue" || wait?.on === "broker")
+    return { ...looks.queued, words: describeWait(wait) };
+  const advance = wait?.on === "task" && progress && describeProgress(progress);
+  if (wait)
+    return { ...look, words: advance ? `${advance}, ${describeWait(wait)}` : describeWait(wait) };
   if (blockedBy !== undefined) return { ...look, words: `needs ${blockedBy}` };
   if (checkFailed && state !== "running")
     return { tone: "warning", icon: "warning", words: "check failed" };

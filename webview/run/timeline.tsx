@@ -1,6 +1,7 @@
 /** One named row for each step, with start-up drawn apart from work. A click filters the log. */
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useRef, type KeyboardEvent, type ReactNode } from "react";
+import { isAway } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
 import { formatDuration } from "../parts/format.ts";
@@ -40,6 +41,7 @@ export function Timeline(props: TimelineProps): ReactNode {
     <div ref={scroller} className="timeline">
       <div
         role="tree"
+        data-remote={props.rows.some(({ steps }) => steps.some(({ wait }) => isAway(wait)))}
         aria-label="Steps"
         style={{ height: virtual.getTotalSize() }}
         onKeyDown={moveAmongItems}
@@ -63,6 +65,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
     step?.startedAt === undefined
       ? ""
       : formatDuration((step.endedAt ?? period.to) - step.startedAt);
+  const fraction = step?.wait?.on === "task" ? step.progress?.fraction : undefined;
   const select = (): void => props.onSelect(id);
   const onKeyDown = (event: KeyboardEvent): void => {
     if (!step && event.key === (unfolded ? "ArrowLeft" : "ArrowRight")) props.onToggle(id);
@@ -101,6 +104,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
         data-tone={look.tone === "good" ? "none" : look.tone}
         title={look.words}
       >
+        {fraction !== undefined && <progress value={fraction} aria-hidden />}
         {look.words === "succeeded" && took ? took : look.words}
       </span>
       <span className="step-action">
