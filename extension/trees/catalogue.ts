@@ -11,10 +11,9 @@ import { assetLook } from "../feedback/looks.ts";
 import { openFile } from "../files.ts";
 import { clickTo, invoke, registerAll } from "../invoke.ts";
 import type { Services } from "../services.ts";
-import { treeItem, type Item } from "./item.ts";
+import { Tree, type Item } from "./tree.ts";
 
 interface Entry extends Item {
-  children?: () => Entry[];
   span?: Span;
   spec?: RunSpec;
   asset?: { location: CodeLocation; asset: AssetKey };
@@ -24,20 +23,16 @@ interface Entry extends Item {
 const maxUnfolded = 30;
 
 export function registerCatalogue(services: Services): vscode.Disposable {
-  const changed = new vscode.EventEmitter<undefined>();
+  const tree = new Tree(() => topLevel(services));
   const view = vscode.window.createTreeView<Entry>("daglens.catalogue", {
     showCollapseAll: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getTreeItem: treeItem,
-      getChildren: (entry) => (entry ? entry.children?.() : topLevel(services)),
-    },
+    treeDataProvider: tree,
   });
   return vscode.Disposable.from(
-    changed,
+    tree,
     view,
-    services.analysis.onChanged(() => changed.fire(undefined)),
-    services.projects.onStatusesChanged(() => changed.fire(undefined)),
+    services.analysis.onChanged(() => tree.refresh()),
+    services.projects.onStatusesChanged(() => tree.refresh()),
     registerAll({
       "daglens.catalogue.launch": ({ spec }: Entry) => spec && invoke("daglens.launch", spec),
       "daglens.catalogue.debug": ({ spec }: Entry) => spec && invoke("daglens.debug", spec),

@@ -7,7 +7,7 @@ import { describeProgress } from "../feedback/text.ts";
 import { clickTo, registerAll } from "../invoke.ts";
 import type { RunAddress } from "../launch/launcher.ts";
 import type { Services } from "../services.ts";
-import { treeItem, type Item } from "./item.ts";
+import { Tree, type Item } from "./tree.ts";
 
 interface Row extends Item {
   address?: RunAddress;
@@ -20,22 +20,17 @@ const olderRuns: Row = {
 };
 
 export function registerRunList({ projects, launcher }: Services): vscode.Disposable {
-  const changed = new vscode.EventEmitter<undefined>();
-  const rows = (): Row[] => {
+  const tree = new Tree((): Row[] => {
     const withRuns = projects.all.filter(({ runs }) => runs.length > 0);
     const runs = projects.runs.map(({ root, run }) => runRow(root, run, withRuns.length > 1));
     return withRuns.some(({ hasOlderRuns }) => hasOlderRuns) ? [...runs, olderRuns] : runs;
-  };
+  });
 
   return vscode.Disposable.from(
-    changed,
-    vscode.window.registerTreeDataProvider<Row>("daglens.runs", {
-      onDidChangeTreeData: changed.event,
-      getTreeItem: treeItem,
-      getChildren: (row) => (row ? [] : rows()),
-    }),
-    projects.onHistoryRead(() => changed.fire(undefined)),
-    projects.onRunChanged(() => changed.fire(undefined)),
+    tree,
+    vscode.window.registerTreeDataProvider("daglens.runs", tree),
+    projects.onHistoryRead(() => tree.refresh()),
+    projects.onRunChanged(() => tree.refresh()),
     registerAll({
       "daglens.runs.cancel": ({ address }: Row) => address && launcher.cancel(address),
       "daglens.runs.retry": ({ address }: Row) =>
@@ -45,7 +40,7 @@ export function registerRunList({ projects, launcher }: Services): vscode.Dispos
       "daglens.runs.older": async () => {
         const unfinished = projects.all.filter(({ hasOlderRuns }) => hasOlderRuns);
         await Promise.all(unfinished.map((project) => project.readOlderRuns()));
-        changed.fire(undefined);
+        tree.refresh();
       },
     }),
   );

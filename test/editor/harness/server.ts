@@ -35,6 +35,7 @@ const quietSettings = {
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   // The launcher's flag does not reach the built-in extensions.
   "telemetry.telemetryLevel": "off",
