@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import { listFiles, PackageManager } from "@vscode/vsce";
+import { root } from "../../scripts/setup/checkout.ts";
+import { expect, test } from "./harness/fixtures.ts";
+
+const definitions = `from pathlib import Path
+
+import dagster as dg
+
+Path("imported").touch()
+
+
+@dg.asset
+def orders(): ...
+`;
+
+test("a folder sees nothing of Daglens until it has Dagster code", async ({ open }) => {
+  const editor = await open({ "tool.py": "import sys\n" });
+  await editor.openFile("tool.py");
+  await editor.command("Developer: Show Running Extensions");
+  const running = editor.page.locator(".runtime-extensions-editor .extension", {
+    hasText: "Daglens",
+  });
+  await expect(running).toContainText("Activation");
+
+  await expect(editor.statusBar).toBeHidden();
+  await expect(editor.activity("Daglens")).toBeHidden();
+  await expect(editor.activity("Testing")).toBeHidden();
+  await editor.search(">Daglens");
+  await expect(editor.page.locator(".quick-input-list")).toContainText("No matching commands");
+
+  editor.write("definitions.py", definitions);
+  await editor.openFile("definitions.py");
+  await expect(editor.statusBar).toHaveText("Daglens");
+  await expect(editor.activity("Daglens")).toBeVisible();
+  await expect.poll(() => editor.lensText("def orders")).toContain("Materialize");
+  expect(editor.read("imported")).toBeUndefined();
+});
+
+test("an untrusted folder is analysed, and runs only once it is trusted", async ({ open }) => {
+  const editor = await open({ "definitions.py": definitions }, { trusted: false });
+  await editor.openFile("definitions.py");
+  await expect(editor.statusBar).toHaveText("Running is off");
+  await editor.command("Daglens: Show Lineage");
+  await expect(editor.sidePanel.getByRole("treeitem", { name: /^orders/ })).toBeVisible();
+  await expect(editor.row("Catalogue", "orders")).toBeVisible();
+  await expect(editor.lenses.filter({ hasText: /Materialize|Debug/ })).toHaveCount(0);
+  expect(editor.read("imported")).toBeUndefined();
+
+  await editor.statusBar.click();
+  await editor.page.getByRole("button", { name: /^Trust(,|$)/ }).click();
+  await expect(editor.statusBar).toHaveText("Daglens");
+  await editor.openFile("definitions.py");
+  await editor.clickLens("def orders", "Materialize");
+  await expect(editor.statusBar).toContainText("orders succeeded");
+  expect(editor.read("imported")).toBe("");
+});
+
+test("the package holds no source, and stays under 25 MB", async () => {
+  const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
+  expect(files).toContain("dist/extension.cjs");
+  expect(files.filter((file) => /\.(tsx?|map|pyc)$|^(test|node_modules)\//.test(file))).toEqual([]);
+  expect(statSync(process.env.DAGLENS_VSIX!).size).toBeLessThan(25_000_000);
+});
