@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { graphOf, lineage } from "../testing/graphs.ts";
+import { filesOf, graphOf, lineage } from "../testing/graphs.ts";
+import { workspaceOf } from "../testing/workspace.ts";
 
 const project = '[tool.dagster]\nmodule_name = "shop.definitions"';
 const asset = (name: string) => `from dagster import asset\n@asset\ndef ${name}(): ...`;
@@ -149,4 +150,20 @@ test("a remote step keeps its inputs, and names its queue", async () => {
     @remote("meshes.build", queue="gpu")
     def mesh(photos): ...`);
   expect(assets[0]).toMatchObject({ key: "mesh", deps: ["photos"], queue: "gpu" });
+});
+
+test("a schedule's target is added only if its key is not yet defined", async () => {
+  const workspace = await workspaceOf(
+    filesOf(`
+    @dg.asset
+    def orders(): ...
+    @dg.asset
+    def sales(): ...
+    daily = dg.ScheduleDefinition(name="daily", target=[orders, sales], cron_schedule="@daily")
+    defs = dg.Definitions(dg.map_asset_specs(lambda spec: spec, [orders]), [daily])`),
+  );
+  expect(workspace.locations[0]!.repository.assets.map(({ key }) => key)).toEqual([
+    "orders",
+    "sales",
+  ]);
 });

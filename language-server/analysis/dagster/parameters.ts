@@ -29,6 +29,7 @@ function roleByType(type: Value): Role {
     case "external":
       return roleByNames([type.name]);
     case "unknown":
+    case "call":
     case "member":
       return "input-or-resource";
     default:

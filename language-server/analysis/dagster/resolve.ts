@@ -39,8 +39,15 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
       });
     else if (member.kind === "schedule" || member.kind === "sensor") {
       repository.instigators.push(member);
-      for (const inner of [...member.targets, ...member.assets]) members.add(inner);
+      for (const job of member.targets) members.add(job);
     } else if (isOpaque(member) || member.kind === "instance") addGap(repository, member);
+  }
+  // A target's asset joins the location only if nothing else has defined its key.
+  for (const target of repository.instigators.flatMap(({ assets }) => assets)) {
+    if (target.kind !== "assets" || members.has(target)) continue;
+    members.add(target);
+    if (!target.specs.some(({ key }) => repository.assetsByKey.has(key.key)))
+      addAssets(repository, target);
   }
   resolveDependencies(repository);
 
