@@ -43,6 +43,10 @@ if (quick) {
   check("ruff", [ruff, "check", "--quiet"]);
   check("ruff format", [ruff, "format", "--check", "--quiet"]);
   check("pyright", node("pyright/index.js", "--warnings"));
+  check(
+    "pyright for solids",
+    node("pyright/index.js", "--warnings", "-p", "pyrightconfig.solids.json"),
+  );
   vitest("unit");
   vitest("integration");
   check("editor tests", node("@playwright/test/cli.js", "test", "--reporter=list,json"), (json) => {

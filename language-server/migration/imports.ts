@@ -1,13 +1,10 @@
 /** Brings a file's imports from Dagster into line with its rewritten code, and lists what is left. */
 import type { ImportedName, StatementOf } from "../analysis/syntax/tree.ts";
-import { asHeading, commentsIn, exploded, indentAt } from "./layout.ts";
+import { asHeading, commentsIn, exploded, indentAt, lineEnd, lineWidth } from "./layout.ts";
 import { exported, removed } from "./names.ts";
-import { lineEnd } from "./pipelines.ts";
 import { isDagsterModule, isFromDagster, type PythonFile } from "./python-file.ts";
 
 type From = StatementOf<"from"> & { names: ImportedName[] };
-
-const lineWidth = 88;
 
 export function migrateImports(file: PythonFile): void {
   const { draft } = file;

@@ -1,6 +1,6 @@
 /** Lays out the little Python that has to be written anew, as Black would. */
 
-const lineWidth = 88;
+export const lineWidth = 88;
 const level = "    ";
 const stringOrComment = /("""|''')(?:\\.|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2|#[^\r\n]*/gs;
 
@@ -33,6 +33,14 @@ export function reindented(expression: string, indent: string): string {
 export function indentAt(text: string, offset: number): string {
   const line = text.slice(text.lastIndexOf("\n", offset - 1) + 1, offset);
   return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+export function lineEnd(text: string, offset: number): number {
+  const rest = /[^\r\n]*/y;
+  // The range of a comment includes its carriage return.
+  const start = text[offset - 1] === "\r" ? offset - 1 : offset;
+  rest.lastIndex = start;
+  return start + (rest.exec(text)?.[0].length ?? 0);
 }
 
 /** The comments of `before` that `after` lacks. */

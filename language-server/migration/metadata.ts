@@ -1,5 +1,5 @@
 /** `metadata_entries=[EventMetadataEntry.int(3, "rows")]` becomes `metadata={"rows": ...}`. */
-import type { CallNode, Expression } from "../analysis/syntax/tree.ts";
+import type { CallNode, Expression, ExpressionOf } from "../analysis/syntax/tree.ts";
 import { Arguments, listToDict } from "./arguments.ts";
 import { HandWork } from "./draft.ts";
 import type { PythonFile } from "./python-file.ts";
@@ -42,6 +42,20 @@ export function migrateMetadata(file: PythonFile, call: CallNode, parameters: st
     if (entries) listToDict(draft, entries, (entry) => migrateEntry(file, entry));
     if (entries?.keyword) draft.replace(entries.keyword, "metadata");
     else given.rename({ metadata_entries: entries ? "metadata" : null }, parameters[0]);
+  });
+}
+
+/** An IO manager yielded its metadata, and now gives it to the context. */
+export function migrateYieldedEntry(file: PythonFile, node: ExpressionOf<"yield">): void {
+  const { draft } = file;
+  const [method] = file.functionsAround(node);
+  const context = method?.name.id === "handle_output" && method.parameters[1]?.name.id;
+  const entry = node.value;
+  if (!context || node.from || entry?.kind !== "call" || entry.callee.kind !== "attribute") return;
+  if (file.dagsterName(entry.callee.object) !== "EventMetadataEntry") return;
+  draft.attempt(node, () => {
+    const label = migrateEntry(file, entry);
+    draft.replace(node, `${context}.add_output_metadata({${label}: ${draft.current(entry)}})`);
   });
 }
 

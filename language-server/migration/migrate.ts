@@ -10,7 +10,7 @@ import type { SyntaxNode } from "../analysis/syntax/walk.ts";
 import { migrateAttribute } from "./contexts.ts";
 import { Draft, type Edit } from "./draft.ts";
 import { migrateImports } from "./imports.ts";
-import { events, migrateMetadata } from "./metadata.ts";
+import { events, migrateMetadata, migrateYieldedEntry } from "./metadata.ts";
 import { migrateVariable } from "./modes.ts";
 import { lineageAdvice, removedArguments, renamed } from "./names.ts";
 import {
@@ -35,7 +35,7 @@ export interface Migration {
   handWork: { span: Span; reason: string }[];
 }
 
-const worthParsing = /dagster|solid|pipeline|mode_def|multiprocess/;
+const worthParsing = /dagster|solid|pipeline|mode_def|execution|storage/;
 
 export function isMigratable(path: string): boolean {
   return /\.(py|ya?ml)$/.test(path);
@@ -103,6 +103,8 @@ function migrateNode(
     }
   } else if (node.kind === "assign" && node.value && !file.parentOf(node)) {
     migrateVariable(project, file, node.value);
+  } else if (node.kind === "yield") {
+    migrateYieldedEntry(file, node);
   } else if (node.kind === "call") {
     migrateCall(project, pipelines, file, node);
   } else {

@@ -1,6 +1,6 @@
 /** Modes and presets become the arguments of jobs. One that is kept in a variable becomes a dict. */
 import type { CallNode, Expression } from "../analysis/syntax/tree.ts";
-import { Arguments, listed } from "./arguments.ts";
+import { Arguments, itemExtents, listed, type Argument } from "./arguments.ts";
 import { HandWork } from "./draft.ts";
 import { bracketed, exploded, lostComments } from "./layout.ts";
 import type { Project } from "./project.ts";
@@ -107,6 +107,10 @@ export function migrateVariable(project: Project, file: PythonFile, value: Expre
   });
 }
 
+export function isVariant(file: PythonFile, node: Expression): boolean {
+  return file.calleeName(node) === "ModeDefinition" || isPreset(file, node);
+}
+
 function isPreset(file: PythonFile, node: Expression): node is CallNode {
   if (node.kind !== "call") return false;
   const { callee } = node;
@@ -145,21 +149,34 @@ function storageKeywords(
   const manager = entries?.find(({ key }) => key?.kind === "str" && key.value === "io_manager");
   const isStored = manager !== undefined && file.dagsterName(manager.value) !== "mem_io_manager";
 
-  let text = mode?.text("resource_defs");
-  if (!manager) {
-    const memory = `"io_manager": ${file.spell("mem_io_manager")}`;
-    const lineBreak = /^\{\s*\n[ \t]*/.exec(text ?? "")?.[0].slice(1);
-    if (!text || entries?.length === 0) text = `{${memory}}`;
-    else if (text.startsWith("{") && entries)
-      text = `{${lineBreak ?? ""}${memory},${lineBreak ? "" : " "}${text.slice(1)}`;
-    else text = bracketed("{", [memory, `**${operand(text)}`], "}", "");
-  }
+  const text = manager ? mode?.text("resource_defs") : withMemory(file, resources);
 
   const executors = mode?.get("executor_defs");
   const [own] = executors ? listed(executors) : [];
   if (!own && isStored && project.usesMultiprocess) return [`resource_defs=${text ?? ""}`];
   const executor = own ? draft.current(own) : file.spell("in_process_executor");
   return [`resource_defs=${text ?? ""}`, `executor_def=${executor}`];
+}
+
+function withMemory(file: PythonFile, resources: Argument | undefined): string {
+  const { draft } = file;
+  const memory = `"io_manager": ${file.spell("mem_io_manager")}`;
+  if (!resources) return `{${memory}}`;
+  const { node } = resources;
+  const text = draft.current(node.kind === "dict" ? node : resources.value);
+  const lineBreak = /^\{(\s*\n[ \t]*)[^\s}]/.exec(text)?.[1];
+  if (lineBreak) return `{${lineBreak}${memory},${text.slice(1)}`;
+
+  const cores =
+    node.kind === "dict"
+      ? node.entries.map(({ key, value }) => ({ start: (key ?? value).start, end: value.end }))
+      : undefined;
+  const entries = cores && itemExtents(draft, node, cores).map((entry) => draft.current(entry));
+  // The dict follows its keyword on a line of its own.
+  const head = "resource_defs={";
+  return bracketed(head, [memory, ...(entries ?? [`**${operand(text)}`])], "}", "    ").slice(
+    head.length - 1,
+  );
 }
 
 /** In brackets, unless it binds tightly enough to follow `**`. */

@@ -5,9 +5,12 @@ export const renamed = new Map([
   ["EventMetadata", "MetadataValue"],
   ["PipelineRun", "DagsterRun"],
   ["PipelineRunStatus", "DagsterRunStatus"],
+  ["RootInputManager", "InputManager"],
+  ["RootInputManagerDefinition", "InputManagerDefinition"],
   ["ScheduleExecutionContext", "ScheduleEvaluationContext"],
   ["SensorExecutionContext", "SensorEvaluationContext"],
   ["SolidExecutionContext", "OpExecutionContext"],
+  ["root_input_manager", "input_manager"],
 ]);
 
 const successors: [names: string, advice: string][] = [
@@ -49,10 +52,6 @@ const successors: [names: string, advice: string][] = [
     "Use a dict of `MetadataValue`s, and in an IO manager `context.add_output_metadata`.",
   ],
   ["Materialization", "Use `AssetMaterialization`."],
-  [
-    "root_input_manager RootInputManager RootInputManagerDefinition",
-    "Use `input_manager`, which also loads inputs that have an upstream output.",
-  ],
   [
     `intermediate_storage IntermediateStorageDefinition InitIntermediateStorageContext
      fs_intermediate_storage mem_intermediate_storage default_intermediate_storage_defs

@@ -2,7 +2,7 @@
 import type { Expression, FunctionNode } from "../analysis/syntax/tree.ts";
 import { Arguments, listed } from "./arguments.ts";
 import { HandWork } from "./draft.ts";
-import { asHeading, bracketed, indentAt, lostComments } from "./layout.ts";
+import { asHeading, bracketed, indentAt, lineEnd, lostComments } from "./layout.ts";
 import { defaultMode, operand, readMode, readPreset, type Preset, type Variant } from "./modes.ts";
 import type { Project } from "./project.ts";
 import type { PythonFile } from "./python-file.ts";
@@ -214,10 +214,4 @@ class JobWriter {
     );
     return [bracketed("tags={", [...spread, ...entries], "}", "")];
   }
-}
-
-export function lineEnd(text: string, offset: number): number {
-  const rest = /[^\r\n]*/y;
-  rest.lastIndex = offset;
-  return offset + (rest.exec(text)?.[0].length ?? 0);
 }

@@ -22,7 +22,9 @@ export class Project {
     this.files = files;
     this.usesMultiprocess = texts.some((text) => /\bmultiprocess["']?\s*:/.test(text));
     this.asksForMode = files.some(({ draft }) => /\.mode_def\.name\b/.test(draft.text));
-    this.asksForPipelineName = files.some(({ draft }) => /\.pipeline_name\b/.test(draft.text));
+    this.asksForPipelineName = files.some(({ draft }) =>
+      /(context|ctx|_)\.pipeline_name\b/.test(draft.text),
+    );
     for (const file of files) {
       for (const [name, node] of file.parsed.body.flatMap(globalsOf)) {
         this.globals.set(name, [...(this.globals.get(name) ?? []), { file, node }]);
@@ -46,6 +48,10 @@ export class Project {
       if (found) return found;
     }
     return undefined;
+  }
+
+  isGlobal(definition: FunctionNode): boolean {
+    return this.globals.get(definition.name.id)?.some(({ node }) => node === definition) ?? false;
   }
 
   /** The functions that have one of these Dagster decorators. */

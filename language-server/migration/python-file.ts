@@ -25,6 +25,8 @@ export class PythonFile {
   private readonly fromDagster = new Map<string, string>();
   private readonly scopes = new Map<SyntaxNode | undefined, Set<string>>();
   private readonly dagsterModules = new Set<string>();
+  /** The functions that hold definitions. */
+  private hosts?: Set<FunctionNode>;
   private importsAll = false;
 
   constructor(path: string, text: string, parse: Parse) {
@@ -91,12 +93,14 @@ export class PythonFile {
 
   /** Whether the name is in use wherever a definition might be written. */
   isTaken(name: string): boolean {
-    const hosts = this.nodes.flatMap((node) =>
-      node.kind === "function" || (node.kind === "call" && this.calleeName(node))
-        ? this.functionsAround(node)
-        : [],
+    this.hosts ??= new Set(
+      this.nodes.flatMap((node) =>
+        node.kind === "function" || (node.kind === "call" && this.calleeName(node))
+          ? this.functionsAround(node)
+          : [],
+      ),
     );
-    return [undefined, ...new Set(hosts)].some((scope) => this.namesIn(scope).has(name));
+    return [undefined, ...this.hosts].some((scope) => this.namesIn(scope).has(name));
   }
 
   /** Whether this is a use of a variable, and no function around it has its own of that name. */

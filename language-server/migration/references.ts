@@ -4,6 +4,7 @@ import type { SyntaxNode } from "../analysis/syntax/walk.ts";
 import { Arguments } from "./arguments.ts";
 import { HandWork } from "./draft.ts";
 import { bracketed, indentAt } from "./layout.ts";
+import { isVariant } from "./modes.ts";
 import { becomesSeveral, jobVariables, type Pipeline, type Pipelines } from "./pipelines.ts";
 import type { Project } from "./project.ts";
 import type { PythonFile } from "./python-file.ts";
@@ -61,11 +62,22 @@ export function migrateReferences(
       if (section?.key) file.draft.replace(section.key, '"jobs"');
     }
     const target = project.resolve(file, node);
+    const parent = file.parentOf(node);
+    const isListed = parent?.kind === "list";
+    const isDefinition = parent?.kind === "assign" && parent.value !== node;
+    if (
+      target?.node.kind === "call" &&
+      isVariant(target.file, target.node) &&
+      !isListed &&
+      !isDefinition
+    ) {
+      file.draft.list(node, "This mode or preset becomes a dict of arguments for a job.");
+    }
     const pipeline = target && pipelines.get(target.node);
     if (!becomesSeveral(pipeline)) return [];
 
     const jobs = jobVariables(pipeline);
-    if (isInRepository() && file.parentOf(node)?.kind === "list") {
+    if (isInRepository() && isListed) {
       file.draft.attempt(node, () => listJobs(file, node, pipeline));
       return pipeline;
     }
@@ -117,5 +129,11 @@ function importJobs(file: PythonFile, use: SyntaxNode, id: string, jobs: string[
   }
   const indent = indentAt(draft.text, imported.start);
   const isOnOwnLine = draft.text.slice(0, imported.start).endsWith(`\n${indent}`);
-  draft.replace(imported, [id, ...added].join(isOnOwnLine ? `,\n${indent}` : ", "));
+  const uses = file.nodes.filter(
+    (node) => node.kind === "name" && node.id === id && file.isGlobal(node),
+  );
+  draft.replace(
+    imported,
+    (uses.length > 1 ? [id, ...added] : jobs).join(isOnOwnLine ? `,\n${indent}` : ", "),
+  );
 }

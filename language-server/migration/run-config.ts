@@ -1,5 +1,5 @@
 /** `solids:` becomes `ops:` in run config, whether it is YAML or a Python dict. */
-import { isMap, isScalar, parseDocument } from "yaml";
+import { isMap, isScalar, isSeq, parseDocument } from "yaml";
 import type { Expression } from "../analysis/syntax/tree.ts";
 import type { SyntaxNode } from "../analysis/syntax/walk.ts";
 import type { Draft, Range } from "./draft.ts";
@@ -119,7 +119,7 @@ function rename(draft: Draft, { key, at }: Entry, name: string): void {
 function yamlEntries(node: unknown): Entry[] | undefined {
   if (!isMap(node)) return undefined;
   return node.items.flatMap(({ key, value }) => {
-    if (!isScalar(key) || !key.range) return [];
+    if (!isScalar(key) || !key.range || (key.value === "solids" && isSeq(value))) return [];
     const isBlank =
       (isScalar(value) && value.value === null) || (isMap(value) && value.items.length === 0);
     const blank =

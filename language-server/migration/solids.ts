@@ -1,12 +1,12 @@
 /** Solids become ops, and composite solids become graphs. */
-import type { CallNode, Expression, FunctionNode } from "../analysis/syntax/tree.ts";
-import { walk, type SyntaxNode } from "../analysis/syntax/walk.ts";
+import type { Expression } from "../analysis/syntax/tree.ts";
 import { Arguments, listed, listToDict, type Argument } from "./arguments.ts";
 import { HandWork } from "./draft.ts";
 import { bracketed, indentAt, lostComments, reindented } from "./layout.ts";
 import { lineageAdvice } from "./names.ts";
 import type { Project } from "./project.ts";
 import type { PythonFile } from "./python-file.ts";
+import { checkParameters, checkReturns, checkRootManager, checkSpread } from "./solid-checks.ts";
 
 const definitionParameters = ["name", "description", "input_defs", "output_defs", "config_schema"];
 const parameters = {
@@ -25,7 +25,6 @@ const parameters = {
 };
 const newKeywords = { input_defs: "ins", output_defs: "out", output_def: "out" };
 const lineage = { asset_key: lineageAdvice, asset_partitions: lineageAdvice };
-const contextNames = ["_", "context", "_context", "context_"];
 
 export type SolidKind = "solid" | "lambda_solid" | "composite_solid";
 
@@ -43,12 +42,14 @@ export function migrateSolid(
   if (!definition && use.kind !== "call") return;
 
   draft.attempt(definition ?? use, () => {
-    if (definition && kind !== "composite_solid") checkParameters(kind, definition);
+    if (definition && kind !== "composite_solid")
+      checkParameters(definition, kind === "lambda_solid");
     if (use.kind === "call") {
       const given = new Arguments(draft, use, parameters[kind]);
       given.spreads.forEach((spread) => checkSpread(project, file, spread));
       const port = kind === "composite_solid" ? graphPort : opPort;
-      const outputs = migratePorts(file, given, port);
+      const { inputs, outputs } = migratePorts(file, given, port);
+      for (const input of inputs) checkRootManager(project, input, definition);
       if (definition && kind !== "composite_solid") checkReturns(file, definition, outputs);
       // Outside a decorator, a first argument that is no string is the function itself.
       const first = definition || given.get("name")?.node.kind === "str" ? undefined : "name";
@@ -63,10 +64,13 @@ export function migrateSolid(
 /** Rewrites one input or output definition. */
 type Port = (file: PythonFile, given: Arguments, name: "In" | "Out" | "DynamicOut") => void;
 
-/** Returns the output definitions. */
-function migratePorts(file: PythonFile, solid: Arguments, port: Port): Arguments[] {
+function migratePorts(
+  file: PythonFile,
+  solid: Arguments,
+  port: Port,
+): { inputs: Arguments[]; outputs: Arguments[] } {
   const { draft } = file;
-  const outputs: Arguments[] = [];
+  const ports = { inputs: [] as Arguments[], outputs: [] as Arguments[] };
   const rewrite = (item: Expression, isInput: boolean): string => {
     const kinds = isInput ? ["InputDefinition"] : ["OutputDefinition", "DynamicOutputDefinition"];
     if (!file.isCallOf(item, ...kinds)) {
@@ -81,7 +85,7 @@ function migratePorts(file: PythonFile, solid: Arguments, port: Port): Arguments
     const name = given.text("name") ?? '"result"';
     const output = file.calleeName(item) === "OutputDefinition" ? "Out" : "DynamicOut";
     port(file, given, isInput ? "In" : output);
-    if (!isInput) outputs.push(given);
+    ports[isInput ? "inputs" : "outputs"].push(given);
     return name;
   };
 
@@ -96,7 +100,7 @@ function migratePorts(file: PythonFile, solid: Arguments, port: Port): Arguments
   if (several && !unwrapOnlyOutput(file, several, (item) => rewrite(item, false))) {
     listToDict(draft, several, (item) => rewrite(item, false));
   }
-  return outputs;
+  return ports;
 }
 
 /** A single output with no name needs no dict. */
@@ -120,12 +124,13 @@ function unwrapOnlyOutput(
 }
 
 const opPort: Port = (file, given, name) => {
-  given.forbid({
-    root_manager_key:
-      "Use `input_manager_key`, which also loads an input that has an upstream output.",
-  });
   given.rename(
-    { name: null, root_manager_key: null, asset_key: null, asset_partitions: null },
+    {
+      name: null,
+      root_manager_key: given.get("root_manager_key") ? "input_manager_key" : null,
+      asset_key: null,
+      asset_partitions: null,
+    },
     "dagster_type",
   );
   file.draft.replace(given.call.callee, file.spell(name));
@@ -153,54 +158,4 @@ function migrateConfigMapping(file: PythonFile, given: Arguments): Record<string
     );
   }
   return { config_fn: mapping ? "config" : null, config_schema: null };
-}
-
-function checkParameters(kind: SolidKind, { parameters }: FunctionNode): void {
-  for (const [index, { name }] of parameters.entries()) {
-    const isContext = kind === "lambda_solid" && index === 0 && contextNames.includes(name.id);
-    if (isContext || name.id === "config") {
-      throw new HandWork(name, `An op would not take \`${name.id}\` for an input. Rename it.`);
-    }
-  }
-}
-
-/** A solid could return one of several outputs, or an optional one. An op has to yield those. */
-function checkReturns(file: PythonFile, definition: FunctionNode, outputs: Arguments[]): void {
-  const isOptional = (output: Arguments): boolean =>
-    (output.text("is_required") ?? "True") !== "True";
-  if (definition.isGenerator || !(outputs.length > 1 || outputs.some(isOptional))) return;
-  walk(definition.body, (node) => {
-    if (node.kind === "return" && node.value && file.draft.original(node).startsWith("return")) {
-      throw new HandWork(node, "An op with several outputs, or an optional one, has to yield it.");
-    }
-    return node.kind !== "function";
-  });
-}
-
-/** A factory's `**options` are safe if none of its callers passes a keyword that has changed. */
-function checkSpread(project: Project, file: PythonFile, spread: Expression): void {
-  const factory = file
-    .functionsAround(spread)
-    .find(({ parameters }) =>
-      parameters.some(
-        ({ name, form }) => form === "**" && spread.kind === "name" && name.id === spread.id,
-      ),
-    );
-  const own = new Set(factory?.parameters.map(({ name }) => name.id));
-  const changed = [...Object.keys(newKeywords), "config_fn"].filter((name) => !own.has(name));
-  const isRisky = (node: SyntaxNode): boolean =>
-    node.kind === "call" &&
-    calledName(node) === factory?.name.id &&
-    node.args.some(({ name, spread }) => spread === "**" || changed.includes(name?.id ?? ""));
-  if (!factory || project.files.some(({ nodes }) => nodes.some(isRisky))) {
-    throw new HandWork(spread, "The arguments behind `**` may hold input or output definitions.");
-  }
-}
-
-function calledName({ callee }: CallNode): string | undefined {
-  return callee.kind === "attribute"
-    ? callee.name.id
-    : callee.kind === "name"
-      ? callee.id
-      : undefined;
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from typing import Any, NoReturn
+from typing import Any, FrozenSet, Iterator, NoReturn
 
 import dagster as dg
 from dagster.core.errors import DagsterInvalidSubsetError
@@ -78,11 +78,22 @@ def subset(repository: str, name: str, clauses: tuple[str, ...]) -> Any:
     if not clauses:
         return pipeline
     try:
-        return pipeline.get_pipeline_subset_def(parse_solid_selection(pipeline, list(clauses)))
+        names = parse_solid_selection(pipeline, list(clauses))
+        return pipeline.get_pipeline_subset_def(in_order_of(pipeline, names))
     except DagsterInvalidSubsetError as error:
         given = (re.sub(r"[*+]", "", clause) for clause in clauses)
-        names = (solid.name for solid in pipeline.solids)
-        raise refuse(f"{error} {error.__cause__ or ''}".strip(), given, names) from None
+        known = (solid.name for solid in pipeline.solids)
+        raise refuse(f"{error} {error.__cause__ or ''}".strip(), given, known) from None
+
+
+def in_order_of(pipeline: Any, names: frozenset[str]) -> frozenset[str]:
+    """Dagster builds a subset in the set's order, and fails if a collect comes before its map."""
+
+    class UpstreamFirst(FrozenSet[str]):
+        def __iter__(self) -> Iterator[str]:
+            return (each.name for each in pipeline.solids_in_topological_order if each.name in self)
+
+    return UpstreamFirst(names)
 
 
 @functools.lru_cache(maxsize=None)

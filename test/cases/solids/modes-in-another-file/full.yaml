@@ -1,0 +1,8 @@
+solids:
+  cycle:
+    solids:
+      rinse:
+        config: 3
+  dry:
+    config:
+      where: line

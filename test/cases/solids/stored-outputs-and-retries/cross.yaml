@@ -1,0 +1,5 @@
+solids:
+  list_hives:
+    config: [old, cross, east]
+execution:
+  multiprocess: # with its defaults
