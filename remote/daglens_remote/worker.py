@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import signal
 import sys
 import time
-from typing import Any
+from typing import Any, ClassVar, Generator
 
 import celery
 import celery.backends.rpc
+import celery.states
 from celery.exceptions import Ignore, SoftTimeLimitExceeded
 
 from daglens_remote.broker import Unreachable, broker_at
@@ -80,27 +80,40 @@ def report(**fields: Any) -> None:
     """Does nothing where a task is called as a plain function, as in its own tests."""
     task = _celery.current_task
     if task and not task.request.called_directly:
-        # A broker that is away for long should not cost the work done so far.
-        with contextlib.suppress(_celery.exceptions.OperationalError):
-            task.update_state(state="PROGRESS", meta=fields)
+        task.update_state(state="PROGRESS", meta=fields)
 
 
 class Replies(_celery.backends.rpc.RPCBackend):
-    """`rpc://`, with signals held back during a reply.
+    """`rpc://`, but a task never fails because the broker is away: its result waits."""
 
-    Terminating a task and its time limit both raise from a signal's handler. If that cuts the
-    broker's confirmation in two, the next reply hangs, and the pool process with it.
+    retry_policy: ClassVar[dict[str, int]] = {"max_retries": 1, "interval_start": 0}
+
+    def store_result(self, task_id: str, result: Any, state: str, *args: Any, **kwargs: Any) -> Any:
+        stock = _celery.backends.rpc.RPCBackend.store_result
+        while True:
+            try:
+                with signals_held():
+                    return stock(self, task_id, result, state, *args, **kwargs)
+            except _celery.exceptions.OperationalError:
+                if state not in _celery.states.READY_STATES:
+                    return result
+                time.sleep(1)
+
+
+@contextlib.contextmanager
+def signals_held() -> Generator[None, None, None]:
+    """Terminating a task and its time limit both raise from a signal's handler.
+
+    If that cuts the broker's confirmation in two, the next reply hangs, and the process with it.
     """
-
-    def store_result(self, *args: Any, **kwargs: Any) -> Any:
-        store = functools.partial(_celery.backends.rpc.RPCBackend.store_result, self)
-        if sys.platform == "win32":
-            return store(*args, **kwargs)
-        held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGUSR1})
-        try:
-            return store(*args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, held)
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGUSR1})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class AwaitedTask(_celery.Task):

@@ -114,6 +114,7 @@ export function faultTests(cluster: Cluster) {
     await cluster.waitsFor(queued, { on: "broker" });
     cluster.release("restarted");
     cluster.release("parked");
+    await cluster.noted("restarted finished");
     await cluster.broker.start();
 
     await cluster.worker("parked");

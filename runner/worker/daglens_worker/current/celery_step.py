@@ -70,7 +70,9 @@ def send_step(built: Planned, job: Any, run: Any, key: str, state: Any, retries:
             follow(delivery, log)
     except RemoteError as error:
         log.relay_news()
-        return {"error": log.relay.set_up_error or describe_exception(error)}
+        # Once the step has its outcome, it is only the reply that has failed.
+        if log.ended_at is None:
+            return {"error": describe_exception(error)}
     return present(error=log.relay.set_up_error)
 
 
