@@ -107,3 +107,15 @@ test("the silencing fix starts a comment, or joins the one that is there", async
   expect(text).toContain("))  # daglens: ignore[invalid-name, invalid-cron]\n");
   expect((await reportOn({ "definitions.py": text })).diagnostics).toEqual([]);
 });
+
+test("config that holds itself comes to an end", async () => {
+  const script = `${definitions}
+loop = []
+loop.extend([loop] * 10)
+ops = {"fetch": {"config": {"limit": loop}}}
+fetching.execute_in_process(dg.RunConfig(ops))
+`;
+  expect(await marked({ "definitions.py": script })).toEqual([
+    expect.stringContaining("`limit` must be a string, not a list."),
+  ]);
+});

@@ -7,7 +7,7 @@ import type { FunctionNode, Name } from "../analysis/syntax/tree.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { cachedBy } from "./collections.ts";
 
-// These two only save work. Code that they pass over has no call that a rule would look at.
+// Most of a repository has nothing to do with Dagster, and these spare it from being evaluated.
 const mentionsDagster = cachedBy(({ text }: Source): boolean =>
   /\bdagster\b|execute_in_process/.test(text),
 );

@@ -1,6 +1,6 @@
 /** The one validator: Dagster's rules for config, and then Pydantic's limits. Unknown parts pass. */
 import type { Json } from "../json.ts";
-import { adviseOnKey, adviseOnValue } from "./advice.ts";
+import { adviseOnKey, adviseOnValue, type Advice } from "./advice.ts";
 import { brokenConstraint } from "./constraints.ts";
 import {
   describeConstraints,
@@ -131,6 +131,9 @@ function checkMapKey(scalar: Scalar, entry: Entry): ConfigFinding[] {
   return [{ ...entry, kind: "wrong-key", message: sentences(fault, text), replacement }];
 }
 
+// Advice searches all of a shape's fields, and config for the wrong job may have thousands of strays.
+const maxAdvisedKeys = 20;
+
 function checkShape(
   type: ConfigType & { kind: "shape" },
   place: Place,
@@ -140,11 +143,12 @@ function checkShape(
   const given = new Set(entries.map(({ key }) => keyName(key)));
   let unused = type.fields.filter(({ name }) => !given.has(name));
 
+  let strays = 0;
   const findings = entries.flatMap((entry) => {
     const field = fieldFor(type, entry);
     if (field) return checkField(field, entry);
     if (type.open || entry.key.kind === "unknown") return [];
-    const finding = unknownField(type, unused, entry);
+    const finding = unknownField(type, strays++ < maxAdvisedKeys ? unused : undefined, entry);
     if (finding.meant) unused = unused.filter((other) => other !== finding.meant);
     return [finding];
   });
@@ -211,11 +215,12 @@ function isScalar(type: ConfigType): boolean {
 
 function unknownField(
   type: ConfigType,
-  unused: ConfigField[],
+  unused: ConfigField[] | undefined,
   entry: Entry,
 ): ConfigFinding & { kind: "unknown-field" } {
   const name = keyName(entry.key);
-  const { text, replacement, meant } = adviseOnKey(type, unused, name);
+  const advice: Advice = unused ? adviseOnKey(type, unused, name) : { text: "" };
+  const { text, replacement, meant } = advice;
   const owner = subject(entry.path.slice(0, -1), "The config");
   const message = sentences(`${owner} has no \`${name}\`.`, text);
   return { ...entry, kind: "unknown-field", message, replacement, meant };

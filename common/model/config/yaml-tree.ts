@@ -31,15 +31,19 @@ export function readYamlTree(file: string, text: string): YamlTree {
   const { contents, errors } = parseDocument(source, options);
 
   const reader = new TreeReader(file, lineCounter);
-  if (errors[0]) reader.fail(wordError(errors[0]), errors[0].pos, isDoubtful(errors[0], source));
+  if (errors[0])
+    reader.fail(wordError(errors[0], source), errors[0].pos, isDoubtful(errors[0], source));
   const read = reader.read(contents);
   const value = read.kind === "null" ? emptyMapping : read;
   return { value, fault: reader.fault, repeatedKeys: reader.repeatedKeys };
 }
 
-function wordError({ code, message }: YAMLError): string {
+function wordError({ code, message, pos }: YAMLError, source: string): string {
   if (code === "MULTIPLE_DOCS")
     return "Run config must be one YAML document, and `---` starts another.";
+  if (source.slice(...pos).includes("\u00A0")) {
+    return "This is not valid YAML. There is a non-breaking space here, which has to be a plain one.";
+  }
   return `This is not valid YAML. ${message.replace(/\.?$/, ".")}`;
 }
 

@@ -35,6 +35,7 @@ const laughs = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &k${n + 1} [*k${
 
 test.each([
   ["a:\n\tb: 1", "Tabs are not allowed"],
+  ["a:\u00A01\nb: 2", "non-breaking space"],
   ["a: *b", "No `&b` comes before"],
   ["a: 1\n---\nb: 2", "one YAML document"],
   ["a: !ENV HOME", "the tag `!ENV`"],

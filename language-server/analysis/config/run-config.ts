@@ -42,12 +42,18 @@ function fromRunConfig(call: Call): ConfigValue {
   return mappingAt(call, entries);
 }
 
-// Graphs nest, two levels each, but not without end.
-const maxDepth = 24;
-
-function withInstances(value: Value, depth = 0): ConfigValue {
-  if (depth > maxDepth) return unknownValue;
-  if (value.kind === "dict") return mappingOf(value, (item) => withInstances(item, depth + 1));
+/** An instance may be at any depth, as for an op inside a graph. A dict may hold itself, too. */
+function withInstances(value: Value, seen = new Map<Value, ConfigValue>()): ConfigValue {
+  if (value.kind === "dict") {
+    if (!seen.has(value)) {
+      seen.set(value, unknownValue);
+      seen.set(
+        value,
+        mappingOf(value, (item) => withInstances(item, seen)),
+      );
+    }
+    return seen.get(value) ?? unknownValue;
+  }
   return value.kind === "instance" && isConfigClass(value.class)
     ? fromInstance(value)
     : configValueOf(value);

@@ -8,11 +8,12 @@ import { isConfigClass } from "./annotations.ts";
 
 export const unknownValue: ConfigValue = { kind: "unknown" };
 
-// Deeper than any schema, and an end to a list that holds itself.
+// Far beyond real config. They end lists that hold themselves, or hold each other many times over.
 const maxDepth = 24;
+const maxValues = 200_000;
 
-export function configValueOf(written: Value, depth = 0): ConfigValue {
-  if (depth > maxDepth) return unknownValue;
+export function configValueOf(written: Value, depth = 0, seen = { count: 0 }): ConfigValue {
+  if (depth > maxDepth || seen.count++ > maxValues) return unknownValue;
   const value = unwrapped(written);
   const span = spanOf(written.at);
   const foreign = (description: string, advice?: string): ConfigValue => ({
@@ -35,11 +36,11 @@ export function configValueOf(written: Value, depth = 0): ConfigValue {
     case "float":
       return { kind: value.kind, value: value.value, span };
     case "list": {
-      const items = value.items.map((item) => configValueOf(item, depth + 1));
+      const items = value.items.map((item) => configValueOf(item, depth + 1, seen));
       return { kind: "list", items, complete: !value.gap, span };
     }
     case "dict":
-      return mappingOf(value, (item) => configValueOf(item, depth + 1));
+      return mappingOf(value, (item) => configValueOf(item, depth + 1, seen));
     case "tuple":
     case "set":
       return foreign(`a ${value.kind}`);
