@@ -15,10 +15,13 @@ export interface Origin {
 export type Results = Float64Array;
 
 const historyLimit = 100;
+const numberOf = "(select number from partition_keys where partition = ?)";
 
 export class CellTable {
   private readonly database: Database;
   private readonly read = new Map<string, WeakMap<KeySet, Results>>();
+  /** By number. */
+  private readonly partitions: string[] = [];
   private readonly versions = new Map<string, number>();
 
   constructor(database: Database) {
@@ -57,7 +60,7 @@ export class CellTable {
 
   /** Drops results from before a time, such as the failure of an op that a later run skipped. */
   clear(subject: Subject, partitions: string[], before: number): void {
-    const sql = "delete from cells where (subject, partition) = (?, ?) and abs(result) < ?";
+    const sql = `delete from cells where subject = ? and number = ${numberOf} and abs(result) < ?`;
     for (const partition of partitions)
       this.database.run(sql, subjectId(subject), partition, before);
     this.changed(subjectId(subject));
@@ -90,12 +93,12 @@ export class CellTable {
   /** As if there had been no runs but the backfill's. */
   resultsOfBackfill(backfill: string, subject: Subject, keys: KeySet): Results {
     const source = `(
-      select partition, max(at) * iif(failed, -1, 1) result from (
+      select number, max(at) * iif(failed, -1, 1) result from (
         select partition, max(at) at, max(state = 'failed') failed
         from cell_attempts indexed by cell_attempts_by_backfill
         where backfill = ? and subject = ? and state in ('succeeded', 'failed')
         group by partition, run)
-      group by partition)`;
+      join partition_keys using (partition) group by number)`;
     return this.aligned(keys, source, backfill, subjectId(subject));
   }
 
@@ -121,8 +124,9 @@ export class CellTable {
   }
 
   private setResult(id: string, partition: string, result: number): void {
+    this.database.run("insert or ignore into partition_keys (partition) values (?)", partition);
     this.database.run(
-      `insert into cells values (?, ?, ?) on conflict do update set result = excluded.result
+      `insert into cells values (?, ${numberOf}, ?) on conflict do update set result = excluded.result
        where abs(excluded.result) >= abs(result)`,
       id,
       partition,
@@ -138,14 +142,26 @@ export class CellTable {
 
   /** Two JSON arrays cross from SQLite several times faster than a row for each cell. */
   private aligned(keys: KeySet, source: string, ...values: string[]): Results {
-    const sql = `select json_group_array(partition) partitions, json_group_array(result) times from ${source}`;
-    const [row] = this.database.all<{ partitions: string; times: string }>(sql, ...values);
+    const sql = `select json_group_array(number) numbers, json_group_array(result) times from ${source}`;
+    const [row] = this.database.all<{ numbers: string; times: string }>(sql, ...values);
+    const numbers = JSON.parse(row?.numbers ?? "[]") as number[];
     const times = JSON.parse(row?.times ?? "[]") as number[];
+    const partitions = this.partitionsByNumber();
     const results = new Float64Array(keys.keys.length);
-    (JSON.parse(row?.partitions ?? "[]") as string[]).forEach((partition, position) => {
-      const index = keys.indexOf(partition);
+    numbers.forEach((number, position) => {
+      const index = keys.indexOf(partitions[number] ?? "");
       if (index !== undefined) results[index] = times[position] ?? 0;
     });
     return results;
+  }
+
+  private partitionsByNumber(): string[] {
+    const sql = "select * from partition_keys where number >= ?";
+    const added = this.database.all<{ number: number; partition: string }>(
+      sql,
+      this.partitions.length,
+    );
+    for (const { number, partition } of added) this.partitions[number] = partition;
+    return this.partitions;
   }
 }

@@ -42,7 +42,10 @@ export class PartitionStates {
     if (known?.basis === basis) return known.summary;
 
     const states = this.ofAsset(asset, keys, codeSince);
-    const materialized = states.reduce((count, state) => count + Number(hasData(state)), 0);
+    const materialized = foldStates(states).reduce(
+      (count, { state, length }) => count + (hasData(state) ? length : 0),
+      0,
+    );
     const stretches = foldStates(showActivity(states, keys, activity.on({ asset: key })));
     const summary = { total: states.length, materialized, latestKey: keys.keys.at(-1), stretches };
     this.summaries.set(key, { basis, summary });
@@ -65,13 +68,19 @@ export class PartitionStates {
     const checks = asset.checks.map((check) => cells.results({ asset: asset.key, check }, keys));
     const parents = this.upstreamResults(asset, keys);
     const states = statesOf(results);
-    results.forEach((at, index) => {
-      if (at <= 0) return;
-      if (checks.some((check) => (check[index] ?? 0) < 0)) states[index] = "check-failed";
-      else if (at < codeSince || parents.some((parent) => (parent[index] ?? 0) > at)) {
-        states[index] = "outdated";
+    const mark = (
+      state: PartitionState,
+      others: Results,
+      applies: (ours: number, theirs: number) => boolean,
+    ): void => {
+      for (let index = 0; index < results.length; index++) {
+        const ours = results[index] ?? 0;
+        if (ours > 0 && applies(ours, others[index] ?? 0)) states[index] = state;
       }
-    });
+    };
+    if (codeSince > 0) mark("outdated", results, (ours) => ours < codeSince);
+    for (const parent of parents) mark("outdated", parent, (ours, theirs) => theirs > ours);
+    for (const check of checks) mark("check-failed", check, (_, theirs) => theirs < 0);
     return states;
   }
 
@@ -98,9 +107,10 @@ export class PartitionStates {
 
 function statesOf(results: Results): PartitionState[] {
   const states = new Array<PartitionState>(results.length).fill("missing");
-  results.forEach((at, index) => {
+  for (let index = 0; index < results.length; index++) {
+    const at = results[index] ?? 0;
     if (at !== 0) states[index] = at > 0 ? "materialized" : "failed";
-  });
+  }
   return states;
 }
 

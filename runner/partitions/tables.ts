@@ -18,12 +18,15 @@ export const partitionTables = `
     primary key (location, link, partition)
   ) without rowid;
 
+  -- Cells name their partition by number, since a million numbers are read faster than texts.
+  create table partition_keys (number integer primary key, partition text not null unique);
+
   -- The time of each cell's latest result, negated if that was a failure.
   create table cells (
     subject text not null,
-    partition text not null,
+    number integer not null,
     result integer not null,
-    primary key (subject, partition)
+    primary key (subject, number)
   ) without rowid;
 
   create table cell_attempts (

@@ -83,7 +83,7 @@ def ended_run(run: str) -> Json | None:
     for entry in planned:
         if place_of(entry) not in built:
             unbuilt.setdefault(node_of(entry.step_key), set()).add(place_of(entry)[0])
-    partitioned = [place for place in map(place_of, planned) if place[1] is not None]
+    partitioned = [(asset, key) for asset, key in map(place_of, planned) if key is not None]
     named = [found.tags["dagster/partition"]] if "dagster/partition" in found.tags else []
     last_events = {entry.step_key: entry for entry in of_kind(*STEP_EVENTS)}
     return present(

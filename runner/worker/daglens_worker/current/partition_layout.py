@@ -47,7 +47,7 @@ class Sets:
     def add(self, partitions: Any) -> str:
         # Comparing two definitions may list their keys, so they are told apart by identity.
         if id(partitions) not in self._ids:
-            recipe = recipe_of(partitions, f"set {len(self._ids)}", PartitionsSnap.from_def)
+            recipe = recipe_of(partitions, f"set {len(self._ids)}")
             name = digest(recipe["recipe"])
             self._ids[id(partitions)] = (partitions, name)
             self.described[name] = {**(describe_partitioning(partitions) or {}), **recipe}
@@ -79,7 +79,7 @@ def describe_link(graph: Any, child: Any, parent: Any, sets: Sets) -> Json:
     mapping = graph.get_partition_mapping(child.key, parent.key)
     if isinstance(mapping, dg.AllPartitionMapping):
         return {"kind": "all"}
-    recipe = recipe_of(mapping, f"{key_text(parent.key)} to {key_text(child.key)}", lambda it: it)
+    recipe = recipe_of(mapping, f"{key_text(parent.key)} to {key_text(child.key)}")
     portable = recipe["portable"] and all(sets.described[s]["portable"] for s in (ours, theirs))
     name = digest(recipe["recipe"] + ours + theirs)
     return {**recipe, "kind": "mapped", "id": name, "portable": portable, "parentSet": theirs}
@@ -91,12 +91,14 @@ def is_key_for_key(mapping: Any) -> bool:
     return type(mapping) is dg.IdentityPartitionMapping
 
 
-def recipe_of(value: Any, local_name: str, serializable: Any) -> Json:
+def recipe_of(value: Any, local_name: str) -> Json:
     recipe, portable = local_name, False
     if type(value).__module__.startswith("dagster."):
         # Dagster refuses partitions that come from a function of the user's.
         with contextlib.suppress(Exception):
-            recipe, portable = serialize_value(serializable(value)), True
+            is_set = hasattr(value, "get_partition_keys")
+            recipe = serialize_value(PartitionsSnap.from_def(value) if is_set else value)
+            portable = True
     _by_recipe[recipe] = value
     return {"recipe": recipe, "portable": portable}
 
