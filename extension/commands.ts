@@ -1,5 +1,6 @@
 /** Binds command names to what they do. The trees register their own. */
 import * as vscode from "vscode";
+import type { BackfillId } from "../common/model/backfill.ts";
 import type { CodeLocation } from "../common/model/code-location.ts";
 import { isOver, type RunSpec } from "../common/model/run.ts";
 import type { TriggerCommands } from "../common/protocol/automation.ts";
@@ -48,7 +49,13 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.repeatLaunch": () => launcher.repeat(),
     "daglens.cancelRuns": () => {
       const active = projects.runs.filter(({ run }) => !isOver(run.state));
-      return Promise.all(active.map(({ root, run }) => launcher.cancel({ root, run: run.id })));
+      const cancel = ({ root, run: { id, backfill } }: (typeof active)[number]): Promise<unknown> =>
+        projects.at(root).read(async (runner) => {
+          // Otherwise the backfill would start its next run.
+          if (backfill !== undefined) await runner.cancelBackfill(backfill as BackfillId);
+          await runner.cancel(id);
+        });
+      return Promise.all(active.map(cancel));
     },
     "daglens.load": () => inLocation((location) => launcher.load(location)),
     "daglens.selectInterpreter": (root?: string) =>

@@ -1,30 +1,24 @@
 /** Sets a backfill up, and shows exactly what it will run before it starts. */
 import { useEffect, useState, type ReactNode } from "react";
-import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { BackfillId, BackfillPreview, BackfillSpec } from "../../common/model/backfill.ts";
 import { describeRanges } from "../../common/model/partitions.ts";
+import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { host } from "../host/connection.ts";
 import { messageOf, valueOf, type Answer } from "../host/use-answer.ts";
 import { counted } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Link } from "../parts/link.tsx";
 import { Button, Checkbox, Dropdown, TextArea, TextField } from "../toolkit.tsx";
-import { filters, type BackfillForm } from "./backfill-form.ts";
+import { filters, specOf, type BackfillForm, type Offer } from "./backfill-form.ts";
 import { Dock } from "./dock.tsx";
-
-export interface Offer {
-  asset: AssetKey;
-  partitioned: boolean;
-}
 
 // Each preview imports the user's code, so it waits for a pause in the typing.
 const typingMs = 300;
 const maxUnfoldedOffers = 8;
 
 export function BackfillDialog(props: {
+  page: MatrixRequest;
   form: BackfillForm;
-  /** The request that the form stands for, or what is wrong with it. */
-  spec: BackfillSpec | string;
   /** Those of the section that the range is on. */
   keys: string[];
   offers: Offer[];
@@ -32,7 +26,8 @@ export function BackfillDialog(props: {
   onStarted: (id: BackfillId) => void;
   onClose: () => void;
 }): ReactNode {
-  const { form, spec, keys, offers } = props;
+  const { form, keys, offers } = props;
+  const spec = specOf(props.page, form, offers.length > 0);
   const set = (change: Partial<BackfillForm>): void => props.onChange({ ...form, ...change });
   const preview = usePreview(spec);
   const [start, setStart] = useState<Answer<never>>();

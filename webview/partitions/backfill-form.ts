@@ -2,9 +2,11 @@
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { BackfillSpec, GapState } from "../../common/model/backfill.ts";
 import { parseConfigYaml } from "../../common/model/config/yaml.ts";
+import type { Graph } from "../../common/model/graph.ts";
 import type { KeyRange, MatrixSection } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
+import { indexAssets, isRunnable, reach } from "../assets/asset-index.ts";
 import { parseTags } from "../launch/tags.ts";
 
 export const filters = {
@@ -26,6 +28,12 @@ export interface BackfillForm extends KeyRange {
   tags: string;
 }
 
+/** An asset that the dialog has a checkbox for. */
+export interface Offer {
+  asset: AssetKey;
+  partitioned: boolean;
+}
+
 /** The assets of the page are chosen, unless it shows them all: then those that the range is on. */
 export function newForm(
   page: MatrixRequest,
@@ -37,7 +45,27 @@ export function newForm(
   return { ...range, filter: "gaps", assets, parallel: "", config: "", tags: "" };
 }
 
-export function assetsIn({ rows }: MatrixSection): AssetKey[] {
+/** The page's own assets and, unless it shows a job, the rollups that are built from them. */
+export function offersOf(
+  page: MatrixRequest,
+  sections: MatrixSection[],
+  graph: Graph | undefined,
+): Offer[] {
+  const offers = sections.flatMap((section) =>
+    assetsIn(section).map((asset) => ({ asset, partitioned: section.title !== undefined })),
+  );
+  if (!graph || page.selection?.kind !== "assets") return offers;
+  const index = indexAssets(graph);
+  const rollups = reach(
+    index,
+    offers.map(({ asset }) => asset),
+    "downstream",
+    1,
+  ).filter((key) => isRunnable(index.get(key)) && !index.get(key)?.asset.partitions);
+  return [...offers, ...rollups.map((asset) => ({ asset, partitioned: false }))];
+}
+
+function assetsIn({ rows }: MatrixSection): AssetKey[] {
   return rows.flatMap(({ subject }) =>
     "asset" in subject && subject.check === undefined ? subject.asset : [],
   );

@@ -38,7 +38,11 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const run: RunSpec = { location, selection: { kind: "assets", keys } };
   const status = statuses.of(location.root, first.key);
   const partitions = spec.partitions && describePartitions(spec.partitions).kind;
-  const partition = partitions && (status?.attempt?.partition ?? status?.partitions?.latestKey);
+  const attempted = status?.attempt?.partition;
+  // A click runs one partition, so after a range it runs the latest.
+  const partition =
+    partitions &&
+    (attempted?.includes("...") === false ? attempted : status?.partitions?.latestKey);
   const words = [
     definition.execution === "observable" ? "Observe" : "Materialize",
     keys.length > 1 && plural(keys.length, "asset"),
