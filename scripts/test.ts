@@ -5,7 +5,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { installBrokers } from "./setup/brokers.ts";
+import { installBrokers, installCelery } from "./setup/brokers.ts";
 import { run } from "./setup/checkout.ts";
 import { installEditor } from "./setup/editor.ts";
 import { installTestEnvironment, testPython } from "./setup/python.ts";
@@ -29,6 +29,7 @@ Object.assign(process.env, {
 if (!quick) {
   for (const file of readdirSync("test/environments")) installTestEnvironment(file);
   installBrokers();
+  installCelery();
   installEditor();
   run(process.execPath, "scripts/package.ts");
 }

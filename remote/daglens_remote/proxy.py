@@ -127,15 +127,11 @@ def current_context(args: tuple[Any, ...]) -> Any:
 def attach_metadata(context: Any, metadata: dict[str, Any]) -> None:
     if not metadata or not hasattr(context, "op_def"):
         return
-    checks = (
-        getattr(context.assets_def, "check_specs_by_output_name", ())
-        if context.has_assets_def
-        else ()
-    )
+    names = set(context.selected_output_names)
+    if context.has_assets_def:
+        names -= context.assets_def.check_specs_by_output_name.keys()
     for output in context.op_def.output_defs:
-        if output.name in context.selected_output_names and not (
-            output.is_dynamic or output.name in checks
-        ):
+        if output.name in names and not output.is_dynamic:
             context.add_output_metadata(metadata, output.name)
 
 

@@ -19,7 +19,7 @@ export function installBrokers(): void {
 
 /** Returns the interpreters for a pipeline, and for a task, which has no Dagster. */
 export function installCelery(): { pipeline: string; tasks: string } {
-  return { pipeline: withPackage("celery.txt"), tasks: withPackage("celery-tasks.txt") };
+  return { pipeline: withPackage("current.txt"), tasks: withPackage("celery-tasks.txt") };
 }
 
 /** Installs remote/ by path, as users do, whenever it has changed. */

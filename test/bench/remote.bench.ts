@@ -55,7 +55,7 @@ export async function measure(): Promise<Figure[]> {
   const { tasks } = installCelery();
   const broker = await startRabbitMq();
   const env = { CELERY_BROKER_URL: broker.url, DAGLENS_TOKEN: token };
-  const project = new Project(files, { environment: "celery", env });
+  const project = new Project(files, { env });
   const server = project.start(["serve", "--http", "0", "-f", "definitions.py"]);
   const options = { cwd: join(project.root, "tasks"), env: project.env };
   const taskWorker = () => celeryWorker(tasks, { app: "tasks", queue: "work", concurrency: 4 }, options);

@@ -23,7 +23,7 @@ export class Cluster {
     ]);
     this.broker = await startRabbitMq();
     const env = { CELERY_BROKER_URL: this.broker.url };
-    this.project = new Project(Object.fromEntries(files), { environment: "celery", env });
+    this.project = new Project(Object.fromEntries(files), { env });
   }
 
   async stop() {

@@ -16,6 +16,7 @@ from dagster.core.execution.retries import RetryMode
 from dagster.core.system_config.objects import ResolvedRunConfig
 
 from daglens_worker.channel import Json
+from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
 from daglens_worker.shared.patching import answer
 from daglens_worker.shared.plans import single_step_plan
@@ -40,7 +41,7 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
         built.pipeline,
         execution_plan=plan,
         run_id=id,
-        run_config=built.config,
+        run_config=without_broker_passwords(built.config),
         mode=built.target["mode"],
         solids_to_execute=built.pipeline.solids_to_execute,
         solid_selection=built.target.get("ops"),

@@ -14,6 +14,7 @@ from dagster.utils.merger import deep_merge_dicts
 
 from daglens_worker.channel import Json, present
 from daglens_worker.errors import refuse
+from daglens_worker.remote.passwords import refuse_masked_passwords, without_broker_passwords
 from daglens_worker.shared.config import (
     describe_config_errors,
     describe_type,
@@ -50,6 +51,7 @@ def replan(recipe: str) -> None:
 def plan(target: Json, config: Json | None = None, files: list[str] | None = None) -> Json:
     given = deep_merge_dicts(read_files(config_from_files, files) if files else {}, config or {})
     merged = given or default_config(target)
+    refuse_masked_passwords(merged)
     try:
         built = build(target, merged)
     except dg.DagsterInvalidConfigError as error:
@@ -60,7 +62,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
         "steps": [describe_step(built, step) for step in built.plan.steps],
         "executor": describe_executor(built.pipeline, built.resolved_config, merged),
         "pools": {},
-        "config": plain_json(merged),
+        "config": plain_json(without_broker_passwords(merged)),
         "tags": {**built.pipeline.tags, **target["tags"]},
         "recipe": seal({"target": target, "config": merged}),
     }
