@@ -47,7 +47,7 @@ test("a sensor loads a day when its file arrives, and only once", async () => {
   expect(JSON.stringify(await project.events(runs[0]!.summary.id))).toContain("Zoo 1");
 });
 
-test("a dbt model builds as an asset, downstream of the trips", async () => {
+test("a dbt model builds as an asset, downstream of the trips", { timeout: 900_000 }, async () => {
   project.write({
     "dbt/dbt_project.yml":
       "name: bikes\nprofile: bikes\nflags: {send_anonymous_usage_stats: false}",

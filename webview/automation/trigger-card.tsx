@@ -121,7 +121,8 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
           "Last tick",
           last && (
             <>
-              {last.failed && <Icon name="error" tone="bad" />} {last.outcome}
+              {last.failed && <Icon name="error" tone="bad" />}
+              {last.outcome}
               <span className="muted">, {formatAge(last.at, now)}</span>
             </>
           ),

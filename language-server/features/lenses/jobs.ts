@@ -107,10 +107,10 @@ export function instigatorActions(context: LensContext, instigators: Instigator[
     ? plural(instigators.length, first.kind)
     : (when ?? (first.kind === "sensor" ? "Sensor" : "Schedule"));
   return [
-    label(title(words, first.kind === "sensor" ? "radio-tower" : "watch")),
     ...(other || name === undefined
       ? [action("Turn on or off…", "daglens.showAutomation", undefined)]
       : triggerActions(statuses.triggers, { location, kind, name }, schedule)),
+    label(title(words, first.kind === "sensor" ? "radio-tower" : "watch")),
     ...runEach(context, jobs),
   ];
 }

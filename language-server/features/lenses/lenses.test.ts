@@ -77,9 +77,9 @@ test("every kind of definition has its row", async () => {
     "@dg.op": "Run chores up to here | Debug | Graph",
     "@dg.job": "Run job | With config… | Debug | Graph",
     '@dg.schedule("0 6 * * 1", job=chores)': expect.stringMatching(
-      /^At 06:00, only on Monday \(UTC\) \| Off: turn on \| Test tick \| next .* \| Run chores$/,
+      /^Off: turn on \| Test tick \| next .* \| At 06:00, only on Monday \(UTC\) \| Run chores$/,
     ),
-    "@dg.sensor(job=chores)": "Sensor | Off: turn on | Test tick | Ticks | Run chores",
+    "@dg.sensor(job=chores)": "Off: turn on | Test tick | Ticks | Sensor | Run chores",
   });
 });
 
