@@ -1,39 +1,7 @@
-/** The `daglens` command. Each file in commands/ declares its flags, and loads its work on demand. */
-import { Command, CommanderError } from "commander";
-import manifest from "../package.json" with { type: "json" };
-import { addBackfillCommand } from "./commands/backfill.ts";
-import { addCheckCommand } from "./commands/check.ts";
-import { addGraphCommand } from "./commands/graph.ts";
-import { addLspCommand } from "./commands/lsp.ts";
-import { addMaterializeCommand } from "./commands/materialize.ts";
-import { addMigrateCommand } from "./commands/migrate.ts";
-import { addRunCommand } from "./commands/run.ts";
-import { addRunsCommand } from "./commands/runs.ts";
-import { addScheduleCommand } from "./commands/schedule.ts";
-import { addSensorCommand } from "./commands/sensor.ts";
-import { addServeCommand } from "./commands/serve.ts";
-import { addStatusCommand } from "./commands/status.ts";
-import { addWorkerCommand } from "./commands/worker.ts";
+/** The `daglens` command. */
+import { CommanderError } from "commander";
 import { exitCodes, Refusal } from "./exit.ts";
-
-const program = new Command("daglens")
-  .description(manifest.description)
-  .version(manifest.version)
-  .exitOverride();
-
-addMaterializeCommand(program);
-addRunCommand(program);
-addRunsCommand(program);
-addBackfillCommand(program);
-addStatusCommand(program);
-addScheduleCommand(program);
-addSensorCommand(program);
-addServeCommand(program);
-addWorkerCommand(program);
-addGraphCommand(program);
-addCheckCommand(program);
-addMigrateCommand(program);
-addLspCommand(program);
+import { program } from "./program.ts";
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

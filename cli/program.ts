@@ -1,0 +1,35 @@
+/** Every command. Each file in commands/ declares its flags, and loads heavy work on demand. */
+import { Command } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addBackfillCommand } from "./commands/backfill.ts";
+import { addCheckCommand } from "./commands/check.ts";
+import { addGraphCommand } from "./commands/graph.ts";
+import { addLspCommand } from "./commands/lsp.ts";
+import { addMaterializeCommand } from "./commands/materialize.ts";
+import { addMigrateCommand } from "./commands/migrate.ts";
+import { addRunCommand } from "./commands/run.ts";
+import { addRunsCommand } from "./commands/runs.ts";
+import { addScheduleCommand } from "./commands/schedule.ts";
+import { addSensorCommand } from "./commands/sensor.ts";
+import { addServeCommand } from "./commands/serve.ts";
+import { addStatusCommand } from "./commands/status.ts";
+import { addWorkerCommand } from "./commands/worker.ts";
+
+export const program = new Command("daglens")
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride();
+
+addMaterializeCommand(program);
+addRunCommand(program);
+addRunsCommand(program);
+addBackfillCommand(program);
+addStatusCommand(program);
+addScheduleCommand(program);
+addSensorCommand(program);
+addServeCommand(program);
+addWorkerCommand(program);
+addGraphCommand(program);
+addCheckCommand(program);
+addMigrateCommand(program);
+addLspCommand(program);
