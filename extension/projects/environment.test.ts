@@ -1,16 +1,9 @@
 import { expect, test } from "vitest";
-import { expandInterpreter, runEnvironment, withToolsOf } from "./environment.ts";
+import { expandInterpreter, runEnvironment } from "./environment.ts";
 
 test("a run inherits the editor's environment, less the editor's own variables", () => {
   const inherited = { PATH: "/bin", STAGE: "prod", ELECTRON_RUN_AS_NODE: "1", VSCODE_PID: "7" };
   expect(runEnvironment(inherited, { STAGE: "dev" })).toEqual({ PATH: "/bin", STAGE: "dev" });
-});
-
-test("the programs beside the interpreter are on PATH", () => {
-  const env = { PATH: "/opt/bin:/usr/bin" };
-  expect(withToolsOf("/repo/.venv/bin/python", env).PATH).toBe("/repo/.venv/bin:/opt/bin:/usr/bin");
-  expect(withToolsOf("/usr/bin/python3", env)).toEqual(env);
-  expect(withToolsOf("python3", env)).toEqual(env);
 });
 
 test.each([

@@ -7,7 +7,7 @@ import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { findInterpreter } from "../../runner/client/interpreter.ts";
 import { configuration, setting } from "../settings.ts";
-import { expandInterpreter, runEnvironment, withToolsOf } from "./environment.ts";
+import { expandInterpreter, runEnvironment } from "./environment.ts";
 
 /** Writing a setting takes a moment, and the click that follows a choice must see it. */
 let choiceWritten: Promise<unknown> = Promise.resolve();
@@ -24,7 +24,7 @@ export async function resolveRuntime(location: CodeLocation): Promise<Outcome<Ru
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
   return {
     ok: true,
-    value: { python, env: withToolsOf(python, env), fork: setting(root, "fork") },
+    value: { python, env, fork: setting(root, "fork") },
   };
 }
 

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { ProblemError } from "../problem-error.ts";
 import type { Ending } from "./calls.ts";
+import { withToolsOf } from "./path.ts";
 import { Worker } from "./worker.ts";
 
 const workerFolder = join(import.meta.dirname, "worker");
@@ -20,7 +21,7 @@ export function spawnReaper(runtime: Runtime, root: string): Promise<Worker> {
 
 async function spawnPython({ python, env }: Runtime, cwd: string, args: string[]): Promise<Worker> {
   // With this variable set, a step that opened an Electron program would get a bare Node.
-  const { ELECTRON_RUN_AS_NODE, ...inherited } = env;
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = withToolsOf(python, env);
   // Detached means leading a process group. On Windows it would mean a new console window.
   const detached = process.platform !== "win32";
   const child = spawn(python, args, { cwd, env: inherited, detached, windowsHide: true });
