@@ -57,6 +57,11 @@ test("a script with assets is a location when nothing assembles definitions", ()
   expect(discovered({ "hello.py": script })).toEqual(["/p | /p | file /p/hello.py"]);
 });
 
+test("so is a script whose job is made from a graph", () => {
+  const script = "from dagster import graph\n@graph\ndef g(): ...\njob = g.to_job()";
+  expect(discovered({ "hello.py": script })).toEqual(["/p | /p | file /p/hello.py"]);
+});
+
 test("a folder inside a project's package belongs to that project", () => {
   const texts = {
     "pyproject.toml": '[tool.dagster]\nmodule_name = "a"',

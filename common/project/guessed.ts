@@ -7,7 +7,7 @@ import type { Folder } from "./walk.ts";
 const importsDagster = /^\s*(from|import) dagster\b/m;
 const assemblesDefinitions =
   /^(\w+\s*(:[^=\n]+)?=[\s(]*(\w+\.)?(Definitions|load_defs)\b|@(\w+\.)?(definitions|repository)\b)/m;
-const definesSomething = /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|job|pipeline)\b/m;
+const definesSomething = /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|graph|job|pipeline)\b/m;
 const testName = /^(tests?|.*_tests?|test_.*|conftest)(\.py)?$/;
 const rootMarkers = ["pyproject.toml", "setup.py", "dagster.yaml", ".env"];
 
