@@ -10,10 +10,11 @@ import type { Repository, ResolvedAsset, ResolvedJob } from "./dagster/repositor
 import { wiringOf } from "./dagster/wiring.ts";
 import { given, stringOf, stringsOf } from "./evaluator/read.ts";
 import type { Value } from "./evaluator/values.ts";
+import { describePipeline, inferredAssets } from "./solids/graph.ts";
 import { spanOf, textOf } from "./syntax/source.ts";
 
 export function graphOf(repository: Repository): Graph {
-  const assets = new Map<AssetKey, Asset>();
+  const assets = new Map(inferredAssets(repository).map((asset) => [asset.key, asset]));
   for (const asset of repository.assets) {
     if (asset.definition ?? !assets.has(asset.key))
       assets.set(asset.key, assetOf(asset, repository.gaps.length > 0));
@@ -134,7 +135,8 @@ function externalAsset(key: AssetKey): Asset {
   };
 }
 
-function jobOf({ definition, assets = [] }: ResolvedJob, name: string): Job {
+function jobOf(job: ResolvedJob, name: string): Job {
+  const { definition, assets = [] } = job;
   const { description, partitions, at } = definition;
   const common = {
     name,
@@ -150,8 +152,13 @@ function jobOf({ definition, assets = [] }: ResolvedJob, name: string): Job {
     queue: queueOf(op.fn),
     span: spanOf(op.at),
   }));
-  return { ...common, kind: "ops", ops: described, edges };
+  return { ...common, kind: "ops", ops: described, edges, ...describePipeline(job) };
 }
+
+const cronPositions: Record<string, number | undefined> = {
+  "dagster.schedule": 0,
+  "dagster.ScheduleDefinition": 1,
+};
 
 export function scheduleOf({
   name,
@@ -159,9 +166,10 @@ export function scheduleOf({
   at,
   call,
   targets,
+  cron: derived,
 }: Instigator & { name: string }): Schedule {
-  const cron = given(call, "cron_schedule", call.name === "dagster.schedule" ? 0 : undefined);
-  const single = stringOf(cron);
+  const cron = given(call, "cron_schedule", cronPositions[call.name]);
+  const single = derived ?? stringOf(cron);
   return {
     name,
     description,

@@ -9,6 +9,7 @@ import {
   type Model,
   type Value,
 } from "../evaluator/values.ts";
+import { partitionSetGetter, pipelineTarget } from "../solids/schedules.ts";
 import type { AssetJob, Instigator } from "./model.ts";
 import { decorator, define, itemsGiven, made, nameFrom, returning, withGap } from "./modelling.ts";
 import { selectionOf } from "./selections.ts";
@@ -39,6 +40,8 @@ interface Form {
   /** Where `name` and `job` may be given by position. */
   namePosition?: number;
   jobPosition?: number;
+  /** Dagster 0.11 and 0.12 take `pipeline_name` here. */
+  pipelinePosition?: number;
   defaultName?: string;
 }
 
@@ -103,6 +106,7 @@ function newInstigator(
     name: nameFrom(call, fallback, form.namePosition),
     targets,
     assets,
+    pipeline: single ? undefined : pipelineTarget(call, form.pipelinePosition),
   });
 }
 
@@ -114,6 +118,7 @@ export const instigatorBehaviour: Behaviour<Instigator> = {
   types: ({ kind }) => [kind === "schedule" ? "ScheduleDefinition" : "SensorDefinition"],
   attribute(_, self, name, at) {
     if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
+    if (name === "get_partition_set") return partitionSetGetter(self, at);
     if (name === "job") return self.targets[0];
     return name === "with_attributes" ? returning(self, at) : undefined;
   },

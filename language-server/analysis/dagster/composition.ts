@@ -2,9 +2,10 @@
 import { callValue, invoke, newCall } from "../evaluator/calls.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { newClass } from "../evaluator/classes.ts";
-import { given, isWhole, namedEntries } from "../evaluator/read.ts";
+import { given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
 import { external, isOpaque, native, none, unknown, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Value } from "../evaluator/values.ts";
+import { usesSolidsApi } from "../solids/model.ts";
 import type { Assets, Invocation, Op, OpGraph, Output, Port } from "./model.ts";
 import { made, nameFrom } from "./modelling.ts";
 
@@ -17,20 +18,14 @@ interface Composition {
 
 const composing = new WeakMap<Evaluator, Composition>();
 
-export function composeGraph(run: Evaluator, call: Call, fn: FunctionValue | undefined): OpGraph {
-  const parameters = fn?.parameters.filter(({ node }) => node.form === "plain") ?? [];
-  const inputs: Port[] = parameters.map((parameter) => ({
-    name: parameter.name,
-    at: parameter.at,
-    parameter,
-  }));
-  const out = given(call, "out") ?? given(call, "outs");
-  const at = fn?.at ?? call.at;
-  const outputs =
-    out?.kind === "dict"
-      ? namedEntries(out).map(({ name, key }) => ({ name, at: key.at }))
-      : [{ name: "result", at }];
-  const portsKnown = !!fn && (!out || isWhole(out) || out.kind === "call");
+export type Ports = Pick<OpGraph, "inputs" | "outputs" | "portsKnown">;
+
+export function composeGraph(
+  run: Evaluator,
+  call: Call,
+  fn: FunctionValue | undefined,
+  { inputs, outputs, portsKnown } = graphPorts(call, fn),
+): OpGraph {
   const graph: OpGraph = {
     kind: "graph",
     ...made(call, fn),
@@ -68,6 +63,23 @@ export function composeGraph(run: Evaluator, call: Call, fn: FunctionValue | und
   return graph;
 }
 
+function graphPorts(call: Call, fn: FunctionValue | undefined): Ports {
+  const parameters = fn?.parameters.filter(({ node }) => node.form === "plain") ?? [];
+  const inputs: Port[] = parameters.map((parameter) => ({
+    name: parameter.name,
+    at: parameter.at,
+    parameter,
+  }));
+  const out = given(call, "out") ?? given(call, "outs");
+  const at = fn?.at ?? call.at;
+  const outputs =
+    out?.kind === "dict"
+      ? namedEntries(out).map(({ name, key }) => ({ name, at: key.at }))
+      : [{ name: "result", at }];
+  const portsKnown = !!fn && (!out || isWhole(out) || out.kind === "call");
+  return { inputs, outputs, portsKnown };
+}
+
 function mayInvokeOp({ result, callee, name }: Call): boolean {
   return !result && isOpaque(callee) && !/^(dagster|logging|datetime|os|builtins)\./.test(name);
 }
@@ -75,15 +87,17 @@ function mayInvokeOp({ result, callee, name }: Call): boolean {
 /** What the body returned for one of the graph's outputs. */
 export function returnedOutput(graph: OpGraph, name: string): Output | undefined {
   const value = graph.returned?.value;
-  const index = graph.outputs.findIndex((port) => port.name === name);
+  const parts = value?.kind === "instance" ? [...value.attributes.values()] : itemsOf(value);
+  // A composite solid matches a tuple's items to its outputs by name, and a graph by position.
+  const index = usesSolidsApi(graph)
+    ? parts.findIndex((part) => part.kind === "output" && part.name === name)
+    : graph.outputs.findIndex((port) => port.name === name);
   const picked =
     value?.kind === "dict"
       ? namedEntries(value).find((entry) => entry.name === name)?.value
-      : value?.kind === "tuple"
-        ? value.items[index]
-        : value?.kind === "instance"
-          ? [...value.attributes.values()][index]
-          : value;
+      : value?.kind === "tuple" || value?.kind === "instance"
+        ? parts[index]
+        : value;
   return picked?.kind === "output" ? picked : undefined;
 }
 

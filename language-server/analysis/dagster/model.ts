@@ -2,6 +2,7 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset, Partitioning } from "../../../common/model/graph.ts";
 import type { Call, FunctionValue, Parameter, Unknown, Value } from "../evaluator/values.ts";
+import type { Pipeline, PipelineTarget } from "../solids/model.ts";
 import type { Place } from "../syntax/source.ts";
 
 export type DagsterValue = Definition | Key | Selection | Output | Invocable;
@@ -104,6 +105,8 @@ export interface Assets extends Made {
 export interface Partitions extends Made {
   kind: "partitions";
   form: Partitioning["kind"];
+  /** For a partition set of Dagster 0.11 or 0.12. */
+  set?: { name: string | undefined; pipeline: PipelineTarget | undefined };
 }
 
 export interface Port {
@@ -179,7 +182,7 @@ export interface Output {
   at: Place;
 }
 
-/** From `@job` or `to_job`. */
+/** From `@job`, `to_job` or `@pipeline`. */
 export interface OpJob extends Made {
   kind: "job";
   name: string | undefined;
@@ -187,6 +190,7 @@ export interface OpJob extends Made {
   partitions?: Value;
   /** Each dict that `with_top_level_resources` has given it. */
   boundResources?: Value[];
+  pipeline?: Pipeline;
 }
 
 export interface AssetJob extends Made {
@@ -203,6 +207,10 @@ export interface Instigator extends Made {
   targets: Value[];
   /** Assets given as `target=`, which join the code location. */
   assets: Value[];
+  pipeline?: PipelineTarget;
+  /** A schedule that is made from a partition set has these two. */
+  partitionSet?: Partitions;
+  cron?: string;
 }
 
 /** From `@resource` or `@io_manager`. A Pythonic resource is an instance, or a library's call. */

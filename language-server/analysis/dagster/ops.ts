@@ -104,6 +104,13 @@ function newJob(run: Evaluator, call: Call, fn: FunctionValue | undefined, graph
 export const makeResource: Decorate = (run, call, fn) =>
   define(run, { kind: "resource", ...made(call, fn) });
 
+/** A hook may decorate a job or an op, which stays the same for all that is modelled of it. */
+export const makeHook: Decorate = (_, { at }) =>
+  native((_, use) => {
+    const target = use.args[0]?.value;
+    return target && ["job", "op", "graph", "invocable"].includes(target.kind) ? target : use;
+  }, at);
+
 function configure(
   run: Evaluator,
   target: Value,

@@ -13,6 +13,7 @@ import {
   stringsOf,
 } from "../evaluator/read.ts";
 import { native, none, type Model, type Value } from "../evaluator/values.ts";
+import { scheduleFactory } from "../solids/schedules.ts";
 import type { Partitions } from "./model.ts";
 import { decorator, define, made } from "./modelling.ts";
 
@@ -44,6 +45,7 @@ export const partitionsBehaviour: Behaviour<Partitions> = {
   ],
   attribute(_, self, name, at) {
     if (name === "partitions_def") return self;
+    if (name === "create_schedule_definition") return scheduleFactory(self, at);
     if (name === "name" && self.form === "dynamic") return given(self.call, "name") ?? none(at);
     const keys =
       name === "get_partition_keys" && self.form === "static"
@@ -63,7 +65,8 @@ export function describePartitions(value: Value): Partitioning {
 // More keys than this are given as a count.
 const maxListedKeys = 4;
 
-function summaryOf({ form, call }: Partitions): string {
+function summaryOf({ form, call, set }: Partitions): string {
+  if (set && form === "static") return ["partition set", set.name].filter(Boolean).join(" ");
   if (form === "static") {
     const keys = given(call, "partition_keys", 0);
     if (!isWhole(keys)) return "static";
@@ -80,8 +83,8 @@ function summaryOf({ form, call }: Partitions): string {
         .map(({ name }) => name)
         .join(" × ") || "multi"
     );
-  const start = dateOf(given(call, form === "time" ? "start" : "start_date", 0));
-  const zone = given(call, "timezone");
+  const start = dateOf(given(call, form === "time" ? "start" : "start_date", set ? 1 : 0));
+  const zone = given(call, set ? "execution_timezone" : "timezone");
   const period =
     form === "time" ? (stringOf(given(call, "cron_schedule")) ?? "time windows") : form;
   const zoneName = zone ? stringOf(zone) : "UTC";

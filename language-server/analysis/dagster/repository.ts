@@ -10,6 +10,7 @@ import type {
   Instigator,
   Key,
   OpJob,
+  Partitions,
   ProvidedResource,
   Spec,
 } from "./model.ts";
@@ -53,4 +54,6 @@ export interface ResolvedJob {
   assets?: AssetKey[];
   /** The keys that its selection names outright. */
   named: Key[];
+  /** Those that name this pipeline. */
+  partitionSets?: Partitions[];
 }

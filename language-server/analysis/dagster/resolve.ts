@@ -3,8 +3,17 @@ import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { isOpaque, unknownFrom, type Unknown, type Value } from "../evaluator/values.ts";
 import { baseName } from "../../../common/project/paths.ts";
 import { addTo } from "../multimap.ts";
+import type { PipelineTarget } from "../solids/model.ts";
 import { groupOf } from "./assets.ts";
-import type { AssetJob, Assets, Definitions, OpJob, Spec } from "./model.ts";
+import type {
+  AssetJob,
+  Assets,
+  Definitions,
+  Instigator,
+  OpJob,
+  Partitions,
+  Spec,
+} from "./model.ts";
 import type { Repository, ResolvedAsset, ResolvedDependency } from "./repository.ts";
 import { namedKeys, selector } from "./select.ts";
 
@@ -24,6 +33,7 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
   };
   const jobs: (OpJob | AssetJob)[] = [];
   const members = new Set(definitions.members);
+  const partitionSets = new Set<Partitions>();
   for (const member of members) {
     if (member.kind === "spec") addAsset(repository, member, undefined);
     else if (member.kind === "assets") addAssets(repository, member);
@@ -37,8 +47,10 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
         name: member.name,
         graph: member,
       });
+    else if (member.kind === "partitions") partitionSets.add(member);
     else if (member.kind === "schedule" || member.kind === "sensor") {
-      repository.instigators.push(member);
+      repository.instigators.push(withPipeline(member, definitions));
+      if (member.partitionSet) partitionSets.add(member.partitionSet);
       for (const job of member.targets) members.add(job);
     } else if (isOpaque(member) || member.kind === "instance") addGap(repository, member);
   }
@@ -55,7 +67,10 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
   const isExecutable = (key: AssetKey): boolean =>
     !!repository.assetsByKey.get(key)?.some(({ definition }) => definition);
   repository.jobs = jobs.map((definition) => {
-    if (definition.kind === "job") return { definition, named: [] };
+    if (definition.kind === "job") {
+      const own = [...partitionSets].filter(({ set }) => isTarget(definition, set?.pipeline));
+      return { definition, named: [], partitionSets: own };
+    }
     const { query } = definition.selection;
     const selected = select(query);
     return {
@@ -65,6 +80,17 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
     };
   });
   return repository;
+}
+
+function withPipeline(instigator: Instigator, { members }: Definitions): Instigator {
+  const { pipeline } = instigator;
+  return pipeline
+    ? { ...instigator, targets: members.filter((member) => isTarget(member, pipeline)) }
+    : instigator;
+}
+
+function isTarget(job: Value, target: PipelineTarget | undefined): boolean {
+  return job.kind === "job" && job.name !== undefined && job.name === target?.name;
 }
 
 function addAssets(repository: Repository, definition: Assets): void {

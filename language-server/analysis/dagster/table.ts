@@ -3,6 +3,7 @@ import type { Behaviours } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
 import type { Model } from "../evaluator/values.ts";
 import { firstArgument, within, type Models } from "../python/models.ts";
+import { solidsCallables } from "../solids/table.ts";
 import { assetsBehaviour, assetsFromNode, multiAsset, singleAsset } from "./assets.ts";
 import {
   assetJobBehaviour,
@@ -33,6 +34,7 @@ import {
   invocableBehaviour,
   jobBehaviour,
   makeGraph,
+  makeHook,
   makeJob,
   makeOp,
   makeResource,
@@ -116,18 +118,25 @@ const core: Models = {
   io_manager: decorator(makeResource),
   input_manager: decorator(makeResource),
   configured,
+  success_hook: decorator(makeHook),
+  failure_hook: decorator(makeHook),
 
   define_asset_job: makeAssetJob,
   ...within("AssetSelection", selectionConstructors),
 
-  schedule: instigatorDecorator({ kind: "schedule" }),
-  ScheduleDefinition: instigatorConstructor({ kind: "schedule", namePosition: 0 }),
+  schedule: instigatorDecorator({ kind: "schedule", pipelinePosition: 1 }),
+  ScheduleDefinition: instigatorConstructor({
+    kind: "schedule",
+    namePosition: 0,
+    pipelinePosition: 2,
+  }),
   build_schedule_from_partitioned_job: instigatorConstructor({
     kind: "schedule",
     jobPosition: 0,
     namePosition: 2,
   }),
-  sensor: sensorDecorator,
+  sensor: instigatorDecorator({ kind: "sensor", pipelinePosition: 0 }),
+  pipeline_failure_sensor: sensorDecorator,
   asset_sensor: sensorDecorator,
   multi_asset_sensor: sensorDecorator,
   run_status_sensor: sensorDecorator,
@@ -152,7 +161,10 @@ const core: Models = {
   load_from_defs_folder: loadFromDefsFolder,
 };
 
-export const dagsterCallables: Models = { ...within("dagster", core), ...integrations };
+export const dagsterCallables: Models = {
+  ...within("dagster", { ...core, ...solidsCallables }),
+  ...integrations,
+};
 
 export const dagsterBehaviours: Behaviours = {
   key: keyBehaviour,

@@ -6,12 +6,15 @@ import type { Invocation, OpGraph, Output } from "./model.ts";
 
 export interface Wiring {
   /** An op inside a nested graph is named `graph.op`. */
-  ops: { name: string; node: Invocation }[];
+  ops: { name: string; node: Invocation; feeds: Feed[] }[];
   edges: OpEdge[];
   gap?: Unknown;
 }
 
-type Origin = Omit<OpEdge, "to">;
+type Origin = Omit<OpEdge, "to"> & { output: string };
+
+/** One output that goes into one of an op's inputs. */
+export type Feed = Origin & { input: string };
 
 // Graphs that each invoke the one before twice double at every level.
 const maxOps = 20_000;
@@ -27,7 +30,7 @@ export function wiringOf(top: OpGraph): Wiring {
         const origins = output.node ? producerOf(output, prefix) : outside(output.name);
         const flow =
           output.flow === "mapped" ? "map" : output.flow === "collected" ? "collect" : undefined;
-        return origins.map((origin) => ({ from: origin.from, flow: flow ?? origin.flow }));
+        return origins.map((origin) => ({ ...origin, flow: flow ?? origin.flow }));
       });
 
     for (const node of graph.nodes) {
@@ -37,10 +40,11 @@ export function wiringOf(top: OpGraph): Wiring {
         visit(node.definition, `${name}.`, (input) => originsOf(node.inputs.get(input)?.value));
         continue;
       }
-      wiring.ops.push({ name, node });
-      for (const { from, flow } of [...node.inputs.values()].flatMap(({ value }) =>
-        originsOf(value),
-      )) {
+      const feeds = [...node.inputs].flatMap(([input, { value }]) =>
+        originsOf(value).map((origin) => ({ ...origin, input })),
+      );
+      wiring.ops.push({ name, node, feeds });
+      for (const { from, flow } of feeds) {
         const id = `${from} ${name}`;
         if (!seen.has(id)) wiring.edges.push({ from, to: name, flow });
         seen.add(id);
@@ -57,7 +61,8 @@ function outputsIn(value: Value | undefined): Output[] {
 
 function producerOf({ node, name }: Output, prefix: string): Origin[] {
   if (!node) return [];
-  if (node.definition.kind !== "graph") return [{ from: prefix + node.name, flow: "plain" }];
+  if (node.definition.kind !== "graph")
+    return [{ from: prefix + node.name, output: name, flow: "plain" }];
   const inner = returnedOutput(node.definition, name);
   return inner ? producerOf(inner, `${prefix}${node.name}.`) : [];
 }

@@ -5,18 +5,25 @@ import type { Definition, Instigator } from "../../analysis/dagster/model.ts";
 import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { wiringOf } from "../../analysis/dagster/wiring.ts";
 import { scheduleOf } from "../../analysis/graph.ts";
+import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import { triggerActions } from "../automation/lenses.ts";
 import { describeSchedule } from "../cron.ts";
 import { plural } from "../statuses.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
+import { pipelineActions, runAlone, usualMode } from "./pipelines.ts";
 
 // A factory's jobs, or the jobs that share an op, would not fit on one line.
 const maxJobsInRow = 3;
 
-const runOf = ({ location }: LensContext, name: string, ops?: string[]): RunSpec => ({
+const runOf = ({ analysis, location }: LensContext, name: string, ops?: string[]): RunSpec => ({
   location,
-  selection: { kind: "job", name, ops },
+  selection: { kind: "job", name, ops, mode: modeOf(analysis.repository.jobs, name) },
 });
+
+function modeOf(jobs: ResolvedJob[], name: string): string | undefined {
+  const job = jobs.find(({ definition }) => definition.name === name)?.definition;
+  return job?.kind === "job" ? usualMode(job) : undefined;
+}
 
 export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] {
   const names = jobs.flatMap(({ definition }) => definition.name ?? []);
@@ -26,13 +33,19 @@ export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] 
   const run = runOf(context, name);
   const partitioned = ({ assetsByKey } = context.analysis.repository): boolean =>
     !!job.definition.partitions ||
+    !!job.partitionSets?.length ||
     !!job.assets?.some((key) => assetsByKey.get(key)?.[0]?.spec.partitions);
+  const pipeline = job.definition.kind === "job" ? job.definition.pipeline : undefined;
+  // A partition set brings its own mode.
+  const partitionRun: RunSpec = { ...run, selection: { kind: "job", name } };
   return [
-    action(title("Run job", "play"), "daglens.launch", run),
+    ...(pipeline
+      ? pipelineActions(context, name, pipeline)
+      : [action(title("Run job", "play"), "daglens.launch", run)]),
     ...(partitioned()
       ? [
-          action("Other partition…", "daglens.launchPartition", run),
-          action("Partitions", "daglens.showPartitions", run),
+          action("Other partition…", "daglens.launchPartition", partitionRun),
+          action("Partitions", "daglens.showPartitions", partitionRun),
         ]
       : []),
     action("With config…", "daglens.launchForm", run),
@@ -82,6 +95,9 @@ export function opActions(context: LensContext, file: string): Map<Definition, A
       const [first] = runs;
       const rest = first
         ? [
+            ...(op.kind === "op" && usesSolidsApi(op)
+              ? runAlone(context, op, modeOf(context.analysis.repository.jobs, first.job))
+              : []),
             action("Debug", "daglens.debug", first.run),
             action("Graph", "daglens.showJob", { location: context.location, job: first.job }),
           ]

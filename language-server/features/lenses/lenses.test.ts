@@ -102,3 +102,27 @@ test("a hover has the description, partitions, neighbours and last result", asyn
     ),
   ]);
 });
+
+test("a pipeline's row offers its modes and presets, and a solid's a run alone", async () => {
+  const pipeline =
+    '@dg.pipeline(mode_defs=[dg.ModeDefinition("dev"), dg.ModeDefinition("prod")], preset_defs=[dg.PresetDefinition("full", mode="prod")])';
+  const source = `
+    @dg.solid
+    def fetch(): ...
+    ${pipeline}
+    def load(): fetch()
+  `;
+  expect(await rows(source)).toEqual({
+    [pipeline]: "Run in dev | Run in prod | Preset full | With config… | Debug | Graph",
+    "@dg.solid": "Run load up to here | Run alone… | Debug | Graph",
+  });
+  const lenses = lensesIn(await workspaceOf(filesOf(source)), statuses, {}, file);
+  const selectionOf = (text: string) =>
+    lenses.find(({ command }) => command!.title.endsWith(text))!.command!.arguments![0].selection;
+  expect(["Run in prod", "Preset full", "up to here", "Run alone…"].map(selectionOf)).toEqual([
+    { kind: "job", name: "load", mode: "prod" },
+    { kind: "job", name: "load", preset: "full" },
+    { kind: "job", name: "load", mode: "dev", ops: ["*fetch"] },
+    { kind: "job", name: "fetch", mode: "dev" },
+  ]);
+});

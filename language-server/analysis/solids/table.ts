@@ -1,0 +1,21 @@
+/** The callables of Dagster 0.11 and 0.12 that later versions do not have. */
+import { decorator } from "../dagster/modelling.ts";
+import { makeResource } from "../dagster/ops.ts";
+import type { Models } from "../python/models.ts";
+import { makeSolidInvocation } from "./dependencies.ts";
+import { constructPipeline, makePipeline } from "./pipelines.ts";
+import { makePartitionSet, periodicSchedule, periods } from "./schedules.ts";
+import { constructSolid, makeComposite, makeLambdaSolid, makeSolid } from "./solids.ts";
+
+export const solidsCallables: Models = {
+  solid: decorator(makeSolid),
+  lambda_solid: decorator(makeLambdaSolid),
+  composite_solid: decorator(makeComposite),
+  pipeline: decorator(makePipeline),
+  SolidDefinition: constructSolid,
+  PipelineDefinition: constructPipeline,
+  SolidInvocation: makeSolidInvocation,
+  root_input_manager: decorator(makeResource),
+  PartitionSetDefinition: makePartitionSet,
+  ...Object.fromEntries(periods.map((period) => [`${period}_schedule`, periodicSchedule(period)])),
+};
