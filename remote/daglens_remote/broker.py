@@ -11,10 +11,10 @@ from typing import Any, Generator, NamedTuple
 
 import amqp
 import kombu
-import kombu.pidbox
 
 # Kombu would import this on first use, which is in every step instead of once before them all.
-import kombu.transport.pyamqp
+import kombu.transport.pyamqp  # pyright: ignore[reportUnusedImport]
+from kombu.pidbox import Mailbox
 
 from daglens_remote.errors import RemoteError
 
@@ -128,7 +128,7 @@ class Broker:
 
     def revoke(self, task_id: str) -> None:
         """Only the workers that are up hear this."""
-        mailbox = messaging.pidbox.Mailbox("celery", type="fanout", serializer="json")
+        mailbox: Any = Mailbox("celery", type="fanout", serializer="json")
         mailbox(self.connection).abcast("revoke", {"task_id": task_id, "terminate": True})
 
     def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:

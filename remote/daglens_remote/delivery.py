@@ -10,7 +10,7 @@ import contextlib
 import time
 import uuid
 from dataclasses import dataclass, field
-from typing import Any, Generator, Iterator, Mapping, Sequence, Union
+from typing import Any, Generator, Iterator, Mapping, Sequence, Union, cast
 
 from daglens_remote.broker import REPLY_PREFIX, Broker, Depth, Unreachable, messaging
 from daglens_remote.errors import RemoteError
@@ -153,7 +153,7 @@ class Delivery:
                 pause = min(pause * 2, MAX_SURVEY_SECONDS)
                 next_survey = time.monotonic() + pause
             state = self._next_state()
-            yield state and self._read(state)
+            yield self._read(state) if state else None
 
     def _survey(self) -> Iterator[Update]:
         self.broker.mark(self.reply_queue)
@@ -173,7 +173,7 @@ class Delivery:
     def _read(self, state: dict[str, Any]) -> Update:
         status = state["status"]
         result: Any = state.get("result")
-        details: Any = result if isinstance(result, dict) else {}
+        details = object_or_empty(result)
         self.ended = status in ("SUCCESS", "FAILURE", "REVOKED")
         if status == "SUCCESS":
             return Finished(result)
@@ -207,6 +207,10 @@ class StoredState:
             state["result"] = self._backend.prepare_exception(state["result"])
         seen, self._last = self._last, (state["status"], state["result"])
         return None if state["status"] == "PENDING" or seen == self._last else state
+
+
+def object_or_empty(value: Any) -> dict[str, Any]:
+    return cast("dict[str, Any]", value) if isinstance(value, dict) else {}
 
 
 def describe_failure(error: dict[str, Any], traceback: str | None = None) -> str:

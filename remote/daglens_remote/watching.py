@@ -8,7 +8,7 @@ import sys
 from typing import Any
 
 from daglens_remote.broker import Depth
-from daglens_remote.delivery import Offline, Started, Update
+from daglens_remote.delivery import Offline, Started, Update, object_or_empty
 from daglens_remote.errors import without_passwords
 
 LEVELS = ("debug", "info", "warning", "error", "critical")
@@ -54,8 +54,7 @@ class Watcher:
             getattr(self._log, str(level))(str(report["log"]))
             return
         message = str(report["message"]) if report.get("message") else None
-        given: Any = report.get("metadata")
-        metadata: Any = given if isinstance(given, dict) else {}
+        metadata = object_or_empty(report.get("metadata"))
         self.metadata.update(metadata)
         news = message if message != self._message else None
         self._message = message or self._message

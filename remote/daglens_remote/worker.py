@@ -9,9 +9,9 @@ import time
 from typing import Any, ClassVar, Generator
 
 import celery
-import celery.backends.rpc
-import celery.states
-from celery.exceptions import Ignore, SoftTimeLimitExceeded
+from celery.backends import rpc
+from celery.exceptions import Ignore, OperationalError, SoftTimeLimitExceeded
+from celery.states import READY_STATES
 
 from daglens_remote.broker import Unreachable, broker_at
 from daglens_remote.errors import RemoteError
@@ -20,7 +20,9 @@ RABBITMQ_CONSUMER_TIMEOUT = 30 * 60
 # A loop may report on every turn, and each report is a trip to the broker.
 MIN_PROGRESS_SECONDS = 0.2
 
+# Celery has no type annotations.
 _celery: Any = celery
+_rpc: Any = rpc
 
 
 def create_app(
@@ -83,19 +85,19 @@ def report(**fields: Any) -> None:
         task.update_state(state="PROGRESS", meta=fields)
 
 
-class Replies(_celery.backends.rpc.RPCBackend):
+class Replies(_rpc.RPCBackend):
     """`rpc://`, but a task never fails because the broker is away: its result waits."""
 
     retry_policy: ClassVar[dict[str, int]] = {"max_retries": 1, "interval_start": 0}
 
     def store_result(self, task_id: str, result: Any, state: str, *args: Any, **kwargs: Any) -> Any:
-        stock = _celery.backends.rpc.RPCBackend.store_result
+        stock = _rpc.RPCBackend.store_result
         while True:
             try:
                 with signals_held():
                     return stock(self, task_id, result, state, *args, **kwargs)
-            except _celery.exceptions.OperationalError:
-                if state not in _celery.states.READY_STATES:
+            except OperationalError:
+                if state not in READY_STATES:
                     return result
                 time.sleep(1)
 

@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const startTimeoutMs = 180_000;
 
+let workersStarted = 0;
+
 export class Service {
   /** Both streams so far. */
   output = "";
@@ -57,7 +59,9 @@ export function celeryWorker(
   options: Pick<SpawnOptions, "cwd" | "env">,
 ): Promise<Service> {
   const lean = ["--without-mingle", "--without-gossip", "--without-heartbeat"];
-  const flags = ["-Q", queue, "-n", `${queue}@%h`, "-c", `${concurrency}`, "-l", "info", ...lean];
+  // Two workers of one name cannot be on a broker at once, and a killed one's name lingers.
+  const name = `${queue}@worker${++workersStarted}`;
+  const flags = ["-Q", queue, "-n", name, "-c", `${concurrency}`, "-l", "info", ...lean];
   const args = ["-m", "celery", "-A", app, "worker", ...flags];
   return new Service(python, args, options).waitFor(/ ready\./);
 }

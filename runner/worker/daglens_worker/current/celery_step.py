@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from typing import Any
+from typing import Any, cast
 
 from dagster._core.execution.retries import RetryMode
 from dagster._grpc.types import ExecuteStepArgs
 from dagster._serdes import pack_value
+from dagster_celery.executor import CeleryExecutor
 
 from daglens_worker import steps
 from daglens_worker.channel import Json, present
@@ -33,12 +34,10 @@ REPLY_PATIENCE_SECONDS = 120
 
 
 def send_step(built: Planned, job: Any, run: Any, key: str, state: Any, retries: bool) -> Json:
-    from dagster_celery.executor import CeleryExecutor
-
     settings: Json = built.resolved_config.execution.execution_engine_config
     given = {name: settings.get(name) for name in ("broker", "backend", "config_source")}
-    executor: Any = CeleryExecutor(RetryMode.DEFERRED, **given)
-    celery_settings: Json = vars(executor.config_source)
+    executor = cast(Any, CeleryExecutor(RetryMode.DEFERRED, **given))
+    celery_settings: Json = executor.config_source.__dict__
 
     arguments = ExecuteStepArgs(
         job_origin=job.get_python_origin(),
