@@ -1,14 +1,10 @@
 /** Carries one backfill through: launches the runs that its queue readies, and records their ends. */
-import type { AssetKey } from "../../common/model/asset-key.ts";
 import {
   backfillTag,
   type BackfillState,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
 import type { Subject } from "../../common/model/partitions.ts";
-import { errorHeadline } from "../../common/model/python-error.ts";
-import type { RunDetails, RunId } from "../../common/model/run.ts";
-import type { Step } from "../../common/model/step.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { partitionedJob, trackOf } from "../partitions/subjects.ts";
@@ -17,6 +13,7 @@ import type { Launcher } from "../runs/launcher.ts";
 import type { Run } from "../runs/run.ts";
 import type { History } from "../store/history.ts";
 import type { BackfillRecord, Progress } from "./backfill-table.ts";
+import { endingOf, resumePoint, type Ending } from "./endings.ts";
 import { assetsOf, type BackfillPlan, type PlannedRun } from "./plan.ts";
 import { RunQueue } from "./queue.ts";
 import { QueuedCells } from "./queued-cells.ts";
@@ -28,9 +25,6 @@ export interface BackfillParts {
   runtime: Runtime;
   announce(summary: BackfillSummary): void;
 }
-
-/** How a run ended, with the assets that it did not deliver. */
-type Ending = Progress & { spoiled: AssetKey[] };
 
 export class Backfill {
   /** Settles when the backfill's last state is recorded. */
@@ -122,16 +116,14 @@ export class Backfill {
     const assets = assetsOf(this.plan, planned);
     const earlier = this.plan.progress[number]?.run;
     const past = earlier && launcher.details(earlier);
-    if (past && didEverything(past)) return { state: "succeeded", spoiled: [] };
+    const from = past && resumePoint(past);
+    if (past && !from) return { state: "succeeded", spoiled: [] };
 
     const spec = runSpecOf(this.record.spec, assets, planned.partitions);
     const run = await launcher.launch({
       runtime,
       spec: { ...spec, tags: { ...spec.tags, [backfillTag]: this.record.id } },
-      parent: past && {
-        run: past.summary.id,
-        from: { kind: past.resumable ? "failure" : "start" },
-      },
+      parent: past && from && { run: past.summary.id, from },
     });
     this.live.add(run);
     if (this.record.state === "canceling") run.cancel();
@@ -144,8 +136,8 @@ export class Backfill {
   private setProgress(numbers: number[], progress: Progress): void {
     if (numbers.length === 0) return;
     this.parts.history.backfills.setProgress(this.record.id, numbers, progress);
-    for (const run of numbers.flatMap((number) => this.plan.runs[number] ?? []))
-      this.queued.remove(run);
+    const runs = numbers.flatMap((number) => this.plan.runs[number] ?? []);
+    for (const run of runs) this.queued.remove(run);
     this.parts.announce(this.summary);
   }
 
@@ -180,32 +172,4 @@ export class Backfill {
       ...(catalogue.asset(asset)?.checks.map((check) => ({ asset, check })) ?? []),
     ]);
   }
-}
-
-function isDone({ state }: Step): boolean {
-  return state === "succeeded" || state === "skipped";
-}
-
-/** A runner may be killed after a run's last step, and before it records the run's end. */
-function didEverything({ summary, steps }: RunDetails): boolean {
-  return summary.state === "succeeded" || (steps.length > 0 && steps.every(isDone));
-}
-
-function endingOf({ summary, steps, error }: RunDetails, assets: AssetKey[]): Ending {
-  const run: RunId = summary.id;
-  if (summary.state === "succeeded") return { state: "succeeded", run, spoiled: [] };
-  const undone = steps.filter((step) => !isDone(step));
-  const spoiled = undone.flatMap((step) => [
-    ...step.assets,
-    ...step.checks.map(({ asset }) => asset),
-  ]);
-  const failed = steps.find(({ state }) => state === "failed");
-  return {
-    state: summary.state === "canceled" ? "canceled" : "failed",
-    run,
-    cause: failed?.error
-      ? `${failed.key}: ${errorHeadline(failed.error)}`
-      : error && errorHeadline(error),
-    spoiled: undone.length > 0 ? spoiled : assets,
-  };
 }

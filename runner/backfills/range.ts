@@ -1,7 +1,7 @@
 /** Which partitions of each part a range means, when the parts are partitioned differently. */
 import type { KeyRange } from "../../common/model/partitions.ts";
 import { refusal } from "../problem-error.ts";
-import type { Edge, Part } from "./parts.ts";
+import type { Part } from "./parts.ts";
 
 export interface Reach {
   keys: Map<Part, Set<string>>;
@@ -25,41 +25,49 @@ export async function reachOf(parts: Part[], range: Partial<KeyRange>): Promise<
     if (!keys) throw unknownKey(first, range);
     for (const part of left.filter(({ set }) => set === anchor.set)) {
       reach.keys.set(part, new Set(keys));
-      reach.named.add(part);
+      // "Everything" names no week in particular, so a week still depends on having its days.
+      const follows = isOpen && part.edges.some(({ kind }) => kind === "mapped");
+      if (!follows) reach.named.add(part);
     }
-    await spread(parts, reach.keys, isOpen);
+    if (!isOpen) await spread(parts, reach.keys);
   }
 }
 
 /** Downstream comes first, so that a part gets what was asked for before what a child needs. */
-async function spread(parts: Part[], reached: Reach["keys"], isOpen: boolean): Promise<void> {
-  const carries = (edge: Edge): boolean => edge.parent.set !== undefined;
+async function spread(parts: Part[], reached: Reach["keys"]): Promise<void> {
   for (let size = -1; size !== reached.size;) {
     size = reached.size;
     for (const part of parts.filter((part) => !reached.has(part))) {
-      const edges = part.edges.filter((edge) => carries(edge) && reached.has(edge.parent));
-      if (edges.length === 0) continue;
-      const exact = edges.filter(({ kind }) => kind !== "all");
-      const found = exact.map(async (edge) => {
-        const keys = [...(reached.get(edge.parent) ?? [])];
-        return edge.kind === "mapped" ? edge.mapping.downstream(keys) : keys;
-      });
-      const keys =
-        isOpen || exact.length === 0 ? part.keys.keys : (await Promise.all(found)).flat();
-      reached.set(part, new Set(keys));
+      const keys = await readersOf(part, reached);
+      if (keys) reached.set(part, new Set(keys));
     }
-    const needed = new Map<Part, Set<string>>();
-    for (const [part, keys] of reached) {
-      for (const edge of part.edges.filter(
-        ({ parent, kind }) => kind !== "all" && !reached.has(parent),
-      )) {
-        const reads =
-          edge.kind === "mapped" ? (await edge.mapping.upstream([...keys])).flat() : keys;
-        needed.set(edge.parent, new Set([...(needed.get(edge.parent) ?? []), ...reads]));
-      }
-    }
-    for (const [part, keys] of needed) reached.set(part, isOpen ? new Set(part.keys.keys) : keys);
+    for (const [parent, keys] of await inputsOf(reached)) reached.set(parent, new Set(keys));
   }
+}
+
+/** The part's keys that read what is reached. Undefined if no partitioned parent of it is. */
+async function readersOf(part: Part, reached: Reach["keys"]): Promise<string[] | undefined> {
+  const edges = part.edges.filter(({ parent }) => parent.set !== undefined && reached.has(parent));
+  const exact = edges.filter(({ kind }) => kind !== "all");
+  if (exact.length === 0) return edges.length > 0 ? part.keys.keys : undefined;
+  const found = exact.map(async (edge) => {
+    const keys = [...(reached.get(edge.parent) ?? [])];
+    return edge.kind === "mapped" ? edge.mapping.downstream(keys) : keys;
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** The keys that the reached parts read of parents that are not reached yet. */
+async function inputsOf(reached: Reach["keys"]): Promise<Map<Part, string[]>> {
+  const inputs = new Map<Part, string[]>();
+  for (const [part, keys] of reached) {
+    for (const edge of part.edges) {
+      if (edge.kind === "all" || reached.has(edge.parent)) continue;
+      const reads = edge.kind === "mapped" ? (await edge.mapping.upstream([...keys])).flat() : keys;
+      inputs.set(edge.parent, [...(inputs.get(edge.parent) ?? []), ...reads]);
+    }
+  }
+  return inputs;
 }
 
 /** Undefined if an end is not a key. With two dimensions, the ends may be values of either one. */

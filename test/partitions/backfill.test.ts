@@ -105,13 +105,18 @@ describe("order", () => {
 
   test("a blocking check that fails marks its partitions, and holds the rollup", async () => {
     set("unsound");
-    expect((await partitions.backfill("checked,report")).runs).toEqual({ failed: 1, blocked: 1 });
+    const { id, runs } = await partitions.backfill("checked,report");
+    expect(runs).toEqual({ failed: 1, blocked: 1 });
     expect(project.notes()).toEqual(["checked-2024-01-01-2024-01-03"]);
     expect(await partitions.matrix("checked,report")).toEqual({
       checked: "!!!",
       is_sound: "xxx",
       report: ".",
     });
+
+    lift();
+    await partitions.resume(id);
+    expect(project.notes()).toEqual(["checked-2024-01-01-2024-01-03", "report"]);
   });
 });
 
