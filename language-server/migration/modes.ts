@@ -73,7 +73,12 @@ export function readPreset(project: Project, file: PythonFile, item: Expression)
     const keywords = (): string[] => {
       if (variable) return [`**${file.draft.original(item)}`];
       const text = given.text(source);
-      const config = text && (reader ? `${file.spell(reader)}(${text})` : text);
+      let config = text && (reader ? `${file.spell(reader)}(${text})` : text);
+      // With an op selection, Dagster drops a job's plain config, but keeps a mapping.
+      if (config && given.get("solid_selection")) {
+        const mapping = [`lambda _: ${config}`, "config_schema={}"];
+        config = exploded(`${file.spell("ConfigMapping")}(`, mapping, ")", "");
+      }
       return [
         ...(config ? [`config=${config}`] : []),
         ...given.moved("solid_selection", "op_selection"),

@@ -34,6 +34,11 @@ export async function prepare(host: Worker, graph: Graph, request: RunSpec): Pro
       target = await host.call("select", { selection, partition: target.partition });
     }
   }
+  // In Dagster 0.11 an asset is built by part of a pipeline, and the run counts for that.
+  if (selection.kind === "assets" && target.mode) {
+    const { job: name, repository, ops, mode, partitionSet } = target;
+    selection = { kind: "job", name, repository, ops, mode, partitionSet };
+  }
 
   const plan = await planWithValidConfig(host, target, request);
   const nested = nestedFanOut(plan.steps);

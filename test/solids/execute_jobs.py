@@ -5,6 +5,7 @@ command gets a fork of this process.
 """
 
 import json
+import multiprocessing
 import os
 import sys
 import tempfile
@@ -42,6 +43,10 @@ def take_runs(instance):
 
 
 if __name__ == "__main__":
+    # The same goes for the steps of the multiprocess executor.
+    forking = multiprocessing.get_context("forkserver")
+    forking.set_forkserver_preload(["dagster._cli.job", "dagster._core.executor.multiprocess"])
+    multiprocessing.get_context = lambda *_: forking
     with dg.DagsterInstance.get() as instance:
         for line in sys.stdin:
             result = execute(*json.loads(line))

@@ -35,7 +35,9 @@ def describe_executor(pipeline: Any, resolved_config: Any, config: Json) -> Json
 
 
 def keeps_outputs_in_memory(pipeline: Any, mode: Any, resolved_config: Any) -> bool:
-    keys = {o.io_manager_key for solid in pipeline.all_solid_defs for o in solid.output_defs}
+    keys = {
+        o.io_manager_key for solid in pipeline._all_node_defs.values() for o in solid.output_defs
+    }
     # Intermediate storage, the older way to store outputs, stands in for the default IO manager.
     if resolved_config.intermediate_storage_def_for_mode(mode).is_persistent:
         keys.discard("io_manager")
