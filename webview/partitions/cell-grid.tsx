@@ -96,13 +96,14 @@ export function CellGrid(props: GridProps): ReactNode {
     moveTo(place);
     props.onSweep(anchor, place, false);
   };
-  const endSweep = (): void => {
-    if (anchor && !isSame(anchor, cursor)) props.onSweep(anchor, cursor, true);
+  const endSweep = (end: Place): void => {
+    if (anchor && !isSame(anchor, end)) props.onSweep(anchor, end, true);
     setAnchor(undefined);
   };
-  const onPointerUp = (): void => {
-    if (anchor && isSame(anchor, cursor)) props.onOpen(cursor);
-    endSweep();
+  // After a quick drag, the last move may not have been drawn, so the cursor is not to be trusted.
+  const onPointerUp = (event: PointerEvent): void => {
+    if (anchor && isSame(anchor, placeOf(event))) props.onOpen(anchor);
+    endSweep(placeOf(event));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = moves[event.key];
@@ -151,7 +152,7 @@ export function CellGrid(props: GridProps): ReactNode {
         setScroll({ left: currentTarget.scrollLeft, top: currentTarget.scrollTop })
       }
       onKeyDown={onKeyDown}
-      onKeyUp={({ key }) => key === "Shift" && endSweep()}
+      onKeyUp={({ key }) => key === "Shift" && endSweep(cursor)}
     >
       <div
         style={{ width: side + columns.length * cellSize, height: head + rows.length * cellSize }}

@@ -1,9 +1,6 @@
 /** The rows that share one set of partitions. When narrow, partitions run downwards and fold. */
 import { useMemo, useState, type ReactNode } from "react";
-import type { PartitionState } from "../../common/model/asset-status.ts";
 import {
-  foldStates,
-  hasData,
   subjectId,
   unfoldStates,
   unpartitioned,
@@ -17,6 +14,7 @@ import { Link } from "../parts/link.tsx";
 import { Section } from "../parts/section.tsx";
 import { CellGrid, type Place } from "./cell-grid.tsx";
 import { cellLook, isNested } from "./cell-look.ts";
+import { overview } from "./overview.ts";
 import { foldedSpans, holds, joined, singleSpans, spanLabel, type Span } from "./spans.ts";
 
 export interface Inspected {
@@ -34,34 +32,13 @@ interface Props {
   onRange: (range: KeyRange) => void;
 }
 
-// A partition's overall state is the first of these that one of its rows has.
-const byUrgency: PartitionState[] = [
-  "running",
-  "failed",
-  "check-failed",
-  "queued",
-  "missing",
-  "outdated",
-];
-
 export function SectionView(props: Props): ReactNode {
   const { section, narrow, inspected } = props;
   const { keys, rows, title = "" } = section;
   const [unfolded, setUnfolded] = useState<Span[]>([]);
   const [swept, setSwept] = useState<Span>();
   const states = useMemo(() => rows.map(({ stretches }) => unfoldStates(stretches)), [rows]);
-  const summary = useMemo(() => {
-    const leading = states.filter((_, row) => rows[row] && !isNested(rows[row].subject));
-    const overall = keys.map((_, index) => {
-      const among = new Set(leading.map((row) => row[index]));
-      return byUrgency.find((state) => among.has(state)) ?? "materialized";
-    });
-    return {
-      total: keys.length,
-      materialized: overall.filter(hasData).length,
-      stretches: foldStates(overall),
-    };
-  }, [keys, rows, states]);
+  const summary = useMemo(() => overview(section), [section]);
   const spans = useMemo(
     () => (narrow ? foldedSpans(states, keys.length, unfolded) : singleSpans(keys.length)),
     [narrow, states, keys.length, unfolded],
