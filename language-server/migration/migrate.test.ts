@@ -231,6 +231,23 @@ describe("pipelines", () => {
     );
   });
 
+  test("an execution carries over if only its success is read", () => {
+    const { files, handWork } = migrated({
+      "a.py": dedent(`
+        import dagster as dg
+        @dg.pipeline
+        def load(): ...
+        def test_load():
+            result = dg.execute_pipeline(load, {"solids": {}})
+            assert result.success
+        def test_value():
+            result = dg.execute_pipeline(load)
+            assert result.output_for_solid("a")`),
+    });
+    expect(files["a.py"]).toContain('result = load.execute_in_process(run_config={"ops": {}})');
+    expect(handWork.map(({ span }) => span.start.line)).toEqual([7]);
+  });
+
   test("modes that cannot be read, or whose jobs would clash, are listed", () =>
     checkLeft(`
       from dagster import ModeDefinition, execute_pipeline, pipeline

@@ -9,6 +9,7 @@ import type { CallNode, Expression } from "../analysis/syntax/tree.ts";
 import type { SyntaxNode } from "../analysis/syntax/walk.ts";
 import { migrateAttribute } from "./contexts.ts";
 import { Draft, type Edit } from "./draft.ts";
+import { migrateExecution } from "./executions.ts";
 import { migrateImports } from "./imports.ts";
 import { events, migrateMetadata, migrateYieldedEntry } from "./metadata.ts";
 import { migrateVariable } from "./modes.ts";
@@ -122,6 +123,7 @@ function migrateCall(
   const name = file.calleeName(call) ?? "";
   const [event, trigger] = [events.get(name), triggers.get(name)];
   if (event) migrateMetadata(file, call, event);
+  if (name === "execute_pipeline") migrateExecution(project, pipelines, file, call);
   if (trigger) migrateTrigger(pipelines, file, call, trigger);
   for (const { name: keyword } of call.args) {
     if (keyword && removedArguments.get(name)?.includes(keyword.id)) {

@@ -43,7 +43,10 @@ def take_runs(instance):
 
 
 if __name__ == "__main__":
-    # The same goes for the steps of the multiprocess executor.
+    # After a run, the command sets its resources up once more, to read outputs that it never shows.
+    dg.JobExecutionResult.__enter__ = lambda result: result
+    dg.JobExecutionResult.__exit__ = lambda *_: None
+    # Spares each step of the multiprocess executor its own import of Dagster.
     forking = multiprocessing.get_context("forkserver")
     forking.set_forkserver_preload(["dagster._cli.job", "dagster._core.executor.multiprocess"])
     multiprocessing.get_context = lambda *_: forking
