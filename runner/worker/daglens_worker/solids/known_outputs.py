@@ -22,7 +22,7 @@ def use_known_outputs(run: str, outputs: list[Json], complete: bool) -> None:
         for o in outputs
     }
     stock_source = StepExecutionContext._get_source_run_id
-    stock_missing = getattr(FromMultipleSources, "_step_output_handles_no_output", None)
+    stock_missing: Any = getattr(FromMultipleSources, "_step_output_handles_no_output", None)
 
     def source_run(context: Any, handle: Any) -> str:
         return sources.get(handle, run) if context.run_id == run else stock_source(context, handle)

@@ -26,7 +26,7 @@ def derived(_context: Any, value: int) -> int:
 
 @dg.pipeline(mode_defs=[dg.ModeDefinition(resource_defs={"io_manager": dg.fs_io_manager})])
 def rehearsal() -> None:
-    derived(source())
+    derived(source())  # pyright: ignore[reportCallIssue]
 
 
 def rehearse() -> None:
