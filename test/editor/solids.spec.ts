@@ -26,8 +26,8 @@ test("a pipeline of Dagster 0.11 runs, shows its lineage, and is backfilled", as
   const page = editor.tabPage;
   const cell = (row: string, day: string) =>
     page.getByRole("gridcell", { name: `${row} 2021-03-${day}` });
-  await expect(cell("read_gauge", "03")).toHaveAccessibleName(/materialized$|succeeded$/);
-  await expect(cell("read_gauge", "01")).toHaveAccessibleName(/missing$/);
+  await expect(cell("read_gauge", "03")).toHaveAccessibleName(/succeeded$/);
+  await expect(cell("read_gauge", "01")).toHaveAccessibleName(/not run$/);
 
   await cell("rainfall", "01").dragTo(cell("rainfall", "02"));
   await page
@@ -37,6 +37,6 @@ test("a pipeline of Dagster 0.11 runs, shows its lineage, and is backfilled", as
   await expect(page.getByRole("status", { name: "Backfill" })).toContainText(
     "2 of 2 runs succeeded",
   );
-  await expect(cell("find_wettest", "01")).toHaveAccessibleName(/materialized$|succeeded$/);
+  await expect(cell("find_wettest", "01")).toHaveAccessibleName(/succeeded$/);
   expect(JSON.parse(editor.read("archive/2021-03-02/add_up.json")!)).toHaveLength(2);
 });
