@@ -83,6 +83,10 @@ export class Analysis extends Owner {
     this.tell(root, "daglens/statuses", { root, assets });
   }
 
+  tellInterpreter(root: string, python: string): void {
+    this.tell(`interpreter ${root}`, "daglens/interpreter", { root, python });
+  }
+
   tellTriggers(triggers: TriggerStatus[]): void {
     this.tell("triggers", "daglens/triggers", { triggers });
   }

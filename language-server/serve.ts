@@ -105,6 +105,13 @@ async function start(connection: Connection, client: InitializeParams): Promise<
     },
   );
   connection.onNotification(
+    "daglens/interpreter",
+    ({ root, python }: ClientNotifications["daglens/interpreter"]) => {
+      workspace.interpreters.set(root, python);
+      changed();
+    },
+  );
+  connection.onNotification(
     "daglens/statuses",
     ({ root, assets }: ClientNotifications["daglens/statuses"]) => {
       statuses.replace(root, assets);

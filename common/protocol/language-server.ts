@@ -26,6 +26,8 @@ export interface ClientNotifications {
   "daglens/snapshot": { location: CodeLocation; graph: Graph };
   /** Replaces all that is known about the project at `root`. Lenses and hovers show it. */
   "daglens/statuses": { root: string; assets: AssetStatus[] };
+  /** The Python that runs the project at `root`. Its files tell which Dagster is installed. */
+  "daglens/interpreter": { root: string; python: string };
   /** Replaces all that is known about schedules and sensors. Any others are off. */
   "daglens/triggers": { triggers: TriggerStatus[] };
 }

@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSummary } from "../../common/model/run.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
-import type { RunnerCalls, Site } from "../../common/protocol/runner.ts";
+import type { RunnerCalls, Runtime, Site } from "../../common/protocol/runner.ts";
 import type { Analysis } from "../analysis.ts";
 import { isInside, saveProject } from "../files.ts";
 import { Owner } from "../owner.ts";
@@ -109,7 +109,7 @@ export class Projects extends Owner {
         const message = `${unsaved} could not be saved, so nothing was run.`;
         return { ok: false, problem: { kind: "refused", message } };
       }
-      const runtime = await resolveRuntime(location);
+      const runtime = await this.runtimeOf(location);
       return runtime.ok ? call(runner, { runtime: runtime.value, location }) : runtime;
     });
     this.imported.fire({ location, problem: outcome.ok ? undefined : outcome.problem });
@@ -137,9 +137,14 @@ export class Projects extends Owner {
     await this.at(location.root).read(async (runner) => {
       const snapshot = await runner.snapshot(location);
       if (snapshot) this.analysis.tellSnapshot(location, snapshot);
-      if (!setting(location.root, "warmUp")) return;
-      const runtime = await resolveRuntime(location);
-      if (runtime.ok) await runner.warm(runtime.value);
+      const runtime = await this.runtimeOf(location);
+      if (runtime.ok && setting(location.root, "warmUp")) await runner.warm(runtime.value);
     });
+  }
+
+  private async runtimeOf(location: CodeLocation): Promise<Outcome<Runtime>> {
+    const runtime = await resolveRuntime(location);
+    if (runtime.ok) this.analysis.tellInterpreter(location.root, runtime.value.python);
+    return runtime;
   }
 }

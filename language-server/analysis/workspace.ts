@@ -27,6 +27,9 @@ export class Workspace {
   /** Project files that do not parse. */
   problems: ProjectProblem[] = [];
   readonly texts: Texts;
+  readonly parse: Parse;
+  /** The Python that the editor would run each project with, by its root. */
+  readonly interpreters = new Map<string, string>();
   readonly #shell: Shell;
   readonly #snapshots = new Map<string, Graph>();
   #options: WorkspaceOptions;
@@ -34,6 +37,7 @@ export class Workspace {
 
   constructor(disk: FileSystem, parse: Parse, shell: Shell, options: WorkspaceOptions) {
     this.texts = new Texts(disk, parse);
+    this.parse = parse;
     this.#shell = shell;
     this.#options = options;
     this.#discover();

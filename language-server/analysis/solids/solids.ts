@@ -1,6 +1,6 @@
 /** Solids and composite solids, whose inputs and outputs are declared in lists. */
 import { composeGraph, type Ports } from "../dagster/composition.ts";
-import type { Op, OpGraph, Port, ResourceUse } from "../dagster/model.ts";
+import type { Invocation, Op, OpGraph, Port, ResourceUse } from "../dagster/model.ts";
 import { define, made, nameFrom, type Decorate } from "../dagster/modelling.ts";
 import { isContext } from "../dagster/parameters.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
@@ -43,12 +43,22 @@ function newSolid(run: Evaluator, call: Call, fn: FunctionValue | undefined, por
     name: nameFrom(call, fn?.name, 0),
     resources: [
       ...uses("required_resource_keys", itemsOf(given(call, "required_resource_keys"))),
-      ...uses("io_manager_key", [
-        ...ports.inputs.map((port) => portOption(port, "root_manager_key")),
-        ...ports.outputs.map((port) => portOption(port, "io_manager_key")),
-      ]),
+      ...uses(
+        "io_manager_key",
+        ports.outputs.map((port) => portOption(port, "io_manager_key")),
+      ),
     ],
   });
+}
+
+/** A root input manager is needed only where nothing feeds its input. */
+export function rootManagersOf({ definition, inputs, call }: Invocation): ResourceUse[] {
+  const ports = definition.kind === "op" && !call.gap ? definition.inputs : [];
+  const unfed = ports.filter(({ name }) => !inputs.has(name));
+  return uses(
+    "io_manager_key",
+    unfed.map((port) => portOption(port, "root_manager_key")),
+  );
 }
 
 function uses(via: ResourceUse["via"], keys: (Value | undefined)[]): ResourceUse[] {

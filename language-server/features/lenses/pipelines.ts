@@ -39,7 +39,13 @@ function shortened(actions: Action[]): Action[] {
 }
 
 /** Its inputs come from the launch form. It borrows the modes of a pipeline that uses it. */
-export function runAlone({ location }: LensContext, { name }: Op, mode?: string): Action[] {
+export function runAlone(
+  { analysis, location }: LensContext,
+  { name }: Op,
+  mode?: string,
+): Action[] {
   const run: RunSpec = { location, selection: { kind: "job", name, mode } };
-  return name === undefined ? [] : [action("Run alone…", "daglens.launchForm", run)];
+  // The runner would take the name for the pipeline that also has it.
+  const isTaken = analysis.repository.jobs.some(({ definition }) => definition.name === name);
+  return name === undefined || isTaken ? [] : [action("Run alone…", "daglens.launchForm", run)];
 }
