@@ -75,9 +75,11 @@ test.for([
 ])("%s gives its cron string and its partitions", async ([decorator, argument, cron]) => {
   const { jobs, schedules } = await graphOf(`
     from datetime import datetime, time
+    from dagster_slack import slack_on_failure
     @dg.success_hook
     def cheer(_): ...
     @cheer
+    @slack_on_failure("#data")
     @dg.pipeline
     def load(): ...
     @dg.${decorator}("load", datetime(2021, 3, 1), ${argument})
