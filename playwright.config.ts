@@ -6,7 +6,7 @@ export default defineConfig({
   globalSetup: "./test/editor/harness/global-setup.ts",
   // One VS Code serves every test, and they take turns at its user settings.
   workers: 1,
-  timeout: 600_000,
-  expect: { timeout: 90_000 },
+  timeout: 300_000,
+  expect: { timeout: Number(process.env.DAGLENS_PATIENCE_MS ?? 90_000) },
   reporter: "list",
 });
