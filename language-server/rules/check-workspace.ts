@@ -18,6 +18,8 @@ import type { Diagnostic, Finding } from "./finding.ts";
 import { locationRules } from "./location-rules.ts";
 import { RuleSettings } from "./settings.ts";
 import { isSilenced } from "./silencing.ts";
+import { removedNames } from "./solids/removed-names.ts";
+import { executionSites, pipelineSites } from "./solids/sites.ts";
 import { Sources } from "./sources.ts";
 import { checkUnit } from "./unit-rules.ts";
 import { loadLooseFiles, unitsOf } from "./units.ts";
@@ -48,6 +50,7 @@ export function checkWorkspace(workspace: Workspace): WorkspaceReport {
   loadLooseFiles(workspace);
   const results = contexts.flatMap(checkLocation);
   results.push(checkYamlFiles(workspace, contexts, namedInPython, sources));
+  results.push({ findings: removedNames(workspace), sites: [] });
 
   const settings = new RuleSettings(sources);
   for (const { location } of workspace.locations) settings.around(location.root);
@@ -107,15 +110,17 @@ function checkLocation(context: LocationContext): Results[] {
     analysis.assemblyUnit,
     ...modules.flatMap(([file, module]) => unitsOf(analysis, file, module)),
   ].map((unit) => checkUnit(unit, sources));
+  const opJobs = units.flatMap(({ jobs }) => jobs);
   const sites = [
-    ...jobSites(
-      context,
-      units.flatMap(({ jobs }) => jobs),
-    ),
+    ...jobSites(context, opJobs),
+    ...pipelineSites(context, opJobs),
     ...requestSites(context),
     ...units
       .flatMap(({ launches }) => launches)
-      .flatMap((call) => launchSites(call, readConfigFile)),
+      .flatMap((call) => [
+        ...launchSites(call, readConfigFile),
+        ...executionSites(call, readConfigFile),
+      ]),
   ];
   const findings = [
     ...locationRules.flatMap((rule) => rule(context)),

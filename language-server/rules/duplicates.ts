@@ -10,6 +10,7 @@ import type {
 import type { ResolvedAsset } from "../analysis/dagster/repository.ts";
 import type { LoadedModule } from "../analysis/evaluator/unit.ts";
 import type { Value } from "../analysis/evaluator/values.ts";
+import { usesSolidsApi } from "../analysis/solids/model.ts";
 import type { Place } from "../analysis/syntax/source.ts";
 import { cachedBy, groupBy, uniqueBy } from "./collections.ts";
 import type { LocationContext } from "./context.ts";
@@ -71,7 +72,8 @@ export function duplicateNames({ repository, nodes }: LocationContext): Finding[
     ...namesakes(repository.instigators).flatMap((group) =>
       repeated(group, "schedules or sensors"),
     ),
-    ...namesakes([...nodes, ...graphs]).flatMap((group) =>
+    // A solid may have its pipeline's name.
+    ...namesakes([...nodes.filter((node) => !usesSolidsApi(node)), ...graphs]).flatMap((group) =>
       repeated(group.filter(hasOwnOp), "ops, graphs or jobs", sharedTable),
     ),
   ];

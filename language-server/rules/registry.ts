@@ -63,6 +63,11 @@ export const rules = {
   "invalid-partitioned-schedule": error("A partitioned schedule's arguments do not fit its job."),
   "constant-run-key": warning("A sensor gives every run the same key."),
 
+  "missing-context-parameter": error("A solid has a config schema, and no `context` parameter."),
+  "mismatched-inputs": error("A solid's input definitions do not match its parameters."),
+  "unknown-mode": error("A preset names a mode that its pipeline does not have."),
+  "removed-name": error("A name of Dagster 0.11 or 0.12 is gone from the installed version."),
+
   "invalid-rule-setting": warning("`[tool.daglens.rules]` has an unknown rule or severity."),
 } satisfies Record<string, Rule>;
 

@@ -78,8 +78,9 @@ function isBareConfig(value: Value): boolean {
   return value.kind === "dict" || (value.kind === "call" && value.name === "dagster.RunConfig");
 }
 
-/** Whether it may run only some of its job's assets. */
+/** Whether it may run only some of its job's assets or solids. */
 export function isNarrowed({ call, instigator }: RunRequest): boolean {
   const narrowing = ["asset_selection", "asset_check_keys", "stale_assets_only"];
+  if (instigator.pipeline?.selectsSolids) return true;
   return [call, instigator.call].some((each) => narrowing.some((name) => given(each, name)));
 }

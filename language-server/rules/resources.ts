@@ -13,6 +13,7 @@ import type { Assets, Instigator, Op, ResourceUse } from "../analysis/dagster/mo
 import { roleOf } from "../analysis/dagster/parameters.ts";
 import { given, isWhole, itemsOf, namedEntries, stringOf } from "../analysis/evaluator/read.ts";
 import type { Call, FunctionValue, Value } from "../analysis/evaluator/values.ts";
+import { usesSolidsApi } from "../analysis/solids/model.ts";
 import { spanOf } from "../analysis/syntax/source.ts";
 import { contextReads } from "./bodies.ts";
 import type { LocationContext } from "./context.ts";
@@ -38,7 +39,7 @@ export function missingResources(context: LocationContext): Finding[] {
   const brought = assetResources(repository);
   const assets = computationsOf({ assets: repository.assetDefinitions });
   const jobs = repository.jobs
-    .filter(({ definition }) => definition.kind === "job")
+    .filter(({ definition }) => definition.kind === "job" && !definition.pipeline)
     .map((job) => boundJob(repository, job));
   return [
     ...(brought.hasUnknownResources ? [] : check(brought.resources, assets)),
@@ -135,14 +136,15 @@ export function undeclaredResources(context: LocationContext): Finding[] {
     const undeclared = reads.filter(
       ({ name }) => !declared.includes(name) && !alwaysThere.test(name),
     );
+    const isSolid = usesSolidsApi(definition);
     return undeclared.map(({ name, at }) => {
       const advice =
         didYouMean(nearest(name, declared)) ||
-        " Add it to `required_resource_keys`, or take it as a parameter.";
+        ` Add it to \`required_resource_keys\`${isSolid ? "" : ", or take it as a parameter"}.`;
       return finding(
         "undeclared-resource",
         at,
-        `\`${name}\` is not among the resources that this ${definition.kind === "op" ? "op" : "asset"} requires.${advice}`,
+        `\`${name}\` is not among the resources that this ${isSolid ? "solid" : definition.kind === "op" ? "op" : "asset"} requires.${advice}`,
       );
     });
   });

@@ -3,6 +3,7 @@ import { declaredConfig } from "../analysis/config/definition-config.ts";
 import type { Definition, OpJob } from "../analysis/dagster/model.ts";
 import type { Unit } from "../analysis/evaluator/unit.ts";
 import type { Call } from "../analysis/evaluator/values.ts";
+import { usesSolidsApi } from "../analysis/solids/model.ts";
 import { cachedBy } from "./collections.ts";
 import { checkSite } from "./config/check-site.ts";
 import { isLaunch, isMaterialize, judgedLaunches } from "./config/launches.ts";
@@ -17,6 +18,8 @@ import { wiringMistakes } from "./ops/wiring.ts";
 import { malformedKeys } from "./partitions/definitions.ts";
 import { launchedPartitionMistakes } from "./partitions/runs.ts";
 import { resourcesMissingFrom } from "./resources.ts";
+import { modeMistakes } from "./solids/modes.ts";
+import { solidSignatureMistakes } from "./solids/signatures.ts";
 import type { Sources } from "./sources.ts";
 import { timeMistakes } from "./time/arguments.ts";
 
@@ -77,15 +80,23 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
       ];
     case "op":
       return [
-        ...signatureMistakes(definition),
+        ...(usesSolidsApi(definition)
+          ? solidSignatureMistakes(sources, definition)
+          : signatureMistakes(definition)),
         ...schemaMistakes(sources, declaredConfig(definition)),
       ];
     case "resource":
       return schemaMistakes(sources, declaredConfig(definition));
     case "graph":
-      return wiringMistakes(sources, definition);
+      return [
+        ...(usesSolidsApi(definition) ? solidSignatureMistakes(sources, definition) : []),
+        ...wiringMistakes(sources, definition),
+      ];
     case "job":
-      return wiringMistakes(sources, definition.graph);
+      return [
+        ...(definition.pipeline ? modeMistakes(sources, definition, definition.pipeline) : []),
+        ...wiringMistakes(sources, definition.graph),
+      ];
     default:
       return [];
   }

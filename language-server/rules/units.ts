@@ -12,7 +12,7 @@ const mentionsDagster = cachedBy(({ text }: Source): boolean =>
   /\bdagster\b|execute_in_process/.test(text),
 );
 const makesOrRuns =
-  /(?<!dg\.|dagster\.)\b[A-Z]\w*\(|Definition|materialize|execute_in_process|configure/;
+  /(?<!dg\.|dagster\.)\b[A-Z]\w*\(|Definition|materialize|execute_in_process|execute_pipeline|configure/;
 
 /** Evaluates the files that use Dagster and that no code location imports. */
 export function loadLooseFiles(workspace: Workspace): void {

@@ -3,6 +3,7 @@ import { anyType, type ConfigField, type ConfigType } from "../../../common/mode
 import type { Assets, Invocation, Op, OpGraph, Port } from "../dagster/model.ts";
 import { argumentOf, given } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
+import { usesSolidsApi } from "../solids/model.ts";
 import { spanOf } from "../syntax/source.ts";
 import { typeArguments, typeName } from "./annotations.ts";
 import { declaredConfig, mappedConfig } from "./definition-config.ts";
@@ -10,8 +11,10 @@ import { anyField, builtinScalars, field, optional, scalar, shape, type Shape } 
 
 const outputs = anyField("outputs", "Config for the IO managers that store the outputs.");
 
-export function graphOps(graph: OpGraph): Shape {
-  const fields = graph.nodes.map((node) => invocationField(node, graph.gap !== undefined));
+export function graphOps(graph: OpGraph, mayBeCut = false): Shape {
+  const fields = graph.nodes.map((node) =>
+    invocationField(node, graph.gap !== undefined, mayBeCut),
+  );
   return shape(fields, graph.gap !== undefined);
 }
 
@@ -31,13 +34,16 @@ export function assetField(name: string, assets: Assets): ConfigField {
 function invocationField(
   { name, definition, inputs, call }: Invocation,
   uncertain: boolean,
+  mayBeCut: boolean,
 ): ConfigField {
   if (definition.kind === "assets" || !definition.portsKnown || call.gap) {
     return nodeField(name, definition, [anyField("inputs")]);
   }
-  const fields = definition.inputs.flatMap(
-    (port) => inputField(definition, port, inputs.has(port.name)) ?? [],
-  );
+  const fields = definition.inputs.flatMap((port) => {
+    const isConnected = inputs.has(port.name);
+    const built = inputField(definition, port, isConnected && !mayBeCut);
+    return built ? (isConnected ? optional(built) : built) : [];
+  });
   const section = field("inputs", shape(uncertain ? fields.map(optional) : fields), {
     description: "Values for the inputs that nothing feeds.",
   });
@@ -64,7 +70,8 @@ function ownField(definition: Op | OpGraph | Assets): ConfigField {
   const config = given(definition.call, "config");
   if (graph?.configured) return anyField("config");
   if (config) return configMapping(config) ?? anyField("config");
-  return field("ops", graph ? graphOps(graph) : anyType);
+  if (given(definition.call, "config_fn")) return mappedConfig(definition.call, undefined).field;
+  return field(usesSolidsApi(definition) ? "solids" : "ops", graph ? graphOps(graph) : anyType);
 }
 
 /** The schema that a config mapping puts in the place of the usual one. */
@@ -87,13 +94,16 @@ function inputField(
 ): ConfigField | undefined {
   const { name, parameter, declaration } = port;
   const call = declaration?.kind === "call" ? declaration : undefined;
-  if (declaration && (!call || call.gap || given(call, "input_manager_key"))) return anyField(name);
+  const manager = call && (given(call, "input_manager_key") ?? given(call, "root_manager_key"));
+  if (declaration && (!call || call.gap || manager)) return anyField(name);
   if (isConnected) return undefined;
   if (owner.kind === "graph") return graphInput(port);
   if (!parameter) return anyField(name);
 
-  const type = loaderType((call && given(call, "dagster_type", 0)) ?? parameter.annotation);
-  const hasDefault = parameter.default ?? (call && argumentOf(call, "default_value"));
+  // An `InputDefinition` takes its name first.
+  const [typeAt, defaultAt] = usesSolidsApi(owner) ? [1, 3] : [0];
+  const type = loaderType((call && given(call, "dagster_type", typeAt)) ?? parameter.annotation);
+  const hasDefault = parameter.default ?? (call && argumentOf(call, "default_value", defaultAt));
   return { name, type, required: !hasDefault && type.kind !== "any", span: spanOf(port.at) };
 }
 

@@ -2,25 +2,42 @@
 import { anyType, type ConfigField, type ConfigType } from "../../../common/model/config/schema.ts";
 import { entryNamed, keyName, type ConfigValue } from "../../../common/model/config/value.ts";
 import type { Assets, OpGraph } from "../dagster/model.ts";
+import { given } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
+import { usesSolidsApi } from "../solids/model.ts";
 import { resourceConfig } from "./definition-config.ts";
 import { anyField, field, optional, shape, type Shape } from "./fields.ts";
 import { assetField, configMapping, graphInput, graphOps } from "./node-schema.ts";
 import { runConfigOf, type ReadConfigFile } from "./run-config.ts";
 import { resourceKeysOf, type Runnable } from "./runnable.ts";
 
+const storageFields = ["intermediate_storage", "storage"].map((name) =>
+  anyField(name, "Where the values that pass between solids are kept."),
+);
+
 /** What the ops themselves ask for. A job's own `config=` has to fit this. */
 export function runSchema(runnable: Runnable): Shape {
   const { graph } = runnable;
+  // Whether a job of solids takes `solids` or `ops` changed within Dagster 0.12.
+  if (
+    graph &&
+    !usesSolidsApi(graph) &&
+    graph.nodes.some(({ definition }) => usesSolidsApi(definition))
+  )
+    return shape([], true);
   const inputs = graph?.inputs.map(graphInput) ?? [];
+  const isPipeline = graph !== undefined && usesSolidsApi(graph);
   return shape([
-    field("ops", opsOf(runnable), { description: "Config for each op or asset." }),
+    isPipeline
+      ? field("solids", opsOf(runnable), { description: "Config for each solid." })
+      : field("ops", opsOf(runnable), { description: "Config for each op or asset." }),
     field("resources", resourcesOf(runnable), { description: "Config for each resource." }),
     ...(inputs.length > 0
       ? [field("inputs", shape(inputs), { description: "Values for the job's own inputs." })]
       : []),
     anyField("execution", "Config for the executor."),
     anyField("loggers", "Config for each logger."),
+    ...(isPipeline ? storageFields : []),
   ]);
 }
 
@@ -59,8 +76,8 @@ function withDefaults(type: Shape, defaults: ConfigValue, depth: number): Shape 
   return shape(fields, type.open);
 }
 
-function opsOf({ graph, assets, bystanders, hasUnknownOps }: Runnable): ConfigType {
-  if (graph) return mapsConfig(graph) ? anyType : graphOps(graph);
+function opsOf({ graph, assets, bystanders, hasUnknownOps, mayBeCut }: Runnable): ConfigType {
+  if (graph) return mapsConfig(graph) ? anyType : graphOps(graph, mayBeCut);
   const fieldsOf = (all: Assets[]): ConfigField[] =>
     all.flatMap((each) => (each.opName === undefined ? [] : assetField(each.opName, each)));
   const fields = [...fieldsOf(assets), ...fieldsOf(bystanders()).map(optional)];
@@ -69,6 +86,7 @@ function opsOf({ graph, assets, bystanders, hasUnknownOps }: Runnable): ConfigTy
 }
 
 function mapsConfig({ call, configured }: OpGraph): boolean {
+  if (given(call, "config_fn")) return true;
   const isGraph = call.name === "dagster.graph";
   return configured !== undefined || (isGraph && call.args.some(({ name }) => name === "config"));
 }

@@ -16,12 +16,15 @@ export interface Runnable {
   hasUnknownResources: boolean;
   /** The job's own `config=`. */
   config?: Value;
+  /** A solid selection may cut any edge, and config then supplies that input. */
+  mayBeCut?: boolean;
 }
 
 const runs = ({ execution }: Assets): boolean => execution === "materializable";
 
 /** A job of a code location, which lends it assets and resources. */
 export function boundJob(repository: Repository, { definition, assets }: ResolvedJob): Runnable {
+  if (definition.kind === "job" && definition.pipeline) return pipelineRun(definition);
   if (definition.kind === "job") {
     const resources = withProvided(repository, ownResources([definition]));
     return { ...unboundJob(definition), ...resources };
@@ -55,6 +58,19 @@ export function unboundJob(definition: OpJob | OpGraph): Runnable {
     resources: ownResources([definition]).resources,
     hasUnknownResources: true,
     config: isJob ? jobConfig(definition) : undefined,
+  };
+}
+
+/** A pipeline in one of its modes. With no mode named, that is its only one, if it has only one. */
+export function pipelineRun(job: OpJob, modeName?: string, selectsSolids = false): Runnable {
+  const { modes = [], modesKnown } = job.pipeline ?? {};
+  const only = modesKnown && modes.length === 1 ? modes[0] : undefined;
+  const mode = modes.find(({ name }) => name === modeName) ?? only;
+  return {
+    ...unboundJob(job.graph),
+    mayBeCut: selectsSolids,
+    resources: mode?.resources ?? new Map<string, Value>(),
+    hasUnknownResources: mode?.hasUnknownResources ?? true,
   };
 }
 

@@ -44,7 +44,7 @@ export function codeActions(
       span.file === file && span.start.line <= range.end.line && span.end.line >= range.start.line,
   );
   const fixes = uniqueBy(onLines, ({ fix }) => fix).flatMap((each) =>
-    each.fix ? { ...quickFix(each, each.fix), isPreferred: true } : [],
+    each.fix?.edits.length ? { ...quickFix(each, each.fix), isPreferred: true } : [],
   );
   const silencers = uniqueBy(onLines, ({ rule }) => rule).map((each) =>
     quickFix(each, silencingFix(sources, each)),

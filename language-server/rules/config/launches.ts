@@ -23,6 +23,10 @@ export function isMaterialize({ name }: Call): boolean {
   return name === "dagster.materialize" || name === "dagster.materialize_to_memory";
 }
 
+export function isPipelineLaunch({ name }: Call): boolean {
+  return name === "dagster.execute_pipeline";
+}
+
 export function isLaunch(call: Call): boolean {
   return (
     isMaterialize(call) ||
@@ -39,13 +43,12 @@ export function judgedLaunches(unit: Unit): Call[] {
     const config = configArgument(call)?.value;
     return config?.kind === "dict" && config.epoch.unit === unit ? config : call;
   };
-  return uniqueBy(unit.calls.filter(isLaunch).reverse(), identity).filter(
-    ({ guarded }) => !guarded,
-  );
+  const launches = unit.calls.filter((call) => isLaunch(call) || isPipelineLaunch(call));
+  return uniqueBy(launches.reverse(), identity).filter(({ guarded }) => !guarded);
 }
 
 function configArgument(call: Call): Argument | undefined {
-  return argumentOf(call, "run_config", isMaterialize(call) ? 1 : 0);
+  return argumentOf(call, "run_config", isMaterialize(call) || isPipelineLaunch(call) ? 1 : 0);
 }
 
 export function launchedBy(call: Call): Launch | undefined {

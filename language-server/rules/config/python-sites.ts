@@ -15,10 +15,15 @@ import {
   type ReadConfigFile,
 } from "../../analysis/config/run-config.ts";
 import { launchSchema, runSchema } from "../../analysis/config/run-schema.ts";
-import { boundJob, unboundJob, type Runnable } from "../../analysis/config/runnable.ts";
+import {
+  boundJob,
+  pipelineRun,
+  unboundJob,
+  type Runnable,
+} from "../../analysis/config/runnable.ts";
 import { configValueOf, keyAt } from "../../analysis/config/values.ts";
 import type { AssetJob, Op, OpJob, ResourceDefinition } from "../../analysis/dagster/model.ts";
-import { argumentOf } from "../../analysis/evaluator/read.ts";
+import { argumentOf, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Trace } from "../../analysis/evaluator/unit.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
@@ -82,7 +87,11 @@ export function requestSites(context: LocationContext): ConfigSite[] {
   return requestsOf(context).flatMap((request) => {
     const { job, call, config, at } = request;
     if (!job) return [];
-    const runnable = boundJob(context.repository, job);
+    const target = request.instigator.pipeline;
+    const runnable =
+      target && job.definition.kind === "job"
+        ? pipelineRun(job.definition, stringOf(target.mode), target.selectsSolids)
+        : boundJob(context.repository, job);
     const site = launchSite(
       runnable,
       { call, config, at, isWhole: !isNarrowed(request) },
@@ -151,7 +160,7 @@ export function constructorSites(call: Call): ConfigSite[] {
 export function configuredSites({ configured }: Op | ResourceDefinition): ConfigSite[] {
   const { of, config, call } = configured ?? {};
   if ((of?.kind !== "op" && of?.kind !== "resource") || !call || !config) return [];
-  if (config.kind === "instance") return [];
+  if (config.kind === "instance" || call.guarded) return [];
   return [namedSite(declaredConfig(of).field, configValueOf(config), calleePlace(call))];
 }
 

@@ -13,7 +13,7 @@ import { jobComment, siteByComment, siteByOpNames, unknownJob } from "./yaml-tie
 
 // A project may have thousands of other YAML files, which are not worth parsing.
 const mayBeRunConfig = cachedBy(({ text }: Source): boolean =>
-  /^\uFEFF?["']?ops["']?\s*:|#\s*daglens:\s*job/m.test(text),
+  /^\uFEFF?["']?(ops|solids)["']?\s*:|#\s*daglens:\s*job/m.test(text),
 );
 
 /** The values of a file that is `namedInPython` are checked with the config that it is part of. */

@@ -8,7 +8,12 @@ import type { Selection } from "../../../common/model/run.ts";
 import type { Span } from "../../../common/model/span.ts";
 import { isInside } from "../../../common/project/paths.ts";
 import { launchSchema } from "../../analysis/config/run-schema.ts";
-import { boundAssets, boundJob, type Runnable } from "../../analysis/config/runnable.ts";
+import {
+  boundAssets,
+  boundJob,
+  pipelineRun,
+  type Runnable,
+} from "../../analysis/config/runnable.ts";
 import type { Source } from "../../analysis/syntax/source.ts";
 import { cachedBy } from "../collections.ts";
 import type { LocationContext } from "../context.ts";
@@ -53,6 +58,10 @@ export function siteByComment(
   const near = named(around(contexts, source));
   const sites = (near.length > 0 ? near : named(contexts)).map((job) => siteFor(job, source, span));
   // Code locations may each have a job of this name, and the file is for the one that it suits.
+  return bestFitting(sites);
+}
+
+function bestFitting(sites: ConfigSite[]): ConfigSite | undefined {
   const faultsIn = ({ type, value }: ConfigSite): number => checkConfig(type, value).length;
   return sites.toSorted((a, b) => faultsIn(a) - faultsIn(b))[0];
 }
@@ -66,7 +75,7 @@ export function unknownJob(contexts: LocationContext[], { name, span }: JobComme
     );
   const [first] = contexts;
   if (!first || contexts.some(hasUnreadJobs)) return [];
-  const names = contexts.flatMap(jobsOf).map((job) => job.name);
+  const names = [...new Set(contexts.flatMap(jobsOf).map((job) => job.name))];
   const meant = nearest(name, names);
   const advice =
     didYouMean(meant) || (names.length > 0 ? ` The jobs are ${listNames(names, "and")}.` : "");
@@ -78,7 +87,8 @@ export function unknownJob(contexts: LocationContext[], { name, span }: JobComme
 const depthOfAnOp = 2;
 
 export function siteByOpNames(contexts: LocationContext[], source: Source): ConfigSite | undefined {
-  const ops = entryNamed(yamlTreeOf(source).value, "ops");
+  const { value } = yamlTreeOf(source);
+  const ops = entryNamed(value, "ops") ?? entryNamed(value, "solids");
   if (ops?.value.kind !== "mapping" || ops.value.entries.length === 0 || !ops.key.span)
     return undefined;
   const names = ops.value.entries.map(({ key }) => keyName(key));
@@ -86,11 +96,16 @@ export function siteByOpNames(contexts: LocationContext[], source: Source): Conf
   const jobs = nearby
     .flatMap(jobsOf)
     .filter(({ opNames }) => names.every((name) => opNames.has(name)));
-  const [only, other] =
+  const candidates: Candidate[] =
     jobs.length > 0 ? jobs : nearby.flatMap((context) => assetsNamed(context, names));
-  if (!only || other) return undefined;
-  const site = siteFor(only, source, ops.key.span);
-  return fieldNamed(site.type, "ops") && { ...site, completeFromDepth: depthOfAnOp };
+  // The modes of one pipeline share its graph.
+  if (new Set(candidates.map(({ runnable }) => runnable.graph ?? runnable)).size !== 1)
+    return undefined;
+  const { span } = ops.key;
+  const site = bestFitting(candidates.map((each) => siteFor(each, source, span)));
+  return (
+    site && fieldNamed(site.type, keyName(ops.key)) && { ...site, completeFromDepth: depthOfAnOp }
+  );
 }
 
 function around(contexts: LocationContext[], { file }: Source): LocationContext[] {
@@ -108,7 +123,15 @@ const jobsOf = cachedBy((context: LocationContext) =>
       ...runnable.assets.map(({ opName }) => opName),
     ]);
     const selection: Selection = { kind: "job", name };
-    return { context, runnable, selection, name, opNames };
+    const candidate = { context, runnable, selection, name, opNames };
+    const { definition } = job;
+    if (definition.kind !== "job" || !definition.pipeline?.modesKnown) return candidate;
+    // A file does not say which solids it is run with.
+    return definition.pipeline.modes.map(({ name: mode }) => ({
+      ...candidate,
+      runnable: pipelineRun(definition, mode, true),
+      selection: { ...selection, mode },
+    }));
   }),
 );
 

@@ -3,6 +3,7 @@ import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Invocation } from "../../analysis/dagster/model.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
+import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import { didYouMean, finding, type Finding } from "../finding.ts";
 import type { Sources } from "../sources.ts";
@@ -42,6 +43,8 @@ export function unfedInputs({ definition, inputs, call }: Invocation): Finding[]
   const { fn } = definition;
   if (definition.kind !== "op" || !fn || fn.obscured || !definition.portsKnown || call.gap)
     return [];
+  // A solid takes no config or resources as parameters, so the advice below is not for it.
+  if (usesSolidsApi(definition)) return [];
   return definition.inputs.flatMap(({ name, parameter, declaration }) => {
     if (!parameter || parameter.default || declaration || inputs.has(name)) return [];
     const misnamed = configTakenForInput(fn, parameter);

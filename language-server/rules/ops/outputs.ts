@@ -15,6 +15,8 @@ import {
 } from "../../analysis/evaluator/read.ts";
 import type { Exit, Trace } from "../../analysis/evaluator/unit.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
+import { usesSolidsApi } from "../../analysis/solids/model.ts";
+import { portOption } from "../../analysis/solids/solids.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import { plainBody } from "../bodies.ts";
 import type { LocationContext } from "../context.ts";
@@ -83,6 +85,7 @@ function assetNamedBy(result: Value): { name: string; at: Place } | undefined {
 /** Checks are outputs too, under names of Dagster's making, so definitions with any are left out. */
 function declaredOutputs(definition: Op | Assets): Declared[] | undefined {
   const { kind, call } = definition;
+  if (kind === "op" && usesSolidsApi(definition)) return solidOutputs(definition);
   const declared = given(call, kind === "op" ? "out" : "outs");
   if (declared?.kind !== "dict" || !isWhole(declared) || call.gap || given(call, "check_specs"))
     return undefined;
@@ -98,15 +101,28 @@ function declaredOutputs(definition: Op | Assets): Declared[] | undefined {
   }));
 }
 
+function solidOutputs({ outputs, portsKnown, call }: Op): Declared[] | undefined {
+  if (!portsKnown || !given(call, "output_defs")) return undefined;
+  return outputs.map((port) => ({
+    name: port.name,
+    needsValue:
+      !port.dynamic &&
+      isRequiredValue(portOption(port, "dagster_type"), portOption(port, "is_required")),
+  }));
+}
+
+function isRequiredValue(type: Value | undefined, isRequired: Value | undefined): boolean {
+  const carriesValue =
+    !type || type.kind === "class" || /^(builtins|typing)\./.test(typeName(type) ?? "");
+  return carriesValue && (!isRequired || booleanOf(isRequired) === true);
+}
+
 function needsValue(declaration: Value): boolean {
   const call = declaration.kind === "spec" ? declaration.call : declaration;
   if (call.kind !== "call" || call.gap || !/^dagster\.(Asset)?Out$/.test(call.name)) return false;
   const type = given(call, "dagster_type", call.name === "dagster.Out" ? 0 : undefined);
-  const isRequired = given(call, "is_required");
-  const carriesValue = type
-    ? type.kind === "class" || /^(builtins|typing)\./.test(typeName(type) ?? "")
-    : !argumentOf(call, "dagster_type");
-  return carriesValue && (!isRequired || booleanOf(isRequired) === true);
+  const isNone = !type && argumentOf(call, "dagster_type") !== undefined;
+  return !isNone && isRequiredValue(type, given(call, "is_required"));
 }
 
 const eventWithoutOutput = /^dagster\.(AssetMaterialization|AssetObservation|ExpectationResult)$/;

@@ -2,6 +2,7 @@
 import type { Invocation, OpGraph, Output, Port } from "../../analysis/dagster/model.ts";
 import { itemsOf, namedEntries } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
+import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
 import { cachedBy } from "../collections.ts";
 import { finding, type Finding } from "../finding.ts";
@@ -43,7 +44,8 @@ function argumentMistake(node: Invocation, input: string, value: Value, at: Plac
     (item.kind === "dict" && !item.gap) ||
     (item.kind === "instance" && item.call !== undefined);
   if (!items.some(isData) || input === "config") return [];
-  const message = `A job's body connects ops and runs none, so \`${input}\` takes another op's output. Give a fixed value in config, under \`ops.${node.name}.inputs\`.`;
+  const [job, op] = usesSolidsApi(node.definition) ? ["pipeline", "solid"] : ["job", "op"];
+  const message = `A ${job}'s body connects ${op}s and runs none, so \`${input}\` takes another ${op}'s output. Give a fixed value in config, under \`${op}s.${node.name}.inputs\`.`;
   return [finding("invalid-op-argument", at, message)];
 }
 
@@ -55,9 +57,14 @@ function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): 
       : undefined;
   if (!port || receiver.flow !== "plain") return [];
   const isPlain = ({ declaration }: Port): boolean =>
-    !declaration || (declaration.kind === "call" && declaration.name === "dagster.Out");
+    !declaration ||
+    (declaration.kind === "call" && /^dagster\.Out(putDefinition)?$/.test(declaration.name));
   if (fanOutsBehind(receiver).length > 0 || !isPlain(port)) return [];
-  const message = `\`${method}\` needs a dynamic output, and \`${receiver.node?.name ?? ""}\` has a plain one. Declare \`out=DynamicOut()\`, and yield a \`DynamicOutput\` for each value.`;
+  const dynamic =
+    source && usesSolidsApi(source)
+      ? "output_defs=[DynamicOutputDefinition()]"
+      : "out=DynamicOut()";
+  const message = `\`${method}\` needs a dynamic output, and \`${receiver.node?.name ?? ""}\` has a plain one. Declare \`${dynamic}\`, and yield a \`DynamicOutput\` for each value.`;
   return [finding("misused-dynamic-output", calleePlace(call), message)];
 }
 
