@@ -1,4 +1,5 @@
 import { defineConfig } from "@playwright/test";
+import { patience } from "./test/editor/harness/patience.ts";
 
 export default defineConfig({
   testDir: "test/editor",
@@ -7,6 +8,7 @@ export default defineConfig({
   // One VS Code serves every test, and they take turns at its user settings.
   workers: 1,
   timeout: 300_000,
-  expect: { timeout: Number(process.env.DAGLENS_PATIENCE_MS ?? 90_000) },
+  expect: { timeout: patience },
+  use: { actionTimeout: patience },
   reporter: "list",
 });

@@ -99,7 +99,6 @@ test("a day's work: click, fail, repair, check", async ({ open }) => {
   await test.step("the Testing view shows that check, and runs it alone", async () => {
     await editor.activity("Testing").click();
     const tests = editor.page.locator(".test-explorer");
-    await editor.command("Test: Focus on Test Explorer View");
     await expect(tests.getByRole("treeitem", { name: /^total \(Failed\)/ })).toBeVisible();
     editor.write("total.txt", "48");
     await editor.command("Test: Run All Tests");

@@ -2,14 +2,15 @@
 import { expect as impatient, type Locator, type Page } from "@playwright/test";
 import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { patience } from "./patience.ts";
 
 // Benchmarks use this class too, where playwright.config.ts does not apply.
-const expect = impatient.configure({ timeout: 60_000 });
+const expect = impatient.configure({ timeout: patience });
 
 // The workbench redraws under the pointer, so some actions are tried again. An attempt is long,
 // because a click that times out on a busy machine may still have landed.
-const attempt = { timeout: 30_000 };
-const attempts = { timeout: 120_000 };
+const attempt = { timeout: patience / 2 };
+const attempts = { timeout: patience * 2 };
 
 export class Editor {
   readonly page: Page;
@@ -112,7 +113,7 @@ export class Editor {
     await expect(async () => {
       if (await this.pickerInput.isVisible()) await this.pickerInput.fill(">>", attempt);
       await this.search(text);
-      await this.choice(label).waitFor({ timeout: 15_000 });
+      await this.choice(label).waitFor({ timeout: 5_000 });
       await this.choice(label).click(attempt);
     }).toPass(attempts);
   }
@@ -187,7 +188,7 @@ export class Editor {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("ControlOrMeta+.");
       await expect(action).toHaveClass(/focused/, { timeout: 5_000 });
-    }).toPass({ timeout: 90_000 });
+    }).toPass(attempts);
     await this.page.keyboard.press("Enter");
   }
 
@@ -222,6 +223,14 @@ export class Editor {
 
   row(pane: string, text: string | RegExp) {
     return this.rows(pane).filter({ hasText: text }).first();
+  }
+
+  /** Opens a row of a tree, whether or not the workbench has already done so. */
+  async expand(row: Locator) {
+    await expect(async () => {
+      if ((await row.getAttribute("aria-expanded", attempt)) === "false") await row.click(attempt);
+      await expect(row).toHaveAttribute("aria-expanded", "true", { timeout: 5_000 });
+    }).toPass(attempts);
   }
 
   /** The rows of the Problems panel, once "View: Focus Problems" or the like has opened it. */

@@ -18,6 +18,7 @@ import { root, run } from "../../../scripts/setup/checkout.ts";
 import { codeServer, findChromium, installEditor } from "../../../scripts/setup/editor.ts";
 import { testPython } from "../../../scripts/setup/python.ts";
 import { Editor } from "./editor.ts";
+import { patience } from "./patience.ts";
 
 export interface OpenOptions {
   /** User settings, on top of the quiet defaults below. */
@@ -98,7 +99,7 @@ export async function startEditorServer(vsix: string) {
   });
   // Shared, so that only the first window pays for fetching and compiling the workbench.
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(patience);
 
   return {
     home,
