@@ -16,7 +16,7 @@ export function assetStatuses({ assets, snapshots, partitions }: History): Asset
   const outdated = ({ key, latest }: AssetStatus): Outdated | undefined => {
     if (!latest) return undefined;
     if (since(key) === Infinity) return { reason: "code-edited" };
-    const upstream = deps.get(key)?.find((parent: AssetKey) => {
+    const upstream = deps.get(key)?.find((parent) => {
       const theirs = statuses.get(parent)?.latest;
       const related =
         !latest.partition || !theirs?.partition || theirs.partition === latest.partition;

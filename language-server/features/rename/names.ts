@@ -57,7 +57,7 @@ function inPython(body: SyntaxNode[], opName: string): Place[] {
 
 function inYaml(workspace: Workspace, file: string, opName: string): Place[] {
   const source = workspace.source(file);
-  const ops: unknown = source && parseDocument(source.text).get("ops");
+  const ops = source && parseDocument(source.text).get("ops");
   const key = isMap(ops)
     ? ops.items.map((pair) => pair.key).find((each) => isScalar(each) && each.value === opName)
     : undefined;
