@@ -1,6 +1,6 @@
 /** Asks the runner to take runs from a queue for as long as there is room for one. */
 import { join } from "node:path";
-import { isOver, type RunId } from "../../common/model/run.ts";
+import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { RemoteCalls } from "../../common/protocol/remote.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { projectFolder } from "../../runner/client/project-folder.ts";
@@ -62,7 +62,8 @@ async function reportEnd(runner: RunnerClient, id: RunId): Promise<void> {
   const subscription = runner.on("onRunChanged", ({ summary }) => {
     if (summary.id === id && isOver(summary.state)) resolve(undefined);
   });
-  const details = () => runner.calls.run(id).catch(() => undefined);
+  const details = (): Promise<RunDetails | undefined> =>
+    runner.calls.run(id).catch(() => undefined);
   const now = await details();
   if (now && !isOver(now.summary.state)) await Promise.race([changed, runner.closed]);
   subscription.dispose();

@@ -34,7 +34,7 @@ export async function openDisplay(): Promise<Display> {
       const lines = events.flatMap((event) => {
         const step = event.step && applyEvent(steps.get(event.step), event, event.at);
         if (step) steps.set(step.key, step);
-        return linesFor(event, step || undefined);
+        return linesFor(event, step);
       });
       if (lines.length > 0) print(lines);
     },

@@ -1,4 +1,5 @@
 /** Words for triggers and their ticks, shared by the terminal, the lenses and the views. */
+import { counted } from "./counted.ts";
 import { errorHeadline } from "./python-error.ts";
 import { maxMissedTicks, type RunRequest, type ScheduledTime } from "./trigger.ts";
 import type { Tick, TriggerStatus } from "./trigger.ts";
@@ -13,21 +14,21 @@ export function describeTime({ time, timezone }: ScheduledTime): string {
 
 export function describeInterval(seconds: number): string {
   const every = (count: number, unit: string): string =>
-    `Every ${count > 1 ? plural(count, unit) : unit}`;
+    `Every ${count > 1 ? counted(count, unit) : unit}`;
   if (seconds > 0 && seconds % 3600 === 0) return every(seconds / 3600, "hour");
   if (seconds > 0 && seconds % 60 === 0) return every(seconds / 60, "minute");
   return every(seconds, "second");
 }
 
 export function describeMissed({ length }: number[]): string {
-  return `${length >= maxMissedTicks ? "at least " : ""}${plural(length, "missed tick")}`;
+  return `${length >= maxMissedTicks ? "at least " : ""}${counted(length, "missed tick")}`;
 }
 
 /** What a trigger has yet to catch up on. */
 export function describeBacklog({ missed, waitingRuns }: TriggerStatus): string[] {
   return [
     ...(missed.length > 0 ? [describeMissed(missed)] : []),
-    ...(waitingRuns > 0 ? [`${plural(waitingRuns, "run")} waiting`] : []),
+    ...(waitingRuns > 0 ? [`${counted(waitingRuns, "run")} waiting`] : []),
   ];
 }
 
@@ -38,9 +39,9 @@ export function describeTick(tick: Tick, { test = false } = {}): string {
   const runs = requestStates.flatMap((state) => {
     const { length } = requests.filter((request) => request.state === state);
     if (length === 0) return [];
-    return test ? `would launch ${plural(length, "run")}` : `${plural(length, "run")} ${state}`;
+    return test ? `would launch ${counted(length, "run")}` : `${counted(length, "run")} ${state}`;
   });
-  const known = duplicates > 0 ? [`${plural(duplicates, "request")} had run already`] : [];
+  const known = duplicates > 0 ? [`${counted(duplicates, "request")} had run already`] : [];
   if (runs.length > 0) return [...runs, ...known].join(", ");
   if (effects.length > 0) return ["no run", ...known].join(", ");
   return [test ? "would skip" : "skipped", known[0] ?? skipReason].filter(Boolean).join(": ");
@@ -54,8 +55,4 @@ export function describeRequest({ selection, partition, runKey }: RunRequest): s
   const what = job && assets ? `${job} (${assets})` : (job ?? assets);
   const key = runKey && runKey !== partition && `[${runKey}]`;
   return [what, partition, key].filter(Boolean).join(" ");
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,4 +1,5 @@
 /** Hovers for assets, resources and groups. */
+import { counted } from "../../common/model/counted.ts";
 import type { Hover, Position } from "vscode-languageserver";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
@@ -13,7 +14,6 @@ import {
   describeChecks,
   describeOutdated,
   describeRows,
-  plural,
   type Statuses,
 } from "./statuses.ts";
 
@@ -31,7 +31,7 @@ export function hoverAt(
   if (!found || !first) return undefined;
   const names = found.mentions.map(({ subject }) => subject.name);
   const paragraphs = second
-    ? [`**${plural(names.length, first.subject.is)}** ${listed(names)}`]
+    ? [`**${counted(names.length, first.subject.is)}** ${listed(names)}`]
     : describe(workspace, statuses, found.analysis, first.subject);
   const value = paragraphs.filter(Boolean).join("\n\n");
   return value
@@ -51,7 +51,7 @@ function describe(
     const members = assets.filter(({ group }) => group === subject.name);
     return [
       `**Group** ${code(subject.name)}`,
-      fact(plural(members.length, "asset"), listed(members.map(({ key }) => key))),
+      fact(counted(members.length, "asset"), listed(members.map(({ key }) => key))),
     ];
   }
   const resource = resources.find(({ key }) => key === subject.name);
@@ -127,7 +127,7 @@ function describeResult(status: AssetStatus): string {
       .join(" "),
     describeRows(status),
     describeChecks(status),
-    partitions && `${partitions.materialized} of ${plural(partitions.total, "partition")}`,
+    partitions && `${partitions.materialized} of ${counted(partitions.total, "partition")}`,
     describeOutdated(status),
   ]
     .filter(Boolean)

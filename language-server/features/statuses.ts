@@ -1,4 +1,5 @@
 /** What history says about assets and triggers, as the extension last sent it, and the words for it. */
+import { counted } from "../../common/model/counted.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus, Attempt } from "../../common/model/asset-status.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
@@ -43,13 +44,13 @@ export function describeRows({ latest }: AssetStatus): string | undefined {
       ? [entry.value]
       : [],
   );
-  return count === undefined ? undefined : plural(count, "row");
+  return count === undefined ? undefined : counted(count, "row");
 }
 
 export function describeChecks({ checks }: AssetStatus): string | undefined {
   const failed = checks.filter(({ passed }) => !passed).length;
-  if (failed > 0) return `${plural(failed, "check")} failed`;
-  return checks.length > 0 ? `${plural(checks.length, "check")} passed` : undefined;
+  if (failed > 0) return `${counted(failed, "check")} failed`;
+  return checks.length > 0 ? `${counted(checks.length, "check")} passed` : undefined;
 }
 
 export function describeOutdated({ outdated }: AssetStatus): string | undefined {
@@ -57,8 +58,4 @@ export function describeOutdated({ outdated }: AssetStatus): string | undefined 
   return outdated.reason === "code-edited"
     ? "edited since last run"
     : `${outdated.upstream} is newer`;
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -96,10 +96,9 @@ export function readPreset(project: Project, file: PythonFile, item: Expression)
 /** `local = ModeDefinition(...)` becomes `local = dict(...)`, for jobs to take as `**local`. */
 export function migrateVariable(project: Project, file: PythonFile, value: Expression): void {
   const { draft } = file;
-  const isMode = file.isCallOf(value, "ModeDefinition");
-  if (!isMode && !isPreset(file, value)) return;
+  if (!isPreset(file, value) && !file.isCallOf(value, "ModeDefinition")) return;
   draft.attempt(value, () => {
-    const preset = isMode ? undefined : readPreset(project, file, value);
+    const preset = isPreset(file, value) ? readPreset(project, file, value) : undefined;
     const tags = preset?.tags();
     const keywords = (preset ?? readMode(project, file, value)).keywords();
     const all = [...keywords, ...(tags ? [`tags=${tags}`] : [])];

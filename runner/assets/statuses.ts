@@ -1,5 +1,4 @@
 /** Each asset's status, with the reason if it is outdated. No Python runs for this. */
-import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus, Outdated } from "../../common/model/asset-status.ts";
 import type { History } from "../store/history.ts";
 import { codeSince } from "./edits.ts";

@@ -20,7 +20,9 @@ import { call, type None } from "./call.ts";
 const texts = z.array(z.string());
 const tags = z.record(z.string(), z.string());
 const assets = z.array(branded<AssetKey>());
-const config = z.custom<JsonObject>((value) => typeof value === "object" && value !== null);
+const config = z.custom<JsonObject>(
+  (value: unknown) => typeof value === "object" && value !== null,
+);
 const nothing = z.null();
 const preview = z.object({ source: z.string(), table: Table, truncated: z.boolean() });
 

@@ -12,7 +12,7 @@ const RunMessage = z.object({
   id: branded<RunId>(),
   location: z.string(),
   spec: z.custom<Pick<RunSpec, "selection" | "partition" | "config" | "tags">>(
-    (value) => typeof value === "object" && value !== null,
+    (value: unknown) => typeof value === "object" && value !== null,
   ),
   parent: z.optional(branded<RunId>()),
   reused: z.array(z.custom<ReusedStep>()),

@@ -49,7 +49,7 @@ export class Journal<Scheduled extends Steps = Schedule> {
       const before = event.step && this.schedule.steps.get(event.step);
       for (const consequence of this.schedule.apply(event, at)) events.push(consequence);
       const after = event.step && this.schedule.steps.get(event.step);
-      if (after && after !== before) changed.set(after.key, this.count(before || undefined, after));
+      if (after && after !== before) changed.set(after.key, this.count(before, after));
       if (event.type === "checked" && !event.passed) this.summary.failedChecks += 1;
     }
     const steps = [...changed.values()];

@@ -1,10 +1,11 @@
 /** An asset's state as an icon and words. Every surface words it here, so they all agree. */
+import { counted } from "../../common/model/counted.ts";
 import type { AssetStatus, Attempt, Outdated } from "../../common/model/asset-status.ts";
 import type { Asset } from "../../common/model/graph.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import { describeRemoteWait } from "../../common/model/remote.ts";
 import type { Wait } from "../../common/model/run-event.ts";
-import { counted, fileName, formatNumber } from "../parts/format.ts";
+import { fileName, formatNumber } from "../parts/format.ts";
 import type { Look } from "../parts/icon.tsx";
 
 export interface AssetLook extends Look {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
-import { counted } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
 import type { AssetNode } from "./asset-index.ts";
 

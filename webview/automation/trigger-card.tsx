@@ -1,5 +1,6 @@
 /** One schedule or sensor: its switch, when it ticks, and how its ticks went. */
 import { useCallback, useState, type ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import { describeCron, upcomingTimes } from "../../common/model/cron.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
@@ -127,7 +128,7 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
             </>
           ),
         ],
-        ["Waiting", status?.waitingRuns && words.plural(status.waitingRuns, "run")],
+        ["Waiting", status?.waitingRuns && counted(status.waitingRuns, "run")],
         [
           "Cursor",
           status?.cursor !== undefined && (

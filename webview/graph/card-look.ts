@@ -1,7 +1,8 @@
 /** What a card says, and how much room that takes. */
+import { counted } from "../../common/model/counted.ts";
 import { assetLook } from "../assets/asset-look.ts";
 import type { Statuses } from "../host/live.ts";
-import { counted, formatNumber } from "../parts/format.ts";
+import { formatNumber } from "../parts/format.ts";
 import type { Look, Tone } from "../parts/icon.tsx";
 import type { Card } from "./diagram.ts";
 import type { Size } from "./layout/geometry.ts";

@@ -1,5 +1,6 @@
 /** The graph tab: all the assets of a code location, or one job's assets or ops. */
 import { useMemo, useState, type ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Job } from "../../common/model/graph.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
@@ -10,7 +11,7 @@ import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location-p
 import { LaunchButtons, SelectionBar } from "../assets/selection-bar.tsx";
 import { host } from "../host/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../host/live.ts";
-import { counted, formatNumber } from "../parts/format.ts";
+import { formatNumber } from "../parts/format.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, Dropdown, TextField } from "../toolkit.tsx";
 import { DiagramView } from "./diagram-view.tsx";

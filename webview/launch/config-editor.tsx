@@ -1,13 +1,14 @@
 /** Config as fields or as YAML, with presets, and the button that launches it once it is valid. */
 import { useState, type ReactNode } from "react";
 
+import { counted } from "../../common/model/counted.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { LaunchForm } from "../../common/protocol/runner.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
 import { host } from "../host/connection.ts";
 import { messageOf, valueOf } from "../host/use-answer.ts";
-import { counted, tagsInWords } from "../parts/format.ts";
+import { tagsInWords } from "../parts/format.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
 import { rebased } from "./config-edit.ts";

@@ -1,9 +1,9 @@
 /** The launch form: what to run, for which partition, and with what config. */
 import { useCallback, useState, type ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
 import { host } from "../host/connection.ts";
 import { useAnswer, valueOf } from "../host/use-answer.ts";
-import { counted } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Failure, Loading } from "../parts/notice.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";

@@ -1,11 +1,11 @@
 /** Sets a backfill up, and shows exactly what it will run before it starts. */
 import { useEffect, useState, type ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import type { BackfillId, BackfillPreview, BackfillSpec } from "../../common/model/backfill.ts";
 import { describeRanges } from "../../common/model/partitions.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { host } from "../host/connection.ts";
 import { messageOf, valueOf, type Answer } from "../host/use-answer.ts";
-import { counted } from "../parts/format.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Link } from "../parts/link.tsx";
 import { Button, Checkbox, Dropdown, TextArea, TextField } from "../toolkit.tsx";

@@ -1,4 +1,5 @@
 /** Numbers, times, paths and metadata in words. */
+import { counted } from "../../common/model/counted.ts";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
 
 const numbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 17 });
@@ -6,10 +7,6 @@ const numbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 17 })
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
   return size !== 0 && (size < 1e-6 || size >= 1e21) ? String(value) : numbers.format(value);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function formatDuration(milliseconds: number): string {

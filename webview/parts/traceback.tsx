@@ -1,8 +1,9 @@
 /** An exception with its cause first: the message, then the user's own line, then the rest. */
 import type { ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import { userFrame, type Frame, type PythonError } from "../../common/model/python-error.ts";
 import { openLine } from "../host/actions.ts";
-import { counted, fileName } from "./format.ts";
+import { fileName } from "./format.ts";
 import { Link } from "./link.tsx";
 
 export function Traceback({ error }: { error: PythonError }): ReactNode {

@@ -1,12 +1,12 @@
 /** The first rows of an asset's value. */
 import { useCallback, useState, type ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Preview } from "../../common/protocol/runner.ts";
 import { host } from "../host/connection.ts";
 import { useStatuses } from "../host/live.ts";
 import { useAnswer, valueOf } from "../host/use-answer.ts";
-import { counted } from "../parts/format.ts";
 import { Grid } from "../parts/grid.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { withShortPaths } from "../parts/local-file.ts";

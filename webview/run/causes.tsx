@@ -1,9 +1,10 @@
 /** Why a run is not plain green. This comes before everything else on the page. */
 import type { ReactNode } from "react";
+import { counted } from "../../common/model/counted.ts";
 import { errorHeadline, userFrame } from "../../common/model/python-error.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import { invoke } from "../host/actions.ts";
-import { counted, metadataInWords } from "../parts/format.ts";
+import { metadataInWords } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";

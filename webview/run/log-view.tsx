@@ -9,9 +9,10 @@ import {
   useState,
   type ReactNode,
 } from "react";
+import { counted } from "../../common/model/counted.ts";
 import type { LogLevel, StepKey } from "../../common/model/run-event.ts";
 import { openLine } from "../host/actions.ts";
-import { counted, formatClock, formatNumber } from "../parts/format.ts";
+import { formatClock, formatNumber } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
 import { Button, Checkbox, Dropdown, IconButton, TextField } from "../toolkit.tsx";
 import { filterLines, type LogLine } from "./log-lines.ts";

@@ -1,10 +1,10 @@
 /** The timeline's rows: one for each step, with the steps mapped from one op under a single row. */
+import { counted } from "../../common/model/counted.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunSummary } from "../../common/model/run.ts";
 import type { Step, StepState } from "../../common/model/step.ts";
 import { describeWait } from "../assets/asset-look.ts";
-import { counted } from "../parts/format.ts";
 import type { Look } from "../parts/icon.tsx";
 import { dependenciesFirst } from "../parts/order.ts";
 

@@ -12,9 +12,16 @@ export const unknownValue: ConfigValue = { kind: "unknown" };
 const maxDepth = 24;
 const maxValues = 200_000;
 
-export function configValueOf(written: Value, depth = 0, seen = { count: 0 }): ConfigValue {
-  if (depth > maxDepth || seen.count++ > maxValues) return unknownValue;
+export function configValueOf(
+  written: Value,
+  within: Value[] = [],
+  seen = { count: 0 },
+): ConfigValue {
   const value = unwrapped(written);
+  if (within.length > maxDepth || within.includes(value) || seen.count++ > maxValues) {
+    return unknownValue;
+  }
+  const inner = (item: Value): ConfigValue => configValueOf(item, [...within, value], seen);
   const span = spanOf(written.at);
   const foreign = (description: string, advice?: string): ConfigValue => ({
     kind: "foreign",
@@ -36,11 +43,11 @@ export function configValueOf(written: Value, depth = 0, seen = { count: 0 }): C
     case "float":
       return { kind: value.kind, value: value.value, span };
     case "list": {
-      const items = value.items.map((item) => configValueOf(item, depth + 1, seen));
+      const items = value.items.map(inner);
       return { kind: "list", items, complete: !value.gap, span };
     }
     case "dict":
-      return mappingOf(value, (item) => configValueOf(item, depth + 1, seen));
+      return mappingOf(value, inner);
     case "tuple":
     case "set":
       return foreign(`a ${value.kind}`);

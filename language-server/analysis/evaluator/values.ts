@@ -272,6 +272,7 @@ export function isSequence(value: Value | undefined): value is Sequence {
 
 /** The unknown that follows from not being able to use `value`. It keeps the first reason. */
 export function unknownFrom(value: Value | undefined, at: Place): Unknown {
+  const computed = "it is computed in a way that cannot be read from source";
   switch (value?.kind) {
     case "unknown":
       return value;
@@ -289,7 +290,8 @@ export function unknownFrom(value: Value | undefined, at: Place): Unknown {
     case "tuple":
     case "set":
     case "dict":
-      if (value.gap) return value.gap;
+      return value.gap ?? unknown(computed, at);
+    default:
+      return unknown(computed, at);
   }
-  return unknown("it is computed in a way that cannot be read from source", at);
 }

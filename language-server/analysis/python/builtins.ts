@@ -156,10 +156,11 @@ export const builtins = within<Model>("builtins", {
       const inherited = inheritedMethod(run, type, receiver, name, call.at);
       if (inherited) members[name] = inherited;
     }
-    members.__init__ ??= native((inner, init) => {
+    const initialize = native((inner, init) => {
       if (receiver.kind === "instance" && type.form) fillFields(inner, receiver, init);
       return none(init.at);
     }, call.at);
+    if (!("__init__" in members)) members.__init__ = initialize;
     for (const base of type.lineage.slice(type.lineage.indexOf(owner) + 1).toReversed()) {
       for (const [name, member] of base.members) {
         const isProperty = member.kind === "function" && member.binding === "property";

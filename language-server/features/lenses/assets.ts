@@ -1,4 +1,5 @@
 /** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
+import { counted } from "../../../common/model/counted.ts";
 import type { AssetStatus } from "../../../common/model/asset-status.ts";
 import type { Partitioning } from "../../../common/model/graph.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
@@ -6,13 +7,7 @@ import type { CheckSpec } from "../../analysis/dagster/model.ts";
 import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import {
-  describeAttempt,
-  describeChecks,
-  describeOutdated,
-  describeRows,
-  plural,
-} from "../statuses.ts";
+import { describeAttempt, describeChecks, describeOutdated, describeRows } from "../statuses.ts";
 import { action, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
@@ -31,7 +26,7 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const { definition, spec } = first;
   if (!definition) return [lineage];
   if (assets.some((asset) => asset.definition !== definition)) {
-    const text = title(`Materialize… (${plural(keys.length, "asset")})`, "play");
+    const text = title(`Materialize… (${counted(keys.length, "asset")})`, "play");
     return [action(text, "daglens.launchSome", { location, assets: keys }), lineage];
   }
 
@@ -45,7 +40,7 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     (attempted?.includes("...") === false ? attempted : status?.partitions?.latestKey);
   const words = [
     definition.execution === "observable" ? "Observe" : "Materialize",
-    keys.length > 1 && plural(keys.length, "asset"),
+    keys.length > 1 && counted(keys.length, "asset"),
     partitions === "daily" ? partition?.replace(/^\d{4}-(?=\d\d-\d\d$)/, "") : partition,
   ];
   const isConfigurable =

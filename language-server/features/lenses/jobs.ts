@@ -1,4 +1,5 @@
 /** The lenses of jobs, ops, schedules and sensors. */
+import { counted } from "../../../common/model/counted.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
 import { jobNameOf } from "../../analysis/dagster/automation.ts";
 import type { Definition, Instigator } from "../../analysis/dagster/model.ts";
@@ -8,7 +9,6 @@ import { scheduleOf } from "../../analysis/graph.ts";
 import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import { triggerActions } from "../automation/lenses.ts";
 import { describeSchedule } from "../cron.ts";
-import { plural } from "../statuses.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
 import { pipelineActions, runAlone, usualMode } from "./pipelines.ts";
 
@@ -50,7 +50,7 @@ export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] 
       : []),
     action("With config…", "daglens.launchForm", run),
     action("Debug", "daglens.debug", run),
-    action(job.assets?.length ? plural(job.assets.length, "asset") : "Graph", "daglens.showJob", {
+    action(job.assets?.length ? counted(job.assets.length, "asset") : "Graph", "daglens.showJob", {
       location: context.location,
       job: name,
     }),
@@ -120,7 +120,7 @@ export function instigatorActions(context: LensContext, instigators: Instigator[
   const schedule = kind === "schedule" ? scheduleOf({ ...first, name: "" }) : undefined;
   const when = schedule && describeSchedule(schedule);
   const words = other
-    ? plural(instigators.length, first.kind)
+    ? counted(instigators.length, first.kind)
     : (when ?? (first.kind === "sensor" ? "Sensor" : "Schedule"));
   return [
     ...(other || name === undefined
