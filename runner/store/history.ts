@@ -40,7 +40,7 @@ export class History {
   readonly backfills: BackfillTable;
   readonly database: Database;
   private readonly cellWriter: CellWriter;
-  private forgottenBefore = 0;
+  private forgottenBefore = -Infinity;
 
   constructor(path: string) {
     this.database = new Database(path, migrations);
