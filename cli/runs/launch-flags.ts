@@ -77,11 +77,21 @@ function jsonObject(flag: string, text: string | undefined): JsonObject | undefi
   if (text === undefined) return undefined;
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = JSON.parse(text, keepingDigits);
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(`${flag} is not JSON: ${(error as Error).message}`);
   }
   if (typeof value === "object" && value !== null && !Array.isArray(value))
     return value as JsonObject;
   throw new Refusal(`${flag} must be a JSON object.`);
+}
+
+/** JavaScript would silently round a long whole number, such as a 64-bit id. */
+function keepingDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
+  const source = context?.source ?? "";
+  if (!/^-?\d+$/.test(source) || Number.isSafeInteger(value)) return value;
+  throw new Refusal(
+    `${source} has too many digits to pass as JSON. Quote it, or put config in a file for --config.`,
+  );
 }
