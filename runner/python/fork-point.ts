@@ -6,6 +6,8 @@ const phrases: Record<string, string> = {
   thread: "starts a thread",
   descriptor: "keeps a file or connection open",
   process: "starts a process",
+  "process id": "reads its process id",
+  "child signal": "handles SIGCHLD",
   environment: "sets environment variables",
   randomness: "draws or seeds random numbers",
   "temporary file": "makes a temporary file",

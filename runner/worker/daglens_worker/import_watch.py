@@ -8,6 +8,8 @@ import functools
 import importlib
 import os
 import random
+import signal
+import stat
 import sys
 import tempfile
 from importlib.machinery import PathFinder
@@ -41,6 +43,7 @@ class Watch:
         self.instance_files: tuple[str, ...] = ()
         self.inputs: dict[str, object] = {}
         self.environ: dict[str, str] = {}
+        self.warm_path: list[str] = []
 
     @contextlib.contextmanager
     def effects_of(self) -> Generator[set[Effect], None, None]:
@@ -84,10 +87,16 @@ class Watch:
             self.acts.append((kind, len(self.acts)))
 
     def note_input(self, path: object) -> None:
-        if isinstance(path, (str, PurePath)) and is_user_file(nearest_caller()):
-            file = os.path.abspath(path)
-            if not (file.startswith(("/proc/", "/dev/")) or file.endswith((".py", ".pyc"))):
-                self.inputs.setdefault(file, signature(file))
+        if not isinstance(path, (str, PurePath)):
+            return
+        # A library, such as pandas, reads files for the user. Its own files do not count.
+        if is_user_file(nearest_caller()) or (not called_by_dagster() and is_data_file(path)):
+            self.remember_input(path)
+
+    def remember_input(self, path: str | PurePath) -> None:
+        file = os.path.abspath(path)
+        if not (file.startswith(("/proc/", "/sys/", "/dev/")) or file.endswith((".py", ".pyc"))):
+            self.inputs.setdefault(file, signature(file))
 
 
 watch = Watch()
@@ -96,6 +105,7 @@ stock_stat = os.stat
 
 def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
     watch.instance_files, watch.dagster_modules = tuple(instance_files), set(sys.modules)
+    watch.warm_path = list(sys.path)
     finishing.note_warm_modules()
     if not enabled:
         return {**calls, "effects": report}
@@ -105,7 +115,7 @@ def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
 
 def report() -> Json:
     effects = {kind for kind, _ in watch.effects}
-    libraries = [name for name in watch.libraries if not is_shadowed(name)]
+    libraries = [name for name in watch.libraries if not (is_shadowed(name) or is_off_path(name))]
     return {"effects": sorted(effects), "libraries": libraries}
 
 
@@ -170,6 +180,11 @@ def install_probes() -> None:
     def made_temporary_file(*_: Any) -> None:
         watch.note_act("temporary file")
 
+    def asked_for_pid() -> None:
+        # Only a direct call counts, since `logging` asks for each record.
+        if is_user_file(sys._getframe(2).f_code.co_filename):
+            watch.note_act("process id")
+
     def looked_at(path: object = ".", *_: Any) -> None:
         watch.note_input(path)
 
@@ -180,6 +195,7 @@ def install_probes() -> None:
     for owner, name in ((os, "urandom"), (random, "_urandom"), (random.Random, "seed")):
         probe(owner, name, drew_entropy)
     probe(tempfile, "_get_candidate_names", made_temporary_file)
+    probe(os, "getpid", asked_for_pid)
     if sys.version_info >= (3, 11):  # Before that, pathlib would bind a function as a method.
         probe(os, "stat", looked_at)
     sys.addaudithook(audit)
@@ -195,6 +211,8 @@ def process_state() -> set[Effect]:
                 state.add(("descriptor", target))
     with contextlib.suppress(OSError), open("/proc/thread-self/children") as children:
         state.update(("process", pid) for pid in children.read().split())
+    # A parent that ignores or handles this signal cannot learn how its children ended.
+    state.add(("child signal", id(signal.getsignal(signal.SIGCHLD))))
     state.update(("environment", pair) for pair in os.environ.items())
     state.add(("randomness", hash(random.getstate())))
     if get_state := getattr(sys.modules.get("numpy.random"), "get_state", None):
@@ -221,6 +239,16 @@ def is_shadowed(name: str) -> bool:
     return bool(found and found.origin and found.origin != file_of(package))
 
 
+def is_off_path(name: str) -> bool:
+    """Whether only the user's change to `sys.path` finds this library, so that no parent can."""
+
+    def places(path: list[str]) -> object:
+        found = PathFinder.find_spec(name.partition(".")[0], path)
+        return found and (found.origin, list(found.submodule_search_locations or ()))
+
+    return places(sys.path) != places(watch.warm_path)
+
+
 def nearest_caller(skip: Callable[[str], bool] = is_standard) -> str:
     frame: FrameType | None = sys._getframe(1)
     while frame and (skip(file := frame.f_code.co_filename) or file == __file__):
@@ -236,6 +264,13 @@ def called_by_dagster() -> bool:
     caller = nearest_caller()
     in_dagster = any(f"{os.sep}{name}{os.sep}" in caller for name in ("dagster", "dagster_shared"))
     return caller.startswith(WORKER) or (in_dagster and not is_user_file(caller))
+
+
+def is_data_file(path: str | PurePath) -> bool:
+    try:
+        return is_user_file(os.path.abspath(path)) and stat.S_ISREG(stock_stat(path).st_mode)
+    except (OSError, ValueError):
+        return False
 
 
 def signature(file: str) -> object:
