@@ -25,7 +25,13 @@ export class ForkedWorkers implements WorkerSource {
   }
 
   async take(libraries: string[]): Promise<Worker> {
-    return (await this.parentFor(libraries).get()).fork();
+    const parent = await this.parentFor(libraries).get();
+    return parent.fork().catch(async (error: unknown) => {
+      if (parent.worker.isAlive) throw error;
+      // It was killed just before it was asked, and is started again once that is known.
+      await parent.worker.ended;
+      return (await this.parentFor(libraries).get()).fork();
+    });
   }
 
   prepare(libraries: string[]): Promise<unknown> {

@@ -1,5 +1,5 @@
 /** However a run is ended, no process is left, and no run stays open here or in Dagster. */
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
@@ -23,7 +23,11 @@ const family = definitions(`
   def later(): ...`);
 
 function isAlive(pid: number) {
-  return existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }
 
 async function startFamily(project: Project) {
@@ -120,11 +124,13 @@ describe("after kills at random points", () => {
       (await scratch.details(run)).summary.endedAt !== undefined;
     await expect.poll(reached, { interval: 10 }).toBe(true);
     const workers = scratch.processes().filter((each) => each !== pid);
+    const target = runner === 0 ? pid : workers[victim % workers.length]!;
     try {
-      process.kill(runner === 0 ? pid : workers[victim % workers.length]!, "SIGKILL");
+      process.kill(target, "SIGKILL");
     } catch {
       // That process has just ended by itself.
     }
+    await expect.poll(() => scratch.processes(), { interval: 10 }).not.toContain(target);
     if (runner === 0) await closed;
   }
 
