@@ -118,6 +118,8 @@ export function faultTests(cluster: Cluster) {
     await cluster.broker.start();
 
     await cluster.worker("parked");
+    // Should a run hang, this shows which one, and on what.
+    for (const run of [running, queued]) await cluster.waitsFor(run);
     expect([await cluster.outcome(running), await cluster.outcome(queued)]).toEqual([
       "succeeded",
       "succeeded",
