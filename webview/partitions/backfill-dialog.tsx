@@ -77,6 +77,10 @@ export function BackfillDialog(props: {
             onChange={(to) => set({ to })}
           />
         </Field>
+        <div className="toolbar backfill-presets">
+          <Link onPress={() => set({ from: latest, to: latest })}>Latest</Link>
+          <Link onPress={() => set({ from: oldest, to: latest })}>All</Link>
+        </div>
         <Field name="Run">
           <Dropdown
             label="Which partitions"
@@ -96,10 +100,6 @@ export function BackfillDialog(props: {
             onChange={(parallel) => set({ parallel })}
           />
         </Field>
-        <div className="toolbar backfill-presets">
-          <Link onPress={() => set({ from: latest, to: latest })}>Latest</Link>
-          <Link onPress={() => set({ from: oldest, to: latest })}>All</Link>
-        </div>
       </div>
       {offers.length > maxUnfoldedOffers ? (
         <details>

@@ -54,15 +54,20 @@ export function CellGrid(props: GridProps): ReactNode {
   const [start] = useState(props.start);
   const [cursor, setCursor] = useState(start);
   const [anchor, setAnchor] = useState<Place>();
-  const side = lengthOf(rows, 260) + 12;
+  const leastSide = lengthOf(rows, 260) + 4;
+  // The headings take up the remainder, so that a grid scrolled to either end cuts no column.
+  const side = leastSide + (Math.max(0, size.width - leastSide) % cellSize);
   const head = lengthOf(columns, 150);
 
+  const isMeasured = size.width > 0;
   useLayoutEffect(() => {
-    element?.scrollTo(
-      side + (start.column + 3) * cellSize - element.clientWidth,
+    if (!element || !isMeasured) return;
+    const columnsInView = Math.floor((element.clientWidth - leastSide) / cellSize);
+    element.scrollTo(
+      (start.column + 3 - columnsInView) * cellSize,
       head + (start.row + 3) * cellSize - element.clientHeight,
     );
-  }, [element, start, side, head]);
+  }, [element, isMeasured, start, leastSide, head]);
 
   const within = ({ row, column }: Place): Place => ({
     row: Math.max(0, Math.min(rows.length - 1, row)),

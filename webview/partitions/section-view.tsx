@@ -39,9 +39,10 @@ export function SectionView(props: Props): ReactNode {
   const [swept, setSwept] = useState<Span>();
   const states = useMemo(() => rows.map(({ stretches }) => unfoldStates(stretches)), [rows]);
   const summary = useMemo(() => overview(section), [section]);
+  const ranged = useMemo(() => spanOf(keys, props.range), [keys, props.range]);
   const spans = useMemo(
-    () => (narrow ? foldedSpans(states, keys.length, unfolded) : singleSpans(keys.length)),
-    [narrow, states, keys.length, unfolded],
+    () => (narrow ? foldedSpans(states, keys.length, unfolded, ranged) : singleSpans(keys.length)),
+    [narrow, states, keys.length, unfolded, ranged],
   );
   if (keys.length === 0)
     return (
@@ -50,7 +51,7 @@ export function SectionView(props: Props): ReactNode {
       </Section>
     );
 
-  const chosen = swept ?? spanOf(keys, props.range);
+  const chosen = swept ?? ranged;
   const isChosen = (span: Span): boolean =>
     chosen !== undefined && span.first <= chosen.last && chosen.first <= span.last;
   const lineOf = ({ row, column }: Place): number => (narrow ? column : row);

@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import { foldedSpans, spanLabel, type Span } from "./spans.ts";
 
-function fold(rows: string[], unfolded: Span[] = []) {
+function fold(rows: string[], unfolded: Span[] = [], chosen?: Span) {
   const states = rows.map((row) =>
     [...row].map((mark): PartitionState => (mark === "x" ? "failed" : "missing")),
   );
-  return foldedSpans(states, 6, unfolded).map((span) => spanLabel([..."abcdef"], span));
+  return foldedSpans(states, 6, unfolded, chosen).map((span) => spanLabel([..."abcdef"], span));
 }
 
 test("days fold only where every row is equal", () => {
@@ -15,4 +15,8 @@ test("days fold only where every row is equal", () => {
 
 test("unfolded days stand alone, and their neighbours stay folded", () => {
   expect(fold(["......"], [{ first: 2, last: 3 }])).toEqual(["a … b", "c", "d", "e … f"]);
+});
+
+test("a chosen range has lines of its own", () => {
+  expect(fold(["......"], [], { first: 2, last: 4 })).toEqual(["a … b", "c … e", "f"]);
 });

@@ -11,13 +11,22 @@ export function singleSpans(count: number): Span[] {
   return Array.from({ length: count }, (_, index) => ({ first: index, last: index }));
 }
 
-/** Folds the neighbours whose states are equal in every row, but for those that the user unfolded. */
-export function foldedSpans(rows: PartitionState[][], count: number, unfolded: Span[]): Span[] {
+/**
+ * Folds the neighbours whose states are equal in every row, but for those that the user unfolded.
+ * No fold crosses an end of the `chosen` range.
+ */
+export function foldedSpans(
+  rows: PartitionState[][],
+  count: number,
+  unfolded: Span[],
+  chosen?: Span,
+): Span[] {
   const isUnfolded = (index: number): boolean => unfolded.some((span) => holds(span, index));
   const spans: Span[] = [];
   for (let index = 0; index < count; index++) {
     const open = spans.at(-1);
-    const isEqual = rows.every((states) => states[index] === states[index - 1]);
+    const isEdge = index === chosen?.first || index - 1 === chosen?.last;
+    const isEqual = !isEdge && rows.every((states) => states[index] === states[index - 1]);
     if (open && isEqual && !isUnfolded(index) && !isUnfolded(index - 1)) open.last = index;
     else spans.push({ first: index, last: index });
   }
