@@ -91,7 +91,7 @@ def as_record(item: Any) -> Mapping[Any, Any]:
     if hasattr(item, "__dataclass_fields__") or hasattr(item, "model_dump"):
         return getattr(item, "__dict__", {"value": item})
     if isinstance(item, (list, tuple)):
-        return dict(enumerate(cast(Any, item)))
+        return dict(enumerate(cast("list[object]", item)))
     return cast(Json, item) if isinstance(item, Mapping) else {"value": item}
 
 

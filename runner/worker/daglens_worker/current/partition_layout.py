@@ -97,7 +97,8 @@ def recipe_of(value: Any, local_name: str) -> Json:
         # Dagster refuses partitions that come from a function of the user's.
         with contextlib.suppress(Exception):
             is_set = hasattr(value, "get_partition_keys")
-            recipe = serialize_value(PartitionsSnap.from_def(value) if is_set else value)
+            packable: Any = PartitionsSnap.from_def(value) if is_set else value
+            recipe = serialize_value(packable)
             portable = True
     _by_recipe[recipe] = value
     return {"recipe": recipe, "portable": portable}
