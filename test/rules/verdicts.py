@@ -43,6 +43,8 @@ verdicts = {
     "trials": [failure_of(module[name]) for name in request["trials"]],
     "scalars": [read_scalar(text) for text in request["scalars"]],
     "crons": [is_valid_cron_string(cron) for cron in request["crons"]],
-    "dates": [not failure_of(dg.DailyPartitionsDefinition, day, fmt=fmt) for day, fmt in request["dates"]],
+    "dates": [
+        not failure_of(dg.DailyPartitionsDefinition, day, fmt=fmt) for day, fmt in request["dates"]
+    ],
 }
 print(json.dumps(verdicts))
