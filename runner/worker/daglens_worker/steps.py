@@ -21,7 +21,10 @@ _slot_granted = threading.Event()
 def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
     def run(step: str, debug: Json | None = None, **params: Any) -> Any:
         enter_step(step)
-        threading.Thread(target=listen, name="daglens-control", daemon=True).start()
+        control = threading.Thread(target=listen, name="daglens-control", daemon=True)
+        # debugpy neither lists nor pauses a thread so marked, so it still listens at a breakpoint.
+        vars(control).update(is_pydev_daemon_thread=True, pydev_do_not_trace=True)
+        control.start()
         if debug is not None:
             wait_for_debugger(debug.get("debugpy"))
         return execute(**params)
