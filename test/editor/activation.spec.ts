@@ -48,9 +48,8 @@ test("an untrusted folder is analysed, and runs only once it is trusted", async 
   expect(editor.read("imported")).toBeUndefined();
 
   await editor.statusBar.click();
-  await editor.page.getByRole("button", { name: /^Trust(,|$)/ }).click();
+  await editor.grantTrust();
   await expect(editor.statusBar).toHaveText("Daglens");
-  await editor.openFile("definitions.py");
   await editor.clickLens("def orders", "Materialize");
   await expect(editor.statusBar).toContainText("orders succeeded");
   expect(editor.read("imported")).toBe("");

@@ -44,9 +44,11 @@ test("a run outlives a reload, a breakpoint is hit, and crashes heal", async ({ 
     await editor.goTo("answer.txt");
     await editor.page.keyboard.press("F9");
     await editor.clickLens("def doubled", "Debug");
+    await editor.expand(editor.row("Variables", "Locals"));
     await expect(editor.row("Variables", "slow")).toContainText("21");
     await expect(editor.row("Variables", "answer")).toContainText("42");
     await expect(editor.row("Variables", "context")).toContainText("AssetExecutionContext");
+    await expect(editor.stackFrames.first()).toContainText("doubled");
     expect(editor.read("answer.txt")).toBeUndefined();
 
     await editor.page.getByRole("button", { name: /^Continue/ }).click();

@@ -210,6 +210,15 @@ export class Editor {
     return this.notifications.filter({ hasText: text });
   }
 
+  /** Answers the Workspace Trust page, and closes it, since it covers the window. */
+  async grantTrust() {
+    const modal = this.page.locator(".monaco-modal-editor-block");
+    await modal.getByRole("button", { name: /^Trust(,|$)/ }).click();
+    await expect(modal).toContainText("You trust this folder");
+    await modal.getByRole("button", { name: /^Close Modal Editor/ }).click();
+    await expect(modal).toBeHidden();
+  }
+
   /** An icon of the activity bar, such as "Daglens" or "Testing". */
   activity(name: string) {
     return this.page.locator(".activitybar").getByRole("tab", { name });
@@ -231,6 +240,10 @@ export class Editor {
       if ((await row.getAttribute("aria-expanded", attempt)) === "false") await row.click(attempt);
       await expect(row).toHaveAttribute("aria-expanded", "true", { timeout: 5_000 });
     }).toPass(attempts);
+  }
+
+  get stackFrames() {
+    return this.page.getByRole("treegrid", { name: "Debug Call Stack" }).getByRole("row");
   }
 
   /** The rows of the Problems panel, once "View: Focus Problems" or the like has opened it. */
