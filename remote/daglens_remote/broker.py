@@ -26,6 +26,7 @@ REPLY_PREFIX = "daglens.reply."
 MARK_SECONDS = 24 * 60 * 60
 CONNECT_SECONDS = 10
 LOCK_SECONDS = 30
+ANSWER_SECONDS = 2
 # Waiting does not mend these. Redis's are known by name, since its client is optional.
 REFUSALS = ("AccessRefused", "NotAllowed", "PreconditionFailed", "AuthenticationError")
 
@@ -128,8 +129,13 @@ class Broker:
 
     def revoke(self, task_id: str) -> None:
         """Only the workers that are up hear this."""
-        mailbox: Any = Mailbox("celery", type="fanout", serializer="json")
-        mailbox(self.connection).abcast("revoke", {"task_id": task_id, "terminate": True})
+        self._workers.abcast("revoke", {"task_id": task_id, "terminate": True})
+
+    def is_with_worker(self, task_id: str) -> bool:
+        """Whether any worker says that it runs the task, or has taken it to run next."""
+        question = {"ids": [task_id]}
+        answers = self._workers.multi_call("query_task", question, timeout=ANSWER_SECONDS)
+        return any(task_id in tasks for answer in answers for tasks in answer.values())
 
     def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:
         """A queue that exists is left as its workers declared it."""
@@ -171,6 +177,11 @@ class Broker:
     @property
     def _channel(self) -> Any:
         return self.connection.default_channel
+
+    @property
+    def _workers(self) -> Any:
+        mailbox: Any = Mailbox("celery", type="fanout", serializer="json", accept=["json"])
+        return mailbox(self.connection)
 
     def _find(self, queue: str) -> Any:
         try:

@@ -22,6 +22,8 @@ FIRST_CONTACT_SECONDS = 120
 # A task that kills its worker, or outlasts the broker's timeout, would be delivered for ever.
 MAX_STARTS = 5
 REPLY_PREFETCH = 100
+# One search can miss a task that is on its way to a worker, or whose reply is on its way here.
+MAX_MISSES = 3
 
 ADVICE = {
     "NotRegistered": "The workers on that queue have no task of this name.",
@@ -79,6 +81,8 @@ class Delivery:
         self._stored = StoredState(backend) if backend and backend != "rpc://" else None
         self._contacted = False
         self._sent = False
+        # After an outage, until the task is found: the searches in a row that have missed it.
+        self._misses: int | None = None
         self._starts = 0
         self._place: Depth | Started | None = None
 
@@ -101,12 +105,13 @@ class Delivery:
         while not self.ended:
             try:
                 with self.broker.connected():
-                    self._send()
+                    self._ensure_sent()
                     yield from self._follow()
             except Unreachable as error:
                 if not self._contacted and time.monotonic() > deadline:
                     message = f"The broker at {self.broker.address} does not answer: {error}"
                     raise RemoteError(message) from None
+                self._misses = 0
                 yield Offline(self.broker.address)
                 time.sleep(TICK_SECONDS)
 
@@ -120,13 +125,15 @@ class Delivery:
         self._place = Started(worker)
         return self._place
 
-    def _send(self) -> None:
-        """Sends again only if the broker has lost what it was given."""
-        broker, task = self.broker, self.task
+    def _ensure_sent(self) -> None:
+        """With the mark gone, workers pass over the task and its replies go nowhere."""
         self._contacted = True
-        if self._sent and broker.is_marked(self.reply_queue):
-            return
-        self._sent, self._place = False, None
+        if not (self._sent and self.broker.is_marked(self.reply_queue)):
+            self._send()
+
+    def _send(self) -> None:
+        broker, task = self.broker, self.task
+        self._sent, self._place, self._misses = False, None, None
         broker.mark(self.reply_queue)
         broker.ensure_queue(task.queue, task.queue_arguments)
         try:
@@ -156,12 +163,27 @@ class Delivery:
             yield self._read(state) if state else None
 
     def _survey(self) -> Iterator[Update]:
+        self._ensure_sent()
         self.broker.mark(self.reply_queue)
         depth = self.broker.depth(self.task.queue)
+        self._send_again_if_lost(depth)
         is_back_on_queue = depth.workers == 0 and depth.messages > 0
         if depth != self._place and (is_back_on_queue or not isinstance(self._place, Started)):
             self._place = depth
             yield depth
+
+    def _send_again_if_lost(self, depth: Depth) -> None:
+        """A broker can come back with the mark, but without the task or its last reply."""
+        if self._misses is None:
+            return
+        if depth.messages > 0:
+            self._misses = 0
+        elif self.broker.is_with_worker(self.task.id):
+            self._misses = None
+        else:
+            self._misses += 1
+            if self._misses == MAX_MISSES:
+                self._send()
 
     def _next_state(self) -> dict[str, Any] | None:
         message = self.broker.receive(TICK_SECONDS / 4 if self._stored else TICK_SECONDS)

@@ -32,7 +32,10 @@ export class Service {
   async waitFor(sign: RegExp): Promise<this> {
     const deadline = Date.now() + startTimeoutMs;
     while (!sign.test(this.output)) {
-      if (!this.isAlive || Date.now() > deadline) throw new Error(`No ${sign} in:\n${this.output}`);
+      if (!this.isAlive || Date.now() > deadline) {
+        await this.kill();
+        throw new Error(`No ${sign} in:\n${this.output}`);
+      }
       await sleep(50);
     }
     return this;

@@ -58,23 +58,29 @@ export async function measure(): Promise<Figure[]> {
   const project = new Project(files, { env });
   const server = project.start(["serve", "--http", "0", "-f", "definitions.py"]);
   const options = { cwd: join(project.root, "tasks"), env: project.env };
-  const taskWorker = () => celeryWorker(tasks, { app: "tasks", queue: "work", concurrency: 4 }, options);
-  const workers = await Promise.all([
+  const taskWorker = () =>
+    celeryWorker(tasks, { app: "tasks", queue: "work", concurrency: 4 }, options);
+  const starting = [
     taskWorker(),
     taskWorker(),
-    celeryWorker(project.python, { app: "dagster_celery.app", queue: "dagster" }, { ...options, cwd: project.root }),
-  ]);
+    celeryWorker(
+      project.python,
+      { app: "dagster_celery.app", queue: "dagster" },
+      { ...options, cwd: project.root },
+    ),
+  ] as const;
   try {
-    await until(() => server.output.includes("ready"));
+    const [victim, , stock] = await Promise.all(starting);
+    await until(() => server.output.includes("ready") || server.child.exitCode !== null);
+    if (server.child.exitCode !== null) throw new Error(server.output);
     const api = new Api(/http:\S+/.exec(server.output)![0]);
     const latencies = await latency(project, api);
-    await workers[2].kill();
-    return [...(await burst(project, api, workers[0])), ...latencies];
+    await stock.kill();
+    return [...(await burst(project, api, victim)), ...latencies];
   } finally {
-    server.child.kill();
-    await Promise.all(workers.map((worker) => worker.kill()));
-    await project.close();
-    await broker.remove();
+    server.child.kill("SIGKILL");
+    await Promise.allSettled(starting.map(async (worker) => (await worker).kill()));
+    await Promise.all([project.close(), broker.remove()]);
   }
 }
 
@@ -123,7 +129,13 @@ async function burst(project: Project, api: Api, victim: Service): Promise<Figur
 }
 
 async function latency(project: Project, api: Api): Promise<Figure[]> {
-  const lastStart = () => Number(project.notes().findLast((line) => line.startsWith("started"))!.split(" ")[2]);
+  const lastStart = () =>
+    Number(
+      project
+        .notes()
+        .findLast((line) => line.startsWith("started"))!
+        .split(" ")[2],
+    );
   const typical = async (launch: () => Promise<unknown>, count = samples) => {
     const times = [];
     for (let turn = 0; turn < count; turn++) {
@@ -133,10 +145,25 @@ async function latency(project: Project, api: Api): Promise<Figure[]> {
     }
     return median(times);
   };
-  const proxied = await typical(async () => api.ending(await api.launch("proxied")));
-  const whole = await typical(async () => api.ending(await api.launch("on_celery")));
+  const succeed = async (job: string) => {
+    const run = await api.launch(job);
+    if ((await api.ending(run)) !== "SUCCESS")
+      throw new Error(JSON.stringify(await project.details(run)));
+  };
+  const proxied = await typical(() => succeed("proxied"));
+  const whole = await typical(() => succeed("on_celery"));
   const cold = await typical(
-    () => project.runPython("-m", "dagster", "job", "execute", "-f", "definitions.py", "-j", "on_celery"),
+    () =>
+      project.runPython(
+        "-m",
+        "dagster",
+        "job",
+        "execute",
+        "-f",
+        "definitions.py",
+        "-j",
+        "on_celery",
+      ),
     3,
   );
   // Dagster at its best: no server, no run worker to start, and the code already imported.
@@ -149,7 +176,10 @@ async function latency(project: Project, api: Api): Promise<Figure[]> {
   const inProcess = median(warm.split("\n").map(Number));
 
   const theirs = `dagster-celery ${cold.toFixed(0)} ms by \`dagster job execute\`, and ${inProcess.toFixed(0)} ms from a warm Python`;
-  return Object.entries({ "a proxy step's task": proxied, "a step on dagster-celery's worker": whole }).map(([what, ours]) => ({
+  return Object.entries({
+    "a proxy step's task": proxied,
+    "a step on dagster-celery's worker": whole,
+  }).map(([what, ours]) => ({
     name: `From launch to ${what}`,
     value: cold / ours,
     unit: "times as fast",
@@ -175,14 +205,19 @@ class Api {
   }
 
   async ending(run: string) {
-    const status = async () => (await this.ask(`{ answer: runOrError(runId: "${run}") { ... on Run { status } } }`)).status;
+    const status = async () =>
+      (await this.ask(`{ answer: runOrError(runId: "${run}") { ... on Run { status } } }`)).status;
     await until(async () => (await status()) !== "STARTED");
     return status();
   }
 
   private async ask(query: string) {
     const headers = { "content-type": "application/json", authorization: `Bearer ${token}` };
-    const response = await fetch(this.url, { method: "POST", headers, body: JSON.stringify({ query }) });
+    const response = await fetch(this.url, {
+      method: "POST",
+      headers,
+      body: JSON.stringify({ query }),
+    });
     return (await response.json()).data.answer;
   }
 }
@@ -193,7 +228,9 @@ function runnerSidePss(project: Project) {
   for (const pid of project.processes()) {
     try {
       if (readlinkSync(`/proc/${pid}/cwd`).endsWith("/tasks")) continue;
-      bytes += 1024 * Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0);
+      bytes +=
+        1024 *
+        Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0);
     } catch {
       // The process has just ended.
     }

@@ -1,7 +1,7 @@
 /** One broker and one project for all the suites of remote.test.ts. Each test has its own queue. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFailed, onTestFinished } from "vitest";
 import type { RunId, RunSpec } from "../../common/model/run.ts";
 import { startRabbitMq, type Broker } from "../../scripts/remote/brokers.ts";
 import { celeryWorker, type Service } from "../../scripts/remote/service.ts";
@@ -80,6 +80,7 @@ export class Cluster {
 }
 
 export function forThisTest(starting: Promise<Service>) {
+  onTestFailed(async () => console.log((await starting).output));
   onTestFinished(async () => (await starting).kill());
   return starting;
 }

@@ -44,6 +44,7 @@ export function faultTests(cluster: Cluster) {
       from daglens_remote.delivery import Delivery, Task
       delivery = Delivery(broker_at(None), Task("hold", "main", ["forsaken"]))
       next(delivery.updates())
+      delivery.broker.stop_listening()
       delivery.broker.unmark(delivery.reply_queue)`);
     await cluster.worker("main");
     expect(await cluster.outcome(await project.launch("recovering"))).toBe("succeeded");
@@ -98,6 +99,30 @@ export function faultTests(cluster: Cluster) {
     expect(malformed).toContain("Percent-encode");
     expect(other).toContain("must start with amqp://");
     expect(`${wrong}${malformed}`).not.toContain("hunter2");
+  });
+
+  test("a task that an outage loses is sent again, and a worker that has one says so", async () => {
+    const following = cluster.project.script(`
+      import socket
+      from daglens_remote.broker import broker_at
+      from daglens_remote.delivery import Delivery, Finished, Started, Task
+      with Delivery(broker_at(None), Task("hold", "lost", ["lost"])) as delivery:
+          broker, task, updates = delivery.broker, delivery.task, delivery.updates()
+          next(updates)
+          broker.withdraw(task.queue, task.id)
+          broker.connection.connection.sock.shutdown(socket.SHUT_RDWR)
+          print("lost in an outage", file=open("out.txt", "a"), flush=True)
+          for update in updates:
+              if isinstance(update, Started):
+                  while not broker.is_with_worker(task.id):
+                      pass
+                  print(broker.is_with_worker("another"))
+                  open("lost.go", "w").close()
+              if isinstance(update, Finished):
+                  print(update.result)`);
+    await cluster.noted("lost in an outage");
+    await cluster.worker("lost");
+    expect(await following).toBe("False\nlost");
   });
 
   test("a broker's crash loses neither a running task nor a queued one", async () => {
