@@ -54,4 +54,11 @@ test("a drag over the matrix starts a backfill, and a red cell leads to its log"
   await progress.getByRole("button", { name: "Retry failed" }).click();
   await expect(progress).toContainText("4 of 4 runs succeeded");
   await expect(cell("03")).toHaveAccessibleName(/materialized$/);
+
+  // The second time, the command asks for the very page that is on show.
+  for (let time = 0; time < 2; time++) {
+    await editor.command("Daglens: Backfill…");
+    await dialog.getByRole("button", { name: "Close" }).click();
+    await expect(dialog).toBeHidden();
+  }
 });

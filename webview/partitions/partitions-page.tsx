@@ -39,6 +39,12 @@ export function PartitionsPage(props: {
   const { width } = useSize(element);
   const [filter, setFilter] = useState(page.backfill);
   const [docked, setDocked] = useState(page.dialog && !wasRestored() ? newDialog : undefined);
+  // Asking for the page that is already on show keeps its state, but must still open the dialog.
+  const [asked, setAsked] = useState(page);
+  if (asked !== page) {
+    setAsked(page);
+    if (page.dialog && docked?.kind !== "backfill") setDocked(newDialog);
+  }
   const load = useLoad(location, canRun);
   const { backfills, watched, watch } = useBackfills(location, filter);
 
