@@ -2,6 +2,7 @@
  * A tree of plain values that redraws only what differs. VS Code forgets a branch's items while it
  * refreshes them, so redrawing everything at each change of status would swallow clicks.
  */
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Look } from "../feedback/looks.ts";
 import { Owner } from "../owner.ts";
@@ -19,6 +20,8 @@ export class Tree<Node extends Item> extends Owner implements vscode.TreeDataPro
   private readonly topLevel: () => Node[];
   /** The children that VS Code holds, by their parent. The tree itself stands for the top. */
   private readonly shown = new WeakMap<object, Node[]>();
+  /** The names of the commands that `bind` has registered, by the call that each one makes. */
+  private readonly bound = new Map<string, string>();
 
   constructor(topLevel: () => Node[]) {
     super();
@@ -35,7 +38,8 @@ export class Tree<Node extends Item> extends Owner implements vscode.TreeDataPro
     const { icon, color } = node.look ?? {};
     const tint = color === undefined ? undefined : new vscode.ThemeColor(color);
     const iconPath = icon === undefined ? undefined : new vscode.ThemeIcon(icon, tint);
-    return Object.assign(new vscode.TreeItem(node.label), node, { iconPath });
+    const command = node.command && this.bind(node.command);
+    return Object.assign(new vscode.TreeItem(node.label), node, { iconPath, command });
   }
 
   refresh(parent?: Node): void {
@@ -53,6 +57,22 @@ export class Tree<Node extends Item> extends Owner implements vscode.TreeDataPro
       if (JSON.stringify(node) === before) this.refresh(node);
       else this.changed.fire(node);
     }
+  }
+
+  /**
+   * VS Code drops a command's arguments when it redraws the item, so a click on a row whose status
+   * is changing would be lost. A command that needs no arguments outlives the redraw.
+   */
+  private bind({ title, command, arguments: values = [] }: vscode.Command): vscode.Command {
+    const call = JSON.stringify([command, values]);
+    let name = this.bound.get(call);
+    if (name === undefined) {
+      name = `_daglens.click.${randomUUID()}`;
+      const run = (): unknown => vscode.commands.executeCommand(command, ...(values as unknown[]));
+      this.own(vscode.commands.registerCommand(name, run));
+      this.bound.set(call, name);
+    }
+    return { title, command: name };
   }
 
   private list(parent: Node | undefined): Node[] {
