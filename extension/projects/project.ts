@@ -1,4 +1,5 @@
 /** One project root: the connection to its runner, and a copy of what history says now. */
+import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
@@ -13,6 +14,8 @@ import { Crashes } from "../crashes.ts";
 import { notify, showLog } from "../feedback/messages.ts";
 
 const runsPerPage = 50;
+// Every view redraws on new statuses, and a backfill changes them faster than a window can draw.
+const statusPauseMs = 250;
 
 export interface RunChange {
   root: string;
@@ -51,6 +54,7 @@ export class Project implements vscode.Disposable {
   private statusByKey = new Map<AssetKey, AssetStatus>();
   private statusesRead: Promise<void> = Promise.resolve();
   private statusReadIsQueued = false;
+  private statusPause: Promise<void> = Promise.resolve();
 
   constructor(root: string, context: ProjectContext) {
     this.root = root;
@@ -99,6 +103,8 @@ export class Project implements vscode.Disposable {
     if (this.statusReadIsQueued) return this.statusesRead;
     this.statusReadIsQueued = true;
     return (this.statusesRead = this.statusesRead.then(async () => {
+      await this.statusPause;
+      this.statusPause = pause(statusPauseMs);
       this.statusReadIsQueued = false;
       this.statuses = (await this.read((runner) => runner.assetStatuses())) ?? this.statuses;
       this.statusByKey = new Map(this.statuses.map((status) => [status.key, status]));
