@@ -33,7 +33,9 @@ const files = {
 
     @dg.job(executor_def=celery_executor)
     def on_celery():
-        whole()`),
+        whole()
+
+    defs = dg.Definitions(jobs=[proxied, on_celery])`),
   "tasks/tasks.py": dedent(`
     import os, time
     from daglens_remote import worker

@@ -30,6 +30,7 @@ test("a remote step shows its queue, its wait and its progress", async ({ open }
     await graph.card("scan").click();
     await graph.press("Materialize 1");
     await expect(graph.card("scan")).toHaveAccessibleName("scan: on queue gpu, 1 waiting");
+    await editor.activity("Daglens").click();
     await editor.row("Runs", "scan").click();
     await expect(run.step("scan")).toHaveAccessibleName("scan: on queue gpu, 1 waiting");
 
