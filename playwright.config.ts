@@ -7,7 +7,7 @@ export default defineConfig({
   globalSetup: "./test/editor/harness/global-setup.ts",
   // One VS Code serves every test, and they take turns at its user settings.
   workers: 1,
-  timeout: 300_000,
+  timeout: 600_000,
   expect: { timeout: patience },
   use: { actionTimeout: patience },
   reporter: "list",

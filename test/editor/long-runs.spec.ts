@@ -71,6 +71,6 @@ test("a run outlives a reload, a breakpoint is hit, and crashes heal", async ({ 
       "doubledsucceeded",
       "slowsucceeded",
     ]);
-    await expect(editor.notifications).toHaveCount(2);
+    await expect(await editor.pastNotifications()).toHaveCount(2);
   });
 });

@@ -206,6 +206,12 @@ export class Editor {
     return this.page.locator(".notifications-toasts .notification-list-item");
   }
 
+  /** Toasts hide themselves after a while, so this opens the list that keeps them. */
+  async pastNotifications() {
+    await this.page.locator('[id="status.notifications"]').click();
+    return this.page.locator(".notifications-center .notification-list-item");
+  }
+
   notification(text: string | RegExp) {
     return this.notifications.filter({ hasText: text });
   }
