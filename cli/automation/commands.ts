@@ -4,8 +4,7 @@ import type { TriggerKind } from "../../common/model/trigger.ts";
 import { count } from "../commands/runs.ts";
 import { withLocationFlags } from "../location.ts";
 import { withPythonFlag } from "../runner.ts";
-import { listTicks, listTriggers, startTrigger, stopTrigger, testTick } from "./triggers.ts";
-import type { TriggerFlags } from "./triggers.ts";
+import type * as Actions from "./triggers.ts";
 
 export interface TriggerCommands {
   test: Command;
@@ -23,14 +22,26 @@ export function addTriggerCommands(program: Command, kind: TriggerKind): Trigger
   const addNamed = (verb: string, description: string): Command =>
     add(verb, description).argument("<name>", `the ${kind}`, (name) => ({ kind, name }));
 
-  add("list", `list the ${kind}s, with their state and latest tick`).action((flags: TriggerFlags) =>
-    listTriggers(kind, flags),
+  add("list", `list the ${kind}s, with their state and latest tick`).action(
+    (flags: Actions.TriggerFlags) => action("listTriggers")(kind, flags),
   );
-  addNamed("start", `turn a ${kind} on`).action(startTrigger);
-  addNamed("stop", `turn a ${kind} off, and drop the runs that it has waiting`).action(stopTrigger);
+  addNamed("start", `turn a ${kind} on`).action(action("startTrigger"));
+  addNamed("stop", `turn a ${kind} off, and drop the runs that it has waiting`).action(
+    action("stopTrigger"),
+  );
   addNamed("ticks", "list past ticks, newest first")
     .option("-n, --limit <count>", "how many ticks", count, 20)
-    .action(listTicks);
-  const test = addNamed("test", "show what a tick would do, and change nothing").action(testTick);
+    .action(action("listTicks"));
+  const test = addNamed("test", "show what a tick would do, and change nothing").action(
+    action("testTick"),
+  );
   return { test, addNamed };
+}
+
+/** Loaded on demand, since wording a cron takes libraries that would slow every launch. */
+export function action(name: keyof typeof Actions): (...values: unknown[]) => Promise<void> {
+  return async (...values) => {
+    const actions = await import("./triggers.ts");
+    await (actions[name] as (...values: unknown[]) => Promise<void>)(...values);
+  };
 }

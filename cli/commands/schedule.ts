@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { addTriggerCommands } from "../automation/commands.ts";
-import { settleMissed } from "../automation/triggers.ts";
+import { action, addTriggerCommands } from "../automation/commands.ts";
 
 export function addScheduleCommand(program: Command): void {
   const { test, addNamed } = addTriggerCommands(program, "schedule");
@@ -13,7 +12,7 @@ export function addScheduleCommand(program: Command): void {
         "none",
       ]),
     )
-    .action(settleMissed);
+    .action(action("settleMissed"));
 }
 
 function time(text: string): number {

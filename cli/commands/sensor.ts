@@ -1,6 +1,5 @@
 import { Option, type Command } from "commander";
-import { addTriggerCommands } from "../automation/commands.ts";
-import { showOrSetCursor } from "../automation/triggers.ts";
+import { action, addTriggerCommands } from "../automation/commands.ts";
 
 export function addSensorCommand(program: Command): void {
   const { test, addNamed } = addTriggerCommands(program, "sensor");
@@ -8,5 +7,5 @@ export function addSensorCommand(program: Command): void {
   addNamed("cursor", "show, set or delete a sensor's cursor")
     .option("--set <cursor>", "the new cursor")
     .addOption(new Option("--delete", "start again with no cursor").conflicts("set"))
-    .action(showOrSetCursor);
+    .action(action("showOrSetCursor"));
 }

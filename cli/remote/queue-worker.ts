@@ -58,9 +58,11 @@ async function takeRuns(
 
 async function reportEnd(runner: RunnerClient, id: RunId): Promise<void> {
   console.log(`Run ${shortId({ id })} started`);
-  const { promise: changed, resolve } = Promise.withResolvers<undefined>();
+  // Not Promise.withResolvers: the command line also runs on Node 20.
+  let announce = (): void => undefined;
+  const changed = new Promise<void>((resolve) => (announce = resolve));
   const subscription = runner.on("onRunChanged", ({ summary }) => {
-    if (summary.id === id && isOver(summary.state)) resolve(undefined);
+    if (summary.id === id && isOver(summary.state)) announce();
   });
   const details = (): Promise<RunDetails | undefined> =>
     runner.calls.run(id).catch(() => undefined);
