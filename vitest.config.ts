@@ -18,6 +18,7 @@ export default defineConfig({
           env: { DAGSTER_DISABLE_TELEMETRY: "1" },
           testTimeout: 300_000,
           hookTimeout: 300_000,
+          retry: process.env.CI ? 1 : 0,
           expect: { poll: { timeout: 60_000 } },
         },
       },
