@@ -131,9 +131,22 @@ export class Editor {
 
   /** Puts the cursor at the end of the first line on screen that holds `text`. */
   async goTo(text: string) {
-    // The cursor may stand at that very spot, and a click on it does as well.
-    await this.line(text).click({ position: { x: 1, y: 5 }, force: true });
+    // Lenses that arrive just then push the lines down, and the click lands on another one.
+    await expect(async () => {
+      // The cursor may stand at that very spot, and a click on it does as well.
+      await this.line(text).click({ position: { x: 1, y: 5 }, force: true });
+      await expect.poll(() => this.hasCursor(text), { timeout: 3_000 }).toBe(true);
+    }).toPass(attempts);
     await this.page.keyboard.press("End");
+  }
+
+  private hasCursor(text: string) {
+    return this.line(text).evaluate((line) => {
+      const cursor = line.closest(".monaco-editor")?.querySelector(".cursors-layer .cursor");
+      const distance =
+        (cursor?.getBoundingClientRect().top ?? NaN) - line.getBoundingClientRect().top;
+      return Math.abs(distance) < 5;
+    });
   }
 
   /** Types over a line, keeping its indentation. The file is left unsaved. */
