@@ -52,6 +52,8 @@ def start(home: str, forks: bool) -> Json:
     environment.prepare(forks, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     if forks:
+        # Only the rehearsal's garbage is worth looking for.
+        gc.freeze()
         backend.rehearse()
         gc.collect()
     calls.update(watch_calls(backend.CALLS, forks, instance["databases"]))

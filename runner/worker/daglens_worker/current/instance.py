@@ -44,7 +44,8 @@ def instance() -> Any:
 @contextlib.contextmanager
 def scratch_instance(folder: str) -> Generator[None, None, None]:
     global _opened
-    real, _opened = _opened, open_ref(InstanceRef.from_dir(folder))
+    with sqlite_storage.unsynced():
+        real, _opened = _opened, open_ref(InstanceRef.from_dir(folder))
     try:
         yield
     finally:

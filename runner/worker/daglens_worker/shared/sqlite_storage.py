@@ -18,6 +18,7 @@ from typing import Any, Generator
 
 import sqlalchemy
 from alembic.script import ScriptDirectory
+from sqlalchemy import event
 from sqlalchemy.pool import NullPool
 
 BUSY_TIMEOUT_SECONDS = 60
@@ -104,13 +105,29 @@ def open_wanted_file() -> LastingConnection:
     return connection
 
 
+@contextlib.contextmanager
+def unsynced(engines: Any = NullPool) -> Generator[None, None, None]:
+    """For files that are thrown away: waiting for the disk is most of the cost of a new schema."""
+
+    def skip_syncing(connection: Any, _: object) -> None:
+        connection.execute("pragma synchronous = off")
+
+    event.listen(engines, "connect", skip_syncing)
+    try:
+        yield
+    finally:
+        event.remove(engines, "connect", skip_syncing)
+
+
 def create_shard(storage: Any, file: str) -> None:
     """Dagster makes one empty shard, and each run gets a copy."""
     global _empty_shard
     if not _empty_shard:
         with tempfile.TemporaryDirectory() as folder:
             template = Path(folder, "shard.db")
-            storage._initdb(sqlalchemy.create_engine(f"sqlite:///{template}", poolclass=NullPool))
+            engine = sqlalchemy.create_engine(f"sqlite:///{template}", poolclass=NullPool)
+            with unsynced(engine):
+                storage._initdb(engine)
             _empty_shard = template.read_bytes()
     draft = Path(f"{file}.{os.getpid()}.new")
     try:
