@@ -54,6 +54,7 @@ function answerCalls(json: string) {
       ? answers.events.filter(({ id }: StoredEvent) => id > after).slice(0, eventsPerPage)
       : answers[method];
   const api = {
+    getState() {},
     setState() {},
     postMessage({ id, method, params }: { id: number; method: string; params: { value: never } }) {
       postMessage(
