@@ -26,7 +26,7 @@ const boundary = (files, ...patterns) => ({
 });
 
 export default defineConfig(
-  globalIgnores(["dist", ".tools", "test-results"]),
+  globalIgnores(["dist", ".tools", "**/.venv", "test-results"]),
   js.configs.recommended,
   {
     extends: [typescript.configs.strictTypeChecked],
