@@ -4,12 +4,12 @@ import type { BackfillId } from "../common/model/backfill.ts";
 import type { CodeLocation } from "../common/model/code-location.ts";
 import { isOver, type RunSpec } from "../common/model/run.ts";
 import type { TriggerCommands } from "../common/protocol/automation.ts";
-import { registerAll, type CommandHandlers } from "./invoke.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./launch/pickers.ts";
 import { partitionCommands } from "./partitions/commands.ts";
 import { selectInterpreter } from "./projects/runtime.ts";
 import type { Services } from "./services.ts";
 import type { Pages } from "./webviews/pages.ts";
+import { registerAll, type CommandHandlers } from "./workbench/invoke.ts";
 
 export function registerCommands(services: Services, pages: Pages): vscode.Disposable {
   const { log, analysis, projects, focus, launcher } = services;

@@ -1,22 +1,22 @@
 /** Puts the extension together. Nothing is started or shown until Dagster code turns up. */
 import * as vscode from "vscode";
-import { Analysis } from "./analysis.ts";
+import { Analysis } from "./analysis/analysis.ts";
+import { whenDagsterAppears } from "./analysis/detection.ts";
+import { Focus } from "./analysis/focus.ts";
 import { registerTriggerCommands } from "./automation/commands.ts";
 import { TriggerFeedback } from "./automation/trigger-feedback.ts";
 import { Triggers } from "./automation/triggers.ts";
-import { Checks } from "./checks.ts";
 import { registerCommands } from "./commands.ts";
-import { registerDebugger } from "./debugger.ts";
-import { whenDagsterAppears } from "./detection.ts";
 import { FailureMarks } from "./feedback/failure-marks.ts";
 import { StatusBar } from "./feedback/status-bar.ts";
-import { Focus } from "./focus.ts";
+import { registerDebugger } from "./launch/debugger.ts";
 import { Launcher } from "./launch/launcher.ts";
 import { LaunchMemory } from "./launch/memory.ts";
 import { BackfillStatus } from "./partitions/backfill-status.ts";
 import { Projects } from "./projects/projects.ts";
 import type { Services } from "./services.ts";
 import { registerCatalogue } from "./trees/catalogue.ts";
+import { Checks } from "./trees/checks.ts";
 import { registerRunList } from "./trees/run-list.ts";
 import { Pages } from "./webviews/pages.ts";
 

@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
-import type { Analysis } from "./analysis.ts";
+import type { Analysis } from "./analysis/analysis.ts";
+import type { Focus } from "./analysis/focus.ts";
 import type { Triggers } from "./automation/triggers.ts";
-import type { Focus } from "./focus.ts";
 import type { Launcher } from "./launch/launcher.ts";
 import type { LaunchMemory } from "./launch/memory.ts";
 import type { Projects } from "./projects/projects.ts";

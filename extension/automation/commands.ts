@@ -3,10 +3,10 @@ import type * as vscode from "vscode";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { TriggerCommands } from "../../common/protocol/automation.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
-import { showProblem } from "../feedback/messages.ts";
-import { registerAll, type CommandHandlers } from "../invoke.ts";
 import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
+import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
+import { showProblem } from "../workbench/messages.ts";
 
 export function registerTriggerCommands(services: Services, pages: Pages): vscode.Disposable {
   const { projects, triggers } = services;

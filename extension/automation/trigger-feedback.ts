@@ -3,10 +3,10 @@ import * as vscode from "vscode";
 import { describeMissed } from "../../common/model/trigger-words.ts";
 import { triggerId, type TriggerStatus } from "../../common/model/trigger.ts";
 import type { MissedChoice } from "../../common/protocol/automation.ts";
-import { notify, type WayOut } from "../feedback/messages.ts";
-import { invoke } from "../invoke.ts";
-import { Owner } from "../owner.ts";
 import type { Services } from "../services.ts";
+import { invoke } from "../workbench/invoke.ts";
+import { notify, type WayOut } from "../workbench/messages.ts";
+import { Owner } from "../workbench/owner.ts";
 import { summarize } from "./summary.ts";
 
 export class TriggerFeedback extends Owner {

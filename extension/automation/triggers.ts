@@ -1,10 +1,10 @@
 /** The schedules and sensors of the workspace's projects, as their runners last described them. */
 import * as vscode from "vscode";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
-import type { Analysis } from "../analysis.ts";
-import { Owner } from "../owner.ts";
+import type { Analysis } from "../analysis/analysis.ts";
 import type { Project } from "../projects/project.ts";
 import type { Projects } from "../projects/projects.ts";
+import { Owner } from "../workbench/owner.ts";
 
 // The next tick of a schedule that is off moves on with no news from any runner.
 const redrawMs = 60_000;

@@ -6,11 +6,11 @@ import * as vscode from "vscode";
 import { locationId } from "../../common/model/code-location.ts";
 import { errorHeadline, userFrame, type PythonError } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
-import { readText } from "../files.ts";
-import { Owner } from "../owner.ts";
 import type { RunChange } from "../projects/project.ts";
 import type { Projects } from "../projects/projects.ts";
 import type { Services } from "../services.ts";
+import { readText } from "../workbench/files.ts";
+import { Owner } from "../workbench/owner.ts";
 import { findLine } from "./find-line.ts";
 
 interface Failure {

@@ -1,9 +1,9 @@
 /** Shows the run in progress, or else how the last one ended. */
 import * as vscode from "vscode";
 import { isOver } from "../../common/model/run.ts";
-import { clickTo } from "../invoke.ts";
-import { Owner } from "../owner.ts";
 import type { Services } from "../services.ts";
+import { clickTo } from "../workbench/invoke.ts";
+import { Owner } from "../workbench/owner.ts";
 import { runLook } from "./looks.ts";
 import { describeProgress, withoutIcons } from "./text.ts";
 

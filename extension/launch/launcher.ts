@@ -4,12 +4,12 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { PartitionChoice, RunId, RunSpec } from "../../common/model/run.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
-import type { Analysis } from "../analysis.ts";
-import { debugging } from "../debugger.ts";
-import { showProblem, wayOut } from "../feedback/messages.ts";
-import { invoke } from "../invoke.ts";
-import { Owner } from "../owner.ts";
+import type { Analysis } from "../analysis/analysis.ts";
 import type { Projects } from "../projects/projects.ts";
+import { invoke } from "../workbench/invoke.ts";
+import { showProblem, wayOut } from "../workbench/messages.ts";
+import { Owner } from "../workbench/owner.ts";
+import { debugging } from "./debugger.ts";
 import type { Launch, LaunchMemory } from "./memory.ts";
 import { lastAttemptedPartition, selectedAssets } from "./selection.ts";
 

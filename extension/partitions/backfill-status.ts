@@ -7,10 +7,10 @@ import {
   totalRuns,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
-import { clickTo } from "../invoke.ts";
-import { Owner } from "../owner.ts";
 import type { Project } from "../projects/project.ts";
 import type { Services } from "../services.ts";
+import { clickTo } from "../workbench/invoke.ts";
+import { Owner } from "../workbench/owner.ts";
 
 const recentBackfills = 5;
 

@@ -3,9 +3,9 @@ import * as vscode from "vscode";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest, PartitionsPage } from "../../common/protocol/partitions.ts";
-import type { CommandHandlers } from "../invoke.ts";
 import { pickLocation } from "../launch/pickers.ts";
 import type { Services } from "../services.ts";
+import type { CommandHandlers } from "../workbench/invoke.ts";
 
 export function partitionCommands(
   services: Services,

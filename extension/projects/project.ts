@@ -10,8 +10,8 @@ import type { Step } from "../../common/model/step.ts";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
 import { connectToRunner, type RunnerClient } from "../../runner/client/connect.ts";
-import { Crashes } from "../crashes.ts";
-import { notify, showLog } from "../feedback/messages.ts";
+import { Crashes } from "../feedback/crashes.ts";
+import { notify, showLog } from "../workbench/messages.ts";
 
 const runsPerPage = 50;
 // Every view redraws on new statuses, and a backfill changes them faster than a window can draw.

@@ -7,10 +7,10 @@ import { locationId, type CodeLocation } from "../../common/model/code-location.
 import type { RunSummary } from "../../common/model/run.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { RunnerCalls, Runtime, Site } from "../../common/protocol/runner.ts";
-import type { Analysis } from "../analysis.ts";
-import { isInside, saveProject } from "../files.ts";
-import { Owner } from "../owner.ts";
-import { setting } from "../settings.ts";
+import type { Analysis } from "../analysis/analysis.ts";
+import { isInside, saveProject } from "../workbench/files.ts";
+import { Owner } from "../workbench/owner.ts";
+import { setting } from "../workbench/settings.ts";
 import { Project, type ProjectContext, type RunChange } from "./project.ts";
 import { resolveRuntime } from "./runtime.ts";
 

@@ -6,7 +6,7 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { findInterpreter } from "../../runner/client/interpreter.ts";
-import { configuration, setting } from "../settings.ts";
+import { configuration, setting } from "../workbench/settings.ts";
 import { expandInterpreter, runEnvironment } from "./environment.ts";
 
 /** Writing a setting takes a moment, and the click that follows a choice must see it. */

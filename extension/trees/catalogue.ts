@@ -8,9 +8,9 @@ import type { RunSpec } from "../../common/model/run.ts";
 import type { Span } from "../../common/model/span.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { assetLook } from "../feedback/looks.ts";
-import { openFile } from "../files.ts";
-import { clickTo, invoke, registerAll } from "../invoke.ts";
 import type { Services } from "../services.ts";
+import { openFile } from "../workbench/files.ts";
+import { clickTo, invoke, registerAll } from "../workbench/invoke.ts";
 import { Tree, type Item } from "./tree.ts";
 
 interface Entry extends Item {

@@ -4,9 +4,9 @@ import * as vscode from "vscode";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import { runLook } from "../feedback/looks.ts";
 import { describeProgress } from "../feedback/text.ts";
-import { clickTo, registerAll } from "../invoke.ts";
 import type { RunAddress } from "../launch/launcher.ts";
 import type { Services } from "../services.ts";
+import { clickTo, registerAll } from "../workbench/invoke.ts";
 import { Tree, type Item } from "./tree.ts";
 
 interface Row extends Item {

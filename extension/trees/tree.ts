@@ -5,7 +5,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import type { Look } from "../feedback/looks.ts";
-import { Owner } from "../owner.ts";
+import { Owner } from "../workbench/owner.ts";
 
 export interface Item extends Omit<vscode.TreeItem, "label" | "iconPath"> {
   label: string;

@@ -4,12 +4,12 @@ import * as vscode from "vscode";
 import { answerCalls, emitOver, type Emit, type Handlers } from "../../common/protocol/contract.ts";
 import type { HostCalls, HostEvents, Page, Workspace } from "../../common/protocol/webview.ts";
 import { triggerAnswers } from "../automation/answers.ts";
-import { openFile } from "../files.ts";
-import { invoke } from "../invoke.ts";
 import { readPresets, savePreset } from "../launch/presets.ts";
-import { Owner } from "../owner.ts";
 import { partitionAnswers } from "../partitions/answers.ts";
 import type { Services } from "../services.ts";
+import { openFile } from "../workbench/files.ts";
+import { invoke } from "../workbench/invoke.ts";
+import { Owner } from "../workbench/owner.ts";
 import { loadFrame } from "./frame.ts";
 
 export interface HostContext {

@@ -1,8 +1,8 @@
 /** Where pages appear: lineage in the side panel, and the others in editor tabs. */
 import * as vscode from "vscode";
 import type { Page } from "../../common/protocol/webview.ts";
-import { Owner } from "../owner.ts";
 import type { Services } from "../services.ts";
+import { Owner } from "../workbench/owner.ts";
 import { Host, type HostContext } from "./host.ts";
 import { slotOf, titleOf } from "./tabs.ts";
 

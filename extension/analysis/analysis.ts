@@ -9,19 +9,19 @@ import {
   TransportKind,
   type CloseHandlerResult,
 } from "vscode-languageclient/node";
-import type { AssetStatus } from "../common/model/asset-status.ts";
-import { locationId, type CodeLocation } from "../common/model/code-location.ts";
-import type { Graph } from "../common/model/graph.ts";
-import type { TriggerStatus } from "../common/model/trigger.ts";
+import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { Graph } from "../../common/model/graph.ts";
+import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type {
   AnalysedLocation,
   ClientNotifications,
   InitializationOptions,
   ServerNotifications,
-} from "../common/protocol/language-server.ts";
-import { Crashes } from "./crashes.ts";
-import { notify, showLog, wayOut } from "./feedback/messages.ts";
-import { Owner } from "./owner.ts";
+} from "../../common/protocol/language-server.ts";
+import { Crashes } from "../feedback/crashes.ts";
+import { notify, showLog, wayOut } from "../workbench/messages.ts";
+import { Owner } from "../workbench/owner.ts";
 
 const debugPort = 6009;
 

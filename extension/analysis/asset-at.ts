@@ -1,5 +1,5 @@
-import type { AnalysedLocation } from "../common/protocol/language-server.ts";
-import type { Focus } from "../common/protocol/webview.ts";
+import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
+import type { Focus } from "../../common/protocol/webview.ts";
 
 export interface Cursor {
   file: string;

@@ -1,10 +1,10 @@
 /** Follows the cursor from asset to asset. Between assets, the last one stays in focus. */
 import * as vscode from "vscode";
-import { locationId } from "../common/model/code-location.ts";
-import type { Focus as FocusedAsset } from "../common/protocol/webview.ts";
+import { locationId } from "../../common/model/code-location.ts";
+import type { Focus as FocusedAsset } from "../../common/protocol/webview.ts";
+import { Owner } from "../workbench/owner.ts";
 import type { Analysis } from "./analysis.ts";
 import { assetAt } from "./asset-at.ts";
-import { Owner } from "./owner.ts";
 
 export class Focus extends Owner {
   current: FocusedAsset | undefined;

@@ -2,8 +2,8 @@
 import * as vscode from "vscode";
 import { userFrame } from "../../common/model/python-error.ts";
 import { describeProblem, type Problem } from "../../common/protocol/problem.ts";
-import { openFile } from "../files.ts";
-import { withoutLinks } from "./text.ts";
+import { withoutLinks } from "../feedback/text.ts";
+import { openFile } from "./files.ts";
 
 export interface WayOut {
   title: string;

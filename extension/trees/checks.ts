@@ -1,16 +1,16 @@
 /** Asset checks in the Testing view. They run from there, and show the results of any run. */
 import * as vscode from "vscode";
-import type { CheckResult } from "../common/model/asset-status.ts";
-import { locationId, type CodeLocation } from "../common/model/code-location.ts";
-import type { Check } from "../common/model/graph.ts";
-import { errorHeadline } from "../common/model/python-error.ts";
-import { isOver, type RunDetails } from "../common/model/run.ts";
-import type { Span } from "../common/model/span.ts";
-import type { AnalysedLocation } from "../common/protocol/language-server.ts";
-import { describeProblem } from "../common/protocol/problem.ts";
-import type { RunAddress } from "./launch/launcher.ts";
-import { Owner } from "./owner.ts";
-import type { Services } from "./services.ts";
+import type { CheckResult } from "../../common/model/asset-status.ts";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { Check } from "../../common/model/graph.ts";
+import { errorHeadline } from "../../common/model/python-error.ts";
+import { isOver, type RunDetails } from "../../common/model/run.ts";
+import type { Span } from "../../common/model/span.ts";
+import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
+import { describeProblem } from "../../common/protocol/problem.ts";
+import type { RunAddress } from "../launch/launcher.ts";
+import type { Services } from "../services.ts";
+import { Owner } from "../workbench/owner.ts";
 
 interface Test {
   item: vscode.TestItem;

@@ -1,6 +1,6 @@
 /** Decides cheaply whether a workspace has anything to do with Dagster. */
 import * as vscode from "vscode";
-import { readText } from "./files.ts";
+import { readText } from "../workbench/files.ts";
 
 const importsDagster = /^[ \t]*(?:from|import)[ \t]+dagster/m;
 const namesDagster = /dagster|\[tool\.dg\b|^load_from:|^directory_type\b/m;

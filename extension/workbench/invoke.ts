@@ -1,6 +1,6 @@
 /** Types for both ends of the commands that lenses, webviews and trees share. */
 import * as vscode from "vscode";
-import type { Commands } from "../common/protocol/commands.ts";
+import type { Commands } from "../../common/protocol/commands.ts";
 
 export type CommandHandlers = { [Name in keyof Commands]: (argument: Commands[Name]) => unknown };
 

@@ -1,6 +1,6 @@
 import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import type { Position } from "../common/model/span.ts";
+import type { Position } from "../../common/model/span.ts";
 
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);

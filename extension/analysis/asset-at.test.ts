@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { asset, graph, keys, locationIn } from "../testing/graphs.ts";
 import { assetAt } from "./asset-at.ts";
-import { asset, graph, keys, locationIn } from "./testing/graphs.ts";
 
 // Each line, and the asset that is in focus when the cursor is on it.
 const source = [

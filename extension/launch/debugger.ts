@@ -5,12 +5,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Step } from "../common/model/step.ts";
-import type { Debugging } from "../common/protocol/runner.ts";
-import { notify, showLog } from "./feedback/messages.ts";
-import type { RunAddress } from "./launch/launcher.ts";
-import type { Services } from "./services.ts";
-import { setting } from "./settings.ts";
+import type { Step } from "../../common/model/step.ts";
+import type { Debugging } from "../../common/protocol/runner.ts";
+import type { Services } from "../services.ts";
+import { notify, showLog } from "../workbench/messages.ts";
+import { setting } from "../workbench/settings.ts";
+import type { RunAddress } from "./launcher.ts";
 
 const debugType = "daglens";
 
