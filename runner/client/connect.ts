@@ -11,7 +11,7 @@ import { callsOver, subscribeOver, type Subscribe } from "../../common/protocol/
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { runnerNode } from "./node-runtime.ts";
+import { runnerNode } from "./system.ts";
 import { addressFile, projectFolder, type Address, type Handshake } from "./project-folder.ts";
 
 export interface RunnerClient {
