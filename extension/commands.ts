@@ -59,7 +59,9 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     },
     "daglens.load": () => inLocation((location) => launcher.load(location)),
     "daglens.selectInterpreter": (root?: string) =>
-      root === undefined ? inLocation((at) => selectInterpreter(at.root)) : selectInterpreter(root),
+      root === undefined
+        ? inLocation((location) => selectInterpreter(location.root, [location]))
+        : selectInterpreter(root, analysis.locationsIn(root)),
     "daglens.restartLanguageServer": () => analysis.restart(),
     "daglens.showLog": () => log.show(),
   });

@@ -13,10 +13,14 @@ test("every command in the manifest has a handler", () => {
   expect(commands.filter(({ command }) => !source.includes(`"${command}":`))).toEqual([]);
 });
 
-test("nothing shows in a workspace without a Dagster project", () => {
-  const palette = commands.map(
-    ({ command }) => menus.commandPalette.find((entry) => entry.command === command) ?? { command },
-  );
+test("without a Dagster project, nothing shows but the ways to get one", () => {
+  const setup = ["daglens.doctor", "daglens.getStarted"];
+  const palette = commands
+    .filter(({ command }) => !setup.includes(command))
+    .map(
+      ({ command }) =>
+        menus.commandPalette.find((entry) => entry.command === command) ?? { command },
+    );
   for (const entry of [...palette, ...views.daglens, ...keybindings]) {
     expect(entry).toMatchObject({ when: expect.stringMatching(/^(false|daglens\.hasProject)/) });
   }

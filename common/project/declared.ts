@@ -1,9 +1,16 @@
 /** The code locations that a folder's project files name, in the order that Dagster tries them. */
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, TomlError } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import type { CodeLocation, CodeTarget } from "../model/code-location.ts";
 import type { FileSystem } from "./file-system.ts";
-import { baseName, childPath, parentPath, resolvePath } from "./paths.ts";
+import {
+  ancestors,
+  baseName,
+  childPath,
+  environmentPython,
+  parentPath,
+  resolvePath,
+} from "./paths.ts";
 
 /** A project file that does not parse. */
 export interface ProjectProblem {
@@ -25,9 +32,9 @@ interface Entry {
   python?: string;
 }
 
-const readers: Record<string, (text: string) => Entry[]> = {
-  "pyproject.toml": (text) => pyprojectEntries(at(parseToml(text), "tool")),
-  "dg.toml": (text) => dgEntries(parseToml(text)),
+const readers: Record<string, (text: string, root: string) => Entry[]> = {
+  "pyproject.toml": (text, root) => pyprojectEntries(at(parseToml(text), "tool"), root),
+  "dg.toml": (text, root) => dgEntries(parseToml(text), root),
   "workspace.yaml": workspaceEntries,
   "workspace.yml": workspaceEntries,
   "dagster_cloud.yaml": cloudEntries,
@@ -42,13 +49,32 @@ export function declaredLocations(files: FileSystem, root: string): Discovery {
     if (!listing?.has(name)) continue;
     const file = childPath(root, name);
     try {
-      const locations = read(files.read(file) ?? "").flatMap((entry) => locate(files, root, entry));
+      const locations = read(files.read(file) ?? "", root).flatMap((entry) =>
+        locate(files, root, entry),
+      );
       if (locations.length > 0) return { locations, problems };
     } catch (error) {
-      problems.push({ file, message: (error as Error).message });
+      problems.push({ file, message: withoutExcerpt(error as Error) });
     }
   }
   return { locations: [], problems };
+}
+
+/** The folder of the `dg` workspace that lists `root` among its projects. */
+export function dgWorkspaceOf(files: Pick<FileSystem, "read">, root: string): string | undefined {
+  const tableIn = (folder: string, name: string): unknown => {
+    try {
+      return parseToml(files.read(childPath(folder, name)) ?? "");
+    } catch {
+      // That is a problem of its own folder.
+      return undefined;
+    }
+  };
+  return ancestors(parentPath(root)).find((folder) =>
+    [tableIn(folder, "dg.toml"), at(at(tableIn(folder, "pyproject.toml"), "tool"), "dg")]
+      .flatMap((dg) => itemsAt(at(dg, "workspace"), "projects"))
+      .some((project) => resolvePath(folder, textAt(project, "path") ?? ".") === root),
+  );
 }
 
 /** Whether the target is in the working directory, as opposed to installed or in a container. */
@@ -72,7 +98,7 @@ function locate(files: FileSystem, root: string, entry: Entry): CodeLocation[] {
   const named = resolvePath(root, entry.directory ?? ".");
   const directory = files.list(named) ? named : root;
   const candidates = [directory, childPath(directory, "src")];
-  const { attribute, python } = entry;
+  const { attribute, python = memberPython(files, root) } = entry;
   return [
     {
       name: entry.name ?? (target.kind === "file" ? baseName(target.path) : target.name),
@@ -86,23 +112,37 @@ function locate(files: FileSystem, root: string, entry: Entry): CodeLocation[] {
   ];
 }
 
-function pyprojectEntries(tool: unknown): Entry[] {
+/** `dg` gives each project of a workspace its own `.venv`, whichever environment is active. */
+function memberPython(files: FileSystem, root: string): string | undefined {
+  const applies = files.list(root)?.has(".venv") && dgWorkspaceOf(files, root) !== undefined;
+  return applies ? environmentPython(childPath(root, ".venv")) : undefined;
+}
+
+/** A parser quotes the lines around an error, and those may hold a password. */
+function withoutExcerpt(error: Error): string {
+  const [headline = ""] = error.message.split("\n");
+  return error instanceof TomlError
+    ? `${headline} at line ${error.line}, column ${error.column}`
+    : headline.replace(/:$/, "");
+}
+
+function pyprojectEntries(tool: unknown, root: string): Entry[] {
   const block = at(tool, "dagster");
   const listed = itemsAt(block, "modules").map((module) => textAt(module, "name"));
   const modules = [textAt(block, "module_name"), ...listed].filter((name) => name !== undefined);
-  if (modules.length === 0) return dgEntries(at(tool, "dg"));
+  if (modules.length === 0) return dgEntries(at(tool, "dg"), root);
   const name = modules.length === 1 ? textAt(block, "code_location_name") : undefined;
   return modules.map((module) => ({ target: named("module", module), name }));
 }
 
-function dgEntries(dg: unknown): Entry[] {
+function dgEntries(dg: unknown, root: string): Entry[] {
   const project = at(dg, "project");
   const top = textAt(project, "root_module");
   if (top === undefined) return [];
   const target = at(project, "autoload_defs")
     ? named("defs-module", textAt(project, "defs_module") ?? `${top}.defs`)
     : named("module", textAt(project, "code_location_target_module") ?? `${top}.definitions`);
-  return [{ target, name: textAt(project, "code_location_name") }];
+  return [{ target, name: textAt(project, "code_location_name") ?? baseName(root) }];
 }
 
 function workspaceEntries(text: string): Entry[] {

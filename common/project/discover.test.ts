@@ -83,9 +83,33 @@ test("environments, ignored folders and plain Python hold no location", () => {
   ).toEqual([]);
 });
 
-test("a project file that does not parse is reported", () => {
-  const { problems } = discoverLocations(memoryFiles({ "/p/pyproject.toml": "[tool" }), "/p");
-  expect(problems.map(({ file }) => file)).toEqual(["/p/pyproject.toml"]);
+test("a dg workspace's projects go by their folder's name, and each has its own .venv", () => {
+  const project = '[tool.dg.project]\nroot_module = "code"';
+  const files = memoryFiles({
+    "/p/dg.toml": '[workspace]\nprojects = [{ path = "a" }, { path = "./b/" }]',
+    "/p/a/pyproject.toml": project,
+    "/p/a/.venv/pyvenv.cfg": "",
+    "/p/b/pyproject.toml": project,
+    "/p/unlisted/pyproject.toml": project,
+    "/p/unlisted/.venv/pyvenv.cfg": "",
+  });
+  const pythons = (top: string) =>
+    discoverLocations(files, top).locations.map(({ name, python }) => [name, python]);
+  expect(pythons("/p")).toEqual([
+    ["a", "/p/a/.venv/bin/python"],
+    ["b", undefined],
+    ["unlisted", undefined],
+  ]);
+  expect(pythons("/p/a")).toEqual([["a", "/p/a/.venv/bin/python"]]);
+});
+
+test.each([
+  ["pyproject.toml", 'index = "https://me:secret@host"\n[tool'],
+  ["workspace.yaml", "index: https://me:secret@host\nload_from: ["],
+])("a %s that does not parse is reported by its line, and never quoted", (name, text) => {
+  const { problems } = discoverLocations(memoryFiles({ [`/p/${name}`]: text }), "/p");
+  const message = expect.stringMatching(/^[^\n@]* at line 2, column \d+$/);
+  expect(problems).toEqual([{ file: `/p/${name}`, message }]);
 });
 
 test("Windows paths keep their separator", () => {

@@ -36,6 +36,11 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf(separatorOf(path)) + 1);
 }
 
+/** The interpreter of the virtual environment in `folder`. */
+export function environmentPython(folder: string): string {
+  return resolvePath(folder, windowsRoot.test(folder) ? "Scripts/python.exe" : "bin/python");
+}
+
 export function isInside(folder: string, path: string): boolean {
   return path === folder || path.startsWith(childPath(folder, ""));
 }

@@ -70,6 +70,12 @@ export class Analysis extends Owner {
     await this.start();
   }
 
+  locationsIn(root: string): CodeLocation[] {
+    return (this.locations ?? []).flatMap(({ location }) =>
+      location.root === root ? location : [],
+    );
+  }
+
   graph(location: CodeLocation): Graph | undefined {
     const id = locationId(location);
     return this.locations?.find((analysed) => locationId(analysed.location) === id)?.graph;

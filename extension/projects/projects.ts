@@ -144,7 +144,9 @@ export class Projects extends Owner {
 
   private async runtimeOf(location: CodeLocation): Promise<Outcome<Runtime>> {
     const runtime = await resolveRuntime(location);
-    if (runtime.ok) this.analysis.tellInterpreter(location.root, runtime.value.python);
+    if (runtime.ok && location.python === undefined) {
+      this.analysis.tellInterpreter(location.root, runtime.value.python);
+    }
     return runtime;
   }
 }

@@ -1,25 +1,32 @@
 /** Which Python runs a code location, and in what environment. */
 import { PVSC_EXTENSION_ID, PythonExtension } from "@vscode/python-extension";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
+import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { findInterpreter } from "../../runner/client/interpreter.ts";
+import { notify } from "../workbench/messages.ts";
 import { configuration, setting } from "../workbench/settings.ts";
 import { expandInterpreter, runEnvironment } from "./environment.ts";
+
+type Place = Pick<CodeLocation, "root" | "python">;
 
 /** Writing a setting takes a moment, and the click that follows a choice must see it. */
 let choiceWritten: Promise<unknown> = Promise.resolve();
 
-export async function resolveRuntime(location: CodeLocation): Promise<Outcome<Runtime>> {
+export async function resolveRuntime(location: Place): Promise<Outcome<Runtime>> {
   await choiceWritten;
   const { root } = location;
   const env = runEnvironment(process.env, setting(root, "env"));
   const python =
+    fromProjectFiles(location) ??
     fromSetting(root) ??
-    (await fromPythonExtension(root)) ??
+    // It does not exist, and an error that says so is better than a run in another environment.
     location.python ??
+    (await fromPythonExtension(root)) ??
     findInterpreter(root, env);
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
   return {
@@ -28,10 +35,17 @@ export async function resolveRuntime(location: CodeLocation): Promise<Outcome<Ru
   };
 }
 
-/** Changes whichever choice is in force: the Python extension's, or else our setting. */
-export async function selectInterpreter(root: string): Promise<void> {
+/** Changes whichever choice is in force for a project's locations. */
+export async function selectInterpreter(root: string, locations: Place[]): Promise<void> {
+  const open = locations.filter((location) => fromProjectFiles(location) === undefined);
+  if (locations.length > 0 && open.length === 0) {
+    const named = [...new Set(locations.map(({ python }) => python))].join(" and ");
+    const ways = "workspace.yaml's executable_path, or the .venv of a project in a dg workspace";
+    notify("info", `The project itself chooses ${named}. That is ${ways}.`);
+    return;
+  }
   const current = setting(root, "python");
-  if (current === "" && hasPythonExtension()) {
+  if (current === "" && hasPythonExtension() && open.every(({ python }) => !python)) {
     await vscode.commands.executeCommand("python.setInterpreter");
     return;
   }
@@ -42,12 +56,20 @@ export async function selectInterpreter(root: string): Promise<void> {
     value: current,
     ignoreFocusOut: true,
   });
-  if (python === undefined) return;
+  if (python !== undefined) await useInterpreter(root, python);
+}
+
+export async function useInterpreter(root: string, python: string): Promise<void> {
   const { WorkspaceFolder, Global } = vscode.ConfigurationTarget;
   const target = folderOf(root) ? WorkspaceFolder : Global;
   const writing = configuration(root).update("python", python, target);
   choiceWritten = Promise.allSettled([writing]);
   await writing;
+}
+
+/** As in Dagster, this comes first: one choice for a whole folder cannot suit all its locations. */
+function fromProjectFiles({ python }: Place): string | undefined {
+  return python !== undefined && (!isAbsolute(python) || existsSync(python)) ? python : undefined;
 }
 
 function fromSetting(root: string): string | undefined {

@@ -22,7 +22,12 @@ export class Editor {
   }
 
   async ready() {
-    await this.page.locator(".part.sidebar").getByRole("treeitem").first().waitFor(attempts);
+    const sidebar = this.page.locator(".part.sidebar");
+    const isEmpty = readdirSync(this.folder).length === 0;
+    const sign = isEmpty
+      ? sidebar.locator(".explorer-folders-view")
+      : sidebar.getByRole("treeitem");
+    await sign.first().waitFor(attempts);
   }
 
   async reload() {
