@@ -2,15 +2,10 @@
 import { parse as parseToml, TomlError } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import type { CodeLocation, CodeTarget } from "../model/code-location.ts";
+import { dgWorkspaceOf } from "./dg-workspace.ts";
+import { at, itemsAt, textAt } from "./fields.ts";
 import type { FileSystem } from "./file-system.ts";
-import {
-  ancestors,
-  baseName,
-  childPath,
-  environmentPython,
-  parentPath,
-  resolvePath,
-} from "./paths.ts";
+import { baseName, childPath, environmentPython, parentPath, resolvePath } from "./paths.ts";
 
 /** A project file that does not parse. */
 export interface ProjectProblem {
@@ -58,23 +53,6 @@ export function declaredLocations(files: FileSystem, root: string): Discovery {
     }
   }
   return { locations: [], problems };
-}
-
-/** The folder of the `dg` workspace that lists `root` among its projects. */
-export function dgWorkspaceOf(files: Pick<FileSystem, "read">, root: string): string | undefined {
-  const tableIn = (folder: string, name: string): unknown => {
-    try {
-      return parseToml(files.read(childPath(folder, name)) ?? "");
-    } catch {
-      // That is a problem of its own folder.
-      return undefined;
-    }
-  };
-  return ancestors(parentPath(root)).find((folder) =>
-    [tableIn(folder, "dg.toml"), at(at(tableIn(folder, "pyproject.toml"), "tool"), "dg")]
-      .flatMap((dg) => itemsAt(at(dg, "workspace"), "projects"))
-      .some((project) => resolvePath(folder, textAt(project, "path") ?? ".") === root),
-  );
 }
 
 /** Whether the target is in the working directory, as opposed to installed or in a container. */
@@ -190,18 +168,4 @@ function file(path: string | undefined): CodeTarget | undefined {
 
 function named(kind: Exclude<CodeTarget["kind"], "file">, name?: string): CodeTarget | undefined {
   return name ? { kind, name } : undefined;
-}
-
-function at(table: unknown, key: string): unknown {
-  return (table as Record<string, unknown> | null | undefined)?.[key];
-}
-
-function textAt(table: unknown, key: string): string | undefined {
-  const value = at(table, key);
-  return typeof value === "string" ? value : undefined;
-}
-
-function itemsAt(table: unknown, key: string): unknown[] {
-  const value = at(table, key);
-  return Array.isArray(value) ? value : [];
 }
