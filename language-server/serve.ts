@@ -15,11 +15,11 @@ import type {
   ClientNotifications,
   InitializationOptions,
 } from "../common/protocol/language-server.ts";
-import { addDiagnostics } from "./features/diagnostics/index.ts";
+import { fileOf, type Server } from "./features/core/server.ts";
+import { Statuses } from "./features/core/statuses.ts";
+import { addDiagnostics } from "./features/diagnostics/publish.ts";
 import { analysedLocations } from "./features/locations.ts";
 import { addRequests } from "./features/requests.ts";
-import { fileOf, type Server } from "./features/server.ts";
-import { Statuses } from "./features/statuses.ts";
 import { openWorkspace } from "./open.ts";
 
 // Sending a large graph costs more than analysing an edit, so it waits for a pause in typing.

@@ -1,9 +1,9 @@
 /** The three ways in which `daglens check` prints: for people, for programs and for GitHub. */
 import path from "node:path";
 import colors from "picocolors";
-import type { Diagnostic } from "../../language-server/rules/finding.ts";
-import { severities, type Severity } from "../../language-server/rules/registry.ts";
-import type { Sources } from "../../language-server/rules/sources.ts";
+import type { Diagnostic } from "../../language-server/rules/core/finding.ts";
+import { severities, type Severity } from "../../language-server/rules/core/registry.ts";
+import type { Sources } from "../../language-server/rules/core/sources.ts";
 
 export interface Report {
   diagnostics: Diagnostic[];

@@ -1,8 +1,8 @@
 /** The graph for people: each asset or op under what it is made from. */
 import { relative } from "node:path";
 import colors from "picocolors";
+import { addTo } from "../../common/collections.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
-import { addTo } from "../../language-server/analysis/multimap.ts";
 
 interface Item {
   name: string;

@@ -10,7 +10,7 @@ import type { Repository, ResolvedAsset, ResolvedJob } from "./dagster/repositor
 import { wiringOf } from "./dagster/wiring.ts";
 import { given, stringOf, stringsOf } from "./evaluator/read.ts";
 import type { Value } from "./evaluator/values.ts";
-import { describePipeline, inferredAssets } from "./solids/graph.ts";
+import { describePipeline, inferredAssets } from "./solids/describe.ts";
 import { spanOf, textOf } from "./syntax/source.ts";
 
 export function graphOf(repository: Repository): Graph {

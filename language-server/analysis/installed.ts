@@ -40,7 +40,7 @@ function environmentOf(
   workspace: Workspace,
   { location, environment }: Analysis,
 ): string | undefined {
-  const python = workspace.interpreters.get(location.root) ?? location.python;
+  const python = location.python ?? workspace.interpreters.get(location.root);
   if (python !== undefined) {
     const folder = parentPath(python);
     return /^(bin|Scripts)$/.test(baseName(folder)) ? parentPath(folder) : folder;

@@ -11,6 +11,7 @@ import { objects } from "./python/objects.ts";
 import { patterns } from "./python/patterns.ts";
 import { strings } from "./python/strings.ts";
 import { system, systemConstants } from "./python/system.ts";
+import { solidsCallables } from "./solids/table.ts";
 
 const python = [builtins, iteration, collections, strings, patterns, files, data, system, objects];
 
@@ -23,7 +24,9 @@ function canonicalName(name: string): string {
 }
 
 export const library: Library = {
-  callables: new Map([...python, dagsterCallables].flatMap((models) => Object.entries(models))),
+  callables: new Map(
+    [...python, dagsterCallables, solidsCallables].flatMap((models) => Object.entries(models)),
+  ),
   contents: new Map([["dagster.config_from_files", mergedYamlFiles]]),
   constants: new Map(Object.entries(systemConstants)),
   behaviours: {

@@ -1,21 +1,22 @@
 /** Hovers for assets, resources and groups. */
-import { counted } from "../../common/model/counted.ts";
 import type { Hover, Position } from "vscode-languageserver";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { counted } from "../../common/model/counted.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { spanOf } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
-import { mentionsAt, type Subject } from "./navigation/mentions.ts";
-import { findAsset } from "./navigation/references.ts";
-import { locationOf } from "./server.ts";
+import { code, plain, prose } from "./core/markdown.ts";
+import { locationOf } from "./core/server.ts";
 import {
   describeAttempt,
   describeChecks,
   describeOutdated,
   describeRows,
   type Statuses,
-} from "./statuses.ts";
+} from "./core/statuses.ts";
+import { mentionsAt, type Subject } from "./navigation/mentions.ts";
+import { findAsset } from "./navigation/references.ts";
 
 // More names than this are given as a count.
 const maxNames = 8;
@@ -136,12 +137,6 @@ function describeResult(status: AssetStatus): string {
 
 const fact = (name: string, text: string | undefined): string | undefined =>
   text ? `${name}: ${text}` : undefined;
-const code = (text: string): string => `\`${text.replaceAll("`", "'").replaceAll("\n", " ")}\``;
-const plain = (text: string): string => text.replace(/[\\`*_[\]<>!$]/g, "\\$&");
-
-/** Descriptions are Markdown in Dagster too. An image would make a request as it is hovered over. */
-const prose = (text: string | undefined): string | undefined =>
-  text?.replaceAll("![", "! [").replaceAll("<", "&lt;");
 
 function listed(names: string[]): string {
   const more = names.length > maxNames ? ` and ${names.length - maxNames} more` : "";

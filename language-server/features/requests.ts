@@ -4,18 +4,18 @@ import {
   MessageType,
   ResponseError,
   ShowMessageNotification,
-  type TextDocumentPositionParams,
   type Position,
+  type TextDocumentPositionParams,
 } from "vscode-languageserver";
 import { completionsAt } from "./completion/completion.ts";
+import { fileOf, type Providers, type Server } from "./core/server.ts";
+import type { Statuses } from "./core/statuses.ts";
 import { hoverAt } from "./hover.ts";
 import { lensesIn } from "./lenses/lenses.ts";
 import { downstreamOf, hierarchyAt, upstreamOf } from "./navigation/hierarchy.ts";
 import { definitionsAt, referencesAt } from "./navigation/references.ts";
 import { symbolsMatching } from "./navigation/symbols.ts";
 import { prepareRename, renameAt } from "./rename/rename.ts";
-import { fileOf, type Providers, type Server } from "./server.ts";
-import type { Statuses } from "./statuses.ts";
 
 export function addRequests(server: Server, statuses: Statuses, others: Providers[]): void {
   const { connection, workspace, options } = server;

@@ -16,40 +16,40 @@ export class Arguments {
   readonly call: CallNode;
   /** The values behind `**`. */
   readonly spreads: Expression[] = [];
-  private readonly all: Argument[] = [];
-  private readonly extents: Range[];
-  private readonly draft: Draft;
+  readonly #all: Argument[] = [];
+  readonly #extents: Range[];
+  readonly #draft: Draft;
 
   /** `parameters` are those of the Dagster 0.11 callable, in order. */
   constructor(draft: Draft, call: CallNode, parameters: readonly string[]) {
-    this.draft = draft;
+    this.#draft = draft;
     this.call = call;
     const open = draft.text.indexOf("(", call.callee.end);
-    this.extents = itemExtents(draft, { start: open, end: call.end }, call.args.map(coreOf));
+    this.#extents = itemExtents(draft, { start: open, end: call.end }, call.args.map(coreOf));
     call.args.forEach(({ name: keyword, spread, value: node }, index) => {
-      const whole = this.extents[index] ?? node;
+      const whole = this.#extents[index] ?? node;
       const name = keyword?.id ?? parameters[index];
       if (spread === "**") return void this.spreads.push(node);
       if (spread || !name) throw new HandWork(node, "These arguments cannot be read.");
       const label = keyword ? /^\w+\s*=\s*/.exec(draft.original(whole))?.[0] : "";
       const value = { start: whole.start + (label ?? "").length, end: whole.end };
-      this.all.push({ name, node, keyword, value, whole });
+      this.#all.push({ name, node, keyword, value, whole });
     });
   }
 
   /** An argument that is `None` counts as absent. */
   get(name: string): Argument | undefined {
-    return this.all.find((each) => each.name === name && each.node.kind !== "none");
+    return this.#all.find((each) => each.name === name && each.node.kind !== "none");
   }
 
   has(name: string): boolean {
-    return this.all.some((each) => each.name === name);
+    return this.#all.some((each) => each.name === name);
   }
 
   /** The value's text, with the edits that were made in it. */
   text(name: string): string | undefined {
     const argument = this.get(name);
-    return argument && this.draft.current(argument.value);
+    return argument && this.#draft.current(argument.value);
   }
 
   /** As `keyword=value`, to be written into another call. */
@@ -82,16 +82,16 @@ export class Arguments {
    * A name that maps to null is removed.
    */
   rename(names: Record<string, string | null>, positional?: string): void {
-    const kept = this.all.filter(({ name }) => names[name] !== null);
+    const kept = this.#all.filter(({ name }) => names[name] !== null);
     for (const { name, keyword, whole } of kept) {
       const successor = names[name] ?? name;
-      if (keyword) this.draft.replace(keyword, successor);
+      if (keyword) this.#draft.replace(keyword, successor);
       else if (name !== positional || kept[0]?.name !== name) {
-        this.draft.insert(whole.start, `${successor}=`);
+        this.#draft.insert(whole.start, `${successor}=`);
       }
     }
-    const gone = new Set(this.all.filter(({ name }) => names[name] === null).map((a) => a.whole));
-    removeItems(this.draft, this.extents, gone);
+    const gone = new Set(this.#all.filter(({ name }) => names[name] === null).map((a) => a.whole));
+    removeItems(this.#draft, this.#extents, gone);
   }
 }
 
@@ -109,7 +109,7 @@ export function itemExtents(draft: Draft, brackets: Range, cores: Range[]): Rang
 }
 
 /** Takes items out with their commas. Comments stay. */
-export function removeItems(draft: Draft, items: Range[], gone: Set<Range>): void {
+function removeItems(draft: Draft, items: Range[], gone: Set<Range>): void {
   const lastKept = items.findLastIndex((item) => !gone.has(item));
   items.forEach((item, index) => {
     if (!gone.has(item)) return;

@@ -23,9 +23,9 @@ export class Draft {
   readonly text: string;
   readonly handWork: HandWork[] = [];
   /** What failed attempts have left untouched. */
-  private readonly spared: Range[] = [];
+  readonly #spared: Range[] = [];
   /** In the order that they were made. A later edit overrides those that it encloses. */
-  private made: Edit[] = [];
+  #made: Edit[] = [];
 
   constructor(text: string) {
     this.text = text;
@@ -34,17 +34,17 @@ export class Draft {
   /** In order, with no overlap, and with the file's own line breaks. */
   get edits(): Edit[] {
     const lineBreak = /\r?\n/.exec(this.text)?.[0] ?? "\n";
-    return this.editsIn({ start: 0, end: this.text.length })
+    return this.#editsIn({ start: 0, end: this.text.length })
       .map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n/g, lineBreak) }))
       .filter((edit) => edit.text !== this.original(edit));
   }
 
   replace({ start, end }: Range, text: string): void {
-    this.made.push({ start, end, text });
+    this.#made.push({ start, end, text });
   }
 
   insert(offset: number, text: string): void {
-    this.made.push({ start: offset, end: offset, text });
+    this.#made.push({ start: offset, end: offset, text });
   }
 
   original({ start, end }: Range): string {
@@ -53,26 +53,26 @@ export class Draft {
 
   /** The text of a range with the edits so far, so that it can be moved. */
   current(range: Range): string {
-    return applyEdits(this.text, this.editsIn(range), range);
+    return applyEdits(this.text, this.#editsIn(range), range);
   }
 
   isEdited(range: Range): boolean {
-    return this.made.some((edit) => edit.start <= range.start && range.end <= edit.end);
+    return this.#made.some((edit) => encloses(edit, range));
   }
 
   isSpared(range: Range): boolean {
-    return this.spared.some((outer) => outer.start <= range.start && range.end <= outer.end);
+    return this.#spared.some((outer) => encloses(outer, range));
   }
 
   /** If the work throws `HandWork`, that is listed, and nothing in `whole` is changed. */
   attempt(whole: Range, work: () => void): void {
-    const before = this.made.length;
+    const before = this.#made.length;
     try {
       work();
     } catch (error) {
       if (!(error instanceof HandWork)) throw error;
-      this.made = this.made.slice(0, before).filter((edit) => !encloses(whole, edit));
-      this.spared.push(whole);
+      this.#made = this.#made.slice(0, before).filter((edit) => !encloses(whole, edit));
+      this.#spared.push(whole);
       this.handWork.push(error);
     }
   }
@@ -81,8 +81,8 @@ export class Draft {
     this.handWork.push(new HandWork(at, reason));
   }
 
-  private editsIn(range: Range): Edit[] {
-    const numbered = this.made.filter((edit) => encloses(range, edit)).map((e, n) => ({ e, n }));
+  #editsIn(range: Range): Edit[] {
+    const numbered = this.#made.filter((edit) => encloses(range, edit)).map((e, n) => ({ e, n }));
     const length = ({ e }: { e: Edit }): number => e.end - e.start || Infinity;
     numbered.sort((a, b) => a.e.start - b.e.start || length(b) - length(a) || a.n - b.n);
     const edits: Edit[] = [];

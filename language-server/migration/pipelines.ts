@@ -137,18 +137,18 @@ export function migratePipeline(
 }
 
 class JobWriter {
-  private readonly project: Project;
-  private readonly pipeline: Pipeline;
-  private readonly someAreRenamed: boolean;
+  readonly #project: Project;
+  readonly #pipeline: Pipeline;
+  readonly #someAreRenamed: boolean;
 
   constructor(project: Project, pipeline: Pipeline, someAreRenamed: boolean) {
-    this.project = project;
-    this.pipeline = pipeline;
-    this.someAreRenamed = someAreRenamed;
+    this.#project = project;
+    this.#pipeline = pipeline;
+    this.#someAreRenamed = someAreRenamed;
   }
 
   modeKeywords(mode: Variant): string[] {
-    const { given, hooks, file } = this.pipeline;
+    const { given, hooks, file } = this.#pipeline;
     const own = given?.text("hook_defs");
     const all = [
       ...hooks.map((hook) => file.draft.original(hook)),
@@ -157,48 +157,48 @@ class JobWriter {
     const hookSet = hooks.length > 0 ? `{${all.join(", ")}}` : own;
     return [
       ...mode.keywords(),
-      ...this.tags(mode.name),
+      ...this.#tags(mode.name),
       ...(hookSet ? [`hooks=${hookSet}`] : []),
       ...(given?.moved("solid_retry_policy", "op_retry_policy") ?? []),
     ];
   }
 
   modeJob(mode: Variant): string {
-    return this.job(mode, this.pipeline.definition.name.id, this.modeKeywords(mode));
+    return this.#job(mode, this.#pipeline.definition.name.id, this.modeKeywords(mode));
   }
 
   /** It takes what it shares from its mode's job. */
   presetJob(preset: Preset): string {
-    const { definition, given, modes } = this.pipeline;
+    const { definition, given, modes } = this.#pipeline;
     const { id } = definition.name;
     const base = modes.length === 1 ? id : `${id}_${preset.mode}`;
     const ofMode = modes.find(({ name }) => name === preset.mode)?.keywords() ?? [];
     const hasLoggers = ofMode.some((keyword) => /^(logger_defs|\*\*)/.test(keyword));
     const hasHooks = given?.get("hook_defs") !== undefined || definition.decorators.length > 1;
-    return this.job(preset, modes.length === 1 ? `${id}.graph` : id, [
+    return this.#job(preset, modes.length === 1 ? `${id}.graph` : id, [
       `resource_defs=${base}.resource_defs`,
       `executor_def=${base}.executor_def`,
       ...(hasLoggers ? [`logger_defs=${base}.loggers`] : []),
       ...(hasHooks ? [`hooks=${base}.hook_defs`] : []),
       ...(given?.moved("solid_retry_policy", "op_retry_policy") ?? []),
       ...preset.keywords(),
-      ...this.tags(preset.mode, preset.tags()),
+      ...this.#tags(preset.mode, preset.tags()),
     ]);
   }
 
-  private job(variant: Variant, graph: string, keywords: string[]): string {
-    const { definition, name = "" } = this.pipeline;
+  #job(variant: Variant, graph: string, keywords: string[]): string {
+    const { definition, name = "" } = this.#pipeline;
     const head = `${definition.name.id}_${variant.name} = ${graph}.to_job(`;
     return bracketed(head, [`name="${name}_${variant.name}"`, ...keywords], ")", "");
   }
 
-  private tags(mode: string, ofPreset?: string | null): string[] {
-    const { given, name, decorator } = this.pipeline;
+  #tags(mode: string, ofPreset?: string | null): string[] {
+    const { given, name, decorator } = this.#pipeline;
     const dicts = [given?.text("tags"), ofPreset].flatMap((text) => text ?? []);
-    const tagsName = this.project.asksForPipelineName && this.someAreRenamed;
+    const tagsName = this.#project.asksForPipelineName && this.#someAreRenamed;
     const nameText = name === undefined ? given?.text("name") : `"${name}"`;
     const entries = [
-      ...(this.project.asksForMode ? [`"${tagNames.mode}": "${mode}"`] : []),
+      ...(this.#project.asksForMode ? [`"${tagNames.mode}": "${mode}"`] : []),
       ...(tagsName ? [`"${tagNames.pipeline}": ${nameText ?? ""}`] : []),
     ];
     if (dicts.length + entries.length === 0) return [];

@@ -16,7 +16,7 @@ export class Project {
   /** A job has no mode, and may have a new name, so code that asks for these gets them from tags. */
   readonly asksForMode: boolean;
   readonly asksForPipelineName: boolean;
-  private readonly globals = new Map<string, Global[]>();
+  readonly #globals = new Map<string, Global[]>();
 
   constructor(files: PythonFile[], texts: string[]) {
     this.files = files;
@@ -27,7 +27,7 @@ export class Project {
     );
     for (const file of files) {
       for (const [name, node] of file.parsed.body.flatMap(globalsOf)) {
-        this.globals.set(name, [...(this.globals.get(name) ?? []), { file, node }]);
+        this.#globals.set(name, [...(this.#globals.get(name) ?? []), { file, node }]);
       }
     }
   }
@@ -36,22 +36,22 @@ export class Project {
   resolve(file: PythonFile, use: SyntaxNode): Global | undefined {
     if (use.kind === "attribute") {
       const module = use.object.kind === "attribute" ? use.object.name : use.object;
-      return module.kind === "name" ? this.find(use.name.id, module.id, false) : undefined;
+      return module.kind === "name" ? this.#find(use.name.id, module.id, false) : undefined;
     }
     if (use.kind !== "name" || !file.isGlobal(use)) return undefined;
-    const own = this.globals.get(use.id)?.filter((each) => each.file === file) ?? [];
+    const own = this.#globals.get(use.id)?.filter((each) => each.file === file) ?? [];
     if (own.length > 0) return own.length === 1 ? own[0] : undefined;
     for (const { module, names } of file.imports) {
       const original =
         names === "*" ? use : names.find(({ name, alias }) => (alias ?? name).id === use.id)?.name;
-      const found = original && this.find(original.id, module, true);
+      const found = original && this.#find(original.id, module, true);
       if (found) return found;
     }
     return undefined;
   }
 
   isGlobal(definition: FunctionNode): boolean {
-    return this.globals.get(definition.name.id)?.some(({ node }) => node === definition) ?? false;
+    return this.#globals.get(definition.name.id)?.some(({ node }) => node === definition) ?? false;
   }
 
   /** The functions that have one of these Dagster decorators. */
@@ -64,9 +64,9 @@ export class Project {
   }
 
   /** With `reexported`, the module may be a package that takes the name from one of its files. */
-  private find(name: string, module: string, reexported: boolean): Global | undefined {
+  #find(name: string, module: string, reexported: boolean): Global | undefined {
     const tail = `/${module.replaceAll(".", "/")}`;
-    const all = this.globals.get(name) ?? [];
+    const all = this.#globals.get(name) ?? [];
     const pathOf = ({ file }: Global): string => `/${file.path.replaceAll("\\", "/")}`;
     const exact = all.filter((g) =>
       pathOf(g)

@@ -21,13 +21,13 @@ export class PythonFile {
   readonly imports: StatementOf<"from">[] = [];
   /** The names that rewrites have used, each with the name that it is to be imported as. */
   readonly wanted = new Map<string, string>();
-  private readonly parents = new Map<SyntaxNode, SyntaxNode | undefined>();
-  private readonly fromDagster = new Map<string, string>();
-  private readonly scopes = new Map<SyntaxNode | undefined, Set<string>>();
-  private readonly dagsterModules = new Set<string>();
+  readonly #parents = new Map<SyntaxNode, SyntaxNode | undefined>();
+  readonly #fromDagster = new Map<string, string>();
+  readonly #scopes = new Map<SyntaxNode | undefined, Set<string>>();
+  readonly #dagsterModules = new Set<string>();
   /** The functions that hold definitions. */
-  private hosts?: Set<FunctionNode>;
-  private importsAll = false;
+  #hosts?: Set<FunctionNode>;
+  #importsAll = false;
 
   constructor(path: string, text: string, parse: Parse) {
     this.path = path;
@@ -35,20 +35,20 @@ export class PythonFile {
     // The tree leaves out an assertion's message. `return` is as long, and keeps both parts.
     this.parsed = parse(new Source(path, text.replace(/^([ \t]*)assert\b/gm, "$1return")));
     walk(this.parsed.body, (node, parent) => {
-      this.parents.set(node, parent);
+      this.#parents.set(node, parent);
       this.nodes.push(node);
-      this.noteImport(node);
+      this.#noteImport(node);
       return true;
     });
     this.nodes.reverse();
   }
 
   get usesDagster(): boolean {
-    return this.fromDagster.size > 0 || this.dagsterModules.size > 0 || this.importsAll;
+    return this.#fromDagster.size > 0 || this.#dagsterModules.size > 0 || this.#importsAll;
   }
 
   parentOf(node: SyntaxNode): SyntaxNode | undefined {
-    return this.parents.get(node);
+    return this.#parents.get(node);
   }
 
   /** Innermost first. A function's decorators lie outside it. */
@@ -61,10 +61,10 @@ export class PythonFile {
 
   /** What Dagster calls the thing that an expression names, if it is Dagster's. */
   dagsterName(node: SyntaxNode): string | undefined {
-    if (node.kind === "attribute") return this.isDagster(node.object) ? node.name.id : undefined;
+    if (node.kind === "attribute") return this.#isDagster(node.object) ? node.name.id : undefined;
     if (node.kind !== "name" || !this.isGlobal(node)) return undefined;
-    const mayBeDagsters = this.importsAll && !this.namesIn(undefined).has(node.id);
-    return this.fromDagster.get(node.id) ?? (mayBeDagsters ? node.id : undefined);
+    const mayBeDagsters = this.#importsAll && !this.#namesIn(undefined).has(node.id);
+    return this.#fromDagster.get(node.id) ?? (mayBeDagsters ? node.id : undefined);
   }
 
   /** The name of the Dagster callable that is called, or that decorates with no call. */
@@ -82,9 +82,9 @@ export class PythonFile {
 
   /** How to write one of Dagster's names in this file. It is imported if need be. */
   spell(name: string): string {
-    const [module] = this.dagsterModules;
-    if (module && this.fromDagster.size === 0) return `${module}.${name}`;
-    const imported = [...this.fromDagster].find(([, original]) => original === name)?.[0];
+    const [module] = this.#dagsterModules;
+    if (module && this.#fromDagster.size === 0) return `${module}.${name}`;
+    const imported = [...this.#fromDagster].find(([, original]) => original === name)?.[0];
     if (imported) return imported;
     const local = this.isTaken(name) ? `dagster_${name}` : name;
     this.wanted.set(name, local);
@@ -93,21 +93,21 @@ export class PythonFile {
 
   /** Whether the name is in use wherever a definition might be written. */
   isTaken(name: string): boolean {
-    this.hosts ??= new Set(
+    this.#hosts ??= new Set(
       this.nodes.flatMap((node) =>
         node.kind === "function" || (node.kind === "call" && this.calleeName(node))
           ? this.functionsAround(node)
           : [],
       ),
     );
-    return [undefined, ...this.hosts].some((scope) => this.namesIn(scope).has(name));
+    return [undefined, ...this.#hosts].some((scope) => this.#namesIn(scope).has(name));
   }
 
   /** Whether this is a use of a variable, and no function around it has its own of that name. */
   isGlobal(name: Name): boolean {
     const parent = this.parentOf(name);
     if (!parent || isLabel(name, parent)) return false;
-    if (this.functionsAround(name).some((scope) => this.namesIn(scope).has(name.id))) return false;
+    if (this.functionsAround(name).some((scope) => this.#namesIn(scope).has(name.id))) return false;
     for (let outer: SyntaxNode | undefined = parent; outer; outer = this.parentOf(outer)) {
       const clauses = outer.kind === "comprehension" ? outer.clauses : [];
       if (clauses.some(({ target }) => targetNames(target).some(({ id }) => id === name.id))) {
@@ -117,38 +117,38 @@ export class PythonFile {
     return true;
   }
 
-  private isDagster(node: Expression): boolean {
-    if (node.kind === "name") return this.dagsterModules.has(node.id);
+  #isDagster(node: Expression): boolean {
+    if (node.kind === "name") return this.#dagsterModules.has(node.id);
     return (
-      node.kind === "attribute" && node.name.id === "experimental" && this.isDagster(node.object)
+      node.kind === "attribute" && node.name.id === "experimental" && this.#isDagster(node.object)
     );
   }
 
   /** Leaves out what is imported from Dagster. */
-  private namesIn(scope: FunctionNode | undefined): Set<string> {
-    let names = this.scopes.get(scope);
+  #namesIn(scope: FunctionNode | undefined): Set<string> {
+    let names = this.#scopes.get(scope);
     if (names) return names;
     const parameters = scope?.parameters.map(({ name }) => name) ?? [];
     const bound = [...parameters, ...boundNames(scope?.body ?? this.parsed.body)];
     const imported = scope ? [] : this.nodes.flatMap(otherImports);
-    this.scopes.set(scope, (names = new Set([...bound, ...imported].map(({ id }) => id))));
+    this.#scopes.set(scope, (names = new Set([...bound, ...imported].map(({ id }) => id))));
     return names;
   }
 
-  private noteImport(node: SyntaxNode): void {
+  #noteImport(node: SyntaxNode): void {
     if (node.kind === "import") {
       for (const { name, alias } of node.names) {
         if (name.id === "dagster" || (!alias && isDagsterModule(name.id))) {
-          this.dagsterModules.add(alias?.id ?? "dagster");
+          this.#dagsterModules.add(alias?.id ?? "dagster");
         }
       }
     }
     if (node.kind !== "from") return;
     this.imports.push(node);
     if (!isFromDagster(node)) return;
-    if (node.names === "*") this.importsAll = true;
+    if (node.names === "*") this.#importsAll = true;
     else
-      for (const { name, alias } of node.names) this.fromDagster.set((alias ?? name).id, name.id);
+      for (const { name, alias } of node.names) this.#fromDagster.set((alias ?? name).id, name.id);
   }
 }
 

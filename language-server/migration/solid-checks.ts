@@ -1,16 +1,15 @@
 /** Finds the solids that would behave differently as ops. Each check throws `HandWork`. */
-import type { CallNode, Expression, FunctionNode } from "../analysis/syntax/tree.ts";
-import { walk, type SyntaxNode } from "../analysis/syntax/walk.ts";
+import { contextNames } from "../analysis/dagster/parameters.ts";
+import type { Expression, FunctionNode } from "../analysis/syntax/tree.ts";
+import { calledName, walk, type SyntaxNode } from "../analysis/syntax/walk.ts";
 import type { Arguments } from "./arguments.ts";
 import { HandWork } from "./draft.ts";
 import type { Project } from "./project.ts";
 import type { PythonFile } from "./python-file.ts";
 
-const contextNames = ["_", "context", "_context", "context_"];
-
 export function checkParameters({ parameters }: FunctionNode, isLambda: boolean): void {
   for (const [index, { name }] of parameters.entries()) {
-    const isContext = isLambda && index === 0 && contextNames.includes(name.id);
+    const isContext = isLambda && index === 0 && contextNames.has(name.id);
     if (isContext || name.id === "config") {
       throw new HandWork(name, `An op would not take \`${name.id}\` for an input. Rename it.`);
     }
@@ -49,7 +48,7 @@ export function checkSpread(project: Project, file: PythonFile, spread: Expressi
   );
   const isRisky = (node: SyntaxNode): boolean =>
     node.kind === "call" &&
-    calledName(node) === factory?.name.id &&
+    calledName(node)?.id === factory?.name.id &&
     node.args.some(({ name, spread }) => spread === "**" || changed.includes(name?.id ?? ""));
   if (!factory || project.files.some(({ nodes }) => nodes.some(isRisky))) {
     throw new HandWork(spread, "The arguments behind `**` may hold input or output definitions.");
@@ -67,7 +66,7 @@ export function checkRootManager(
   const name = input.literal("name");
   const inputs = solid?.parameters
     .map((each) => each.name.id)
-    .filter((id) => !contextNames.includes(id));
+    .filter((id) => !contextNames.has(id));
   const position = inputs?.indexOf(name ?? "") ?? -1;
   const mayConnect = (file: PythonFile, use: SyntaxNode): boolean => {
     const call = file.parentOf(use);
@@ -85,12 +84,4 @@ export function checkRootManager(
       "Use `input_manager_key`, which also loads an input that has an upstream output.",
     );
   }
-}
-
-function calledName({ callee }: CallNode): string | undefined {
-  return callee.kind === "attribute"
-    ? callee.name.id
-    : callee.kind === "name"
-      ? callee.id
-      : undefined;
 }

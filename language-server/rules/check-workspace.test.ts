@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { root, workspaceOf } from "../testing/workspace.ts";
 import { checkWorkspace } from "./check-workspace.ts";
 import { silencingFix } from "./silencing.ts";
-import { applyEdits, reportOn, summarize } from "./testing/check.ts";
+import { applyFix, reportOn, summarize } from "./testing/check.ts";
 
 const definitions = `import dagster as dg
 from schemas import Fetch
@@ -64,7 +64,7 @@ test("a file with nothing but its comment lacks everything, and the fix supplies
   };
   const [{ message, fix }] = (await reportOn(files)).diagnostics;
   expect(message).toBe("The config lacks the required `ops.fetch.config.limit`.");
-  expect(applyEdits(files["run.yaml"], fix!.edits)).toBe(yaml.replace("10\n", '""'));
+  expect(applyFix(files["run.yaml"], fix!.edits)).toBe(yaml.replace("10\n", '""'));
 });
 
 test("YAML that is not run config is left alone", async () => {
@@ -102,7 +102,7 @@ test("the silencing fix starts a comment, or joins the one that is there", async
   for (const remaining of [2, 1]) {
     const { diagnostics, sources } = await reportOn({ "definitions.py": text });
     expect(diagnostics).toHaveLength(remaining);
-    text = applyEdits(text, silencingFix(sources, diagnostics[0]).edits);
+    text = applyFix(text, silencingFix(sources, diagnostics[0]).edits);
   }
   expect(text).toContain("))  # daglens: ignore[invalid-name, invalid-cron]\n");
   expect((await reportOn({ "definitions.py": text })).diagnostics).toEqual([]);

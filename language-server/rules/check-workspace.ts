@@ -1,4 +1,5 @@
 /** Runs every rule on a workspace. This is the one entry point, for the editor and the CLI alike. */
+import { uniqueBy } from "../../common/collections.ts";
 import { resolvePath } from "../../common/project/paths.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { ReadConfigFile } from "../analysis/config/run-config.ts";
@@ -6,21 +7,20 @@ import { withNested } from "../analysis/config/runnable.ts";
 import { unknownValue } from "../analysis/config/values.ts";
 import type { Source } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
-import { uniqueBy } from "./collections.ts";
 import { checkSite } from "./config/check-site.ts";
 import { jobSites, launchSites, requestSites } from "./config/python-sites.ts";
 import type { ConfigSite } from "./config/site.ts";
 import { checkYamlFiles } from "./config/yaml-files.ts";
 import { checkYamlNumbers, readableValue, yamlTreeOf } from "./config/yaml-text.ts";
-import type { LocationContext } from "./context.ts";
-import { shadowedDefinitions } from "./duplicates.ts";
-import type { Diagnostic, Finding } from "./finding.ts";
+import type { LocationContext } from "./core/context.ts";
+import type { Diagnostic, Finding } from "./core/finding.ts";
+import { Sources } from "./core/sources.ts";
+import { shadowedDefinitions } from "./definitions/duplicates.ts";
 import { locationRules } from "./location-rules.ts";
 import { RuleSettings } from "./settings.ts";
 import { isSilenced } from "./silencing.ts";
 import { removedNames } from "./solids/removed-names.ts";
 import { executionSites, pipelineSites } from "./solids/sites.ts";
-import { Sources } from "./sources.ts";
 import { checkUnit } from "./unit-rules.ts";
 import { loadLooseFiles, unitsOf } from "./units.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { rules } from "./registry.ts";
-import { applyEdits, reportOn, root, summarize } from "./testing/check.ts";
+import { rules } from "./core/registry.ts";
+import { applyFix, reportOn, root, summarize } from "./testing/check.ts";
 import { allExamples, examplesIn, pagesFolder } from "./testing/examples.ts";
 
 test.for(allExamples().map((example) => [example.title, example] as const))(
@@ -16,7 +16,7 @@ test.for(allExamples().map((example) => [example.title, example] as const))(
       const edits = [...fixes]
         .flatMap(({ edits }) => edits)
         .filter(({ span }) => span.file === root + file);
-      expect(applyEdits(files[file], edits)).toBe(text);
+      expect(applyFix(files[file], edits)).toBe(text);
       expect((await reportOn({ ...files, ...fixed })).diagnostics).toEqual([]);
     }
   },

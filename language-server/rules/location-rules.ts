@@ -2,14 +2,14 @@
 import { dependencyCycles } from "./assets/cycles.ts";
 import { unresolvedDependencies } from "./assets/inputs.ts";
 import { unknownSelectedAssets } from "./assets/selections.ts";
-import type { LocationContext } from "./context.ts";
-import { duplicateKeys, duplicateNames } from "./duplicates.ts";
-import type { Finding } from "./finding.ts";
+import type { LocationContext } from "./core/context.ts";
+import type { Finding } from "./core/finding.ts";
+import { duplicateKeys, duplicateNames } from "./definitions/duplicates.ts";
+import { missingResources, undeclaredResources } from "./definitions/resources.ts";
+import { constantRunKeys } from "./definitions/run-keys.ts";
 import { mismatchedOutputs } from "./ops/outputs.ts";
 import { invalidPartitionedSchedules, mixedPartitions } from "./partitions/jobs.ts";
 import { partitionReadMistakes, requestedPartitionMistakes } from "./partitions/runs.ts";
-import { missingResources, undeclaredResources } from "./resources.ts";
-import { constantRunKeys } from "./run-keys.ts";
 
 export const locationRules: ((context: LocationContext) => Finding[])[] = [
   unresolvedDependencies,

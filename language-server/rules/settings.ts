@@ -4,9 +4,9 @@ import { listNames } from "../../common/model/config/describe.ts";
 import { nearest } from "../../common/model/nearest.ts";
 import type { Span } from "../../common/model/span.ts";
 import { ancestors, childPath, parentPath } from "../../common/project/paths.ts";
-import { didYouMean, type Finding } from "./finding.ts";
-import { isRuleName, rules, severities, type RuleName, type Severity } from "./registry.ts";
-import type { Sources } from "./sources.ts";
+import { didYouMean, type Finding } from "./core/finding.ts";
+import { isRuleName, rules, severities, type RuleName, type Severity } from "./core/registry.ts";
+import type { Sources } from "./core/sources.ts";
 
 const levels = [...severities, "off"] as const;
 type Level = (typeof levels)[number];

@@ -1,6 +1,6 @@
 /** `# daglens: ignore[rule, …]` silences rules on its line, and `# daglens: ignore` all of them. */
-import type { Finding, Fix } from "./finding.ts";
-import { insertion, type Sources } from "./sources.ts";
+import type { Finding, Fix } from "./core/finding.ts";
+import { insertion, type Sources } from "./core/sources.ts";
 
 const ignoreComment = /#\s*daglens:\s*ignore(?:\[([^\]]*)\]|(?![\w[-]))/;
 

@@ -1,26 +1,26 @@
 /** The rules that need only what one module or function does, and no code location around it. */
+import { cachedBy } from "../../common/collections.ts";
 import { declaredConfig } from "../analysis/config/definition-config.ts";
 import type { Definition, OpJob } from "../analysis/dagster/model.ts";
+import { usesSolidsApi } from "../analysis/dagster/pipeline-model.ts";
 import type { Unit } from "../analysis/evaluator/unit.ts";
 import type { Call } from "../analysis/evaluator/values.ts";
-import { usesSolidsApi } from "../analysis/solids/model.ts";
-import { cachedBy } from "./collections.ts";
 import { checkSite } from "./config/check-site.ts";
 import { isLaunch, isMaterialize, judgedLaunches } from "./config/launches.ts";
 import { configuredSites, constructorSites } from "./config/python-sites.ts";
 import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
-import type { Finding } from "./finding.ts";
-import { invalidNames } from "./names.ts";
+import type { Finding } from "./core/finding.ts";
+import type { Sources } from "./core/sources.ts";
+import { invalidNames } from "./definitions/names.ts";
+import { resourcesMissingFrom } from "./definitions/resources.ts";
 import { unknownResultAsset, unknownResultNode } from "./ops/results.ts";
 import { signatureMistakes } from "./ops/signatures.ts";
 import { wiringMistakes } from "./ops/wiring.ts";
 import { malformedKeys } from "./partitions/definitions.ts";
 import { launchedPartitionMistakes } from "./partitions/runs.ts";
-import { resourcesMissingFrom } from "./resources.ts";
 import { modeMistakes } from "./solids/modes.ts";
 import { solidSignatureMistakes } from "./solids/signatures.ts";
-import type { Sources } from "./sources.ts";
 import { timeMistakes } from "./time/arguments.ts";
 
 export interface UnitReport {

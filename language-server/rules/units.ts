@@ -1,11 +1,11 @@
 /** Chooses the code that is checked besides what the code locations load: scripts, tests, bodies. */
+import { cachedBy } from "../../common/collections.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { LoadedModule, Unit } from "../analysis/evaluator/unit.ts";
 import type { FunctionValue } from "../analysis/evaluator/values.ts";
 import { textOf, type Source } from "../analysis/syntax/source.ts";
 import type { FunctionNode, Name } from "../analysis/syntax/tree.ts";
 import type { Workspace } from "../analysis/workspace.ts";
-import { cachedBy } from "./collections.ts";
 
 // Most of a repository has nothing to do with Dagster, and these spare it from being evaluated.
 const mentionsDagster = cachedBy(({ text }: Source): boolean =>

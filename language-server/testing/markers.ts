@@ -1,7 +1,7 @@
-import type { Location, Position, TextEdit } from "vscode-languageserver";
-import { dedent } from "../analysis/syntax/strings.ts";
+import type { Location, Position } from "vscode-languageserver";
 import { Source } from "../analysis/syntax/source.ts";
-import { fileOf } from "../features/server.ts";
+import { dedent } from "../analysis/syntax/strings.ts";
+import { fileOf } from "../features/core/server.ts";
 import { filesOf, type Sources } from "./graphs.ts";
 import { root, workspaceOf } from "./workspace.ts";
 
@@ -27,21 +27,6 @@ export async function marked(sources: Sources) {
 
 export function placeNames(locations: Location[]) {
   return locations.map(({ uri, range }) => placeName(fileOf(uri), range)).sort();
-}
-
-export function applyEdits(text: string, edits: TextEdit[]) {
-  const source = new Source("", text);
-  return edits
-    .map(({ range, newText }) => ({
-      start: source.offsetAt(range.start),
-      end: source.offsetAt(range.end),
-      newText,
-    }))
-    .sort((a, b) => b.start - a.start)
-    .reduce(
-      (edited, { start, end, newText }) => edited.slice(0, start) + newText + edited.slice(end),
-      text,
-    );
 }
 
 function placeName(file: string, { start, end }: Location["range"]) {

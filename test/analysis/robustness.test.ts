@@ -8,7 +8,7 @@ import { hoverAt } from "../../language-server/features/hover.ts";
 import { lensesIn } from "../../language-server/features/lenses/lenses.ts";
 import { analysedLocations } from "../../language-server/features/locations.ts";
 import { renameAt } from "../../language-server/features/rename/rename.ts";
-import { Statuses } from "../../language-server/features/statuses.ts";
+import { Statuses } from "../../language-server/features/core/statuses.ts";
 import { Graph } from "../../common/model/graph.ts";
 import { root, workspaceOf } from "../../language-server/testing/workspace.ts";
 

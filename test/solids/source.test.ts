@@ -11,7 +11,7 @@ import type { Workspace } from "../../language-server/analysis/workspace.ts";
 import { removed } from "../../language-server/migration/names.ts";
 import { openWorkspace, pythonParser } from "../../language-server/open.ts";
 import { checkWorkspace } from "../../language-server/rules/check-workspace.ts";
-import type { Diagnostic } from "../../language-server/rules/finding.ts";
+import type { Diagnostic } from "../../language-server/rules/core/finding.ts";
 import { testPython } from "../../scripts/setup/python.ts";
 import { caseFolders } from "../runner/cases.ts";
 

@@ -1,4 +1,5 @@
 /** One model for `Config` classes, `config_schema`, resources and inputs. */
+import { cachedBy } from "../../collections.ts";
 import type { Json } from "../json.ts";
 import type { Span } from "../span.ts";
 
@@ -65,13 +66,12 @@ export function fieldsOf(type: ConfigType): ConfigField[] {
 }
 
 // A job's `ops` may have thousands of fields, and each key of a config is looked up in them.
-const indexes = new WeakMap<ConfigField[], Map<string, ConfigField>>();
+const byName = cachedBy(
+  (fields: ConfigField[]) => new Map(fields.map((each) => [each.name, each])),
+);
 
 export function fieldNamed(type: ConfigType, name: string): ConfigField | undefined {
-  const fields = fieldsOf(type);
-  let index = indexes.get(fields);
-  if (!index) indexes.set(fields, (index = new Map(fields.map((field) => [field.name, field]))));
-  return index.get(name);
+  return byName(fieldsOf(type)).get(name);
 }
 
 /** The type found by following `path`, in which any step leads into a list's or a map's items. */

@@ -21,14 +21,14 @@ export interface ConfigError {
 }
 
 /** A value, with the way to it. */
-export interface Place {
+export interface ConfigPlace {
   path: string[];
   value: ConfigValue;
   /** The key that holds the value. The root and a list's items have none. */
   key?: ConfigValue;
 }
 
-export type ConfigFinding = Place & { message: string } & (
+export type ConfigFinding = ConfigPlace & { message: string } & (
     | { kind: "unknown-field"; replacement?: ConfigValue; meant?: ConfigField }
     | { kind: "wrong-key" | "wrong-value"; replacement?: ConfigValue }
     | { kind: "wrong-choice" | "broken-constraint" }
@@ -58,7 +58,7 @@ export function checkConfig(type: ConfigType, value: ConfigValue): ConfigFinding
   return check(type, { path: [], value });
 }
 
-function check(type: ConfigType, place: Place): ConfigFinding[] {
+function check(type: ConfigType, place: ConfigPlace): ConfigFinding[] {
   const { value } = place;
   if (value.kind === "unknown") return [];
   switch (type.kind) {
@@ -116,9 +116,9 @@ function fitsScalar(scalar: Scalar, { kind }: ConfigValue): boolean {
   return kind === scalar || (scalar === "float" && (kind === "int" || kind === "bool"));
 }
 
-type Entry = Required<Place>;
+type Entry = Required<ConfigPlace>;
 
-function entriesOf({ path }: Place, mapping: Mapping): Entry[] {
+function entriesOf({ path }: ConfigPlace, mapping: Mapping): Entry[] {
   return mapping.entries.map((entry) => ({ ...entry, path: [...path, keyName(entry.key)] }));
 }
 
@@ -136,7 +136,7 @@ const maxAdvisedKeys = 20;
 
 function checkShape(
   type: ConfigType & { kind: "shape" },
-  place: Place,
+  place: ConfigPlace,
   mapping: Mapping,
 ): ConfigFinding[] {
   const entries = entriesOf(place, mapping);
@@ -162,7 +162,7 @@ function checkShape(
 
 function checkChoice(
   type: ConfigType & { kind: "selector" },
-  place: Place,
+  place: ConfigPlace,
   mapping: Mapping,
 ): ConfigFinding[] {
   const [entry, ...others] = entriesOf(place, mapping);
@@ -179,7 +179,7 @@ function checkChoice(
 
 function wrongChoice(
   type: ConfigType & { kind: "selector" },
-  place: Place,
+  place: ConfigPlace,
   { entries }: Mapping,
 ): ConfigFinding {
   const fault = `${subject(place.path, "The config")} takes exactly one of ${listFields(type, "or")}.`;
@@ -194,7 +194,7 @@ function fieldFor(type: ConfigType, { key }: Entry): ConfigField | undefined {
   return key.kind === "string" ? fieldNamed(type, key.value) : undefined;
 }
 
-function checkField(field: ConfigField, place: Place): ConfigFinding[] {
+function checkField(field: ConfigField, place: ConfigPlace): ConfigFinding[] {
   const { type, constraints } = field;
   const { value } = place;
   const findings = check(constraints?.notNull && type.kind === "nullable" ? type.of : type, place);
@@ -226,7 +226,7 @@ function unknownField(
   return { ...entry, kind: "unknown-field", message, replacement, meant };
 }
 
-function wrongValue(type: ConfigType, place: Place): ConfigFinding {
+function wrongValue(type: ConfigType, place: ConfigPlace): ConfigFinding {
   const { value } = place;
   const { text, replacement } = adviseOnValue(type, value);
   const fault = `${subject(place.path, "The config")} must be ${describeType(type)}, not ${describeValue(value)}.`;

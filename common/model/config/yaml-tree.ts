@@ -58,38 +58,38 @@ function isDoubtful({ message }: YAMLError, source: string): boolean {
 class TreeReader {
   fault: YamlFault | undefined;
   readonly repeatedKeys: YamlTree["repeatedKeys"] = [];
-  private readonly anchors = new Map<string, { value: ConfigValue; size: number }>();
-  private size = 0;
-  private readonly file: string;
-  private readonly lines: LineCounter;
+  readonly #anchors = new Map<string, { value: ConfigValue; size: number }>();
+  #size = 0;
+  readonly #file: string;
+  readonly #lines: LineCounter;
 
   constructor(file: string, lines: LineCounter) {
-    this.file = file;
-    this.lines = lines;
+    this.#file = file;
+    this.#lines = lines;
   }
 
   read(node: ParsedNode | null): ConfigValue {
     if (node === null) return { kind: "null", value: null };
-    const sizeBefore = this.size++;
-    const value = this.readContent(node);
+    const sizeBefore = this.#size++;
+    const value = this.#readContent(node);
     if (!isAlias(node) && node.anchor) {
-      this.anchors.set(node.anchor, { value, size: this.size - sizeBefore });
+      this.#anchors.set(node.anchor, { value, size: this.#size - sizeBefore });
     }
-    if (this.size <= maxValues) return value;
+    if (this.#size <= maxValues) return value;
     return this.fail(`This YAML expands to more than ${maxValues} values.`, node.range);
   }
 
   fail(message: string, range: readonly number[], doubtful = false): ConfigValue {
-    this.fault ??= { message, span: this.span(range), doubtful };
+    this.fault ??= { message, span: this.#span(range), doubtful };
     return { kind: "unknown" };
   }
 
-  private readContent(node: ParsedNode): ConfigValue {
-    const span = this.span(node.range);
+  #readContent(node: ParsedNode): ConfigValue {
+    const span = this.#span(node.range);
     if (isAlias(node)) {
-      const anchor = this.anchors.get(node.source);
+      const anchor = this.#anchors.get(node.source);
       if (!anchor) return this.fail(`No \`&${node.source}\` comes before this alias.`, node.range);
-      this.size += anchor.size;
+      this.#size += anchor.size;
       return { ...anchor.value, span };
     }
     if (node.tag && node.tag !== "!" && !/^tag:yaml\.org,2002:\w+$/.test(node.tag)) {
@@ -104,10 +104,10 @@ class TreeReader {
         span,
       };
     }
-    return { kind: "mapping", entries: this.readEntries(node), complete: true, span };
+    return { kind: "mapping", entries: this.#readEntries(node), complete: true, span };
   }
 
-  private readEntries(node: YAMLMap.Parsed): ConfigEntry[] {
+  #readEntries(node: YAMLMap.Parsed): ConfigEntry[] {
     const merged: ConfigEntry[] = [];
     const own = new Map<string, ConfigEntry>();
     for (const pair of node.items) {
@@ -128,12 +128,12 @@ class TreeReader {
     return [...new Map(entries.map((entry) => [identity(entry.key), entry])).values()];
   }
 
-  private span([start = 0, end = start]: readonly number[]): Span {
-    return { file: this.file, start: this.position(start), end: this.position(end) };
+  #span([start = 0, end = start]: readonly number[]): Span {
+    return { file: this.#file, start: this.#position(start), end: this.#position(end) };
   }
 
-  private position(offset: number): Position {
-    const { line, col } = this.lines.linePos(offset);
+  #position(offset: number): Position {
+    const { line, col } = this.#lines.linePos(offset);
     return { line: line - 1, character: col - 1 };
   }
 }

@@ -2,8 +2,6 @@
 import { stringify, type ScalarTag } from "yaml";
 import type { Json, JsonObject } from "../json.ts";
 import { describeValue } from "./describe.ts";
-import type { ConfigType } from "./schema.ts";
-import { asErrors, checkConfig, type ConfigError } from "./validate.ts";
 import { toJson } from "./value.ts";
 import { needsQuotes, readScalar, writeNumber } from "./yaml-scalar.ts";
 import { readYamlTree } from "./yaml-tree.ts";
@@ -22,14 +20,6 @@ export function parseConfigYaml(text: string): ParsedYaml {
   }
   const found = json === undefined ? "binary data or a timestamp" : describeValue(value);
   return { ok: false, message: `Run config must be a plain mapping, not ${found}.`, line: 1 };
-}
-
-/** Stricter than validating the parsed JSON, in which `1.0` passes for an integer. */
-export function validateConfigYaml(type: ConfigType, text: string): ConfigError[] {
-  const { value, fault } = readYamlTree("", text);
-  if (!fault) return asErrors(checkConfig(type, value));
-  const message = `Line ${fault.span.start.line + 1}: ${fault.message}`;
-  return fault.doubtful ? [] : [{ path: [], message, missing: false }];
 }
 
 // One tag for all that is not a string. Its `test` makes the library quote strings that look alike.

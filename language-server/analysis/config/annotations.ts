@@ -4,9 +4,7 @@ import type { ClassValue, Value } from "../evaluator/values.ts";
 /** The dotted name of `list` or of `list[int]`, if it is from outside the project. */
 export function typeName(annotation: Value | undefined): string | undefined {
   const base = annotation?.kind === "generic" ? annotation.base : annotation;
-  return base?.kind === "external"
-    ? base.name.replace(/^typing_extensions\./, "typing.")
-    : undefined;
+  return base?.kind === "external" ? base.name : undefined;
 }
 
 export function typeArguments(annotation: Value): Value[] {

@@ -13,7 +13,7 @@ import {
   withoutMetadata,
 } from "./annotations.ts";
 import { anyField, builtinScalars, field, optional, scalar, shape } from "./fields.ts";
-import { modelOf, type Model, type ModelField } from "./pydantic.ts";
+import { modelOf, type ModelField, type PydanticModel } from "./pydantic.ts";
 import { defaultValueOf } from "./values.ts";
 
 /** A schema, and what Dagster would stumble on while deriving it. */
@@ -55,7 +55,7 @@ export function blankSchema(): ReadSchema {
 function modelField(
   schema: ReadSchema,
   owner: ClassValue,
-  model: Model,
+  model: PydanticModel,
   declared: ModelField,
 ): ConfigField | undefined {
   const { name, attribute, annotation, annotationAt, description } = declared;

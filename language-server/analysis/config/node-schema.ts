@@ -1,9 +1,10 @@
 /** The entry under `ops` for one op, graph or asset. */
+import { cachedBy } from "../../../common/collections.ts";
 import { anyType, type ConfigField, type ConfigType } from "../../../common/model/config/schema.ts";
 import type { Assets, Invocation, Op, OpGraph, Port } from "../dagster/model.ts";
+import { usesSolidsApi } from "../dagster/pipeline-model.ts";
 import { argumentOf, given } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
-import { usesSolidsApi } from "../solids/model.ts";
 import { spanOf } from "../syntax/source.ts";
 import { typeArguments, typeName } from "./annotations.ts";
 import { declaredConfig, mappedConfig } from "./definition-config.ts";
@@ -18,18 +19,11 @@ export function graphOps(graph: OpGraph, mayBeCut = false): Shape {
   return shape(fields, graph.gap !== undefined);
 }
 
-const assetFields = new WeakMap<Assets, ConfigField>();
-
-export function assetField(name: string, assets: Assets): ConfigField {
-  let built = assetFields.get(assets);
-  if (!built) {
-    const declarations = assets.specs.flatMap(({ deps }) => deps.flatMap(({ call }) => call ?? []));
-    const managed = declarations.some((call) => given(call, "input_manager_key"));
-    built = nodeField(name, assets, managed || assets.graph ? [anyField("inputs")] : []);
-    assetFields.set(assets, built);
-  }
-  return built;
-}
+export const assetField = cachedBy((assets: Assets, name: string): ConfigField => {
+  const declarations = assets.specs.flatMap(({ deps }) => deps.flatMap(({ call }) => call ?? []));
+  const managed = declarations.some((call) => given(call, "input_manager_key"));
+  return nodeField(name, assets, managed || assets.graph ? [anyField("inputs")] : []);
+});
 
 function invocationField(
   { name, definition, inputs, call }: Invocation,

@@ -9,17 +9,12 @@ import {
   numberOf,
   stringOf,
 } from "../evaluator/read.ts";
-import {
-  isOpaque,
-  type Call,
-  type ClassValue,
-  type Field,
-  type Value,
-} from "../evaluator/values.ts";
+import { isOpaque } from "../evaluator/values.ts";
+import type { Call, ClassValue, Field, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import { hasKnownBases, typeName, withoutMetadata } from "./annotations.ts";
 
-export interface Model {
+export interface PydanticModel {
   fields: ModelField[];
   allowsExtra: boolean;
   /** Whether its own code sees a value before Pydantic does, and may repair it. */
@@ -43,7 +38,7 @@ export interface ModelField {
 }
 
 /** Nothing if the names of its fields cannot all be known. */
-export function modelOf(type: ClassValue): Model | undefined {
+export function modelOf(type: ClassValue): PydanticModel | undefined {
   const settings = settingsOf(type);
   if (!settings || !hasKnownBases(type)) return undefined;
   const fields: ModelField[] = [];

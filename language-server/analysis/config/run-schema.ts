@@ -2,9 +2,9 @@
 import { anyType, type ConfigField, type ConfigType } from "../../../common/model/config/schema.ts";
 import { entryNamed, keyName, type ConfigValue } from "../../../common/model/config/value.ts";
 import type { Assets, OpGraph } from "../dagster/model.ts";
+import { usesSolidsApi } from "../dagster/pipeline-model.ts";
 import { given } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
-import { usesSolidsApi } from "../solids/model.ts";
 import { resourceConfig } from "./definition-config.ts";
 import { anyField, field, optional, shape, type Shape } from "./fields.ts";
 import { assetField, configMapping, graphInput, graphOps } from "./node-schema.ts";
@@ -79,7 +79,7 @@ function withDefaults(type: Shape, defaults: ConfigValue, depth: number): Shape 
 function opsOf({ graph, assets, bystanders, hasUnknownOps, mayBeCut }: Runnable): ConfigType {
   if (graph) return mapsConfig(graph) ? anyType : graphOps(graph, mayBeCut);
   const fieldsOf = (all: Assets[]): ConfigField[] =>
-    all.flatMap((each) => (each.opName === undefined ? [] : assetField(each.opName, each)));
+    all.flatMap((each) => (each.opName === undefined ? [] : assetField(each, each.opName)));
   const fields = [...fieldsOf(assets), ...fieldsOf(bystanders()).map(optional)];
   const hasUnnamed = [...assets, ...bystanders()].some(({ opName }) => opName === undefined);
   return shape(fields, hasUnknownOps || hasUnnamed);

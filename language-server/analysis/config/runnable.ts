@@ -1,4 +1,5 @@
 /** Something that takes run config: a job, or the assets of a `materialize` call. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { AssetJob, Assets, Op, OpGraph, OpJob, ResourceUse } from "../dagster/model.ts";
 import type { Repository, ResolvedJob } from "../dagster/repository.ts";
 import { given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
@@ -126,15 +127,10 @@ function withProvided({ resources, resourcesComplete }: Repository, own: Resourc
   };
 }
 
-const brought = new WeakMap<Repository, Resources>();
-
 /** What a location provides, and what any of its assets brings along for them all. */
-export function assetResources(repository: Repository): Resources {
-  const resources =
-    brought.get(repository) ?? withProvided(repository, ownResources(repository.assetDefinitions));
-  brought.set(repository, resources);
-  return resources;
-}
+export const assetResources = cachedBy((repository: Repository): Resources =>
+  withProvided(repository, ownResources(repository.assetDefinitions)),
+);
 
 type Node = Op | OpGraph | Assets;
 

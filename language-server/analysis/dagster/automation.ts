@@ -1,17 +1,20 @@
 /** Asset jobs, and the schedules and sensors that launch jobs. */
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
-import {
-  isSequence,
-  str,
-  type Call,
-  type FunctionValue,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
-import { partitionSetGetter, pipelineTarget } from "../solids/schedules.ts";
+import { isSequence } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import type { AssetJob, Instigator } from "./model.ts";
-import { decorator, define, itemsGiven, made, nameFrom, returning, withGap } from "./modelling.ts";
+import {
+  decorator,
+  define,
+  itemsGiven,
+  made,
+  nameAttribute,
+  nameFrom,
+  returning,
+  withGap,
+} from "./modelling.ts";
+import { pipelineTarget } from "./pipeline-model.ts";
 import { selectionOf } from "./selections.ts";
 
 export const makeAssetJob: Model = (run, call) => {
@@ -29,7 +32,7 @@ export const makeAssetJob: Model = (run, call) => {
 export const assetJobBehaviour: Behaviour<AssetJob> = {
   types: () => ["UnresolvedAssetJobDefinition"],
   attribute(_, self, name, at) {
-    if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
+    if (name === "name") return nameAttribute(self, at);
     if (name === "selection") return self.selection;
     return name === "partitions_def" ? self.partitions : undefined;
   },
@@ -52,6 +55,10 @@ export const instigatorConstructor =
   (form: Form): Model =>
   (run, call) =>
     newInstigator(run, form, call, undefined);
+
+/** A factory whose sensor has this name unless it is given another. */
+export const sensorNamed = (defaultName: string): Model =>
+  instigatorConstructor({ kind: "sensor", defaultName });
 
 function newInstigator(
   run: Evaluator,
@@ -117,8 +124,8 @@ export function jobNameOf(job: Value | undefined): string | undefined {
 export const instigatorBehaviour: Behaviour<Instigator> = {
   types: ({ kind }) => [kind === "schedule" ? "ScheduleDefinition" : "SensorDefinition"],
   attribute(_, self, name, at) {
-    if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
-    if (name === "get_partition_set") return partitionSetGetter(self, at);
+    if (name === "name") return nameAttribute(self, at);
+    if (name === "get_partition_set") return self.partitionSet && returning(self.partitionSet, at);
     if (name === "job") return self.targets[0];
     return name === "with_attributes" ? returning(self, at) : undefined;
   },

@@ -1,13 +1,13 @@
 /** Runs the body of a graph or job, in which calling an op adds a node and wires its inputs. */
 import { callValue, invoke, newCall } from "../evaluator/calls.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
-import { newClass } from "../evaluator/classes.ts";
 import { given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
-import { external, isOpaque, native, none, unknown, unknownFrom } from "../evaluator/values.ts";
+import { isOpaque, native, none, unknown, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Value } from "../evaluator/values.ts";
-import { usesSolidsApi } from "../solids/model.ts";
+import { namedTuple } from "../python/models.ts";
 import type { Assets, Invocation, Op, OpGraph, Output, Port } from "./model.ts";
 import { made, nameFrom } from "./modelling.ts";
+import { usesSolidsApi } from "./pipeline-model.ts";
 
 interface Composition {
   graph: OpGraph;
@@ -138,9 +138,11 @@ export function invokeNode(
     at: call.at,
   }));
   if (outputs.length <= 1) return outputs[0] ?? none(call.at);
-  const type = newClass(run, "Outputs", call.at, [external("typing.NamedTuple", call.at)]);
-  const attributes = new Map(outputs.map((output) => [output.name, output]));
-  return { kind: "instance", class: type, attributes, at: call.at, epoch: run.epoch };
+  return namedTuple(
+    run,
+    outputs.map((output) => [output.name, output]),
+    call.at,
+  );
 }
 
 /** Whatever a mapped function returns is fanned out too. */

@@ -1,18 +1,11 @@
 /** dbt models, from the manifest that dbt leaves in its target folder. No dbt is run. */
+import { cachedBy } from "../../../common/collections.ts";
 import { attributeOf } from "../evaluator/attributes.ts";
 import { invokeMethod } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { entryOf, given, itemsOf, memberOf, positionals, stringOf } from "../evaluator/read.ts";
-import {
-  none,
-  str,
-  unknown,
-  unknownFrom,
-  type Call,
-  type Model,
-  type Unknown,
-  type Value,
-} from "../evaluator/values.ts";
+import { none, str, unknown, unknownFrom } from "../evaluator/values.ts";
+import type { Call, Model, Unknown, Value } from "../evaluator/values.ts";
 import { fromData } from "../python/data.ts";
 import { readText } from "../python/files.ts";
 import { objectWith, pathOf, unreadable, type Models } from "../python/models.ts";
@@ -24,8 +17,6 @@ import { keyOf, newKey } from "./keys.ts";
 import type { Assets, Key, Spec } from "./model.ts";
 import { decorator, type Decorate } from "./modelling.ts";
 import { newSpec } from "./specs.ts";
-
-const manifests = new WeakMap<Source, Manifest | undefined>();
 
 /** What each definition knows of its dbt project, for the helpers that look keys up in it. */
 const projects = new WeakMap<Call, { nodes: ManifestNode[]; translator: Value | undefined }>();
@@ -44,19 +35,17 @@ function manifestOf(run: Evaluator, call: Call): Manifest | Unknown {
         : "dbt makes the manifest when Dagster loads this",
       call.at,
     );
-  const { source } = text.at;
-  if (!manifests.has(source)) manifests.set(source, parseManifest(source.text));
-  return manifests.get(source) ?? unknown("the dbt manifest does not parse", call.at);
+  return parseManifest(text.at.source) ?? unknown("the dbt manifest does not parse", call.at);
 }
 
-function parseManifest(text: string): Manifest | undefined {
+const parseManifest = cachedBy(({ text }: Source): Manifest | undefined => {
   try {
     const { nodes, sources } = JSON.parse(text) as Partial<Manifest>;
     return nodes && { nodes, sources: sources ?? {} };
   } catch {
     return undefined;
   }
-}
+});
 
 /** The parts of a node that translators look at. Its SQL and columns are large, and left out. */
 function propertiesOf(run: Evaluator, node: ManifestNode, call: Call): Value {
@@ -135,18 +124,20 @@ const dbtAssets: Decorate = (run, call, fn) => {
     return Object.assign(assets, { gap: unknown("only dbt can work out this selection", call.at) });
 
   const translator = given(call, "dagster_dbt_translator");
-  const keys = new Map<ManifestNode, Key | Unknown>();
-  const keyFor = (node: ManifestNode): Key | Unknown =>
-    keys.get(node) ??
-    keys.set(node, translate(run, translator, node, call)).get(node) ??
-    unreadable(call);
+  const keyFor = cachedBy((node: ManifestNode) => translate(run, translator, node, call));
   for (const { node, parents } of chosen) {
     const key = keyFor(node);
     if (key.kind !== "key") {
       assets.gap ??= key;
       continue;
     }
-    const dependencies = listedDependencies(run, run.list(parents.map(keyFor), call.at));
+    const dependencies = listedDependencies(
+      run,
+      run.list(
+        parents.map((parent) => keyFor(parent)),
+        call.at,
+      ),
+    );
     const group = groupOf(run, translator, node, call);
     const spec: Spec = {
       ...newSpec(call, key, dependencies, fn),

@@ -1,24 +1,15 @@
 /** The parts of Dagster's integration libraries whose definitions can be told from their arguments. */
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
-import {
-  native,
-  none,
-  str,
-  unknown,
-  type Call,
-  type FunctionValue,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
+import { native, none, str, unknown } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import { firstArgument, within, type Models } from "../python/models.ts";
 import { newAssets, singleAsset } from "./assets.ts";
-import { instigatorConstructor, makeAssetJob } from "./automation.ts";
+import { instigatorConstructor, makeAssetJob, sensorNamed } from "./automation.ts";
 import { checkFactory } from "./checks.ts";
 import { dbt } from "./dbt.ts";
 import { decorator, type Decorate } from "./modelling.ts";
-import { makeOp } from "./ops.ts";
-import { makeHook } from "./ops.ts";
+import { makeHook, makeOp } from "./ops.ts";
 
 /** Gives a call's arguments the names that another model expects. `positions` name the first few. */
 function renamed(call: Call, positions: string[], names: Record<string, string> = {}): Call {
@@ -34,9 +25,6 @@ const withoutFunction =
   (decorate: Decorate, names?: Record<string, string>): Model =>
   (run, call) =>
     decorate(run, renamed(call, ["name"], names), undefined);
-
-const sensorNamed = (defaultName: string): Model =>
-  instigatorConstructor({ kind: "sensor", defaultName });
 
 const dbtSchedule: Model = (run, written) => {
   const call = renamed(written, ["dbt_assets", "job_name", "cron_schedule"], {

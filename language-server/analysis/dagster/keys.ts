@@ -2,16 +2,8 @@
 import { assetKey, keyParts, type AssetKey } from "../../../common/model/asset-key.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, isWhole, stringOf, unwrapped } from "../evaluator/read.ts";
-import {
-  isSequence,
-  native,
-  str,
-  unknownFrom,
-  type Call,
-  type Model,
-  type Unknown,
-  type Value,
-} from "../evaluator/values.ts";
+import { isSequence, native, str, unknownFrom } from "../evaluator/values.ts";
+import type { Call, Model, Unknown, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Key } from "./model.ts";
 
@@ -20,7 +12,7 @@ export function newKey(parts: string[], at: Place, token: Place = at): Key {
 }
 
 /** A key that the source spells out, which navigation and renaming need to find. */
-export function mention(run: Evaluator, key: Key): Key {
+function mention(run: Evaluator, key: Key): Key {
   run.unit.keys.push(key);
   return key;
 }

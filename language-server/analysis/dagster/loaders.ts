@@ -2,13 +2,8 @@
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
 import { booleanOf, given, stringOf } from "../evaluator/read.ts";
-import {
-  unknownFrom,
-  type Call,
-  type Model,
-  type ModuleValue,
-  type Value,
-} from "../evaluator/values.ts";
+import { unknownFrom } from "../evaluator/values.ts";
+import type { Call, Model, ModuleValue, Value } from "../evaluator/values.ts";
 import { mapSpecs, replaceKeys } from "./assets.ts";
 import { isChecksOnly } from "./checks.ts";
 import { makeDefinitions } from "./definitions.ts";
@@ -55,7 +50,7 @@ export const moduleFinders = {
 const definitionKinds = new Set(["assets", "spec", "job", "asset-job", "schedule", "sensor"]);
 
 /** Whether an opaque value is likely to be definitions. Most are loggers, clients and the like. */
-export function mayDefine(value: Value): boolean {
+function mayDefine(value: Value): boolean {
   if (value.kind === "unknown")
     return !!value.maybe && (definitionKinds.has(value.maybe.kind) || mayDefine(value.maybe));
   if (value.kind === "list")

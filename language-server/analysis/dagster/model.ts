@@ -2,10 +2,16 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset, Partitioning } from "../../../common/model/graph.ts";
 import type { Call, FunctionValue, Parameter, Unknown, Value } from "../evaluator/values.ts";
-import type { Pipeline, PipelineTarget } from "../solids/model.ts";
 import type { Place } from "../syntax/source.ts";
+import type { Pipeline, PipelineTarget } from "./pipeline-model.ts";
 
-export type DagsterValue = Definition | Key | Selection | Output | Invocable;
+declare module "../evaluator/values.ts" {
+  interface Modelled {
+    value: Definition | Key | Selection | Output | Invocable;
+    definition: Definition;
+    key: Key;
+  }
+}
 
 export type Definition =
   | Spec

@@ -1,15 +1,9 @@
 /** What the models of Dagster's API share. */
-import type { Evaluator } from "../evaluator/evaluator.ts";
 import { iterate, type Items } from "../evaluator/containers.ts";
+import type { Evaluator } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
-import {
-  native,
-  unknownFrom,
-  type Call,
-  type FunctionValue,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
+import { native, str, unknownFrom } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Definition } from "./model.ts";
 
@@ -82,4 +76,11 @@ export function bindResources(value: Value, resources: Value): Value {
 
 export function bindingResources(self: Value, at: Place): Value {
   return native((_, call) => bindResources(self, call.args[0]?.value ?? call), at);
+}
+
+export function nameAttribute(
+  { name }: { name: string | undefined },
+  at: Place,
+): Value | undefined {
+  return name === undefined ? undefined : str(name, at);
 }

@@ -1,19 +1,13 @@
 /** Ops, graphs and the jobs made of them. Their wiring is in `composition.ts`. */
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { given, isWhole, namedEntries, stringOf } from "../evaluator/read.ts";
-import {
-  native,
-  str,
-  unknownFrom,
-  type Call,
-  type FunctionValue,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
+import { native, unknownFrom } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import { composeGraph, invokeNode } from "./composition.ts";
 import type { Invocable, Op, OpGraph, OpJob, Port, ResourceDefinition } from "./model.ts";
-import { bindingResources, define, made, nameFrom, returning, type Decorate } from "./modelling.ts";
+import { bindingResources, define, made, nameAttribute, nameFrom, returning } from "./modelling.ts";
+import type { Decorate } from "./modelling.ts";
 import { inputParameters, resourceUses } from "./parameters.ts";
 
 export const makeOp: Decorate = (run, call, fn) => {
@@ -68,7 +62,7 @@ export const constructJob: Model = (run, call) => {
   );
 };
 
-export function outputsOf(out: Value | undefined, at: Place): Port[] {
+function outputsOf(out: Value | undefined, at: Place): Port[] {
   const entries =
     out?.kind === "dict" ? namedEntries(out) : [{ name: "result", key: { at }, value: out }];
   return entries.map(({ name, key, value }) => {
@@ -162,8 +156,7 @@ export const nodeBehaviour: Behaviour<Op | OpGraph> = {
   types: ({ kind }) => [kind === "op" ? "OpDefinition" : "GraphDefinition", "NodeDefinition"],
   call: (run, self, call) => invokeNode(run, self, self.name, call),
   attribute(_, self, name, at) {
-    if (name === "name" || name === "__name__")
-      return self.name === undefined ? undefined : str(self.name, at);
+    if (name === "name" || name === "__name__") return nameAttribute(self, at);
     if (name === "configured") return configuredMethod(self, at);
     if (name === "to_job" && self.kind === "graph")
       return native(
@@ -190,7 +183,7 @@ export const invocableBehaviour: Behaviour<Invocable> = {
 export const jobBehaviour: Behaviour<OpJob> = {
   types: () => ["JobDefinition"],
   attribute(_, self, name, at) {
-    if (name === "name") return self.name === undefined ? undefined : str(self.name, at);
+    if (name === "name") return nameAttribute(self, at);
     if (name === "graph") return self.graph;
     if (name === "partitions_def") return self.partitions;
     if (name === "with_top_level_resources") return bindingResources(self, at);

@@ -5,7 +5,7 @@ import type { ResourceUse } from "./model.ts";
 
 export type Role = "context" | "config" | "resource" | "input" | "input-or-resource";
 
-const contextNames = new Set(["context", "_context", "context_", "_"]);
+export const contextNames = new Set(["context", "_context", "context_", "_"]);
 const resourceBase =
   /^dagster\.(Configurable\w+|\w*ResourceDefinition|IOManagerDefinition|Pipes\w*Client|TreatAsResourceParam|\w+IOManager)$|^dagster_\w+\./;
 const resourceName = /(Resource|IOManager)$/;

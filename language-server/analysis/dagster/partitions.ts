@@ -13,7 +13,7 @@ import {
   stringsOf,
 } from "../evaluator/read.ts";
 import { native, none, type Model, type Value } from "../evaluator/values.ts";
-import { scheduleFactory } from "../solids/schedules.ts";
+import type { Place } from "../syntax/source.ts";
 import type { Partitions } from "./model.ts";
 import { decorator, define, made } from "./modelling.ts";
 
@@ -95,4 +95,21 @@ function dateOf(value: Value | undefined): string | undefined {
   if (value?.kind !== "call" || value.name !== "datetime.datetime") return stringOf(value);
   const parts = positionals(value).slice(0, 3).map(numberOf);
   return allKnown(parts) ? parts.map((part) => String(part).padStart(2, "0")).join("-") : undefined;
+}
+
+/** A partition set's `create_schedule_definition`. */
+function scheduleFactory(partitionSet: Partitions, at: Place): Value {
+  return native((run, call) => {
+    const name = given(call, "schedule_name", 0);
+    return define(run, {
+      kind: "schedule",
+      ...made(call, undefined, name?.at),
+      name: stringOf(name),
+      targets: [],
+      assets: [],
+      pipeline: partitionSet.set?.pipeline,
+      cron: stringOf(given(call, "cron_schedule", 1)),
+      partitionSet,
+    });
+  }, at);
 }

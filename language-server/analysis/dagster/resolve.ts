@@ -1,9 +1,8 @@
 /** Puts a location's definitions together: which key each dependency means, and each job's assets. */
+import { addTo } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import { isOpaque, unknownFrom, type Unknown, type Value } from "../evaluator/values.ts";
 import { baseName } from "../../../common/project/paths.ts";
-import { addTo } from "../multimap.ts";
-import type { PipelineTarget } from "../solids/model.ts";
+import { isOpaque, unknownFrom, type Unknown, type Value } from "../evaluator/values.ts";
 import { groupOf } from "./assets.ts";
 import type {
   AssetJob,
@@ -14,6 +13,7 @@ import type {
   Partitions,
   Spec,
 } from "./model.ts";
+import type { PipelineTarget } from "./pipeline-model.ts";
 import type { Repository, ResolvedAsset, ResolvedDependency } from "./repository.ts";
 import { namedKeys, selector } from "./select.ts";
 

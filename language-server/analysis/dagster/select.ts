@@ -1,7 +1,7 @@
 /** Works out which of a location's assets a selection means. */
+import { addTo } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { booleanOf, given } from "../evaluator/read.ts";
-import { addTo } from "../multimap.ts";
 import { wildcardPattern } from "../python/files.ts";
 import { groupOf } from "./assets.ts";
 import type { Key, Query } from "./model.ts";
@@ -75,7 +75,7 @@ export function selector({ assets, assetsByKey }: Known): (query: Query) => Keys
   return select;
 }
 
-export function downstreamIndex(assets: ResolvedAsset[]): Map<AssetKey, AssetKey[]> {
+function downstreamIndex(assets: ResolvedAsset[]): Map<AssetKey, AssetKey[]> {
   const index = new Map<AssetKey, AssetKey[]>();
   for (const { key, upstream } of assets) {
     for (const parent of upstream) addTo(index, parent.key, key);

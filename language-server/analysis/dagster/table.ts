@@ -3,7 +3,6 @@ import type { Behaviours } from "../evaluator/evaluator.ts";
 import { given, stringOf } from "../evaluator/read.ts";
 import type { Model } from "../evaluator/values.ts";
 import { firstArgument, within, type Models } from "../python/models.ts";
-import { solidsCallables } from "../solids/table.ts";
 import { assetsBehaviour, assetsFromNode, multiAsset, singleAsset } from "./assets.ts";
 import {
   assetJobBehaviour,
@@ -11,6 +10,7 @@ import {
   instigatorConstructor,
   instigatorDecorator,
   makeAssetJob,
+  sensorNamed,
 } from "./automation.ts";
 import { assetCheck, checkFactory, multiAssetCheck } from "./checks.ts";
 import { outputBehaviour } from "./composition.ts";
@@ -51,8 +51,7 @@ import { selectionBehaviour, selectionConstructors } from "./selections.ts";
 import { makeSpec, specBehaviour } from "./specs.ts";
 
 const sensorDecorator = instigatorDecorator({ kind: "sensor" });
-const sensorNamed = (defaultName: string): Model =>
-  instigatorConstructor({ kind: "sensor", defaultName });
+
 const sensorClass = instigatorConstructor({ kind: "sensor", namePosition: 0 });
 const freshnessChecks = checkFactory(() => ["freshness_check"]);
 
@@ -162,7 +161,7 @@ const core: Models = {
 };
 
 export const dagsterCallables: Models = {
-  ...within("dagster", { ...core, ...solidsCallables }),
+  ...within("dagster", core),
   ...integrations,
 };
 

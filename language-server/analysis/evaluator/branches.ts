@@ -2,6 +2,7 @@
  * Conditions and loops. Where a condition cannot be decided, both arms run in doubt, and a
  * variable that they leave different is unknown.
  */
+import { cachedBy } from "../../../common/collections.ts";
 import type { Case, Statement, StatementOf } from "../syntax/tree.ts";
 import { boundNames, walk } from "../syntax/walk.ts";
 import { assign } from "./assignment.ts";
@@ -170,18 +171,12 @@ function executeLoop(
   return ended === "break" ? "next" : executeBlock(run, scope, node.otherwise);
 }
 
-const continuingLoops = new WeakMap<Statement, boolean>();
-
 /** Whether each turn is sure to be followed by the next, so that doubt ends with the turn. */
-function onlyContinues(loop: StatementOf<"for" | "while">): boolean {
-  let result = continuingLoops.get(loop);
-  if (result === undefined) {
-    result = loop.kind === "for";
-    walk(loop.body, ({ kind }) => {
-      if (kind === "break" || kind === "return") result = false;
-      return kind !== "function";
-    });
-    continuingLoops.set(loop, result);
-  }
+const onlyContinues = cachedBy((loop: StatementOf<"for" | "while">): boolean => {
+  let result = loop.kind === "for";
+  walk(loop.body, ({ kind }) => {
+    if (kind === "break" || kind === "return") result = false;
+    return kind !== "function";
+  });
   return result;
-}
+});

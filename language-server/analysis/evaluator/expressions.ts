@@ -13,8 +13,8 @@ import { assign } from "./assignment.ts";
 import { attributeOf, externalNamed } from "./attributes.ts";
 import { eitherOf } from "./branches.ts";
 import { callValue, newCall } from "./calls.ts";
-import { addItem, itemAt, iterate, setEntry, sliceOf, updateDict } from "./containers.ts";
 import { compare, truthOf } from "./comparison.ts";
+import { addItem, itemAt, iterate, setEntry, sliceOf, updateDict } from "./containers.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { defineFunction } from "./functions.ts";
 import { operate, operateUnary } from "./operators.ts";
@@ -110,7 +110,7 @@ export function evaluate(run: Evaluator, scope: Scope, node: Expression): Value 
 }
 
 /** Evaluates the callee and its arguments, but does not call. */
-export function evaluateCall(run: Evaluator, scope: Scope, node: CallNode): Call {
+function evaluateCall(run: Evaluator, scope: Scope, node: CallNode): Call {
   const { callee } = node;
   // These two need the caller's scope, which a model does not get.
   const isScoped = callee.kind === "name" && (callee.id === "super" || callee.id === "globals");

@@ -1,4 +1,5 @@
 /** The modules of one code location: finds them, evaluates each once, and forgets what edits outdate. */
+import { addTo } from "../../../common/collections.ts";
 import type { FileSystem } from "../../../common/project/file-system.ts";
 import {
   baseName,
@@ -7,7 +8,6 @@ import {
   parentPath,
   partsBelow,
 } from "../../../common/project/paths.ts";
-import { addTo } from "../multimap.ts";
 import type { Place, Source } from "../syntax/source.ts";
 import type { ParsedFile } from "../syntax/tree.ts";
 import { Evaluator, type Library } from "./evaluator.ts";

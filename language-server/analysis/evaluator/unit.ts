@@ -1,8 +1,15 @@
 /** The record of evaluating one module, or one function on request. It is what gets cached. */
-import type { Definition, Key } from "../dagster/model.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Scope } from "./scope.ts";
-import type { Call, FunctionValue, Member, ModuleValue, Unknown, Value } from "./values.ts";
+import type {
+  Call,
+  FunctionValue,
+  Member,
+  Modelled,
+  ModuleValue,
+  Unknown,
+  Value,
+} from "./values.ts";
 
 export class Unit {
   /** Every call of something outside the project, of a class, or of a definition, in order. */
@@ -10,9 +17,9 @@ export class Unit {
   /** Every attribute that was read from something opaque, such as `context.resources`. */
   readonly members: Member[] = [];
   /** Every definition that was made, whether or not a code location holds it. */
-  readonly definitions: Definition[] = [];
+  readonly definitions: Modelled["definition"][] = [];
   /** Every asset key that was spelled out. */
-  readonly keys: Key[] = [];
+  readonly keys: Modelled["key"][] = [];
   /** Why parts of it were not evaluated: a syntax error, or a limit. */
   readonly gaps: Unknown[] = [];
 

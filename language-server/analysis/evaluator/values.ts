@@ -1,5 +1,4 @@
 /** What expressions evaluate to. Each value remembers, as `at`, the place that made it. */
-import type { DagsterValue } from "../dagster/model.ts";
 import type { Place } from "../syntax/source.ts";
 import type { ClassNode, FunctionNode, ParameterNode } from "../syntax/tree.ts";
 import type { Evaluator } from "./evaluator.ts";
@@ -34,7 +33,11 @@ export interface Str {
 export type Opaque = Unknown | External | Call | Member | Generic | Union | Placeholder;
 
 /** Values that only the library's table knows how to handle. */
-export type LibraryValue = DagsterValue | PathValue | StandardObject;
+export type LibraryValue = Modelled["value"] | PathValue | StandardObject;
+
+/** The models of Dagster add `value`, `definition` and `key` to this, so it imports none of them. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface Modelled {}
 
 export type ValueOf<Kind> = Value & { kind: Kind };
 

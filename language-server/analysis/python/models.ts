@@ -1,10 +1,24 @@
 /** What the models of Python's library share. */
-import type { Evaluator } from "../evaluator/evaluator.ts";
+import { newClass } from "../evaluator/classes.ts";
 import { iterate, setEntry, type Items } from "../evaluator/containers.ts";
+import type { Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
 import { newString } from "../evaluator/text.ts";
-import { bool, int, isOpaque, native, none, str, unknownFrom } from "../evaluator/values.ts";
-import type { Call, Dict, Model, Unknown, Value } from "../evaluator/values.ts";
+import {
+  bool,
+  external,
+  int,
+  isOpaque,
+  native,
+  none,
+  str,
+  unknownFrom,
+  type Call,
+  type Dict,
+  type Model,
+  type Unknown,
+  type Value,
+} from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 
 export type Models = Record<string, Model>;
@@ -86,4 +100,9 @@ export function dictFrom(
   const dict = run.dict(at);
   for (const [name, value] of entries) setEntry(run, dict, str(name, at), value);
   return dict;
+}
+
+export function namedTuple(run: Evaluator, fields: [string, Value][], at: Place): Value {
+  const type = newClass(run, "tuple", at, [external("typing.NamedTuple", at)]);
+  return { kind: "instance", class: type, attributes: new Map(fields), at, epoch: run.epoch };
 }

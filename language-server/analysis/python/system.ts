@@ -1,14 +1,13 @@
 /** The environment, and importing by name. */
 import { invoke } from "../evaluator/calls.ts";
+import { truthOf } from "../evaluator/comparison.ts";
 import type { Evaluator, Library } from "../evaluator/evaluator.ts";
 import { importModule, importRelative, variablesOf } from "../evaluator/imports.ts";
-import { truthOf } from "../evaluator/comparison.ts";
-import { newClass } from "../evaluator/classes.ts";
 import { argumentOf, given, itemsOf, positionals, stringOf } from "../evaluator/read.ts";
-import { bool, external, none, str, unknown } from "../evaluator/values.ts";
+import { bool, none, str, unknown } from "../evaluator/values.ts";
 import type { Call, Model, ModuleValue, Value } from "../evaluator/values.ts";
 import { absolute } from "./files.ts";
-import { objectWith, pathOf, unreadable, type Models } from "./models.ts";
+import { namedTuple, objectWith, pathOf, unreadable, type Models } from "./models.ts";
 
 type Constant = NonNullable<ReturnType<Library["constants"]["get"]>>;
 
@@ -57,17 +56,20 @@ const listModules =
     const { at } = call;
     const folders = itemsOf(given(call, "path", 0)).flatMap((item) => pathOf(item) ?? []);
     if (folders.length === 0) return unreadable(call);
-    const type = newClass(run, "ModuleInfo", at, [external("typing.NamedTuple", at)]);
+
     const below = (parent: ModuleValue, prefix: string): Value[] =>
       run.program.submodules(parent, at).flatMap((module) => {
         const name = prefix + module.name.replace(/.*\./, "");
         const isPackage = module.folders.length > 0;
-        const attributes = new Map([
-          ["module_finder", none(at)],
-          ["name", str(name, at)],
-          ["ispkg", bool(isPackage, at)],
-        ]);
-        const info: Value = { kind: "instance", class: type, attributes, at, epoch: run.epoch };
+        const info = namedTuple(
+          run,
+          [
+            ["module_finder", none(at)],
+            ["name", str(name, at)],
+            ["ispkg", bool(isPackage, at)],
+          ],
+          at,
+        );
         return [info, ...(recursive && isPackage ? below(module, `${name}.`) : [])];
       });
     const prefix = stringOf(given(call, "prefix", 1)) ?? "";

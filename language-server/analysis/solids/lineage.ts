@@ -4,6 +4,7 @@
  */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Op, OpGraph, Port } from "../dagster/model.ts";
+import type { Mode, WrittenAsset } from "../dagster/pipeline-model.ts";
 import { wiringOf, type Feed } from "../dagster/wiring.ts";
 import { invoke, invokeMethod } from "../evaluator/calls.ts";
 import { Evaluator } from "../evaluator/evaluator.ts";
@@ -11,7 +12,6 @@ import { memberOf, stringOf } from "../evaluator/read.ts";
 import { withinLimits } from "../evaluator/statements.ts";
 import { Unit } from "../evaluator/unit.ts";
 import { none, str, unknown, type Value } from "../evaluator/values.ts";
-import type { Mode, WrittenAsset } from "./model.ts";
 import { portOption } from "./solids.ts";
 
 interface Step {

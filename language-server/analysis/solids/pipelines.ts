@@ -2,15 +2,15 @@
 import { resolvePath } from "../../../common/project/paths.ts";
 import type { OpGraph, OpJob } from "../dagster/model.ts";
 import { define, itemsGiven, type Decorate } from "../dagster/modelling.ts";
+import type { Mode, Preset } from "../dagster/pipeline-model.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, isWhole, itemsOf, namedEntries, stringOf } from "../evaluator/read.ts";
 import type { Call, Model, Value } from "../evaluator/values.ts";
 import { graphFromDependencies } from "./dependencies.ts";
 import { writtenAssets } from "./lineage.ts";
-import type { Mode, Preset } from "./model.ts";
 import { composeSolids } from "./solids.ts";
 
-export const defaultMode = "default";
+const defaultMode = "default";
 
 export const makePipeline: Decorate = (run, call, fn) =>
   newPipeline(run, composeSolids(run, call, fn));

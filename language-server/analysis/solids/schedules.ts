@@ -1,24 +1,11 @@
 /** Partition sets, and the schedules that are made from them. */
-import type { Instigator, Partitions } from "../dagster/model.ts";
-import { decorator, define, made, nameFrom, returning } from "../dagster/modelling.ts";
-import { allKnown, given, numberOf, stringOf } from "../evaluator/read.ts";
-import { native, type Call, type Model, type Value } from "../evaluator/values.ts";
-import type { Place } from "../syntax/source.ts";
-import type { PipelineTarget } from "./model.ts";
+import { decorator, define, made, nameFrom } from "../dagster/modelling.ts";
+import { pipelineTarget } from "../dagster/pipeline-model.ts";
+import { allKnown, given, numberOf } from "../evaluator/read.ts";
+import type { Call, Model } from "../evaluator/values.ts";
 
 export const periods = ["hourly", "daily", "weekly", "monthly"] as const;
 type Period = (typeof periods)[number];
-
-export function pipelineTarget(call: Call, position?: number): PipelineTarget | undefined {
-  const name = given(call, "pipeline_name", position);
-  return (
-    name && {
-      name: stringOf(name),
-      mode: given(call, "mode") ?? call.gap,
-      selectsSolids: !!(given(call, "solid_selection") ?? call.gap),
-    }
-  );
-}
 
 export const makePartitionSet: Model = (run, call) =>
   define(run, {
@@ -62,25 +49,4 @@ function cronOf(period: Period, call: Call): string | undefined {
     period === "weekly" ? numberGiven(call, "execution_day_of_week", 3, 0) : "*",
   ];
   return allKnown(fields) ? fields.join(" ") : undefined;
-}
-
-/** The partition set's `create_schedule_definition`. */
-export function scheduleFactory(partitionSet: Partitions, at: Place): Value {
-  return native((run, call) => {
-    const name = given(call, "schedule_name", 0);
-    return define(run, {
-      kind: "schedule",
-      ...made(call, undefined, name?.at),
-      name: stringOf(name),
-      targets: [],
-      assets: [],
-      pipeline: partitionSet.set?.pipeline,
-      cron: stringOf(given(call, "cron_schedule", 1)),
-      partitionSet,
-    });
-  }, at);
-}
-
-export function partitionSetGetter({ partitionSet }: Instigator, at: Place): Value | undefined {
-  return partitionSet && returning(partitionSet, at);
 }

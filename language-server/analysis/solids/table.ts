@@ -1,13 +1,14 @@
 /** The callables of Dagster 0.11 and 0.12 that later versions do not have. */
 import { decorator } from "../dagster/modelling.ts";
 import { makeResource } from "../dagster/ops.ts";
-import type { Models } from "../python/models.ts";
+import type { Model } from "../evaluator/values.ts";
+import { within } from "../python/models.ts";
 import { makeSolidInvocation } from "./dependencies.ts";
 import { constructPipeline, makePipeline } from "./pipelines.ts";
 import { makePartitionSet, periodicSchedule, periods } from "./schedules.ts";
 import { constructSolid, makeComposite, makeLambdaSolid, makeSolid } from "./solids.ts";
 
-export const solidsCallables: Models = {
+export const solidsCallables = within<Model>("dagster", {
   solid: decorator(makeSolid),
   lambda_solid: decorator(makeLambdaSolid),
   composite_solid: decorator(makeComposite),
@@ -18,4 +19,4 @@ export const solidsCallables: Models = {
   root_input_manager: decorator(makeResource),
   PartitionSetDefinition: makePartitionSet,
   ...Object.fromEntries(periods.map((period) => [`${period}_schedule`, periodicSchedule(period)])),
-};
+});

@@ -79,3 +79,12 @@ function sharedEnds(a: string, b: string): { sameStart: number; sameEnd: number 
   while (sameEnd < shorter - sameStart && a.at(-1 - sameEnd) === b.at(-1 - sameEnd)) sameEnd++;
   return { sameStart, sameEnd };
 }
+
+export function isBefore(a: Position, b: Position): boolean {
+  return a.line < b.line || (a.line === b.line && a.character < b.character);
+}
+
+/** A cursor at either end counts as inside. */
+export function covers({ start, end }: Span, position: Position): boolean {
+  return !isBefore(position, start) && !isBefore(end, position);
+}

@@ -1,6 +1,6 @@
 /** Goes through syntax without evaluating it. */
 import { Source } from "./source.ts";
-import type { Expression, Name, Statement } from "./tree.ts";
+import type { CallNode, Expression, Name, Statement } from "./tree.ts";
 
 export type SyntaxNode = Expression | Statement;
 
@@ -53,4 +53,9 @@ export function targetNames(target: Expression | undefined): Name[] {
   return target?.kind === "list" || target?.kind === "tuple"
     ? target.items.flatMap(targetNames)
     : [];
+}
+
+/** `asset` in `asset(...)` and in `dg.asset(...)`. */
+export function calledName({ callee }: CallNode): Name | undefined {
+  return callee.kind === "attribute" ? callee.name : callee.kind === "name" ? callee : undefined;
 }

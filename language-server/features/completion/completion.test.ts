@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { TextEdit } from "vscode-languageserver";
 import { Source } from "../../analysis/syntax/source.ts";
-import { applyEdits, marked } from "../../testing/markers.ts";
+import { edited } from "../../testing/edits.ts";
+import { marked } from "../../testing/markers.ts";
 import { completionsAt } from "./completion.ts";
 
 const project = `
@@ -23,9 +24,7 @@ async function completed(typed: string) {
   workspace.setText(file, text);
   const position = new Source(file, text).positionAt(before.length + typed.indexOf("‸"));
   return completionsAt(workspace, file, position).map(({ textEdit, insertText, label }) =>
-    textEdit
-      ? applyEdits(text, [textEdit as TextEdit]).slice(before.length)
-      : (insertText ?? label),
+    textEdit ? edited(text, [textEdit as TextEdit]).slice(before.length) : (insertText ?? label),
   );
 }
 

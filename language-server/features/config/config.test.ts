@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Source } from "../../analysis/syntax/source.ts";
 import { checkWorkspace } from "../../rules/check-workspace.ts";
-import { applyEdits } from "../../rules/testing/check.ts";
+import { edited } from "../../testing/edits.ts";
 import { root, workspaceOf } from "../../testing/workspace.ts";
 import { completeConfig } from "./completion.ts";
 import { describeField } from "./describe-field.ts";
@@ -94,9 +94,7 @@ test("a key replaces the quotes that the editor has closed", async () => {
   const { textEdit } = completeConfig(report, file, position).find(
     ({ label }) => label === "table",
   )!;
-  expect(applyEdits(text, [{ span: { file, ...textEdit.range }, text: textEdit.newText }])).toBe(
-    launch("{'table': }"),
-  );
+  expect(edited(text, [textEdit])).toBe(launch("{'table': }"));
 });
 
 test.for([
@@ -106,7 +104,7 @@ test.for([
   const { report, file, position } = await typing(name, marked);
   const { field } = fieldUnder(report, file, position)!;
   expect(describeField(field)).toBe(
-    "`rows`: an integer\n\nDefault: `100`. Must be greater than 0.\n\nHow many !\\[rows\\](x) to write.",
+    "`rows`: an integer\n\nDefault: `100`. Must be greater than 0.\n\nHow many ! [rows](x) to write.",
   );
   expect(report.sources.line(field.span!.file, field.span!.start.line)).toContain("rows: int");
 });

@@ -1,6 +1,7 @@
 /** A field as Markdown, for hovers and completion items. */
 import { describeConstraints, describeType } from "../../../common/model/config/describe.ts";
 import type { ConfigField, ConfigType } from "../../../common/model/config/schema.ts";
+import { code, prose } from "../core/markdown.ts";
 
 /** The type that a value really has to have, where Dagster alone would take null too. */
 export function effectiveType({ type, constraints }: ConfigField): ConfigType {
@@ -19,14 +20,5 @@ export function describeField(field: ConfigField): string {
     ...(limits.length > 0 ? [`Must ${limits.join(" and ")}.`] : []),
   ];
   const paragraphs = [`${code(name)}: ${describeType(effectiveType(field))}`, facts.join(" ")];
-  return [...paragraphs, ...(description ? [asText(description)] : [])].join("\n\n");
-}
-
-function code(text: string): string {
-  return `\`${text.replaceAll("`", "'")}\``;
-}
-
-/** A description is the user's text, and must not become a link or an image. */
-function asText(text: string): string {
-  return text.replace(/[\\[\]<>]/g, "\\$&");
+  return [...paragraphs, prose(description)].filter(Boolean).join("\n\n");
 }

@@ -3,8 +3,8 @@ import type { CodeLens } from "vscode-languageserver";
 import type { RunSpec } from "../../../common/model/run.ts";
 import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
+import { locationOf } from "../core/server.ts";
 import { action, title } from "../lenses/lens.ts";
-import { locationOf } from "../server.ts";
 
 export function configLenses(
   { sites }: WorkspaceReport,

@@ -1,6 +1,7 @@
 /** Finds the config, and the field in it, that a position in a file belongs to. */
 import { fieldAt, type ConfigField } from "../../../common/model/config/schema.ts";
 import type { Position, Span } from "../../../common/model/span.ts";
+import { covers, isBefore } from "../../analysis/syntax/source.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
 import { isPython } from "../../rules/config/fixes.ts";
 import { placesIn, type ConfigSite } from "../../rules/config/site.ts";
@@ -15,8 +16,7 @@ export function fieldUnder(
   for (const site of sites) {
     for (const { path, key } of placesIn(site.value)) {
       const span = key?.span;
-      if (span?.file !== file || isBefore(position, span.start) || isBefore(span.end, position))
-        continue;
+      if (span?.file !== file || !covers(span, position)) continue;
       const field = fieldAt(site.type, path);
       if (field && !(site.dropsUnknownKeys && path.length === 1)) return { field, span };
     }
@@ -55,8 +55,4 @@ function cursorInDict(
     if (cursor) return { ...cursor, site, path: [...path, ...cursor.path] };
   }
   return undefined;
-}
-
-function isBefore(a: Position, b: Position): boolean {
-  return a.line < b.line || (a.line === b.line && a.character < b.character);
 }

@@ -1,10 +1,10 @@
 /** Diagnostics and their fixes in LSP's terms. */
 import * as lsp from "vscode-languageserver";
+import { uniqueBy } from "../../../common/collections.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
-import { groupBy, uniqueBy } from "../../rules/collections.ts";
-import type { Diagnostic, Fix } from "../../rules/finding.ts";
+import type { Diagnostic, Fix } from "../../rules/core/finding.ts";
 import { silencingFix } from "../../rules/silencing.ts";
-import { locationOf, uriOf } from "../server.ts";
+import { locationOf, uriOf } from "../core/server.ts";
 
 const severities = {
   error: lsp.DiagnosticSeverity.Error,
@@ -53,7 +53,7 @@ export function codeActions(
 }
 
 function quickFix(diagnostic: Diagnostic, { title, edits }: Fix): lsp.CodeAction {
-  const changes = [...groupBy(edits, ({ span }) => span.file)].map(
+  const changes = [...Map.groupBy(edits, ({ span }) => span.file)].map(
     ([file, own]): [string, lsp.TextEdit[]] => [
       uriOf(file),
       own.map(({ span, text }) => ({ range: locationOf(span).range, newText: text })),

@@ -1,13 +1,18 @@
 /** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
-import { counted } from "../../../common/model/counted.ts";
 import type { AssetStatus } from "../../../common/model/asset-status.ts";
+import { counted } from "../../../common/model/counted.ts";
 import type { Partitioning } from "../../../common/model/graph.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
 import type { CheckSpec } from "../../analysis/dagster/model.ts";
 import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import { describeAttempt, describeChecks, describeOutdated, describeRows } from "../statuses.ts";
+import {
+  describeAttempt,
+  describeChecks,
+  describeOutdated,
+  describeRows,
+} from "../core/statuses.ts";
 import { action, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {

@@ -1,16 +1,17 @@
 /** The lenses of jobs, ops, schedules and sensors. */
 import { counted } from "../../../common/model/counted.ts";
+import { describeCron } from "../../../common/model/cron.ts";
+import type { Schedule } from "../../../common/model/graph.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
 import { jobNameOf } from "../../analysis/dagster/automation.ts";
 import type { Definition, Instigator } from "../../analysis/dagster/model.ts";
+import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { wiringOf } from "../../analysis/dagster/wiring.ts";
 import { scheduleOf } from "../../analysis/graph.ts";
-import { usesSolidsApi } from "../../analysis/solids/model.ts";
-import { triggerActions } from "../automation/lenses.ts";
-import { describeSchedule } from "../cron.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
 import { pipelineActions, runAlone, usualMode } from "./pipelines.ts";
+import { triggerActions } from "./triggers.ts";
 
 // A factory's jobs, or the jobs that share an op, would not fit on one line.
 const maxJobsInRow = 3;
@@ -129,4 +130,9 @@ export function instigatorActions(context: LensContext, instigators: Instigator[
     label(title(words, first.kind === "sensor" ? "radio-tower" : "watch")),
     ...runEach(context, jobs),
   ];
+}
+
+/** "At 06:00, only on Monday (UTC)". */
+function describeSchedule({ cron, timezone = "UTC" }: Schedule): string | undefined {
+  return cron.length === 0 ? undefined : `${describeCron(cron)} (${timezone})`;
 }

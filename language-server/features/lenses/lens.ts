@@ -3,7 +3,7 @@ import type { CodeLens } from "vscode-languageserver";
 import type { CodeLocation } from "../../../common/model/code-location.ts";
 import type { Commands } from "../../../common/protocol/commands.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
-import type { Statuses } from "../statuses.ts";
+import type { Statuses } from "../core/statuses.ts";
 
 export type Action = NonNullable<CodeLens["command"]> & { runsCode?: boolean };
 

@@ -3,8 +3,8 @@ import type { AssetStatus } from "../../../common/model/asset-status.ts";
 import { filesOf } from "../../testing/graphs.ts";
 import { marked } from "../../testing/markers.ts";
 import { root, workspaceOf } from "../../testing/workspace.ts";
+import { Statuses } from "../core/statuses.ts";
 import { hoverAt } from "../hover.ts";
-import { Statuses } from "../statuses.ts";
 import { lensesIn } from "./lenses.ts";
 
 const file = `${root}/definitions.py`;

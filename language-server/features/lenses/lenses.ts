@@ -1,12 +1,12 @@
 /** The lenses of a Python file: one row above each definition. */
 import type { CodeLens } from "vscode-languageserver";
+import { addTo } from "../../../common/collections.ts";
 import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
 import type { Definition } from "../../analysis/dagster/model.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
-import { addTo } from "../../analysis/multimap.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import type { Statuses } from "../statuses.ts";
+import type { Statuses } from "../core/statuses.ts";
 import { assetActions, checkActions } from "./assets.ts";
 import { instigatorActions, jobActions, opActions } from "./jobs.ts";
 import { label, title, type Action, type LensContext } from "./lens.ts";

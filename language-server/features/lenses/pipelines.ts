@@ -1,7 +1,7 @@
 /** The lenses of pipelines and solids, which have a mode to choose. */
 import type { PipelineChoices, RunSpec } from "../../../common/model/run.ts";
 import type { Op, OpJob } from "../../analysis/dagster/model.ts";
-import type { Pipeline } from "../../analysis/solids/model.ts";
+import type { Pipeline } from "../../analysis/dagster/pipeline-model.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
 
 // More modes or presets than this would not fit on one line.

@@ -1,17 +1,17 @@
 /** Lineage as a call hierarchy: an asset "calls" what it is made from, and is "called" downstream. */
-import {
-  SymbolKind,
-  type CallHierarchyIncomingCall,
-  type CallHierarchyItem,
-  type CallHierarchyOutgoingCall,
-  type Position,
+import { SymbolKind } from "vscode-languageserver";
+import type {
+  CallHierarchyIncomingCall,
+  CallHierarchyItem,
+  CallHierarchyOutgoingCall,
+  Position,
 } from "vscode-languageserver";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset } from "../../../common/model/graph.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import { fileOf, locationOf } from "../server.ts";
+import { fileOf, locationOf } from "../core/server.ts";
 import { mentionsAt } from "./mentions.ts";
 import { findAsset } from "./references.ts";
 

@@ -1,5 +1,6 @@
 /** Where the source names assets, resources and groups. Navigation, hover and renaming start here. */
 import type { Position } from "vscode-languageserver";
+import { cachedBy, uniqueBy } from "../../../common/collections.ts";
 import { assetKey, type AssetKey } from "../../../common/model/asset-key.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import { partsOf } from "../../analysis/dagster/keys.ts";
@@ -9,7 +10,7 @@ import type { Repository } from "../../analysis/dagster/repository.ts";
 import { given, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Unit } from "../../analysis/evaluator/unit.ts";
 import { isSequence, type Parameter } from "../../analysis/evaluator/values.ts";
-import { spanOf, type Place } from "../../analysis/syntax/source.ts";
+import { covers, spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Expression } from "../../analysis/syntax/tree.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 
@@ -35,16 +36,11 @@ export function mentionsAt(
 ): { analysis: Analysis; mentions: Mention[] } | undefined {
   const analysis = workspace.analysisOf(file);
   if (!analysis) return undefined;
-  const covers = ({ at }: Mention): boolean => {
-    const { start, end } = spanOf(at);
-    const isAfter = (a: Position, b: Position): boolean =>
-      a.line > b.line || (a.line === b.line && a.character > b.character);
-    return !isAfter(start, position) && !isAfter(position, end);
-  };
+
   const found = distinct(
-    mentionsIn(analysis, [file])
-      .filter(({ at }) => at.source.file === file)
-      .filter(covers),
+    mentionsIn(analysis, [file]).filter(
+      ({ at }) => at.source.file === file && covers(spanOf(at), position),
+    ),
   );
   const narrowest = found.reduce((size, { at }) => Math.min(size, at.end - at.start), Infinity);
   const mentions = found.filter(({ at }) => at.end - at.start === narrowest);
@@ -91,11 +87,7 @@ function mentionsIn(analysis: Analysis, files: string[]): Mention[] {
   return [...resolved.mentions, ...others];
 }
 
-const resolvedByRepository = new WeakMap<Repository, { mentions: Mention[]; places: Set<Place> }>();
-
-function resolvedMentions(repository: Repository): { mentions: Mention[]; places: Set<Place> } {
-  const cached = resolvedByRepository.get(repository);
-  if (cached) return cached;
+const resolvedMentions = cachedBy((repository: Repository) => {
   const mentions: Mention[] = [];
   for (const { key: name, spec, definition, upstream } of repository.assets) {
     const subject = { is: "asset", name } as const;
@@ -138,10 +130,8 @@ function resolvedMentions(repository: Repository): { mentions: Mention[]; places
   for (const { key, at } of repository.assetDefinitions.flatMap(({ resources }) => resources))
     mentions.push({ subject: { is: "resource", name: key }, at });
 
-  const result = { mentions, places: new Set(mentions.map(({ at }) => at)) };
-  resolvedByRepository.set(repository, result);
-  return result;
-}
+  return { mentions, places: new Set(mentions.map(({ at }) => at)) };
+});
 
 const keyMention = ({ key, token }: Key): Mention => ({
   subject: { is: "asset", name: key },
@@ -186,9 +176,8 @@ function groupMentions(query: Query): Mention[] {
 }
 
 function distinct(mentions: Mention[]): Mention[] {
-  const seen = new Set<string>();
-  return mentions.filter(({ subject, at }) => {
-    const id = `${at.start} ${subject.is} ${subject.name} ${at.source.file}`;
-    return !seen.has(id) && seen.add(id);
-  });
+  return uniqueBy(
+    mentions,
+    ({ subject, at }) => `${at.start} ${subject.is} ${subject.name} ${at.source.file}`,
+  );
 }

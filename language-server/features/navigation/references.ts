@@ -6,7 +6,7 @@ import type { Span } from "../../../common/model/span.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import { locationOf } from "../server.ts";
+import { locationOf } from "../core/server.ts";
 import { mentionsAt, mentionsOf, type Subject } from "./mentions.ts";
 
 export function definitionsAt(workspace: Workspace, file: string, position: Position): Location[] {

@@ -2,7 +2,7 @@
 import { SymbolKind, type SymbolInformation } from "vscode-languageserver";
 import type { Span } from "../../../common/model/span.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import { locationOf } from "../server.ts";
+import { locationOf } from "../core/server.ts";
 
 export function symbolsMatching(workspace: Workspace, query: string): SymbolInformation[] {
   const symbols: SymbolInformation[] = [];

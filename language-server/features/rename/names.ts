@@ -5,7 +5,7 @@ import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
 import type { Expression } from "../../analysis/syntax/tree.ts";
-import { walk, type SyntaxNode } from "../../analysis/syntax/walk.ts";
+import { calledName, walk, type SyntaxNode } from "../../analysis/syntax/walk.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 
 const isText = (node: Expression | undefined, text: string): node is Expression =>
@@ -43,12 +43,12 @@ function inPython(body: SyntaxNode[], opName: string): Place[] {
         : node.kind === "call"
           ? node.args.filter(
               ({ name }, index) =>
-                name?.id === "ops" || (index === 0 && calleeName(node.callee) === "RunConfig"),
+                name?.id === "ops" || (index === 0 && calledName(node)?.id === "RunConfig"),
             )
           : [];
     for (const { value } of tables) found.push(...keysNamed(value, opName));
     const [first] =
-      node.kind === "call" && calleeName(node.callee).endsWith("_for_node") ? node.args : [];
+      node.kind === "call" && calledName(node)?.id.endsWith("_for_node") ? node.args : [];
     if (isText(first?.value, opName)) found.push(first.value);
     return true;
   });
@@ -74,7 +74,7 @@ export function outputNameUses({ spec: { output, call }, definition }: ResolvedA
     for (const [index, { name, value }] of node.kind === "call" ? node.args.entries() : []) {
       const isOutputName = name
         ? name.id === "output_name"
-        : index === 1 && node.kind === "call" && calleeName(node.callee) === "Output";
+        : index === 1 && node.kind === "call" && calledName(node)?.id === "Output";
       if (isOutputName && isText(value, output)) found.push(value);
       if (name?.id === "internal_asset_deps") found.push(...keysNamed(value, output));
     }
@@ -87,8 +87,4 @@ function keysNamed(dict: Expression, name: string): Place[] {
   return dict.kind === "dict"
     ? dict.entries.map(({ key }) => key).filter((key) => isText(key, name))
     : [];
-}
-
-function calleeName(callee: Expression): string {
-  return callee.kind === "attribute" ? callee.name.id : callee.kind === "name" ? callee.id : "";
 }

@@ -6,8 +6,8 @@ import type { Analysis } from "../../analysis/analysis.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { encloses, spanOf, textOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
+import { locationOf } from "../core/server.ts";
 import { mentionsAt, mentionsOf, type Mention } from "../navigation/mentions.ts";
-import { locationOf } from "../server.ts";
 import { opNameUses, outputNameUses } from "./names.ts";
 import { functionUses, parameterUses } from "./variables.ts";
 

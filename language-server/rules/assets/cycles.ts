@@ -6,8 +6,8 @@ import type {
   ResolvedDependency,
 } from "../../analysis/dagster/repository.ts";
 import { given, numberOf } from "../../analysis/evaluator/read.ts";
-import type { LocationContext } from "../context.ts";
-import { finding, findingsAtEach, type Finding } from "../finding.ts";
+import type { LocationContext } from "../core/context.ts";
+import { finding, findingsAtEach, type Finding } from "../core/finding.ts";
 import { dependencyPlace } from "./inputs.ts";
 
 // One wrong edge can close thousands of cycles, and each takes a search to spell out.

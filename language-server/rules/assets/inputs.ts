@@ -1,4 +1,5 @@
 /** Inputs and `deps` that name no asset. */
+import { uniqueBy } from "../../../common/collections.ts";
 import { keyParts, type AssetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import { typeName } from "../../analysis/config/annotations.ts";
@@ -7,11 +8,10 @@ import { inputParameters } from "../../analysis/dagster/parameters.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import { encloses, spanOf, type Place } from "../../analysis/syntax/source.ts";
-import { uniqueBy } from "../collections.ts";
-import type { LocationContext } from "../context.ts";
-import { didYouMean, finding, type Finding, type Fix } from "../finding.ts";
+import type { LocationContext } from "../core/context.ts";
+import { didYouMean, finding, type Finding, type Fix } from "../core/finding.ts";
+import { renameParameter } from "../core/variables.ts";
 import { configTakenForInput } from "../ops/signatures.ts";
-import { renameParameter } from "../variables.ts";
 import { KeyIndex } from "./key-index.ts";
 
 interface Unresolved {

@@ -2,7 +2,6 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Key } from "../../analysis/dagster/model.ts";
-import { groupBy } from "../collections.ts";
 
 // In a shorter word one letter is more likely to tell two things apart, as in `sales_eu` and `sales_au`.
 const minMisspeltWord = 4;
@@ -25,7 +24,7 @@ export class KeyIndex {
 
   /** The keys with the same last part. */
   namesakes({ key }: Key): AssetKey[] {
-    this.#byLastPart ??= groupBy(this.#assets.keys(), lastPart);
+    this.#byLastPart ??= Map.groupBy(this.#assets.keys(), lastPart);
     return this.#byLastPart.get(lastPart(key)) ?? [];
   }
 
@@ -45,7 +44,7 @@ export class KeyIndex {
   /** The keys that this one would be, but for a missing prefix or one slip of the finger. */
   nearMisses(key: Key): AssetKey[] {
     const text = key.key;
-    const byOutline = (this.#byOutline ??= groupBy(this.#assets.keys(), (each) =>
+    const byOutline = (this.#byOutline ??= Map.groupBy(this.#assets.keys(), (each) =>
       outline(each, each.length),
     ));
     const similar = [0, 1, -1].flatMap(

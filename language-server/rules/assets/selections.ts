@@ -2,8 +2,8 @@
 import { assetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import type { Key } from "../../analysis/dagster/model.ts";
-import type { LocationContext } from "../context.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
+import type { LocationContext } from "../core/context.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import { respell } from "./inputs.ts";
 import { KeyIndex } from "./key-index.ts";
 

@@ -2,9 +2,9 @@
 import { scaffoldFields } from "../../../common/model/config/scaffold.ts";
 import { checkConfig, type ConfigFinding } from "../../../common/model/config/validate.ts";
 import type { Span } from "../../../common/model/span.ts";
-import type { Finding, Fix } from "../finding.ts";
-import type { RuleName } from "../registry.ts";
-import type { Sources } from "../sources.ts";
+import type { Finding, Fix } from "../core/finding.ts";
+import type { RuleName } from "../core/registry.ts";
+import type { Sources } from "../core/sources.ts";
 import { insertInBrackets, insertMissing, replaceToken } from "./fixes.ts";
 import type { ConfigSite } from "./site.ts";
 

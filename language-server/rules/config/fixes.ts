@@ -5,8 +5,8 @@ import { keyName, toJson, type ConfigValue } from "../../../common/model/config/
 import { writeConfigYaml } from "../../../common/model/config/yaml.ts";
 import type { Json, JsonObject } from "../../../common/model/json.ts";
 import type { Position, Span } from "../../../common/model/span.ts";
-import type { Edit, Fix } from "../finding.ts";
-import { insertion, type Sources } from "../sources.ts";
+import type { Edit, Fix } from "../core/finding.ts";
+import { insertion, type Sources } from "../core/sources.ts";
 
 const indentStep = 2;
 

@@ -1,16 +1,12 @@
 /** Calls that run something on the spot, as scripts and tests do. */
-import {
-  boundJob,
-  materialization,
-  unboundJob,
-  type Runnable,
-} from "../../analysis/config/runnable.ts";
+import { cachedBy, uniqueBy } from "../../../common/collections.ts";
+import { boundJob, materialization, unboundJob } from "../../analysis/config/runnable.ts";
+import type { Runnable } from "../../analysis/config/runnable.ts";
 import type { Definitions } from "../../analysis/dagster/model.ts";
 import { resolveRepository } from "../../analysis/dagster/resolve.ts";
 import { argumentOf, given, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Unit } from "../../analysis/evaluator/unit.ts";
 import type { Argument, Call, Value } from "../../analysis/evaluator/values.ts";
-import { cachedBy, uniqueBy } from "../collections.ts";
 
 export interface Launch {
   runnable: Runnable;

@@ -1,6 +1,6 @@
 /** Finds config that is written in Python, and pairs it with its schema. */
-import { emptyMapping, type ConfigValue } from "../../../common/model/config/value.ts";
 import type { ConfigField } from "../../../common/model/config/schema.ts";
+import { emptyMapping, type ConfigValue } from "../../../common/model/config/value.ts";
 import { resolvePath } from "../../../common/project/paths.ts";
 import { isConfigClass } from "../../analysis/config/annotations.ts";
 import { classSchema } from "../../analysis/config/class-schema.ts";
@@ -9,27 +9,20 @@ import { declaredConfig, partialResource } from "../../analysis/config/definitio
 import { optional, shape } from "../../analysis/config/fields.ts";
 import { configMapping } from "../../analysis/config/node-schema.ts";
 import { modelOf } from "../../analysis/config/pydantic.ts";
-import {
-  configFilesOf,
-  runConfigOf,
-  type ReadConfigFile,
-} from "../../analysis/config/run-config.ts";
+import { configFilesOf, runConfigOf } from "../../analysis/config/run-config.ts";
+import type { ReadConfigFile } from "../../analysis/config/run-config.ts";
 import { launchSchema, runSchema } from "../../analysis/config/run-schema.ts";
-import {
-  boundJob,
-  pipelineRun,
-  unboundJob,
-  type Runnable,
-} from "../../analysis/config/runnable.ts";
+import { boundJob, pipelineRun, unboundJob } from "../../analysis/config/runnable.ts";
+import type { Runnable } from "../../analysis/config/runnable.ts";
 import { configValueOf, keyAt } from "../../analysis/config/values.ts";
 import type { AssetJob, Op, OpJob, ResourceDefinition } from "../../analysis/dagster/model.ts";
 import { argumentOf, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Trace } from "../../analysis/evaluator/unit.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
-import type { LocationContext } from "../context.ts";
-import { calleePlace } from "../places.ts";
-import { isNarrowed, requestsOf } from "../requests.ts";
+import type { LocationContext } from "../core/context.ts";
+import { calleePlace } from "../core/places.ts";
+import { isNarrowed, requestsOf } from "../core/requests.ts";
 import { launchedBy } from "./launches.ts";
 import type { ConfigSite } from "./site.ts";
 

@@ -6,8 +6,8 @@ import { partialResource } from "../../analysis/config/definition-config.ts";
 import { shape } from "../../analysis/config/fields.ts";
 import type { Call } from "../../analysis/evaluator/values.ts";
 import { textOf } from "../../analysis/syntax/source.ts";
-import { finding, type Finding } from "../finding.ts";
-import type { Sources } from "../sources.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 import { replaceToken } from "./fixes.ts";
 
 export function schemaMistakes(sources: Sources, { unsupported, defaults }: ReadSchema): Finding[] {

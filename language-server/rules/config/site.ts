@@ -1,8 +1,8 @@
 /** A place where config is written, with the schema that it has to fit. */
 import type { CodeLocation } from "../../../common/model/code-location.ts";
 import type { ConfigType } from "../../../common/model/config/schema.ts";
+import type { ConfigPlace } from "../../../common/model/config/validate.ts";
 import { keyName, type ConfigValue } from "../../../common/model/config/value.ts";
-import type { Place } from "../../../common/model/config/validate.ts";
 import type { Selection } from "../../../common/model/run.ts";
 import type { Span } from "../../../common/model/span.ts";
 
@@ -24,8 +24,8 @@ export interface ConfigSite {
 }
 
 /** Every value in a config, outermost first. */
-export function placesIn(value: ConfigValue): Place[] {
-  const places: Place[] = [{ path: [], value }];
+export function placesIn(value: ConfigValue): ConfigPlace[] {
+  const places: ConfigPlace[] = [{ path: [], value }];
   for (const { path, value: parent } of places) {
     if (parent.kind === "list") {
       parent.items.forEach((item, index) =>

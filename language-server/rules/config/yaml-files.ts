@@ -1,11 +1,11 @@
 /** Checks the YAML files of a workspace that hold run config. */
+import { cachedBy } from "../../../common/collections.ts";
 import { parentPath } from "../../../common/project/paths.ts";
 import type { Source } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import { cachedBy, groupBy } from "../collections.ts";
-import type { LocationContext } from "../context.ts";
-import type { Finding } from "../finding.ts";
-import type { Sources } from "../sources.ts";
+import type { LocationContext } from "../core/context.ts";
+import type { Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 import { checkSite } from "./check-site.ts";
 import type { ConfigSite } from "./site.ts";
 import { checkYamlNumbers, checkYamlSyntax, yamlTreeOf } from "./yaml-text.ts";
@@ -52,7 +52,7 @@ export function checkYamlFiles(
 
 /** Files in one folder for one job may be meant to be merged, so none of them has to be whole. */
 function allowingLayers(sites: ConfigSite[]): ConfigSite[] {
-  const groups = groupBy(sites, ({ span, target }) =>
+  const groups = Map.groupBy(sites, ({ span, target }) =>
     JSON.stringify([parentPath(span.file), target]),
   );
   return [...groups.values()].flatMap((group) =>

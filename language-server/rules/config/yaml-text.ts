@@ -1,10 +1,10 @@
 /** Reads a run config file, and finds the mistakes in its YAML that no schema would show. */
+import { cachedBy } from "../../../common/collections.ts";
 import { typeAt } from "../../../common/model/config/schema.ts";
 import { keyName, type ConfigValue } from "../../../common/model/config/value.ts";
 import { readYamlTree, type YamlTree } from "../../../common/model/config/yaml-tree.ts";
 import type { Source } from "../../analysis/syntax/source.ts";
-import { cachedBy } from "../collections.ts";
-import type { Finding } from "../finding.ts";
+import type { Finding } from "../core/finding.ts";
 import { placesIn, type ConfigSite } from "./site.ts";
 
 export const yamlTreeOf = cachedBy(({ file, text }: Source): YamlTree => readYamlTree(file, text));

@@ -1,4 +1,5 @@
 /** Ties a YAML file that no Python code names to a job: by its comment, or by the ops that it sets. */
+import { cachedBy } from "../../../common/collections.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import { fieldNamed } from "../../../common/model/config/schema.ts";
 import { checkConfig } from "../../../common/model/config/validate.ts";
@@ -8,16 +9,11 @@ import type { Selection } from "../../../common/model/run.ts";
 import type { Span } from "../../../common/model/span.ts";
 import { isInside } from "../../../common/project/paths.ts";
 import { launchSchema } from "../../analysis/config/run-schema.ts";
-import {
-  boundAssets,
-  boundJob,
-  pipelineRun,
-  type Runnable,
-} from "../../analysis/config/runnable.ts";
+import { boundAssets, boundJob, pipelineRun } from "../../analysis/config/runnable.ts";
+import type { Runnable } from "../../analysis/config/runnable.ts";
 import type { Source } from "../../analysis/syntax/source.ts";
-import { cachedBy } from "../collections.ts";
-import type { LocationContext } from "../context.ts";
-import { didYouMean, type Finding } from "../finding.ts";
+import type { LocationContext } from "../core/context.ts";
+import { didYouMean, type Finding } from "../core/finding.ts";
 import type { ConfigSite } from "./site.ts";
 import { readableValue, yamlTreeOf } from "./yaml-text.ts";
 

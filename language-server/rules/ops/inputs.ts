@@ -2,11 +2,11 @@
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Invocation } from "../../analysis/dagster/model.ts";
+import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
-import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
-import type { Sources } from "../sources.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 import { configTakenForInput } from "./signatures.ts";
 
 export function unknownInputs(

@@ -4,6 +4,7 @@ import { nearest } from "../../../common/model/nearest.ts";
 import { typeName } from "../../analysis/config/annotations.ts";
 import { syntaxAt } from "../../analysis/config/values.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
+import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import {
   argumentOf,
   booleanOf,
@@ -15,13 +16,12 @@ import {
 } from "../../analysis/evaluator/read.ts";
 import type { Exit, Trace } from "../../analysis/evaluator/unit.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
-import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import { portOption } from "../../analysis/solids/solids.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
-import { plainBody } from "../bodies.ts";
-import type { LocationContext } from "../context.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
-import type { Sources } from "../sources.ts";
+import { plainBody } from "../core/bodies.ts";
+import type { LocationContext } from "../core/context.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 
 interface Declared {
   name: string;

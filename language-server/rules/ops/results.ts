@@ -1,15 +1,15 @@
 /** Look-ups in the result of a run that name no node of it. */
 import { assetKey, keyParts } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
+import { fieldNamed } from "../../../common/model/config/schema.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { runSchema } from "../../analysis/config/run-schema.ts";
-import { fieldNamed } from "../../../common/model/config/schema.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import type { Call } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import { launchedBy } from "../config/launches.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
-import type { Sources } from "../sources.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 
 export function unknownResultNode(sources: Sources, call: Call): Finding[] {
   const { callee } = call;

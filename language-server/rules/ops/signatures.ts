@@ -3,9 +3,9 @@ import { isConfigClass, isResourceClass, typeName } from "../../analysis/config/
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import type { FunctionValue, Parameter } from "../../analysis/evaluator/values.ts";
 import { textOf } from "../../analysis/syntax/source.ts";
-import { contextParameter } from "../bodies.ts";
-import { finding, type Finding } from "../finding.ts";
-import { renameParameter } from "../variables.ts";
+import { contextParameter } from "../core/bodies.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import { renameParameter } from "../core/variables.ts";
 
 // Observable source assets and the decorators of libraries read their functions in other ways.
 const checkedDecorators = /^dagster\.(op|asset|multi_asset|asset_check|multi_asset_check)$/;

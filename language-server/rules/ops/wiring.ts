@@ -1,13 +1,13 @@
 /** How a job's or a graph's body connects its ops. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { Invocation, OpGraph, Output, Port } from "../../analysis/dagster/model.ts";
+import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import { itemsOf, namedEntries } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
-import { usesSolidsApi } from "../../analysis/solids/model.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
-import { cachedBy } from "../collections.ts";
-import { finding, type Finding } from "../finding.ts";
-import { calleePlace } from "../places.ts";
-import type { Sources } from "../sources.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import { calleePlace } from "../core/places.ts";
+import type { Sources } from "../core/sources.ts";
 import { unfedInputs, unknownInputs } from "./inputs.ts";
 
 export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {

@@ -1,4 +1,5 @@
 /** Compares partitions definitions, and judges keys against them. */
+import { cachedBy } from "../../../common/collections.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Partitions } from "../../analysis/dagster/model.ts";
@@ -13,11 +14,10 @@ import {
 } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
-import { cachedBy } from "../collections.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
-import type { Sources } from "../sources.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 import { fitsFormat, formatExample } from "../time/date-format.ts";
-import { timeWindowsOf } from "./time-windows.ts";
+import { timeWindowsOf } from "../time/time-windows.ts";
 
 /** The first thing in which two definitions are sure to differ, with its two values. */
 export function differenceOf(a: Partitions, b: Partitions): string | undefined {

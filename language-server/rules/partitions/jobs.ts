@@ -1,18 +1,18 @@
 /** How jobs are partitioned, and the schedules that are built from that. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { AssetJob, Instigator, Partitions } from "../../analysis/dagster/model.ts";
 import type { Repository, ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { argumentOf, given } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
-import { cachedBy } from "../collections.ts";
-import type { LocationContext } from "../context.ts";
-import { finding, type Finding } from "../finding.ts";
-import { calleePlace } from "../places.ts";
+import type { LocationContext } from "../core/context.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import { calleePlace } from "../core/places.ts";
+import { timeWindowsOf } from "../time/time-windows.ts";
 import { differenceOf } from "./definitions.ts";
-import { timeWindowsOf } from "./time-windows.ts";
 
 /** Each partitions definition among a job's assets, with the first asset that has it. */
-export const partitionsAmong = cachedBy(
+const partitionsAmong = cachedBy(
   (job: ResolvedJob, { assetsByKey }: Repository): Map<Value, AssetKey> => {
     const found = new Map<Value, AssetKey>();
     for (const key of job.assets ?? []) {

@@ -1,16 +1,16 @@
 /** Bodies that read a partition key, and runs that do not have the one they read. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { boundJob, computationsOf } from "../../analysis/config/runnable.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import type { Repository } from "../../analysis/dagster/repository.ts";
 import { given, itemsOf, numberOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Member } from "../../analysis/evaluator/values.ts";
-import { contextReads } from "../bodies.ts";
-import { cachedBy } from "../collections.ts";
-import type { LocationContext } from "../context.ts";
-import { finding, type Finding } from "../finding.ts";
-import { isNarrowed, requestsOf, type RunRequest } from "../requests.ts";
-import type { Sources } from "../sources.ts";
+import { contextReads } from "../core/bodies.ts";
+import type { LocationContext } from "../core/context.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import { isNarrowed, requestsOf, type RunRequest } from "../core/requests.ts";
+import type { Sources } from "../core/sources.ts";
 import { foreignKey } from "./definitions.ts";
 import { isUnpartitioned, partitionsOf } from "./jobs.ts";
 

@@ -3,13 +3,13 @@ import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { withNested } from "../../analysis/config/runnable.ts";
 import type { OpJob, ResourceUse } from "../../analysis/dagster/model.ts";
+import type { Pipeline } from "../../analysis/dagster/pipeline-model.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import type { Pipeline } from "../../analysis/solids/model.ts";
 import { rootManagersOf } from "../../analysis/solids/solids.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
-import { calleePlace } from "../places.ts";
-import type { Sources } from "../sources.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import { calleePlace } from "../core/places.ts";
+import type { Sources } from "../core/sources.ts";
 
 export function modeMistakes(sources: Sources, job: OpJob, pipeline: Pipeline): Finding[] {
   const uses = withNested([job.graph]).flatMap((each) =>

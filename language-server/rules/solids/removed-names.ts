@@ -1,4 +1,5 @@
 /** Names of Dagster 0.11 and 0.12 that the project's own, later Dagster does not have. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { LoadedModule } from "../../analysis/evaluator/unit.ts";
 import { installedDagster } from "../../analysis/installed.ts";
 import { spanOf, textOf, type Place } from "../../analysis/syntax/source.ts";
@@ -6,8 +7,7 @@ import type { Expression } from "../../analysis/syntax/tree.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { isMigratable, migrate } from "../../migration/migrate.ts";
 import { removed } from "../../migration/names.ts";
-import { cachedBy } from "../collections.ts";
-import { finding, type Edit, type Finding, type Fix } from "../finding.ts";
+import { finding, type Edit, type Finding, type Fix } from "../core/finding.ts";
 
 export function removedNames(workspace: Workspace): Finding[] {
   const fix = migration(workspace);

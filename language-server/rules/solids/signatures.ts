@@ -6,9 +6,9 @@ import { given, itemsOf } from "../../analysis/evaluator/read.ts";
 import type { FunctionValue, Value } from "../../analysis/evaluator/values.ts";
 import { portOption } from "../../analysis/solids/solids.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
-import { contextParameter } from "../bodies.ts";
-import { didYouMean, finding, type Finding, type Fix } from "../finding.ts";
-import { insertion, type Sources } from "../sources.ts";
+import { contextParameter } from "../core/bodies.ts";
+import { didYouMean, finding, type Finding, type Fix } from "../core/finding.ts";
+import { insertion, type Sources } from "../core/sources.ts";
 
 export function solidSignatureMistakes(sources: Sources, solid: Op | OpGraph): Finding[] {
   const { fn } = solid;

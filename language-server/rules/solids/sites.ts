@@ -5,15 +5,15 @@ import { runConfigOf, type ReadConfigFile } from "../../analysis/config/run-conf
 import { runSchema } from "../../analysis/config/run-schema.ts";
 import { pipelineRun } from "../../analysis/config/runnable.ts";
 import type { OpJob, Partitions } from "../../analysis/dagster/model.ts";
+import type { Preset } from "../../analysis/dagster/pipeline-model.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
-import type { Preset } from "../../analysis/solids/model.ts";
 import { modeNamed } from "../../analysis/solids/pipelines.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import { isPipelineLaunch } from "../config/launches.ts";
 import type { ConfigSite } from "../config/site.ts";
-import type { LocationContext } from "../context.ts";
-import { calleePlace } from "../places.ts";
+import type { LocationContext } from "../core/context.ts";
+import { calleePlace } from "../core/places.ts";
 
 export function pipelineSites(context: LocationContext, jobs: OpJob[]): ConfigSite[] {
   return [

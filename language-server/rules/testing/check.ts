@@ -1,7 +1,7 @@
-import { Source } from "../../analysis/syntax/source.ts";
+import { edited } from "../../testing/edits.ts";
 import { workspaceOf } from "../../testing/workspace.ts";
 import { checkWorkspace } from "../check-workspace.ts";
-import type { Diagnostic, Edit } from "../finding.ts";
+import type { Diagnostic, Edit } from "../core/finding.ts";
 
 export const root = "/project/";
 
@@ -13,17 +13,9 @@ export function summarize({ span, severity, rule }: Diagnostic): string {
   return `${span.file.slice(root.length)}:${span.start.line + 1} ${severity} [${rule}]`;
 }
 
-export function applyEdits(text: string, edits: Edit[]): string {
-  const source = new Source("", text);
-  const ranges = edits.map(({ span, text }) => ({
-    start: source.offsetAt(span.start),
-    end: source.offsetAt(span.end),
+export function applyFix(text: string, edits: Edit[]): string {
+  return edited(
     text,
-  }));
-  return ranges
-    .toSorted((a, b) => a.start - b.start)
-    .reduceRight(
-      (result, { start, end, text }) => result.slice(0, start) + text + result.slice(end),
-      text,
-    );
+    edits.map(({ span, text: newText }) => ({ range: span, newText })),
+  );
 }

@@ -2,11 +2,11 @@
 import { argumentOf, given, itemsOf, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
-import { didYouMean, finding, type Finding } from "../finding.ts";
-import { timeWindowsOf } from "../partitions/time-windows.ts";
-import type { Sources } from "../sources.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import type { Sources } from "../core/sources.ts";
 import { cronFault } from "./cron.ts";
 import { fitsFormat, formatExample, unitLostByFormat } from "./date-format.ts";
+import { timeWindowsOf } from "./time-windows.ts";
 import { isTimeZone, nearestTimeZone } from "./time-zone.ts";
 
 const takesCronFirst = /^dagster\.(schedule|AutomationCondition\.(on_cron|cron_tick_passed))$/;

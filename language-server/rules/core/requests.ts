@@ -1,10 +1,10 @@
 /** The runs that a location's schedules and sensors ask for. */
-import type { Instigator } from "../analysis/dagster/model.ts";
-import type { ResolvedJob } from "../analysis/dagster/repository.ts";
-import { argumentOf, given, stringOf } from "../analysis/evaluator/read.ts";
-import type { Call, FunctionValue, Value } from "../analysis/evaluator/values.ts";
-import type { Place } from "../analysis/syntax/source.ts";
-import { cachedBy } from "./collections.ts";
+import { cachedBy } from "../../../common/collections.ts";
+import type { Instigator } from "../../analysis/dagster/model.ts";
+import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
+import { argumentOf, given, stringOf } from "../../analysis/evaluator/read.ts";
+import type { Call, FunctionValue, Value } from "../../analysis/evaluator/values.ts";
+import type { Place } from "../../analysis/syntax/source.ts";
 import type { LocationContext } from "./context.ts";
 import { calleePlace } from "./places.ts";
 

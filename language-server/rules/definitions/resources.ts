@@ -1,25 +1,25 @@
 /** Resources that are required but not provided, or read but not required. */
-import { listNames } from "../../common/model/config/describe.ts";
-import { nearest } from "../../common/model/nearest.ts";
-import { isResourceClass } from "../analysis/config/annotations.ts";
+import { listNames } from "../../../common/model/config/describe.ts";
+import { nearest } from "../../../common/model/nearest.ts";
+import { isResourceClass } from "../../analysis/config/annotations.ts";
 import {
   assetResources,
   boundJob,
   computationsOf,
   materialization,
   resourcesUsedBy,
-} from "../analysis/config/runnable.ts";
-import type { Assets, Instigator, Op, ResourceUse } from "../analysis/dagster/model.ts";
-import { roleOf } from "../analysis/dagster/parameters.ts";
-import { given, isWhole, itemsOf, namedEntries, stringOf } from "../analysis/evaluator/read.ts";
-import type { Call, FunctionValue, Value } from "../analysis/evaluator/values.ts";
-import { usesSolidsApi } from "../analysis/solids/model.ts";
-import { spanOf } from "../analysis/syntax/source.ts";
-import { contextReads } from "./bodies.ts";
-import type { LocationContext } from "./context.ts";
-import { didYouMean, finding, type Finding } from "./finding.ts";
-import { calleePlace } from "./places.ts";
-import { renameParameter } from "./variables.ts";
+} from "../../analysis/config/runnable.ts";
+import type { Assets, Instigator, Op, ResourceUse } from "../../analysis/dagster/model.ts";
+import { roleOf } from "../../analysis/dagster/parameters.ts";
+import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
+import { given, isWhole, itemsOf, namedEntries, stringOf } from "../../analysis/evaluator/read.ts";
+import type { Call, FunctionValue, Value } from "../../analysis/evaluator/values.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
+import { contextReads } from "../core/bodies.ts";
+import type { LocationContext } from "../core/context.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import { calleePlace } from "../core/places.ts";
+import { renameParameter } from "../core/variables.ts";
 
 type Provided = ReadonlyMap<string, Value>;
 

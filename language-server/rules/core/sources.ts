@@ -1,20 +1,20 @@
 /** The text of files by line, for fixes and silencing comments. Rules judge the model, not this. */
-import type { Position, Span } from "../../common/model/span.ts";
+import type { Position, Span } from "../../../common/model/span.ts";
 import type { Edit, Fix } from "./finding.ts";
 
 export class Sources {
   readonly read: (file: string) => string | undefined;
-  private readonly split = new Map<string, string[]>();
+  readonly #split = new Map<string, string[]>();
 
   constructor(read: (file: string) => string | undefined) {
     this.read = read;
   }
 
   lines(file: string): string[] {
-    let lines = this.split.get(file);
+    let lines = this.#split.get(file);
     if (!lines) {
       lines = (this.read(file) ?? "").replace(/^\uFEFF/, "").split(/\r\n|\r|\n/);
-      this.split.set(file, lines);
+      this.#split.set(file, lines);
     }
     return lines;
   }

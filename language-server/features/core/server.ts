@@ -8,9 +8,9 @@ import type {
   Position,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import type { Span } from "../../common/model/span.ts";
-import type { InitializationOptions } from "../../common/protocol/language-server.ts";
-import type { Workspace } from "../analysis/workspace.ts";
+import type { Span } from "../../../common/model/span.ts";
+import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
+import type { Workspace } from "../../analysis/workspace.ts";
 
 export interface Server {
   connection: Connection;

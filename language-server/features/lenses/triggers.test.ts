@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Trigger, TriggerStatus } from "../../../common/model/trigger.ts";
-import { triggerActions } from "./lenses.ts";
+import { triggerActions } from "./triggers.ts";
 
 const trigger: Trigger = {
   kind: "schedule",

@@ -1,8 +1,8 @@
 /** Where a variable is written in syntax, for the fixes and rules that values cannot serve. */
-import type { FunctionValue, Parameter } from "../analysis/evaluator/values.ts";
-import { spanOf } from "../analysis/syntax/source.ts";
-import type { Name } from "../analysis/syntax/tree.ts";
-import { walk, type SyntaxNode } from "../analysis/syntax/walk.ts";
+import type { FunctionValue, Parameter } from "../../analysis/evaluator/values.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
+import type { Name } from "../../analysis/syntax/tree.ts";
+import { walk, type SyntaxNode } from "../../analysis/syntax/walk.ts";
 import type { Fix } from "./finding.ts";
 
 export function mentionsOf(variable: string, nodes: SyntaxNode[]): Name[] {

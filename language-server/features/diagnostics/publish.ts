@@ -1,12 +1,11 @@
 /** Pushes the rules' diagnostics to the editor, and answers what follows from them. */
 import { MarkupKind } from "vscode-languageserver";
 import { checkWorkspace, type WorkspaceReport } from "../../rules/check-workspace.ts";
-import { groupBy } from "../../rules/collections.ts";
 import { completeConfig } from "../config/completion.ts";
 import { describeField } from "../config/describe-field.ts";
 import { configLenses } from "../config/lenses.ts";
 import { fieldUnder } from "../config/locate.ts";
-import { fileOf, locationOf, uriOf, type Providers, type Server } from "../server.ts";
+import { fileOf, locationOf, uriOf, type Providers, type Server } from "../core/server.ts";
 import { codeActions, toLspDiagnostic } from "./translate.ts";
 
 export function addDiagnostics(server: Server): Providers {
@@ -48,7 +47,7 @@ export function addDiagnostics(server: Server): Providers {
 function publisher(server: Server): (report: WorkspaceReport) => void {
   const sent = new Map<string, string>();
   return (report) => {
-    const byFile = groupBy(report.diagnostics, ({ span }) => span.file);
+    const byFile = Map.groupBy(report.diagnostics, ({ span }) => span.file);
     for (const file of new Set([...sent.keys(), ...byFile.keys()])) {
       // The editor moves the marks that it has along with the typing, which is better than flicker.
       if (isHalfTyped(server, file)) continue;

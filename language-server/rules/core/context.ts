@@ -1,8 +1,8 @@
 /** What the rules for one code location work from. */
-import type { Analysis } from "../analysis/analysis.ts";
-import type { ReadConfigFile } from "../analysis/config/run-config.ts";
-import type { Assets, Op, OpGraph } from "../analysis/dagster/model.ts";
-import type { Repository } from "../analysis/dagster/repository.ts";
+import type { Analysis } from "../../analysis/analysis.ts";
+import type { ReadConfigFile } from "../../analysis/config/run-config.ts";
+import type { Assets, Op, OpGraph } from "../../analysis/dagster/model.ts";
+import type { Repository } from "../../analysis/dagster/repository.ts";
 import type { Sources } from "./sources.ts";
 
 export interface LocationContext {

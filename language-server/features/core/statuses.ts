@@ -1,9 +1,9 @@
 /** What history says about assets and triggers, as the extension last sent it, and the words for it. */
-import { counted } from "../../common/model/counted.ts";
-import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { AssetStatus, Attempt } from "../../common/model/asset-status.ts";
-import { errorHeadline } from "../../common/model/python-error.ts";
-import type { TriggerStatus } from "../../common/model/trigger.ts";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { AssetStatus, Attempt } from "../../../common/model/asset-status.ts";
+import { counted } from "../../../common/model/counted.ts";
+import { errorHeadline } from "../../../common/model/python-error.ts";
+import type { TriggerStatus } from "../../../common/model/trigger.ts";
 
 export class Statuses {
   triggers: TriggerStatus[] = [];

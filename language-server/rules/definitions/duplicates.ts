@@ -1,4 +1,5 @@
 /** Keys and names that are used twice. */
+import { cachedBy, uniqueBy } from "../../../common/collections.ts";
 import type {
   AssetJob,
   Assets,
@@ -6,17 +7,16 @@ import type {
   Op,
   OpGraph,
   OpJob,
-} from "../analysis/dagster/model.ts";
-import type { ResolvedAsset } from "../analysis/dagster/repository.ts";
-import type { LoadedModule } from "../analysis/evaluator/unit.ts";
-import type { Value } from "../analysis/evaluator/values.ts";
-import { usesSolidsApi } from "../analysis/solids/model.ts";
-import type { Place } from "../analysis/syntax/source.ts";
-import { cachedBy, groupBy, uniqueBy } from "./collections.ts";
-import type { LocationContext } from "./context.ts";
-import { findingsAtEach, type Finding } from "./finding.ts";
-import { namePlace } from "./places.ts";
-import { mentionsOf } from "./variables.ts";
+} from "../../analysis/dagster/model.ts";
+import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
+import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
+import type { LoadedModule } from "../../analysis/evaluator/unit.ts";
+import type { Value } from "../../analysis/evaluator/values.ts";
+import type { Place } from "../../analysis/syntax/source.ts";
+import type { LocationContext } from "../core/context.ts";
+import { findingsAtEach, type Finding } from "../core/finding.ts";
+import { namePlace } from "../core/places.ts";
+import { mentionsOf } from "../core/variables.ts";
 
 export function duplicateKeys({ repository }: LocationContext): Finding[] {
   const findings: Finding[] = [];
@@ -93,7 +93,7 @@ function namesakes(all: Named[]): Named[][] {
   return repeats.size === 0
     ? []
     : [
-        ...groupBy(
+        ...Map.groupBy(
           all.filter((each) => repeats.has(nameOf(each))),
           nameOf,
         ).values(),
@@ -115,7 +115,7 @@ function repeated(group: Named[], plural: string, cause = ""): Finding[] {
 /** A second `def` of a name hides the first from loaders, unless something took hold of it between. */
 export const shadowedDefinitions = cachedBy(({ unit, scope }: LoadedModule): Finding[] => {
   const { body } = scope.module.parsed;
-  const functions = groupBy(
+  const functions = Map.groupBy(
     body.filter((node) => node.kind === "function"),
     ({ name }) => name.id,
   );

@@ -1,7 +1,8 @@
 /** What Dagster 0.11 and 0.12 add to the model. A solid is an `Op`, and a pipeline an `OpJob`. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { given, stringOf } from "../evaluator/read.ts";
 import type { Call, Value } from "../evaluator/values.ts";
-import type { Op } from "../dagster/model.ts";
+import type { Op } from "./model.ts";
 
 export interface Pipeline {
   modes: Mode[];
@@ -51,4 +52,15 @@ const solidsApi =
 /** Whether it is a solid, a composite solid or a pipeline. */
 export function usesSolidsApi({ call }: { call: Call }): boolean {
   return solidsApi.test(call.name);
+}
+
+export function pipelineTarget(call: Call, position?: number): PipelineTarget | undefined {
+  const name = given(call, "pipeline_name", position);
+  return (
+    name && {
+      name: stringOf(name),
+      mode: given(call, "mode") ?? call.gap,
+      selectsSolids: !!(given(call, "solid_selection") ?? call.gap),
+    }
+  );
 }

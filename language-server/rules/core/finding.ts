@@ -1,6 +1,6 @@
 /** What a rule reports. */
-import type { Span } from "../../common/model/span.ts";
-import { spanOf, type Place } from "../analysis/syntax/source.ts";
+import type { Span } from "../../../common/model/span.ts";
+import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { RuleName, Severity } from "./registry.ts";
 
 export interface Finding {

@@ -1,10 +1,10 @@
 /** What the body of an op or asset reads from its `context`. */
-import type { Assets, Op } from "../analysis/dagster/model.ts";
-import { roleOf } from "../analysis/dagster/parameters.ts";
-import type { Trace } from "../analysis/evaluator/unit.ts";
-import type { FunctionValue, Member, Parameter, Value } from "../analysis/evaluator/values.ts";
-import type { FunctionNode } from "../analysis/syntax/tree.ts";
-import { cachedBy } from "./collections.ts";
+import { cachedBy } from "../../../common/collections.ts";
+import type { Assets, Op } from "../../analysis/dagster/model.ts";
+import { roleOf } from "../../analysis/dagster/parameters.ts";
+import type { Trace } from "../../analysis/evaluator/unit.ts";
+import type { FunctionValue, Member, Parameter, Value } from "../../analysis/evaluator/values.ts";
+import type { FunctionNode } from "../../analysis/syntax/tree.ts";
 import type { LocationContext } from "./context.ts";
 
 export function contextParameter({ parameters: [first] }: FunctionValue): Parameter | undefined {

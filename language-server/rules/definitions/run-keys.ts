@@ -1,18 +1,17 @@
 /** Sensors whose run key never changes. */
-import { argumentOf, given } from "../analysis/evaluator/read.ts";
-import { syntaxAt } from "../analysis/config/values.ts";
-import { groupBy } from "./collections.ts";
-import type { LocationContext } from "./context.ts";
-import { finding, type Finding } from "./finding.ts";
-import { requestsOf } from "./requests.ts";
+import { syntaxAt } from "../../analysis/config/values.ts";
+import { argumentOf, given } from "../../analysis/evaluator/read.ts";
+import type { LocationContext } from "../core/context.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import { requestsOf } from "../core/requests.ts";
 
 export function constantRunKeys(context: LocationContext): Finding[] {
-  const bySensor = groupBy(
+  const bySensor = Map.groupBy(
     requestsOf(context).filter(({ instigator }) => instigator.kind === "sensor"),
     ({ instigator }) => instigator,
   );
   return [...bySensor.values()].flatMap((requests) =>
-    [...groupBy(requests, ({ call }) => call.at).values()].flatMap(([request, ...repeats]) => {
+    [...Map.groupBy(requests, ({ call }) => call.at).values()].flatMap(([request, ...repeats]) => {
       // One run for each of some fixed keys, or for one partition, may well be what is wanted.
       if (!request || repeats.length > 0 || given(request.call, "partition_key")?.kind === "str")
         return [];

@@ -1,9 +1,9 @@
 /** Names and keys with characters that Dagster refuses. */
-import type { Assets, Definition, Key } from "../analysis/dagster/model.ts";
-import { spanOf } from "../analysis/syntax/source.ts";
-import { finding, type Finding } from "./finding.ts";
-import { namePlace } from "./places.ts";
-import type { Sources } from "./sources.ts";
+import type { Assets, Definition, Key } from "../../analysis/dagster/model.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
+import { finding, type Finding } from "../core/finding.ts";
+import { namePlace } from "../core/places.ts";
+import type { Sources } from "../core/sources.ts";
 
 export function invalidNames(sources: Sources, definition: Definition): Finding[] {
   if (definition.kind === "assets") return invalidAssetNames(sources, definition);

@@ -1,9 +1,9 @@
 /** The switch, next tick and Test tick in the lenses of a schedule or sensor. */
 import { upcomingTimes } from "../../../common/model/cron.ts";
 import type { Schedule } from "../../../common/model/graph.ts";
-import { describeBacklog, describeTime } from "../../../common/model/trigger-words.ts";
 import { triggerId, type Trigger, type TriggerStatus } from "../../../common/model/trigger.ts";
-import { action, title, type Action } from "../lenses/lens.ts";
+import { describeBacklog, describeTime } from "../../../common/model/trigger-words.ts";
+import { action, title, type Action } from "./lens.ts";
 
 export function triggerActions(
   statuses: TriggerStatus[],
