@@ -1,9 +1,8 @@
 /** Binds command names to what they do. The trees register their own. */
-import * as vscode from "vscode";
-import type { BackfillId } from "../common/model/backfill.ts";
+import type * as vscode from "vscode";
 import type { CodeLocation } from "../common/model/code-location.ts";
-import { isOver, type RunSpec } from "../common/model/run.ts";
-import type { TriggerCommands } from "../common/protocol/automation.ts";
+import type { RunSpec } from "../common/model/run.ts";
+import { triggerCommands } from "./automation/commands.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./launch/pickers.ts";
 import { partitionCommands } from "./partitions/commands.ts";
 import { selectInterpreter } from "./projects/runtime.ts";
@@ -12,7 +11,7 @@ import type { Pages } from "./webviews/pages.ts";
 import { registerAll, type CommandHandlers } from "./workbench/invoke.ts";
 
 export function registerCommands(services: Services, pages: Pages): vscode.Disposable {
-  const { log, analysis, projects, focus, launcher } = services;
+  const { log, analysis, focus, launcher } = services;
 
   const launchPicked = async (picking: Promise<RunSpec | undefined>): Promise<void> => {
     const spec = await picking;
@@ -23,7 +22,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     if (location) await act(location);
   };
 
-  const shared: Omit<CommandHandlers, keyof TriggerCommands> = {
+  const shared: CommandHandlers = {
     "daglens.launch": (spec) => launcher.launch(spec),
     "daglens.debug": (spec) => launcher.launch(spec, { debug: true }),
     "daglens.launchPartition": (spec) => launchPicked(pickPartition(services, spec)),
@@ -36,8 +35,9 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.showAsset": (asset) => pages.open({ kind: "asset", ...asset }),
     "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
     "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
-    ...partitionCommands(services, (page) => pages.open(page)),
     "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),
+    ...partitionCommands(services, pages),
+    ...triggerCommands(services, pages),
   };
 
   return registerAll({
@@ -47,16 +47,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.materialize": () => inLocation((at) => launchPicked(pickAssets(services, at))),
     "daglens.runJob": () => inLocation((at) => launchPicked(pickJob(services, at))),
     "daglens.repeatLaunch": () => launcher.repeat(),
-    "daglens.cancelRuns": () => {
-      const active = projects.runs.filter(({ run }) => !isOver(run.state));
-      const cancel = ({ root, run: { id, backfill } }: (typeof active)[number]): Promise<unknown> =>
-        projects.at(root).read(async (runner) => {
-          // Otherwise the backfill would start its next run.
-          if (backfill !== undefined) await runner.cancelBackfill(backfill as BackfillId);
-          await runner.cancel(id);
-        });
-      return Promise.all(active.map(cancel));
-    },
+    "daglens.cancelRuns": () => launcher.cancelAll(),
     "daglens.load": () => inLocation((location) => launcher.load(location)),
     "daglens.selectInterpreter": (root?: string) =>
       root === undefined

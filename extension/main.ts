@@ -3,16 +3,15 @@ import * as vscode from "vscode";
 import { Analysis } from "./analysis/analysis.ts";
 import { whenDagsterAppears } from "./analysis/detection.ts";
 import { Focus } from "./analysis/focus.ts";
-import { registerTriggerCommands } from "./automation/commands.ts";
-import { TriggerFeedback } from "./automation/trigger-feedback.ts";
+import { registerTriggerFeedback } from "./automation/trigger-feedback.ts";
 import { Triggers } from "./automation/triggers.ts";
 import { registerCommands } from "./commands.ts";
 import { FailureMarks } from "./feedback/failure-marks.ts";
-import { StatusBar } from "./feedback/status-bar.ts";
+import { registerRunStatus } from "./feedback/run-status.ts";
 import { registerDebugger } from "./launch/debugger.ts";
 import { Launcher } from "./launch/launcher.ts";
 import { LaunchMemory } from "./launch/memory.ts";
-import { BackfillStatus } from "./partitions/backfill-status.ts";
+import { registerBackfillStatus } from "./partitions/backfill-status.ts";
 import { Projects } from "./projects/projects.ts";
 import type { Services } from "./services.ts";
 import { registerCatalogue } from "./trees/catalogue.ts";
@@ -50,16 +49,15 @@ function start(context: vscode.ExtensionContext): void {
     launcher,
     triggers,
     pages,
-    new StatusBar(services),
-    new BackfillStatus(services),
-    new TriggerFeedback(services),
+    registerRunStatus(services),
+    registerBackfillStatus(services),
+    registerTriggerFeedback(services),
     new FailureMarks(services),
     new Checks(services),
     registerCatalogue(services),
     registerRunList(services),
     registerDebugger(services),
     registerCommands(services, pages),
-    registerTriggerCommands(services, pages),
     // Every view, command and key in the manifest is hidden until this is set.
     analysis.onChanged((locations) => {
       void vscode.commands.executeCommand("setContext", "daglens.hasProject", locations.length > 0);

@@ -2,8 +2,13 @@
 import type { AssetKey } from "../model/asset-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { RunId, RunSpec } from "../model/run.ts";
-import type { MatrixRequest } from "./partitions.ts";
 import type { TriggerCommands } from "./automation.ts";
+import type { MatrixRequest } from "./partitions.ts";
+
+export interface RunAddress {
+  root: string;
+  run: RunId;
+}
 
 export interface Commands extends TriggerCommands {
   /**
@@ -21,5 +26,5 @@ export interface Commands extends TriggerCommands {
   "daglens.preview": { location: CodeLocation; asset: AssetKey; partition?: string };
   "daglens.showPartitions": MatrixRequest;
   "daglens.backfill": MatrixRequest;
-  "daglens.showRun": { root: string; run: RunId };
+  "daglens.showRun": RunAddress;
 }

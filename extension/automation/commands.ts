@@ -1,16 +1,16 @@
 /** What the lenses, the status bar and the page can do to schedules and sensors. */
-import type * as vscode from "vscode";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { TriggerCommands } from "../../common/protocol/automation.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
-import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
+import type { CommandHandlers } from "../workbench/invoke.ts";
 import { showProblem } from "../workbench/messages.ts";
 
-export function registerTriggerCommands(services: Services, pages: Pages): vscode.Disposable {
-  const { projects, triggers } = services;
-
+export function triggerCommands(
+  { projects, triggers }: Services,
+  pages: Pages,
+): Pick<CommandHandlers, keyof TriggerCommands> {
   async function resume(): Promise<void> {
     const paused = triggers.statuses.filter(({ state }) => state === "paused");
     const locations = new Map(paused.map(({ location }) => [locationId(location), location]));
@@ -22,7 +22,7 @@ export function registerTriggerCommands(services: Services, pages: Pages): vscod
     }
   }
 
-  const handlers: Pick<CommandHandlers, keyof TriggerCommands> = {
+  return {
     "daglens.showAutomation": (trigger) => pages.open({ kind: "automation", trigger }),
     "daglens.testTick": (trigger) =>
       pages.open({ kind: "automation", trigger, testAt: Date.now() }),
@@ -47,7 +47,6 @@ export function registerTriggerCommands(services: Services, pages: Pages): vscod
       report(location, settled);
     },
   };
-  return registerAll(handlers);
 }
 
 function report({ root }: CodeLocation, outcome: Outcome<unknown>): void {

@@ -1,17 +1,10 @@
 /** What the status bar says about schedules and sensors. */
 import { describeMissed } from "../../common/model/trigger-words.ts";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
-
-export interface Summary {
-  icon: string;
-  text: string;
-  tooltip: string;
-  command: "daglens.resumeTriggers" | "daglens.showAutomation";
-  needsAttention: boolean;
-}
+import type { Status } from "../workbench/status-item.ts";
 
 /** Undefined when everything is off. */
-export function summarize(statuses: TriggerStatus[]): Summary | undefined {
+export function summarize(statuses: TriggerStatus[]): Status | undefined {
   const paused = statuses.filter(({ state }) => state === "paused");
   if (paused.length > 0) {
     return {
@@ -19,7 +12,7 @@ export function summarize(statuses: TriggerStatus[]): Summary | undefined {
       text: `Resume ${paused.length} paused`,
       tooltip: `Left on, and not ticking: ${namesOf(paused)}. Resuming runs the project's code.`,
       command: "daglens.resumeTriggers",
-      needsAttention: true,
+      background: "warning",
     };
   }
 
@@ -36,7 +29,7 @@ export function summarize(statuses: TriggerStatus[]): Summary | undefined {
     text: [`${on.length} on while open`, ...troubles].filter(Boolean).join(", "),
     tooltip: `On: ${namesOf(on)}. Schedules and sensors tick only while a window or \`daglens serve\` has the project open.`,
     command: "daglens.showAutomation",
-    needsAttention: troubles.some(Boolean),
+    background: troubles.some(Boolean) ? "warning" : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 /** Each state has an icon of its own and words, so that colour is never the only sign. */
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { counted } from "../../common/model/counted.ts";
 import type { RunSummary } from "../../common/model/run.ts";
 
 export interface Look {
@@ -44,9 +45,7 @@ export function assetLook(status: AssetStatus | undefined): Look & { words: stri
     default:
   }
   const failed = checks.filter(({ passed }) => !passed).length;
-  if (failed > 0) {
-    return { ...looks.warning, words: `${failed} ${failed === 1 ? "check" : "checks"} failed` };
-  }
+  if (failed > 0) return { ...looks.warning, words: `${counted(failed, "check")} failed` };
   if (!latest) return { ...looks.never, words: attempt?.state ?? "never run" };
   if (!outdated) return { ...looks.succeeded, words: "materialized" };
   const words = outdated.reason === "code-edited" ? "code edited" : `${outdated.upstream} is newer`;

@@ -2,15 +2,14 @@
  * Attaches to each step that waits for a debugger. The step has started debugpy's adapter itself,
  * so a debug type of our own only has to point at its port, and no other extension is needed.
  */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import * as vscode from "vscode";
+import { isOver, type RunId } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
-import type { Debugging } from "../../common/protocol/runner.ts";
+import type { RunAddress } from "../../common/protocol/commands.ts";
 import type { Services } from "../services.ts";
+import { folderOf } from "../workbench/files.ts";
 import { notify, showLog } from "../workbench/messages.ts";
 import { setting } from "../workbench/settings.ts";
-import type { RunAddress } from "./launcher.ts";
 
 const debugType = "daglens";
 
@@ -24,26 +23,22 @@ interface AdapterRequest {
   arguments?: { terminateDebuggee?: boolean };
 }
 
-/** Prefers the debugpy that the Python Debugger extension brings, so that none need be installed. */
-export function debugging(): Debugging {
-  const extension = vscode.extensions.getExtension("ms-python.debugpy");
-  const libraries = extension && join(extension.extensionPath, "bundled", "libs");
-  return libraries && existsSync(join(libraries, "debugpy")) ? { debugpy: libraries } : {};
-}
-
 export function registerDebugger(services: Services): vscode.Disposable {
   const { projects, launcher } = services;
-  const attached = new Set<string>();
+  /** For each run in progress, the attempts of its steps that have had a session. */
+  const attached = new Map<RunId, Set<string>>();
 
   return vscode.Disposable.from(
     projects.onRunChanged(({ root, summary, steps }) => {
       for (const step of steps) {
         if (step.wait?.on !== "debugger") continue;
-        const attempt = JSON.stringify([summary.id, step.key, step.retries]);
-        if (attached.has(attempt)) continue;
-        attached.add(attempt);
+        const attempts = attached.get(summary.id) ?? new Set();
+        const attempt = JSON.stringify([step.key, step.retries]);
+        if (attempts.has(attempt)) continue;
+        attached.set(summary.id, attempts.add(attempt));
         void attach(services, { root, run: summary.id }, step, step.wait.port);
       }
+      if (isOver(summary.state)) attached.delete(summary.id);
     }),
 
     vscode.debug.registerDebugAdapterDescriptorFactory(debugType, {
@@ -84,9 +79,8 @@ async function attach(
     // A child process would wait for a session that only the Python Debugger knows how to start.
     subProcess: false,
   };
-  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(address.root));
   const options = { suppressSaveBeforeStart: true };
-  if (await vscode.debug.startDebugging(folder, configuration, options)) return;
+  if (await vscode.debug.startDebugging(folderOf(address.root), configuration, options)) return;
 
   notify("error", `The debugger could not attach to ${step.key}, so the run is canceled.`, showLog);
   await launcher.cancel(address);

@@ -1,7 +1,9 @@
 /** Turns a click into a run: fills in what was last used, and deals with a refusal. */
 import * as vscode from "vscode";
+import type { BackfillId } from "../../common/model/backfill.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import type { PartitionChoice, RunId, RunSpec } from "../../common/model/run.ts";
+import { isOver, type PartitionChoice, type RunId, type RunSpec } from "../../common/model/run.ts";
+import type { RunAddress } from "../../common/protocol/commands.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { Analysis } from "../analysis/analysis.ts";
@@ -9,14 +11,9 @@ import type { Projects } from "../projects/projects.ts";
 import { invoke } from "../workbench/invoke.ts";
 import { showProblem, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
-import { debugging } from "./debugger.ts";
+import { debugging } from "./debugpy.ts";
 import type { Launch, LaunchMemory } from "./memory.ts";
 import { lastAttemptedPartition, selectedAssets } from "./selection.ts";
-
-export interface RunAddress {
-  root: string;
-  run: RunId;
-}
 
 export class Launcher extends Owner {
   private readonly startingChanged = this.own(new vscode.EventEmitter<void>());
@@ -94,6 +91,18 @@ export class Launcher extends Owner {
 
   async cancel({ root, run }: RunAddress): Promise<void> {
     await this.projects.at(root).read((runner) => runner.cancel(run));
+  }
+
+  async cancelAll(): Promise<void> {
+    const active = this.projects.runs.filter(({ run }) => !isOver(run.state));
+    const canceling = active.map(({ root, run: { id, backfill } }) =>
+      this.projects.at(root).read(async (runner) => {
+        // Otherwise the backfill would start its next run.
+        if (backfill !== undefined) await runner.cancelBackfill(backfill as BackfillId);
+        await runner.cancel(id);
+      }),
+    );
+    await Promise.all(canceling);
   }
 
   async load(location: CodeLocation): Promise<void> {

@@ -2,7 +2,7 @@
 import type * as vscode from "vscode";
 import { locationId } from "../../common/model/code-location.ts";
 import type { RunSpec } from "../../common/model/run.ts";
-import { selectionName } from "./selection.ts";
+import { selectionName, type Target } from "./selection.ts";
 
 export interface Launch {
   spec: RunSpec;
@@ -11,7 +11,6 @@ export interface Launch {
   forgetConfig?: boolean;
 }
 
-type Target = Pick<RunSpec, "location" | "selection">;
 type Choices = Pick<RunSpec, "partition" | "config">;
 
 export class LaunchMemory {

@@ -5,9 +5,9 @@ import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { assetLook } from "../feedback/looks.ts";
-import { withoutIcons } from "../feedback/text.ts";
 import type { Services } from "../services.ts";
 import { notify, showProblem, wayOut } from "../workbench/messages.ts";
+import { withoutIcons } from "../workbench/plain-text.ts";
 import { selectedAssets, selectionName } from "./selection.ts";
 
 const loadDefinitions = wayOut("Load Definitions", "daglens.load");

@@ -2,12 +2,9 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { existsSync } from "node:fs";
 import { join, parse } from "node:path";
-import type { RunSpec } from "../../common/model/run.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
-import { selectionSlug } from "./selection.ts";
-
-type Target = Pick<RunSpec, "location" | "selection">;
+import { selectionSlug, type Target } from "./selection.ts";
 
 const validName = /^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,79}$/u;
 

@@ -3,7 +3,10 @@ import { createHash } from "node:crypto";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { Graph } from "../../common/model/graph.ts";
-import type { Selection } from "../../common/model/run.ts";
+import type { RunSpec, Selection } from "../../common/model/run.ts";
+
+/** What presets and remembered choices belong to. */
+export type Target = Pick<RunSpec, "location" | "selection">;
 
 const maxSlugLength = 80;
 

@@ -10,47 +10,40 @@ import {
 import type { Project } from "../projects/project.ts";
 import type { Services } from "../services.ts";
 import { clickTo } from "../workbench/invoke.ts";
-import { Owner } from "../workbench/owner.ts";
+import { StatusItem, type Status } from "../workbench/status-item.ts";
 
 const recentBackfills = 5;
 
-export class BackfillStatus extends Owner {
-  private readonly item = this.own(
-    vscode.window.createStatusBarItem("backfill", vscode.StatusBarAlignment.Left),
+export function registerBackfillStatus({ projects }: Services): vscode.Disposable {
+  const item = new StatusItem("backfill", "Daglens Backfill");
+  const byRoot = new Map<string, BackfillSummary | undefined>();
+  return vscode.Disposable.from(
+    item,
+    projects.onStatusesChanged(async (project) => {
+      byRoot.set(project.root, await unfinishedBackfill(project));
+      const backfill = [...byRoot.values()].find((each) => each);
+      item.draw(backfill && statusOf(backfill));
+    }),
   );
-  private readonly byRoot = new Map<string, BackfillSummary | undefined>();
+}
 
-  constructor({ projects }: Services) {
-    super();
-    this.item.name = "Daglens Backfill";
-    this.own(projects.onStatusesChanged((project) => void this.refresh(project)));
-  }
+async function unfinishedBackfill(project: Project): Promise<BackfillSummary | undefined> {
+  const recent =
+    (await project.read((runner) => runner.backfills({ limit: recentBackfills }))) ?? [];
+  const [latest] = recent;
+  return recent.find(isActive) ?? (latest?.state === "interrupted" ? latest : undefined);
+}
 
-  private async refresh(project: Project): Promise<void> {
-    const recent =
-      (await project.read((runner) => runner.backfills({ limit: recentBackfills }))) ?? [];
-    const [latest] = recent;
-    this.byRoot.set(
-      project.root,
-      recent.find(isActive) ?? (latest?.state === "interrupted" ? latest : undefined),
-    );
-    this.draw([...this.byRoot.values()].find((backfill) => backfill));
-  }
-
-  private draw(backfill: BackfillSummary | undefined): void {
-    if (!backfill) return this.item.hide();
-    const { id, title, spec, runs, millisecondsLeft } = backfill;
-    const count = `${runs.succeeded ?? 0}/${totalRuns(backfill)}`;
-    const left = millisecondsLeft === undefined ? "" : `, ${describeTimeLeft(millisecondsLeft)}`;
-    this.item.text = isActive(backfill)
-      ? `$(sync~spin) Backfill ${count}${left}`
-      : `$(debug-pause) Backfill interrupted at ${count}`;
-    this.item.tooltip = `${title}: ${describeProgress(backfill)}`;
-    this.item.command = clickTo("daglens.showPartitions", {
-      location: spec.location,
-      selection: spec.selection,
-      backfill: id,
-    });
-    this.item.show();
-  }
+function statusOf(backfill: BackfillSummary): Status {
+  const { id, title, spec, runs, millisecondsLeft } = backfill;
+  const { location, selection } = spec;
+  const count = `${runs.succeeded ?? 0}/${totalRuns(backfill)}`;
+  const left = millisecondsLeft === undefined ? "" : `, ${describeTimeLeft(millisecondsLeft)}`;
+  return {
+    ...(isActive(backfill)
+      ? { icon: "sync~spin", text: `Backfill ${count}${left}` }
+      : { icon: "debug-pause", text: `Backfill interrupted at ${count}` }),
+    tooltip: `${title}: ${describeProgress(backfill)}`,
+    command: clickTo("daglens.showPartitions", { location, selection, backfill: id }),
+  };
 }

@@ -2,14 +2,15 @@
 import * as vscode from "vscode";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Selection } from "../../common/model/run.ts";
-import type { MatrixRequest, PartitionsPage } from "../../common/protocol/partitions.ts";
+import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { pickLocation } from "../launch/pickers.ts";
 import type { Services } from "../services.ts";
+import type { Pages } from "../webviews/pages.ts";
 import type { CommandHandlers } from "../workbench/invoke.ts";
 
 export function partitionCommands(
   services: Services,
-  open: (page: PartitionsPage) => void,
+  pages: Pages,
 ): Pick<CommandHandlers, "daglens.showPartitions" | "daglens.backfill"> {
   const show = async (request: MatrixRequest | undefined, dialog: boolean): Promise<void> => {
     const location = request?.location ?? (await pickLocation(services));
@@ -21,7 +22,7 @@ export function partitionCommands(
         : pipelines[0];
     if (pipelines.length > 0 && !picked) return;
     const selection = request?.selection ?? picked?.selection;
-    open({ kind: "partitions", location, selection, backfill: request?.backfill, dialog });
+    pages.open({ kind: "partitions", location, selection, backfill: request?.backfill, dialog });
   };
   return {
     "daglens.showPartitions": (request?: MatrixRequest) => show(request, false),

@@ -5,10 +5,11 @@
 import * as vscode from "vscode";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSummary } from "../../common/model/run.ts";
+import { isInside } from "../../common/project/paths.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { RunnerCalls, Runtime, Site } from "../../common/protocol/runner.ts";
 import type { Analysis } from "../analysis/analysis.ts";
-import { isInside, saveProject } from "../workbench/files.ts";
+import { saveProject } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 import { setting } from "../workbench/settings.ts";
 import { Project, type ProjectContext, type RunChange } from "./project.ts";

@@ -8,6 +8,7 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { findInterpreter } from "../../runner/client/interpreter.ts";
+import { folderOf } from "../workbench/files.ts";
 import { notify } from "../workbench/messages.ts";
 import { configuration, setting } from "../workbench/settings.ts";
 import { expandInterpreter, runEnvironment } from "./environment.ts";
@@ -75,7 +76,10 @@ function fromProjectFiles({ python }: Place): string | undefined {
 function fromSetting(root: string): string | undefined {
   const written = setting(root, "python").trim();
   if (written === "") return undefined;
-  return expandInterpreter(written, { folder: folderOf(root) ?? root, home: homedir() });
+  return expandInterpreter(written, {
+    folder: folderOf(root)?.uri.fsPath ?? root,
+    home: homedir(),
+  });
 }
 
 async function fromPythonExtension(root: string): Promise<string | undefined> {
@@ -89,8 +93,4 @@ async function fromPythonExtension(root: string): Promise<string | undefined> {
 
 function hasPythonExtension(): boolean {
   return vscode.extensions.getExtension(PVSC_EXTENSION_ID) !== undefined;
-}
-
-function folderOf(root: string): string | undefined {
-  return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.uri.fsPath;
 }

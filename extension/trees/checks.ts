@@ -6,9 +6,9 @@ import type { Check } from "../../common/model/graph.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import { isOver, type RunDetails } from "../../common/model/run.ts";
 import type { Span } from "../../common/model/span.ts";
+import type { RunAddress } from "../../common/protocol/commands.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
-import type { RunAddress } from "../launch/launcher.ts";
 import type { Services } from "../services.ts";
 import { Owner } from "../workbench/owner.ts";
 

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
+import type { RunAddress } from "../../common/protocol/commands.ts";
 import { runLook } from "../feedback/looks.ts";
-import { describeProgress } from "../feedback/text.ts";
-import type { RunAddress } from "../launch/launcher.ts";
+import { describeProgress } from "../feedback/progress.ts";
 import type { Services } from "../services.ts";
 import { clickTo, registerAll } from "../workbench/invoke.ts";
 import { Tree, type Item } from "./tree.ts";

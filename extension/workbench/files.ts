@@ -1,10 +1,10 @@
-import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import type { Position } from "../../common/model/span.ts";
+import { isInside } from "../../common/project/paths.ts";
 
-export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+/** The workspace folder that holds `path`, if any does. */
+export function folderOf(path: string): vscode.WorkspaceFolder | undefined {
+  return vscode.workspace.getWorkspaceFolder(vscode.Uri.file(path));
 }
 
 /** The file as it is on disk, or undefined if it cannot be read. */
@@ -32,7 +32,7 @@ export async function openFile(file: string, position?: Position): Promise<void>
 /** Saves the edits that a run in `root` could import. Returns a file that would not save. */
 export async function saveProject(root: string): Promise<string | undefined> {
   // A project may import from its siblings, so this covers the whole workspace folder.
-  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.uri.fsPath ?? root;
+  const folder = folderOf(root)?.uri.fsPath ?? root;
   for (const document of vscode.workspace.textDocuments) {
     const { isDirty, uri } = document;
     if (!isDirty || uri.scheme !== "file" || !isInside(folder, uri.fsPath)) continue;

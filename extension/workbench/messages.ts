@@ -2,8 +2,8 @@
 import * as vscode from "vscode";
 import { userFrame } from "../../common/model/python-error.ts";
 import { describeProblem, type Problem } from "../../common/protocol/problem.ts";
-import { withoutLinks } from "../feedback/text.ts";
 import { openFile } from "./files.ts";
+import { withoutLinks } from "./plain-text.ts";
 
 export interface WayOut {
   title: string;

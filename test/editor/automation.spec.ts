@@ -31,7 +31,7 @@ test("a sensor is tested, turned on, and resumed when the folder is opened again
 }) => {
   const editor = await open({ "definitions.py": definitions, "first.csv": "" });
   const { page, tabPage } = editor;
-  const statusBar = page.locator('[id$="daglens.automation"]');
+  const statusBar = page.locator('[id="daglens.daglens.automation"]');
   await editor.openFile("definitions.py");
   const next = /next \d+-02-29 02:30 Europe\/Berlin/;
   await expect(editor.lenses.filter({ hasText: next })).toBeVisible();

@@ -3,50 +3,27 @@ import * as vscode from "vscode";
 import { isOver } from "../../common/model/run.ts";
 import type { Services } from "../services.ts";
 import { clickTo } from "../workbench/invoke.ts";
-import { Owner } from "../workbench/owner.ts";
+import { StatusItem, type Status } from "../workbench/status-item.ts";
 import { runLook } from "./looks.ts";
-import { describeProgress, withoutIcons } from "./text.ts";
-
-interface Content {
-  icon: string;
-  text: string;
-  tooltip: string;
-  command: string | vscode.Command;
-  background?: "error" | "warning";
-}
+import { describeProgress } from "./progress.ts";
 
 const maxTitleLength = 40;
 
-export class StatusBar extends Owner {
-  private readonly item = this.own(
-    vscode.window.createStatusBarItem("run", vscode.StatusBarAlignment.Left),
+export function registerRunStatus(services: Services): vscode.Disposable {
+  const { analysis, projects, launcher } = services;
+  const item = new StatusItem("run", "Daglens");
+  const draw = (): void => item.draw(statusOf(services));
+  return vscode.Disposable.from(
+    item,
+    analysis.onChanged(draw),
+    projects.onHistoryRead(draw),
+    projects.onRunChanged(draw),
+    launcher.onStartingChanged(draw),
   );
-
-  constructor(services: Services) {
-    super();
-    this.item.name = "Daglens";
-    const { analysis, projects, launcher } = services;
-    const draw = (): void => this.draw(services);
-    this.own(analysis.onChanged(draw));
-    this.own(projects.onHistoryRead(draw));
-    this.own(projects.onRunChanged(draw));
-    this.own(launcher.onStartingChanged(draw));
-  }
-
-  private draw(services: Services): void {
-    if (!services.analysis.locations?.length) return this.item.hide();
-    const { icon, text, tooltip, command, background } = content(services);
-    this.item.text = `$(${icon}) ${withoutIcons(text)}`;
-    this.item.accessibilityInformation = { label: `Daglens: ${text}`, role: "button" };
-    this.item.tooltip = tooltip;
-    this.item.command = command;
-    this.item.backgroundColor =
-      background && new vscode.ThemeColor(`statusBarItem.${background}Background`);
-    this.item.show();
-  }
 }
 
-function content({ projects, launcher }: Services): Content {
+function statusOf({ analysis, projects, launcher }: Services): Status | undefined {
+  if (!analysis.locations?.length) return undefined;
   if (!vscode.workspace.isTrusted) {
     const tooltip = "Trust this folder to run its code.";
     return { icon: "shield", text: "Running is off", tooltip, command: "workbench.trust.manage" };
