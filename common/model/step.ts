@@ -39,6 +39,13 @@ export function isFinished(state: StepState): boolean {
   return state !== "waiting" && state !== "queued" && state !== "running";
 }
 
+/** A step key runs the parts of a name together, so a step for one asset or check takes its name. */
+export function stepName({ key, assets, checks }: Pick<Step, "key" | "assets" | "checks">): string {
+  const isOpOfGraph = /[.[]/.test(key);
+  const [only, ...others] = assets.length > 0 ? assets : checks.map(({ name }) => name);
+  return only === undefined || others.length > 0 || isOpOfGraph ? key : only;
+}
+
 /** Returns the same object if the event changes nothing. */
 export function applyEvent(step: Step | undefined, event: RunEvent, at: number): Step | undefined {
   if (event.type === "planned") {

@@ -13,10 +13,9 @@ import type {
   Selection,
 } from "../model/run.ts";
 import type { Position } from "../model/span.ts";
-import type { Step } from "../model/step.ts";
 import type { Trigger } from "../model/trigger.ts";
 import type { TriggerPageCalls, TriggerPageEvents } from "./automation.ts";
-import type { Commands } from "./commands.ts";
+import type { Commands, RunAddress } from "./commands.ts";
 import type { AnalysedLocation } from "./language-server.ts";
 import type { PartitionHostCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
@@ -62,11 +61,6 @@ interface Selected {
   selection: Selection;
 }
 
-interface RunAddress {
-  root: string;
-  run: RunId;
-}
-
 export interface HostCalls extends PartitionHostCalls, TriggerPageCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
@@ -109,5 +103,5 @@ export interface HostEvents extends TriggerPageEvents {
   onWorkspace(workspace: Workspace): void;
   onFocus(focus: Focus): void;
   onAssetStatuses(change: { root: string; assets: AssetStatus[] }): void;
-  onRunChanged(change: { root: string; summary: RunSummary; steps: Step[] }): void;
+  onRunChanged(change: { root: string; summary: RunSummary }): void;
 }

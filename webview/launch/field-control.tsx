@@ -6,6 +6,7 @@ import type { Json } from "../../common/model/json.ts";
 import { scaffoldConfig } from "../../common/model/config/scaffold.ts";
 import { Dropdown, IconButton, TextArea, TextField } from "../toolkit.tsx";
 import { isMapping, valueAt } from "./config-edit.ts";
+import { acceptedType } from "./form-plan.ts";
 
 export interface ControlProps {
   label: string;
@@ -17,7 +18,7 @@ export interface ControlProps {
 }
 
 export function FieldControl(props: ControlProps): ReactNode {
-  const { type } = props.field;
+  const type = acceptedType(props.field);
   const inner = type.kind === "nullable" ? type.of : type;
   const orNull = type.kind === "nullable" ? [null] : [];
   if (type.kind === "selector") return <SelectorControl {...props} type={type} />;

@@ -6,7 +6,7 @@ import { Icon } from "../parts/icon.tsx";
 import { Section } from "../parts/section.tsx";
 import { valueAt } from "./config-edit.ts";
 import { FieldControl } from "./field-control.tsx";
-import type { FormField, FormSection } from "./form-plan.ts";
+import { acceptedType, type FormField, type FormSection } from "./form-plan.ts";
 
 interface FormProps {
   sections: FormSection[];
@@ -62,7 +62,7 @@ function Field(
   const hint =
     field.type.kind === "enum" || field.type.kind === "selector"
       ? []
-      : [describeType(field.type), ...limits];
+      : [describeType(acceptedType(field)), ...limits];
   return (
     <div className="field" role="group" aria-label={label}>
       <div>

@@ -8,9 +8,9 @@ import {
   type BackfillState,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
+import { formatDuration } from "../../common/model/duration.ts";
 import { host } from "../host/connection.ts";
 import { messageOf, valueOf } from "../host/use-answer.ts";
-import { formatDuration } from "../parts/format.ts";
 import { Icon, type Look } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Button } from "../toolkit.tsx";

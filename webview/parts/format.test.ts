@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAge, formatDuration, formatNumber } from "./format.ts";
+import { formatAge, formatNumber } from "./format.ts";
 
 test("numbers keep every digit that they have, and gain none", () => {
   expect([1234567, 0.1, -0.000012, 1e-9, 2 ** 53 - 1].map(formatNumber)).toEqual([
@@ -11,14 +11,7 @@ test("numbers keep every digit that they have, and gain none", () => {
   ]);
 });
 
-test("durations and ages change their unit at the edges", () => {
-  expect([999, 999.6, 59_400, 59_990, 3_600_000].map(formatDuration)).toEqual([
-    "999 ms",
-    "1.0 s",
-    "59.4 s",
-    "1 min 0 s",
-    "1 h 0 min",
-  ]);
+test("ages change their unit at the edges", () => {
   expect([-5, 60_000, 3_600_000, 86_400_000].map((age) => formatAge(0, age))).toEqual([
     "just now",
     "1 min ago",

@@ -9,14 +9,6 @@ export function formatNumber(value: number): string {
   return size !== 0 && (size < 1e-6 || size >= 1e21) ? String(value) : numbers.format(value);
 }
 
-export function formatDuration(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  if (milliseconds < 999.5) return `${Math.max(0, Math.round(milliseconds))} ms`;
-  if (seconds < 60) return `${(milliseconds / 1000).toFixed(1)} s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} min`;
-}
-
 export function formatAge(at: number, now: number): string {
   const minutes = Math.floor((now - at) / 60_000);
   if (minutes < 1) return "just now";

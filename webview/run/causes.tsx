@@ -8,12 +8,17 @@ import { metadataInWords } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
+import type { StepNames } from "./step-rows.ts";
 import type { FailedCheck } from "./use-run.ts";
 
 // The rest are in the timeline and the log.
 const maxCauses = 5;
 
-export function Causes(props: { details: RunDetails; failedChecks: FailedCheck[] }): ReactNode {
+export function Causes(props: {
+  details: RunDetails;
+  failedChecks: FailedCheck[];
+  nameOf: StepNames;
+}): ReactNode {
   const { steps, error, notices, spec } = props.details;
   const failures = steps.flatMap(({ key, state, error }) =>
     // A blocking check fails its step with an exception that only repeats the check's result.
@@ -37,7 +42,7 @@ export function Causes(props: { details: RunDetails; failedChecks: FailedCheck[]
           first && (
             <Banner key={cause} tone="bad">
               <span className="cause-step muted">
-                in {first.key}
+                in {props.nameOf(first.key)}
                 {others.length > 0 && ` and ${counted(others.length, "more step")}`}
               </span>
               <Traceback error={first.error} />

@@ -1,9 +1,10 @@
 /** Turns a run's events into one stream of lines: prints, logs, results and the engine's remarks. */
+import { formatDuration } from "../../common/model/duration.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import { LogLevel, type StepKey, type StoredEvent } from "../../common/model/run-event.ts";
 import { describeWait } from "../assets/asset-look.ts";
-import { formatDuration, metadataInWords } from "../parts/format.ts";
+import { metadataInWords } from "../parts/format.ts";
 
 export interface LogLine {
   at: number;

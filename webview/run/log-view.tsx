@@ -16,6 +16,7 @@ import { formatClock, formatNumber } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
 import { Button, Checkbox, Dropdown, IconButton, TextField } from "../toolkit.tsx";
 import { filterLines, type LogLine } from "./log-lines.ts";
+import type { StepNames } from "./step-rows.ts";
 
 const lineHeight = 19;
 
@@ -31,11 +32,12 @@ const levels: { value: LogLevel; text: string }[] = [
 
 export function LogView(props: {
   lines: LogLine[];
+  nameOf: StepNames;
   running: boolean;
   scope: { name: string; steps: ReadonlySet<StepKey> } | undefined;
   onClearScope: () => void;
 }): ReactNode {
-  const { lines, running, scope } = props;
+  const { lines, nameOf, running, scope } = props;
   const [typed, setTyped] = useState("");
   const search = useDeferredValue(typed);
   const [level, setLevel] = useState<LogLevel>(usualLevel);
@@ -71,7 +73,7 @@ export function LogView(props: {
         <IconButton icon="copy" label="Copy these lines" onPress={copy} />
       </div>
       {shown.length > 0 ? (
-        <Lines lines={shown} search={search} running={running} />
+        <Lines lines={shown} {...{ nameOf, search, running }} />
       ) : (
         <p className="log-empty muted">
           {filtered ? "No line matches these filters." : "What steps print or log appears here."}
@@ -81,8 +83,13 @@ export function LogView(props: {
   );
 }
 
-function Lines(props: { lines: LogLine[]; search: string; running: boolean }): ReactNode {
-  const { lines, search } = props;
+function Lines(props: {
+  lines: LogLine[];
+  nameOf: StepNames;
+  search: string;
+  running: boolean;
+}): ReactNode {
+  const { lines, nameOf, search } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
     count: lines.length,
@@ -102,8 +109,8 @@ function Lines(props: { lines: LogLine[]; search: string; running: boolean }): R
     lastTop.current = scrollTop;
   };
   const stepLetters = useMemo(
-    () => lines.reduce((most, { step = "" }) => Math.max(most, step.length), 0),
-    [lines],
+    () => lines.reduce((most, { step }) => Math.max(most, step ? nameOf(step).length : 0), 0),
+    [lines, nameOf],
   );
   return (
     <div
@@ -118,7 +125,8 @@ function Lines(props: { lines: LogLine[]; search: string; running: boolean }): R
       <div style={{ height: rows.getTotalSize(), lineHeight: `${lineHeight}px` }}>
         {rows.getVirtualItems().map(({ index, start }) => {
           const line = lines[index];
-          return line && <Line key={index} top={start} {...{ line, search, stepLetters }} />;
+          const step = line?.step && nameOf(line.step);
+          return line && <Line key={index} top={start} {...{ line, step, search, stepLetters }} />;
         })}
       </div>
     </div>
@@ -127,11 +135,13 @@ function Lines(props: { lines: LogLine[]; search: string; running: boolean }): R
 
 const Line = memo(function Line(props: {
   line: LogLine;
+  step: string | undefined;
   top: number;
   search: string;
   stepLetters: number;
 }): ReactNode {
-  const { at, step, level, label, text, engine } = props.line;
+  const { step } = props;
+  const { at, level, label, text, engine } = props.line;
   return (
     <div className="log-line" data-level={level} data-engine={engine} style={{ top: props.top }}>
       <span className="log-time">{formatClock(at)}</span>

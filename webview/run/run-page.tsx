@@ -1,11 +1,12 @@
 /** One run: its outcome and cause, then its steps, then its log. */
 import { useMemo, useState, type ReactNode } from "react";
 import { writeConfigYaml } from "../../common/model/config/yaml.ts";
+import { formatDuration } from "../../common/model/duration.ts";
 import { isOver, type ForkPoint, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { invoke } from "../host/actions.ts";
 import { host } from "../host/connection.ts";
-import { formatDuration, formatMoment, tagsInWords } from "../parts/format.ts";
+import { formatMoment, tagsInWords } from "../parts/format.ts";
 import { StateIcon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { toggled } from "../parts/list-keys.ts";
@@ -15,7 +16,7 @@ import { useNow } from "../parts/use-now.ts";
 import { Badge, Button, IconButton, Tabs } from "../toolkit.tsx";
 import { Causes } from "./causes.tsx";
 import { LogView } from "./log-view.tsx";
-import { runLook, stepRows } from "./step-rows.ts";
+import { runLook, stepNames, stepRows } from "./step-rows.ts";
 import { Timeline } from "./timeline.tsx";
 import { useRun, type RunRecord } from "./use-run.ts";
 
@@ -71,9 +72,15 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
     () => stepRows(steps, unfolded, new Set(failedChecks.map(({ step }) => step))),
     [steps, unfolded, failedChecks],
   );
+  const nameOf = useMemo(() => stepNames(steps), [steps]);
   const scope = useMemo(() => {
     const row = rows.find(({ id }) => id === selected);
-    return row && { name: row.id, steps: new Set(row.steps.map(({ key }) => key)) };
+    return (
+      row && {
+        name: row.kind === "member" ? row.id : row.name,
+        steps: new Set(row.steps.map(({ key }) => key)),
+      }
+    );
   }, [rows, selected]);
   const look = runLook(summary);
   const again = (from: ReexecuteFrom, debug?: boolean): void =>
@@ -129,7 +136,7 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
           </div>
         )}
       </header>
-      <Causes details={details} failedChecks={failedChecks} />
+      <Causes {...{ details, failedChecks, nameOf }} />
       <Timeline
         {...{ rows, period, selected, unfolded }}
         onSelect={(id) => setSelected(id === selected ? undefined : id)}
@@ -142,6 +149,7 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
         {tab === "Log" ? (
           <LogView
             lines={props.lines}
+            nameOf={nameOf}
             running={!over}
             scope={scope}
             onClearScope={() => setSelected(undefined)}

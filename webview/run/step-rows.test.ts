@@ -34,6 +34,17 @@ test("steps take the name of their asset or check, and a failed check is not gre
   ]);
 });
 
+test("checks that share a name say whose they are, also where they block a step", () => {
+  const check = (asset: string, state: string) =>
+    step(`${asset}_full`, state, { checks: [{ asset, name: "full" }] });
+  const steps = [
+    check("a", "succeeded"),
+    check("b", "failed"),
+    step("c", "abandoned", { blockedBy: "b_full" }),
+  ];
+  expect(rows(steps)).toEqual(["a:full: succeeded", "b:full: failed", "c: needs b:full"]);
+});
+
 test("a remote step shows its queue's depth, or its task's progress", () => {
   const progress = { fraction: 0.4, message: "meshing", metadata: {} };
   const steps = [

@@ -3,7 +3,7 @@ import { counted } from "../../common/model/counted.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunSummary } from "../../common/model/run.ts";
-import type { Step, StepState } from "../../common/model/step.ts";
+import { stepName, type Step, type StepState } from "../../common/model/step.ts";
 import { describeWait } from "../assets/asset-look.ts";
 import type { Look } from "../parts/icon.tsx";
 import { dependenciesFirst } from "../parts/order.ts";
@@ -15,6 +15,8 @@ export interface StepRow {
   look: Look;
   steps: Step[];
 }
+
+export type StepNames = (key: StepKey) => string;
 
 const looks: Record<StepState, Look> = {
   // In the order in which a group takes on a member's state.
@@ -33,8 +35,9 @@ export function stepRows(
   unfolded: ReadonlySet<string>,
   withFailedCheck: ReadonlySet<StepKey>,
 ): StepRow[] {
+  const nameOf = stepNames(steps);
   const rowOf = (step: Step, kind: StepRow["kind"], name: string): StepRow => {
-    const look = stepLook(step, withFailedCheck.has(step.key));
+    const look = stepLook(step, nameOf, withFailedCheck.has(step.key));
     return { id: step.key, kind, name, look, steps: [step] };
   };
   // The plan's order will not do: mapped steps join it after the step that collects them.
@@ -49,7 +52,7 @@ export function stepRows(
   return ops.flatMap((op) => {
     const members = byOp.get(op) ?? [];
     const [first] = members;
-    if (first?.key === op) return rowOf(first, "step", stepName(first));
+    if (first?.key === op) return rowOf(first, "step", nameOf(first.key));
     const group: StepRow = {
       id: op,
       kind: "group",
@@ -62,14 +65,16 @@ export function stepRows(
   });
 }
 
-/** A step key runs the parts of a name together, so a step for one asset or check takes its name. */
-function stepName({
-  key,
-  assets: [asset, ...otherAssets],
-  checks: [check, ...otherChecks],
-}: Step): string {
-  if (asset !== undefined) return otherAssets.length === 0 && !key.includes(".") ? asset : key;
-  return check && otherChecks.length === 0 ? check.name : key;
+/** Checks of different assets often share a name, and are then told apart by their asset. */
+export function stepNames(steps: Step[]): StepNames {
+  const names = new Map<StepKey, string>();
+  for (const [name, namesakes] of Map.groupBy(steps, stepName)) {
+    for (const { key, assets, checks } of namesakes) {
+      const owner = namesakes.length > 1 && assets.length === 0 ? checks[0]?.asset : undefined;
+      names.set(key, owner === undefined ? name : `${owner}:${name}`);
+    }
+  }
+  return (key) => names.get(key) ?? key;
 }
 
 function opOf(key: StepKey): string {
@@ -80,7 +85,7 @@ function mappingKey({ key }: Step): string {
   return key.slice(key.indexOf("[") + 1, -1);
 }
 
-function stepLook(step: Step, checkFailed: boolean): Look {
+function stepLook(step: Step, nameOf: StepNames, checkFailed: boolean): Look {
   const { state, wait, progress, blockedBy, retries } = step;
   const look = looks[state];
   if (wait?.on === "queue" || wait?.on === "broker")
@@ -88,7 +93,7 @@ function stepLook(step: Step, checkFailed: boolean): Look {
   const advance = wait?.on === "task" && progress && describeProgress(progress);
   if (wait)
     return { ...look, words: advance ? `${advance}, ${describeWait(wait)}` : describeWait(wait) };
-  if (blockedBy !== undefined) return { ...look, words: `needs ${blockedBy}` };
+  if (blockedBy !== undefined) return { ...look, words: `needs ${nameOf(blockedBy)}` };
   if (checkFailed && state !== "running")
     return { tone: "warning", icon: "warning", words: "check failed" };
   return retries > 0 ? { ...look, words: `${look.words}, try ${retries + 1}` } : look;

@@ -1,10 +1,10 @@
 /** One named row for each step, with start-up drawn apart from work. A click filters the log. */
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useRef, type KeyboardEvent, type ReactNode } from "react";
+import { formatDuration } from "../../common/model/duration.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
-import { formatDuration } from "../parts/format.ts";
 import { StateIcon, type Tone } from "../parts/icon.tsx";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
 import { IconButton } from "../toolkit.tsx";
@@ -58,6 +58,7 @@ export function Timeline(props: TimelineProps): ReactNode {
 function Row(props: TimelineProps & { row: StepRow; top: number; letters: number }): ReactNode {
   const { row, period, onRunFrom } = props;
   const { id, kind, name, look, steps } = row;
+  const fullName = kind === "member" ? id : name;
   const step = kind === "group" ? undefined : steps[0];
   const unfolded = step ? undefined : props.unfolded.has(id);
   const done = `${steps.filter(({ state }) => state === "succeeded").length}/${steps.length}`;
@@ -75,7 +76,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
     <div
       className="step"
       role="treeitem"
-      aria-label={`${kind === "member" ? id : name}${step ? "" : ` ${done}`}: ${look.words}`}
+      aria-label={`${fullName}${step ? "" : ` ${done}`}: ${look.words}`}
       aria-level={kind === "member" ? 2 : 1}
       aria-expanded={unfolded}
       aria-selected={id === props.selected}
@@ -111,7 +112,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
         {step && onRunFrom && (
           <IconButton
             icon="debug-rerun"
-            label={`Run again from ${id}`}
+            label={`Run again from ${fullName}`}
             onPress={() => onRunFrom(step.key)}
           />
         )}
