@@ -1,12 +1,12 @@
 /** What all of a runner's work shares: the project's warm Pythons, its history, and its clients. */
-import { join } from "node:path";
 import type { CodeLocation } from "../common/model/code-location.ts";
 import type { Graph } from "../common/model/graph.ts";
 import type { Emit } from "../common/protocol/contract.ts";
 import type { RunnerEvents, Runtime, Site } from "../common/protocol/runner.ts";
+import { keepLineage } from "./lineage/inferred.ts";
 import { CatchUp } from "./partitions/catch-up.ts";
 import { readLayout } from "./partitions/keys.ts";
-import { keepLineage } from "./lineage/inferred.ts";
+import { foldersOf } from "./python/folders.ts";
 import { dismiss, openHost, type Host } from "./python/host.ts";
 import { launchVariables, Pythons } from "./python/pythons.ts";
 import type { WarmPython } from "./python/warm-python.ts";
@@ -35,7 +35,7 @@ export class Project {
     this.folder = folder;
     this.emit = emit;
     this.catchUp = new CatchUp(() => emit("onAssetsChanged", undefined));
-    this.pythons = new Pythons({ root, defaultInstance: join(folder, "dagster") });
+    this.pythons = new Pythons(foldersOf(root, folder));
     this.histories = new Histories(folder, () => emit("onHistoryReplaced", undefined));
   }
 

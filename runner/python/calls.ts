@@ -68,7 +68,7 @@ export type Ending = z.infer<typeof Ending>;
 
 export const calls = {
   // Any worker.
-  start: call<{ home: string; forks: boolean }>()(
+  start: call<{ home: string; settings: string[]; forks: boolean }>()(
     z.object({ dagster: z.string(), instance: z.string(), watched: texts }),
   ),
   adopt: call<{ env: Record<string, string> }>()(nothing),

@@ -1,6 +1,7 @@
 /** Keeps a warm Python for each interpreter and environment in recent use. */
 import type { Runtime } from "../../common/protocol/runner.ts";
-import { canFork, WarmPython, type Folders } from "./warm-python.ts";
+import type { Folders } from "./folders.ts";
+import { canFork, WarmPython } from "./warm-python.ts";
 
 // An editor, a terminal and a debugging session.
 const maxWarmPythons = 3;

@@ -3,17 +3,12 @@ import { statSync } from "node:fs";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { ProblemError } from "../problem-error.ts";
 import type { Answer } from "./calls.ts";
+import type { Folders } from "./folders.ts";
 import { Reaper } from "./reaper.ts";
 import { Revived } from "./revived.ts";
 import { ForkedWorkers, SpawnedWorkers, type WorkerSource } from "./sources.ts";
 import { spawnReaper, spawnWorker } from "./spawn.ts";
 import { within, type Worker } from "./worker.ts";
-
-export interface Folders {
-  root: string;
-  /** The Dagster instance to use when the environment names none. */
-  defaultInstance: string;
-}
 
 // Importing Dagster takes seconds, or a minute on a cold and busy machine. It never takes this long.
 const startTimeoutMs = 180_000;
@@ -110,6 +105,7 @@ async function startWorker(runtime: Runtime, folders: Folders): Promise<Started>
   try {
     const started = worker.call("start", {
       home: folders.defaultInstance,
+      settings: folders.settings,
       forks: canFork(runtime),
     });
     if (await within(startTimeoutMs, started)) return { ...(await started), worker };

@@ -11,11 +11,14 @@ from daglens_worker import duckdb_support, user_code
 from daglens_worker.errors import refuse
 
 _from_dotenv: dict[str, str] = {}
+_settings_folders: list[str] = []
 
 
-def prepare(forks: bool, reads_dotenv: bool) -> None:
-    _from_dotenv.update(read_dotenv() if reads_dotenv else {})
-    os.environ.update(_from_dotenv)
+def prepare(settings: list[str], forks: bool, reads_dotenv: bool) -> None:
+    _settings_folders.extend(settings)
+    for file in settings_files(".env") if reads_dotenv else []:
+        _from_dotenv.update(read_dotenv(file))
+        os.environ.update(_from_dotenv)
     if sys.platform != "win32":
         time.tzset()
     # Dagster spawns its steps, and they inherit that method. Forking a used library can hang.
@@ -32,7 +35,12 @@ def adopt(env: dict[str, str]) -> None:
 def files() -> list[str]:
     """A warm process is out of date once any of these changes."""
     packages = [folder for folder in sys.path if user_code.holds_packages(folder)]
-    return [sys.executable, os.path.abspath(".env"), *packages]
+    return [sys.executable, *settings_files(".env"), *packages]
+
+
+def settings_files(name: str) -> list[str]:
+    """Where a file of this name may be, the nearest place last."""
+    return [os.path.join(folder, name) for folder in _settings_folders]
 
 
 def instance_home(dagster_home: str | None, fallback: str) -> str:
@@ -45,10 +53,10 @@ def instance_home(dagster_home: str | None, fallback: str) -> str:
     return home
 
 
-def read_dotenv() -> dict[str, str]:
-    if not os.path.isfile(".env"):
+def read_dotenv(file: str) -> dict[str, str]:
+    if not os.path.isfile(file):
         return {}
     from dotenv import dotenv_values
 
-    values = dotenv_values(".env", encoding="utf-8-sig")
+    values = dotenv_values(file, encoding="utf-8-sig")
     return {name: value for name, value in values.items() if value is not None}

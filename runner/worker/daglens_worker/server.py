@@ -44,12 +44,12 @@ def answer(request: Json) -> Json:
         return {"error": describe_exception(error)}
 
 
-def start(home: str, forks: bool) -> Json:
+def start(home: str, settings: list[str], forks: bool) -> Json:
     """Imports Dagster and opens the instance. None of the user's code runs."""
     # Imports make little garbage, and looking for it takes a fifth of their time.
     gc.disable()
     backend = import_backend()
-    environment.prepare(forks, backend.READS_DOTENV)
+    environment.prepare(settings, forks, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     if forks:
         # Only the rehearsal's garbage is worth looking for.

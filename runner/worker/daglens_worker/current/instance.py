@@ -13,7 +13,7 @@ from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 
 from daglens_worker.channel import Json
-from daglens_worker.environment import instance_home
+from daglens_worker.environment import instance_home, settings_files
 from daglens_worker.shared import sqlite_storage
 
 _ref: Any = None
@@ -23,14 +23,14 @@ _opened: Any = None
 def open_instance(dagster_home: str | None, fallback: str) -> Json:
     global _ref
     home = instance_home(dagster_home, fallback)
-    config_folder = home if dagster_home else os.getcwd()
+    files = [os.path.join(home, "dagster.yaml")] if dagster_home else settings_files("dagster.yaml")
+    config_folder = os.path.dirname(next(filter(os.path.isfile, reversed(files)), files[-1]))
     sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
     _ref = InstanceRef.from_dir(home, config_dir=config_folder)
     # Other storage may hold sockets, so each process opens its own.
     databases: list[str] = []
     if ".sqlite_storage" in _ref.storage_data.module_name and not _ref.custom_instance_class_data:
         databases.append(os.path.realpath(os.path.dirname(instance().event_log_storage._base_dir)))
-    files = [os.path.join(config_folder, "dagster.yaml")]
     return {"home": os.path.realpath(home), "files": files, "databases": databases}
 
 
