@@ -1,7 +1,9 @@
 /** Which code locations a command is about: those that Dagster's flags name, or those discovered. */
+import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import type { CodeLocation, CodeTarget } from "../common/model/code-location.ts";
+import type { Discovery } from "../common/project/declared.ts";
 import { Refusal } from "./exit.ts";
 
 export interface LocationFlags {
@@ -28,16 +30,34 @@ export async function resolveLocations(
   flags: LocationFlags,
   folder = ".",
 ): Promise<CodeLocation[]> {
-  const root = resolve(folder);
+  const { locations, problems } = await findLocations(flags, folder);
+  if (locations.length > 0) return locations;
+  const [problem] = problems;
+  if (problem) throw new Refusal(`${problem.file} cannot be read: ${problem.message}`);
+  const searched = resolve(folder, flags.workingDirectory ?? ".");
+  throw new Refusal(
+    `No Dagster definitions were found in ${searched}. Name them with -f FILE or -m MODULE.`,
+  );
+}
+
+/** As `resolveLocations`, but finding none is an answer too. */
+export async function findLocations(flags: LocationFlags, folder = "."): Promise<Discovery> {
+  const root = existingFolder(folder);
   const workingDirectory = resolve(root, flags.workingDirectory ?? ".");
   const attribute = flags.attribute === undefined ? {} : { attribute: flags.attribute };
   const target = namedTarget(root, flags);
   if (target) {
     const name = target.kind === "file" ? basename(target.path) : target.name;
-    return [{ name, root, workingDirectory, target, ...attribute }];
+    return { locations: [{ name, root, workingDirectory, target, ...attribute }], problems: [] };
   }
-  const locations = await discover(workingDirectory);
-  return locations.map((location) => ({ ...location, ...attribute }));
+  const { locations, problems } = await discover(existingFolder(workingDirectory));
+  return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
+}
+
+/** Returns its absolute path. */
+export function existingFolder(path: string): string {
+  if (existsSync(path) && statSync(path).isDirectory()) return resolve(path);
+  throw new Refusal(`${path} is not a folder. Give the folder of a Dagster project.`);
 }
 
 /** The root of the project that the current directory is in, else the directory itself. */
@@ -61,19 +81,14 @@ function namedTarget(root: string, flags: LocationFlags): CodeTarget | undefined
   return targets[0];
 }
 
-async function discover(folder: string): Promise<CodeLocation[]> {
+async function discover(folder: string): Promise<Discovery> {
   const { declaredLocations } = await import("../common/project/declared.ts");
   const { discoverLocations, enclosingProject } = await import("../common/project/discover.ts");
   const { disk } = await import("../language-server/disk.ts");
-  if (!disk.list(folder)) throw new Refusal(`${folder} is not a folder.`);
   // As in Dagster, a project file in the folder itself has the last word.
-  for (const search of [declaredLocations, discoverLocations, enclosingProject]) {
-    const { locations, problems } = search(disk, folder);
-    if (locations.length > 0) return locations;
-    const [problem] = problems;
-    if (problem) throw new Refusal(`${problem.file} cannot be read: ${problem.message}`);
+  for (const search of [declaredLocations, discoverLocations]) {
+    const found = search(disk, folder);
+    if (found.locations.length > 0 || found.problems.length > 0) return found;
   }
-  throw new Refusal(
-    `No Dagster definitions were found in ${folder}. Name them with -f FILE or -m MODULE.`,
-  );
+  return enclosingProject(disk, folder);
 }

@@ -38,15 +38,18 @@ export async function withRunner<Result>(
   }
 }
 
-export function runtimeFor(
-  location: Pick<CodeLocation, "root" | "python">,
-  flags: PythonFlags,
-): Runtime {
+type Place = Pick<CodeLocation, "root" | "python">;
+
+export function runtimeFor(location: Place, flags: PythonFlags): Runtime {
+  return valueOf(findRuntime(location, flags));
+}
+
+export function findRuntime(location: Place, flags: PythonFlags): Outcome<Runtime> {
   // A bare name is looked up on PATH.
   const named = flags.python && /[\\/]/.test(flags.python) ? resolve(flags.python) : flags.python;
   const python = named ?? location.python ?? findInterpreter(location.root, process.env);
-  if (python === undefined) throw new Refusal(describeProblem({ kind: "python-missing" }));
-  return { python, env: process.env as Record<string, string> };
+  if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
+  return { ok: true, value: { python, env: process.env as Record<string, string> } };
 }
 
 export function valueOf<Value>(outcome: Outcome<Value>): Value {

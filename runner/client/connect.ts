@@ -35,11 +35,11 @@ export async function connectToRunner(project: {
   const folder = projectFolder(project.root, project.home);
   // A runner that is just leaving, or a rival that is just starting, costs another turn.
   for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(50)) {
-    const running = await greet(folder);
+    const running = await greetRunner(folder);
     if (running) return running;
     const problem = await startRunner(project.root, project.dist, folder);
     if (problem) return { ok: false, problem };
-    const started = await greet(folder);
+    const started = await greetRunner(folder);
     if (started) return started;
   }
   const cause = `it does not answer. Its process id is in ${addressFile(folder)}.`;
@@ -47,7 +47,7 @@ export async function connectToRunner(project: {
 }
 
 /** Undefined if no runner answers. */
-async function greet(folder: string): Promise<Outcome<RunnerClient> | undefined> {
+export async function greetRunner(folder: string): Promise<Outcome<RunnerClient> | undefined> {
   let socket: Socket | undefined;
   try {
     const address = JSON.parse(readFileSync(addressFile(folder), "utf8")) as Address;

@@ -8,7 +8,7 @@ const onWindows = process.platform === "win32";
 export function findInterpreter(root: string, env: NodeJS.ProcessEnv): string | undefined {
   const active = env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [];
   const inEnvironment = [...active, ...projectEnvironments(root)]
-    .map((folder) => join(folder, onWindows ? "Scripts/python.exe" : "bin/python"))
+    .map(interpreterIn)
     .find((python) => existsSync(python));
   if (inEnvironment !== undefined) return inEnvironment;
 
@@ -18,6 +18,10 @@ export function findInterpreter(root: string, env: NodeJS.ProcessEnv): string | 
     if (found !== null) return found;
   }
   return undefined;
+}
+
+export function interpreterIn(environment: string): string {
+  return join(environment, onWindows ? "Scripts/python.exe" : "bin/python");
 }
 
 /** In a monorepo, the packages share a `.venv` further up. */

@@ -1,0 +1,49 @@
+/** The work of `daglens doctor`. */
+import { resolve } from "node:path";
+import colors from "picocolors";
+import { describeVerdict, isHealthy, subjectLabels } from "../../common/protocol/checkup.ts";
+import type { Checkup, Finding } from "../../common/protocol/checkup.ts";
+import { disk } from "../../language-server/disk.ts";
+import { examine } from "../../runner/client/doctor/examine.ts";
+import { exitCodes } from "../exit.ts";
+import { findLocations, type LocationFlags } from "../location.ts";
+import { findRuntime, type PythonFlags } from "../runner.ts";
+
+export interface DoctorFlags extends LocationFlags, PythonFlags {
+  load?: boolean;
+  filesOnly?: boolean;
+  json?: boolean;
+}
+
+const marks: Record<Finding["state"], string> = {
+  ok: colors.green("✓"),
+  error: colors.red("✗"),
+  unchecked: colors.dim("-"),
+};
+const labelWidth = Math.max(...Object.values(subjectLabels).map(({ length }) => length));
+
+export async function showCheckup(folder: string, flags: DoctorFlags): Promise<void> {
+  const checkup = await examine({
+    dist: import.meta.dirname,
+    files: disk,
+    folders: [{ folder: resolve(folder), discovery: await findLocations(flags, folder) }],
+    runtimeOf: (location) => Promise.resolve(findRuntime(location, flags)),
+    depth: flags.load ? "code" : flags.filesOnly ? "files" : "python",
+  });
+  const healthy = isHealthy(checkup);
+  console.log(flags.json ? JSON.stringify({ healthy, ...checkup }, undefined, 2) : asText(checkup));
+  if (!healthy) process.exitCode = exitCodes.failure;
+}
+
+function asText(checkup: Checkup): string {
+  const sections = checkup.sections.map(({ title, findings }) =>
+    [colors.bold(title), ...findings.flatMap(linesOf)].join("\n"),
+  );
+  return [...sections, describeVerdict(checkup)].join("\n\n");
+}
+
+function linesOf({ subject, state, found, message }: Finding): string[] {
+  const headline = `  ${marks[state]} ${subjectLabels[subject].padEnd(labelWidth)}  ${found}`;
+  if (message === undefined) return [headline];
+  return [headline, " ".repeat(labelWidth + 6) + (state === "ok" ? colors.dim(message) : message)];
+}

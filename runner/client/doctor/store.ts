@@ -1,0 +1,45 @@
+/** Whether a project's history can be read and written, and whether a runner holds it. */
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { findingOf, type Finding } from "../../../common/protocol/checkup.ts";
+import { greetRunner } from "../connect.ts";
+import { projectFolder } from "../project-folder.ts";
+import { glibcProblem, runnerNode } from "../system.ts";
+import { inspectStore } from "./probes.ts";
+import { whyUnwritable } from "./writable.ts";
+
+export async function storeFindings(dist: string, root: string): Promise<Finding[]> {
+  const folder = projectFolder(root);
+  return [await storeFinding(dist, folder), await runnerFinding(folder)];
+}
+
+async function storeFinding(dist: string, folder: string): Promise<Finding> {
+  const finding = findingOf("store", folder);
+  const unwritable = whyUnwritable(folder) ?? whyUnwritable(folder, historiesIn(folder));
+  if (unwritable) {
+    const cause = `${unwritable} Or set DAGLENS_HOME to another folder.`;
+    return findingOf("store", folder, { kind: "store-failed", path: folder, cause });
+  }
+  const histories = historiesIn(folder);
+  if (histories.length === 0) return { ...finding, message: "The first run makes it." };
+  const node = runnerNode(dist);
+  if (!node.ok || glibcProblem()) return { ...finding, state: "unchecked" };
+  const problems = await inspectStore(dist, node.value, histories).catch(() => [
+    { kind: "store-failed", path: folder, cause: "SQLite does not load here." } as const,
+  ]);
+  return findingOf("store", folder, problems[0]);
+}
+
+/** There is one for each Dagster instance that the project has used. */
+function historiesIn(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith(".sqlite")).map((name) => join(folder, name));
+}
+
+async function runnerFinding(folder: string): Promise<Finding> {
+  const runner = await greetRunner(folder);
+  if (!runner) return findingOf("runner", "starts when it is needed");
+  if (!runner.ok) return findingOf("runner", "another version", runner.problem);
+  runner.value.dispose();
+  return findingOf("runner", `process ${runner.value.pid}`);
+}
