@@ -14,6 +14,7 @@ import { LaunchMemory } from "./launch/memory.ts";
 import { registerBackfillStatus } from "./partitions/backfill-status.ts";
 import { Projects } from "./projects/projects.ts";
 import type { Services } from "./services.ts";
+import { registerSetup } from "./setup/commands.ts";
 import { registerCatalogue } from "./trees/catalogue.ts";
 import { Checks } from "./trees/checks.ts";
 import { registerRunList } from "./trees/run-list.ts";
@@ -22,6 +23,7 @@ import { Pages } from "./webviews/pages.ts";
 let analysis: Analysis | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  context.subscriptions.push(registerSetup(context));
   context.subscriptions.push(await whenDagsterAppears(() => start(context)));
 }
 

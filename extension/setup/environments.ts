@@ -1,0 +1,108 @@
+/** Offers to make a project's `.venv`. Nothing is installed until the user has chosen what. */
+import { existsSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import * as vscode from "vscode";
+import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
+import { withoutLinks } from "../feedback/text.ts";
+import { runEnvironment } from "../projects/environment.ts";
+import { resolveRuntime, useInterpreter } from "../projects/runtime.ts";
+import { readText } from "../workbench/files.ts";
+import { notify, showProblem } from "../workbench/messages.ts";
+import { Owner } from "../workbench/owner.ts";
+import { setting } from "../workbench/settings.ts";
+import { pickFolder } from "./folder.ts";
+import { install, planInstallation, type Installation } from "./installation.ts";
+
+export class Environments extends Owner {
+  private output: vscode.OutputChannel | undefined;
+  /** The roots that have a question open, or an installation going on. */
+  private readonly busy = new Set<string>();
+
+  async offer(given?: string): Promise<void> {
+    const root = given ?? (await pickFolder());
+    if (root === undefined || this.busy.has(root)) return;
+    if (!vscode.workspace.isTrusted) {
+      const message = "Installing is off, because this folder is not trusted.";
+      return showProblem(root, { kind: "refused", message });
+    }
+    this.busy.add(root);
+    try {
+      const plan = await choose(root);
+      if (plan?.ok) await this.carryOut(plan.value);
+      else if (plan) showProblem(root, plan.problem);
+    } finally {
+      this.busy.delete(root);
+    }
+  }
+
+  private async carryOut(plan: Installation): Promise<void> {
+    const output = (this.output ??= this.own(vscode.window.createOutputChannel("Daglens Setup")));
+    const stop = new AbortController();
+    const location = vscode.ProgressLocation.Notification;
+    const installed = await vscode.window.withProgress(
+      { location, title: "Installing Dagster", cancellable: true },
+      (progress, cancellation) => {
+        cancellation.onCancellationRequested(() => stop.abort());
+        const report = (line: string): void => {
+          output.appendLine(line);
+          progress.report({ message: withoutLinks(shortened(plan.root, line).slice(0, 80)) });
+        };
+        return install(plan, { signal: stop.signal, report });
+      },
+    );
+    if (installed.ok) {
+      await adopt(plan);
+      await vscode.commands.executeCommand("setContext", "daglens.madeEnvironment", true);
+      notify("info", "Dagster is installed in .venv. Click Materialize above an asset.");
+    } else if (!stop.signal.aborted) {
+      const showOutput = { title: "Show Output", take: () => output.show() };
+      notify("error", describeProblem(installed.problem), showOutput);
+    }
+  }
+}
+
+async function choose(root: string): Promise<Outcome<Installation> | undefined> {
+  const runtime = await resolveRuntime({ root });
+  const env = runEnvironment(process.env, setting(root, "env"));
+  const place = { root, env, base: runtime.ok ? runtime.value.python : undefined };
+  const items = [];
+  for (const [label, packages] of await packageChoices(root)) {
+    const plan = planInstallation(place, packages);
+    if (!plan.ok) return plan;
+    const lines = plan.value.commands.map(([program = "", ...args]) =>
+      shortened(root, [basename(program), ...args].join(" ")),
+    );
+    items.push({ label, detail: lines.join(" && "), plan });
+  }
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: `Install into ${join(basename(root), ".venv")}, and run with it`,
+    placeHolder: "Choose what to download and install, or press Escape",
+    ignoreFocusOut: true,
+  });
+  return chosen?.plan;
+}
+
+/** A project's own list comes first, and then decides on the version of Dagster. */
+async function packageChoices(root: string): Promise<[string, string[]][]> {
+  const choices: [string, string[]][] = [];
+  if (/^\[project\]/m.test((await readText(vscode.Uri.file(join(root, "pyproject.toml")))) ?? "")) {
+    choices.push(["Dagster and this project", ["dagster", "-e", "."]]);
+  }
+  if (existsSync(join(root, "requirements.txt"))) {
+    choices.push(["Dagster and requirements.txt", ["dagster", "-r", "requirements.txt"]]);
+  }
+  // On an old Python, a bare name would quietly give a Dagster that cannot be used.
+  return [...choices, ["Dagster", ["dagster>=1.9"]]];
+}
+
+/** `.venv` is found by itself, unless another choice comes before it. */
+async function adopt({ root, python }: Installation): Promise<void> {
+  const runtime = await resolveRuntime({ root });
+  if (runtime.ok && runtime.value.python === python) return;
+  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.uri.fsPath;
+  await useInterpreter(root, folder === undefined ? python : relative(folder, python));
+}
+
+function shortened(root: string, text: string): string {
+  return text.replaceAll(root + sep, "");
+}
