@@ -1,15 +1,27 @@
 /** Builds one bundle for each process into dist/. Arguments name the bundles; none means all. */
-import { cpSync, rmSync } from "node:fs";
-import { bundles, copies } from "./bundles.ts";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { bundles, copies } from "./build/bundles.ts";
+import { thirdPartyNotices } from "./build/notices.ts";
 
 const wanted = process.argv.slice(2);
-if (wanted.length === 0) rmSync("dist", { recursive: true, force: true });
+const isWhole = wanted.length === 0;
+const unknown = wanted.find((name) => !(name in bundles));
+if (unknown) throw new Error(`${unknown} is not one of ${Object.keys(bundles).join(", ")}.`);
+if (isWhole) rmSync("dist", { recursive: true, force: true });
 
 for (const [from, to] of Object.entries(copies)) {
   cpSync(from, `dist/${to}`, { recursive: true, filter: (path) => !path.endsWith("__pycache__") });
 }
-await Promise.all(
+const built = await Promise.all(
   Object.entries(bundles)
-    .filter(([name]) => wanted.length === 0 || wanted.includes(name))
+    .filter(([name]) => isWhole || wanted.includes(name))
     .map(([, bundle]) => bundle()),
 );
+
+if (isWhole) {
+  const bundled = built.flat().flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+  writeFileSync(
+    "dist/third-party-notices.txt",
+    thirdPartyNotices([...bundled, ...Object.keys(copies)]),
+  );
+}

@@ -7,5 +7,6 @@ await createVSIX({
   packagePath: "daglens.vsix",
   dependencies: false,
   allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+  // The editor cannot follow the links of README.md, or show its picture.
+  readmePath: "extension/media/details-page.md",
 });

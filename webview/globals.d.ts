@@ -1,6 +1,6 @@
 declare module "*.css";
 
-/** Filled in by scripts/webview-bundle.ts. */
+/** Filled in by scripts/build/webview.ts. */
 declare const LAYOUT_WORKER_SOURCE: string;
 
 /** VS Code gives this to every webview. It may be called once. */

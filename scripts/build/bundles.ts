@@ -1,8 +1,14 @@
 /** What dist/ is made of. Every Node bundle lies directly in it, beside the files that it reads. */
-import { build, type BuildOptions } from "esbuild";
-import { buildWebview } from "./webview-bundle.ts";
+import { build, type BuildOptions, type BuildResult } from "esbuild";
+import { buildWebview } from "./webview.ts";
 
-const shared: BuildOptions = { bundle: true, sourcemap: true, outdir: "dist", logLevel: "warning" };
+const shared: BuildOptions = {
+  bundle: true,
+  sourcemap: true,
+  outdir: "dist",
+  metafile: true,
+  logLevel: "warning",
+};
 
 const nodeProgram: BuildOptions = {
   ...shared,
@@ -15,11 +21,21 @@ const nodeProgram: BuildOptions = {
   },
 };
 
-export const bundles: Record<string, () => Promise<unknown>> = {
+export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>> = {
   // Split, so that a launch does not pay for loading the analyser.
-  cli: () => build({ ...nodeProgram, entryPoints: { cli: "cli/main.ts" }, splitting: true }),
+  cli: () =>
+    build({
+      ...nodeProgram,
+      entryPoints: { cli: "cli/main.ts" },
+      splitting: true,
+      chunkNames: "cli-[name]-[hash]",
+    }),
 
-  runner: () => build({ ...nodeProgram, entryPoints: { runner: "runner/main.ts" } }),
+  runner: () =>
+    build({
+      ...nodeProgram,
+      entryPoints: { runner: "runner/main.ts", "inspect-store": "runner/doctor/inspect-store.ts" },
+    }),
 
   "language-server": () =>
     build({ ...nodeProgram, entryPoints: { "language-server": "language-server/main.ts" } }),
@@ -43,5 +59,6 @@ export const copies: Record<string, string> = {
   "node_modules/web-tree-sitter/web-tree-sitter.wasm": "web-tree-sitter.wasm",
   "node_modules/tree-sitter-python/tree-sitter-python.wasm": "tree-sitter-python.wasm",
   "runner/worker": "worker",
+  "runner/doctor/inspect_python.py": "worker/inspect_python.py",
   "remote/daglens_remote": "worker/daglens_remote",
 };

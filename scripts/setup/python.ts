@@ -1,6 +1,7 @@
 /** Virtual environments made from pinned requirements, and remade when those change. */
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { interpreterIn } from "../../runner/client/interpreter.ts";
 import { root, run, tools } from "./checkout.ts";
 
 const onWindows = process.platform === "win32";
@@ -27,8 +28,4 @@ export function installEnvironment(folder: string, requirements: string): string
   run(python, "-m", "pip", "install", "--quiet", "--requirement", requirements);
   writeFileSync(receipt, wanted);
   return python;
-}
-
-function interpreterIn(folder: string): string {
-  return onWindows ? join(folder, "Scripts", "python.exe") : join(folder, "bin", "python");
 }
