@@ -27,7 +27,8 @@ test("a folder sees nothing of Daglens until it has Dagster code", async ({ open
   await expect(editor.activity("Daglens")).toBeHidden();
   await expect(editor.activity("Testing")).toBeHidden();
   await editor.search(">Daglens");
-  await expect(editor.page.locator(".quick-input-list")).toContainText("No matching commands");
+  const offered = editor.page.locator(".quick-input-list .label-name", { hasText: "Daglens" });
+  await expect(offered).toHaveText(["Daglens: Check Setup", "Daglens: Get Started"]);
 
   editor.write("definitions.py", definitions);
   await editor.openFile("definitions.py");
