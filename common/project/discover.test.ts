@@ -52,6 +52,18 @@ test("a package that no project file names is found by its outermost definitions
   ).toEqual(["/p | /p/src | module shop.definitions"]);
 });
 
+test.each([
+  ["from assets import orders", "/p/code | /p/code | file /p/code/definitions.py"],
+  ["from .assets import orders", "/p | /p | module code.definitions"],
+  ["import assets\nfrom code.jobs import all", "/p | /p | module code.definitions"],
+  ["import json", "/p | /p | module code.definitions"],
+])("beside an __init__.py, %j tells a script from a module", (imports, expected) => {
+  const texts = { "code/__init__.py": "", "code/assets.py": "" };
+  expect(discovered({ ...texts, "code/definitions.py": `${imports}\n${defs}` })).toEqual([
+    expected,
+  ]);
+});
+
 test("a script with assets is a location when nothing assembles definitions", () => {
   const script = "from dagster import asset\n@asset\ndef a(): ...";
   expect(discovered({ "hello.py": script })).toEqual(["/p | /p | file /p/hello.py"]);

@@ -5,6 +5,8 @@ import { ancestors, baseName, childPath, isInside, parentPath, partsBelow } from
 import type { Folder } from "./walk.ts";
 
 const importsDagster = /^\s*(from|import) dagster\b/m;
+/** The first part of the name that is imported, which is empty if the import is relative. */
+const importedTop = /^(?:from|import)[ \t]+(\w*)/gm;
 const assemblesDefinitions =
   /^(\w+\s*(:[^=\n]+)?=[\s(]*(\w+\.)?(Definitions|load_defs)\b|@(\w+\.)?(definitions|repository)\b)/m;
 const definesSomething = /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|graph|job|pipeline)\b/m;
@@ -53,7 +55,7 @@ function locationOfFile(files: FileSystem, top: string, file: string): CodeLocat
   const plain = above.findIndex((each) => !isPackage(each));
   const packages = plain === -1 ? above : above.slice(0, plain);
   const outermost = packages.at(-1) ?? above.find(isImported);
-  if (outermost === undefined) {
+  if (outermost === undefined || isWrittenAsScript(files, file, outermost)) {
     const target = { kind: "file", path: file } as const;
     return { name: baseName(file), root: folder, workingDirectory: folder, target };
   }
@@ -70,6 +72,17 @@ function locationOfFile(files: FileSystem, top: string, file: string): CodeLocat
     workingDirectory,
     target: { kind: "module", name },
   };
+}
+
+/** Despite an `__init__.py`, it imports its siblings by their bare names, which only `-f` finds. */
+function isWrittenAsScript(files: FileSystem, file: string, outermost: string): boolean {
+  const imported = [...(files.read(file) ?? "").matchAll(importedTop)].map(([, name = ""]) => name);
+  const holds = (folder: string, name: string): boolean =>
+    [name, `${name}.py`].some((entry) => files.list(folder)?.has(entry));
+  if (imported.some((name) => name === "" || name === baseName(outermost))) return false;
+  return imported.some(
+    (name) => holds(parentPath(file), name) && !holds(parentPath(outermost), name),
+  );
 }
 
 function isTest(top: string, folder: string): boolean {
