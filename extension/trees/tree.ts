@@ -3,9 +3,9 @@
  * refreshes them, so redrawing everything at each change of status would swallow clicks.
  */
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Look } from "../feedback/looks.ts";
-import { Owner } from "../workbench/owner.ts";
 
 export interface Item extends Omit<vscode.TreeItem, "label" | "iconPath"> {
   label: string;
@@ -13,24 +13,32 @@ export interface Item extends Omit<vscode.TreeItem, "label" | "iconPath"> {
   children?: () => this[];
 }
 
-export class Tree<Node extends Item> extends Owner implements vscode.TreeDataProvider<Node> {
-  private readonly changed = this.own(new vscode.EventEmitter<Node | undefined>());
+export class Tree<Node extends Item> implements vscode.TreeDataProvider<Node>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<Node | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
 
   private readonly topLevel: () => Node[];
-  /** The children that VS Code holds, by their parent. The tree itself stands for the top. */
+  /** The children that VS Code was last given, by their parent. The tree stands for the top. */
   private readonly shown = new WeakMap<object, Node[]>();
-  /** The names of the commands that `bind` has registered, by the call that each one makes. */
-  private readonly bound = new Map<string, string>();
+  /** Parents whose children VS Code has yet to ask for again, as it does once they are in sight. */
+  private readonly outdated = new WeakSet<object>();
+  private readonly clicks = new WeakMap<Node, { name: string; registration: vscode.Disposable }>();
 
   constructor(topLevel: () => Node[]) {
-    super();
     this.topLevel = topLevel;
   }
 
+  /** A row that stays keeps its node, and with that its command. */
   getChildren(parent?: Node): Node[] {
-    const children = this.list(parent);
+    const before = this.shown.get(parent ?? this) ?? [];
+    const unclaimed = Map.groupBy(before, identity);
+    const children = this.list(parent).map((fresh) => {
+      const kept = unclaimed.get(identity(fresh))?.shift();
+      return kept ? Object.assign(kept, fresh) : fresh;
+    });
+    this.release([...unclaimed.values()].flat());
     this.shown.set(parent ?? this, children);
+    this.outdated.delete(parent ?? this);
     return children;
   }
 
@@ -38,16 +46,16 @@ export class Tree<Node extends Item> extends Owner implements vscode.TreeDataPro
     const { icon, color } = node.look ?? {};
     const tint = color === undefined ? undefined : new vscode.ThemeColor(color);
     const iconPath = icon === undefined ? undefined : new vscode.ThemeIcon(icon, tint);
-    const command = node.command && this.bind(node.command);
+    const command = node.command && { title: node.command.title, command: this.clickOf(node) };
     return Object.assign(new vscode.TreeItem(node.label), node, { iconPath, command });
   }
 
   refresh(parent?: Node): void {
     const shown = this.shown.get(parent ?? this);
-    if (!shown) return;
+    if (!shown || this.outdated.has(parent ?? this)) return;
     const fresh = this.list(parent);
-    if (identities(shown) !== identities(fresh)) {
-      this.shown.delete(parent ?? this);
+    if (!isDeepStrictEqual(shown.map(identity), fresh.map(identity))) {
+      this.outdated.add(parent ?? this);
       this.changed.fire(parent);
       return;
     }
@@ -59,20 +67,29 @@ export class Tree<Node extends Item> extends Owner implements vscode.TreeDataPro
     }
   }
 
+  dispose(): void {
+    this.release(this.shown.get(this) ?? []);
+    this.changed.dispose();
+  }
+
   /**
    * VS Code drops a command's arguments when it redraws the item, so a click on a row whose status
    * is changing would be lost. A command that needs no arguments outlives the redraw.
    */
-  private bind({ title, command, arguments: values = [] }: vscode.Command): vscode.Command {
-    const call = JSON.stringify([command, values]);
-    let name = this.bound.get(call);
-    if (name === undefined) {
-      name = `_daglens.click.${randomUUID()}`;
-      const run = (): unknown => vscode.commands.executeCommand(command, ...(values as unknown[]));
-      this.own(vscode.commands.registerCommand(name, run));
-      this.bound.set(call, name);
+  private clickOf(node: Node): string {
+    const known = this.clicks.get(node);
+    if (known) return known.name;
+    const name = `_daglens.click.${randomUUID()}`;
+    const registration = vscode.commands.registerCommand(name, () => run(node.command));
+    this.clicks.set(node, { name, registration });
+    return name;
+  }
+
+  private release(gone: Node[]): void {
+    for (const node of gone) {
+      this.clicks.get(node)?.registration.dispose();
+      this.release(this.shown.get(node) ?? []);
     }
-    return { title, command: name };
   }
 
   private list(parent: Node | undefined): Node[] {
@@ -80,6 +97,11 @@ export class Tree<Node extends Item> extends Owner implements vscode.TreeDataPro
   }
 }
 
-function identities(items: Item[]): string {
-  return JSON.stringify(items.map(({ id, label }) => id ?? label));
+function identity({ id, label }: Item): string {
+  return id ?? label;
+}
+
+function run(click: vscode.Command | undefined): unknown {
+  const values: unknown[] = click?.arguments ?? [];
+  return click && vscode.commands.executeCommand(click.command, ...values);
 }
