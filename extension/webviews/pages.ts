@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import type { Page } from "../../common/protocol/webview.ts";
 import type { Services } from "../services.ts";
 import { Owner } from "../workbench/owner.ts";
-import { Host, type HostContext } from "./host.ts";
+import type { PageContext } from "./answers.ts";
+import { Host } from "./host.ts";
 import { slotOf, titleOf } from "./tabs.ts";
 
 const sidePanel = "daglens.lineage";
@@ -13,7 +14,7 @@ const tabType = "daglens.page";
 const retained = { retainContextWhenHidden: true };
 
 export class Pages extends Owner {
-  private readonly context: HostContext;
+  private readonly context: PageContext;
   private readonly icon: vscode.Uri;
   private readonly tabs = new Map<string, { panel: vscode.WebviewPanel; host: Host }>();
 
@@ -24,7 +25,7 @@ export class Pages extends Owner {
     this.icon = vscode.Uri.joinPath(extension, "extension", "media", "icon.png");
 
     const resolveWebviewView = (view: vscode.WebviewView): void => {
-      const host = new Host(this.context, view.webview, { kind: "lineage" });
+      const host = new Host(this.context, view, { kind: "lineage" });
       view.onDidDispose(() => host.dispose());
     };
     this.own(
@@ -63,7 +64,7 @@ export class Pages extends Owner {
 
   private adopt(panel: vscode.WebviewPanel, page: Page): void {
     const slot = slotOf(page);
-    const host = new Host(this.context, panel.webview, page);
+    const host = new Host(this.context, panel, page);
     panel.title = titleOf(page);
     panel.iconPath = this.icon;
     this.tabs.set(slot, { panel, host });
