@@ -1,14 +1,5 @@
-/** The language client: the graphs that the server reads, and the history that it is told. */
+/** Keeps a language server going: the graphs that it reads, and the history that it is told. */
 import * as vscode from "vscode";
-import {
-  CloseAction,
-  ErrorAction,
-  LanguageClient,
-  RevealOutputChannelOn,
-  State,
-  TransportKind,
-  type CloseHandlerResult,
-} from "vscode-languageclient/node";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
@@ -16,14 +7,12 @@ import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type {
   AnalysedLocation,
   ClientNotifications,
-  InitializationOptions,
   ServerNotifications,
 } from "../../common/protocol/language-server.ts";
 import { Crashes } from "../feedback/crashes.ts";
 import { notify, showLog, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
-
-const debugPort = 6009;
+import { LanguageServer } from "./language-server.ts";
 
 export class Analysis extends Owner {
   /** Undefined until the first analysis ends. */
@@ -32,42 +21,50 @@ export class Analysis extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<AnalysedLocation[]>());
   readonly onChanged = this.changed.event;
 
-  private readonly client: LanguageClient;
+  private readonly dist: vscode.Uri;
+  private readonly log: vscode.LogOutputChannel;
+  private server: LanguageServer | undefined;
   private readonly crashes = new Crashes();
   /** The latest news on each subject, since a restarted server must hear it all again. */
   private readonly news = new Map<string, () => void>();
 
   constructor(dist: vscode.Uri, log: vscode.LogOutputChannel) {
     super();
-    this.client = this.createClient(dist, log);
-    this.client.onNotification(
-      "daglens/locations",
-      ({ locations }: ServerNotifications["daglens/locations"]) => {
-        this.locations = locations;
-        this.changed.fire(locations);
-      },
-    );
-    this.client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) for (const send of this.news.values()) send();
-    });
+    this.dist = dist;
+    this.log = log;
     // The server learns at its start whether lenses may run code.
     this.own(vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()));
   }
 
   async start(): Promise<void> {
-    // The client reports a failed start itself.
-    await this.client.start().catch(() => undefined);
+    const server: LanguageServer = new LanguageServer(this.dist, this.log, () => this.died(server));
+    this.server = server;
+    server.onNotification(
+      "daglens/locations",
+      ({ locations }: ServerNotifications["daglens/locations"]) => {
+        if (server !== this.server) return;
+        this.locations = locations;
+        this.changed.fire(locations);
+      },
+    );
+    try {
+      await server.start();
+      for (const send of this.news.values()) send();
+    } catch {
+      this.died(server);
+    }
   }
 
   async stop(): Promise<void> {
-    // A server that does not answer is killed, which is as good.
-    if (this.client.isRunning()) await this.client.stop().catch(() => undefined);
+    const { server } = this;
+    this.server = undefined;
+    // A server that is still starting, or does not answer, is killed, which is as good.
+    await server?.stop().catch(() => undefined);
   }
 
   async restart(): Promise<void> {
-    if (this.client.state === State.Starting) await this.start();
     await this.stop();
-    await this.start();
+    if (!this.server) await this.start();
   }
 
   locationsIn(root: string): CodeLocation[] {
@@ -102,46 +99,27 @@ export class Analysis extends Owner {
     method: Method,
     parameters: ClientNotifications[Method],
   ): void {
-    const send = (): void =>
-      void this.client.sendNotification(method, parameters).catch(() => undefined);
+    const send = (): void => {
+      if (!this.server?.isRunning()) return;
+      this.server.sendNotification(method, parameters).catch(() => undefined);
+    };
     this.news.set(subject, send);
-    if (this.client.isRunning()) send();
+    send();
   }
 
-  private createClient(dist: vscode.Uri, log: vscode.LogOutputChannel): LanguageClient {
-    const module = vscode.Uri.joinPath(dist, "language-server.js").fsPath;
-    const run = { module, transport: TransportKind.ipc };
-    const debug = { ...run, options: { execArgv: [`--inspect=${debugPort}`] } };
-    return new LanguageClient(
-      "daglens",
-      "Daglens",
-      { run, debug },
-      {
-        documentSelector: ["python", "yaml"].map((language) => ({ scheme: "file", language })),
-        initializationOptions: (): InitializationOptions => ({
-          commands: true,
-          canRun: vscode.workspace.isTrusted,
-        }),
-        outputChannel: log,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        errorHandler: {
-          error: () => ({ action: ErrorAction.Continue, handled: true }),
-          closed: () => this.crashed(),
-        },
-      },
-    );
-  }
-
-  private crashed(): CloseHandlerResult {
+  private died(server: LanguageServer): void {
+    if (server !== this.server) return;
+    this.server = undefined;
     const response = this.crashes.record(Date.now());
     if (response === "give-up") {
       const restart = wayOut("Restart", "daglens.restartLanguageServer");
-      notify("error", "The Daglens language server keeps stopping.", restart, showLog);
-      return { action: CloseAction.DoNotRestart, handled: true };
+      const message = "The Daglens language server keeps stopping, so it was not restarted.";
+      notify("error", message, restart, showLog);
+      return;
     }
     if (response === "restart-and-tell") {
       notify("warning", "The Daglens language server stopped, and was restarted.", showLog);
     }
-    return { action: CloseAction.Restart, handled: true };
+    void this.start();
   }
 }

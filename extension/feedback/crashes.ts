@@ -6,12 +6,12 @@ const windowMilliseconds = 3 * 60_000;
 export type CrashResponse = "restart-and-tell" | "restart" | "give-up";
 
 export class Crashes {
-  private readonly times: number[] = [];
+  private recent: number[] = [];
 
+  /** A crash after a quiet spell is news again. */
   record(now: number): CrashResponse {
-    this.times.push(now);
-    if (this.times.length === 1) return "restart-and-tell";
-    const recent = this.times.filter((time) => now - time < windowMilliseconds);
-    return recent.length > maxRestarts ? "give-up" : "restart";
+    this.recent = [...this.recent.filter((time) => now - time < windowMilliseconds), now];
+    if (this.recent.length === 1) return "restart-and-tell";
+    return this.recent.length > maxRestarts ? "give-up" : "restart";
   }
 }

@@ -1,17 +1,13 @@
-/** One project root: the connection to its runner, and a copy of what history says now. */
+/** One project root: a copy of what its history says now, which its runner keeps up to date. */
 import { setTimeout as pause } from "node:timers/promises";
-import * as vscode from "vscode";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
-import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
-import type { RunnerCalls } from "../../common/protocol/runner.ts";
-import { connectToRunner, type RunnerClient } from "../../runner/client/connect.ts";
-import { Crashes } from "../feedback/crashes.ts";
-import { notify, showLog } from "../workbench/messages.ts";
+import type { RunnerClient } from "../../runner/client/connect.ts";
+import { RunnerConnection, type RunnerContext } from "./runner-connection.ts";
 
 const runsPerPage = 50;
 // Every view redraws on new statuses, and a backfill changes them faster than a window can draw.
@@ -32,70 +28,26 @@ export interface ProjectListener {
   snapshotChanged(location: CodeLocation, graph: Graph): void;
 }
 
-export interface ProjectContext {
-  dist: string;
-  log: vscode.LogOutputChannel;
-  listener: ProjectListener;
-}
-
-export class Project implements vscode.Disposable {
-  readonly root: string;
+export class Project extends RunnerConnection {
   statuses: AssetStatus[] = [];
   /** Newest first. */
   runs: RunSummary[] = [];
   hasOlderRuns = false;
 
-  private readonly context: ProjectContext;
-  private readonly crashes = new Crashes();
-  private connection: Promise<Outcome<RunnerClient>> | undefined;
-  private wasStarted = false;
+  private readonly listener: ProjectListener;
   private runsKept = runsPerPage;
-  private disposed = false;
   private statusByKey = new Map<AssetKey, AssetStatus>();
   private statusesRead: Promise<void> = Promise.resolve();
   private statusReadIsQueued = false;
   private statusPause: Promise<void> = Promise.resolve();
 
-  constructor(root: string, context: ProjectContext) {
-    this.root = root;
-    this.context = context;
-  }
-
-  get isConnected(): boolean {
-    return this.connection !== undefined;
+  constructor(root: string, context: RunnerContext, listener: ProjectListener) {
+    super(root, context);
+    this.listener = listener;
   }
 
   statusOf(asset: AssetKey): AssetStatus | undefined {
     return this.statusByKey.get(asset);
-  }
-
-  /** Starts the runner, so that history arrives. Only the first call counts, even if it fails. */
-  wake(): void {
-    if (!this.wasStarted) this.reconnect();
-  }
-
-  /** Calls the runner, starting it if need be. Losing it in mid-call is a problem like any other. */
-  async ask<Value>(
-    call: (runner: RunnerCalls) => Promise<Outcome<Value>>,
-  ): Promise<Outcome<Value>> {
-    if (!vscode.workspace.isTrusted) {
-      const message = "Running is off, because this folder is not trusted.";
-      return { ok: false, problem: { kind: "refused", message } };
-    }
-    try {
-      const connected = await (this.connection ??= this.connect());
-      return connected.ok ? await call(connected.value.calls) : connected;
-    } catch (error) {
-      this.context.log.error(`The runner of ${this.root} did not answer.`, error);
-      const cause = error instanceof Error ? error.message : String(error);
-      return { ok: false, problem: { kind: "runner-failed", cause } };
-    }
-  }
-
-  /** For calls that nobody asked for by name: with no runner, there is just nothing to show. */
-  async read<Value>(call: (runner: RunnerCalls) => Promise<Value>): Promise<Value | undefined> {
-    const outcome = await this.ask(async (runner) => ({ ok: true, value: await call(runner) }));
-    return outcome.ok ? outcome.value : undefined;
   }
 
   /** Reads take turns, and all the requests that arrive during one share the next. */
@@ -108,7 +60,7 @@ export class Project implements vscode.Disposable {
       this.statusReadIsQueued = false;
       this.statuses = (await this.read((runner) => runner.assetStatuses())) ?? this.statuses;
       this.statusByKey = new Map(this.statuses.map((status) => [status.key, status]));
-      this.context.listener.statusesChanged(this);
+      this.listener.statusesChanged(this);
     }));
   }
 
@@ -120,32 +72,14 @@ export class Project implements vscode.Disposable {
     this.storeRuns(page);
   }
 
-  dispose(): void {
-    this.disposed = true;
-    void this.connection?.then((connected) => {
-      if (connected.ok) connected.value.dispose();
-    });
-  }
-
-  private async connect(): Promise<Outcome<RunnerClient>> {
-    const { dist, log, listener } = this.context;
-    this.wasStarted = true;
-    const connected = await connectToRunner({ root: this.root, dist });
-    if (!connected.ok) {
-      log.warn(describeProblem(connected.problem));
-      this.connection = undefined;
-      return connected;
-    }
-
-    const { on, closed } = connected.value;
+  protected connected({ on }: RunnerClient): void {
+    const { listener } = this;
     on("onRunChanged", ({ summary, steps }) => this.runChanged(summary, steps));
     on("onAssetsChanged", () => void this.refreshStatuses());
     on("onTriggersChanged", () => listener.triggersChanged(this));
     on("onSnapshot", ({ location, graph }) => listener.snapshotChanged(location, graph));
     on("onHistoryReplaced", () => void this.readHistory());
-    void closed.then(() => this.disconnected());
     void this.readHistory();
-    return connected;
   }
 
   /** Also catches up on runs that began or ended while nobody here was listening. */
@@ -153,7 +87,7 @@ export class Project implements vscode.Disposable {
     const wereActive = this.runs.filter(({ state }) => !isOver(state));
     this.runs = [];
     await Promise.all([this.refreshStatuses(), this.readOlderRuns()]);
-    this.context.listener.historyRead(this);
+    this.listener.historyRead(this);
 
     const areActive = this.runs.filter(({ state }) => !isOver(state));
     for (const id of new Set([...wereActive, ...areActive].map((run) => run.id))) {
@@ -164,7 +98,7 @@ export class Project implements vscode.Disposable {
 
   private runChanged(summary: RunSummary, steps: Step[]): void {
     this.storeRuns([summary]);
-    this.context.listener.runChanged({ root: this.root, summary, steps });
+    this.listener.runChanged({ root: this.root, summary, steps });
   }
 
   private storeRuns(summaries: RunSummary[]): void {
@@ -174,24 +108,5 @@ export class Project implements vscode.Disposable {
     const kept = Math.max(this.runsKept, all.findLastIndex(({ state }) => !isOver(state)) + 1);
     this.hasOlderRuns ||= all.length > kept;
     this.runs = all.slice(0, kept);
-  }
-
-  private disconnected(): void {
-    this.connection = undefined;
-    if (this.disposed) return;
-    this.context.log.warn(`The runner of ${this.root} stopped.`);
-    const response = this.crashes.record(Date.now());
-    if (response === "give-up") {
-      notify("error", "The Daglens runner keeps stopping. The next run starts it again.", showLog);
-      return;
-    }
-    if (response === "restart-and-tell") {
-      notify("warning", "The Daglens runner stopped, and was restarted.", showLog);
-    }
-    this.reconnect();
-  }
-
-  private reconnect(): void {
-    void this.read(() => Promise.resolve());
   }
 }

@@ -12,7 +12,8 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { saveProject } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 import { setting } from "../workbench/settings.ts";
-import { Project, type ProjectContext, type RunChange } from "./project.ts";
+import { Project, type ProjectListener, type RunChange } from "./project.ts";
+import type { RunnerContext } from "./runner-connection.ts";
 import { resolveRuntime } from "./runtime.ts";
 
 export class Projects extends Owner {
@@ -35,7 +36,8 @@ export class Projects extends Owner {
   readonly onImported = this.imported.event;
 
   private readonly analysis: Analysis;
-  private readonly context: ProjectContext;
+  private readonly context: RunnerContext;
+  private readonly listener: ProjectListener;
   private readonly byRoot = new Map<string, Project>();
   /** By id, the locations whose snapshot was fetched, and whose Python was warmed. */
   private readonly awake = new Map<string, CodeLocation>();
@@ -43,19 +45,16 @@ export class Projects extends Owner {
   constructor(analysis: Analysis, dist: vscode.Uri, log: vscode.LogOutputChannel) {
     super();
     this.analysis = analysis;
-    this.context = {
-      dist: dist.fsPath,
-      log,
-      listener: {
-        historyRead: (project) => this.historyRead.fire(project),
-        statusesChanged: (project) => {
-          analysis.tellStatuses(project.root, project.statuses);
-          this.statusesChanged.fire(project);
-        },
-        triggersChanged: (project) => this.triggersChanged.fire(project),
-        runChanged: (change) => this.runChanged.fire(change),
-        snapshotChanged: (location, graph) => analysis.tellSnapshot(location, graph),
+    this.context = { dist: dist.fsPath, log };
+    this.listener = {
+      historyRead: (project) => this.historyRead.fire(project),
+      statusesChanged: (project) => {
+        analysis.tellStatuses(project.root, project.statuses);
+        this.statusesChanged.fire(project);
       },
+      triggersChanged: (project) => this.triggersChanged.fire(project),
+      runChanged: (change) => this.runChanged.fire(change),
+      snapshotChanged: (location, graph) => analysis.tellSnapshot(location, graph),
     };
 
     const wake = (): void => this.wakeLocationsInView();
@@ -77,9 +76,12 @@ export class Projects extends Owner {
     );
 
     // The runner tells "code edited" from the files on disk, but only when it is asked.
-    this.own(vscode.workspace.createFileSystemWatcher("**/*.py")).onDidChange(() => {
+    const refresh = (): void => {
       for (const project of this.all) if (project.isConnected) void project.refreshStatuses();
-    });
+    };
+    const sources = this.own(vscode.workspace.createFileSystemWatcher("**/*.py"));
+    // Git replaces a file by deleting it and making another.
+    for (const onSaved of [sources.onDidChange, sources.onDidCreate]) this.own(onSaved(refresh));
   }
 
   get all(): Project[] {
@@ -94,7 +96,8 @@ export class Projects extends Owner {
   }
 
   at(root: string): Project {
-    const project = this.byRoot.get(root) ?? this.own(new Project(root, this.context));
+    const project =
+      this.byRoot.get(root) ?? this.own(new Project(root, this.context, this.listener));
     this.byRoot.set(root, project);
     return project;
   }

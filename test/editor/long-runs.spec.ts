@@ -56,21 +56,43 @@ test("a run outlives a reload, a breakpoint is hit, and crashes heal", async ({ 
     expect(editor.read("answer.txt")).toBe("42");
   });
 
-  await test.step("the language server and the runner come back, with history", async () => {
-    editor.crash("language-server");
-    await expect(editor.notification("language server stopped, and was restarted")).toHaveCount(1);
-    editor.crash("runner");
-    await expect(editor.notification("runner stopped, and was restarted")).toHaveCount(1);
+  const crashRepeatedly = async (program: "language server" | "runner", times: number) => {
+    for (let time = 0; time < times; time++) await editor.crash(program);
+  };
 
-    await editor.replaceLine("def doubled", "def twice(slow: int):");
+  await test.step("the language server comes back, until it has crashed five times", async () => {
+    await editor.replaceLine("def doubled", "def twice(slo: int):");
+    await expect(editor.squiggles).toHaveCount(1);
+    await editor.crash("language server");
+    await editor.replaceLine("def twice", "def twice(slow: int):");
+    await expect(editor.squiggles).toHaveCount(0);
     await editor.command("Daglens: Show Lineage");
     await expect(editor.row("Catalogue", "twice")).toContainText("never run");
+
+    await crashRepeatedly("language server", 4);
+    const messages = await editor.pastNotifications();
+    await expect(messages).toContainText([
+      "server keeps stopping",
+      "server stopped, and was restarted",
+    ]);
+    await expect(messages).toHaveCount(2);
+    await messages.getByRole("button", { name: "Restart" }).click();
+    await expect.poll(() => editor.lensText("def slow")).toContain("Materialize");
+  });
+
+  await test.step("so does the runner, and the next run finds its history", async () => {
+    await crashRepeatedly("runner", 5);
+    const messages = await editor.pastNotifications();
+    await expect(messages).toContainText([
+      "runner keeps stopping",
+      "runner stopped, and was restarted",
+    ]);
     await editor.clickLens("def twice", "Materialize");
     await expect(editor.rows("Runs")).toContainText([
       "twicesucceeded",
       "doubledsucceeded",
       "slowsucceeded",
     ]);
-    await expect(await editor.pastNotifications()).toHaveCount(2);
+    await expect(await editor.pastNotifications()).toHaveCount(3);
   });
 });

@@ -1,8 +1,9 @@
 /** One VS Code window, in the words of its user. Selectors of the workbench live only here. */
 import { expect as impatient, type Locator, type Page } from "@playwright/test";
-import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { patience } from "./patience.ts";
+import { processesOf } from "./processes.ts";
 
 // Benchmarks use this class too, where playwright.config.ts does not apply.
 const expect = impatient.configure({ timeout: patience });
@@ -55,23 +56,18 @@ export class Editor {
     writeFileSync(join(this.folder, name), text);
   }
 
-  /** Kills this window's language server or runner, as a crash would. */
-  crash(program: "language-server" | "runner") {
-    const candidates = readdirSync("/proc").filter((name) => /^\d+$/.test(name));
-    const ours = candidates.filter((pid) => this.owns(pid, `/dist/${program}.js`));
-    expect(ours).toHaveLength(1);
-    process.kill(Number(ours[0]), "SIGKILL");
-  }
-
-  /** The language server starts in the folder, and the runner is given it as an argument. */
-  private owns(pid: string, bundle: string) {
-    try {
-      const commandLine = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
-      if (!commandLine.some((argument) => argument.endsWith(bundle))) return false;
-      return [readlinkSync(`/proc/${pid}/cwd`), ...commandLine].includes(this.folder);
-    } catch {
-      return false;
-    }
+  /** Kills the language server once there is one, or the runner once this window has reached it. */
+  async crash(program: "language server" | "runner") {
+    const living = () => {
+      const processes = processesOf(this.folder);
+      const isInUse = (pid: number) => processes.Python.some(({ parent }) => parent === pid);
+      const pids = processes[program].map(({ pid }) => pid);
+      return program === "runner" ? pids.filter(isInUse) : pids;
+    };
+    await expect.poll(living, { intervals: [100] }).toHaveLength(1);
+    const [pid] = living();
+    process.kill(pid!, "SIGKILL");
+    await expect.poll(living, { intervals: [100] }).not.toContain(pid);
   }
 
   // Commands and pickers
@@ -226,8 +222,9 @@ export class Editor {
 
   /** Toasts hide themselves after a while, so this opens the list that keeps them. */
   async pastNotifications() {
-    await this.page.locator('[id="status.notifications"]').click();
-    return this.page.locator(".notifications-center .notification-list-item");
+    const list = this.page.locator(".notifications-center");
+    if (!(await list.isVisible())) await this.page.locator('[id="status.notifications"]').click();
+    return list.locator(".notification-list-item");
   }
 
   notification(text: string | RegExp) {
