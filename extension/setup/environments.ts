@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
-import { withoutLinks } from "../feedback/text.ts";
+import { withoutLinks } from "../workbench/plain-text.ts";
 import { runEnvironment } from "../projects/environment.ts";
 import { resolveRuntime, useInterpreter } from "../projects/runtime.ts";
 import { readText } from "../workbench/files.ts";
