@@ -43,10 +43,10 @@ export class Host extends Owner {
       ),
     );
     this.own(
-      projects.onRunChanged((change) => {
+      projects.onRunChanged(({ root, summary }) => {
         // To a page, this is a cue to ask again, so one change can stand for all the other runs'.
-        const isOnShow = this.page.kind === "run" && this.page.run === change.summary.id;
-        this.tell("onRunChanged", change, isOnShow ? "on show" : change.root);
+        const isOnShow = this.page.kind === "run" && this.page.run === summary.id;
+        this.tell("onRunChanged", { root, summary }, isOnShow ? "on show" : root);
       }),
     );
   }

@@ -43,6 +43,7 @@ function waysOutOf(root: string, problem: Problem): WayOut[] {
   switch (problem.kind) {
     case "python-missing":
     case "dagster-missing":
+      return [wayOut("Create Environment…", "daglens.createEnvironment", root), selectInterpreter];
     case "dagster-unsupported":
       return [selectInterpreter];
     case "load-failed": {
@@ -56,7 +57,7 @@ function waysOutOf(root: string, problem: Problem): WayOut[] {
     }
     case "store-failed":
     case "runner-failed":
-      return [showLog];
+      return [showLog, wayOut("Check Setup", "daglens.doctor")];
     // The message itself says what to change.
     case "node-too-old":
     case "glibc-too-old":
