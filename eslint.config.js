@@ -64,6 +64,12 @@ export default defineConfig(
   boundary("webview/**", roomsExcept("webview"), node, vscode, toolkit),
   boundary("webview/toolkit.{ts,tsx}", roomsExcept("webview"), node, vscode),
   boundary("extension/**", roomsExcept("extension", "runner"), runnerInternals),
+  // The doctor must find code locations when no language server is running.
+  boundary(
+    "extension/setup/doctor.ts",
+    roomsExcept("extension", "runner", "language-server"),
+    runnerInternals,
+  ),
   boundary("cli/**", roomsExcept("cli", "language-server", "runner"), runnerInternals, vscode),
   {
     files: ["language-server/analysis/**"],

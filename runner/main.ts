@@ -6,6 +6,7 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Problem } from "../common/protocol/problem.ts";
 import { automationHandlers } from "./automation/handlers.ts";
+import { glibcProblem } from "./client/system.ts";
 import { learnLineage } from "./lineage/learn.ts";
 import { partitionHandlers } from "./partitions/handlers.ts";
 import { remoteHandlers } from "./remote/handlers.ts";
@@ -16,7 +17,6 @@ import { announcer } from "./server/announcer.ts";
 import { Lifetime } from "./server/lifetime.ts";
 import { Listener } from "./server/listener.ts";
 import { lockProject } from "./server/lock.ts";
-import { glibcVersion } from "./store/database.ts";
 
 const [root = "", folder = ""] = process.argv.slice(2);
 
@@ -32,10 +32,8 @@ openSync(devNull, "w");
 if (problem) process.exit(1);
 
 async function start(): Promise<Problem | undefined> {
-  const glibc = glibcVersion();
-  if (glibc && glibc.localeCompare("2.34", "en", { numeric: true }) < 0) {
-    return { kind: "glibc-too-old", version: glibc };
-  }
+  const unfit = glibcProblem();
+  if (unfit) return unfit;
   const lock = lockProject(folder);
   if (!lock) return undefined;
 

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
 import type { JsonObject } from "../../common/model/json.ts";
+import { parseExactly, stringifyExactly } from "../../common/model/long-integers.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";
@@ -52,7 +53,7 @@ export function launchOptions(flags: LaunchFlags): Omit<RunSpec, "location" | "s
     tags: Object.fromEntries(
       tags.map(([name, value]) => [
         name,
-        typeof value === "string" ? value : JSON.stringify(value),
+        typeof value === "string" ? value : stringifyExactly(value),
       ]),
     ),
   };
@@ -77,21 +78,11 @@ function jsonObject(flag: string, text: string | undefined): JsonObject | undefi
   if (text === undefined) return undefined;
   let value: unknown;
   try {
-    value = JSON.parse(text, keepingDigits);
+    value = parseExactly(text);
   } catch (error) {
-    if (error instanceof Refusal) throw error;
     throw new Refusal(`${flag} is not JSON: ${(error as Error).message}`);
   }
   if (typeof value === "object" && value !== null && !Array.isArray(value))
     return value as JsonObject;
   throw new Refusal(`${flag} must be a JSON object.`);
-}
-
-/** JavaScript would silently round a long whole number, such as a 64-bit id. */
-function keepingDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
-  const source = context?.source ?? "";
-  if (!/^-?\d+$/.test(source) || Number.isSafeInteger(value)) return value;
-  throw new Refusal(
-    `${source} has too many digits to pass as JSON. Quote it, or put config in a file for --config.`,
-  );
 }

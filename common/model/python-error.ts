@@ -1,5 +1,9 @@
 import * as z from "zod/mini";
 
+const placeInYaml = /(?:^| at )((?:\/|\w:\\)[^\n]*?\.ya?ml):(\d+)/m;
+const pydanticMistake = /^`?([^\s`]+)(?: at .*`)?\n {2}(.+?) \[type=/gm;
+const maxMistakes = 3;
+
 export const Frame = z.object({
   file: z.string(),
   /** From 1, as Python prints it. */
@@ -22,13 +26,25 @@ const Exception = z.object({
 export const PythonError = z.object({ ...Exception.shape, causes: z.array(Exception) });
 export type PythonError = z.infer<typeof PythonError>;
 
-/** The deepest line of the user's own code. */
+/** For a process that ended with no exception to tell of. */
+export function crash(message: string): PythonError {
+  return { type: "Crash", message, frames: [], causes: [] };
+}
+
+/** The deepest line of the user's own code, or else of the YAML that the message names. */
 export function userFrame(error: PythonError): Frame | undefined {
-  return [error, ...error.causes]
-    .map(({ frames }) => frames.findLast((frame) => frame.user))
-    .find((frame) => frame !== undefined);
+  const frame = [error, ...error.causes]
+    .map(({ frames }) => frames.findLast(({ user }) => user))
+    .find((found) => found !== undefined);
+  const [, file, line] = placeInYaml.exec(error.message) ?? [];
+  return (
+    frame ?? (file ? { file, line: Number(line), function: "", code: "", user: true } : undefined)
+  );
 }
 
 export function errorHeadline({ type, message }: PythonError): string {
-  return [type, message.trim().split("\n", 1)[0]].filter(Boolean).join(": ");
+  // Pydantic's first line only counts the mistakes.
+  const mistakes = [...message.matchAll(pydanticMistake)].map(([, at, what]) => `${at}: ${what}`);
+  const gist = mistakes.slice(0, maxMistakes).join("; ") || message.trim().split("\n", 1)[0];
+  return [type, gist].filter(Boolean).join(": ");
 }

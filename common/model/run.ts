@@ -1,6 +1,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { Branded } from "./brand.ts";
 import type { CodeLocation } from "./code-location.ts";
+import { counted } from "./counted.ts";
 import type { CheckKey } from "./graph.ts";
 import type { JsonObject } from "./json.ts";
 import type { PythonError } from "./python-error.ts";
@@ -98,5 +99,5 @@ export function isOver(state: RunState): boolean {
 /** "succeeded, 1 check failed" is an outcome of its own: the run is green, but the data is not. */
 export function describeOutcome({ state, failedChecks }: RunSummary): string {
   if (failedChecks === 0) return state;
-  return `${state}, ${failedChecks} ${failedChecks === 1 ? "check" : "checks"} failed`;
+  return `${state}, ${counted(failedChecks, "check")} failed`;
 }

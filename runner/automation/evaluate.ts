@@ -3,9 +3,8 @@ import { randomUUID } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
 import { maxMissedTicks, type RunRequest, type Tick } from "../../common/model/trigger.ts";
 import type { ScheduledTime, Trigger } from "../../common/model/trigger.ts";
-import { refusal } from "../problem-error.ts";
+import { errorOf, refusal } from "../problem-error.ts";
 import { within, type Worker } from "../python/worker.ts";
-import { errorOf } from "../runs/step-process.ts";
 import type { SensorMemory, TriggerFacts } from "./calls.ts";
 import type { Identity, NewTick, TriggerRecord, TriggerStore } from "./trigger-store.ts";
 
@@ -101,15 +100,12 @@ function identityOf({ kind, name }: Trigger, scheduled?: ScheduledTime, runKey?:
 }
 
 function captureOutput(host: Worker, keep: (output: string) => void): void {
-  let output: Buffer | undefined;
+  let output = Buffer.alloc(0);
   host.listen({
     event: () => undefined,
     output: (chunk) => {
-      if (!output) return;
       output = Buffer.concat([output, chunk]).subarray(-maxOutputBytes);
       keep(stripVTControlCharacters(output.toString()));
     },
   });
-  // What came before this line is the import's, and no part of the tick.
-  output = Buffer.alloc(0);
 }

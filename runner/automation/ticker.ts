@@ -1,9 +1,8 @@
 /** Gives one trigger its turns, one at a time, for as long as it is on. */
 import type { Runtime, Site } from "../../common/protocol/runner.ts";
-import { problemOf } from "../problem-error.ts";
-import { fingerprintOf } from "../python/warm-python.ts";
+import { fingerprintOf } from "../fingerprint.ts";
+import { errorOf, problemOf } from "../problem-error.ts";
 import type { Runner } from "../runner.ts";
-import { errorOf } from "../runs/step-process.ts";
 import { emptyTick } from "./evaluate.ts";
 import type { RunQueue, RunSource } from "./run-queue.ts";
 import type { TriggerStore } from "./trigger-store.ts";

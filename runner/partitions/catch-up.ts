@@ -10,15 +10,19 @@ const delayMs = {
   // A backfill ends several runs each second.
   least: 1_000,
   idle: 5_000,
+  // While nobody writes to the instance, only the passing of time brings new partitions.
+  quiet: 60_000,
 };
 
 export class CatchUp {
   private readonly announce: () => void;
-  private followed?: { context: Context; release: () => void };
+  private followed?: Context;
   private passes: Promise<unknown> = Promise.resolve();
   private timer?: NodeJS.Timeout;
   private dueAt = Infinity;
   private lastPassAt = 0;
+  /** The instance's stamp as the last pass began. Unset when our own work calls for another. */
+  private seen?: string;
   private lastFailure?: string;
 
   constructor(announce: () => void) {
@@ -27,13 +31,12 @@ export class CatchUp {
 
   /** From now on, this Python is asked about this history. It runs none of the user's code. */
   follow(context: Context): void {
-    const release = context.python.hold();
-    this.followed?.release();
-    this.followed = { context, release };
+    this.followed = context;
     this.schedule(delayMs.afterStart);
   }
 
   soon(): void {
+    this.seen = undefined;
     this.schedule(Math.max(delayMs.afterWork, this.lastPassAt + delayMs.least - Date.now()));
   }
 
@@ -54,11 +57,18 @@ export class CatchUp {
 
   private async onTimer(): Promise<void> {
     this.dueAt = Infinity;
-    if (!this.followed) return;
-    await this.now(this.followed.context).catch((error: unknown) => {
-      if (String(error) !== this.lastFailure) console.error("Status is behind.", error);
-      this.lastFailure = String(error);
-    });
+    const { followed } = this;
+    if (!followed || followed.python.isRetired) return;
+    const stamp = followed.python.instanceStamp;
+    const isQuiet = stamp !== undefined && stamp === this.seen;
+    if (!isQuiet || Date.now() - this.lastPassAt > delayMs.quiet) {
+      this.seen = stamp;
+      await this.now(followed).catch((error: unknown) => {
+        if (String(error) !== this.lastFailure) console.error("Status is behind.", error);
+        this.lastFailure = String(error);
+        this.seen = undefined;
+      });
+    }
     this.schedule(delayMs.idle);
   }
 

@@ -69,7 +69,14 @@ export type Ending = z.infer<typeof Ending>;
 export const calls = {
   // Any worker.
   start: call<{ home: string; settings: string[]; forks: boolean }>()(
-    z.object({ dagster: z.string(), instance: z.string(), watched: texts }),
+    z.object({
+      dagster: z.string(),
+      instance: z.string(),
+      /** A change to one of these files leaves the process out of date. */
+      watched: texts,
+      /** The SQLite files in which the instance logs what is new. None for other storage. */
+      logs: texts,
+    }),
   ),
   adopt: call<{ env: Record<string, string> }>()(nothing),
   preload: call<{ names: string[] }>()(nothing),
@@ -83,7 +90,7 @@ export const calls = {
   // A worker that imports the user's code, starting with `load`.
   load: call<{ location: CodeLocation; recipe?: string }>()(nothing),
   /** What the import did that a fork would share, and the libraries that could go before it. */
-  effects: call<None>()(z.object({ effects: texts, libraries: texts })),
+  effects: call<None>()(z.object({ effects: texts, openFiles: texts, libraries: texts })),
   describe: call<None>()(Graph),
   select: call<{ selection: Selection; partition?: PartitionChoice }>()(Target),
   partitionKeys: call<{ selection: Selection }>()(texts),

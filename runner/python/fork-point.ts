@@ -15,7 +15,7 @@ const phrases: Record<string, string> = {
 
 export function chooseForkPoint(
   forks: boolean,
-  { effects, libraries }: Answer<"effects">,
+  { effects, openFiles, libraries }: Answer<"effects">,
 ): RunDetails["fork"] {
   if (!forks) {
     return { point: "none", reason: "Forking is off, so each step gets a new interpreter." };
@@ -23,7 +23,11 @@ export function chooseForkPoint(
   if (effects.length === 0) {
     return { point: "code", reason: "Importing the code has no effect that steps could share." };
   }
-  const deeds = new Intl.ListFormat("en").format(effects.map((kind) => phrases[kind] ?? kind));
+  const words: typeof phrases = {
+    ...phrases,
+    ...(openFiles[0] && { descriptor: `keeps ${openFiles[0]} open` }),
+  };
+  const deeds = new Intl.ListFormat("en").format(effects.map((kind) => words[kind] ?? kind));
   return withoutCode(libraries, `Importing the code ${deeds}`);
 }
 

@@ -1,6 +1,5 @@
 /** A worker that has freshly imported a code location, to answer questions or to host a run. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import type { Answer } from "./calls.ts";
 import type { WarmPython } from "./warm-python.ts";
 import { within, type Worker } from "./worker.ts";
 
@@ -30,8 +29,7 @@ export async function openHost(setting: Omit<Host, "worker">): Promise<Host> {
     worker.call("load", { location }),
     worker.call("effects", {}),
   ]);
-  const { effects, libraries }: Answer<"effects"> =
-    report.status === "fulfilled" ? report.value : { effects: [], libraries: [] };
+  const { effects = [], libraries = [] } = report.status === "fulfilled" ? report.value : {};
   // An edit may have put code ahead of a library that was imported ahead of it here.
   const misled =
     preloaded.some((name) => !libraries.includes(name)) &&

@@ -46,8 +46,13 @@ export class Reaper {
     await worker.ended;
   }
 
+  /** Ends all that is still watched. */
   close(): void {
-    this.process.ifStarted((reaper) => reaper.close());
+    this.process.dismiss((reaper) => reaper.close());
+  }
+
+  closeIfIdle(): void {
+    if (this.marks.size === 0) this.close();
   }
 
   private async ask(call: "survey" | "end", { pid }: Worker): Promise<void> {

@@ -8,8 +8,11 @@ export class Revived<Value> {
   }
 
   get(): Promise<Value> {
-    const forget = (): void => (this.current = undefined);
-    this.current ??= this.start().then(
+    if (this.current) return this.current;
+    const forget = (): void => {
+      if (this.current === current) this.current = undefined;
+    };
+    const current = this.start().then(
       ({ value, ended }) => {
         void ended.then(forget);
         return value;
@@ -19,10 +22,12 @@ export class Revived<Value> {
         throw error;
       },
     );
-    return this.current;
+    return (this.current = current);
   }
 
-  ifStarted(use: (value: Value) => void): void {
-    this.current?.then(use, () => undefined);
+  /** Hands the process, if there is one, to `end`. The next `get` starts another. */
+  dismiss(end: (value: Value) => void): void {
+    this.current?.then(end, () => undefined);
+    this.current = undefined;
   }
 }

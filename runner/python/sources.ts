@@ -75,7 +75,7 @@ export class ForkedWorkers implements WorkerSource {
 }
 
 function retire(parent: Revived<ForkParent>): void {
-  parent.ifStarted((started) => started.retire());
+  parent.dismiss((started) => started.retire());
 }
 
 export class SpawnedWorkers implements WorkerSource {

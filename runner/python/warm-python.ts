@@ -1,6 +1,6 @@
 /** The processes that are kept ready for one interpreter and environment. */
-import { statSync } from "node:fs";
 import type { Runtime } from "../../common/protocol/runner.ts";
+import { fingerprintOf } from "../fingerprint.ts";
 import { ProblemError } from "../problem-error.ts";
 import type { Answer } from "./calls.ts";
 import type { Folders } from "./folders.ts";
@@ -12,6 +12,8 @@ import { within, type Worker } from "./worker.ts";
 
 // Importing Dagster takes seconds, or a minute on a cold and busy machine. It never takes this long.
 const startTimeoutMs = 180_000;
+// Longer than the pause between two polls of an instance, for storage that has to be polled.
+const helperLingerMs = 6_000;
 
 export class WarmPython {
   readonly forks: boolean;
@@ -19,13 +21,15 @@ export class WarmPython {
   /** The Dagster instance's folder. */
   readonly instance: string;
   readonly reaper: Reaper;
-  /** Writes to the Dagster instance, and never imports the user's code. */
+  /** Writes to the Dagster instance, and never imports the user's code. Use it within `hold`. */
   readonly clerk: Revived<Worker>;
   private readonly source: WorkerSource;
   private readonly watched: string[];
   private readonly fingerprint: string;
+  private readonly logs: string[];
   private users = 0;
   private retired = false;
+  private idleTimer?: NodeJS.Timeout;
 
   static async start(runtime: Runtime, folders: Folders): Promise<WarmPython> {
     return new WarmPython(runtime, folders, await startWorker(runtime, folders));
@@ -36,6 +40,7 @@ export class WarmPython {
     this.dagsterVersion = first.dagster;
     this.instance = first.instance;
     this.watched = first.watched;
+    this.logs = first.logs.flatMap((file) => [file, `${file}-wal`]);
     this.fingerprint = fingerprintOf(first.watched);
     this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
 
@@ -57,6 +62,15 @@ export class WarmPython {
     return fingerprintOf(this.watched) !== this.fingerprint;
   }
 
+  get isRetired(): boolean {
+    return this.retired;
+  }
+
+  /** Changes when any tool writes to the instance. Undefined if only asking can tell. */
+  get instanceStamp(): string | undefined {
+    return this.logs.length > 0 ? fingerprintOf(this.logs) : undefined;
+  }
+
   /** A worker for the user's code. `env` holds the variables that are particular to this launch. */
   async newWorker(env: Record<string, string>, libraries: string[]): Promise<Worker> {
     return this.enrol(await this.source.take(libraries), env);
@@ -73,6 +87,7 @@ export class WarmPython {
 
   /** Keeps the processes until the returned function is called, even if they are retired. */
   hold(): () => void {
+    clearTimeout(this.idleTimer);
     this.users += 1;
     return () => {
       this.users -= 1;
@@ -86,10 +101,20 @@ export class WarmPython {
   }
 
   private closeIfDone(): void {
-    if (!this.retired || this.users > 0) return;
-    this.clerk.ifStarted((clerk) => clerk.close());
-    this.source.close();
-    this.reaper.close();
+    if (this.users > 0) return;
+    if (this.retired) {
+      this.dismissHelpers();
+      this.source.close();
+      this.reaper.close();
+    } else if (this.forks) {
+      this.idleTimer = setTimeout(() => this.dismissHelpers(), helperLingerMs).unref();
+    }
+  }
+
+  /** With forks, these two are back in milliseconds, so they are not worth their memory. */
+  private dismissHelpers(): void {
+    this.clerk.dismiss((clerk) => clerk.close());
+    this.reaper.closeIfIdle();
   }
 }
 
@@ -115,9 +140,4 @@ async function startWorker(runtime: Runtime, folders: Folders): Promise<Started>
     worker.close();
     throw error;
   }
-}
-
-export function fingerprintOf(files: string[]): string {
-  const stamps = files.map((file) => statSync(file, { throwIfNoEntry: false }));
-  return stamps.map((stamp) => stamp && `${stamp.ino} ${stamp.size} ${stamp.mtimeMs}`).join();
 }

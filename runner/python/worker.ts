@@ -2,6 +2,8 @@
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
+import { stringifyExactly } from "../../common/model/long-integers.ts";
+import { crash } from "../../common/model/python-error.ts";
 import type { WorkerEvent } from "../../common/model/run-event.ts";
 import type { Problem } from "../../common/protocol/problem.ts";
 import { ProblemError, refusal } from "../problem-error.ts";
@@ -65,7 +67,7 @@ export class Worker {
   /** Rejects with a `ProblemError` if Python refuses, raises or dies. */
   async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Answer<Name>> {
     if (this.death) throw this.death;
-    this.requests.write(`${JSON.stringify({ call: name, params })}\n`);
+    this.requests.write(`${stringifyExactly({ call: name, params })}\n`);
     return calls[name].answer.parse(await this.nextResult()) as Answer<Name>;
   }
 
@@ -82,11 +84,15 @@ export class Worker {
     return "result" in reply ? reply.result : undefined;
   }
 
-  /** The listener first gets what was printed so far. */
+  /** What was printed while nobody listened, since the last time that this was asked. */
+  takeOutput(): string {
+    const printed = this.unheard.toString();
+    this.unheard = Buffer.alloc(0);
+    return printed;
+  }
+
   listen(listener: WorkerListener): void {
     this.listener = listener;
-    if (this.unheard.length > 0) listener.output(this.unheard);
-    this.unheard = Buffer.alloc(0);
   }
 
   /** Only while the worker executes. */
@@ -133,7 +139,7 @@ export class Worker {
   private describeDeath(ending: Ending): Problem {
     const lastWords = this.unheard.toString().trim().split("\n").slice(-10).join("\n");
     const message = `The Python process ${describeEnding(ending)}.\n${lastWords}`.trim();
-    return { kind: "load-failed", error: { type: "Crash", message, frames: [], causes: [] } };
+    return { kind: "load-failed", error: crash(message) };
   }
 }
 

@@ -1,11 +1,12 @@
 /** The launching end of a run on a queue: it sends the run, and mirrors what its worker reports. */
+import { crash } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey, StoredEvent, Wait } from "../../common/model/run-event.ts";
 import { applyEvent, isFinished } from "../../common/model/step.ts";
+import { errorOf } from "../problem-error.ts";
 import type { Plan } from "../python/calls.ts";
 import { dismiss, type Host } from "../python/host.ts";
 import { Journal, type RunListener, type Steps } from "../runs/journal.ts";
 import type { Run } from "../runs/run.ts";
-import { crash, errorOf } from "../runs/step-process.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import type { RunEnding } from "./calls.ts";

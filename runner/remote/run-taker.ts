@@ -3,13 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Taking } from "../../common/protocol/remote.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
-import { refusal } from "../problem-error.ts";
+import { errorOf, refusal } from "../problem-error.ts";
 import type { Context } from "../project.ts";
 import { dismiss } from "../python/host.ts";
 import { within, type Worker } from "../python/worker.ts";
 import type { Runner } from "../runner.ts";
 import type { Run } from "../runs/run.ts";
-import { errorOf } from "../runs/step-process.ts";
 import type { Reply, RunEnding, RunMessage } from "./calls.ts";
 
 const reportMs = 200;

@@ -3,9 +3,9 @@ import { errorHeadline, type PythonError } from "../../common/model/python-error
 import type { RunEvent } from "../../common/model/run-event.ts";
 import type { RunId, RunState } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
+import { errorOf } from "../problem-error.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import type { Worker } from "../python/worker.ts";
-import { errorOf } from "./step-process.ts";
 
 // Terminate in Dagster's UI only sets the run's status, so it has to be looked for.
 const terminatePollMs = 1_000;

@@ -3,11 +3,11 @@ import type { PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunDetails, RunState, RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
+import { errorOf } from "../problem-error.ts";
 import type { Schedule } from "../scheduler/schedule.ts";
 import type { Code } from "../store/asset-table.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
-import { errorOf } from "./step-process.ts";
 
 export type RunListener = (summary: RunSummary, steps: Step[], reports: boolean) => void;
 

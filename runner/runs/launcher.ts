@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { RunDetails, RunId, RunSpec, RunSummary } from "../../common/model/run.ts";
 import type { Debugging, ReexecuteFrom, Runtime } from "../../common/protocol/runner.ts";
-import { refusal } from "../problem-error.ts";
+import { errorOf, refusal } from "../problem-error.ts";
 import type { Context, Project } from "../project.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { dismiss, type Host } from "../python/host.ts";
@@ -18,7 +18,6 @@ import { Journal, type RunListener } from "./journal.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { newRecord } from "./record.ts";
 import { LocalRun, type Run } from "./run.ts";
-import { errorOf } from "./step-process.ts";
 import { StepWorkers } from "./step-workers.ts";
 
 export interface Launch {
@@ -90,6 +89,8 @@ export class Launcher {
     started: (run: Run) => void,
   ): Promise<void> {
     const { python, history } = context;
+    // The clerk starts while the code is imported. A failure shows when it is first asked.
+    python.clerk.get().catch(() => undefined);
     const { host, graph } = await this.project.importCode(context, launch.spec.location);
     let run: Run;
     try {

@@ -1,6 +1,6 @@
 /** Carries one run through: starts the steps that the schedule readies, and ends the run. */
 import { setMaxListeners } from "node:events";
-import type { PythonError } from "../../common/model/python-error.ts";
+import { crash, type PythonError } from "../../common/model/python-error.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunState } from "../../common/model/run.ts";
@@ -14,7 +14,7 @@ import type { Pools } from "../scheduler/pools.ts";
 import { Slots } from "../scheduler/slots.ts";
 import type { DagsterRun } from "./dagster-run.ts";
 import type { Journal, Steps } from "./journal.ts";
-import { crash, runStepProcess } from "./step-process.ts";
+import { runStepProcess } from "./step-process.ts";
 import type { StepWorkers } from "./step-workers.ts";
 
 /** A run that has started, on this machine or through a queue. */

@@ -1,11 +1,10 @@
 /** One process's life in a run, from getting a worker to the end of all that it started. */
-import type { PythonError } from "../../common/model/python-error.ts";
+import { crash, type PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, WorkerEvent } from "../../common/model/run-event.ts";
-import { problemOf } from "../problem-error.ts";
-import { describeProblem } from "../../common/protocol/problem.ts";
+import { errorOf } from "../problem-error.ts";
 import type { Params } from "../python/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
-import { describeEnding } from "../python/worker.ts";
+import { describeEnding, type WorkerListener } from "../python/worker.ts";
 import { StepOutput } from "./step-output.ts";
 import type { StepWorker } from "./step-workers.ts";
 
@@ -39,15 +38,15 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
     });
     if (!slot.granted) process.record(event);
   };
-  worker.listen({
+  const listener: WorkerListener = {
     output: (chunk) => output.print(chunk),
-    event: (event: WorkerEvent) => {
+    event: (event) => {
       if (event.type === "started") output.step = event.step;
       if (event.type === "logged") output.log(event);
       else if (event.type === "waiting" && event.wait?.on === "slot") awaitSlot(event);
       else process.record(event);
     },
-  });
+  };
 
   let executing = false;
   let stopped: Promise<void> | undefined;
@@ -59,7 +58,10 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
 
   let error: PythonError | undefined;
   try {
-    await ready;
+    await ready.finally(() => {
+      output.print(Buffer.from(taken.importOutput() + worker.takeOutput()));
+      worker.listen(listener);
+    });
     canceled.throwIfAborted();
     executing = true;
     ({ error } = await worker.call("execute", request));
@@ -74,14 +76,4 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
   await (stopped ?? (clean ? reaper.forget(worker) : reaper.end(worker)));
   output.end();
   return error ?? (clean ? undefined : crash(`The Python process ${describeEnding(ending)}.`));
-}
-
-export function crash(message: string): PythonError {
-  return { type: "Crash", message, frames: [], causes: [] };
-}
-
-export function errorOf(thrown: unknown): PythonError {
-  const problem = problemOf(thrown);
-  if (problem.kind === "load-failed") return problem.error;
-  return { type: "", message: describeProblem(problem), frames: [], causes: [] };
 }

@@ -10,12 +10,15 @@ export interface StepWorker {
   worker: Worker;
   /** Settles once the worker can execute. Importing the user's code may be slow, or fail. */
   ready: Promise<unknown>;
+  /** What that import printed, less the lines that an earlier one in the run did. */
+  importOutput(): string;
 }
 
 export class StepWorkers {
   private readonly host: Host;
   private readonly recipe: string;
   private readonly onFallback: (fork: RunDetails["fork"]) => void;
+  private readonly importLines = new Set<string>();
   private parent?: ForkParent;
   /** A host that cannot be forked is as good as a fresh import, so it runs the first step itself. */
   private unusedHost?: Worker;
@@ -40,19 +43,29 @@ export class StepWorkers {
     const usable = planned?.isAlive ? planned : undefined;
     const taken = usable ?? python.newWorker(env, libraries);
     if (more && !this.parent) void python.prepare(libraries);
-    if (usable) return { worker: usable, ready: Promise.resolve() };
+    if (usable) {
+      const importOutput = (): string => this.newOutputOf(this.host.worker);
+      return { worker: usable, ready: Promise.resolve(), importOutput };
+    }
 
     const { recipe } = this;
     const worker = await taken;
     const ready = worker
       .call("load", { location, recipe })
       .then(() => worker.call("replan", { recipe }));
-    return { worker, ready };
+    return { worker, ready, importOutput: () => this.newOutputOf(worker) };
   }
 
   async close(): Promise<void> {
     const { python, worker } = this.host;
     if (this.parent ?? this.unusedHost) await dismiss(python, worker);
+  }
+
+  private newOutputOf(importer: Worker): string {
+    const lines = importer.takeOutput().split(/(?<=\n)/);
+    const fresh = lines.filter((line) => !this.importLines.has(line));
+    for (const line of fresh) this.importLines.add(line);
+    return fresh.join("");
   }
 
   private async forkHost(): Promise<Worker | undefined> {

@@ -1,6 +1,7 @@
 /** Opens SQLite files, and words their failures. Nothing here ever deletes or repairs a file. */
 import Sqlite from "better-sqlite3";
 import { join } from "node:path";
+import { glibcVersion } from "../client/system.ts";
 import { ProblemError } from "../problem-error.ts";
 
 export function openSqlite(path: string, timeout = 5_000): Sqlite.Database {
@@ -95,16 +96,4 @@ function nativeBinding(): string | undefined {
   if (import.meta.filename.endsWith(".ts")) return undefined;
   const system = process.platform === "linux" && !glibcVersion() ? "linuxmusl" : process.platform;
   return join(import.meta.dirname, "sqlite", `${system}-${process.arch}.node`);
-}
-
-let glibc: { version?: string } | undefined;
-
-export function glibcVersion(): string | undefined {
-  if (!glibc) {
-    // Without this, the report looks up the name of each open socket.
-    Object.assign(process.report, { excludeNetwork: true });
-    const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
-    glibc = { version: header.glibcVersionRuntime };
-  }
-  return glibc.version;
 }

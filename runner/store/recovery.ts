@@ -1,5 +1,5 @@
 /** Ends the runs that an earlier runner left open. Only one runner at a time can hold a store. */
-import type { PythonError } from "../../common/model/python-error.ts";
+import { crash } from "../../common/model/python-error.ts";
 import type { RunEvent } from "../../common/model/run-event.ts";
 import type { RunId, RunSummary } from "../../common/model/run.ts";
 import { applyEvent, isFinished } from "../../common/model/step.ts";
@@ -15,8 +15,7 @@ export function recover(history: History): void {
 function endOrphan(history: History, id: RunId): void {
   const run = history.runs.find(id);
   if (!run) return;
-  const message = run.queue === undefined ? runnerEnded : noLongerFollowed;
-  const error: PythonError = { type: "Crash", message, frames: [], causes: [] };
+  const error = crash(run.queue === undefined ? runnerEnded : noLongerFollowed);
   const past = history.runs.stateEvents(id);
   const at = past.at(-1)?.at ?? run.summary.startedAt;
   const steps = history.runs.steps(id);

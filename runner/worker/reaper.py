@@ -1,6 +1,7 @@
 """Ends process trees: on request, and all that it watches when the runner dies.
 
 It is a program of its own, with nothing but the standard library, so that it outlives the rest.
+It idles for as long as the runner does, so it imports as little as it can.
 """
 
 from __future__ import annotations
@@ -9,22 +10,18 @@ import contextlib
 import json
 import os
 import signal
-import subprocess
 import sys
 import time
-from pathlib import Path
-from typing import NamedTuple
 
 # A process stuck in the kernel cannot be killed, and must not hold a cancellation up for ever.
 PATIENCE_SECONDS = 5
 
 
-class Process(NamedTuple):
-    pid: int
-    parent: int
-    group: int
-    # With the start time, a pid that the system has reused is not taken for its former owner.
-    started: str
+class Process:
+    def __init__(self, pid: str, parent: str, group: str, started: str) -> None:
+        self.pid, self.parent, self.group = int(pid), int(parent), int(group)
+        # With the start time, a pid that the system has reused is not taken for its former owner.
+        self.started = started
 
 
 class Tree:
@@ -50,14 +47,11 @@ class Tree:
     def is_member(self, process: Process) -> bool:
         if process.group == self.leader or (process.pid, process.started) in self.seen:
             return True
-        try:
-            return self.mark in Path(f"/proc/{process.pid}/environ").read_bytes()
-        except OSError:
-            return False
+        return self.mark in read(f"/proc/{process.pid}/environ")
 
     def end(self) -> None:
         if sys.platform == "win32":
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(self.leader)], capture_output=True)
+            output_of("taskkill", "/T", "/F", "/PID", str(self.leader))
             return
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (pids := self.survey()) and time.monotonic() < deadline:
@@ -71,23 +65,29 @@ def living_processes() -> list[Process]:
     if sys.platform == "win32":
         return []
     if sys.platform != "linux":
-        listing = subprocess.check_output(["ps", "-axo", "stat=,pid=,ppid=,pgid=,lstart="])
+        listing = output_of("ps", "-axo", "stat=,pid=,ppid=,pgid=,lstart=")
         rows = [line.split(None, 4) for line in listing.decode().splitlines()]
     else:
         rows = [row for pid in os.listdir("/proc") if pid.isdigit() and (row := status_of(pid))]
-    return [
-        Process(int(pid), int(parent), int(group), started)
-        for state, pid, parent, group, started in rows
-        if not state.startswith("Z")
-    ]
+    return [Process(*fields) for state, *fields in rows if not state.startswith("Z")]
 
 
 def status_of(pid: str) -> list[str] | None:
-    try:
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].decode().split()
-    except OSError:
-        return None
-    return [fields[0], pid, fields[1], fields[2], fields[19]]
+    fields = read(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split()
+    return [fields[0], pid, fields[1], fields[2], fields[19]] if fields else None
+
+
+def read(file: str) -> bytes:
+    """Empty if the process has ended, or is another user's."""
+    with contextlib.suppress(OSError), open(file, "rb") as opened:
+        return opened.read()
+    return b""
+
+
+def output_of(*command: str) -> bytes:
+    import subprocess
+
+    return subprocess.run(command, capture_output=True).stdout
 
 
 def main() -> None:

@@ -8,9 +8,7 @@ import { migrations } from "../../runner/store/migrations.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { Partitions } from "../partitions/driver.ts";
 import { definitions, Project } from "../support/project.ts";
-import { median, milliseconds, percentile, type Figure } from "./report.ts";
-
-const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
+import { median, megabytesOf, milliseconds, percentile, seconds, type Figure } from "./report.ts";
 
 export async function measure(): Promise<Figure[]> {
   return [await oneMonth(), ...(await thousandRuns()), ...(await largeStatus())];
@@ -74,7 +72,7 @@ export function thousandRuns(count = 1_000): Promise<Figure[]> {
         Promise.all([calls.assetStatuses(), calls.matrix({ location: project.location })]),
       );
       // Reading every process's memory is slow, so one sample in ten does.
-      const megabytes = samples.length % 10 === 0 ? memoryOf(project) : NaN;
+      const megabytes = samples.length % 10 === 0 ? megabytesOf(project.processes()) : NaN;
       samples.push({
         done: backfill!.runs.succeeded ?? 0,
         at: performance.now(),
@@ -167,17 +165,4 @@ export function largeStatus(): Promise<Figure[]> {
       },
     ];
   });
-}
-
-function memoryOf(project: Project) {
-  const pss = (pid: number) => {
-    try {
-      return Number(
-        /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0,
-      );
-    } catch {
-      return 0; // A step's process has ended since it was listed.
-    }
-  };
-  return project.processes().reduce((sum, pid) => sum + pss(pid) / 1024, 0);
 }

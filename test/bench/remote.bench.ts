@@ -1,12 +1,11 @@
 /** A burst of runs that all wait on remote tasks, and the time from a launch to a task's first line. */
-import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startRabbitMq } from "../../scripts/remote/brokers.ts";
 import { celeryWorker, type Service } from "../../scripts/remote/service.ts";
 import { installBrokers, installCelery } from "../../scripts/setup/brokers.ts";
 import { dedent, definitions, Project } from "../support/project.ts";
-import { median, type Figure } from "./report.ts";
+import { median, memoryOf, type Figure } from "./report.ts";
 
 const burstSize = 200;
 const samples = 5;
@@ -226,18 +225,8 @@ class Api {
 
 /** Everything that works in the project, but for the Celery workers. */
 function runnerSidePss(project: Project) {
-  let bytes = 0;
-  for (const pid of project.processes()) {
-    try {
-      if (readlinkSync(`/proc/${pid}/cwd`).endsWith("/tasks")) continue;
-      bytes +=
-        1024 *
-        Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1] ?? 0);
-    } catch {
-      // The process has just ended.
-    }
-  }
-  return bytes;
+  const workers = new Set(project.processes(join(project.root, "tasks")));
+  return memoryOf(project.processes().filter((pid) => !workers.has(pid)));
 }
 
 async function until(isSo: () => boolean | Promise<boolean>) {

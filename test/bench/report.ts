@@ -1,4 +1,5 @@
 /** What a benchmark returns, and the arithmetic that they share. */
+import { readFileSync } from "node:fs";
 
 export interface Figure {
   name: string;
@@ -22,3 +23,19 @@ export async function milliseconds(work: () => unknown): Promise<number> {
   await work();
   return performance.now() - start;
 }
+
+export const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
+
+/** The memory (PSS) of these processes, in bytes. One that has just ended counts as none. */
+export function memoryOf(pids: number[]): number {
+  const kilobytes = (pid: number) => {
+    try {
+      return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))![1]);
+    } catch {
+      return 0;
+    }
+  };
+  return pids.reduce((sum, pid) => sum + 1024 * kilobytes(pid), 0);
+}
+
+export const megabytesOf = (pids: number[]) => memoryOf(pids) / 2 ** 20;

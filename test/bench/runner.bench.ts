@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../../scripts/setup/checkout.ts";
 import { dedent, Project, valueOf } from "../support/project.ts";
-import { median, milliseconds, type Figure } from "./report.ts";
+import { median, megabytesOf, milliseconds, seconds, type Figure } from "./report.ts";
 
 const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
-const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
+// Each tool is left alone for this long before it counts as idle.
+const settleMs = 10_000;
 
 export async function measure(): Promise<Figure[]> {
   return [...(await oneDay()), ...(await stepCost()), await idleMemory()];
@@ -124,8 +125,8 @@ async function idleMemory(): Promise<Figure> {
   const project = new Project({ "definitions.py": example });
   const serve = await startServe(project);
   await succeed(project, ["materialize", "--select", "*", "--latest"]);
-  await sleep(3_000);
-  const ours = megabytes(project.processes().filter((pid) => pid !== serve.child.pid));
+  await sleep(settleMs);
+  const ours = megabytesOf(project.processes().filter((pid) => pid !== serve.child.pid));
   serve.child.kill();
   await project.stopRunner();
 
@@ -145,8 +146,8 @@ async function idleMemory(): Promise<Figure> {
   for (const stream of [dev.stdout, dev.stderr]) stream.on("data", (text) => (log += text));
   while (!log.includes("Serving dagster-webserver") && dev.exitCode === null) await sleep(200);
   if (dev.exitCode !== null) throw new Error(log);
-  await sleep(10_000);
-  const theirs = megabytes(project.processes());
+  await sleep(settleMs);
+  const theirs = megabytesOf(project.processes());
   dev.kill("SIGINT");
   await new Promise((resolve) => dev.once("exit", resolve));
   await project.close();
@@ -158,12 +159,6 @@ async function idleMemory(): Promise<Figure> {
     detail: `Daglens ${ours.toFixed(0)} MB, Dagster ${theirs.toFixed(0)} MB`,
     target: { atMost: 0.333 },
   };
-}
-
-function megabytes(pids: number[]) {
-  const pss = (pid: number) =>
-    /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))![1];
-  return pids.reduce((sum, pid) => sum + Number(pss(pid)) / 1024, 0);
 }
 
 async function startServe(project: Project) {

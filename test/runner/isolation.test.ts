@@ -22,7 +22,7 @@ test.for([
   ["import json", "code", /no effect/],
   ["import duckdb", "code", /no effect/],
   ["import duckdb, uuid; batch = uuid.uuid4()", "libraries", /random numbers/],
-  ["import duckdb; log = open('log.txt', 'a')", "libraries", /keeps a file/],
+  ["import duckdb; log = open('log.txt', 'a')", "libraries", /keeps log\.txt open/],
   ["import os; os.environ['THREADS'] = '1'; import duckdb", "dagster", /environment variables/],
 ] as const)("after `%s`, steps fork from %s", async ([prelude, point, reason]) => {
   expect(await run(prelude, "pass")).toMatchObject({

@@ -38,7 +38,13 @@ const shop = sharedProject({
     @dg.job(config={"ops": {"call": {"config": {"token": {"env": "NO_SUCH_TOKEN"}}}}})
     def calling(): call()
 
-    defs = dg.Definitions(assets=[orders, clicks, regions], jobs=[nested, calling])`),
+    @dg.asset(key_prefix="north")
+    def stock(): note("ran")
+    @dg.asset
+    def stack(): note("ran")
+
+    defs = dg.Definitions(assets=[orders, clicks, regions, stock, stack], jobs=[nested, calling])`),
+  "empty.py": "import dagster\ndefs = dagster.Definitions()\n",
   "broken.yaml": "ops:\n  orders: [\n",
   "unimportable.py": "import dagster\nimport no_such_library\n",
   "unparsable.py": "import dagster\ndef broken(:\n",
@@ -52,6 +58,8 @@ test.for([
   ["materialize --select ordrs+", /No asset matches "ordrs\+"\. Did you mean orders\?/],
   ["materialize --select group:sale", /Did you mean group:sales\?/],
   ["materialize --select orders,group:attic", /No asset matches "group:attic"/],
+  ["materialize --select stock", /Did you mean north\/stock\?/],
+  ["materialize --select * -f empty.py", /This code location has no assets\.\n$/],
   ["materialize --select feed", /feed is external/],
   ["materialize --select regions --partition nort", /no partition "nort".*Did you mean north\?/],
   ["materialize --select regions", /Name a partition, such as south/],
@@ -69,7 +77,7 @@ test.for([
   ["run -j nestd", /no job "nestd"\. Did you mean nested\?/],
   ["run -j nested", /inner has a dynamic output, but is itself mapped/],
   ["run -j nested -o outre", /Did you mean outer\?/],
-  ["run -j calling", /NO_SUCH_TOKEN/],
+  ["run -j calling", /config\.token: The variable NO_SUCH_TOKEN is not set\. [^\n]*\.env\.\n$/],
   ["run -f unimportable.py", /No module named 'no_such_library' \(.*unimportable\.py:2\)/],
   ["run -f unparsable.py", /SyntaxError: .* \(.*unparsable\.py:2\)/],
   ["run -f dying.py", /exited with code 7/],

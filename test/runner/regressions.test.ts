@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { sharedProject } from "../support/fixtures.ts";
-import { dedent, definitions } from "../support/project.ts";
+import { project as ownProject, sharedProject } from "../support/fixtures.ts";
+import { dedent, definitions, valueOf } from "../support/project.ts";
 
 const project = sharedProject();
 
@@ -72,9 +72,53 @@ test("code that ignores SIGCHLD succeeds", async () => {
   expect(seen).toEqual(["ran", "ran"]);
 });
 
-test("a number in --config-json is never rounded", async () => {
-  const config = '{"ops": {"first": {"config": {"id": 9007199254740993}}}}';
-  const { code, output } = await project.daglens("run", "--config-json", config);
-  expect(output).toMatch(/9007199254740993 has too many digits/);
-  expect(code).toBe(2);
+test("what the import prints is shown once in a run, however many steps import it", async () => {
+  await twoSteps(`
+    import os
+    print("loading")
+    print("in process", os.getpid())
+    def body(): ...`);
+  const [run] = await (await project.runner()).calls.runs({ limit: 1 });
+  const events = await project.events(run!.id);
+  const lines = events.flatMap((event) => (event.type === "printed" ? event.text.split("\n") : []));
+  expect(lines.map((line) => line.split(" ")[0])).toEqual(["loading", "in", "in"]);
+});
+
+test("a long integer in config is never rounded, from a flag or from a sensor", async () => {
+  project.remove("out.txt");
+  project.write(
+    definitions(`
+      @dg.op(config_schema={"id": int})
+      def first(context): note(context.op_config["id"])
+      @dg.job
+      def job(): first()
+      @dg.sensor(job=job)
+      def sensor(): return dg.RunRequest("once", {"ops": {"first": {"config": {"id": 2**63 - 1}}}})
+      defs = dg.Definitions(jobs=[job], sensors=[sensor])`),
+  );
+  await project.daglens(
+    "run",
+    "--config-json",
+    '{"ops":{"first":{"config":{"id":9007199254740993}}}}',
+  );
+
+  const { calls } = await project.runner();
+  const trigger = { location: project.location, kind: "sensor", name: "sensor" } as const;
+  const [request] = valueOf(await calls.testTick({ runtime: project.runtime, trigger })).requests;
+  await project.run({ config: request!.config });
+  expect(project.notes()).toEqual(["9007199254740993", "9223372036854775807"]);
+});
+
+test("an idle runner keeps one Python, and still runs and hears of other tools", async () => {
+  const idle = ownProject(definitions(`@dg.asset\ndef orders(): ...`));
+  const { calls } = await idle.runner();
+  await idle.run("orders");
+  await expect.poll(() => idle.processes()).toHaveLength(2);
+
+  await idle.script(`
+    import dagster as dg
+    dg.DagsterInstance.get().report_runless_asset_event(dg.AssetMaterialization("elsewhere"))`);
+  const known = async () => (await calls.assetStatuses()).map(({ key }) => key);
+  await expect.poll(known).toContain("elsewhere");
+  expect((await idle.run("orders")).summary.state).toBe("succeeded");
 });

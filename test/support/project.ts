@@ -193,10 +193,10 @@ export class Project {
   }
 
   /** The living processes that work in this project: runner, workers, and what steps started. */
-  processes() {
+  processes(folder = this.scratch) {
     return fs.readdirSync("/proc").flatMap((pid) => {
       try {
-        return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(this.scratch) ? Number(pid) : [];
+        return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(folder) ? Number(pid) : [];
       } catch {
         return [];
       }

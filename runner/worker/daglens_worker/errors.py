@@ -71,5 +71,8 @@ def unwrap(chain: list[Json]) -> Json:
 
 
 def is_wrapper(link: Json) -> bool:
+    # This one passes through the user's `defs` function, and only draws the tree of components.
+    if link["type"] == "ComponentTreeException":
+        return True
     from_dagster = link["type"].startswith(("Dagster", "RetryRequested", "HookExecution"))
     return from_dagster and not any(frame["user"] for frame in link["frames"])

@@ -18,14 +18,10 @@ from pathlib import PurePath
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
+from daglens_worker import warm_modules
 from daglens_worker.user_code import is_user_file, module_file
 
-_modules_before_user_code: set[str] = set()
 _libc: Any = None if sys.platform == "win32" else ctypes.CDLL(None)
-
-
-def note_warm_modules() -> None:
-    _modules_before_user_code.update(sys.modules)
 
 
 def finish() -> NoReturn:
@@ -46,9 +42,7 @@ def finish() -> NoReturn:
 
 def drop_user_globals() -> None:
     """Newest first, so that a finalizer still finds the names that were defined before it."""
-    for name in reversed(list(sys.modules)):
-        if name in _modules_before_user_code:
-            break
+    for name in warm_modules.since_mark():
         module = sys.modules.get(name)
         if isinstance(module, ModuleType) and is_user_file(module_file(module)):
             names = vars(module)

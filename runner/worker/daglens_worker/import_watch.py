@@ -17,7 +17,7 @@ from pathlib import PurePath
 from types import FrameType
 from typing import Any, Callable, Generator, Tuple
 
-from daglens_worker import finishing
+from daglens_worker import warm_modules
 from daglens_worker.channel import Json
 from daglens_worker.user_code import WORKER, is_standard, is_user_file, module_file, names_in
 
@@ -37,7 +37,7 @@ class Watch:
         self.excused: set[Effect] = set()
         self.acts: list[Effect] = []
         self.libraries: dict[str, None] = {}
-        self.dagster_modules: set[str] = set()
+        # Those that came with Dagster are left out, since they need no preloading.
         self.inert_modules: set[str] = set()
         # The back end closes these before each fork.
         self.instance_files: tuple[str, ...] = ()
@@ -66,7 +66,7 @@ class Watch:
         if is_loaded(name, members):
             module = load()
         else:
-            before = set(sys.modules)
+            before = set(warm_modules.since_mark())
             with self.effects_of() as effects:
                 module = load()
             if package in FORK_SAFE and is_library(package):
@@ -74,11 +74,10 @@ class Watch:
                 self.environ.update(value for kind, value in effects if kind == "environment")
                 effects.clear()
             if preloadable and not effects and not is_user_file(file_of(package)):
-                self.inert_modules |= sys.modules.keys() - before
+                self.inert_modules |= set(warm_modules.since_mark()) - before
         if preloadable:
             names = [name, *(f"{name}.{member}" for member in members)]
-            wanted = (each for each in names if each not in self.dagster_modules)
-            inert = (each for each in wanted if each in self.inert_modules and is_library(each))
+            inert = (each for each in names if each in self.inert_modules and is_library(each))
             self.libraries.update(dict.fromkeys(inert))
         return module
 
@@ -104,9 +103,8 @@ stock_stat = os.stat
 
 
 def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
-    watch.instance_files, watch.dagster_modules = tuple(instance_files), set(sys.modules)
-    watch.warm_path = list(sys.path)
-    finishing.note_warm_modules()
+    watch.instance_files, watch.warm_path = tuple(instance_files), list(sys.path)
+    warm_modules.mark()
     if not enabled:
         return {**calls, "effects": report}
     install_probes()
@@ -116,13 +114,15 @@ def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
 def report() -> Json:
     effects = {kind for kind, _ in watch.effects}
     libraries = [name for name in watch.libraries if not (is_shadowed(name) or is_off_path(name))]
-    return {"effects": sorted(effects), "libraries": libraries}
+    files = (os.path.basename(t) for kind, t in watch.effects if kind == "descriptor" and "/" in t)
+    return {"effects": sorted(effects), "openFiles": sorted(files), "libraries": libraries}
 
 
 def import_libraries(names: list[str]) -> None:
     for name in names:
         importlib.import_module(name)
-    finishing.note_warm_modules()
+    watch.inert_modules.update(warm_modules.since_mark())
+    warm_modules.mark()
 
 
 def changed_input() -> str | None:
@@ -144,7 +144,7 @@ def watched(call: Callable[..., Any]) -> Callable[..., Any]:
             return watch.observe(load, name, fromlist or (), by_user)
 
         if not watch.environ:
-            watch.environ, watch.inert_modules = dict(os.environ), set(sys.modules)
+            watch.environ = dict(os.environ)
         effects: set[Effect] = set()
         try:
             with watch.effects_of() as effects:

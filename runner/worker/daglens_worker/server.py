@@ -7,9 +7,9 @@ import gc
 import importlib
 import os
 import sys
-from typing import Any, Callable, Dict, NoReturn
+from typing import Any, Callable, Dict, Generator, NoReturn
 
-from daglens_worker import environment, forking, remote, steps, tables
+from daglens_worker import environment, forking, heap, remote, steps, tables
 from daglens_worker.channel import Json, channel, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
@@ -17,12 +17,15 @@ from daglens_worker.import_watch import import_libraries, watch_calls
 
 Calls = Dict[str, Callable[..., Any]]
 
+# Alembic brings Mako, which loads 5 MB of lexers to colour error pages that nobody here renders.
+MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
+
 calls: Calls = {}
 
 
 def serve() -> NoReturn:
     take_standard_streams()
-    calls.update(start=start, adopt=environment.adopt, preload=import_libraries)
+    calls.update(start=start, adopt=environment.adopt, preload=preload)
     calls.update(fork=forking.fork, release=forking.release, reap=forking.reap)
     calls.update(previewFile=tables.preview_file, **remote.CALLS)
     try:
@@ -48,7 +51,8 @@ def start(home: str, settings: list[str], forks: bool) -> Json:
     """Imports Dagster and opens the instance. None of the user's code runs."""
     # Imports make little garbage, and looking for it takes a fifth of their time.
     gc.disable()
-    backend = import_backend()
+    with unimportable(MAKO_HIGHLIGHTING):
+        backend = import_backend()
     environment.prepare(settings, forks, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     if forks:
@@ -60,11 +64,29 @@ def start(home: str, settings: list[str], forks: bool) -> Json:
     calls["execute"] = steps.supervised(backend.CALLS["execute"])
     gc.freeze()
     gc.enable()
+    if forks:
+        heap.fill_gaps()
     return {
         "dagster": sys.modules["dagster"].__version__,
         "instance": instance["home"],
         "watched": [*environment.files(), *instance["files"]],
+        "logs": instance["logs"],
     }
+
+
+def preload(names: list[str]) -> None:
+    import_libraries(names)
+    heap.fill_gaps()
+
+
+@contextlib.contextmanager
+def unimportable(name: str) -> Generator[None, None, None]:
+    modules: Json = sys.modules
+    modules[name] = None
+    try:
+        yield
+    finally:
+        del modules[name]
 
 
 def import_backend() -> Any:

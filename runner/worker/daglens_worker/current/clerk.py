@@ -46,8 +46,9 @@ def end_run(run: str, state: str, message: str) -> None:
 def is_canceling(run: str) -> bool:
     """Whether someone has terminated the run in Dagster's UI."""
     watch_run(run)
-    # This keeps the run's file open here, so that no step has to rebuild its WAL index.
+    # This keeps the files open here, so that no step has to rebuild a WAL index.
     instance().event_log_storage.get_records_for_run(run, limit=1)
+    instance().event_log_storage.get_maximum_record_id()
     statuses = [dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED]
     return instance().get_runs_count(dg.RunsFilter(run_ids=[run], statuses=statuses)) > 0
 

@@ -29,9 +29,11 @@ def open_instance(dagster_home: str | None, fallback: str) -> Json:
     _ref = InstanceRef.from_dir(home, config_dir=config_folder)
     # Other storage may hold sockets, so each process opens its own.
     databases: list[str] = []
+    logs: list[str] = []
     if ".sqlite_storage" in _ref.storage_data.module_name and not _ref.custom_instance_class_data:
         databases.append(os.path.realpath(os.path.dirname(instance().event_log_storage._base_dir)))
-    return {"home": os.path.realpath(home), "files": files, "databases": databases}
+        logs.append(instance().event_log_storage.path_for_shard("index"))
+    return {"home": os.path.realpath(home), "files": files, "databases": databases, "logs": logs}
 
 
 def instance() -> Any:

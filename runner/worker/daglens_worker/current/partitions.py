@@ -62,7 +62,10 @@ def partitions_of(job: Any) -> Any:
     owners.pop(None, None)
     if len(owners) > 1:
         names = " and ".join(sorted(map(key_text, owners.values())))
-        raise refuse(f"{names} are partitioned differently, so they cannot share a run.")
+        raise refuse(
+            f"{names} are partitioned differently, so they cannot share a run. "
+            "Run them apart, or as a backfill."
+        )
     # Any part of the job of all assets inherits its partitions, even if that part has none.
     inherited = None if job.name.startswith("__") else job.partitions_def
     return next(iter(owners), inherited)

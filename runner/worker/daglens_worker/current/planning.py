@@ -17,7 +17,7 @@ from daglens_worker.current.instance import instance
 from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
 from daglens_worker.remote.passwords import refuse_masked_passwords, without_broker_passwords
-from daglens_worker.shared.config import describe_config_errors, plain_json
+from daglens_worker.shared.config import describe_config_errors, exact_json
 from daglens_worker.shared.keys import check_json, key_text
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
@@ -52,14 +52,14 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
     try:
         built = build(target, merged)
     except dg.DagsterInvalidConfigError as error:
-        return {"config": plain_json(merged), "errors": describe_config_errors(error)}
+        return {"config": exact_json(merged), "errors": describe_config_errors(error)}
     load_data = repositories[target["repository"]].definition.repository_load_data
     steps = [describe_step(built, step) for step in built.plan.steps]
     return {
         "steps": steps,
         "executor": describe_executor(built),
         "pools": pool_limits({step["pool"] for step in steps if "pool" in step}),
-        "config": plain_json(without_broker_passwords(built.config)),
+        "config": exact_json(without_broker_passwords(built.config)),
         "tags": {**built.job.run_tags, **target["tags"]},
         "recipe": seal({"target": target, "config": built.config, "load_data": load_data}),
     }

@@ -115,6 +115,8 @@ def resolve(graph: Any, selection: Json) -> Json:
                 raise refuse(message, [check["name"]], (k.name for k in graph.asset_check_keys))
         return {"assets": [], "checks": [check_json(parse_check(c)) for c in selection["checks"]]}
 
+    if not graph.get_all_asset_keys():
+        raise refuse("This code location has no assets.")
     keys: set[Any] = set()
     if selection["kind"] == "query":
         for clause in selection["query"].split(","):

@@ -18,7 +18,7 @@ from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.run_origins import claim_runs
 from daglens_worker.errors import describe_error_info, describe_exception, refuse
-from daglens_worker.shared.config import plain_json
+from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.keys import check_json, key_texts
 from daglens_worker.shared.triggers import NEXT_TIMES, find_trigger, seconds, user_files
 
@@ -133,7 +133,7 @@ def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
     return present(
         selection=selection,
         partition=request.partition_key or tagged,
-        config=plain_json(request.run_config),
+        config=exact_json(request.run_config),
         tags=dict(request.tags),
         runKey=request.run_key,
     )

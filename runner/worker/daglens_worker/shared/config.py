@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any, Callable
 
 import yaml
 
 from daglens_worker.channel import Json, present
-from daglens_worker.errors import refuse
+from daglens_worker.errors import describe_error_info, refuse
+from daglens_worker.shared.metadata import MAX_EXACT_INTEGER
 
 SCALARS = {"String": "string", "Int": "int", "Float": "float", "Bool": "bool"}
+UNSET_VARIABLE = re.compile(r'environment variable "(.+)" which is not set')
 
 
 def read_files(config_from_files: Callable[[list[str]], Any], files: list[str]) -> Any:
@@ -25,11 +28,22 @@ def describe_config_errors(error: Any) -> list[Json]:
     return [
         {
             "path": [str(name) for name in problem.stack.levels],
-            "message": problem.message,
+            "message": message_of(problem),
             "missing": problem.reason.name.startswith("MISSING_REQUIRED"),
         }
         for problem in error.errors
     ]
+
+
+def message_of(problem: Any) -> str:
+    """Dagster's own words for a variable that is unset or unfit come with a traceback."""
+    if problem.reason.name != "FAILED_POST_PROCESSING":
+        return problem.message
+    cause = describe_error_info(problem.error_data)["message"]
+    unset = UNSET_VARIABLE.search(cause)
+    return (
+        f"The variable {unset[1]} is not set. Set it in the shell or in .env." if unset else cause
+    )
 
 
 def describe_type(config: Any) -> Json:
@@ -76,5 +90,14 @@ def describe_field(name: str, field: Any) -> Json:
 
 
 def plain_json(value: Any) -> Any:
-    """For display only: JSON has no infinity, and only text for keys."""
+    """JSON has no infinity, and only text for keys."""
     return json.loads(json.dumps(value, default=str), parse_constant=str)
+
+
+def exact_json(value: Any) -> Any:
+    """For config that the runner may send back: see `common/model/long-integers.ts`."""
+
+    def integer(digits: str) -> Any:
+        return int(digits) if abs(int(digits)) < MAX_EXACT_INTEGER else {"daglens/integer": digits}
+
+    return json.loads(json.dumps(plain_json(value)), parse_int=integer)

@@ -76,7 +76,11 @@ def connect_to_shard(storage: Any, shard: str) -> Generator[Any, None, None]:
 
 
 def connect_to_runs(storage: Any) -> Any:
-    return transaction(storage._conn_string[len("sqlite:///") :])
+    return transaction(file_of_runs(storage))
+
+
+def file_of_runs(storage: Any) -> str:
+    return storage._conn_string[len("sqlite:///") :]
 
 
 @contextlib.contextmanager

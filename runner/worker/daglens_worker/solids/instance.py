@@ -29,10 +29,12 @@ def open_instance(dagster_home: str | None, fallback: str) -> Json:
     stores = (_ref.run_storage_data, _ref.event_storage_data, _ref.schedule_storage_data)
     # Other storage may hold sockets, so each process opens its own.
     databases: list[str] = []
+    logs: list[str] = []
     if all(store.class_name.startswith("Sqlite") for store in stores):
         databases.append(os.path.realpath(os.path.dirname(instance()._event_storage._base_dir)))
+        logs.append(sqlite_storage.file_of_runs(instance()._run_storage))
     files = [os.path.join(home, "dagster.yaml")]
-    return {"home": os.path.realpath(home), "files": files, "databases": databases}
+    return {"home": os.path.realpath(home), "files": files, "databases": databases, "logs": logs}
 
 
 def instance() -> Any:

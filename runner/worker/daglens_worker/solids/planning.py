@@ -18,6 +18,7 @@ from daglens_worker.remote.passwords import refuse_masked_passwords, without_bro
 from daglens_worker.shared.config import (
     describe_config_errors,
     describe_type,
+    exact_json,
     plain_json,
     read_files,
 )
@@ -55,14 +56,14 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
     try:
         built = build(target, merged)
     except dg.DagsterInvalidConfigError as error:
-        return {"config": plain_json(merged), "errors": describe_config_errors(error)}
+        return {"config": exact_json(merged), "errors": describe_config_errors(error)}
     except DagsterUnmetExecutorRequirementsError as error:
         raise refuse(str(error)) from None
     return {
         "steps": [describe_step(built, step) for step in built.plan.steps],
         "executor": describe_executor(built.pipeline, built.resolved_config, merged),
         "pools": {},
-        "config": plain_json(without_broker_passwords(merged)),
+        "config": exact_json(without_broker_passwords(merged)),
         "tags": {**built.pipeline.tags, **target["tags"]},
         "recipe": seal({"target": target, "config": merged}),
     }

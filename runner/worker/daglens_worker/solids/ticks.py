@@ -13,7 +13,7 @@ from dagster.utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, present
 from daglens_worker.errors import describe_exception
-from daglens_worker.shared.config import plain_json
+from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.triggers import (
     HEARTBEATS,
     MAX_SILENCE_SECONDS,
@@ -120,7 +120,7 @@ def describe_request(repository: Any, trigger: Any, request: Any) -> Json:
     return present(
         selection=selection,
         partition=partition_set and request.tags.get("dagster/partition"),
-        config=plain_json(request.run_config),
+        config=exact_json(request.run_config),
         tags=dict(request.tags),
         runKey=request.run_key,
     )

@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { crash, errorHeadline, userFrame } from "./python-error.ts";
+
+const invalid = (message: string) => ({ ...crash(message), type: "ValidationError" });
+
+test("a headline is the type and the first line", () => {
+  expect(errorHeadline(crash("It ended.\nLast words"))).toBe("Crash: It ended.");
+});
+
+test("Pydantic's headline names its mistakes, and none of the values", () => {
+  const error = invalid(`2 validation errors for Shop
+name
+  Field required [type=missing, input_value={'key': 'secret'}, input_type=dict]
+    For further information visit the manual
+limits.0
+  Input should be a valid integer [type=int_type, input_value=None, input_type=NoneType]`);
+  expect(errorHeadline(error)).toBe(
+    "ValidationError: name: Field required; limits.0: Input should be a valid integer",
+  );
+  expect(userFrame(error)).toBeUndefined();
+});
+
+test("a component's mistake lies in its YAML", () => {
+  const error = invalid(`1 validation error for Shell
+\`attributes.scrpt at /my project/defs.yaml:4\`
+  Extra inputs are not permitted [type=extra_forbidden, input_value='a.sh', input_type=str]`);
+  expect(errorHeadline(error)).toBe(
+    "ValidationError: attributes.scrpt: Extra inputs are not permitted",
+  );
+  expect(userFrame(error)).toMatchObject({ file: "/my project/defs.yaml", line: 4 });
+});

@@ -1,0 +1,37 @@
+"""Prepares the heap of a process that will be forked many times.
+
+A fork copies each page that it writes to. Freed blocks lie all over the heap and are handed out
+first, so a fork's new objects would cost a page each. With the gaps filled, they share fresh pages.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+# Python serves blocks up to 512 bytes itself. Larger gaps go first, or they would be cut up.
+SMALL_SIZES = range(16, 513, 16)
+LARGE_SIZES = (16_384, 4_096, 2_048, 1_024, 520, 248, 120, 56, 24)
+# This many bytes of neighbouring blocks show that the allocator has run out of gaps.
+FRESH_BYTES = 12_000
+# For an allocator that never hands out neighbours, such as a preloaded one.
+MAX_BYTES_OF_A_SIZE = 1_000_000
+
+
+def fill_gaps() -> None:
+    for size in SMALL_SIZES:
+        exhaust(ctypes.PyDLL(None).PyObject_Malloc, size)
+    for size in LARGE_SIZES:
+        exhaust(ctypes.PyDLL(None).malloc, size)
+
+
+def exhaust(allocate: Any, size: int) -> None:
+    """The blocks are never used or freed, so they dirty no page."""
+    allocate.argtypes, allocate.restype = [ctypes.c_size_t], ctypes.c_size_t
+    last = in_a_row = 0
+    for _ in range(MAX_BYTES_OF_A_SIZE // size):
+        address = allocate(size)
+        in_a_row = in_a_row + 1 if 0 < address - last <= size + 32 else 0
+        last = address
+        if in_a_row > 2 and in_a_row * size > FRESH_BYTES:
+            return
