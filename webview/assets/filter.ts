@@ -4,8 +4,8 @@
  */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { assetLook } from "../../common/model/look.ts";
 import { reach, type AssetIndex, type AssetNode } from "./asset-index.ts";
-import { assetLook } from "./asset-look.ts";
 
 export type Matches = { keys: Set<AssetKey> } | { error: string };
 

@@ -1,13 +1,19 @@
 /** Past ticks, and the result of a test. Both show a tick in the same way. */
 import { useCallback, useState, type ReactNode } from "react";
 import { stringify } from "yaml";
+import type { Look } from "../../common/model/look.ts";
 import { describeRequest, describeTick, describeTime } from "../../common/model/trigger-words.ts";
-import { hasFailed, type RunRequest, type Tick } from "../../common/model/trigger.ts";
-import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
+import {
+  hasFailed,
+  type RunRequest,
+  type Tick,
+  type Trigger,
+  type TriggerStatus,
+} from "../../common/model/trigger.ts";
 import { host } from "../host/connection.ts";
 import { useAnswer, valueOf } from "../host/use-answer.ts";
 import { formatMoment } from "../parts/format.ts";
-import { Icon, StateIcon, type Look } from "../parts/icon.tsx";
+import { Icon, StateIcon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";

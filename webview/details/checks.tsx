@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import type { CheckResult } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Check } from "../../common/model/graph.ts";
+import { neverRun, stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { invoke, openSource } from "../host/actions.ts";
 import { formatMoment } from "../parts/format.ts";
-import { StateIcon, type Look } from "../parts/icon.tsx";
+import { StateIcon } from "../parts/icon.tsx";
 import { Link, RunLink } from "../parts/link.tsx";
 import { MetadataList } from "../parts/metadata.tsx";
 import { Badge, IconButton } from "../toolkit.tsx";
@@ -70,8 +71,7 @@ export function CheckEntry(props: {
 }
 
 function checkLook(result: CheckResult | undefined): Look {
-  if (!result) return { tone: "none", icon: "circle-large", words: "never run" };
-  if (result.passed) return { tone: "good", icon: "pass-filled", words: "passed" };
-  const words = result.severity === "error" ? "failed" : "failed, as a warning";
-  return { tone: "warning", icon: "warning", words };
+  if (!result) return neverRun;
+  if (result.passed) return { ...stepLooks.succeeded, words: "passed" };
+  return warningLook(result.severity === "error" ? "failed" : "failed, as a warning");
 }

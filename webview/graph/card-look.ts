@@ -1,9 +1,8 @@
 /** What a card says, and how much room that takes. */
 import { counted } from "../../common/model/counted.ts";
-import { assetLook } from "../assets/asset-look.ts";
+import { assetLook, type Look, type Tone } from "../../common/model/look.ts";
 import type { Statuses } from "../host/live.ts";
 import { formatNumber } from "../parts/format.ts";
-import type { Look, Tone } from "../parts/icon.tsx";
 import type { Card } from "./diagram.ts";
 import type { Size } from "./layout/geometry.ts";
 
@@ -41,7 +40,7 @@ export function cardLook({ subject }: Card, statuses: Statuses): Look {
 
 const newsFirst: [Tone, string][] = [
   ["bad", "failed"],
-  ["warning", "with failed checks"],
+  ["warning", "with failures"],
   ["busy", "running"],
   ["stale", "outdated"],
   ["good", "materialized"],

@@ -1,16 +1,17 @@
 import { memo, type ReactNode } from "react";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
-import { assetName } from "../assets/asset-look.ts";
+import type { Look } from "../../common/model/look.ts";
 import { AssetMarks } from "../assets/asset-marks.tsx";
+import { assetName, causeOf } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
-import { StateIcon, type Look } from "../parts/icon.tsx";
+import { StateIcon } from "../parts/icon.tsx";
 import type { Card } from "./diagram.ts";
 import type { Placed } from "./scene.ts";
 
 /** Only draws. The stage handles clicks and keys, since small cards have no element. */
 export const CardView = memo(function CardView(props: {
   card: Placed<Card>;
-  look: Look & { detail?: string };
+  look: Look;
   status: AssetStatus | undefined;
   selected: boolean;
   /** Where the keyboard is. */
@@ -26,7 +27,9 @@ export const CardView = memo(function CardView(props: {
       role="option"
       aria-label={node ? assetName(node.asset, status) : `${title}: ${look.words}`}
       aria-selected={props.selected}
-      title={[title, look.words, look.detail, node?.asset.description].filter(Boolean).join("\n")}
+      title={[title, look.words, causeOf(status)?.text, node?.asset.description]
+        .filter(Boolean)
+        .join("\n")}
       data-active={props.active}
       data-tone={look.tone}
       data-kind={subject.kind}

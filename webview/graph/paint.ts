@@ -1,5 +1,5 @@
 /** The canvas under the cards: frames and edges always, and the cards too when they are tiny. */
-import type { Look } from "../parts/icon.tsx";
+import type { Look } from "../../common/model/look.ts";
 import { grown, overlap, type Box } from "./layout/geometry.ts";
 import type { Palette } from "./palette.ts";
 import { outlineOf, type Route, type Scene } from "./scene.ts";

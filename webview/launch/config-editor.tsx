@@ -1,6 +1,5 @@
 /** Config as fields or as YAML, with presets, and the button that launches it once it is valid. */
 import { useState, type ReactNode } from "react";
-
 import { counted } from "../../common/model/counted.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import type { RunSpec } from "../../common/model/run.ts";

@@ -1,9 +1,10 @@
 import { useEffect, useRef, type MouseEvent, type ReactNode } from "react";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { assetLook } from "../../common/model/look.ts";
 import { isRunnable, type AssetNode } from "../assets/asset-index.ts";
-import { assetLook, assetName, numbersOf } from "../assets/asset-look.ts";
 import { AssetMarks } from "../assets/asset-marks.tsx";
+import { assetName, causeOf, numbersOf } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
 import { invoke } from "../host/actions.ts";
 import { formatAge } from "../parts/format.ts";
@@ -106,17 +107,15 @@ function Particulars({ location, node, status, broken }: RowProps): ReactNode {
       </div>
     );
   }
-  const { detail, tone } = assetLook(node.asset, status);
-  if (detail === undefined) {
+  const cause = causeOf(status);
+  if (!cause) {
     const numbers = status?.latest ? numbersOf(status.latest) : [];
     return numbers.length > 0 && <div className="lineage-detail">{numbers.join(" · ")}</div>;
   }
-  const run =
-    tone === "warning" ? status?.checks.find((c) => !c.passed)?.run : status?.attempt?.run;
   return (
-    <div className="lineage-detail" data-tone={tone}>
-      <RunLink root={location.root} run={run}>
-        {detail}
+    <div className="lineage-detail" data-tone={assetLook(node.asset, status).tone}>
+      <RunLink root={location.root} run={cause.run}>
+        {cause.text}
       </RunLink>
     </div>
   );

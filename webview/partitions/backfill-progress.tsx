@@ -9,9 +9,10 @@ import {
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
 import { formatDuration } from "../../common/model/duration.ts";
+import type { Look } from "../../common/model/look.ts";
 import { host } from "../host/connection.ts";
 import { messageOf, valueOf } from "../host/use-answer.ts";
-import { Icon, type Look } from "../parts/icon.tsx";
+import { Icon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Button } from "../toolkit.tsx";
 

@@ -7,7 +7,8 @@ import {
   type PointerEvent,
   type ReactNode,
 } from "react";
-import { Icon, type Look } from "../parts/icon.tsx";
+import type { Look } from "../../common/model/look.ts";
+import { Icon } from "../parts/icon.tsx";
 import { useSize } from "../parts/use-size.ts";
 
 export interface Place {

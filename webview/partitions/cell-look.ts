@@ -1,6 +1,6 @@
 import type { PartitionState } from "../../common/model/asset-status.ts";
+import type { Look } from "../../common/model/look.ts";
 import type { CellAttempt, Subject } from "../../common/model/partitions.ts";
-import type { Look } from "../parts/icon.tsx";
 
 const looks: Record<PartitionState, Look> = {
   materialized: { tone: "good", icon: "check", words: "materialized" },

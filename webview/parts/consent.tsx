@@ -1,5 +1,4 @@
 import { useState, type ReactNode } from "react";
-
 import { wasRestored } from "../host/connection.ts";
 import { Button } from "../toolkit.tsx";
 import { Placeholder } from "./notice.tsx";

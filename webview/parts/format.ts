@@ -1,6 +1,8 @@
-/** Numbers, times, paths and metadata in words. */
+/** Numbers, times, paths, metadata and waits in words. */
 import { counted } from "../../common/model/counted.ts";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
+import { describeRemoteWait } from "../../common/model/remote.ts";
+import type { Wait } from "../../common/model/run-event.ts";
 
 const numbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 17 });
 
@@ -60,4 +62,17 @@ export function metadataInWords(metadata: Metadata): string {
   return Object.entries(metadata)
     .map(([name, entry]) => `${name} ${valueInWords(entry)}`)
     .join(" · ");
+}
+
+export function describeWait(wait: Wait): string {
+  switch (wait.on) {
+    case "lock":
+      return `waiting for the lock on ${fileName(wait.path)}`;
+    case "pool":
+      return `waiting for pool ${wait.pool}`;
+    case "debugger":
+      return "waiting for the debugger";
+    default:
+      return describeRemoteWait(wait);
+  }
 }

@@ -1,14 +1,5 @@
 import type { ReactNode } from "react";
-
-export type Tone = "none" | "good" | "busy" | "warning" | "bad" | "stale";
-
-/** How a state is shown. Colour never stands alone: there is always an icon, and words. */
-export interface Look {
-  tone: Tone;
-  /** A codicon's name. */
-  icon: string;
-  words: string;
-}
+import type { Look, Tone } from "../../common/model/look.ts";
 
 export function Icon(props: { name: string; tone?: Tone; slot?: string }): ReactNode {
   const spin = props.name === "loading" ? " codicon-modifier-spin" : "";

@@ -2,6 +2,7 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { writeConfigYaml } from "../../common/model/config/yaml.ts";
 import { formatDuration } from "../../common/model/duration.ts";
+import { runLook } from "../../common/model/look.ts";
 import { isOver, type ForkPoint, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { invoke } from "../host/actions.ts";
@@ -16,7 +17,7 @@ import { useNow } from "../parts/use-now.ts";
 import { Badge, Button, IconButton, Tabs } from "../toolkit.tsx";
 import { Causes } from "./causes.tsx";
 import { LogView } from "./log-view.tsx";
-import { runLook, stepNames, stepRows } from "./step-rows.ts";
+import { stepNames, stepRows } from "./step-rows.ts";
 import { Timeline } from "./timeline.tsx";
 import { useRun, type RunRecord } from "./use-run.ts";
 

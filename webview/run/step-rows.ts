@@ -1,11 +1,10 @@
 /** The timeline's rows: one for each step, with the steps mapped from one op under a single row. */
 import { counted } from "../../common/model/counted.ts";
+import { stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
-import { describeOutcome, type RunSummary } from "../../common/model/run.ts";
-import { stepName, type Step, type StepState } from "../../common/model/step.ts";
-import { describeWait } from "../assets/asset-look.ts";
-import type { Look } from "../parts/icon.tsx";
+import { stepName, type Step } from "../../common/model/step.ts";
+import { describeWait } from "../parts/format.ts";
 import { dependenciesFirst } from "../parts/order.ts";
 
 export interface StepRow {
@@ -17,18 +16,6 @@ export interface StepRow {
 }
 
 export type StepNames = (key: StepKey) => string;
-
-const looks: Record<StepState, Look> = {
-  // In the order in which a group takes on a member's state.
-  failed: { tone: "bad", icon: "error", words: "failed" },
-  running: { tone: "busy", icon: "loading", words: "running" },
-  queued: { tone: "none", icon: "watch", words: "queued" },
-  waiting: { tone: "none", icon: "circle-large", words: "waiting" },
-  canceled: { tone: "none", icon: "stop-circle", words: "canceled" },
-  abandoned: { tone: "none", icon: "circle-slash", words: "not run" },
-  succeeded: { tone: "good", icon: "pass-filled", words: "succeeded" },
-  skipped: { tone: "none", icon: "debug-step-over", words: "skipped" },
-};
 
 export function stepRows(
   steps: Step[],
@@ -87,34 +74,23 @@ function mappingKey({ key }: Step): string {
 
 function stepLook(step: Step, nameOf: StepNames, checkFailed: boolean): Look {
   const { state, wait, progress, blockedBy, retries } = step;
-  const look = looks[state];
+  const look = stepLooks[state];
   if (wait?.on === "queue" || wait?.on === "broker")
-    return { ...looks.queued, words: describeWait(wait) };
+    return { ...stepLooks.queued, words: describeWait(wait) };
   const advance = wait?.on === "task" && progress && describeProgress(progress);
   if (wait)
     return { ...look, words: advance ? `${advance}, ${describeWait(wait)}` : describeWait(wait) };
   if (blockedBy !== undefined) return { ...look, words: `needs ${nameOf(blockedBy)}` };
-  if (checkFailed && state !== "running")
-    return { tone: "warning", icon: "warning", words: "check failed" };
+  if (checkFailed && state !== "running") return warningLook("check failed");
   return retries > 0 ? { ...look, words: `${look.words}, try ${retries + 1}` } : look;
 }
 
 function groupLook(members: Step[]): Look {
   const byState = Map.groupBy(members, ({ state }) => state as string);
-  const look = Object.entries(looks).find(([state]) => byState.has(state))?.[1] ?? looks.waiting;
+  const look =
+    Object.entries(stepLooks).find(([state]) => byState.has(state))?.[1] ?? stepLooks.waiting;
   const [failed, ...others] = byState.get("failed") ?? [];
   if (!failed) return look;
   const which = others.length === 0 ? mappingKey(failed) : counted(others.length + 1, "step");
   return { ...look, words: `${which} failed` };
-}
-
-export function runLook(summary: RunSummary): Look {
-  const words = describeOutcome(summary);
-  if (summary.state === "succeeded" && summary.failedChecks > 0)
-    return { tone: "warning", icon: "warning", words };
-  return { ...looks[summary.state === "canceling" ? "running" : summary.state], words };
-}
-
-export function stepTone(step: Step): Look["tone"] {
-  return looks[step.state].tone;
 }

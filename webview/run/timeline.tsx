@@ -2,13 +2,14 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useRef, type KeyboardEvent, type ReactNode } from "react";
 import { formatDuration } from "../../common/model/duration.ts";
+import { stepLooks, type Tone } from "../../common/model/look.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
-import { StateIcon, type Tone } from "../parts/icon.tsx";
+import { StateIcon } from "../parts/icon.tsx";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
 import { IconButton } from "../toolkit.tsx";
-import { stepTone, type StepRow } from "./step-rows.ts";
+import type { StepRow } from "./step-rows.ts";
 
 const rowHeight = 24;
 
@@ -141,7 +142,7 @@ function Bars({
     const { launchedAt, startedAt, endedAt = period.to } = step;
     if (launchedAt !== undefined)
       paths.none = (paths.none ?? "") + bar(launchedAt, startedAt ?? endedAt, 5, 2);
-    const colour = tone ?? stepTone(step);
+    const colour = tone ?? stepLooks[step.state].tone;
     if (startedAt !== undefined)
       paths[colour] = (paths[colour] ?? "") + bar(startedAt, endedAt, 0, 12);
   }

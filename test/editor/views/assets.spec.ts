@@ -119,9 +119,7 @@ test("assets are run, read and configured from their views", async ({ open }) =>
     await graph.textbox("Filter").clear();
     await expect(graph.cards).toHaveCount(4);
     await graph.press("Fold reports");
-    await expect(graph.card("reports")).toHaveAccessibleName(
-      "reports: 3 assets, 1 with failed checks",
-    );
+    await expect(graph.card("reports")).toHaveAccessibleName("reports: 3 assets, 1 with failures");
     await graph.card("reports").click();
 
     await graph.card("letter").click();

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { assetLook } from "../../common/model/look.ts";
 import { asset } from "../testing/graphs.ts";
-import { assetLook, assetName } from "./asset-look.ts";
+import { assetName, causeOf } from "./asset-words.ts";
 
 const orders = asset("orders");
 const latest = { at: 0, metadata: {} };
@@ -17,7 +18,10 @@ const statusOf = (parts: object) => ({ key: orders.key, checks: [], ...parts }) 
 const cases: [string, object][] = [
   ["never run", {}],
   ["materialized", { latest, attempt: { state: "succeeded" } }],
-  ["materialized, 31 of 60 partitions", { latest, partitions: { materialized: 31, total: 60 } }],
+  [
+    "materialized, 31 of 60 partitions",
+    { latest, partitions: { materialized: 31, total: 60, stretches: [] } },
+  ],
   ["materialized, 1 check failed", { latest, checks: [failedCheck] }],
   ["outdated, raw is newer", { latest, outdated: { reason: "upstream-newer", upstream: "raw" } }],
   ["queued", { latest, attempt: { state: "queued" } }],
@@ -35,8 +39,20 @@ test("no two states share an icon, so colour is never needed", () => {
   expect(new Set(icons).size).toBe(cases.length);
 });
 
+test("a failed partition still shows when a later one has succeeded", () => {
+  const stretches = [
+    { state: "failed", length: 2 },
+    { state: "materialized", length: 1 },
+  ];
+  const status = statusOf({ latest, attempt: { state: "succeeded" }, partitions: { stretches } });
+  expect(assetLook(orders, status)).toMatchObject({
+    tone: "warning",
+    words: "materialized, 2 partitions failed",
+  });
+});
+
 test("trouble comes with its cause", () => {
-  const detail = (parts: object) => assetLook(orders, statusOf(parts)).detail;
+  const detail = (parts: object) => causeOf(statusOf(parts))?.text;
   expect(detail({ checks: [failedCheck] })).toBe("positive · bad 1");
   expect(detail({ attempt: { state: "failed", error } })).toBe("ValueError: no rows");
   expect(
