@@ -5,14 +5,14 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { devNull } from "node:os";
 import type { Problem } from "../common/protocol/problem.ts";
-import { automationHandlers } from "./automation/handlers.ts";
 import { glibcProblem } from "./client/system.ts";
-import { learnLineage } from "./lineage/learn.ts";
-import { partitionHandlers } from "./partitions/handlers.ts";
-import { remoteHandlers } from "./remote/handlers.ts";
-import { runHandlers } from "./runs/handlers.ts";
-import { Project } from "./project.ts";
+import { automationHandlers } from "./handlers/automation.ts";
+import { partitionHandlers } from "./handlers/partitions.ts";
+import { remoteHandlers } from "./handlers/remote.ts";
+import { runHandlers } from "./handlers/runs.ts";
+import { Project } from "./project/project.ts";
 import { Launcher } from "./runs/launcher.ts";
+import { learnLineage } from "./runs/learn-lineage.ts";
 import { announcer } from "./server/announcer.ts";
 import { Lifetime } from "./server/lifetime.ts";
 import { Listener } from "./server/listener.ts";
@@ -50,7 +50,7 @@ async function start(): Promise<Problem | undefined> {
   const lifetime = new Lifetime(stop);
   const launcher = new Launcher(project, announcer(listener.emit), () => lifetime.hold());
   const runner = { project, launcher, lifetime };
-  learnLineage(runner);
+  learnLineage(project, launcher);
   const handlers = {
     ...runHandlers(runner),
     ...partitionHandlers(runner),

@@ -1,5 +1,5 @@
 /** The parts of a runner that its features are built on. */
-import type { Project } from "./project.ts";
+import type { Project } from "./project/project.ts";
 import type { Launcher } from "./runs/launcher.ts";
 import type { Lifetime } from "./server/lifetime.ts";
 

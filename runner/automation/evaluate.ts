@@ -4,9 +4,10 @@ import { stripVTControlCharacters } from "node:util";
 import { maxMissedTicks, type RunRequest, type Tick } from "../../common/model/trigger.ts";
 import type { ScheduledTime, Trigger } from "../../common/model/trigger.ts";
 import { errorOf, refusal } from "../problem-error.ts";
-import { within, type Worker } from "../python/worker.ts";
-import type { SensorMemory, TriggerFacts } from "./calls.ts";
-import type { Identity, NewTick, TriggerRecord, TriggerStore } from "./trigger-store.ts";
+import type { SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
+import type { Worker } from "../python/worker.ts";
+import type { Identity, NewTick, TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
+import { within } from "../within.ts";
 
 // Dagster's daemon gives a function one minute, unless it is told otherwise.
 const maxTickMinutes = 5;

@@ -1,7 +1,7 @@
 /** Decides what becomes of a schedule's times that have passed. At most one fires unasked. */
 import { isDeepStrictEqual } from "node:util";
-import type { TriggerFacts } from "./calls.ts";
-import type { TriggerRecord } from "./trigger-store.ts";
+import type { TriggerFacts } from "../python/contract/automation.ts";
+import type { TriggerRecord } from "../store/trigger-store.ts";
 
 // Covers a restart or a busy machine. Any later, and the user may no longer want the run.
 const maxLatenessMs = 5 * 60_000;

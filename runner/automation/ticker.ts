@@ -3,9 +3,9 @@ import type { Runtime, Site } from "../../common/protocol/runner.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { errorOf, problemOf } from "../problem-error.ts";
 import type { Runner } from "../runner.ts";
+import type { TriggerStore } from "../store/trigger-store.ts";
 import { emptyTick } from "./evaluate.ts";
-import type { RunQueue, RunSource } from "./run-queue.ts";
-import type { TriggerStore } from "./trigger-store.ts";
+import type { RequestQueue, RunSource } from "./request-queue.ts";
 import { scheduleTurn, sensorTurn } from "./turns.ts";
 
 // Timers stand still while the machine sleeps, so none is set further ahead than this.
@@ -18,13 +18,13 @@ export class Ticker implements RunSource {
   /** Set while the trigger ticks. */
   site?: Site;
   private readonly runner: Runner;
-  private readonly queue: RunQueue;
+  private readonly queue: RequestQueue;
   private due = 0;
   private sources = { files: [] as string[], fingerprint: "" };
   private isBusy = false;
   private timer?: NodeJS.Timeout;
 
-  constructor(store: TriggerStore, runner: Runner, queue: RunQueue) {
+  constructor(store: TriggerStore, runner: Runner, queue: RequestQueue) {
     this.store = store;
     this.runner = runner;
     this.queue = queue;

@@ -2,19 +2,19 @@
 import { triggerId, type TriggerStatus } from "../../common/model/trigger.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import type { Runner } from "../runner.ts";
-import { RunQueue } from "./run-queue.ts";
+import type { TriggerStore } from "../store/trigger-store.ts";
+import { RequestQueue } from "./request-queue.ts";
 import { Ticker } from "./ticker.ts";
-import type { TriggerStore } from "./trigger-store.ts";
 
 export class Tickers {
   /** A stopped ticker is kept, so that a quick off and on cannot start two turns at once. */
   private readonly tickers = new Map<string, Ticker>();
   private readonly runner: Runner;
-  private readonly queue: RunQueue;
+  private readonly queue: RequestQueue;
 
   constructor(runner: Runner) {
     this.runner = runner;
-    this.queue = new RunQueue(runner);
+    this.queue = new RequestQueue(runner);
     runner.lifetime.attendance.onDeserted(() => {
       for (const ticker of this.tickers.values()) ticker.stop();
     });

@@ -1,9 +1,9 @@
 /** One look at a trigger that is on, in a worker that has just imported the code. */
 import { maxMissedTicks } from "../../common/model/trigger.ts";
 import type { Worker } from "../python/worker.ts";
+import type { TriggerStore } from "../store/trigger-store.ts";
 import { describeTrigger, emptyTick, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
 import { judgeTimes } from "./lateness.ts";
-import type { TriggerStore } from "./trigger-store.ts";
 
 export interface Turn {
   /** Stores what happened. It is called once the worker has ended, and its output is complete. */

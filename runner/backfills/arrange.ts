@@ -1,7 +1,7 @@
 /** Groups the chosen partitions into runs, and works out what each run waits for. */
 import { unpartitioned } from "../../common/model/partitions.ts";
+import type { BackfillPlan } from "../store/backfill-plan.ts";
 import { readsItself, type Edge, type Part } from "./parts.ts";
-import type { BackfillPlan } from "./plan.ts";
 
 /** One stage's parts. They have the same keys and batch size, so the first speaks for all. */
 type Group = [Part, ...Part[]];

@@ -7,16 +7,16 @@ import {
 import type { Subject } from "../../common/model/partitions.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
-import { partitionedJob, trackOf } from "../partitions/subjects.ts";
 import { problemOf } from "../problem-error.ts";
 import type { Launcher } from "../runs/launcher.ts";
 import type { Run } from "../runs/run.ts";
+import { assetsOf, type BackfillPlan, type PlannedRun } from "../store/backfill-plan.ts";
+import type { BackfillRecord, Progress } from "../store/backfill-table.ts";
 import type { History } from "../store/history.ts";
-import type { BackfillRecord, Progress } from "./backfill-table.ts";
+import { partitionedJob, trackOf } from "../store/partitions/subjects.ts";
 import { endingOf, resumePoint, type Ending } from "./endings.ts";
-import { assetsOf, type BackfillPlan, type PlannedRun } from "./plan.ts";
-import { RunQueue } from "./queue.ts";
 import { QueuedCells } from "./queued-cells.ts";
+import { ReadyRuns } from "./ready-runs.ts";
 import { runSpecOf } from "./run-spec.ts";
 
 export interface BackfillParts {
@@ -32,7 +32,7 @@ export class Backfill {
   private readonly parts: BackfillParts;
   private readonly record: BackfillRecord;
   private readonly plan: BackfillPlan & { progress: Progress[] };
-  private readonly queue: RunQueue;
+  private readonly queue: ReadyRuns;
   private readonly queued: QueuedCells;
   private readonly live = new Set<Run>();
   private readonly pace = { since: Date.now(), until: 0, ended: 0 };
@@ -48,7 +48,7 @@ export class Backfill {
     );
     backfills.setProgress(stored.id, wanted, { state: "queued" });
     backfills.update(this.record);
-    this.queue = new RunQueue(this.plan, wanted);
+    this.queue = new ReadyRuns(this.plan, wanted);
     const runs = wanted.flatMap((number) => this.plan.runs[number] ?? []);
     this.queued = new QueuedCells(activity, stored.id, runs, (run) => this.subjectsOf(run));
     this.over = this.carryOut();

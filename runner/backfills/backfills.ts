@@ -4,8 +4,8 @@ import type { BackfillId, BackfillSpec, BackfillSummary } from "../../common/mod
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { refusal } from "../problem-error.ts";
 import type { Runner } from "../runner.ts";
+import type { BackfillRecord } from "../store/backfill-table.ts";
 import type { History } from "../store/history.ts";
-import type { BackfillRecord } from "./backfill-table.ts";
 import { Backfill } from "./backfill.ts";
 import { draftBackfill } from "./draft.ts";
 

@@ -3,18 +3,18 @@ import { availableParallelism } from "node:os";
 import type { BackfillPreview, BackfillSpec, StagePreview } from "../../common/model/backfill.ts";
 import { rangesOf, unfoldStates } from "../../common/model/partitions.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
-import { codeSince } from "../assets/edits.ts";
-import { settleSelection } from "../partitions/subjects.ts";
 import { refusal } from "../problem-error.ts";
-import type { Project } from "../project.ts";
+import type { Project } from "../project/project.ts";
+import { settleSelection } from "../project/settle-selection.ts";
 import { prepare } from "../runs/prepare.ts";
 import { inFewWords } from "../runs/record.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
+import { codeSince } from "../status/edits.ts";
+import { assetsOf, type BackfillPlan } from "../store/backfill-plan.ts";
 import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
 import { choosePartitions, type StatesOf } from "./choose.ts";
 import { partsOf, type Loaded, type Part } from "./parts.ts";
-import { assetsOf, type BackfillPlan } from "./plan.ts";
 import { runSpecOf } from "./run-spec.ts";
 
 export interface Draft {

@@ -4,8 +4,8 @@ import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
+import type { Progress } from "../store/backfill-table.ts";
 import { runnerEnded } from "../store/recovery.ts";
-import type { Progress } from "./backfill-table.ts";
 
 /** `spoiled` are the assets that the run did not deliver. */
 export type Ending = Progress & { spoiled: AssetKey[] };

@@ -3,12 +3,12 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Subject } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
-import type { LocationPartitions } from "../partitions/catalogue.ts";
-import { KeySet, noPartitions } from "../partitions/key-set.ts";
-import { upstreamFirst } from "../partitions/order.ts";
-import { partitionedJob, trackOf } from "../partitions/subjects.ts";
 import { refusal } from "../problem-error.ts";
 import type { Worker } from "../python/worker.ts";
+import { upstreamFirst } from "../status/upstream-first.ts";
+import type { LocationPartitions } from "../store/partitions/catalogue.ts";
+import { KeySet, noPartitions } from "../store/partitions/key-set.ts";
+import { partitionedJob, trackOf } from "../store/partitions/subjects.ts";
 
 export interface Part {
   name: string;

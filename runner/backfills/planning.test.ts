@@ -4,12 +4,12 @@ import { expect, test } from "vitest";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { BackfillSpec } from "../../common/model/backfill.ts";
-import { KeySet, noPartitions } from "../partitions/key-set.ts";
+import { assetsOf, partitionLabel, type BackfillPlan } from "../store/backfill-plan.ts";
+import { KeySet, noPartitions } from "../store/partitions/key-set.ts";
 import { arrange } from "./arrange.ts";
 import { choosePartitions } from "./choose.ts";
 import type { Edge, Part } from "./parts.ts";
-import { assetsOf, partitionLabel, type BackfillPlan } from "./plan.ts";
-import { RunQueue } from "./queue.ts";
+import { ReadyRuns } from "./ready-runs.ts";
 
 /** A key covers the letters in it, so "ab" is to "a" and "b" as a week is to its days. */
 const sets = { days: ["a", "b", "c", "d"], pairs: ["ab", "cd"] };
@@ -98,7 +98,7 @@ test("a failure holds only the runs that read the asset which failed", async () 
     part("pair", "pairs", [left]),
     part("total", undefined, [right]),
   ]);
-  const queue = new RunQueue(plan, [...plan.runs.keys()]);
+  const queue = new ReadyRuns(plan, [...plan.runs.keys()]);
   const blockedBy = (asset: string) =>
     queue.end(queue.take()!, [asset as AssetKey]).map((number) => lines(plan)[number]);
   expect(blockedBy("right")).toEqual(["total once"]);
@@ -152,7 +152,7 @@ test("whatever the graph, the timing and the failures, nothing starts before its
       const built = new Set<string>();
       for (const mayFail of [true, false]) {
         const wanted = [...plan.runs.keys()].filter((number) => !built.has(cellsOf(number)[0]!));
-        const queue = new RunQueue(plan, wanted);
+        const queue = new ReadyRuns(plan, wanted);
         const running: number[] = [];
         let settled = 0;
         for (;;) {

@@ -1,7 +1,7 @@
 /** Shows the partitions that a backfill has yet to launch as queued. */
 import { unpartitioned, type Subject } from "../../common/model/partitions.ts";
-import type { Activity } from "../partitions/activity.ts";
-import type { PlannedRun } from "./plan.ts";
+import type { PlannedRun } from "../store/backfill-plan.ts";
+import type { Activity } from "../store/partitions/activity.ts";
 
 /** Runs that are for the same rows share one claim, so that the cost is that of their keys. */
 interface Shared {

@@ -11,8 +11,8 @@ import { callsOver, subscribeOver, type Subscribe } from "../../common/protocol/
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { runnerNode } from "./system.ts";
 import { addressFile, projectFolder, type Address, type Handshake } from "./project-folder.ts";
+import { runnerNode } from "./system.ts";
 
 export interface RunnerClient {
   /** A call is rejected, with a message for the user, if the store fails or the runner dies. */

@@ -7,7 +7,7 @@ import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Problem } from "../../common/protocol/problem.ts";
 import { openSqlite } from "../store/database.ts";
-import { migrations } from "../store/migrations.ts";
+import { migrations } from "../store/schema/migrations.ts";
 
 const damaged = "the file is damaged. Move it away to start a new history.";
 

@@ -2,8 +2,9 @@
 import { constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Ending } from "./calls.ts";
-import { closing, within, Worker } from "./worker.ts";
+import { within } from "../within.ts";
+import type { Ending } from "./contract/calls.ts";
+import { closing, Worker } from "./worker.ts";
 
 export class ForkParent {
   readonly worker: Worker;

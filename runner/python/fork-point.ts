@@ -1,6 +1,6 @@
 /** Chooses the latest point from which a fork gives what a fresh interpreter would. */
 import type { RunDetails } from "../../common/model/run.ts";
-import type { Answer } from "./calls.ts";
+import type { Answer } from "./contract/calls.ts";
 
 const phrases: Record<string, string> = {
   thread: "starts a thread",

@@ -1,7 +1,8 @@
 /** A worker that has freshly imported a code location, to answer questions or to host a run. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { within } from "../within.ts";
 import type { WarmPython } from "./warm-python.ts";
-import { within, type Worker } from "./worker.ts";
+import type { Worker } from "./worker.ts";
 
 export interface Host {
   python: WarmPython;

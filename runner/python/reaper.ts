@@ -1,7 +1,8 @@
 /** Ends workers with all that they started. The work is done in `worker/reaper.py`. */
 import { randomUUID } from "node:crypto";
+import { within } from "../within.ts";
 import { Revived } from "./revived.ts";
-import { within, type Worker } from "./worker.ts";
+import type { Worker } from "./worker.ts";
 
 // Time for `finally` blocks and resource teardown after an interrupt.
 const graceMs = 3_000;

@@ -5,7 +5,7 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { ProblemError } from "../problem-error.ts";
-import type { Ending } from "./calls.ts";
+import type { Ending } from "./contract/calls.ts";
 import { withToolsOf } from "./path.ts";
 import { Worker } from "./worker.ts";
 

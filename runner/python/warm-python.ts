@@ -2,13 +2,14 @@
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { ProblemError } from "../problem-error.ts";
-import type { Answer } from "./calls.ts";
+import { within } from "../within.ts";
+import type { Answer } from "./contract/calls.ts";
 import type { Folders } from "./folders.ts";
 import { Reaper } from "./reaper.ts";
 import { Revived } from "./revived.ts";
 import { ForkedWorkers, SpawnedWorkers, type WorkerSource } from "./sources.ts";
 import { spawnReaper, spawnWorker } from "./spawn.ts";
-import { within, type Worker } from "./worker.ts";
+import type { Worker } from "./worker.ts";
 
 // Importing Dagster takes seconds, or a minute on a cold and busy machine. It never takes this long.
 const startTimeoutMs = 180_000;

@@ -7,8 +7,9 @@ import { crash } from "../../common/model/python-error.ts";
 import type { WorkerEvent } from "../../common/model/run-event.ts";
 import type { Problem } from "../../common/protocol/problem.ts";
 import { ProblemError, refusal } from "../problem-error.ts";
-import { calls, Message } from "./calls.ts";
-import type { Answer, CallName, Ending, Params, Refusal } from "./calls.ts";
+import { within } from "../within.ts";
+import { calls, Message } from "./contract/calls.ts";
+import type { Answer, CallName, Ending, Params, Refusal } from "./contract/calls.ts";
 
 export interface WorkerProcess {
   pid: number;
@@ -152,18 +153,4 @@ export function describeEnding({ code, signal }: Ending): string {
 
 export function closing(stream: Readable): Promise<void> {
   return new Promise((resolve) => stream.once("close", resolve));
-}
-
-/** Whether `work` settled in time. */
-export async function within(ms: number, work: Promise<unknown>): Promise<boolean> {
-  let timer: NodeJS.Timeout | undefined;
-  // The extra turn lets input that is already waiting be read first.
-  const late = new Promise<boolean>((resolve) => {
-    timer = setTimeout(() => setImmediate(resolve, false), ms);
-  });
-  try {
-    return await Promise.race([work.then(() => true), late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }

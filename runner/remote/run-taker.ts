@@ -4,12 +4,13 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Taking } from "../../common/protocol/remote.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { errorOf, refusal } from "../problem-error.ts";
-import type { Context } from "../project.ts";
+import type { Context } from "../project/project.ts";
+import type { Reply, RunEnding, RunMessage } from "../python/contract/remote.ts";
 import { dismiss } from "../python/host.ts";
-import { within, type Worker } from "../python/worker.ts";
+import type { Worker } from "../python/worker.ts";
 import type { Runner } from "../runner.ts";
 import type { Run } from "../runs/run.ts";
-import type { Reply, RunEnding, RunMessage } from "./calls.ts";
+import { within } from "../within.ts";
 
 const reportMs = 200;
 const heartbeatMs = 3_000;

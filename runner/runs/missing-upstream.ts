@@ -1,6 +1,6 @@
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph } from "../../common/model/graph.ts";
-import type { Target } from "../python/calls.ts";
+import type { Target } from "../python/contract/calls.ts";
 import type { Worker } from "../python/worker.ts";
 
 /** Walks upstream until it meets data. An asset `fits` if it can join the target's run. */

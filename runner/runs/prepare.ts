@@ -6,7 +6,7 @@ import type { Json } from "../../common/model/json.ts";
 import { stringifyExactly } from "../../common/model/long-integers.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { ProblemError, refusal } from "../problem-error.ts";
-import type { Plan, Target } from "../python/calls.ts";
+import type { Plan, Target } from "../python/contract/calls.ts";
 import type { Worker } from "../python/worker.ts";
 import { nestedFanOut } from "../scheduler/plan.ts";
 import { missingUpstream } from "./missing-upstream.ts";

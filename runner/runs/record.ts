@@ -1,7 +1,7 @@
 /** Describes a run that is about to start. */
 import { backfillTag } from "../../common/model/backfill.ts";
 import type { RunId } from "../../common/model/run.ts";
-import type { Target } from "../python/calls.ts";
+import type { Target } from "../python/contract/calls.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import type { Prepared } from "./prepare.ts";
 

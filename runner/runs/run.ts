@@ -6,7 +6,7 @@ import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunState } from "../../common/model/run.ts";
 import { isFinished, type Step } from "../../common/model/step.ts";
 import type { Debugging } from "../../common/protocol/runner.ts";
-import type { Params, Plan } from "../python/calls.ts";
+import type { Params, Plan } from "../python/contract/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
 import { afterCrash } from "../scheduler/crash.ts";
 import type { PlanStep } from "../scheduler/plan.ts";

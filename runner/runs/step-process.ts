@@ -2,7 +2,7 @@
 import { crash, type PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, WorkerEvent } from "../../common/model/run-event.ts";
 import { errorOf } from "../problem-error.ts";
-import type { Params } from "../python/calls.ts";
+import type { Params } from "../python/contract/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
 import { describeEnding, type WorkerListener } from "../python/worker.ts";
 import { StepOutput } from "./step-output.ts";

@@ -1,5 +1,5 @@
 /** Tells the user's receiver how each run ends, if the run's environment names one. */
-import type { Context } from "../project.ts";
+import type { Context } from "../project/project.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import type { Runner } from "../runner.ts";
 import type { Run } from "../runs/run.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isActive } from "../../common/model/backfill.ts";
 import { Database } from "../../runner/store/database.ts";
-import { migrations } from "../../runner/store/migrations.ts";
+import { migrations } from "../../runner/store/schema/migrations.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { Partitions } from "../partitions/driver.ts";
 import { definitions, Project } from "../support/project.ts";

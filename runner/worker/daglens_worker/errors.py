@@ -15,7 +15,7 @@ MAX_CAUSES = 10
 
 
 class Refusal(Exception):
-    """A request that cannot be honoured. `details` is a refusal of `runner/python/calls.ts`."""
+    """A request that cannot be honoured. `details` is a refusal of `python/contract/calls.ts`."""
 
     def __init__(self, **details: Any) -> None:
         super().__init__(details.get("message"))

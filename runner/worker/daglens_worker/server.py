@@ -1,4 +1,4 @@
-"""Answers the runner's calls in order. `runner/python/calls.ts` is the contract."""
+"""Answers the runner's calls in order. `python/contract/calls.ts` is the contract."""
 
 from __future__ import annotations
 

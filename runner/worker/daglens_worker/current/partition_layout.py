@@ -1,4 +1,4 @@
-"""Describes what is partitioned and how, in the shape of `runner/partitions/calls.ts`.
+"""Describes what is partitioned and how, in the shape of `python/contract/partitions.ts`.
 
 A definition or a mapping travels as a recipe. Dagster's own kinds are serialized, so that a worker
 without the user's code can list their keys later. Any other is known only to this process.

@@ -21,6 +21,11 @@ def preview_value(asset: str, rows: int, partition: str | None = None) -> Json:
         with repository.get_asset_value_loader(instance=instance()) as loader:
             kind = python_type(node)
             value = loader.load_asset_value(key, python_type=kind, partition_key=partition)
+            if value is None:
+                raise refuse(
+                    f"{asset} returned no value, so there is nothing to show. "
+                    "To preview a file that it writes, name that in its path metadata."
+                )
             return {"source": node.io_manager_key, **tabulate(value, rows)}
     raise refuse(f'There is no asset "{asset}".')
 

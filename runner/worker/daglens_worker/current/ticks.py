@@ -1,4 +1,4 @@
-"""Evaluates schedules and sensors, in the shape of `automation/calls.ts`. The runner says when."""
+"""Evaluates schedules and sensors, in the shape of `contract/automation.ts`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The calls of `runner/remote/calls.ts`. Celery's libraries load only when one is used."""
+"""The calls of `python/contract/remote.ts`. Celery's libraries load only when one is used."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Reads what any tool recorded in the instance, in the shape of `runner/partitions/calls.ts`."""
+"""Reads what any tool recorded in the instance, in the shape of `python/contract/partitions.ts`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Describes the partition sets, in the shape of `runner/partitions/calls.ts`."""
+"""Describes the partition sets, in the shape of `python/contract/partitions.ts`."""
 
 from __future__ import annotations
 

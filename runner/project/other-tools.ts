@@ -1,0 +1,119 @@
+/** Brings what other tools recorded in the Dagster instance into our store. Reading twice is harmless. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { unpartitioned } from "../../common/model/partitions.ts";
+import { errorHeadline } from "../../common/model/python-error.ts";
+import type { RunId } from "../../common/model/run.ts";
+import type { EndedRun, News, Report } from "../python/contract/partitions.ts";
+import type { Worker } from "../python/worker.ts";
+import type { History } from "../store/history.ts";
+import { opName, trackOf } from "../store/partitions/subjects.ts";
+
+export async function readOtherTools(
+  clerk: Worker,
+  history: History,
+  announce: () => void,
+): Promise<void> {
+  const { database, runs } = history;
+  for (let more = true; more;) {
+    const cursor = database.all<{ cursor: string }>("select cursor from instance_cursor")[0]
+      ?.cursor;
+    const news = await clerk.call("instanceNews", { cursor });
+    const reports = news.reports.filter(({ run }) => !runs.has(run));
+    const ended = new Map<RunId, EndedRun>();
+    for (const run of news.endedRuns.filter((run) => !runs.has(run))) {
+      const found = await clerk.call("endedRun", { run });
+      if (found) ended.set(run, found);
+    }
+
+    const importer = new Importer(history, news.wipes);
+    const wipes = news.wipes.filter((wipe) => importer.isNew(wipe));
+    history.transaction(() => {
+      for (const wipe of wipes) importer.wipe(wipe);
+      for (const report of reports) importer.report(report);
+      for (const [id, run] of ended) importer.run(id, run);
+      if (news.cursor !== cursor)
+        database.run("replace into instance_cursor values (1, ?)", news.cursor);
+    });
+    if (wipes.length + reports.length + ended.size > 0) announce();
+    more = news.more;
+  }
+}
+
+type Wipe = News["wipes"][number];
+
+class Importer {
+  private readonly history: History;
+  private readonly wipedAt: Map<AssetKey, number>;
+
+  constructor(history: History, wipes: Wipe[]) {
+    this.history = history;
+    this.wipedAt = new Map(wipes.map(({ asset, at }) => [asset, at]));
+  }
+
+  isNew({ asset, at }: Wipe): boolean {
+    const sql = "select 1 from wipes where asset = ? and at >= ?";
+    return this.history.database.all(sql, asset, at).length === 0;
+  }
+
+  wipe({ asset, at }: Wipe): void {
+    const { assets, cells, database } = this.history;
+    assets.wipe(asset, at);
+    cells.wipe(asset, at);
+    database.run("replace into wipes values (?, ?)", asset, at);
+  }
+
+  /** `partitions` are those of the run, for a check that does not name its own. */
+  report(report: Report, partitions: string[] = []): void {
+    const { assets, cells } = this.history;
+    const { type, asset, run, step, at, partition, metadata, check } = report;
+    if (this.isWiped(asset, at)) return;
+    const isNew = assets.addForeignReport(asset, { at, partition, metadata, ...check });
+    if (type === "observed") return;
+
+    const state = check?.passed === false ? "failed" : "succeeded";
+    // Reports made outside any run would otherwise count as one attempt.
+    const origin = { run: run || String(at), reported: true };
+    const keys = partition === undefined ? partitions : [partition];
+    cells.record({ asset, check: check?.name }, orUnpartitioned(keys), origin, { state, at, step });
+    if (check || !isNew) return;
+    assets.setForeignAttempt(asset, { state: "succeeded", step, at, partition });
+    if (assets.status(asset).latest?.at === at) assets.forgetCode(asset);
+  }
+
+  run(id: RunId, run: EndedRun): void {
+    const { assets, catalogue, cells } = this.history;
+    const origin = { run: id, reported: false };
+    const job = trackOf(run.job, run.partitionSet);
+    const partitionsOf = (asset: AssetKey): string[] =>
+      run.partitionedAssets.includes(asset) || catalogue.asset(asset) ? run.partitions : [];
+
+    for (const check of run.checks) this.report(check, partitionsOf(check.asset));
+    for (const { key: step, at, unbuilt, error } of run.steps) {
+      const cause = error && errorHeadline(error);
+      const attempt = { state: error ? "failed" : "succeeded", at, step, cause } as const;
+      cells.record({ job, op: opName(step) }, run.partitions, origin, attempt);
+      if (!error) continue;
+      for (const asset of unbuilt.filter((asset) => !this.isWiped(asset, at))) {
+        const partitions = partitionsOf(asset);
+        cells.record({ asset }, orUnpartitioned(partitions), origin, attempt);
+        assets.setForeignAttempt(asset, {
+          state: "failed",
+          step,
+          at,
+          error,
+          partition: partitions[0],
+        });
+      }
+    }
+    if (run.whole)
+      cells.record({ job }, run.partitions, origin, { state: run.state, at: run.at, step: "" });
+  }
+
+  private isWiped(asset: AssetKey, at: number): boolean {
+    return at <= (this.wipedAt.get(asset) ?? 0);
+  }
+}
+
+function orUnpartitioned(keys: string[]): string[] {
+  return keys.length > 0 ? keys : [unpartitioned];
+}

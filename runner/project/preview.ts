@@ -1,0 +1,51 @@
+/** Loads the first rows of an asset in a worker that is then ended, so that no lock remains. */
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { errorHeadline } from "../../common/model/python-error.ts";
+import type { Preview, Site } from "../../common/protocol/runner.ts";
+import { ProblemError, refusal } from "../problem-error.ts";
+import { dismiss } from "../python/host.ts";
+import { within } from "../within.ts";
+import type { Project } from "./project.ts";
+
+export const previewLimit = { rows: 500, seconds: 30 };
+
+const dataFile = /\.(csv|tsv|parquet|json|jsonl|ndjson)$/i;
+
+export async function preview(
+  project: Project,
+  request: Site & { asset: AssetKey; partition?: string },
+): Promise<Preview> {
+  const { asset, runtime, location } = request;
+  const { rows } = previewLimit;
+  return project.withPython(runtime, async ({ python, env, history }) => {
+    const [latest] = history.assets.history(asset, request.partition).materializations;
+    const named = latest?.metadata.path?.value;
+    const path = typeof named === "string" ? resolve(location.root, named) : "";
+    if (dataFile.test(path) && existsSync(path)) {
+      const worker = await python.newWorker(env, []);
+      const loading = worker.call("previewFile", { path, rows });
+      return bounded(asset, loading).finally(() => dismiss(python, worker));
+    }
+    const partition = request.partition ?? latest?.partition;
+    return project.ask(request, (host) =>
+      bounded(asset, host.call("previewValue", { asset, partition, rows })),
+    );
+  });
+}
+
+async function bounded(asset: AssetKey, loading: Promise<Preview>): Promise<Preview> {
+  try {
+    if (await within(previewLimit.seconds * 1000, loading)) return await loading;
+  } catch (error) {
+    if (!(error instanceof ProblemError && error.problem.kind === "load-failed")) throw error;
+    const { error: cause } = error.problem;
+    const advice =
+      cause.type === "FileNotFoundError"
+        ? " Materialize it first. An asset that returns no value can name a file in its path metadata."
+        : "";
+    throw refusal(`${asset} has no value that can be loaded. ${errorHeadline(cause)}.${advice}`);
+  }
+  throw refusal(`Loading ${asset} took more than ${previewLimit.seconds} seconds.`);
+}

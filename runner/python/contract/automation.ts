@@ -1,0 +1,81 @@
+/** The worker's calls for schedules and sensors. All times are in milliseconds. */
+import * as z from "zod/mini";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { branded } from "../../../common/model/brand.ts";
+import { CheckKey } from "../../../common/model/graph.ts";
+import type { JsonObject } from "../../../common/model/json.ts";
+import { PythonError } from "../../../common/model/python-error.ts";
+import type { RunId } from "../../../common/model/run.ts";
+import type { TriggerKind } from "../../../common/model/trigger.ts";
+import { call } from "./call.ts";
+
+const texts = z.array(z.string());
+const times = z.array(z.number());
+
+const TriggerFacts = z.object({
+  /** The user's modules. An edit to any of them may change the timetable. */
+  files: texts,
+  timetable: z.optional(z.object({ cron: texts, timezone: z.string(), next: times })),
+  /** A schedule's times after `since` and up to `until`: the latest `limit`, oldest first. */
+  past: times,
+  /** Absent for a sensor that only Dagster's daemon can evaluate. */
+  intervalSeconds: z.optional(z.number()),
+  /** What a Dagster daemon on the same instance has done with this trigger. */
+  daemon: z.object({
+    /** It is alive, and has the trigger turned on. */
+    active: z.boolean(),
+    /** The times of its latest ticks. */
+    ticks: times,
+    cursor: z.optional(z.string()),
+  }),
+});
+export type TriggerFacts = z.infer<typeof TriggerFacts>;
+
+const Evaluation = z.object({
+  requests: z.array(
+    z.object({
+      selection: z.object({
+        kind: z.literal("job"),
+        repository: z.string(),
+        name: z.string(),
+        ops: z.optional(texts),
+        mode: z.optional(z.string()),
+        partitionSet: z.optional(z.string()),
+        assets: z.optional(z.array(branded<AssetKey>())),
+        checks: z.optional(z.array(CheckKey)),
+      }),
+      partition: z.optional(z.string()),
+      config: z.custom<JsonObject>(),
+      tags: z.record(z.string(), z.string()),
+      runKey: z.optional(z.string()),
+    }),
+  ),
+  effects: texts,
+  skipReason: z.optional(z.string()),
+  cursor: z.optional(z.string()),
+  /** A run-status sensor that fails gives a cursor too, so that no alert is sent twice. */
+  error: z.optional(PythonError),
+});
+
+/** What a sensor's context tells it about the past. */
+export interface SensorMemory {
+  cursor?: string;
+  lastRunKey?: string;
+  tickedAt?: number;
+  startedAt?: number;
+}
+
+interface Named {
+  kind: TriggerKind;
+  name: string;
+}
+
+export const automationCalls = {
+  describeTrigger: call<Named & { since: number; until: number; limit: number }>()(TriggerFacts),
+  /** Evaluates the function. Unless `test` is set, it also records partitions and asset events. */
+  tick: call<Named & { location: string; time?: number; memory: SensorMemory; test: boolean }>()(
+    Evaluation,
+  ),
+  /** For each set of tags, a run that has them all. The clerk can answer this too. */
+  findRuns: call<{ tags: Record<string, string>[] }>()(z.array(z.nullable(branded<RunId>()))),
+};

@@ -1,0 +1,163 @@
+/** The contract with `runner/worker`. Types stop at Python, so each answer has a schema. */
+import * as z from "zod/mini";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { branded } from "../../../common/model/brand.ts";
+import type { CodeLocation } from "../../../common/model/code-location.ts";
+import { CheckKey, Graph } from "../../../common/model/graph.ts";
+import type { JsonObject } from "../../../common/model/json.ts";
+import { Table } from "../../../common/model/metadata.ts";
+import { PythonError } from "../../../common/model/python-error.ts";
+import { WorkerEvent, type RunEvent, type StepKey } from "../../../common/model/run-event.ts";
+import type { PartitionChoice, RunId, Selection } from "../../../common/model/run.ts";
+import type { Debugging, LaunchForm } from "../../../common/protocol/runner.ts";
+import { Executor, PlanStep } from "../../scheduler/plan.ts";
+import type { KnownState } from "../../scheduler/schedule.ts";
+import { automationCalls } from "./automation.ts";
+import { call, type None } from "./call.ts";
+import { partitionCalls } from "./partitions.ts";
+import { remoteCalls } from "./remote.ts";
+
+const texts = z.array(z.string());
+const tags = z.record(z.string(), z.string());
+const assets = z.array(branded<AssetKey>());
+const config = z.custom<JsonObject>(
+  (value: unknown) => typeof value === "object" && value !== null,
+);
+const nothing = z.null();
+const preview = z.object({ source: z.string(), table: Table, truncated: z.boolean() });
+
+/** A selection as Dagster resolved it: one job, the part of it to run, and the partition. */
+const Target = z.object({
+  repository: z.string(),
+  job: z.string(),
+  ops: z.optional(texts),
+  mode: z.optional(z.string()),
+  preset: z.optional(z.string()),
+  partitionSet: z.optional(z.string()),
+  assets: z.optional(assets),
+  checks: z.optional(z.array(CheckKey)),
+  partition: z.optional(
+    z.discriminatedUnion("kind", [
+      z.object({ kind: z.literal("key"), key: z.string() }),
+      z.object({ kind: z.literal("range"), from: z.string(), to: z.string() }),
+    ]),
+  ),
+  tags,
+});
+export type Target = z.infer<typeof Target>;
+
+const Plan = z.object({
+  steps: z.array(PlanStep),
+  executor: Executor,
+  /** The limit of each pool that has one. */
+  pools: z.record(z.string(), z.number()),
+  config,
+  tags,
+  /** Lets another worker build the same plan. It may hold secrets, so it is never stored. */
+  recipe: z.string(),
+});
+export type Plan = z.infer<typeof Plan>;
+
+const BadConfig = z.object({
+  config,
+  errors: z.array(z.object({ path: texts, message: z.string(), missing: z.boolean() })),
+});
+
+export const Ending = z.object({ code: z.optional(z.number()), signal: z.optional(z.number()) });
+export type Ending = z.infer<typeof Ending>;
+
+export const calls = {
+  // Any worker.
+  start: call<{ home: string; settings: string[]; forks: boolean }>()(
+    z.object({
+      dagster: z.string(),
+      instance: z.string(),
+      /** A change to one of these files leaves the process out of date. */
+      watched: texts,
+      /** The SQLite files in which the instance logs what is new. None for other storage. */
+      logs: texts,
+    }),
+  ),
+  adopt: call<{ env: Record<string, string> }>()(nothing),
+  preload: call<{ names: string[] }>()(nothing),
+  fork: call<None>()(
+    z.object({ pid: z.number(), pipes: z.tuple([z.number(), z.number(), z.number()]) }),
+  ),
+  release: call<{ pipes: number[] }>()(nothing),
+  reap: call<{ pid: number }>()(z.nullable(Ending)),
+  previewFile: call<{ path: string; rows: number }>()(preview),
+
+  // A worker that imports the user's code, starting with `load`.
+  load: call<{ location: CodeLocation; recipe?: string }>()(nothing),
+  /** What the import did that a fork would share, and the libraries that could go before it. */
+  effects: call<None>()(z.object({ effects: texts, openFiles: texts, libraries: texts })),
+  describe: call<None>()(Graph),
+  select: call<{ selection: Selection; partition?: PartitionChoice }>()(Target),
+  partitionKeys: call<{ selection: Selection }>()(texts),
+  materialized: call<{ assets: AssetKey[]; partition?: string }>()(assets),
+  configSchema: call<{ target: Target }>()(
+    z.object({ schema: z.custom<LaunchForm["schema"]>(), defaults: config }),
+  ),
+  previewValue: call<{ asset: AssetKey; partition?: string; rows: number }>()(preview),
+  plan: call<{ target: Target; config?: JsonObject; files?: string[] }>()(
+    z.union([Plan, BadConfig]),
+  ),
+  replan: call<{ recipe: string }>()(nothing),
+  createRun: call<{
+    id: RunId;
+    tags: Record<string, string>;
+    parent?: { run: RunId; steps?: StepKey[]; known: KnownState };
+  }>()(nothing),
+  /** The worker's last call. `error` tells of a resource that could not be set up. */
+  execute: call<{
+    run: RunId;
+    /** The first step, or with `alone` the only one. */
+    step: StepKey;
+    alone?: StepKey;
+    known: KnownState;
+    retries: boolean;
+    /** Sends the step to dagster-celery's workers, and relays its events. */
+    remote?: true;
+    debug?: Debugging;
+  }>()(z.object({ error: z.optional(PythonError) })),
+
+  // The clerk, which writes to the Dagster instance on the scheduler's behalf.
+  watchRun: call<{ run: RunId }>()(nothing),
+  recordStep: call<{ run: RunId; job: string; event: RunEvent }>()(nothing),
+  endRun: call<{ run: RunId; state: string; message: string }>()(nothing),
+  isCanceling: call<{ run: RunId }>()(z.boolean()),
+
+  // The reaper.
+  watch: call<{ pid: number; mark: string }>()(nothing),
+  survey: call<{ pid: number }>()(nothing),
+  end: call<{ pid: number }>()(nothing),
+  forget: call<{ pid: number }>()(nothing),
+
+  ...partitionCalls,
+  ...automationCalls,
+  ...remoteCalls,
+};
+
+export type CallName = keyof typeof calls;
+export type Params<Name extends CallName> = NonNullable<(typeof calls)[Name]["params"]>;
+export type Answer<Name extends CallName> = z.infer<(typeof calls)[Name]["answer"]>;
+
+export const Refusal = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("dagster-missing") }),
+  z.object({ kind: z.literal("dagster-unsupported"), version: z.string() }),
+  z.object({
+    kind: z.literal("refused"),
+    message: z.string(),
+    given: z.optional(texts),
+    choices: z.optional(texts),
+  }),
+]);
+export type Refusal = z.infer<typeof Refusal>;
+
+export const Message = z.union([
+  z.object({ event: WorkerEvent }),
+  z.object({ refusal: Refusal }),
+  z.object({ error: PythonError }),
+  z.strictObject({ result: z.unknown() }),
+]);
+export type Message = z.infer<typeof Message>;

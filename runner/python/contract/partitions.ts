@@ -1,0 +1,136 @@
+/** What the worker is asked about partitions. Keys and mappings are always Dagster's answers. */
+import * as z from "zod/mini";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { branded } from "../../../common/model/brand.ts";
+import { Partitioning } from "../../../common/model/graph.ts";
+import { Metadata } from "../../../common/model/metadata.ts";
+import { PythonError } from "../../../common/model/python-error.ts";
+import type { StepKey } from "../../../common/model/run-event.ts";
+import type { RunId, Selection } from "../../../common/model/run.ts";
+import { call, type None } from "./call.ts";
+
+const texts = z.array(z.string());
+const asset = branded<AssetKey>();
+
+/**
+ * Stands for a Python object. Any worker can rebuild a portable one, and so work with it later,
+ * without the user's code. Otherwise only the worker that gave it out understands it.
+ */
+const recipe = { recipe: z.string(), portable: z.boolean() };
+
+/** How an asset's partitions read one parent's: key for key, all at once, or by a mapping. */
+const Link = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["same", "all"]) }),
+  z.object({ kind: z.literal("mapped"), id: z.string(), ...recipe, parentSet: z.string() }),
+]);
+export type Link = z.infer<typeof Link>;
+
+const AssetLayout = z.object({
+  key: asset,
+  set: z.string(),
+  /** The most partitions that one run of a backfill takes. Absent if there is no limit. */
+  batch: z.optional(z.number()),
+  checks: texts,
+  links: z.array(z.object({ parent: asset, link: Link })),
+});
+export type AssetLayout = z.infer<typeof AssetLayout>;
+
+/** What is partitioned, and how. It costs little, since it holds no keys. */
+const Layout = z.object({
+  /** Each distinct partitions definition, by an id that changes when the definition does. */
+  sets: z.record(z.string(), z.object({ ...Partitioning.shape, ...recipe })),
+  assets: z.array(AssetLayout),
+  /** Assets that one step builds, and that cannot be built apart. */
+  bundles: z.array(z.array(asset)),
+  /** `partitionSet` is for a job that may have several. */
+  jobs: z.array(
+    z.object({ name: z.string(), set: z.string(), partitionSet: z.optional(z.string()) }),
+  ),
+});
+export type Layout = z.infer<typeof Layout>;
+
+/** The recipes of a mapping and of the two sets that it joins. */
+export interface MappingRecipes {
+  mapping: string;
+  child: string;
+  parent: string;
+}
+
+/** A materialization, an observation or, with `check`, a check's result. */
+const Report = z.object({
+  type: z.enum(["materialized", "observed", "checked"]),
+  run: branded<RunId>(),
+  step: branded<StepKey>(),
+  at: z.number(),
+  asset,
+  partition: z.optional(z.string()),
+  metadata: Metadata,
+  check: z.optional(
+    z.object({
+      name: z.string(),
+      passed: z.boolean(),
+      severity: z.enum(["error", "warning"]),
+      description: z.optional(z.string()),
+    }),
+  ),
+});
+export type Report = z.infer<typeof Report>;
+
+const News = z.object({
+  cursor: z.string(),
+  more: z.boolean(),
+  reports: z.array(Report),
+  endedRuns: z.array(branded<RunId>()),
+  /** The latest wipe of each asset that ever had one. */
+  wipes: z.array(z.object({ asset, at: z.number() })),
+});
+export type News = z.infer<typeof News>;
+
+const EndedRun = z.object({
+  job: z.string(),
+  partitionSet: z.optional(z.string()),
+  /** False if the run was of some of the job's ops. */
+  whole: z.boolean(),
+  state: z.enum(["succeeded", "failed", "canceled"]),
+  at: z.number(),
+  partitions: texts,
+  partitionedAssets: z.array(asset),
+  /** Those that started. */
+  steps: z.array(
+    z.object({
+      key: branded<StepKey>(),
+      at: z.number(),
+      /** The assets that it was to build and did not. */
+      unbuilt: z.array(asset),
+      error: z.optional(PythonError),
+    }),
+  ),
+  checks: z.array(Report),
+});
+export type EndedRun = z.infer<typeof EndedRun>;
+
+export const partitionCalls = {
+  // A worker that has imported the user's code.
+  partitionLayout: call<None>()(Layout),
+  /** Unlike `select`, this allows assets that cannot share a run. */
+  selectAssets: call<{ selection: Selection }>()(z.array(asset)),
+  keysInRange: call<{ selection: Selection; from: string; to: string }>()(texts),
+
+  // Any worker, given portable recipes.
+  /** Oldest first. Null if `stamp`, from the last answer, shows that nothing has changed. */
+  keysOfSet: call<{ recipe: string; stamp?: string }>()(
+    z.nullable(z.object({ stamp: z.string(), keys: texts })),
+  ),
+  /** For each of the child's keys, the parent's keys that it reads. */
+  upstreamKeys: call<MappingRecipes & { keys: string[] }>()(z.array(texts)),
+  /** The child's keys that read any of the parent's. */
+  downstreamKeys: call<MappingRecipes & { keys: string[] }>()(texts),
+
+  // The clerk.
+  /** One page of what was recorded in the instance after `cursor`, by any tool. */
+  instanceNews: call<{ cursor?: string }>()(News),
+  /** Null if the run has been deleted. */
+  endedRun: call<{ run: RunId }>()(z.nullable(EndedRun)),
+  /** The instance's limit on runs at a time, if it sets one. */
+  runLimit: call<None>()(z.nullable(z.number())),
+};

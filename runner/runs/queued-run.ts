@@ -1,0 +1,133 @@
+/** The launching end of a run on a queue: it sends the run, and mirrors what its worker reports. */
+import { crash } from "../../common/model/python-error.ts";
+import type { RunEvent, StepKey, StoredEvent, Wait } from "../../common/model/run-event.ts";
+import { applyEvent, isFinished } from "../../common/model/step.ts";
+import { errorOf } from "../problem-error.ts";
+import type { Plan } from "../python/contract/calls.ts";
+import type { RunEnding } from "../python/contract/remote.ts";
+import { dismiss, type Host } from "../python/host.ts";
+import type { History } from "../store/history.ts";
+import type { RunRecord } from "../store/run-table.ts";
+import { Journal, type RunListener, type Steps } from "./journal.ts";
+import type { Run } from "./run.ts";
+
+// A worker reports every few seconds. Only time with a working broker counts, and none asleep.
+const maxSilentSeconds = 30;
+
+interface Sending {
+  host: Host;
+  history: History;
+  record: RunRecord;
+  plan: Plan;
+  firstEvents: RunEvent[];
+  queue: string;
+}
+
+export async function sendToQueue(sending: Sending, announce: RunListener): Promise<Run> {
+  const { host, history, plan, firstEvents, queue } = sending;
+  const record = { ...sending.record, queue };
+  const { summary, reused, config } = record;
+  const { location, selection, partition, tags } = record.spec;
+  const spec = { selection, partition, config, tags };
+  await host.worker.call("sendRun", {
+    queue,
+    run: { id: summary.id, location: location.name, spec, parent: summary.parent, reused },
+  });
+
+  history.prune();
+  history.runs.insert(record);
+  const journal = new Journal(history, record, mirror(plan), announce);
+  journal.record(firstEvents);
+  return new QueuedRun(host, journal);
+}
+
+/** The worker's schedule draws the consequences, and they arrive as events like any other. */
+function mirror(plan: Plan): Steps {
+  const steps: Steps["steps"] = new Map();
+  const planned = new Map(plan.steps.map((step) => [step.key, step]));
+  return {
+    steps,
+    planOf: (key) => planned.get(key) ?? {},
+    apply(event, at) {
+      const step = event.step && applyEvent(steps.get(event.step), event, at);
+      if (step) steps.set(step.key, step);
+      return [];
+    },
+  };
+}
+
+class QueuedRun implements Run {
+  readonly journal: Journal<Steps>;
+  readonly over: Promise<void>;
+  private readonly host: Host;
+  private lastEvent = 0;
+
+  constructor(host: Host, journal: Journal<Steps>) {
+    this.host = host;
+    this.journal = journal;
+    this.over = this.follow()
+      .catch((thrown: unknown): RunEnding => ({ state: "failed", error: errorOf(thrown) }))
+      .then((ending) => this.finish(ending));
+  }
+
+  cancel(): void {
+    if (this.journal.summary.state === "running") this.journal.setState("canceling");
+  }
+
+  releaseWorkers(): Promise<void> {
+    return dismiss(this.host.python, this.host.worker);
+  }
+
+  private async follow(): Promise<RunEnding> {
+    let taken = false;
+    let offline = false;
+    for (let silence = 0; silence < maxSilentSeconds;) {
+      const { summary, storeFailure } = this.journal;
+      if (storeFailure) return { state: "failed", error: storeFailure };
+      const stop = summary.state === "canceling";
+      if (stop && (!taken || offline)) return { state: "canceled" };
+
+      const { wait, report, ending } = await this.host.worker.call("followRun", { stop });
+      if (ending) return ending;
+      if (report) this.relay(report.events);
+      if (wait && !taken) this.showWait(wait);
+      taken ||= wait?.on === "task";
+      offline = wait?.on === "broker";
+      silence = taken && !wait && !report ? silence + 1 : 0;
+    }
+    return { state: "failed", error: crash("The worker that took this run stopped reporting.") };
+  }
+
+  /** A report comes twice if the broker fails just as it is confirmed. */
+  private relay(events: StoredEvent[]): void {
+    const fresh = events.filter(({ id }) => id > this.lastEvent);
+    this.lastEvent = fresh.at(-1)?.id ?? this.lastEvent;
+    if (fresh.length > 0) this.journal.record(fresh.map(({ id, at, ...event }) => event));
+  }
+
+  private showWait(wait: Wait): void {
+    const first = [...this.journal.schedule.steps.values()].slice(0, 1);
+    this.journal.record(first.map(({ key }) => ({ type: "waiting", step: key, wait })));
+  }
+
+  private async finish({ state, error, fork }: RunEnding): Promise<void> {
+    const { journal, host } = this;
+    await host.worker.call("leaveRun", {}).catch(() => undefined);
+    journal.record(this.unfinished().map((step) => ({ type: "canceled", step })));
+    if (fork) journal.run.fork = fork;
+    // A worker whose machine is gone has left the run open in the instance.
+    else
+      await this.endInInstance(state, error?.message ?? `The run ${state}.`).catch(console.error);
+    journal.setState(state, error);
+  }
+
+  private async endInInstance(state: string, message: string): Promise<void> {
+    const clerk = await this.host.python.clerk.get();
+    await clerk.call("endRun", { run: this.journal.summary.id, state, message });
+  }
+
+  private unfinished(): StepKey[] {
+    const steps = [...this.journal.schedule.steps.values()];
+    return steps.filter(({ state }) => !isFinished(state)).map(({ key }) => key);
+  }
+}
