@@ -7,7 +7,7 @@ const introduction = `# Command line
 
 <!-- Generated from cli/commands by \`npm run generate\`. -->
 
-\`npm run build\` leaves the command at \`bin/daglens\`. Flags that Dagster's own commands have keep
+[Getting started](getting-started.md) says how to install \`daglens\`. Flags that Dagster's own commands have keep
 their spelling and meaning. Without \`-f\` or \`-m\`, the project is [discovered](analysis.md).
 
 | Exit code | Means |

@@ -19,19 +19,28 @@ import { addWorkerCommand } from "./commands/worker.ts";
 export const program = new Command("daglens")
   .description(manifest.description)
   .version(manifest.version)
+  .showHelpAfterError("Add --help to see what the command takes.")
   .exitOverride();
 
+program.commandsGroup("Read the source, with no code run:");
+addCheckCommand(program);
+addGraphCommand(program);
+addMigrateCommand(program);
+addLspCommand(program);
+
+program.commandsGroup("Run:");
 addMaterializeCommand(program);
 addRunCommand(program);
-addRunsCommand(program);
 addBackfillCommand(program);
+addRunsCommand(program);
 addStatusCommand(program);
+
+program.commandsGroup("Keep running:");
 addScheduleCommand(program);
 addSensorCommand(program);
 addServeCommand(program);
 addWorkerCommand(program);
-addGraphCommand(program);
-addCheckCommand(program);
-addMigrateCommand(program);
+
+program.commandsGroup("Get help:");
 addDoctorCommand(program);
-addLspCommand(program);
+program.helpCommand(true);

@@ -1,23 +1,12 @@
 /** How commands reach a project's runner, and which Python they ask it to use. */
 import { resolve } from "node:path";
-import type { Command } from "commander";
 import type { CodeLocation } from "../common/model/code-location.ts";
-import { describeProblem, type Outcome } from "../common/protocol/problem.ts";
+import { describeProblem, type Outcome, type Problem } from "../common/protocol/problem.ts";
 import type { Runtime } from "../common/protocol/runner.ts";
 import { connectToRunner, type RunnerClient } from "../runner/client/connect.ts";
 import { findInterpreter } from "../runner/client/interpreter.ts";
 import { Refusal } from "./exit.ts";
-
-export interface PythonFlags {
-  python?: string;
-}
-
-export function withPythonFlag(command: Command): Command {
-  return command.option(
-    "--python <path>",
-    "the interpreter that has Dagster and the project's packages",
-  );
-}
+import type { PythonFlags } from "./flags/project.ts";
 
 export async function withRunner<Result>(
   root: string,
@@ -54,8 +43,19 @@ export function findRuntime(location: Place, flags: PythonFlags): Outcome<Runtim
 
 export function valueOf<Value>(outcome: Outcome<Value>): Value {
   if (outcome.ok) return outcome.value;
-  const { problem } = outcome;
-  const isAboutPython = /^(python|dagster)-/.test(problem.kind);
-  const hint = isAboutPython ? " Name one with --python." : "";
-  throw new Refusal(describeProblem(problem) + hint);
+  throw new Refusal(describeProblem(outcome.problem) + hintFor(outcome.problem));
+}
+
+/** A problem's words serve the editor too, so they name no flag and no command. */
+function hintFor(problem: Problem): string {
+  switch (problem.kind) {
+    case "python-missing":
+    case "dagster-missing":
+    case "dagster-unsupported":
+      return " Name one with --python.";
+    case "refused":
+      return problem.message.includes("Name a partition,") ? " Use --partition or --latest." : "";
+    default:
+      return "";
+  }
 }

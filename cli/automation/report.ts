@@ -4,7 +4,8 @@ import { userFrame } from "../../common/model/python-error.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { RunRequest, Tick, Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import { shortId } from "../runs/lines.ts";
-import { formatTable } from "../table.ts";
+import { localTime } from "../terminal/print.ts";
+import { formatTable } from "../terminal/table.ts";
 
 export function triggerTable(statuses: TriggerStatus[]): string {
   const hasLocations = new Set(statuses.map(({ location }) => location.name)).size > 1;
@@ -77,8 +78,4 @@ function nextTime({ timetable }: TriggerStatus): string | undefined {
 
 function tickTime({ scheduled }: Tick): string | undefined {
   return scheduled && words.describeTime(scheduled);
-}
-
-function localTime(time: number): string {
-  return new Date(time).toLocaleString("sv");
 }

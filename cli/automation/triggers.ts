@@ -8,13 +8,13 @@ import type { MissedChoice } from "../../common/protocol/automation.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
 import { exitCodes, Refusal } from "../exit.ts";
-import { resolveLocations, type LocationFlags } from "../location.ts";
-import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
-import { oneLocation } from "../runs/launch.ts";
+import type { ChoiceFlags, ProjectFlags } from "../flags/project.ts";
+import { oneLocation, resolveLocations } from "../locations.ts";
+import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { printJson } from "../terminal/print.ts";
 import { stateLine, testReport, tickTable, triggerTable } from "./report.ts";
 
-export interface TriggerFlags extends LocationFlags, PythonFlags {
-  location?: string;
+export interface TriggerFlags extends ProjectFlags, ChoiceFlags {
   json?: boolean;
 }
 
@@ -137,5 +137,6 @@ async function load(
 }
 
 function print({ json }: TriggerFlags, data: unknown, text: string): void {
-  console.log(json ? JSON.stringify(data, undefined, 2) : text);
+  if (json) printJson(data);
+  else console.log(text);
 }

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import path from "node:path";
 import { isInside } from "../../common/project/paths.ts";
 import { spanOf } from "../../language-server/analysis/syntax/source.ts";
@@ -6,6 +5,7 @@ import type { Workspace } from "../../language-server/analysis/workspace.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { checkWorkspace } from "../../language-server/rules/check-workspace.ts";
 import { exitCodes, Refusal } from "../exit.ts";
+import { existingFolder } from "../locations.ts";
 import { asGitHubAnnotations, asJson, asText } from "./formats.ts";
 
 export interface CheckOptions {
@@ -15,10 +15,7 @@ export interface CheckOptions {
 
 /** Prints what is wrong in a folder, and gives the exit code. */
 export async function check(dir: string, { json, github }: CheckOptions): Promise<number> {
-  const folder = path.resolve(dir);
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Refusal(`${dir} is not a folder. Give the folder of a Dagster project.`);
-  }
+  const folder = existingFolder(dir);
   const workspace = await openWorkspace({ folders: [folder] });
   for (const { file, message } of workspace.problems)
     console.error(`${path.relative(".", file)}: ${message}`);

@@ -1,6 +1,7 @@
 /** The three ways in which `daglens check` prints: for people, for programs and for GitHub. */
 import path from "node:path";
 import colors from "picocolors";
+import { counted } from "../../common/model/counted.ts";
 import type { Diagnostic } from "../../language-server/rules/core/finding.ts";
 import { severities, type Severity } from "../../language-server/rules/core/registry.ts";
 import type { Sources } from "../../language-server/rules/core/sources.ts";
@@ -47,7 +48,7 @@ function summary(diagnostics: Diagnostic[]): string {
   const counts = severities.flatMap((severity) => {
     const { length } = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
     const noun = severity === "info" ? "note" : severity;
-    return length === 0 ? [] : `${length} ${noun}${length === 1 ? "" : "s"}`;
+    return length === 0 ? [] : counted(length, noun);
   });
   return counts.length > 0 ? `Found ${counts.join(", ")}.` : "No problems found.";
 }

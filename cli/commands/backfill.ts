@@ -1,13 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { gapStates, type GapState } from "../../common/model/backfill.ts";
+import { withChoiceFlag, withPythonFlag } from "../flags/project.ts";
+import { withSelectionFlags } from "../flags/selection.ts";
 import {
   cancelBackfill,
   listBackfills,
   resumeBackfill,
   startBackfill,
 } from "../partitions/backfill.ts";
-import { withSelectionFlags } from "../partitions/flags.ts";
-import { withPythonFlag } from "../runner.ts";
 import { withConfigFlags } from "../runs/launch-flags.ts";
 
 export function addBackfillCommand(program: Command): void {
@@ -25,21 +25,19 @@ export function addBackfillCommand(program: Command): void {
     .option("--parallel <runs>", "how many runs at a time; by default, one for each core", Number)
     .option("--dry-run", "show what would run, and run nothing")
     .action(startBackfill);
-  backfill
-    .command("list")
+  withChoiceFlag(backfill.command("list"))
     .description("list backfills, newest first")
-    .option("--json", "for programs")
+    .option("--json", "print JSON")
     .action(listBackfills);
-  backfill
-    .command("cancel")
+  withChoiceFlag(backfill.command("cancel"))
     .description("cancel a backfill, and wait until its runs have ended")
     .argument(...which)
     .action(cancelBackfill);
-  withPythonFlag(backfill.command("resume"))
+  withPythonFlag(withChoiceFlag(backfill.command("resume")))
     .alias("retry")
     .description("run all that has not succeeded, with the code as it is now")
     .argument(...which)
-    .option("--json", "for programs")
+    .option("--json", "print JSON")
     .action(resumeBackfill);
 }
 

@@ -1,10 +1,9 @@
 import { Option, type Command } from "commander";
 import type { DoctorFlags } from "../doctor/doctor.ts";
-import { withLocationFlags } from "../location.ts";
-import { withPythonFlag } from "../runner.ts";
+import { withProjectFlags } from "../flags/project.ts";
 
 export function addDoctorCommand(program: Command): void {
-  withPythonFlag(withLocationFlags(program.command("doctor")))
+  withProjectFlags(program.command("doctor"))
     .description(
       "show the interpreter, Dagster, code locations, instance and store, and their faults",
     )

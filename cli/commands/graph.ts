@@ -1,10 +1,9 @@
 import { Option, type Command } from "commander";
+import { withProjectFlags } from "../flags/project.ts";
 import type { GraphFlags } from "../graph/show.ts";
-import { withLocationFlags } from "../location.ts";
-import { withPythonFlag } from "../runner.ts";
 
 export function addGraphCommand(program: Command): void {
-  withPythonFlag(withLocationFlags(program.command("graph")))
+  withProjectFlags(program.command("graph"))
     .description("print the assets, jobs, schedules and sensors, without running any code")
     .argument("[folder]", "the project's folder", ".")
     .addOption(new Option("--json", "print JSON").conflicts("mermaid"))

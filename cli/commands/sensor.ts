@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { action, addTriggerCommands } from "../automation/commands.ts";
+import { action, addTriggerCommands } from "./triggers.ts";
 
 export function addSensorCommand(program: Command): void {
   const { test, addNamed } = addTriggerCommands(program, "sensor");

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withSelectionFlags } from "../partitions/flags.ts";
+import { withSelectionFlags } from "../flags/selection.ts";
 import { showStatus } from "../partitions/status.ts";
 
 export function addStatusCommand(program: Command): void {

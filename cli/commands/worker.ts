@@ -1,9 +1,8 @@
 import { availableParallelism } from "node:os";
 import type { Command } from "commander";
-import { withLocationFlags } from "../location.ts";
-import { wholeNumber } from "../numbers.ts";
+import { wholeNumber } from "../flags/numbers.ts";
+import { withProjectFlags } from "../flags/project.ts";
 import { workOnQueue } from "../remote/queue-worker.ts";
-import { withPythonFlag } from "../runner.ts";
 
 export function addWorkerCommand(program: Command): void {
   const command = program
@@ -16,5 +15,5 @@ export function addWorkerCommand(program: Command): void {
       wholeNumber(1, 10_000),
       availableParallelism(),
     );
-  withPythonFlag(withLocationFlags(command)).action(workOnQueue);
+  withProjectFlags(command).action(workOnQueue);
 }

@@ -6,10 +6,12 @@ import type { Checkup, Finding } from "../../common/protocol/checkup.ts";
 import { disk } from "../../language-server/disk.ts";
 import { examine } from "../../runner/client/doctor/examine.ts";
 import { exitCodes } from "../exit.ts";
-import { findLocations, type LocationFlags } from "../location.ts";
-import { findRuntime, type PythonFlags } from "../runner.ts";
+import type { ProjectFlags } from "../flags/project.ts";
+import { findLocations } from "../locations.ts";
+import { findRuntime } from "../runner.ts";
+import { printJson } from "../terminal/print.ts";
 
-export interface DoctorFlags extends LocationFlags, PythonFlags {
+export interface DoctorFlags extends ProjectFlags {
   load?: boolean;
   filesOnly?: boolean;
   json?: boolean;
@@ -31,7 +33,8 @@ export async function showCheckup(folder: string, flags: DoctorFlags): Promise<v
     depth: flags.load ? "code" : flags.filesOnly ? "files" : "python",
   });
   const healthy = isHealthy(checkup);
-  console.log(flags.json ? JSON.stringify({ healthy, ...checkup }, undefined, 2) : asText(checkup));
+  if (flags.json) printJson({ healthy, ...checkup });
+  else console.log(asText(checkup));
   if (!healthy) process.exitCode = exitCodes.failure;
 }
 

@@ -4,13 +4,15 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { Refusal } from "../exit.ts";
-import { resolveLocations, type LocationFlags } from "../location.ts";
-import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
+import type { ProjectFlags, PythonFlags } from "../flags/project.ts";
+import { resolveLocations } from "../locations.ts";
+import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { printJson } from "../terminal/print.ts";
 import { graphAsJson } from "./json.ts";
 import { graphAsMermaid } from "./mermaid.ts";
 import { graphAsTree } from "./tree.ts";
 
-export interface GraphFlags extends LocationFlags, PythonFlags {
+export interface GraphFlags extends ProjectFlags {
   loaded?: boolean;
   json?: boolean;
   mermaid?: boolean;
@@ -20,7 +22,7 @@ export async function showGraph(folder: string, flags: GraphFlags): Promise<void
   const top = resolve(folder);
   const locations = await resolveLocations(flags, top);
   const graphs = await (flags.loaded ? loadGraphs(locations, flags) : readGraphs(top, locations));
-  if (flags.json) console.log(JSON.stringify(graphAsJson(combine(graphs), top), null, 1));
+  if (flags.json) printJson(graphAsJson(combine(graphs), top));
   else if (flags.mermaid) console.log(graphAsMermaid(combine(graphs)));
   else
     console.log(

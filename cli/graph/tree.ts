@@ -2,6 +2,7 @@
 import { relative } from "node:path";
 import colors from "picocolors";
 import { addTo } from "../../common/collections.ts";
+import { counted } from "../../common/model/counted.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
 
 interface Item {
@@ -38,7 +39,7 @@ export function graphAsTree(name: string, graph: Graph, top: string): string {
       ),
     ],
     [
-      "Not readable from source",
+      "Not readable from source (--loaded runs the code, and shows these too)",
       graph.unknown.map(({ label, reason, span }) =>
         line(label, [`${relative(top, span.file)}:${span.start.line + 1}`, reason]),
       ),
@@ -55,14 +56,14 @@ function assetItem({ key, deps, group, execution, partitions }: Asset, checks: n
     execution === "materializable" ? "" : execution,
     group === "default" ? "" : `group ${group}`,
     partitions?.summary ?? "",
-    checks > 0 ? count(checks, "check") : "",
+    checks > 0 ? counted(checks, "check") : "",
   ];
   return { name: key, parents: deps.filter((dep) => dep !== key), notes };
 }
 
 function jobLines(job: Job): string[] {
   if (job.kind === "assets")
-    return [line(job.name, [job.assets.length > 0 ? count(job.assets.length, "asset") : ""])];
+    return [line(job.name, [job.assets.length > 0 ? counted(job.assets.length, "asset") : ""])];
   const items = job.ops.map(({ name }) => {
     const edges = job.edges.filter(({ to }) => to === name);
     return {
@@ -107,5 +108,3 @@ function line(name: string, notes: string[]): string {
 }
 
 const indent = (lines: string[]): string[] => lines.map((each) => `  ${each}`);
-const count = (number: number, noun: string): string =>
-  `${number} ${noun}${number === 1 ? "" : "s"}`;

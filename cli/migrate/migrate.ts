@@ -1,21 +1,22 @@
 /** Prints or applies a project's migration. Standard output holds only the diff, for `git apply`. */
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, readFileSync, statSync, writeFileSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { relative, sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { counted } from "../../common/model/counted.ts";
 import { walkFiles } from "../../common/project/walk.ts";
 import { disk } from "../../language-server/disk.ts";
 import { applyEdits, isMigratable, migrate } from "../../language-server/migration/migrate.ts";
 import { pythonParser } from "../../language-server/open.ts";
 import { exitCodes, Refusal } from "../exit.ts";
+import { existingFolder } from "../locations.ts";
 
 export interface MigrateFlags {
   write?: boolean;
 }
 
 export async function migrateFolder(folder: string, { write }: MigrateFlags): Promise<void> {
-  const root = resolve(folder);
-  if (!disk.list(root)) throw new Refusal(`${folder} is not a folder.`);
+  const root = existingFolder(folder);
   const shown = (path: string): string => relative(".", path).replaceAll(sep, "/");
 
   const texts = new Map<string, string>();
@@ -64,7 +65,7 @@ function diff(name: string, before: string, after: string): string {
 
 function summary(count: number, write = false): string {
   if (count === 0) return "There is nothing to rewrite.";
-  const files = `${count} ${count === 1 ? "file" : "files"}`;
+  const files = counted(count, "file");
   return write ? `Rewrote ${files}.` : `${files} would change. Add --write to apply this.`;
 }
 

@@ -9,12 +9,13 @@ import {
 import { describeRanges } from "../../common/model/partitions.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { Refusal } from "../exit.ts";
-import { projectRoot } from "../location.ts";
-import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
+import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
+import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
+import { historyRoot, oneLocation } from "../locations.ts";
+import { runtimeFor, valueOf, withRunner } from "../runner.ts";
 import { launchOptions, type LaunchFlags } from "../runs/launch-flags.ts";
-import { oneLocation } from "../runs/launch.ts";
-import { formatTable } from "../table.ts";
-import { selectionOf, type SelectionFlags } from "./flags.ts";
+import { localTime, printJson } from "../terminal/print.ts";
+import { formatTable } from "../terminal/table.ts";
 import { followBackfill } from "./follow.ts";
 
 interface StartFlags extends SelectionFlags, Pick<LaunchFlags, "config" | "configJson" | "tags"> {
@@ -44,7 +45,7 @@ export async function startBackfill(flags: StartFlags): Promise<void> {
     const preview = valueOf(await runner.calls.previewBackfill(request));
     const runs = !flags.dryRun && preview.stages.length > 0;
     if (!json) console.log(describePreview(preview));
-    else if (!runs) console.log(JSON.stringify(preview, undefined, 2));
+    else if (!runs) printJson(preview);
     if (runs)
       await followBackfill(runner, flags, async () =>
         valueOf(await runner.calls.startBackfill(request)),
@@ -52,15 +53,15 @@ export async function startBackfill(flags: StartFlags): Promise<void> {
   });
 }
 
-export async function listBackfills({ json }: { json?: boolean }): Promise<void> {
-  const all = await withRunner(await projectRoot(), ({ calls }) =>
+export async function listBackfills(flags: ChoiceFlags & { json?: boolean }): Promise<void> {
+  const all = await withRunner(await historyRoot(flags), ({ calls }) =>
     calls.backfills({ limit: listed }),
   );
-  if (json) return console.log(JSON.stringify(all, undefined, 2));
+  if (flags.json) return printJson(all);
   if (all.length === 0) return console.log("No backfills yet. Start one with `daglens backfill`.");
   const rows = all.map((backfill) => [
     backfill.id,
-    new Date(backfill.startedAt).toLocaleString("sv"),
+    localTime(backfill.startedAt),
     backfill.title,
     backfill.state,
     describeProgress(backfill),
@@ -68,8 +69,8 @@ export async function listBackfills({ json }: { json?: boolean }): Promise<void>
   console.log(formatTable(["BACKFILL", "STARTED", "WHAT", "STATE", "PROGRESS"], rows));
 }
 
-export function cancelBackfill(prefix: string | undefined): Promise<void> {
-  return withBackfill(prefix, async ({ calls }, found) => {
+export function cancelBackfill(prefix: string | undefined, flags: ChoiceFlags): Promise<void> {
+  return withBackfill(prefix, flags, async ({ calls }, found) => {
     await calls.cancelBackfill(found.id);
     const ended = (await calls.backfill(found.id)) ?? found;
     console.log(`Backfill ${ended.id} ${ended.state}: ${describeProgress(ended)}`);
@@ -78,9 +79,9 @@ export function cancelBackfill(prefix: string | undefined): Promise<void> {
 
 export function resumeBackfill(
   prefix: string | undefined,
-  flags: PythonFlags & { json?: boolean },
+  flags: ChoiceFlags & PythonFlags & { json?: boolean },
 ): Promise<void> {
-  return withBackfill(prefix, (runner, { id, spec }) => {
+  return withBackfill(prefix, flags, (runner, { id, spec }) => {
     const request = { runtime: runtimeFor(spec.location, flags), id };
     return followBackfill(runner, flags, async () =>
       valueOf(await runner.calls.resumeBackfill(request)),
@@ -105,9 +106,10 @@ function describePreview({ stages, parallel, notices }: BackfillPreview): string
 
 async function withBackfill(
   prefix: string | undefined,
+  flags: ChoiceFlags,
   work: (runner: RunnerClient, backfill: BackfillSummary) => Promise<void>,
 ): Promise<void> {
-  await withRunner(await projectRoot(), async (runner) => {
+  await withRunner(await historyRoot(flags), async (runner) => {
     const all = await runner.calls.backfills({ limit: prefix ? 10_000 : 1 });
     const found = all.find(({ id }) => id.startsWith(prefix ?? ""));
     if (!found)

@@ -11,8 +11,8 @@ import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { exitCodes, Refusal } from "../exit.ts";
 import { duration, outcome, shortId } from "../runs/lines.ts";
-
-const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { cancelOnInterrupt } from "../terminal/interrupt.ts";
+import { printJson } from "../terminal/print.ts";
 
 export async function followBackfill(
   runner: RunnerClient,
@@ -20,13 +20,7 @@ export async function followBackfill(
   start: () => Promise<BackfillId>,
 ): Promise<void> {
   const live = process.stdout.isTTY && !json ? (await import("log-update")).default : undefined;
-  const started = start();
-  // A second signal finds no listener, and so ends this command without waiting.
-  const cancel = (): void =>
-    void started.then((id) => runner.calls.cancelBackfill(id)).catch(() => undefined);
-  for (const signal of signals) process.once(signal, cancel);
-  try {
-    const id = await started;
+  const follow = async (id: BackfillId): Promise<void> => {
     const told = new Set<string>();
     runner.on("onRunChanged", ({ summary }) => {
       if (json || summary.backfill !== id || !isOver(summary.state) || told.has(summary.id)) return;
@@ -36,12 +30,12 @@ export async function followBackfill(
     });
     const ended = await untilOver(runner, id, (backfill) => live?.(progressLine(backfill)));
     live?.clear();
-    console.log(json ? JSON.stringify(ended, undefined, 2) : closingLines(ended).join("\n"));
+    if (json) printJson(ended);
+    else console.log(closingLines(ended).join("\n"));
     process.exitCode = ended.state === "succeeded" ? exitCodes.success : exitCodes.failure;
-  } finally {
-    live?.done();
-    for (const signal of signals) process.off(signal, cancel);
-  }
+  };
+  const cancel = (id: BackfillId): Promise<unknown> => runner.calls.cancelBackfill(id);
+  await cancelOnInterrupt(start(), cancel, follow).finally(() => live?.done());
 }
 
 function untilOver(

@@ -12,10 +12,11 @@ import {
   type MatrixSection,
 } from "../../common/model/partitions.ts";
 import { Refusal } from "../exit.ts";
+import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
+import { oneLocation } from "../locations.ts";
 import { runtimeFor, valueOf, withRunner } from "../runner.ts";
-import { oneLocation } from "../runs/launch.ts";
-import { formatTable } from "../table.ts";
-import { selectionOf, type SelectionFlags } from "./flags.ts";
+import { localTime, printJson } from "../terminal/print.ts";
+import { formatTable } from "../terminal/table.ts";
 
 const barWidth = 30;
 
@@ -58,7 +59,7 @@ export async function showStatus(flags: SelectionFlags): Promise<void> {
     const rows = sections.flatMap((section) =>
       section.rows.map((row) => asJson(section, row, statusOf(row))),
     );
-    return console.log(JSON.stringify(rows, undefined, 2));
+    return printJson(rows);
   }
   const tables = sections.map((section) =>
     section.title === undefined
@@ -93,7 +94,7 @@ function partitionedLine({ keys }: MatrixSection, row: MatrixRow): string[] {
 function wholeLine(row: MatrixRow, status: AssetStatus | undefined): string[] {
   const state = wholeState(row, status);
   const words = state === "materialized" && !status ? "passed" : state.replace("-", " ");
-  const built = status?.latest ? new Date(status.latest.at).toLocaleString("sv") : "";
+  const built = status?.latest ? localTime(status.latest.at) : "";
   return [nameOf(row), `${marks[state]} ${words}`, built];
 }
 

@@ -5,11 +5,12 @@ import type { RemoteCalls } from "../../common/protocol/remote.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { projectFolder } from "../../runner/client/project-folder.ts";
 import { Refusal } from "../exit.ts";
-import { resolveLocations, type LocationFlags } from "../location.ts";
-import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
+import type { ProjectFlags } from "../flags/project.ts";
+import { resolveLocations } from "../locations.ts";
+import { runtimeFor, valueOf, withRunner } from "../runner.ts";
 import { closingLines, shortId } from "../runs/lines.ts";
 
-interface WorkerFlags extends LocationFlags, PythonFlags {
+interface WorkerFlags extends ProjectFlags {
   queue: string;
   concurrency: number;
 }

@@ -1,9 +1,9 @@
 /** Prints a run: lasting lines for what has happened and, on a terminal, a live line below. */
 import { describeProgress } from "../../common/model/remote.ts";
-import type { StepKey, StoredEvent } from "../../common/model/run-event.ts";
+import type { StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
-import { applyEvent, isFinished, type Step } from "../../common/model/step.ts";
-import { closingLines, linesFor } from "./lines.ts";
+import { applyEvent, isFinished, stepName, type Step } from "../../common/model/step.ts";
+import { closingLines, linesFor, type Seen } from "./lines.ts";
 
 export interface Display {
   show(events: StoredEvent[]): void;
@@ -15,7 +15,8 @@ const spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const frameMs = 80;
 
 export async function openDisplay(): Promise<Display> {
-  const steps = new Map<StepKey, Step>();
+  const seen: Seen = { steps: new Map(), withFailedCheck: new Set() };
+  const { steps } = seen;
   const live = process.stdout.isTTY ? (await import("log-update")).default : undefined;
   const draw = (): void => live?.(progress([...steps.values()]));
   const timer = live && setInterval(draw, frameMs);
@@ -34,7 +35,8 @@ export async function openDisplay(): Promise<Display> {
       const lines = events.flatMap((event) => {
         const step = event.step && applyEvent(steps.get(event.step), event, event.at);
         if (step) steps.set(step.key, step);
-        return linesFor(event, step);
+        if (event.type === "checked" && !event.passed) seen.withFailedCheck.add(event.step);
+        return linesFor(event, seen);
       });
       if (lines.length > 0) print(lines);
     },
@@ -43,9 +45,9 @@ export async function openDisplay(): Promise<Display> {
   };
 }
 
-function stepLabel({ key, progress }: Step): string {
-  const words = progress && describeProgress(progress);
-  return words ? `${key} (${words})` : key;
+function stepLabel(step: Step): string {
+  const words = step.progress && describeProgress(step.progress);
+  return words ? `${stepName(step)} (${words})` : stepName(step);
 }
 
 function progress(steps: Step[]): string {

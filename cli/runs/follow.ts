@@ -2,28 +2,23 @@
 import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { exitCodes } from "../exit.ts";
+import { cancelOnInterrupt } from "../terminal/interrupt.ts";
 import { openDisplay, type Display } from "./display.ts";
-
-const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export async function followToEnd(
   runner: RunnerClient,
   start: () => Promise<RunId>,
 ): Promise<void> {
   const display = await openDisplay();
-  const started = start();
-  // A second signal finds no listener, and so ends this command without waiting.
-  const cancel = (): void =>
-    void started.then((run) => runner.calls.cancel(run)).catch(() => undefined);
-  for (const signal of signals) process.once(signal, cancel);
-  try {
-    const details = await follow(runner, await started, display);
-    const succeeded = details?.summary.state === "succeeded";
-    process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
-  } finally {
-    display.close();
-    for (const signal of signals) process.off(signal, cancel);
-  }
+  await cancelOnInterrupt(
+    start(),
+    (run) => runner.calls.cancel(run),
+    async (run) => {
+      const details = await follow(runner, run, display);
+      const succeeded = details?.summary.state === "succeeded";
+      process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
+    },
+  ).finally(() => display.close());
 }
 
 /** Shows the run from its first event to its last, and returns how it ended. */

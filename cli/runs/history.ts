@@ -4,25 +4,32 @@ import { describeOutcome, type RunDetails, type RunSummary } from "../../common/
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { Refusal } from "../exit.ts";
-import { projectRoot } from "../location.ts";
-import { runtimeFor, valueOf, withRunner, type PythonFlags } from "../runner.ts";
-import { formatTable } from "../table.ts";
+import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
+import { historyRoot } from "../locations.ts";
+import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { localTime, printJson } from "../terminal/print.ts";
+import { formatTable } from "../terminal/table.ts";
 import { openDisplay } from "./display.ts";
 import { follow, followToEnd } from "./follow.ts";
 import { duration, outcome, shortId } from "./lines.ts";
 
+type HistoryFlags = ChoiceFlags & { json?: boolean };
+
 const searchPage = 500;
 
-export async function listRuns({ limit, json }: { limit: number; json?: boolean }): Promise<void> {
-  const runs = await withRunner(await projectRoot(), ({ calls }) => calls.runs({ limit }));
+export async function listRuns(flags: HistoryFlags & { limit: number }): Promise<void> {
+  const { limit, json } = flags;
+  const root = await historyRoot(flags);
+  const runs = await withRunner(root, ({ calls }) => calls.runs({ limit }));
   if (json) {
     const described = runs.map((run) => ({ ...run, outcome: describeOutcome(run) }));
-    return console.log(JSON.stringify(described, undefined, 2));
+    return printJson(described);
   }
-  if (runs.length === 0) return console.log("No runs yet. Start one with `daglens materialize`.");
+  if (runs.length === 0)
+    return console.log(`No runs yet in ${root}. Start one with \`daglens materialize\`.`);
   const rows = runs.map((run) => [
     shortId(run),
-    new Date(run.startedAt).toLocaleString("sv"),
+    localTime(run.startedAt),
     duration(run),
     [run.title, run.partition].filter(Boolean).join(" "),
     outcome(run),
@@ -30,17 +37,17 @@ export async function listRuns({ limit, json }: { limit: number; json?: boolean 
   console.log(formatTable(["RUN", "STARTED", "TOOK", "WHAT", "OUTCOME"], rows));
 }
 
-export function showRun(prefix: string | undefined, flags: { json?: boolean }): Promise<void> {
-  return withRun(prefix, async (runner, run) => {
-    if (flags.json) return console.log(JSON.stringify(run, undefined, 2));
+export function showRun(prefix: string | undefined, flags: HistoryFlags): Promise<void> {
+  return withRun(prefix, flags, async (runner, run) => {
+    if (flags.json) return printJson(run);
     console.log(`${run.summary.title}, forked after: ${run.fork.point}. ${run.fork.reason}`);
     const display = await openDisplay();
     await follow(runner, run.summary.id, display).finally(() => display.close());
   });
 }
 
-export function cancelRun(prefix: string | undefined): Promise<void> {
-  return withRun(prefix, async ({ calls }, { summary }) => {
+export function cancelRun(prefix: string | undefined, flags: ChoiceFlags): Promise<void> {
+  return withRun(prefix, flags, async ({ calls }, { summary }) => {
     await calls.cancel(summary.id);
     const ended = (await calls.run(summary.id))?.summary ?? summary;
     console.log(`Run ${shortId(ended)} ${outcome(ended)}`);
@@ -49,11 +56,11 @@ export function cancelRun(prefix: string | undefined): Promise<void> {
 
 export function retryRun(
   prefix: string | undefined,
-  flags: PythonFlags & { from?: StepKey; all?: boolean },
+  flags: ChoiceFlags & PythonFlags & { from?: StepKey; all?: boolean },
 ): Promise<void> {
   const rest: ReexecuteFrom = { kind: flags.all ? "start" : "failure" };
   const from: ReexecuteFrom = flags.from ? { kind: "step", step: flags.from } : rest;
-  return withRun(prefix, (runner, { summary, spec }) => {
+  return withRun(prefix, flags, (runner, { summary, spec }) => {
     const request = { runtime: runtimeFor(spec.location, flags), run: summary.id, from };
     return followToEnd(runner, async () => valueOf(await runner.calls.reexecute(request)));
   });
@@ -61,9 +68,10 @@ export function retryRun(
 
 async function withRun(
   prefix: string | undefined,
+  flags: ChoiceFlags,
   work: (runner: RunnerClient, run: RunDetails) => Promise<void>,
 ): Promise<void> {
-  await withRunner(await projectRoot(), async (runner) => {
+  await withRunner(await historyRoot(flags), async (runner) => {
     const found = await findRun(runner, prefix ?? "");
     const run = found && (await runner.calls.run(found.id));
     if (!run) throw new Refusal(prefix ? `No run's id starts with ${prefix}.` : "No runs yet.");

@@ -6,11 +6,14 @@ import { parseExactly, stringifyExactly } from "../../common/model/long-integers
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";
-import { withLocationFlags, type LocationFlags } from "../location.ts";
-import { withPythonFlag, type PythonFlags } from "../runner.ts";
+import {
+  withChoiceFlag,
+  withProjectFlags,
+  type ChoiceFlags,
+  type ProjectFlags,
+} from "../flags/project.ts";
 
-export interface LaunchFlags extends LocationFlags, PythonFlags {
-  location?: string;
+export interface LaunchFlags extends ProjectFlags, ChoiceFlags {
   partition?: string;
   partitionRange?: string;
   latest?: boolean;
@@ -26,8 +29,7 @@ export function withLaunchFlags(command: Command): Command {
     const option = new Option(flags, help);
     return option.conflicts(partitions.filter((name) => name !== option.attributeName()));
   };
-  const partitioned = withPythonFlag(withLocationFlags(command))
-    .option("-l, --location <name>", "which code location, where the project has several")
+  const partitioned = withChoiceFlag(withProjectFlags(command))
     .addOption(partitionOption("--partition <key>", "the partition to run"))
     .addOption(partitionOption("--partition-range <from...to>", "a range, for a single run"))
     .addOption(partitionOption("--latest", "the latest partition, if there are partitions"));

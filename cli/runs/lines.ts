@@ -4,20 +4,30 @@ import colors from "picocolors";
 import type { Metadata } from "../../common/model/metadata.ts";
 import type { PythonError } from "../../common/model/python-error.ts";
 import { describeProgress, describeRemoteWait } from "../../common/model/remote.ts";
-import type { RunEvent, Wait } from "../../common/model/run-event.ts";
+import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
-import type { Step } from "../../common/model/step.ts";
+import { stepName, type Step } from "../../common/model/step.ts";
 
 const maxValueLength = 60;
 
-export function linesFor(event: RunEvent, step: Step | undefined): string[] {
-  const name = event.step ?? "";
+/** What the events so far have said of a run. */
+export interface Seen {
+  steps: Map<StepKey, Step>;
+  withFailedCheck: Set<StepKey>;
+}
+
+export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): string[] {
+  const step = event.step && steps.get(event.step);
+  const name = step ? stepName(step) : (event.step ?? "");
   const took = colors.dim(
     seconds((step?.endedAt ?? 0) - (step?.startedAt ?? step?.launchedAt ?? 0)),
   );
   switch (event.type) {
     case "succeeded":
-      return [`${colors.green("✓")} ${name} succeeded in ${took}`];
+      if (!withFailedCheck.has(event.step)) {
+        return [`${colors.green("✓")} ${name} succeeded in ${took}`];
+      }
+      return [`${colors.yellow("!")} ${name} ran in ${took}, and a check failed`];
     case "failed":
       return [`${colors.red("✗")} ${name} failed`, ...errorLines(event.error)];
     case "retrying":
@@ -28,8 +38,10 @@ export function linesFor(event: RunEvent, step: Step | undefined): string[] {
     case "skipped":
     case "canceled":
       return [colors.dim(`- ${name} ${event.type}`)];
-    case "abandoned":
-      return [colors.dim(`⊘ ${name} blocked by ${event.blockedBy}`)];
+    case "abandoned": {
+      const blocker = steps.get(event.blockedBy);
+      return [colors.dim(`⊘ ${name} blocked by ${blocker ? stepName(blocker) : event.blockedBy}`)];
+    }
     case "waiting":
       return event.wait ? [colors.dim(`… ${name} is ${describeWait(event.wait)}`)] : [];
     case "progressed": {

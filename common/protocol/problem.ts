@@ -24,7 +24,7 @@ export function describeProblem(problem: Problem): string {
         ? "No Python interpreter was found. Install Python, or choose an interpreter."
         : `${problem.python} cannot be started. Choose another Python interpreter.`;
     case "dagster-missing":
-      return `Dagster is not installed for ${problem.python}. Install it there (pip install dagster), or choose another interpreter.`;
+      return `Dagster is not installed for ${problem.python}. Install it there with pip or uv, or choose another interpreter.`;
     case "dagster-unsupported":
       return `${problem.python} has Dagster ${problem.version}, and Daglens needs 1.9 or later, or else 0.11.16 to 0.12. Upgrade it, or choose another interpreter.`;
     case "node-too-old":

@@ -1,7 +1,7 @@
 /** Where a project's data lives, and how a client finds the runner that holds it. */
 import envPaths from "env-paths";
 import { createHash } from "node:crypto";
-import { realpathSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 
 /** Local and outside the repository, since SQLite's WAL fails on network and synced folders. */
@@ -9,6 +9,16 @@ export function projectFolder(root: string, home = process.env.DAGLENS_HOME): st
   home ||= envPaths("daglens", { suffix: "" }).data;
   const path = realpathSync.native(root);
   return resolve(home, "projects", `${basename(path)}-${shortHash(path)}`);
+}
+
+/** There is one for each Dagster instance that the project has used. */
+export function historyFiles(folder: string): string[] {
+  try {
+    const names = readdirSync(folder).filter((name) => name.endsWith(".sqlite"));
+    return names.map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
 }
 
 export function shortHash(text: string): string {

@@ -1,9 +1,7 @@
 /** Whether a project's history can be read and written, and whether a runner holds it. */
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import { findingOf, type Finding } from "../../../common/protocol/checkup.ts";
 import { greetRunner } from "../connect.ts";
-import { projectFolder } from "../project-folder.ts";
+import { historyFiles, projectFolder } from "../project-folder.ts";
 import { glibcProblem, runnerNode } from "../system.ts";
 import { inspectStore } from "./probes.ts";
 import { whyUnwritable } from "./writable.ts";
@@ -15,12 +13,12 @@ export async function storeFindings(dist: string, root: string): Promise<Finding
 
 async function storeFinding(dist: string, folder: string): Promise<Finding> {
   const finding = findingOf("store", folder);
-  const unwritable = whyUnwritable(folder) ?? whyUnwritable(folder, historiesIn(folder));
+  const histories = historyFiles(folder);
+  const unwritable = whyUnwritable(folder, histories);
   if (unwritable) {
     const cause = `${unwritable} Or set DAGLENS_HOME to another folder.`;
     return findingOf("store", folder, { kind: "store-failed", path: folder, cause });
   }
-  const histories = historiesIn(folder);
   if (histories.length === 0) return { ...finding, message: "The first run makes it." };
   const node = runnerNode(dist);
   if (!node.ok || glibcProblem()) return { ...finding, state: "unchecked" };
@@ -28,12 +26,6 @@ async function storeFinding(dist: string, folder: string): Promise<Finding> {
     { kind: "store-failed", path: folder, cause: "SQLite does not load here." } as const,
   ]);
   return findingOf("store", folder, problems[0]);
-}
-
-/** There is one for each Dagster instance that the project has used. */
-function historiesIn(folder: string): string[] {
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => name.endsWith(".sqlite")).map((name) => join(folder, name));
 }
 
 async function runnerFinding(folder: string): Promise<Finding> {

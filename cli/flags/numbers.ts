@@ -7,3 +7,5 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   };
 }
+
+export const listLength = wholeNumber(1, 1_000_000_000);

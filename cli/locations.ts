@@ -1,29 +1,13 @@
 /** Which code locations a command is about: those that Dagster's flags name, or those discovered. */
 import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import type { Command } from "commander";
 import type { CodeLocation, CodeTarget } from "../common/model/code-location.ts";
+import { nearest } from "../common/model/nearest.ts";
 import type { Discovery } from "../common/project/declared.ts";
+import { describeProblem } from "../common/protocol/problem.ts";
+import { historyFiles, projectFolder } from "../runner/client/project-folder.ts";
 import { Refusal } from "./exit.ts";
-
-export interface LocationFlags {
-  pythonFile?: string;
-  moduleName?: string;
-  packageName?: string;
-  autoloadDefsModuleName?: string;
-  attribute?: string;
-  workingDirectory?: string;
-}
-
-export function withLocationFlags(command: Command): Command {
-  return command
-    .option("-f, --python-file <file>", "the file that holds the definitions")
-    .option("-m, --module-name <module>", "the module that holds the definitions")
-    .option("--package-name <package>", "the installed package that holds the definitions")
-    .option("--autoload-defs-module-name <module>", "a defs folder with no entry module")
-    .option("-a, --attribute <name>", "the variable or function that gives the definitions")
-    .option("-d, --working-directory <folder>", "goes first on the import path");
-}
+import type { ChoiceFlags, LocationFlags } from "./flags/project.ts";
 
 /** `folder` stands in for the current directory, for commands that take one as an argument. */
 export async function resolveLocations(
@@ -54,17 +38,47 @@ export async function findLocations(flags: LocationFlags, folder = "."): Promise
   return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
 }
 
+export async function oneLocation(flags: LocationFlags & ChoiceFlags): Promise<CodeLocation> {
+  const all = await resolveLocations(flags);
+  const [location, another] = chosenAmong(all, flags);
+  if (location && !another) return location;
+  throw new Refusal(
+    `Choose a code location with --location, -f or -m. There are: ${namesOf(all)}.`,
+  );
+}
+
+/** The root of the project in whose history a launch from this folder would be. */
+export async function historyRoot(flags: ChoiceFlags): Promise<string> {
+  const hasHistory = (root: string): boolean => historyFiles(projectFolder(root)).length > 0;
+  const here = process.cwd();
+  if (flags.location === undefined && hasHistory(here)) return here;
+
+  const locations = chosenAmong((await discover(here)).locations, flags);
+  const used = locations.filter(({ root }) => hasHistory(root));
+  if (new Set(used.map(({ root }) => root)).size > 1) {
+    throw new Refusal(`Several projects here have runs. Choose with --location: ${namesOf(used)}.`);
+  }
+  return (used[0] ?? locations[0])?.root ?? here;
+}
+
+function chosenAmong(all: CodeLocation[], { location }: ChoiceFlags): CodeLocation[] {
+  const chosen = all.filter(({ name }) => name === (location ?? name));
+  if (location === undefined || chosen.length > 0) return chosen;
+  const message = `There is no code location "${location}". There are: ${namesOf(all) || "none"}.`;
+  const names = all.map(({ name }) => name);
+  throw new Refusal(
+    describeProblem({ kind: "refused", message, nearest: nearest(location, names) }),
+  );
+}
+
+function namesOf(locations: CodeLocation[]): string {
+  return locations.map(({ name }) => name).join(", ");
+}
+
 /** Returns its absolute path. */
 export function existingFolder(path: string): string {
   if (existsSync(path) && statSync(path).isDirectory()) return resolve(path);
   throw new Refusal(`${path} is not a folder. Give the folder of a Dagster project.`);
-}
-
-/** The root of the project that the current directory is in, else the directory itself. */
-export async function projectRoot(): Promise<string> {
-  const { enclosingProject } = await import("../common/project/discover.ts");
-  const { disk } = await import("../language-server/disk.ts");
-  return enclosingProject(disk, process.cwd()).locations[0]?.root ?? process.cwd();
 }
 
 function namedTarget(root: string, flags: LocationFlags): CodeTarget | undefined {

@@ -1,7 +1,8 @@
 /** Reads Dagster's `ExecutionParams` as a request to run. */
-import { assetKey } from "../../common/model/asset-key.ts";
-import type { JsonObject } from "../../common/model/json.ts";
-import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
+import { assetKey } from "../../../common/model/asset-key.ts";
+import type { JsonObject } from "../../../common/model/json.ts";
+import { parseExactly } from "../../../common/model/long-integers.ts";
+import type { PartitionChoice, RunSpec, Selection } from "../../../common/model/run.ts";
 import { assetJob } from "./answers.ts";
 
 /** Dagster's name for the repository that a `Definitions` makes. */
@@ -53,7 +54,7 @@ function partitionOf(tags: Record<string, string>): PartitionChoice | undefined 
 }
 
 function configOf(data: unknown): JsonObject {
-  const config: unknown = typeof data === "string" ? JSON.parse(data) : data;
+  const config: unknown = typeof data === "string" ? parseExactly(data) : data;
   if (typeof config === "object" && config && !Array.isArray(config)) return config as JsonObject;
   throw new Error("runConfigData must be an object, or one written as JSON.");
 }

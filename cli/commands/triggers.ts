@@ -1,10 +1,9 @@
 /** The subcommands that `daglens schedule` and `daglens sensor` share. */
 import type { Command } from "commander";
 import type { TriggerKind } from "../../common/model/trigger.ts";
-import { count } from "../commands/runs.ts";
-import { withLocationFlags } from "../location.ts";
-import { withPythonFlag } from "../runner.ts";
-import type * as Actions from "./triggers.ts";
+import type * as Actions from "../automation/triggers.ts";
+import { listLength } from "../flags/numbers.ts";
+import { withChoiceFlag, withProjectFlags } from "../flags/project.ts";
 
 export interface TriggerCommands {
   test: Command;
@@ -15,10 +14,9 @@ export interface TriggerCommands {
 export function addTriggerCommands(program: Command, kind: TriggerKind): TriggerCommands {
   const parent = program.command(kind).description(`list, turn on and off, and test ${kind}s`);
   const add = (verb: string, description: string): Command =>
-    withPythonFlag(withLocationFlags(parent.command(verb, { isDefault: verb === "list" })))
+    withChoiceFlag(withProjectFlags(parent.command(verb, { isDefault: verb === "list" })))
       .description(description)
-      .option("--location <name>", "the code location, where there are several")
-      .option("--json", "for programs");
+      .option("--json", "print JSON");
   const addNamed = (verb: string, description: string): Command =>
     add(verb, description).argument("<name>", `the ${kind}`, (name) => ({ kind, name }));
 
@@ -30,7 +28,7 @@ export function addTriggerCommands(program: Command, kind: TriggerKind): Trigger
     action("stopTrigger"),
   );
   addNamed("ticks", "list past ticks, newest first")
-    .option("-n, --limit <count>", "how many ticks", count, 20)
+    .option("-n, --limit <count>", "how many ticks", listLength, 20)
     .action(action("listTicks"));
   const test = addNamed("test", "show what a tick would do, and change nothing").action(
     action("testTick"),
@@ -41,7 +39,7 @@ export function addTriggerCommands(program: Command, kind: TriggerKind): Trigger
 /** Loaded on demand, since wording a cron takes libraries that would slow every launch. */
 export function action(name: keyof typeof Actions): (...values: unknown[]) => Promise<void> {
   return async (...values) => {
-    const actions = await import("./triggers.ts");
+    const actions = await import("../automation/triggers.ts");
     await (actions[name] as (...values: unknown[]) => Promise<void>)(...values);
   };
 }

@@ -1,9 +1,9 @@
 /** Answers the schema's queries and mutations by asking the runners. */
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import type { Job } from "../../common/model/graph.ts";
-import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
-import type { RunnerCalls, Site } from "../../common/protocol/runner.ts";
+import type { Job } from "../../../common/model/graph.ts";
+import { isOver, type RunDetails, type RunId } from "../../../common/model/run.ts";
+import type { RunnerCalls, Site } from "../../../common/protocol/runner.ts";
 import { assetJob, problemAnswer, runAnswer, runNotFound, type Answer } from "./answers.ts";
 import { defaultRepository, specOf, type ExecutionParams } from "./launch-params.ts";
 

@@ -1,11 +1,14 @@
 /** How `backfill` and `status` are told which assets or which job they are about. */
 import { Option, type Command } from "commander";
 import type { Selection } from "../../common/model/run.ts";
-import { withLocationFlags, type LocationFlags } from "../location.ts";
-import { withPythonFlag, type PythonFlags } from "../runner.ts";
+import {
+  withChoiceFlag,
+  withProjectFlags,
+  type ChoiceFlags,
+  type ProjectFlags,
+} from "./project.ts";
 
-export interface SelectionFlags extends LocationFlags, PythonFlags {
-  location?: string;
+export interface SelectionFlags extends ProjectFlags, ChoiceFlags {
   select?: string;
   job?: string;
   partitionSet?: string;
@@ -13,12 +16,11 @@ export interface SelectionFlags extends LocationFlags, PythonFlags {
 }
 
 export function withSelectionFlags(command: Command): Command {
-  return withPythonFlag(withLocationFlags(command))
-    .option("-l, --location <name>", "which code location, where the project has several")
+  return withChoiceFlag(withProjectFlags(command))
     .option("--select <selection>", "Dagster's asset selection syntax")
     .addOption(new Option("-j, --job <name>", "a job, in place of assets").conflicts("select"))
     .option("--partition-set <name>", "for a pipeline of solids that has several")
-    .option("--json", "for programs");
+    .option("--json", "print JSON");
 }
 
 export function selectionOf({ select, job, partitionSet }: SelectionFlags): Selection | undefined {

@@ -1,6 +1,6 @@
 /** Puts runs and problems in the shapes of `schema.ts`. */
-import { isOver, type RunDetails } from "../../common/model/run.ts";
-import { describeProblem, type Problem } from "../../common/protocol/problem.ts";
+import { isOver, type RunDetails } from "../../../common/model/run.ts";
+import { describeProblem, type Problem } from "../../../common/protocol/problem.ts";
 
 /** GraphQL picks a member of a union by `__typename`. */
 export type Answer = { __typename: string } & Record<string, unknown>;

@@ -3,8 +3,10 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { parseRequestParams, type Request } from "graphql-http";
 import { createHandler } from "graphql-http/lib/use/http";
-import { Refusal } from "../exit.ts";
+import { parseExactly } from "../../../common/model/long-integers.ts";
+import { Refusal } from "../../exit.ts";
 import { resolvers, type Served } from "./resolvers.ts";
 import { schema } from "./schema.ts";
 
@@ -13,7 +15,11 @@ const maxBodyBytes = 16 * 1024 * 1024;
 export async function serveApi(served: Served[], port: number): Promise<Server> {
   const given = process.env.DAGLENS_TOKEN?.trim() ?? "";
   const token = given || randomBytes(24).toString("base64url");
-  const answer = createHandler({ schema, rootValue: resolvers(served) });
+  const answer = createHandler({
+    schema,
+    rootValue: resolvers(served),
+    parseRequestParams: readExactly,
+  });
   const server = createServer((request, response) => {
     const [status, message] = objectionTo(request, token) ?? [];
     if (status === undefined) return void answer(request, response);
@@ -27,6 +33,13 @@ export async function serveApi(served: Served[], port: number): Promise<Server> 
   console.log(`GraphQL API at http://127.0.0.1:${(server.address() as AddressInfo).port}/graphql`);
   if (!given) console.log(`Bearer token: ${token}`);
   return server;
+}
+
+/** The library's own `JSON.parse` would round a long integer in run config. */
+function readExactly(request: Request<unknown, unknown>): ReturnType<typeof parseRequestParams> {
+  const read = request.body as () => Promise<string>;
+  const body = async (): Promise<string> => JSON.stringify(parseExactly(await read()));
+  return parseRequestParams({ ...request, body });
 }
 
 function objectionTo(
