@@ -38,3 +38,16 @@ test("docs/cli.md lists every command and flag; `npm run generate` rewrites it",
   const page = await format([introduction, ...sections].join("\n"), options);
   await expect(page).toMatchFileSnapshot("../docs/cli.md");
 });
+
+test.each([
+  ["runs shw", "(Did you mean show?)"],
+  ["schedule strat nightly", "(Did you mean start?)"],
+  ["backfill --help", "--from <key>"],
+])("daglens %s says %s", async (words, advice) => {
+  let said = "";
+  const write = (text: string) => (said += text);
+  for (const command of program.commands)
+    command.configureOutput({ writeOut: write, writeErr: write });
+  await expect(program.parseAsync(words.split(" "), { from: "user" })).rejects.toThrow();
+  expect(said).toContain(advice);
+});

@@ -19,7 +19,7 @@ import { addWorkerCommand } from "./commands/worker.ts";
 export const program = new Command("daglens")
   .description(manifest.description)
   .version(manifest.version)
-  .showHelpAfterError("Add --help to see what the command takes.")
+  .showHelpAfterError("Add --help for more.")
   .exitOverride();
 
 program.commandsGroup("Read the source, with no code run:");

@@ -8,14 +8,14 @@ import { exitCodes, Refusal } from "../exit.ts";
 import { existingFolder } from "../locations.ts";
 import { asGitHubAnnotations, asJson, asText } from "./formats.ts";
 
-export interface CheckOptions {
+export interface CheckFlags {
   json?: boolean;
   github?: boolean;
 }
 
 /** Prints what is wrong in a folder, and gives the exit code. */
-export async function check(dir: string, { json, github }: CheckOptions): Promise<number> {
-  const folder = existingFolder(dir);
+export async function check(given: string, { json, github }: CheckFlags): Promise<number> {
+  const folder = existingFolder(given);
   const workspace = await openWorkspace({ folders: [folder] });
   for (const { file, message } of workspace.problems)
     console.error(`${path.relative(".", file)}: ${message}`);

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { gapStates, type GapState } from "../../common/model/backfill.ts";
+import { withConfigFlags } from "../flags/launch.ts";
 import { withChoiceFlag, withPythonFlag } from "../flags/project.ts";
 import { withSelectionFlags } from "../flags/selection.ts";
 import {
@@ -8,7 +9,7 @@ import {
   resumeBackfill,
   startBackfill,
 } from "../partitions/backfill.ts";
-import { withConfigFlags } from "../runs/launch-flags.ts";
+import { defaultCommand } from "./default-command.ts";
 
 export function addBackfillCommand(program: Command): void {
   const backfill = program
@@ -16,7 +17,7 @@ export function addBackfillCommand(program: Command): void {
     .description("run a range of partitions in dependency order");
   const which = ["[backfill]", "the start of a backfill's id; the latest by default"] as const;
 
-  withConfigFlags(withSelectionFlags(backfill.command("start", { isDefault: true })))
+  withConfigFlags(withSelectionFlags(defaultCommand(backfill, "start")))
     .description("start a backfill, and wait for its end")
     .option("--from <key>", "the first partition; the oldest by default")
     .option("--to <key>", "the last partition; the latest by default")

@@ -1,15 +1,15 @@
 import { Option, type Command } from "commander";
-import type { CheckOptions } from "../check/check.ts";
+import type { CheckFlags } from "../check/check.ts";
 
 export function addCheckCommand(program: Command): void {
   program
     .command("check")
     .description("find config and graph mistakes, without running any code")
-    .argument("[dir]", "the folder to check", ".")
+    .argument("[folder]", "the folder to check", ".")
     .option("--json", "print a JSON list")
     .addOption(new Option("--github", "print GitHub Actions annotations").conflicts("json"))
-    .action(async (dir: string, options: CheckOptions) => {
+    .action(async (folder: string, flags: CheckFlags) => {
       const { check } = await import("../check/check.ts");
-      process.exitCode = await check(dir, options);
+      process.exitCode = await check(folder, flags);
     });
 }

@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import type { PipelineChoices } from "../../common/model/run.ts";
-import { withLaunchFlags, type LaunchFlags } from "../runs/launch-flags.ts";
+import { withLaunchFlags, type LaunchFlags } from "../flags/launch.ts";
 import { launch } from "../runs/launch.ts";
 
 interface RunFlags extends LaunchFlags, PipelineChoices {

@@ -2,11 +2,12 @@ import { Option, type Command } from "commander";
 import { listLength } from "../flags/numbers.ts";
 import { withChoiceFlag, withPythonFlag } from "../flags/project.ts";
 import { cancelRun, listRuns, retryRun, showRun } from "../runs/history.ts";
+import { defaultCommand } from "./default-command.ts";
 
 export function addRunsCommand(program: Command): void {
   const runs = program.command("runs").description("list, show, cancel and re-execute runs");
   const run = ["[run]", "the start of a run's id; the latest run by default"] as const;
-  withChoiceFlag(runs.command("list", { isDefault: true }))
+  withChoiceFlag(defaultCommand(runs, "list"))
     .description("list runs, newest first")
     .option("-n, --limit <count>", "how many runs", listLength, 20)
     .option("--json", "print JSON")

@@ -4,6 +4,7 @@ import type { TriggerKind } from "../../common/model/trigger.ts";
 import type * as Actions from "../automation/triggers.ts";
 import { listLength } from "../flags/numbers.ts";
 import { withChoiceFlag, withProjectFlags } from "../flags/project.ts";
+import { defaultCommand } from "./default-command.ts";
 
 export interface TriggerCommands {
   test: Command;
@@ -14,7 +15,9 @@ export interface TriggerCommands {
 export function addTriggerCommands(program: Command, kind: TriggerKind): TriggerCommands {
   const parent = program.command(kind).description(`list, turn on and off, and test ${kind}s`);
   const add = (verb: string, description: string): Command =>
-    withChoiceFlag(withProjectFlags(parent.command(verb, { isDefault: verb === "list" })))
+    withChoiceFlag(
+      withProjectFlags(verb === "list" ? defaultCommand(parent, verb) : parent.command(verb)),
+    )
       .description(description)
       .option("--json", "print JSON");
   const addNamed = (verb: string, description: string): Command =>

@@ -9,11 +9,11 @@ import {
 import { describeRanges } from "../../common/model/partitions.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { Refusal } from "../exit.ts";
+import { launchOptions, type LaunchFlags } from "../flags/launch.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
 import { historyRoot, oneLocation } from "../locations.ts";
 import { runtimeFor, valueOf, withRunner } from "../runner.ts";
-import { launchOptions, type LaunchFlags } from "../runs/launch-flags.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 import { followBackfill } from "./follow.ts";

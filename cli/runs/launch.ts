@@ -1,8 +1,8 @@
 import type { Selection } from "../../common/model/run.ts";
+import { launchOptions, type LaunchFlags } from "../flags/launch.ts";
 import { oneLocation } from "../locations.ts";
 import { runtimeFor, valueOf, withRunner } from "../runner.ts";
 import { followToEnd } from "./follow.ts";
-import { launchOptions, type LaunchFlags } from "./launch-flags.ts";
 
 export async function launch(selection: Selection, flags: LaunchFlags): Promise<void> {
   const options = launchOptions(flags);

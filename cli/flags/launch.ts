@@ -11,7 +11,7 @@ import {
   withProjectFlags,
   type ChoiceFlags,
   type ProjectFlags,
-} from "../flags/project.ts";
+} from "./project.ts";
 
 export interface LaunchFlags extends ProjectFlags, ChoiceFlags {
   partition?: string;
