@@ -2,31 +2,34 @@
  * Sets up, and runs every check. With `--quick`, it runs only those that need nothing but Node.
  * Each linter or type checker counts as one test in the closing line.
  */
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { installBrokers, installCelery } from "./setup/brokers.ts";
 import { run } from "./setup/checkout.ts";
 import { installEditor } from "./setup/editor.ts";
 import { installTestEnvironment, testPython } from "./setup/python.ts";
+import { Tally, type Check } from "./tally.ts";
 
-interface Tally {
-  passed: number;
-  failed: number;
+Object.assign(process.env, { DAGSTER_DISABLE_TELEMETRY: "1", DAGLENS_VSIX: "daglens.vsix" });
+
+const tally = new Tally();
+const types: Check = { name: "tsc", command: node("@typescript/native/bin/tsc") };
+
+if (process.argv.includes("--quick")) {
+  await tally.run(types, vitest("unit"));
+} else {
+  setUp();
+  // Tests with real processes spend much of their time waiting, which leaves room for the rest.
+  await Promise.all([
+    tally.run(types, ...linters(), vitest("unit")),
+    tally.run(vitest("integration")),
+  ]);
+  await tally.run(playwright());
 }
+console.log(`\n${tally.summary}`);
+process.exitCode = tally.hasFailures ? 1 : 0;
 
-const quick = process.argv.includes("--quick");
-const report = join("test-results", "report.json");
-const total: Tally = { passed: 0, failed: 0 };
-const failures: string[] = [];
-
-Object.assign(process.env, {
-  DAGSTER_DISABLE_TELEMETRY: "1",
-  DAGLENS_VSIX: "daglens.vsix",
-  PLAYWRIGHT_JSON_OUTPUT_FILE: report,
-});
-
-if (!quick) {
+function setUp(): void {
   for (const file of readdirSync("test/environments")) installTestEnvironment(file);
   installBrokers();
   installCelery();
@@ -34,57 +37,48 @@ if (!quick) {
   run(process.execPath, "scripts/package.ts");
 }
 
-check("tsc", node("@typescript/native/bin/tsc"));
-if (quick) {
-  vitest("unit");
-} else {
+function linters(): Check[] {
   const ruff = join(dirname(testPython()), "ruff");
-  check("eslint", node("eslint/bin/eslint.js", "--max-warnings=0"));
-  check("prettier", node("prettier/bin/prettier.cjs", "--check", "--log-level=warn", "."));
-  check("ruff", [ruff, "check", "--quiet"]);
-  check("ruff format", [ruff, "format", "--check", "--quiet"]);
-  check("pyright", node("pyright/index.js", "--warnings"));
-  check(
-    "pyright for solids",
-    node("pyright/index.js", "--warnings", "-p", "pyrightconfig.solids.json"),
-  );
-  vitest("unit");
-  vitest("integration");
-  check("editor tests", node("@playwright/test/cli.js", "test", "--reporter=list,json"), (json) => {
-    const { stats } = json as { stats: { expected: number; unexpected: number; flaky: number } };
-    return { passed: stats.expected + stats.flaky, failed: stats.unexpected };
-  });
+  const pyright = node("pyright/index.js", "--warnings");
+  return Object.entries({
+    eslint: node("eslint/bin/eslint.js", "--max-warnings=0"),
+    prettier: node("prettier/bin/prettier.cjs", "--check", "--log-level=warn", "."),
+    ruff: [ruff, "check", "--quiet"],
+    "ruff format": [ruff, "format", "--check", "--quiet"],
+    pyright,
+    "pyright for solids": [...pyright, "-p", "pyrightconfig.solids.json"],
+  }).map(([name, command]) => ({ name, command }));
 }
 
-if (failures.length > 0) console.log(`\nFailed: ${failures.join(", ")}`);
-console.log(`\n${total.passed} passed, ${total.failed} failed`);
-process.exitCode = total.failed > 0 ? 1 : 0;
-
-function vitest(project: string): void {
-  const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
-  const command = node("vitest/vitest.mjs", "run", "--project", project, ...reporters);
-  check(`${project} tests`, command, (json) => {
-    const counts = json as { numPassedTests: number; numFailedTests: number };
-    return { passed: counts.numPassedTests, failed: counts.numFailedTests };
-  });
+function vitest(project: string): Check {
+  const file = join("test-results", `${project}.json`);
+  const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${file}`];
+  return {
+    name: `${project} tests`,
+    command: node("vitest/vitest.mjs", "run", "--project", project, ...reporters),
+    report: {
+      file,
+      count: (json) => {
+        const counts = json as { numPassedTests: number; numFailedTests: number };
+        return { passed: counts.numPassedTests, failed: counts.numFailedTests };
+      },
+    },
+  };
 }
 
-function check(
-  name: string,
-  [program = "", ...args]: string[],
-  count?: (json: unknown) => Tally,
-): void {
-  console.log(`\n== ${name}`);
-  rmSync(report, { force: true });
-  const succeeded = spawnSync(program, args, { stdio: "inherit" }).status === 0;
-  const counted = existsSync(report)
-    ? count?.(JSON.parse(readFileSync(report, "utf8")))
-    : undefined;
-  total.passed += counted?.passed ?? Number(succeeded);
-  if (succeeded) return;
-  // A suite can fail with no failed test, as when a file does not load.
-  total.failed += Math.max(1, counted?.failed ?? 0);
-  failures.push(name);
+function playwright(): Check {
+  const file = (process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = join("test-results", "editor.json"));
+  return {
+    name: "editor tests",
+    command: node("@playwright/test/cli.js", "test", "--reporter=list,json"),
+    report: {
+      file,
+      count: (json) => {
+        const { stats } = json as { stats: Record<"expected" | "unexpected" | "flaky", number> };
+        return { passed: stats.expected + stats.flaky, failed: stats.unexpected };
+      },
+    },
+  };
 }
 
 function node(script: string, ...args: string[]): string[] {

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import socket
 import time
 from collections import deque
-from typing import Any, Generator, NamedTuple
+from typing import Any, Generator, Iterator, NamedTuple
 
 import amqp
 import kombu
@@ -156,17 +157,18 @@ class Broker:
     def unmark(self, name: str) -> None:
         self._channel.queue_delete(name)
 
+    def holds(self, queue: str, task_id: str) -> bool:
+        with self._browse(queue) as messages:
+            return any(message.properties.get("correlation_id") == task_id for message in messages)
+
     def withdraw(self, queue: str, task_id: str) -> None:
-        """Takes a task off its queue. RabbitMQ puts the messages before it back in their places."""
-        with self._lock(f"daglens.lock.{queue}"), self.connection.channel() as channel:
-            for _ in range(self.depth(queue).messages):
-                message = channel.basic_get(queue)
-                if message is None:
-                    return
+        """Takes a task off its queue."""
+        with self._browse(queue) as messages:
+            for message in messages:
                 is_ours = message.properties.get("correlation_id") == task_id
                 # Taking other canceled tasks too keeps a mass cancellation from being quadratic.
                 if is_ours or self.is_abandoned(message.properties.get("reply_to")):
-                    channel.basic_ack(message.delivery_tag)
+                    message.channel.basic_ack(message.delivery_tag)
                 if is_ours:
                     return
 
@@ -190,6 +192,13 @@ class Broker:
             if str(error.reply_code) != "404":
                 raise
             return None
+
+    @contextlib.contextmanager
+    def _browse(self, queue: str) -> Generator[Iterator[Any], None, None]:
+        """RabbitMQ puts each message that is not acknowledged back in its place."""
+        with self._lock(f"daglens.lock.{queue}"), self.connection.channel() as channel:
+            fetched = (channel.basic_get(queue) for _ in range(self.depth(queue).messages))
+            yield itertools.takewhile(lambda message: message is not None, fetched)
 
     @contextlib.contextmanager
     def _lock(self, name: str) -> Generator[None, None, None]:
@@ -228,10 +237,18 @@ class RedisBroker(Broker):
         with self._channel.conn_or_acquire() as redis:
             redis.delete(f"{name}.mark", name)
 
+    def holds(self, queue: str, task_id: str) -> bool:
+        return bool(self._copies(queue, task_id))
+
     def withdraw(self, queue: str, task_id: str) -> None:
+        for key, message in self._copies(queue, task_id):
+            with self._channel.conn_or_acquire() as redis:
+                redis.lrem(key, 1, message)
+
+    def _copies(self, queue: str, task_id: str) -> list[tuple[str, bytes]]:
+        """Each with the key of its list, of which there is one for each priority."""
         channel = self._channel
+        keys = [channel._q_for_pri(queue, step) for step in channel.priority_steps]
         with channel.conn_or_acquire() as redis:
-            for key in (channel._q_for_pri(queue, step) for step in channel.priority_steps):
-                for message in redis.lrange(key, 0, -1):
-                    if task_id.encode() in message:
-                        redis.lrem(key, 1, message)
+            listed = ((key, message) for key in keys for message in redis.lrange(key, 0, -1))
+            return [(key, message) for key, message in listed if task_id.encode() in message]

@@ -176,9 +176,11 @@ class Delivery:
         """A broker can come back with the mark, but without the task or its last reply."""
         if self._misses is None:
             return
-        if depth.messages > 0:
+        broker, task = self.broker, self.task
+        # The broker confirmed a task that never started. Only the few that did are searched for.
+        if depth.messages > 0 and (self._starts == 0 or broker.holds(task.queue, task.id)):
             self._misses = 0
-        elif self.broker.is_with_worker(self.task.id):
+        elif broker.is_with_worker(task.id):
             self._misses = None
         else:
             self._misses += 1

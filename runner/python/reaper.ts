@@ -43,7 +43,7 @@ export class Reaper {
   async end(worker: Worker): Promise<void> {
     await this.ask("end", worker);
     this.marks.delete(worker.pid);
-    if (!(await within(graceMs, worker.ended))) kill(worker.pid);
+    if (!(await within(graceMs, worker.ended))) worker.kill();
     await worker.ended;
   }
 
@@ -59,13 +59,5 @@ export class Reaper {
   private async ask(call: "survey" | "end", { pid }: Worker): Promise<void> {
     const attempt = async (): Promise<unknown> => (await this.process.get()).call(call, { pid });
     await attempt().catch(attempt).catch(console.error);
-  }
-}
-
-function kill(pid: number): void {
-  try {
-    process.kill(pid, "SIGKILL");
-  } catch {
-    // It has just ended by itself.
   }
 }

@@ -47,7 +47,7 @@ export class WarmPython {
 
     const unused = [first.worker];
     const start = async (): Promise<Worker> =>
-      unused.pop() ?? (await startWorker(runtime, folders)).worker;
+      unused.pop() ?? (await startWorker(runtime, folders, { expendable: true })).worker;
     this.source = this.forks
       ? new ForkedWorkers(start, (child) => void this.reaper.end(child))
       : new SpawnedWorkers(start);
@@ -124,10 +124,19 @@ export function canFork({ fork, env }: Runtime): boolean {
   return process.platform === "linux" && fork !== "off" && env.DAGLENS_FORK !== "off";
 }
 
+const starting = new Set<Worker>();
+process.on("exit", () => starting.forEach((worker) => worker.kill()));
+
 type Started = Answer<"start"> & { worker: Worker };
 
-async function startWorker(runtime: Runtime, folders: Folders): Promise<Started> {
+/** An `expendable` one is not left to import Dagster in vain. The first may be making the instance. */
+async function startWorker(
+  runtime: Runtime,
+  folders: Folders,
+  { expendable = false } = {},
+): Promise<Started> {
   const worker = await spawnWorker(runtime, folders.root);
+  if (expendable) starting.add(worker);
   try {
     const started = worker.call("start", {
       home: folders.defaultInstance,
@@ -135,10 +144,12 @@ async function startWorker(runtime: Runtime, folders: Folders): Promise<Started>
       forks: canFork(runtime),
     });
     if (await within(startTimeoutMs, started)) return { ...(await started), worker };
-    process.kill(worker.pid, "SIGKILL");
+    worker.kill();
     throw new ProblemError({ kind: "python-missing", python: runtime.python });
   } catch (error) {
     worker.close();
     throw error;
+  } finally {
+    starting.delete(worker);
   }
 }

@@ -111,6 +111,14 @@ export class Worker {
     this.requests.end();
   }
 
+  kill(): void {
+    try {
+      process.kill(this.pid, "SIGKILL");
+    } catch {
+      // It has just ended by itself.
+    }
+  }
+
   private receive(line: string): void {
     let message: Message;
     try {

@@ -89,8 +89,8 @@ export class Launcher {
     started: (run: Run) => void,
   ): Promise<void> {
     const { python, history } = context;
-    // The clerk starts while the code is imported. A failure shows when it is first asked.
-    python.clerk.get().catch(() => undefined);
+    // The clerk is forked while the code is imported. A failure shows when it is first asked.
+    if (python.forks) python.clerk.get().catch(() => undefined);
     const { host, graph } = await this.project.importCode(context, launch.spec.location);
     let run: Run;
     try {

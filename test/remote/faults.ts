@@ -125,6 +125,25 @@ export function faultTests(cluster: Cluster) {
     expect(await following).toBe("False\nlost");
   });
 
+  test("a started task that an outage loses is sent again, though its queue never empties", async () => {
+    const seen = await cluster.project.script(`
+      import socket
+      from daglens_remote.broker import broker_at
+      from daglens_remote.delivery import Delivery, Task
+      with Delivery(broker_at(None), Task("hold", "busy", ["busy"])) as delivery:
+          broker, task, updates = delivery.broker, delivery.task, delivery.updates()
+          next(updates)
+          broker.publish("busy", [], correlation_id="another")
+          print(broker.holds("busy", task.id))
+          delivery.note_start("a worker whose reply is lost")
+          broker.withdraw("busy", task.id)
+          print(broker.holds("busy", task.id))
+          broker.connection.connection.sock.shutdown(socket.SHUT_RDWR)
+          next(update for update in updates if getattr(update, "messages", 0) == 2)
+          print(broker.holds("busy", task.id))`);
+    expect(seen).toBe("True\nFalse\nTrue");
+  });
+
   test("a broker's crash loses neither a running task nor a queued one", async () => {
     await cluster.worker("restarted");
     const [running, queued] = [

@@ -76,6 +76,11 @@ export function proxyStepTests(cluster: Cluster) {
     await cluster.cancel(canceled);
     const run = await cluster.launchJob("redis", {}, env);
     await cluster.waitsFor(run, { on: "queue", depth: 1 });
+    // This Redis keeps nothing on disk, so the task is lost with it, and is sent again.
+    await redis.kill();
+    await cluster.waitsFor(run, { on: "broker" });
+    await redis.start();
+    await cluster.waitsFor(run, { on: "queue", depth: 1 });
     const worker = await cluster.worker("redis", env);
     await cluster.waitsFor(run, { on: "task" });
     cluster.release("redis");

@@ -26,7 +26,10 @@ const shop = sharedProject(
         return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path("export.csv")})
 
     @dg.asset
-    def silent(): ...`),
+    def silent(): ...
+
+    @dg.asset
+    def empty(): return None`),
 );
 
 async function preview(asset: string) {
@@ -63,6 +66,10 @@ test("a preview comes from the IO manager or from the file in the metadata", asy
   });
   expect(await preview("silent")).toMatchObject({
     problem: { message: expect.stringContaining("Materialize it first") },
+  });
+  await shop.run("empty");
+  expect(await preview("empty")).toMatchObject({
+    problem: { message: expect.stringContaining("empty returned no value") },
   });
 });
 

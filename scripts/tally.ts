@@ -1,0 +1,49 @@
+/** Runs checks, and counts what passed and what failed. */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+
+export interface Check {
+  name: string;
+  command: string[];
+  /** Without one, the whole command counts as one test. */
+  report?: { file: string; count(json: unknown): { passed: number; failed: number } };
+}
+
+export class Tally {
+  private passed = 0;
+  private failed = 0;
+  private readonly failures: string[] = [];
+
+  get hasFailures(): boolean {
+    return this.failed > 0;
+  }
+
+  get summary(): string {
+    const names = this.hasFailures ? `Failed: ${this.failures.join(", ")}\n\n` : "";
+    return `${names}${this.passed} passed, ${this.failed} failed`;
+  }
+
+  /** One after another, whatever becomes of each. */
+  async run(...checks: Check[]): Promise<void> {
+    for (const check of checks) await this.runOne(check);
+  }
+
+  private async runOne({ name, command: [program = "", ...args], report }: Check): Promise<void> {
+    if (report) rmSync(report.file, { force: true });
+    const start = performance.now();
+    const [code] = (await once(spawn(program, args, { stdio: "inherit" }), "exit")) as [unknown];
+    const seconds = Math.round((performance.now() - start) / 1000);
+    console.log(`== ${name} ${code === 0 ? "passed" : "FAILED"} in ${seconds} s`);
+
+    const counted =
+      report && existsSync(report.file)
+        ? report.count(JSON.parse(readFileSync(report.file, "utf8")))
+        : undefined;
+    this.passed += counted?.passed ?? Number(code === 0);
+    if (code === 0) return;
+    // A suite can fail with no failed test, as when a file does not load.
+    this.failed += Math.max(1, counted?.failed ?? 0);
+    this.failures.push(name);
+  }
+}
