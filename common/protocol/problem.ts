@@ -17,6 +17,11 @@ export type Problem =
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
 
+const adviceOnLoading: Record<string, string> = {
+  DagsterDbtManifestNotFoundError:
+    " Run `dbt parse` in the dbt project: `prepare_if_dev` does that only under `dagster dev`.",
+};
+
 export function describeProblem(problem: Problem): string {
   switch (problem.kind) {
     case "python-missing":
@@ -34,7 +39,8 @@ export function describeProblem(problem: Problem): string {
     case "load-failed": {
       const frame = userFrame(problem.error);
       const place = frame ? ` (${frame.file}:${frame.line})` : "";
-      return `The definitions did not load. ${errorHeadline(problem.error)}${place}`;
+      const advice = adviceOnLoading[problem.error.type] ?? "";
+      return `The definitions did not load. ${errorHeadline(problem.error)}${place}${advice}`;
     }
     case "bad-config": {
       const lines = problem.errors.map(({ path, message }) =>

@@ -15,14 +15,15 @@ LARGE_SIZES = (16_384, 4_096, 2_048, 1_024, 520, 248, 120, 56, 24)
 # This many bytes of neighbouring blocks show that the allocator has run out of gaps.
 FRESH_BYTES = 12_000
 # For an allocator that never hands out neighbours, such as a preloaded one.
-MAX_BYTES_OF_A_SIZE = 1_000_000
+MAX_BYTES_OF_A_SIZE = 250_000
 
 
 def fill_gaps() -> None:
+    program = ctypes.PyDLL(None)
     for size in SMALL_SIZES:
-        exhaust(ctypes.PyDLL(None).PyObject_Malloc, size)
+        exhaust(program.PyObject_Malloc, size)
     for size in LARGE_SIZES:
-        exhaust(ctypes.PyDLL(None).malloc, size)
+        exhaust(program.malloc, size)
 
 
 def exhaust(allocate: Any, size: int) -> None:
@@ -31,7 +32,8 @@ def exhaust(allocate: Any, size: int) -> None:
     last = in_a_row = 0
     for _ in range(MAX_BYTES_OF_A_SIZE // size):
         address = allocate(size)
-        in_a_row = in_a_row + 1 if 0 < address - last <= size + 32 else 0
+        # Neighbours may have the end of one pool and the header of the next between them.
+        in_a_row = in_a_row + 1 if 0 < address - last <= 2 * size + 64 else 0
         last = address
         if in_a_row > 2 and in_a_row * size > FRESH_BYTES:
             return
