@@ -6,10 +6,8 @@ import Sqlite from "better-sqlite3";
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Problem } from "../../common/protocol/problem.ts";
-import { openSqlite } from "../store/database.ts";
+import { describeSqliteError, faults, openSqlite } from "../store/database.ts";
 import { migrations } from "../store/schema/migrations.ts";
-
-const damaged = "the file is damaged. Move it away to start a new history.";
 
 const problems = process.argv.slice(2).flatMap((path): Problem[] => {
   const cause = faultOf(path);
@@ -23,11 +21,11 @@ function faultOf(path: string): string | undefined {
   try {
     const sqlite = openSqlite(`${pathToFileURL(path).href}?${access}`);
     if ((sqlite.pragma("user_version", { simple: true }) as number) > migrations.length) {
-      return "a newer Daglens wrote it. Update Daglens.";
+      return faults.newer;
     }
-    return sqlite.pragma("quick_check", { simple: true }) === "ok" ? undefined : damaged;
+    return sqlite.pragma("quick_check", { simple: true }) === "ok" ? undefined : faults.damaged;
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError)) throw error;
-    return /^SQLITE_(CORRUPT|NOTADB)/.test(error.code) ? damaged : `${error.message}.`;
+    return describeSqliteError(error);
   }
 }

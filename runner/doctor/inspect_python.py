@@ -14,13 +14,13 @@ import sys
 from importlib.machinery import PathFinder
 from typing import Any
 
+from daglens_worker import environment
 from daglens_worker.channel import Json, present
-from daglens_worker.environment import instance_home, read_dotenv
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.server import import_backend
 
 
-def inspect(modules: list[str]) -> Json:
+def inspect(modules: list[str], settings: list[str]) -> Json:
     report: Json = {
         "python": platform.python_version(),
         "installed": [name for name in modules if is_installed(name)],
@@ -32,7 +32,8 @@ def inspect(modules: list[str]) -> Json:
     except Exception as error:
         return {**report, "dagster": {"kind": "broken", "error": describe_exception(error)}}
     dagster = {"kind": "ready", "version": sys.modules["dagster"].__version__}
-    return {**report, "dagster": dagster, "instance": inspect_instance(backend.READS_DOTENV)}
+    instance = inspect_instance(settings, backend.READS_DOTENV)
+    return {**report, "dagster": dagster, "instance": instance}
 
 
 def is_installed(module: str) -> bool:
@@ -44,19 +45,21 @@ def is_installed(module: str) -> bool:
     return spec is not None
 
 
-def inspect_instance(is_current: bool) -> Json:
+def inspect_instance(settings: list[str], is_current: bool) -> Json:
     try:
-        variables = {**os.environ, **(read_dotenv() if is_current else {})}
+        environment.prepare(settings, forks=False, reads_dotenv=is_current)
     except (OSError, ValueError) as error:
         return {"fault": f".env cannot be read ({type(error).__name__}). Save it as UTF-8."}
-    named = variables.get("DAGSTER_HOME")
+    named = os.environ.get("DAGSTER_HOME")
     try:
-        home = instance_home(named, "") if named else None
+        home = environment.instance_home(named, "") if named else None
     except Refusal as refusal:
         return {"home": named, "fault": f"{refusal} Make that folder, or unset the variable."}
 
-    config = os.path.join(home or os.getcwd(), "dagster.yaml")
-    if not ((home or is_current) and os.path.exists(config)):
+    beside_code = environment.settings_files("dagster.yaml") if is_current else []
+    places = [os.path.join(home, "dagster.yaml")] if home else beside_code
+    config = next(filter(os.path.isfile, reversed(places)), None)
+    if config is None:
         return present(home=home)
     return present(home=home, config=config, **inspect_config(config, is_current))
 

@@ -3,7 +3,7 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunnerEvents, Runtime, Site } from "../../common/protocol/runner.ts";
-import { foldersOf } from "../python/folders.ts";
+import { foldersOf } from "../client/folders.ts";
 import { dismiss, openHost, type Host } from "../python/host.ts";
 import { launchVariables, Pythons } from "../python/pythons.ts";
 import type { WarmPython } from "../python/warm-python.ts";

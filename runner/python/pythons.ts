@@ -1,6 +1,6 @@
 /** Keeps a warm Python for each interpreter and environment in recent use. */
 import type { Runtime } from "../../common/protocol/runner.ts";
-import type { Folders } from "./folders.ts";
+import type { Folders } from "../client/folders.ts";
 import { canFork, WarmPython } from "./warm-python.ts";
 
 // An editor, a terminal and a debugging session.

@@ -4,7 +4,7 @@ import { fingerprintOf } from "../fingerprint.ts";
 import { ProblemError } from "../problem-error.ts";
 import { within } from "../within.ts";
 import type { Answer } from "./contract/calls.ts";
-import type { Folders } from "./folders.ts";
+import type { Folders } from "../client/folders.ts";
 import { Reaper } from "./reaper.ts";
 import { Revived } from "./revived.ts";
 import { ForkedWorkers, SpawnedWorkers, type WorkerSource } from "./sources.ts";

@@ -8,6 +8,19 @@ export function openSqlite(path: string, timeout = 5_000): Sqlite.Database {
   return new Sqlite(path, { nativeBinding: nativeBinding(), timeout });
 }
 
+export const faults = {
+  newer: "a newer Daglens wrote it. Update Daglens to read it.",
+  damaged:
+    "the file is damaged, and was left as it is. Move it away to start a new history. " +
+    "Your Dagster instance still has the runs.",
+};
+
+export function describeSqliteError({ code, message }: { code: string; message: string }): string {
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return faults.damaged;
+  const full = /^SQLITE_(FULL|IOERR)/.test(code);
+  return `${message}.${full ? " Check that the disk has free space." : ""}`;
+}
+
 /** Statements are prepared once, on first use. */
 export class Database {
   readonly path: string;
@@ -52,7 +65,7 @@ export class Database {
   private migrate(migrations: string[]): void {
     const version = this.sqlite.pragma("user_version", { simple: true }) as number;
     if (version > migrations.length) {
-      throw this.failure("a newer Daglens wrote it. Update Daglens to read it.");
+      throw this.failure(faults.newer);
     }
     this.sqlite.pragma("journal_mode = wal");
     this.sqlite.pragma("synchronous = normal");
@@ -75,14 +88,7 @@ export class Database {
       return work();
     } catch (error) {
       if (!(error instanceof Sqlite.SqliteError)) throw error;
-      if (/^SQLITE_(CORRUPT|NOTADB)/.test(error.code)) {
-        throw this.failure(
-          "the file is damaged, and was left as it is. Move it away to start a new history. " +
-            "Your Dagster instance still has the runs.",
-        );
-      }
-      const full = /^SQLITE_(FULL|IOERR)/.test(error.code);
-      throw this.failure(`${error.message}.${full ? " Check that the disk has free space." : ""}`);
+      throw this.failure(describeSqliteError(error));
     }
   }
 

@@ -12,6 +12,8 @@ import type { Section } from "../../../common/protocol/checkup.ts";
 import type { Outcome } from "../../../common/protocol/problem.ts";
 import type { Runtime } from "../../../common/protocol/runner.ts";
 import manifest from "../../../package.json" with { type: "json" };
+import { foldersOf } from "../folders.ts";
+import { projectFolder } from "../project-folder.ts";
 import { glibcProblem, glibcVersion, runnerNode } from "../system.ts";
 import { loadedFinding, locationFinding, modulesOf } from "./locations.ts";
 import { inspectPython } from "./probes.ts";
@@ -97,9 +99,10 @@ async function groupSection(
   { dist, files, depth }: Examination,
   { root, runtime, locations }: Group,
 ): Promise<Section> {
+  const folders = foldersOf(root, projectFolder(root));
   const report =
     runtime.ok && depth !== "files"
-      ? await inspectPython(dist, runtime.value, { root, modules: modulesOf(locations) })
+      ? await inspectPython(dist, runtime.value, folders, modulesOf(locations))
       : undefined;
   const findings: Finding[] = [];
   for (const location of locations) {

@@ -6,6 +6,7 @@ import * as z from "zod/mini";
 import { PythonError } from "../../../common/model/python-error.ts";
 import type { Problem } from "../../../common/protocol/problem.ts";
 import type { Runtime } from "../../../common/protocol/runner.ts";
+import type { Folders } from "../folders.ts";
 
 // Importing Dagster takes seconds, or a minute on a cold and busy machine. It never takes this long.
 const timeoutMs = 180_000;
@@ -31,9 +32,14 @@ export type PythonReport = z.infer<typeof PythonReport>;
 export async function inspectPython(
   dist: string,
   { python, env }: Runtime,
-  { root, modules }: { root: string; modules: string[] },
+  { root, settings }: Folders,
+  modules: string[],
 ): Promise<PythonReport | undefined> {
-  const args = ["-B", join(dist, "worker", "inspect_python.py"), JSON.stringify({ modules })];
+  const args = [
+    "-B",
+    join(dist, "worker", "inspect_python.py"),
+    JSON.stringify({ modules, settings }),
+  ];
   return answerOf(python, args, { cwd: root, env })
     .then((answer) => PythonReport.parse(answer))
     .catch(() => undefined);

@@ -61,7 +61,7 @@ function dagsterFinding(python: string, dagster: PythonReport["dagster"]): Findi
 
 function instanceFinding(instance: NonNullable<PythonReport["instance"]>): Finding {
   const { home, config } = instance;
-  const finding = findingOf("instance", home ?? "Daglens's own, beside the store");
+  const finding = findingOf("instance", home ?? "one that Daglens keeps");
   const fault = instance.fault ?? (home && whyUnwritable(home));
   if (fault) return { ...finding, state: "error", message: fault };
   if (instance.unchecked) return { ...finding, state: "unchecked", message: instance.unchecked };

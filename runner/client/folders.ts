@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { dgWorkspaceOf } from "../../common/project/dg-workspace.ts";
-import { projectFolder } from "../client/project-folder.ts";
+import { projectFolder } from "./project-folder.ts";
 
 export interface Folders {
   root: string;
