@@ -5,7 +5,7 @@ import type { Asset } from "../../common/model/graph.ts";
 import { assetLook } from "../../common/model/look.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
-import { describeWait, formatNumber } from "../parts/format.ts";
+import { describeWait, formatNumber } from "../plain/format.ts";
 
 /** The accessible name of an asset, wherever it is drawn. */
 export function assetName(asset: Asset, status: AssetStatus | undefined): string {

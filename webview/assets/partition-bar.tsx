@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { PartitionState, PartitionSummary } from "../../common/model/asset-status.ts";
 import type { Tone } from "../../common/model/look.ts";
-import { formatNumber } from "../parts/format.ts";
+import { formatNumber } from "../plain/format.ts";
 
 const tones: Record<PartitionState, Tone> = {
   materialized: "good",

@@ -6,9 +6,10 @@ import type { AnalysedLocation } from "../../common/protocol/language-server.ts"
 import { invoke } from "../host/actions.ts";
 import { wasRestored } from "../host/connection.ts";
 import { useTriggers } from "../host/live.ts";
-import { Link } from "../parts/link.tsx";
-import { Facts } from "../parts/metadata.tsx";
+import { Facts } from "../parts/facts.tsx";
+import { Links } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
+import { PageHead } from "../parts/page-head.tsx";
 import { Section } from "../parts/section.tsx";
 import { Button } from "../toolkit.tsx";
 import { entriesOf, type Entry } from "./entries.ts";
@@ -59,14 +60,14 @@ export function AutomationPage(props: {
   }
   return (
     <main className="page">
-      <header className="page-head">
-        <div>
-          <h1>Schedules and sensors</h1>
-          <p className="muted">
+      <PageHead
+        title="Schedules and sensors"
+        note={
+          <>
             They tick only while a window or <code>daglens serve</code> has the project open.
-          </p>
-        </div>
-      </header>
+          </>
+        }
+      />
       {paused.length > 0 && (
         <Banner
           tone="warning"
@@ -111,13 +112,10 @@ function Conditions({ location, graph }: AnalysedLocation): ReactNode {
   byCondition.delete("");
   const facts = [...byCondition].map<[string, ReactNode]>(([condition, assets]) => [
     condition,
-    <span className="toolbar links">
-      {assets.map(({ key }) => (
-        <Link key={key} onPress={() => invoke("daglens.showAsset", { location, asset: key })}>
-          {key}
-        </Link>
-      ))}
-    </span>,
+    <Links
+      names={assets.map(({ key }) => key)}
+      onPress={(asset) => invoke("daglens.showAsset", { location, asset })}
+    />,
   ]);
   return <Facts facts={facts} />;
 }

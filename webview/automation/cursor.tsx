@@ -1,35 +1,31 @@
 import { useState, type ReactNode } from "react";
 import type { Trigger } from "../../common/model/trigger.ts";
 import { host } from "../host/connection.ts";
-import { messageOf, valueOf } from "../host/use-answer.ts";
+import { useAction } from "../host/use-action.ts";
 import { Banner } from "../parts/notice.tsx";
 import { Button, IconButton, TextField } from "../toolkit.tsx";
 
 /** A sensor's cursor, which can be edited. Saving it empty starts the sensor again with none. */
 export function Cursor(props: { trigger: Trigger; cursor: string; canRun: boolean }): ReactNode {
   const { trigger, cursor } = props;
-  const [draft, setDraft] = useState<string>();
-  const [failure, setFailure] = useState<string>();
-  const close = (): void => {
-    setDraft(undefined);
-    setFailure(undefined);
-  };
-  const save = (): void =>
-    void valueOf(host.setCursor({ trigger, cursor: draft || undefined })).then(
-      close,
-      (error: unknown) => setFailure(messageOf(error)),
-    );
+  const [editing, setEditing] = useState(false);
+  if (editing) return <CursorForm {...{ trigger, cursor }} onClose={() => setEditing(false)} />;
+  return (
+    <span className="cursor">
+      <code title={cursor}>{cursor}</code>
+      {props.canRun && (
+        <IconButton icon="edit" label="Edit the cursor" onPress={() => setEditing(true)} />
+      )}
+    </span>
+  );
+}
 
-  if (draft === undefined) {
-    return (
-      <span className="cursor">
-        <code title={cursor}>{cursor}</code>
-        {props.canRun && (
-          <IconButton icon="edit" label="Edit the cursor" onPress={() => setDraft(cursor)} />
-        )}
-      </span>
-    );
-  }
+function CursorForm(props: { trigger: Trigger; cursor: string; onClose: () => void }): ReactNode {
+  const { trigger, onClose } = props;
+  const [draft, setDraft] = useState(props.cursor);
+  const saving = useAction();
+  const save = (): void =>
+    saving.start(host.setCursor({ trigger, cursor: draft || undefined }), onClose);
   return (
     <>
       <span className="toolbar">
@@ -43,9 +39,9 @@ export function Cursor(props: { trigger: Trigger; cursor: string; canRun: boolea
         <Button primary onPress={save}>
           Save
         </Button>
-        <Button onPress={close}>Cancel</Button>
+        <Button onPress={onClose}>Cancel</Button>
       </span>
-      {failure && <Banner tone="bad">{failure}</Banner>}
+      {saving.problem && <Banner tone="bad">{saving.problem}</Banner>}
     </>
   );
 }

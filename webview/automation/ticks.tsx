@@ -1,6 +1,6 @@
 /** Past ticks, and the result of a test. Both show a tick in the same way. */
 import { useCallback, useState, type ReactNode } from "react";
-import { stringify } from "yaml";
+import { writeConfigYaml } from "../../common/model/config/yaml.ts";
 import type { Look } from "../../common/model/look.ts";
 import { describeRequest, describeTick, describeTime } from "../../common/model/trigger-words.ts";
 import {
@@ -10,13 +10,14 @@ import {
   type Trigger,
   type TriggerStatus,
 } from "../../common/model/trigger.ts";
+import { valueOf } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
-import { useAnswer, valueOf } from "../host/use-answer.ts";
-import { formatMoment } from "../parts/format.ts";
+import { useAnswer } from "../host/use-answer.ts";
 import { Icon, StateIcon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
+import { formatMoment } from "../plain/format.ts";
 import { IconButton } from "../toolkit.tsx";
 
 const shownTicks = 30;
@@ -26,7 +27,7 @@ export function TickHistory({ status }: { status: TriggerStatus }): ReactNode {
   // Each status is a new object for the same trigger: a cue to ask again, not a new question.
   const [trigger] = useState<Trigger>(status);
   const ask = useCallback(() => host.ticks({ trigger, limit: shownTicks }), [trigger]);
-  const [answer] = useAnswer(ask, status);
+  const [answer] = useAnswer(ask, { cue: status });
   if (answer.state === "failed") return <Banner tone="bad">{answer.message}</Banner>;
   return (
     <ul className="ticks" aria-label="Ticks">
@@ -106,7 +107,7 @@ function RequestView(props: { root: string; request: RunRequest; test?: boolean 
         {describeRequest(request)}
       </RunLink>
       {cause && <pre className="traceback-message">{cause}</pre>}
-      {test && Object.keys(config).length > 0 && <pre>{stringify(config)}</pre>}
+      {test && Object.keys(config).length > 0 && <pre>{writeConfigYaml(config)}</pre>}
     </div>
   );
 }

@@ -2,22 +2,21 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import { describeCron, upcomingTimes } from "../../common/model/cron.ts";
-import * as words from "../../common/model/trigger-words.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { MissedChoice } from "../../common/protocol/automation.ts";
 import { invoke, openSource } from "../host/actions.ts";
 import { host } from "../host/connection.ts";
-import { formatAge } from "../parts/format.ts";
+import { Facts } from "../parts/facts.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { Link } from "../parts/link.tsx";
-import { Facts } from "../parts/metadata.tsx";
+import { Link, Links } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { useNow } from "../parts/use-now.ts";
+import { formatAge } from "../plain/format.ts";
 import { Badge, Button } from "../toolkit.tsx";
 import { Cursor } from "./cursor.tsx";
 import type { Entry } from "./entries.ts";
 import { TestTick, TickHistory } from "./ticks.tsx";
-
+import * as words from "../../common/model/trigger-words.ts";
 const shownTimes = 3;
 
 export function TriggerCard(props: {
@@ -102,12 +101,7 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
   const times = upcomingTimes(schedule, status, now).slice(0, shownTimes);
   const jobs = (definition && "jobs" in definition ? definition.jobs : [schedule?.job ?? []].flat())
     // Dagster names the jobs that it makes up with two underscores.
-    .filter((job) => !job.startsWith("__"))
-    .map((job) => (
-      <Link key={job} onPress={() => invoke("daglens.showJob", { location, job })}>
-        {job}
-      </Link>
-    ));
+    .filter((job) => !job.startsWith("__"));
   const last = status?.lastTick;
   return (
     <Facts
@@ -117,7 +111,12 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
           cron ? describeCron(cron) : interval !== undefined && words.describeInterval(interval),
         ],
         ["Next", times.map(words.describeTime).join("\n")],
-        ["Runs", jobs.length > 0 && <span className="toolbar links">{jobs}</span>],
+        [
+          "Runs",
+          jobs.length > 0 && (
+            <Links names={jobs} onPress={(job) => invoke("daglens.showJob", { location, job })} />
+          ),
+        ],
         [
           "Last tick",
           last && (

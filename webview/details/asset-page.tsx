@@ -7,23 +7,25 @@ import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { indexAssets, isRunnable, type AssetNode } from "../assets/asset-index.ts";
+import { LaunchButtons } from "../assets/launch-buttons.tsx";
 import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
-import { LaunchButtons } from "../assets/selection-bar.tsx";
-import { invoke, openSource } from "../host/actions.ts";
+import { invoke } from "../host/actions.ts";
 import { host } from "../host/connection.ts";
 import { useStatuses } from "../host/live.ts";
 import { useAnswer } from "../host/use-answer.ts";
-import { fileName, formatAge, tagsInWords } from "../parts/format.ts";
 import { StateIcon } from "../parts/icon.tsx";
-import { Link, RunLink } from "../parts/link.tsx";
+import { RunLink } from "../parts/link.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { Facts, MetadataList } from "../parts/metadata.tsx";
+import { MetadataList } from "../parts/metadata.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
+import { PageHead } from "../parts/page-head.tsx";
 import { Section } from "../parts/section.tsx";
 import { Traceback } from "../parts/traceback.tsx";
 import { useNow } from "../parts/use-now.ts";
+import { formatAge } from "../plain/format.ts";
 import { Button } from "../toolkit.tsx";
 import { CheckEntry } from "./checks.tsx";
+import { Definition } from "./definition.tsx";
 import { History } from "./history.tsx";
 import { Plot } from "./plot.tsx";
 import { seriesOf } from "./series.ts";
@@ -58,7 +60,7 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
   const status = useStatuses(root).get(key);
   const [answer] = useAnswer(
     useCallback(() => host.assetHistory({ root, asset: key }), [root, key]),
-    [status?.latest, ...(status?.checks ?? [])].map((each) => each?.at).join(),
+    { cue: [status?.latest, ...(status?.checks ?? [])].map((each) => each?.at).join() },
   );
   const history = answer.state === "ready" ? answer.value : noHistory;
   const series = useMemo(() => seriesOf(history.materializations), [history]);
@@ -69,36 +71,29 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
 
   return (
     <main className="page">
-      <header className="page-head">
-        <div>
-          <h1>
-            <StateIcon look={look} />
-            {key}
-          </h1>
-          <p className="muted" role="status">
-            {look.words}
-          </p>
-        </div>
-        <div className="toolbar">
-          {isRunnable(node) && (
-            <LaunchButtons
-              text="Materialize"
-              {...{ spec, canRun }}
-              partitioned={asset.partitions !== undefined}
-            />
-          )}
-          {canRun && latest && (
-            <Button
-              icon="table"
-              onPress={() =>
-                invoke("daglens.preview", { location, asset: key, partition: latest.partition })
-              }
-            >
-              Preview
-            </Button>
-          )}
-        </div>
-      </header>
+      <PageHead
+        icon={<StateIcon look={look} />}
+        title={key}
+        note={<span role="status">{look.words}</span>}
+      >
+        {isRunnable(node) && (
+          <LaunchButtons
+            text="Materialize"
+            {...{ spec, canRun }}
+            partitionings={[asset.partitions]}
+          />
+        )}
+        {canRun && latest && (
+          <Button
+            icon="table"
+            onPress={() =>
+              invoke("daglens.preview", { location, asset: key, partition: latest.partition })
+            }
+          >
+            Preview
+          </Button>
+        )}
+      </PageHead>
       <div className="scroller">
         {status && <Attention status={status} spec={spec} canRun={canRun && isRunnable(node)} />}
         {answer.state === "failed" && <Banner tone="bad">{answer.message}</Banner>}
@@ -194,41 +189,5 @@ function Attention(props: { status: AssetStatus; spec: RunSpec; canRun: boolean 
         ? "Outdated: its code was edited since it last ran."
         : `Outdated: ${outdated.upstream} was materialized since it last ran.`}
     </Banner>
-  );
-}
-
-function Definition({ location, node }: Omit<DetailsProps, "canRun">): ReactNode {
-  const { span, group, kinds, owners, tags, resources, partitions } = node.asset;
-  const links = (keys: AssetKey[]): ReactNode =>
-    keys.length > 0 && (
-      <span className="toolbar links">
-        {keys.map((asset) => (
-          <Link key={asset} onPress={() => invoke("daglens.showAsset", { location, asset })}>
-            {asset}
-          </Link>
-        ))}
-      </span>
-    );
-  const source = span && (
-    <Link title={span.file} onPress={() => openSource(span)}>
-      {fileName(span.file)}:{span.start.line + 1}
-    </Link>
-  );
-  return (
-    <Facts
-      facts={[
-        ["Source", source],
-        ["Group", group],
-        ["Upstream", links(node.upstream)],
-        ["Downstream", links(node.downstream)],
-        ["Partitions", partitions?.summary],
-        ["Run by", node.triggers.join("\n")],
-        ["Kinds", kinds.join(", ")],
-        ["Queue", node.asset.queue],
-        ["Resources", resources.join(", ")],
-        ["Owners", owners.join(", ")],
-        ["Tags", tagsInWords(tags)],
-      ]}
-    />
   );
 }

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from "react";
 import type { Materialization } from "../../common/model/asset-status.ts";
-import { formatMoment, metadataInWords } from "../parts/format.ts";
 import { Link, RunLink } from "../parts/link.tsx";
-import { withShortPaths } from "../parts/local-file.ts";
 import { MetadataList } from "../parts/metadata.tsx";
+import { formatMoment, metadataInWords } from "../plain/format.ts";
+import { withShortPaths } from "../plain/local-file.ts";
 
 const pageSize = 10;
 

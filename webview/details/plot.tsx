@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatNumber } from "../parts/format.ts";
+import { formatNumber } from "../plain/format.ts";
 import type { Series } from "./series.ts";
 
 const height = 64;

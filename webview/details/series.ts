@@ -1,5 +1,5 @@
 import type { Materialization } from "../../common/model/asset-status.ts";
-import { formatMoment } from "../parts/format.ts";
+import { formatMoment } from "../plain/format.ts";
 
 export interface Series {
   name: string;

@@ -2,7 +2,7 @@
 import { counted } from "../../common/model/counted.ts";
 import { assetLook, type Look, type Tone } from "../../common/model/look.ts";
 import type { Statuses } from "../host/live.ts";
-import { formatNumber } from "../parts/format.ts";
+import { formatNumber } from "../plain/format.ts";
 import type { Card } from "./diagram.ts";
 import type { Size } from "./layout/geometry.ts";
 

@@ -1,22 +1,20 @@
 /** The graph tab: all the assets of a code location, or one job's assets or ops. */
 import { useMemo, useState, type ReactNode } from "react";
-import { counted } from "../../common/model/counted.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Job } from "../../common/model/graph.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import type { Page } from "../../common/protocol/webview.ts";
-import { indexAssets, isRunnable, type AssetIndex } from "../assets/asset-index.ts";
+import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
-import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location-picker.tsx";
-import { LaunchButtons, SelectionBar } from "../assets/selection-bar.tsx";
+import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location.tsx";
 import { host } from "../host/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../host/live.ts";
-import { formatNumber } from "../parts/format.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, Dropdown, TextField } from "../toolkit.tsx";
 import { DiagramView } from "./diagram-view.tsx";
-import type { Card, Diagram } from "./diagram.ts";
-import { assetDiagram, opDiagram } from "./diagrams.ts";
+import type { Diagram } from "./diagram.ts";
+import { assetDiagram, opDiagram } from "./make-diagram.ts";
+import { RunBar } from "./run-bar.tsx";
 
 export function GraphPage(props: {
   location?: CodeLocation;
@@ -80,35 +78,15 @@ function LocationGraph(props: {
     [props.analysed, index, job, query, filtering],
   );
 
-  function footer(selected: Card[], onClear: () => void): ReactNode {
-    const keys = selected.flatMap(({ subject }) =>
-      subject.kind === "asset" ? subject.node.key : [],
-    );
-    if (keys.length > 0)
-      return <SelectionBar {...{ location, index, canRun, onClear }} selected={keys} />;
-    if (!job) return <AllShown {...{ location, diagram, canRun }} />;
-    const ops = selected.flatMap(({ subject }) => (subject.kind === "op" ? subject.op.name : []));
-    return (
-      <div className="selection-bar">
-        <LaunchButtons
-          text={ops.length > 0 ? `Run ${counted(ops.length, "op")}` : `Run ${job.name}`}
-          spec={{
-            location,
-            selection: { kind: "job", name: job.name, ops: ops.length > 0 ? ops : undefined },
-          }}
-          partitioned={job.partitions !== undefined}
-          canRun={canRun}
-        />
-      </div>
-    );
-  }
-
   const load = canRun && (
     <Button onPress={() => void host.load(location)}>Load with Dagster</Button>
   );
   return (
     <DiagramView
-      {...{ diagram, statuses, footer }}
+      {...{ diagram, statuses }}
+      footer={(selected, onClear) => (
+        <RunBar {...{ location, index, job, diagram, selected, canRun, onClear }} />
+      )}
       topic={`${job?.name ?? ""} ${query}`}
       name={job?.name ?? location.name}
       controls={
@@ -156,27 +134,6 @@ function LocationGraph(props: {
         )
       }
     />
-  );
-}
-
-function AllShown(props: { location: CodeLocation; diagram: Diagram; canRun: boolean }): ReactNode {
-  const nodes = props.diagram.cards.flatMap(({ subject }) =>
-    subject.kind === "asset" && isRunnable(subject.node) ? subject.node : [],
-  );
-  if (nodes.length === 0) return null;
-  return (
-    <div className="selection-bar">
-      <LaunchButtons
-        text={`Materialize all ${formatNumber(nodes.length)}`}
-        spec={{
-          location: props.location,
-          selection: { kind: "assets", keys: nodes.map(({ key }) => key) },
-        }}
-        partitioned={nodes.some(({ asset }) => asset.partitions)}
-        canRun={props.canRun}
-      />
-      <span className="muted">Click to select. Double-click for the source.</span>
-    </div>
   );
 }
 

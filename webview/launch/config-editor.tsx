@@ -1,21 +1,21 @@
 /** Config as fields or as YAML, with presets, and the button that launches it once it is valid. */
 import { useState, type ReactNode } from "react";
+import type { ConfigError } from "../../common/model/config/validate.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { LaunchForm } from "../../common/protocol/runner.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
 import { host } from "../host/connection.ts";
-import { messageOf, valueOf } from "../host/use-answer.ts";
-import { tagsInWords } from "../parts/format.ts";
+import { useAction } from "../host/use-action.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
+import { parseTags, tagsInWords } from "../plain/tags.ts";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
 import { rebased } from "./config-edit.ts";
 import { draftOf, errorsOf, isUnreadable, withConfig, withField, withYaml } from "./draft.ts";
 import { planForm } from "./form-plan.ts";
 import { FormView } from "./form-view.tsx";
 import { Presets } from "./presets.tsx";
-import { parseTags } from "./tags.ts";
 import { YamlView } from "./yaml-view.tsx";
 
 const views = ["Form", "YAML", "Tags"] as const;
@@ -31,8 +31,7 @@ export function ConfigEditor(props: {
   const [draft, setDraft] = useState(() => draftOf(spec.config ?? form.remembered ?? defaults));
   const [view, setView] = useState<(typeof views)[number]>("Form");
   const [presets, setPresets] = useState(form.presets);
-  const [launching, setLaunching] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const launching = useAction();
   const [tags, setTags] = useState(tagsInWords(spec.tags ?? {}));
 
   const [base, setBase] = useState(defaults);
@@ -43,33 +42,22 @@ export function ConfigEditor(props: {
 
   const errors = errorsOf(schema, draft);
   const unreadable = isUnreadable(draft);
-  const ready = errors.length === 0 && obstacle === undefined && !launching;
-
-  async function attempt(call: () => Promise<unknown>): Promise<boolean> {
-    setProblem(undefined);
-    try {
-      await call();
-      return true;
-    } catch (error) {
-      setProblem(messageOf(error));
-      return false;
-    }
-  }
+  const ready = errors.length === 0 && obstacle === undefined && !launching.busy;
 
   function launch(): void {
     if (!ready) return;
-    setLaunching(true);
     const forget = spec.partition !== undefined && Object.keys(defaults).length > 0;
-    void attempt(() =>
-      valueOf(host.submit({ ...spec, config: draft.config, tags: parseTags(tags), forget })),
-    ).then(() => setLaunching(false));
+    launching.start(host.submit({ ...spec, config: draft.config, tags: parseTags(tags), forget }));
   }
 
-  const save = (name: string): Promise<boolean> =>
-    attempt(async () => {
-      const { location, selection } = spec;
-      setPresets(await valueOf(host.savePreset({ location, selection, name, yaml: draft.yaml })));
+  const saving = useAction();
+  function save(name: string, onSaved: () => void): void {
+    const { location, selection } = spec;
+    saving.start(host.savePreset({ location, selection, name, yaml: draft.yaml }), (saved) => {
+      setPresets(saved);
+      onSaved();
     });
+  }
 
   return (
     <div
@@ -118,15 +106,16 @@ export function ConfigEditor(props: {
           )}
         </div>
       </Tabs>
-      {problem !== undefined && <Banner tone="bad">{problem}</Banner>}
+      {launching.problem && <Banner tone="bad">{launching.problem}</Banner>}
+      {saving.problem && <Banner tone="bad">{saving.problem}</Banner>}
       <footer className="toolbar">
         <Button primary icon="play" title="Ctrl+Enter" disabled={!ready} onPress={launch}>
           Launch
         </Button>
         <span className="muted spacer" role="status">
-          {launching
+          {launching.busy
             ? "Launching…"
-            : (obstacle ?? (errors.length > 0 && `${counted(errors.length, "problem")} to fix`))}
+            : (obstacle ?? (errors.length > 0 && describeErrors(errors)))}
         </span>
         <Presets
           presets={presets}
@@ -142,4 +131,10 @@ export function ConfigEditor(props: {
       </footer>
     </div>
   );
+}
+
+function describeErrors(errors: ConfigError[]): string {
+  return errors.every(({ missing }) => missing)
+    ? `${counted(errors.length, "field")} to fill in`
+    : `${counted(errors.length, "problem")} to fix`;
 }

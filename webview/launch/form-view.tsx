@@ -59,6 +59,10 @@ function Field(
   const limits = describeConstraints(field.constraints ?? {}).map((limit) =>
     limit.replace(/^be /, ""),
   );
+  // An empty field that says "required" needs no error as well.
+  const errors = props.errors.filter(
+    (error) => !(required && error.missing && error.path.length <= path.length),
+  );
   const hint =
     field.type.kind === "enum" || field.type.kind === "selector"
       ? []
@@ -67,19 +71,24 @@ function Field(
     <div className="field" role="group" aria-label={label}>
       <div>
         <b>{label}</b>{" "}
+        {required && (
+          <span className="field-required" data-unset={props.value === undefined}>
+            required
+          </span>
+        )}{" "}
         <span className="muted">
-          <Quoted text={[...(required ? ["required"] : []), ...hint].join(" · ")} />
+          <Quoted text={hint.join(" · ")} />
         </span>
       </div>
       {field.description && <p className="muted">{field.description}</p>}
       <FieldControl
         {...{ label, field }}
         value={props.value}
-        invalid={props.errors.length > 0}
+        invalid={errors.length > 0}
         onChange={(value, fault) => props.onChange(path, value, fault)}
       />
       <ErrorList
-        errors={props.errors.map((error) => ({ ...error, path: error.path.slice(path.length) }))}
+        errors={errors.map((error) => ({ ...error, path: error.path.slice(path.length) }))}
       />
     </div>
   );

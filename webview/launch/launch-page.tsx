@@ -2,10 +2,12 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
+import { valueOf } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
-import { useAnswer, valueOf } from "../host/use-answer.ts";
+import { useAnswer } from "../host/use-answer.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Failure, Loading } from "../parts/notice.tsx";
+import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
 import { ConfigEditor } from "./config-editor.tsx";
 
@@ -46,11 +48,7 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
 
   return (
     <main className="page">
-      <header className="page-head">
-        <h1>
-          <Icon name="rocket" />
-          {titleOf(selection)}
-        </h1>
+      <PageHead icon={<Icon name="rocket" />} title={titleOf(selection)}>
         {range && `${range.from}…${range.to}`}
         {!range && keys.length > 0 && (
           <PartitionField
@@ -62,7 +60,7 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
             }}
           />
         )}
-      </header>
+      </PageHead>
       {form && (
         <ConfigEditor
           spec={{ ...spec, partition: range ?? choiceOf(key) }}

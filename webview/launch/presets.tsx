@@ -8,15 +8,13 @@ export function Presets(props: {
   /** The preset that the form holds unchanged, if any. */
   current: string | undefined;
   onLoad: (preset: Preset) => void;
-  /** Answers whether it was saved. */
-  onSave: (name: string) => Promise<boolean>;
+  onSave: (name: string, onSaved: () => void) => void;
 }): ReactNode {
   const { presets, current } = props;
   const [name, setName] = useState<string>();
   if (name !== undefined) {
     const trimmed = name.trim();
-    const save = (): void =>
-      void props.onSave(trimmed).then((saved) => saved && setName(undefined));
+    const save = (): void => props.onSave(trimmed, () => setName(undefined));
     return (
       <div
         className="toolbar"

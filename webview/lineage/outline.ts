@@ -1,7 +1,7 @@
 /** Chooses which assets the side panel lists, and their order from top to bottom. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { reach, type AssetIndex } from "../assets/asset-index.ts";
-import { dependenciesFirst } from "../parts/order.ts";
+import { dependenciesFirst } from "../plain/order.ts";
 
 export type Fold = "upstream" | "downstream" | "other";
 

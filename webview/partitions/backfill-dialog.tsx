@@ -1,11 +1,13 @@
 /** Sets a backfill up, and shows exactly what it will run before it starts. */
-import { useEffect, useState, type ReactNode } from "react";
-import { counted } from "../../common/model/counted.ts";
+import { useCallback, type ReactNode } from "react";
 import type { BackfillId, BackfillPreview, BackfillSpec } from "../../common/model/backfill.ts";
+import { counted } from "../../common/model/counted.ts";
 import { describeRanges } from "../../common/model/partitions.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
+import { valueOf, type Answer } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
-import { messageOf, valueOf, type Answer } from "../host/use-answer.ts";
+import { useAction } from "../host/use-action.ts";
+import { useAnswer } from "../host/use-answer.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Link } from "../parts/link.tsx";
 import { Button, Checkbox, Dropdown, TextArea, TextField } from "../toolkit.tsx";
@@ -30,15 +32,10 @@ export function BackfillDialog(props: {
   const spec = specOf(props.page, form, offers.length > 0);
   const set = (change: Partial<BackfillForm>): void => props.onChange({ ...form, ...change });
   const preview = usePreview(spec);
-  const [start, setStart] = useState<Answer<never>>();
-  const isReady =
-    preview.state === "ready" && preview.value.stages.length > 0 && start?.state !== "loading";
+  const starting = useAction();
+  const isReady = preview.state === "ready" && preview.value.stages.length > 0 && !starting.busy;
   const begin = (): void => {
-    if (typeof spec === "string") return;
-    setStart({ state: "loading" });
-    valueOf(host.startBackfill(spec)).then(props.onStarted, (error: unknown) =>
-      setStart({ state: "failed", message: messageOf(error) }),
-    );
+    if (typeof spec !== "string") starting.start(host.startBackfill(spec), props.onStarted);
   };
   const [oldest = "", latest = ""] = [keys[0], keys.at(-1)];
   const checkboxes = (
@@ -129,7 +126,7 @@ export function BackfillDialog(props: {
         />
       </details>
       <PreviewView preview={preview} />
-      {start?.state === "failed" && <Problem>{start.message}</Problem>}
+      {starting.problem && <Problem>{starting.problem}</Problem>}
       <footer className="toolbar">
         <Button primary icon="play" disabled={!isReady} onPress={begin}>
           Start
@@ -201,25 +198,12 @@ function totalsOf({ stages }: BackfillPreview): string {
 }
 
 function usePreview(spec: BackfillSpec | string): Answer<BackfillPreview> {
-  const request = typeof spec === "string" ? undefined : JSON.stringify(spec);
-  const [latest, setLatest] = useState<{ request: string; answer: Answer<BackfillPreview> }>();
-  useEffect(() => {
-    if (request === undefined) return;
-    let wanted = true;
-    const settle = (answer: Answer<BackfillPreview>): void => {
-      if (wanted) setLatest({ request, answer });
-    };
-    const timer = setTimeout(() => {
-      valueOf(host.previewBackfill(JSON.parse(request) as BackfillSpec)).then(
-        (value) => settle({ state: "ready", value }),
-        (error: unknown) => settle({ state: "failed", message: messageOf(error) }),
-      );
-    }, typingMs);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [request]);
-  if (typeof spec === "string") return { state: "failed", message: spec };
-  return latest && latest.request === request ? latest.answer : { state: "loading" };
+  // Each drawing makes a new spec, and its text tells whether it is another one.
+  const json = JSON.stringify(spec);
+  const ask = useCallback(async () => {
+    const request = JSON.parse(json) as typeof spec;
+    if (typeof request === "string") throw new Error(request);
+    return valueOf(host.previewBackfill(request));
+  }, [json]);
+  return useAnswer(ask, { delayMs: typingMs })[0];
 }

@@ -7,7 +7,7 @@ import type { KeyRange, MatrixSection } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { indexAssets, isRunnable, reach } from "../assets/asset-index.ts";
-import { parseTags } from "../launch/tags.ts";
+import { parseTags } from "../plain/tags.ts";
 
 export const filters = {
   gaps: { text: "Missing and failed", only: ["missing", "failed"] },

@@ -1,5 +1,5 @@
 /** How far a backfill has got, and what can be done about it. */
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import {
   describeProgress,
   describeTimeLeft,
@@ -11,7 +11,7 @@ import {
 import { formatDuration } from "../../common/model/duration.ts";
 import type { Look } from "../../common/model/look.ts";
 import { host } from "../host/connection.ts";
-import { messageOf, valueOf } from "../host/use-answer.ts";
+import { useAction } from "../host/use-action.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Button } from "../toolkit.tsx";
@@ -31,13 +31,8 @@ export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boo
   const { backfill } = props;
   const { id, state, runs, failures, millisecondsLeft, startedAt, endedAt } = backfill;
   const { location } = backfill.spec;
-  const [problem, setProblem] = useState<string>();
-  const resume = (): void => {
-    setProblem(undefined);
-    valueOf(host.resumeBackfill({ location, id })).catch((error: unknown) =>
-      setProblem(messageOf(error)),
-    );
-  };
+  const resuming = useAction();
+  const problem = resuming.problem ?? backfill.interruption;
   const { tone, icon, words } = looks[state];
   const time =
     millisecondsLeft === undefined
@@ -58,7 +53,11 @@ export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boo
           </Button>
         )}
         {props.canRun && !isActive(backfill) && state !== "succeeded" && (
-          <Button primary onPress={resume}>
+          <Button
+            primary
+            disabled={resuming.busy}
+            onPress={() => resuming.start(host.resumeBackfill({ location, id }))}
+          >
             {state === "failed" ? "Retry failed" : "Resume"}
           </Button>
         )}
@@ -87,7 +86,7 @@ export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boo
         </p>
       ))}
       {unlisted > 0 && <p className="muted">and {unlisted} more</p>}
-      {(problem ?? backfill.interruption) && <p role="alert">{problem ?? backfill.interruption}</p>}
+      {problem && <p role="alert">{problem}</p>}
     </div>
   );
 }

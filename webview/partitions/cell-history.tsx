@@ -5,14 +5,14 @@ import type { RunSpec } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { invoke } from "../host/actions.ts";
 import { host } from "../host/connection.ts";
-import { formatMoment } from "../parts/format.ts";
+import { useFollowed } from "../host/use-followed.ts";
 import { StateIcon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
+import { formatMoment } from "../plain/format.ts";
 import { Button } from "../toolkit.tsx";
 import { attemptLook } from "./cell-look.ts";
 import { Dock } from "./dock.tsx";
 import type { Inspected } from "./section-view.tsx";
-import { useFollowed } from "./use-followed.ts";
 
 export function CellHistory(props: {
   page: MatrixRequest;

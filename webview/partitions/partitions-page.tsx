@@ -7,7 +7,8 @@ import type { KeyRange } from "../../common/model/partitions.ts";
 import type { PartitionsPage as Page } from "../../common/protocol/partitions.ts";
 import { invoke } from "../host/actions.ts";
 import { host, wasRestored } from "../host/connection.ts";
-import { Link } from "../parts/link.tsx";
+import { useFollowed } from "../host/use-followed.ts";
+import { Links } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Section } from "../parts/section.tsx";
 import { useSize } from "../parts/use-size.ts";
@@ -15,10 +16,10 @@ import { BackfillDialog } from "./backfill-dialog.tsx";
 import { newForm, offersOf, type BackfillForm } from "./backfill-form.ts";
 import { BackfillProgress } from "./backfill-progress.tsx";
 import { CellHistory } from "./cell-history.tsx";
-import { NoMatrix, useLoad } from "./loading.tsx";
-import { PageHead } from "./page-head.tsx";
+import { NoMatrix } from "./no-matrix.tsx";
+import { PartitionsHead } from "./partitions-head.tsx";
 import { SectionView, UnpartitionedView, type Inspected } from "./section-view.tsx";
-import { useFollowed } from "./use-followed.ts";
+import { useLoad } from "./use-load.ts";
 
 type Docked =
   | { kind: "cell"; cell: Inspected }
@@ -79,7 +80,7 @@ export function PartitionsPage(props: {
 
   return (
     <div className="page partitions" ref={setElement}>
-      <PageHead
+      <PartitionsHead
         {...{ shown, backfills, load }}
         onFilter={show}
         onBackfill={sections?.[0]?.title ? () => setDocked(newDialog) : undefined}
@@ -165,18 +166,12 @@ function PartitionedJobs({ location, graph }: { location: CodeLocation; graph: G
   if (jobs.length === 0) return null;
   return (
     <Section title="Jobs">
-      <div className="toolbar links">
-        {jobs.map(({ name }) => (
-          <Link
-            key={name}
-            onPress={() =>
-              invoke("daglens.showPartitions", { location, selection: { kind: "job", name } })
-            }
-          >
-            {name}
-          </Link>
-        ))}
-      </div>
+      <Links
+        names={jobs.map(({ name }) => name)}
+        onPress={(name) =>
+          invoke("daglens.showPartitions", { location, selection: { kind: "job", name } })
+        }
+      />
     </Section>
   );
 }

@@ -12,9 +12,19 @@ export function Consent(props: {
   const [asked, setAsked] = useState(false);
   if (props.canRun && (asked || !wasRestored())) return props.children;
   return (
+    <AskToImport action={props.action} onPress={props.canRun ? () => setAsked(true) : undefined} />
+  );
+}
+
+/** `onPress` is undefined in an untrusted folder. */
+export function AskToImport(props: {
+  action: string;
+  onPress: (() => void) | undefined;
+}): ReactNode {
+  return (
     <Placeholder icon="shield" title="This page imports your code">
-      {props.canRun ? (
-        <Button primary onPress={() => setAsked(true)}>
+      {props.onPress ? (
+        <Button primary onPress={props.onPress}>
           {props.action}
         </Button>
       ) : (

@@ -49,3 +49,19 @@ export function RunLink(props: {
     </Link>
   );
 }
+
+/** A row of names, each of which leads somewhere. */
+export function Links<Name extends string>(props: {
+  names: Name[];
+  onPress: (name: Name) => void;
+}): ReactNode {
+  return (
+    <span className="toolbar links">
+      {props.names.map((name) => (
+        <Link key={name} onPress={() => props.onPress(name)}>
+          {name}
+        </Link>
+      ))}
+    </span>
+  );
+}

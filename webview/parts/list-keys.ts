@@ -22,9 +22,3 @@ export function onItemKeys(actions: {
     action();
   };
 }
-
-export function toggled<Item>(items: ReadonlySet<Item>, item: Item): Set<Item> {
-  const result = new Set(items);
-  if (!result.delete(item)) result.add(item);
-  return result;
-}

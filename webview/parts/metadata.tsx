@@ -1,28 +1,12 @@
 import type { ReactNode } from "react";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
 import { host } from "../host/connection.ts";
-import { formatNumber, valueInWords } from "./format.ts";
+import { formatNumber, valueInWords } from "../plain/format.ts";
+import { localFile, withShortPaths } from "../plain/local-file.ts";
+import { Facts } from "./facts.tsx";
 import { Grid } from "./grid.tsx";
 import { Link, WebLink } from "./link.tsx";
-import { localFile, withShortPaths } from "./local-file.ts";
 import { Markdown } from "./markdown.tsx";
-
-/** Names beside values. Entries with no value are left out. */
-export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }): ReactNode {
-  return (
-    <dl className="facts">
-      {facts.map(
-        ([name, value]) =>
-          Boolean(value) && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
-}
 
 /** Each value by its type. A number that differs from the one in `before` says what that was. */
 export function MetadataList(props: {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import { userFrame, type Frame, type PythonError } from "../../common/model/python-error.ts";
 import { openLine } from "../host/actions.ts";
-import { fileName } from "./format.ts";
+import { fileName } from "../plain/format.ts";
 import { Link } from "./link.tsx";
 
 export function Traceback({ error }: { error: PythonError }): ReactNode {

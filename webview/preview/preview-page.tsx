@@ -1,17 +1,19 @@
 /** The first rows of an asset's value. */
 import { useCallback, useState, type ReactNode } from "react";
-import { counted } from "../../common/model/counted.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { counted } from "../../common/model/counted.ts";
 import type { Preview } from "../../common/protocol/runner.ts";
+import { valueOf } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
 import { useStatuses } from "../host/live.ts";
-import { useAnswer, valueOf } from "../host/use-answer.ts";
+import { useAnswer } from "../host/use-answer.ts";
 import { Grid } from "../parts/grid.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { withShortPaths } from "../parts/local-file.ts";
 import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
+import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
+import { withShortPaths } from "../plain/local-file.ts";
 import { IconButton } from "../toolkit.tsx";
 
 export function PreviewPage(props: {
@@ -43,32 +45,29 @@ export function PreviewPage(props: {
 
   return (
     <main className="page">
-      <header className="page-head">
-        <div>
-          <h1>
-            <Icon name="table" />
-            {asset}
-          </h1>
-          <p className="muted" role="status">
+      <PageHead
+        icon={<Icon name="table" />}
+        title={asset}
+        note={
+          <span role="status">
             {preview.state === "ready"
               ? withShortPaths(location.root, describePreview(preview.value))
               : "Preview"}
-          </p>
-        </div>
-        <div className="toolbar">
-          {keys.state === "ready" && keys.value.length > 0 && (
-            <PartitionField
-              keys={keys.value}
-              value={typed ?? partition ?? status?.latest?.partition ?? ""}
-              onChange={(key) => {
-                setTyped(key);
-                if (keys.value.includes(key)) setPartition(key);
-              }}
-            />
-          )}
-          <IconButton icon="refresh" label="Load again" onPress={reload} />
-        </div>
-      </header>
+          </span>
+        }
+      >
+        {keys.state === "ready" && keys.value.length > 0 && (
+          <PartitionField
+            keys={keys.value}
+            value={typed ?? partition ?? status?.latest?.partition ?? ""}
+            onChange={(key) => {
+              setTyped(key);
+              if (keys.value.includes(key)) setPartition(key);
+            }}
+          />
+        )}
+        <IconButton icon="refresh" label="Load again" onPress={reload} />
+      </PageHead>
       {preview.state === "loading" && <Loading>Loading the value…</Loading>}
       {preview.state === "failed" && (
         <Failure title="There is nothing to preview" message={preview.message} onRetry={reload} />

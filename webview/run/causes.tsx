@@ -4,10 +4,10 @@ import { counted } from "../../common/model/counted.ts";
 import { errorHeadline, userFrame } from "../../common/model/python-error.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import { invoke } from "../host/actions.ts";
-import { metadataInWords } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
+import { metadataInWords } from "../plain/format.ts";
 import type { StepNames } from "./step-rows.ts";
 import type { FailedCheck } from "./use-run.ts";
 

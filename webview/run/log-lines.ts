@@ -3,7 +3,7 @@ import { formatDuration } from "../../common/model/duration.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import { LogLevel, type StepKey, type StoredEvent } from "../../common/model/run-event.ts";
-import { describeWait, metadataInWords } from "../parts/format.ts";
+import { describeWait, metadataInWords } from "../plain/format.ts";
 
 export interface LogLine {
   at: number;

@@ -12,8 +12,8 @@ import {
 import { counted } from "../../common/model/counted.ts";
 import type { LogLevel, StepKey } from "../../common/model/run-event.ts";
 import { openLine } from "../host/actions.ts";
-import { formatClock, formatNumber } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
+import { formatClock, formatNumber } from "../plain/format.ts";
 import { Button, Checkbox, Dropdown, IconButton, TextField } from "../toolkit.tsx";
 import { filterLines, type LogLine } from "./log-lines.ts";
 import type { StepNames } from "./step-rows.ts";

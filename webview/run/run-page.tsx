@@ -1,22 +1,21 @@
 /** One run: its outcome and cause, then its steps, then its log. */
 import { useMemo, useState, type ReactNode } from "react";
-import { writeConfigYaml } from "../../common/model/config/yaml.ts";
 import { formatDuration } from "../../common/model/duration.ts";
 import { runLook } from "../../common/model/look.ts";
-import { isOver, type ForkPoint, type RunDetails, type RunId } from "../../common/model/run.ts";
+import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { invoke } from "../host/actions.ts";
 import { host } from "../host/connection.ts";
-import { formatMoment, tagsInWords } from "../parts/format.ts";
 import { StateIcon } from "../parts/icon.tsx";
-import { RunLink } from "../parts/link.tsx";
-import { toggled } from "../parts/list-keys.ts";
-import { Facts } from "../parts/metadata.tsx";
 import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
+import { PageHead } from "../parts/page-head.tsx";
 import { useNow } from "../parts/use-now.ts";
+import { formatMoment } from "../plain/format.ts";
+import { toggled } from "../plain/toggled.ts";
 import { Badge, Button, IconButton, Tabs } from "../toolkit.tsx";
 import { Causes } from "./causes.tsx";
 import { LogView } from "./log-view.tsx";
+import { RunFacts } from "./run-facts.tsx";
 import { stepNames, stepRows } from "./step-rows.ts";
 import { Timeline } from "./timeline.tsx";
 import { useRun, type RunRecord } from "./use-run.ts";
@@ -86,24 +85,22 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
   const look = runLook(summary);
   const again = (from: ReexecuteFrom, debug?: boolean): void =>
     void host.reexecute({ root, run, from, debug });
-  const retriable = resumable && summary.state !== "succeeded";
 
   return (
     <main className="page">
-      <header className="page-head">
-        <div>
-          <h1>
-            <StateIcon look={look} />
-            {summary.title}
+      <PageHead
+        icon={<StateIcon look={look} />}
+        title={summary.title}
+        note={
+          <>
             {summary.partition !== undefined && <Badge>{summary.partition}</Badge>}
-          </h1>
-          <p className="muted">
             <span role="status" aria-label="Outcome">
               {look.words}
             </span>{" "}
             · {formatDuration(period.to - period.from)} · {formatMoment(summary.startedAt)}
-          </p>
-        </div>
+          </>
+        }
+      >
         {!over && (
           <Button
             icon="debug-stop"
@@ -113,30 +110,8 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
             Cancel
           </Button>
         )}
-        {over && canRun && (
-          <div className="toolbar">
-            {retriable && (
-              <Button primary icon="debug-rerun" onPress={() => again({ kind: "failure" })}>
-                Retry failed
-              </Button>
-            )}
-            <Button icon="play" onPress={() => again({ kind: "start" })}>
-              Run again
-            </Button>
-            <Button
-              icon="debug-alt"
-              onPress={() => again({ kind: retriable ? "failure" : "start" }, true)}
-            >
-              Debug
-            </Button>
-            <IconButton
-              icon="settings"
-              label="Run again with other config…"
-              onPress={() => invoke("daglens.launchForm", details.spec)}
-            />
-          </div>
-        )}
-      </header>
+        {over && canRun && <AgainButtons details={details} onAgain={again} />}
+      </PageHead>
       <Causes {...{ details, failedChecks, nameOf }} />
       <Timeline
         {...{ rows, period, selected, unfolded }}
@@ -156,48 +131,40 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
             onClearScope={() => setSelected(undefined)}
           />
         ) : (
-          <Particulars root={root} details={details} />
+          <RunFacts root={root} details={details} />
         )}
       </Tabs>
     </main>
   );
 }
 
-const forkPoints: Record<ForkPoint, string> = {
-  code: "Forked after importing your code.",
-  libraries: "Forked after importing libraries.",
-  dagster: "Forked after importing Dagster.",
-  none: "A new interpreter for each step.",
-};
-
-function Particulars({ root, details }: { root: string; details: RunDetails }): ReactNode {
-  const { summary, config, tags, fork, spec } = details;
-  const { parent } = summary;
+function AgainButtons(props: {
+  details: RunDetails;
+  onAgain: (from: ReexecuteFrom, debug?: boolean) => void;
+}): ReactNode {
+  const { details, onAgain } = props;
+  const retriable = details.resumable && details.summary.state !== "succeeded";
   return (
-    <div className="scroller">
-      <div className="sections">
-        <Facts
-          facts={[
-            [
-              "Config",
-              Object.keys(config).length > 0 ? <pre>{writeConfigYaml(config).trim()}</pre> : "none",
-            ],
-            ["Tags", tagsInWords(tags) || "none"],
-            ["Run id", summary.id],
-            [
-              "Repeats",
-              parent && (
-                <RunLink root={root} run={parent}>
-                  {parent}
-                </RunLink>
-              ),
-            ],
-            ["Code location", spec.location.name],
-            ["Queue", details.queue],
-            ["Processes", `${forkPoints[fork.point]}\n${fork.reason}`],
-          ]}
-        />
-      </div>
-    </div>
+    <>
+      {retriable && (
+        <Button primary icon="debug-rerun" onPress={() => onAgain({ kind: "failure" })}>
+          Retry failed
+        </Button>
+      )}
+      <Button icon="play" onPress={() => onAgain({ kind: "start" })}>
+        Run again
+      </Button>
+      <Button
+        icon="debug-alt"
+        onPress={() => onAgain({ kind: retriable ? "failure" : "start" }, true)}
+      >
+        Debug
+      </Button>
+      <IconButton
+        icon="settings"
+        label="Run again with other config…"
+        onPress={() => invoke("daglens.launchForm", details.spec)}
+      />
+    </>
   );
 }

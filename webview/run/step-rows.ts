@@ -4,8 +4,8 @@ import { stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { stepName, type Step } from "../../common/model/step.ts";
-import { describeWait } from "../parts/format.ts";
-import { dependenciesFirst } from "../parts/order.ts";
+import { describeWait } from "../plain/format.ts";
+import { dependenciesFirst } from "../plain/order.ts";
 
 export interface StepRow {
   id: string;

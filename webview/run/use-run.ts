@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import type { RunEvent, StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails, RunId } from "../../common/model/run.ts";
+import { answerOf, type Answer } from "../host/answer.ts";
 import { host, onHost } from "../host/connection.ts";
-import { messageOf, type Answer } from "../host/use-answer.ts";
 import { linesOf, type LogLine } from "./log-lines.ts";
 
 export type FailedCheck = Extract<RunEvent, { type: "checked" }>;
@@ -39,9 +39,10 @@ export function useRun(root: string, run: RunId, attempt: number): Answer<RunRec
     function catchUp(): void {
       if (queued) return;
       queued = true;
-      reading = reading
-        .then(read)
-        .catch((error: unknown) => setAnswer({ state: "failed", message: messageOf(error) }));
+      reading = reading.then(async () => {
+        const outcome = await answerOf(read());
+        if (outcome.state === "failed") setAnswer(outcome);
+      });
     }
 
     const subscription = onHost("onRunChanged", ({ summary }) => summary.id === run && catchUp());

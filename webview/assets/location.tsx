@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { locationId } from "../../common/model/code-location.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { host } from "../host/connection.ts";
-import { fileName } from "../parts/format.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
+import { fileName } from "../plain/format.ts";
 import { Dropdown } from "../toolkit.tsx";
 
 export function LocationPicker(props: {

@@ -34,12 +34,6 @@ export function fileName(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
 }
 
-export function tagsInWords(tags: Record<string, string>): string {
-  return Object.entries(tags)
-    .map(([key, value]) => (value === "" ? key : `${key}=${value}`))
-    .join("\n");
-}
-
 /** A value on one line, for a log or a list. */
 export function valueInWords({ kind, value }: MetadataValue): string {
   switch (kind) {

@@ -1,4 +1,11 @@
-/** Run tags as they are typed: one `key=value` on each line. A key alone has an empty value. */
+/** Tags as they are shown and typed: one `key=value` on each line. A key alone has an empty value. */
+
+export function tagsInWords(tags: Record<string, string>): string {
+  return Object.entries(tags)
+    .map(([key, value]) => (value === "" ? key : `${key}=${value}`))
+    .join("\n");
+}
+
 export function parseTags(text: string): Record<string, string> {
   const lines = text.split("\n").filter((line) => line.trim() !== "");
   return Object.fromEntries(

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
 import type { BackfillId, BackfillSummary } from "../../common/model/backfill.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
-import { formatMoment } from "../parts/format.ts";
+import { PageHead } from "../parts/page-head.tsx";
+import { formatMoment } from "../plain/format.ts";
 import { Button, Dropdown, IconButton } from "../toolkit.tsx";
-import type { Load } from "./loading.tsx";
+import type { Load } from "./use-load.ts";
 
 const maxNamesInTitle = 3;
 
-export function PageHead(props: {
+export function PartitionsHead(props: {
   shown: MatrixRequest;
   backfills: BackfillSummary[];
   load: Load;
@@ -22,34 +23,31 @@ export function PageHead(props: {
     text: `Backfill of ${title}, ${formatMoment(startedAt)}`,
   }));
   return (
-    <header className="page-head">
-      <h1>{titleOf(shown)}</h1>
-      <div className="toolbar">
-        {backfills.length > 0 && (
-          <Dropdown<BackfillId | "all">
-            label="Show the runs of"
-            value={filter}
-            options={[{ value: "all", text: "All runs" }, ...options]}
-            onChange={(value) =>
-              value !== filter && props.onFilter(value === "all" ? undefined : value)
-            }
+    <PageHead title={titleOf(shown)}>
+      {backfills.length > 0 && (
+        <Dropdown<BackfillId | "all">
+          label="Show the runs of"
+          value={filter}
+          options={[{ value: "all", text: "All runs" }, ...options]}
+          onChange={(value) =>
+            value !== filter && props.onFilter(value === "all" ? undefined : value)
+          }
+        />
+      )}
+      {load.start && (
+        <>
+          <Button primary disabled={!onBackfill} onPress={() => onBackfill?.()}>
+            Backfill…
+          </Button>
+          <IconButton
+            icon="refresh"
+            label="Load the definitions again"
+            disabled={load.answer?.state === "loading"}
+            onPress={load.start}
           />
-        )}
-        {load.start && (
-          <>
-            <Button primary disabled={!onBackfill} onPress={() => onBackfill?.()}>
-              Backfill…
-            </Button>
-            <IconButton
-              icon="refresh"
-              label="Load the definitions again"
-              disabled={load.answer?.state === "loading"}
-              onPress={load.start}
-            />
-          </>
-        )}
-      </div>
-    </header>
+        </>
+      )}
+    </PageHead>
   );
 }
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { onHost } from "../host/connection.ts";
-import { messageOf, type Answer } from "../host/use-answer.ts";
+import { answerOf, type Answer } from "./answer.ts";
 
 // A backfill changes something every few milliseconds, and an eye follows a few changes a second.
 const pauseMs = 150;
@@ -26,10 +26,7 @@ export function useFollowed<Value>(
       state.stale = state.busy;
       if (state.busy) return;
       state.busy = true;
-      ask().then(
-        (value) => settle({ state: "ready", value }),
-        (error: unknown) => settle({ state: "failed", message: messageOf(error) }),
-      );
+      void answerOf(ask()).then(settle);
     };
     const subscriptions = [onHost("onAssetStatuses", refresh), onHost("onRunChanged", refresh)];
     refresh({ root });

@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { Partitioning } from "../../common/model/graph.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import { invoke } from "../host/actions.ts";
+import { Button, IconButton } from "../toolkit.tsx";
+
+type SpecCommand = `daglens.${"launchPartition" | "showPartitions" | "launchForm" | "debug"}`;
+
+/** Every way to start one spec: at once, for a chosen partition, with config, or in the debugger. */
+export function LaunchButtons(props: {
+  text: string;
+  spec: RunSpec;
+  /** How the job, or each of the assets, is partitioned. */
+  partitionings: (Partitioning | undefined)[];
+  canRun: boolean;
+  disabled?: boolean;
+  children?: ReactNode;
+}): ReactNode {
+  const { spec, disabled } = props;
+  if (!props.canRun) return <span className="muted">Trust this folder to run its code.</span>;
+  const kinds = new Set(props.partitionings.flatMap((each) => each?.kind ?? []));
+  const partitioned = kinds.size > 0;
+  kinds.delete("unknown");
+  const also = (icon: string, label: string, command: SpecCommand): ReactNode => (
+    <IconButton {...{ icon, label, disabled }} onPress={() => invoke(command, spec)} />
+  );
+  const partitions = also("table", "Partitions and backfills", "daglens.showPartitions");
+  if (kinds.size > 1) {
+    return (
+      <div className="toolbar launch-buttons">
+        <Button
+          primary
+          icon="play"
+          title="These assets are partitioned differently, so they cannot share a run."
+          onPress={() => invoke("daglens.backfill", spec)}
+        >
+          Backfill…
+        </Button>
+        {partitions}
+      </div>
+    );
+  }
+  return (
+    <div className="toolbar launch-buttons">
+      <Button
+        primary
+        icon="play"
+        disabled={disabled}
+        onPress={() => invoke("daglens.launch", spec)}
+      >
+        {props.text}
+      </Button>
+      {partitioned && also("calendar", "Choose a partition…", "daglens.launchPartition")}
+      {partitioned && partitions}
+      {also("settings", "Launch with config…", "daglens.launchForm")}
+      {also("debug-alt", "Debug", "daglens.debug")}
+      {props.children}
+    </div>
+  );
+}
