@@ -42,7 +42,7 @@ export function causeOf(
 export function numbersOf({ metadata }: Materialization): string[] {
   return Object.entries(metadata)
     .flatMap(([name, { kind, value }]) =>
-      kind === "number" ? `${name} ${formatNumber(value)}` : [],
+      kind === "number" ? `${name.replace(/^dagster\//, "")} ${formatNumber(value)}` : [],
     )
     .slice(0, 2);
 }

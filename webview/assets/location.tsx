@@ -1,12 +1,12 @@
 /** What the lineage panel and the graph say about code locations as a whole. */
-import type { ReactNode } from "react";
-import { locationId } from "../../common/model/code-location.ts";
+import { useState, type ReactNode } from "react";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { host } from "../host/connection.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { fileName } from "../plain/format.ts";
-import { Dropdown } from "../toolkit.tsx";
+import { Button, Dropdown } from "../toolkit.tsx";
 
 export function LocationPicker(props: {
   locations: AnalysedLocation[];
@@ -32,6 +32,25 @@ export function BrokenFiles({ files }: { files: string[] }): ReactNode {
       Showing its last good definitions.
     </Banner>
   ));
+}
+
+/** An import can take many seconds, so the button says that it is under way. */
+export function LoadButton({ location }: { location: CodeLocation }): ReactNode {
+  const [busy, setBusy] = useState(false);
+  const load = (): void => {
+    setBusy(true);
+    void host.load(location).finally(() => setBusy(false));
+  };
+  return (
+    <Button
+      icon={busy ? "loading" : undefined}
+      disabled={busy}
+      title="Imports your code"
+      onPress={load}
+    >
+      Load with Dagster
+    </Button>
+  );
 }
 
 export function NoDefinitions(): ReactNode {

@@ -1,12 +1,13 @@
 /** One diagram with its controls: folding, direction, selection and export. */
 import { useMemo, useState, type ReactNode } from "react";
-import type { Span } from "../../common/model/span.ts";
-import { openSource } from "../host/actions.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import { openAsset, openSource } from "../host/actions.ts";
 import { host } from "../host/connection.ts";
 import type { Statuses } from "../host/live.ts";
 import { Loading, Placeholder } from "../parts/notice.tsx";
 import { toggled } from "../plain/toggled.ts";
 import { IconButton } from "../toolkit.tsx";
+import { bestFlow } from "./best-flow.ts";
 import { cardLook } from "./card-look.ts";
 import { fold, type Card, type Diagram } from "./diagram.ts";
 import type { Flow } from "./layout/shape.ts";
@@ -17,8 +18,10 @@ import { useScene } from "./use-scene.ts";
 
 // A larger graph opens on its groups, which can be read, and not on specks.
 const maxUnfolded = 120;
+const barsHeight = 90;
 
 export function DiagramView(props: {
+  location: CodeLocation;
   diagram: Diagram;
   /** Changes when the user asks for another diagram, as opposed to editing this one. */
   topic: string;
@@ -30,21 +33,14 @@ export function DiagramView(props: {
   footer: (selected: Card[], clear: () => void) => ReactNode;
 }): ReactNode {
   const { diagram, statuses, topic } = props;
-  const [flow, setFlow] = useState<Flow>(innerWidth < innerHeight ? "down" : "right");
+  const [chosenFlow, setFlow] = useState<Flow>();
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
-  const start = (): Folding => ({
-    topic,
-    folded:
-      diagram.cards.length > maxUnfolded && diagram.frames.length > 1
-        ? allFrames(diagram)
-        : new Set(),
-    aim: {},
-  });
-  const [folding, setFolding] = useState(start);
-  if (folding.topic !== topic) setFolding(start());
+  const [folding, setFolding] = useState(() => firstFolding(topic, diagram));
+  if (folding.topic !== topic) setFolding(firstFolding(topic, diagram));
   const { folded, aim } = folding;
+  const flow = chosenFlow ?? folding.flow;
   const refold = (frames: ReadonlySet<string>, at?: string): void =>
-    setFolding({ topic, folded: frames, aim: { at } });
+    setFolding({ ...folding, folded: frames, aim: { at } });
 
   const shown = useMemo(() => fold(diagram, folded), [diagram, folded]);
   const { scene, pending, error } = useScene(shown, flow);
@@ -59,9 +55,17 @@ export function DiagramView(props: {
     else if (!add) setSelected(new Set());
   }
 
-  function open(card: Card): void {
-    if (card.subject.kind === "folded") refold(toggled(folded, card.id), card.id);
-    else openSource(spanOf(card));
+  function open({ id, subject }: Card): void {
+    switch (subject.kind) {
+      case "folded":
+        return refold(toggled(folded, id), id);
+      case "asset":
+        return openAsset(props.location, subject.node.key, subject.node.asset.span);
+      case "op":
+        return openSource(subject.op.span);
+      case "opaque":
+        return openSource(subject.opaque.span);
+    }
   }
 
   function content(): ReactNode {
@@ -139,22 +143,18 @@ export function DiagramView(props: {
 interface Folding {
   topic: string;
   folded: ReadonlySet<string>;
+  /** Chosen once for each topic, so that no edit turns the picture. */
+  flow: Flow;
   aim: Aim;
+}
+
+function firstFolding(topic: string, diagram: Diagram): Folding {
+  const isLarge = diagram.cards.length > maxUnfolded && diagram.frames.length > 1;
+  const folded = isLarge ? allFrames(diagram) : new Set<string>();
+  const room = { width: innerWidth, height: innerHeight - barsHeight };
+  return { topic, folded, flow: bestFlow(fold(diagram, folded), room), aim: {} };
 }
 
 function allFrames({ frames }: Diagram): Set<string> {
   return new Set(frames.map(({ id }) => id));
-}
-
-function spanOf({ subject }: Card): Span | undefined {
-  switch (subject.kind) {
-    case "asset":
-      return subject.node.asset.span;
-    case "op":
-      return subject.op.span;
-    case "opaque":
-      return subject.opaque.span;
-    case "folded":
-      return undefined;
-  }
 }

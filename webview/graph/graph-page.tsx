@@ -6,7 +6,7 @@ import type { AnalysedLocation } from "../../common/protocol/language-server.ts"
 import type { Page } from "../../common/protocol/webview.ts";
 import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
-import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location.tsx";
+import { BrokenFiles, LoadButton, LocationPicker, NoDefinitions } from "../assets/location.tsx";
 import { host } from "../host/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../host/live.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
@@ -78,12 +78,10 @@ function LocationGraph(props: {
     [props.analysed, index, job, query, filtering],
   );
 
-  const load = canRun && (
-    <Button onPress={() => void host.load(location)}>Load with Dagster</Button>
-  );
+  const load = canRun && <LoadButton location={location} />;
   return (
     <DiagramView
-      {...{ diagram, statuses }}
+      {...{ location, diagram, statuses }}
       footer={(selected, onClear) => (
         <RunBar {...{ location, index, job, diagram, selected, canRun, onClear }} />
       )}

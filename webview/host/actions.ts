@@ -1,4 +1,6 @@
 /** What a click asks of the host. None of these has an answer: the host reports its own failures. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Span } from "../../common/model/span.ts";
 import type { Commands } from "../../common/protocol/commands.ts";
 import type { Invocation } from "../../common/protocol/webview.ts";
@@ -15,4 +17,10 @@ export function openSource(span: Span | undefined): void {
 /** `line` counts from 1, as Python prints it. */
 export function openLine(file: string, line: number): void {
   void host.openFile({ file, position: { line: Math.max(0, line - 1), character: 0 } });
+}
+
+/** What a library defined may have no source to open, and then has its details. */
+export function openAsset(location: CodeLocation, asset: AssetKey, span: Span | undefined): void {
+  if (span) openSource(span);
+  else invoke("daglens.showAsset", { location, asset });
 }

@@ -1,8 +1,9 @@
-import { Fragment, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { describeConstraints, describeType } from "../../common/model/config/describe.ts";
 import type { ConfigError } from "../../common/model/config/validate.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
 import { Icon } from "../parts/icon.tsx";
+import { Quoted } from "../parts/quoted.tsx";
 import { Section } from "../parts/section.tsx";
 import { valueAt } from "./config-edit.ts";
 import { FieldControl } from "./field-control.tsx";
@@ -104,13 +105,4 @@ export function ErrorList({ errors }: { errors: ConfigError[] }): ReactNode {
       </span>
     </p>
   ));
-}
-
-/** The validator puts names in backticks. */
-function Quoted({ text }: { text: string }): ReactNode {
-  return text
-    .split("`")
-    .map((part, position) => (
-      <Fragment key={position}>{position % 2 === 1 ? <code>{part}</code> : part}</Fragment>
-    ));
 }

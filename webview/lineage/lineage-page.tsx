@@ -8,11 +8,9 @@ import { indexAssets } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
 import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location.tsx";
 import { SelectionBar } from "../assets/selection-bar.tsx";
-import { invoke, openSource } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
+import { invoke, openAsset } from "../host/actions.ts";
 import { findLocation, useFocus, useStatuses } from "../host/live.ts";
 import { Icon } from "../parts/icon.tsx";
-import { Link } from "../parts/link.tsx";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { useNow } from "../parts/use-now.ts";
@@ -22,6 +20,7 @@ import { IconButton, TextField } from "../toolkit.tsx";
 import { LineageRow, type Pick } from "./lineage-row.tsx";
 import { firstBudget, outlineAround, outlineOf, type Budget, type Fold } from "./outline.ts";
 import { layRails } from "./rails.ts";
+import { UnreadDefinitions } from "./unread-definitions.tsx";
 
 const rowsPerUnfold = 40;
 
@@ -89,7 +88,7 @@ function Lineage(props: {
       );
     }
     setPicked(new Set([key]));
-    openSource(index.get(key)?.asset.span);
+    openAsset(location, key, index.get(key)?.asset.span);
   }
 
   const foldRow = (fold: Fold): ReactNode =>
@@ -167,14 +166,7 @@ function Lineage(props: {
           </Placeholder>
         )}
         {index.size + opJobs.length + graph.unknown.length === 0 && <NoDefinitions />}
-        {graph.unknown.map(({ label, reason, span }, position) => (
-          <Banner key={position} tone="none">
-            <Link onPress={() => openSource(span)}>{label}</Link>: {reason}{" "}
-            {props.canRun && (
-              <Link onPress={() => void host.load(location)}>Load with Dagster</Link>
-            )}
-          </Banner>
-        ))}
+        <UnreadDefinitions location={location} canRun={props.canRun} unknown={graph.unknown} />
       </div>
       {selected.length > 0 && (
         <SelectionBar

@@ -10,6 +10,7 @@ import {
 import type { Look } from "../../common/model/look.ts";
 import { Icon } from "../parts/icon.tsx";
 import { useSize } from "../parts/use-size.ts";
+import { only, type Span } from "./spans.ts";
 
 export interface Place {
   row: number;
@@ -29,6 +30,8 @@ export interface GridProps {
   cell(place: Place): { look: Look; name: string; chosen: boolean; inspected: boolean };
   /** Is scrolled into view when the grid first appears. */
   start: Place;
+  /** These partitions are scrolled into view whenever they change. */
+  wanted: { rows?: Span; columns?: Span };
   onOpen(place: Place): void;
   /** Called as a drag or a Shift+arrow goes on, and with `done` at its end. */
   onSweep(from: Place, to: Place, done: boolean): void;
@@ -70,6 +73,15 @@ export function CellGrid(props: GridProps): ReactNode {
     );
   }, [element, isMeasured, start, leastSide, head]);
 
+  const { rows: wantedRows, columns: wantedColumns } = props.wanted;
+  useLayoutEffect(() => {
+    element?.scrollTo({
+      left:
+        wantedColumns && revealing(element.scrollLeft, wantedColumns, element.clientWidth - side),
+      top: wantedRows && revealing(element.scrollTop, wantedRows, element.clientHeight - head),
+    });
+  }, [element, wantedRows, wantedColumns, side, head]);
+
   const within = ({ row, column }: Place): Place => ({
     row: Math.max(0, Math.min(rows.length - 1, row)),
     column: Math.max(0, Math.min(columns.length - 1, column)),
@@ -78,8 +90,8 @@ export function CellGrid(props: GridProps): ReactNode {
     setCursor(place);
     if (!element) return;
     element.scrollTo(
-      revealing(element.scrollLeft, place.column, element.clientWidth - side),
-      revealing(element.scrollTop, place.row, element.clientHeight - head),
+      revealing(element.scrollLeft, only(place.column), element.clientWidth - side),
+      revealing(element.scrollTop, only(place.row), element.clientHeight - head),
     );
   };
   const placeOf = ({ currentTarget, clientX, clientY }: PointerEvent): Place => {
@@ -222,9 +234,10 @@ function inView(offset: number, room: number, count: number): number[] {
   return Array.from({ length: Math.max(0, end - first) }, (_, index) => first + index);
 }
 
-/** The offset nearest to `offset` at which the cell is in view. */
-function revealing(offset: number, index: number, room: number): number {
-  return Math.min(index * cellSize, Math.max(offset, (index + 1) * cellSize - room));
+/** The offset nearest to `offset` at which as many of the cells as can be are in view. */
+function revealing(offset: number, { first, last }: Span, room: number): number {
+  const limits = [first * cellSize, (last + 1) * cellSize - room];
+  return Math.min(Math.max(...limits), Math.max(offset, Math.min(...limits)));
 }
 
 function isSame(a: Place, b: Place): boolean {

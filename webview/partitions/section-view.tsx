@@ -15,7 +15,7 @@ import { Section } from "../parts/section.tsx";
 import { CellGrid, type Place } from "./cell-grid.tsx";
 import { cellLook, isNested } from "./cell-look.ts";
 import { overview } from "./overview.ts";
-import { foldedSpans, holds, joined, singleSpans, spanLabel, type Span } from "./spans.ts";
+import { foldedSpans, holds, joined, only, singleSpans, spanLabel, type Span } from "./spans.ts";
 
 export interface Inspected {
   row: Pick<MatrixRow, "subject" | "label">;
@@ -39,11 +39,16 @@ export function SectionView(props: Props): ReactNode {
   const [swept, setSwept] = useState<Span>();
   const states = useMemo(() => rows.map(({ stretches }) => unfoldStates(stretches)), [rows]);
   const summary = useMemo(() => overview(section), [section]);
-  const ranged = useMemo(() => spanOf(keys, props.range), [keys, props.range]);
+  const ranged = useSpan(
+    keys.indexOf(props.range?.from ?? ""),
+    keys.indexOf(props.range?.to ?? ""),
+  );
   const spans = useMemo(
     () => (narrow ? foldedSpans(states, keys.length, unfolded, ranged) : singleSpans(keys.length)),
     [narrow, states, keys.length, unfolded, ranged],
   );
+  const lineOfKey = (index = -1): number => spans.findIndex((span) => holds(span, index));
+  const wanted = useSpan(lineOfKey(ranged?.first), lineOfKey(ranged?.last));
   if (keys.length === 0)
     return (
       <Section title={title} note="no partitions">
@@ -55,11 +60,10 @@ export function SectionView(props: Props): ReactNode {
   const isChosen = (span: Span): boolean =>
     chosen !== undefined && span.first <= chosen.last && chosen.first <= span.last;
   const lineOf = ({ row, column }: Place): number => (narrow ? column : row);
-  const spanAt = ({ row, column }: Place): Span =>
-    spans[narrow ? row : column] ?? { first: 0, last: 0 };
+  const spanAt = ({ row, column }: Place): Span => spans[narrow ? row : column] ?? only(0);
   const subjects = rows.map(({ label, subject }) => ({ text: label, nested: isNested(subject) }));
   const partitions = spans.map((span) => ({ text: spanLabel(keys, span), chosen: isChosen(span) }));
-  const latest = spans.findIndex((span) => holds(span, section.latest ?? keys.length - 1));
+  const latest = lineOfKey(section.latest ?? keys.length - 1);
 
   return (
     <Section title={title} note={describePartitions(summary)}>
@@ -70,6 +74,7 @@ export function SectionView(props: Props): ReactNode {
         rows={narrow ? partitions : subjects}
         columns={narrow ? subjects : partitions}
         start={narrow ? { row: latest, column: 0 } : { row: 0, column: latest }}
+        wanted={narrow ? { rows: wanted } : { columns: wanted }}
         cell={(place) => {
           const [row, span] = [rows[lineOf(place)], spanAt(place)];
           return {
@@ -123,9 +128,9 @@ export function UnpartitionedView({
   );
 }
 
-function spanOf(keys: string[], range: KeyRange | undefined): Span | undefined {
-  const [first = -1, last = -1] = range ? [keys.indexOf(range.from), keys.indexOf(range.to)] : [];
-  return first >= 0 && last >= first ? { first, last } : undefined;
+/** The same object for as long as its ends stay, and undefined if either one was not found. */
+function useSpan(first: number, last: number): Span | undefined {
+  return useMemo(() => (first >= 0 && last >= first ? { first, last } : undefined), [first, last]);
 }
 
 function isInspected(

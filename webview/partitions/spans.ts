@@ -8,7 +8,11 @@ export interface Span {
 }
 
 export function singleSpans(count: number): Span[] {
-  return Array.from({ length: count }, (_, index) => ({ first: index, last: index }));
+  return Array.from({ length: count }, (_, index) => only(index));
+}
+
+export function only(index: number): Span {
+  return { first: index, last: index };
 }
 
 /**
@@ -28,7 +32,7 @@ export function foldedSpans(
     const isEdge = index === chosen?.first || index - 1 === chosen?.last;
     const isEqual = !isEdge && rows.every((states) => states[index] === states[index - 1]);
     if (open && isEqual && !isUnfolded(index) && !isUnfolded(index - 1)) open.last = index;
-    else spans.push({ first: index, last: index });
+    else spans.push(only(index));
   }
   return spans;
 }

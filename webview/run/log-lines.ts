@@ -13,6 +13,8 @@ export interface LogLine {
   label: string;
   text: string;
   engine: boolean;
+  /** Whether it carries on the log message of the line before. */
+  continues: boolean;
 }
 
 export interface LogFilter {
@@ -32,7 +34,10 @@ export function linesOf(event: StoredEvent): LogLine[] {
   if (!entry) return [];
   const { level = "info", label = level, engine = false } = entry;
   const pieces = entry.text.replace(terminalNoise, "").match(linePieces) ?? [];
-  return pieces.map((text) => ({ at: event.at, step: event.step, level, label, text, engine }));
+  return pieces.map((text, position) => {
+    const continues = position > 0 && event.type !== "printed";
+    return { at: event.at, step: event.step, level, label, text, engine, continues };
+  });
 }
 
 export function filterLines(

@@ -141,9 +141,15 @@ const Line = memo(function Line(props: {
   stepLetters: number;
 }): ReactNode {
   const { step } = props;
-  const { at, level, label, text, engine } = props.line;
+  const { at, level, label, text, engine, continues } = props.line;
   return (
-    <div className="log-line" data-level={level} data-engine={engine} style={{ top: props.top }}>
+    <div
+      className="log-line"
+      data-level={level}
+      data-engine={engine}
+      data-continues={continues && props.search === ""}
+      style={{ top: props.top }}
+    >
       <span className="log-time">{formatClock(at)}</span>
       <span className="log-step" title={step} style={{ width: `${props.stepLetters}ch` }}>
         {step}

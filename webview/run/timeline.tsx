@@ -37,7 +37,11 @@ export function Timeline(props: TimelineProps): ReactNode {
     estimateSize: () => rowHeight,
     overscan: 10,
   });
-  const letters = props.rows.reduce((most, { name }) => Math.max(most, name.length), 0);
+  // A group's row also holds a count and a button.
+  const letters = props.rows.reduce(
+    (most, { name, kind }) => Math.max(most, name.length + (kind === "step" ? 0 : 7)),
+    0,
+  );
   return (
     <div ref={scroller} className="timeline">
       <div
@@ -86,7 +90,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
       onClick={select}
       onKeyDown={onKeyDown}
     >
-      <span className="step-name" title={id} style={{ width: `calc(${props.letters}ch + 76px)` }}>
+      <span className="step-name" title={id} style={{ width: `calc(${props.letters}ch + 22px)` }}>
         <StateIcon look={look} />
         <span>{name}</span>
         {!step && (

@@ -2,7 +2,7 @@
  * The quick layout, for graphs of any size. Each frame is laid out by itself and then placed as one
  * block. A block goes in a column after those it reads, and keeps to their order.
  */
-import { dependenciesFirst } from "../../plain/order.ts";
+import { ranksOf } from "../../plain/order.ts";
 import { boundsOf, transposed, type Box } from "./geometry.ts";
 import { framePadding, type Placement, type Shape } from "./shape.ts";
 
@@ -14,7 +14,6 @@ interface Block extends Box {
   children: Block[];
   /** Siblings only: an edge between frames' contents counts as one between the frames. */
   reads: Set<Block>;
-  rank: number;
 }
 
 export function placeInColumns({ flow, cards, frames, edges }: Shape): Placement {
@@ -22,7 +21,7 @@ export function placeInColumns({ flow, cards, frames, edges }: Shape): Placement
     flow === "right"
       ? ({ x, y, width, height }: Box): Box => ({ x, y, width, height })
       : transposed;
-  const blank = { x: 0, y: 0, width: 0, height: 0, rank: 0 };
+  const blank = { x: 0, y: 0, width: 0, height: 0 };
   const root: Block = { ...blank, id: "", children: [], reads: new Set() };
   const blocks = new Map<string | undefined, Block>([[undefined, root]]);
   for (const item of [...frames, ...cards]) {
@@ -63,7 +62,7 @@ function arrange(frame: Block): void {
   const margin = framePadding.top;
   let [x, top, bottom] = [margin, margin, margin];
   const placed = new Set<Block>();
-  for (const rank of ranksOf(children)) {
+  for (const rank of ranksOf(children, ({ reads }) => [...reads])) {
     const level = (block: Block): number => {
       const sources = [...block.reads].filter((source) => placed.has(source));
       return sources.reduce((sum, source) => sum + source.y, 0) / (sources.length || 1);
@@ -85,15 +84,6 @@ function arrange(frame: Block): void {
   const bounds = boundsOf(children);
   frame.width = bounds.width + 2 * margin;
   frame.height = bounds.height + 2 * margin;
-}
-
-/** Each block ranks after all that it reads. Groups can form cycles, which are cut where met. */
-function ranksOf(blocks: Block[]): Block[][] {
-  for (const block of dependenciesFirst(blocks, ({ reads }) => [...reads])) {
-    for (const { rank } of block.reads) block.rank = Math.max(block.rank, rank + 1);
-  }
-  const ranks = Map.groupBy(blocks, ({ rank }) => rank);
-  return [...ranks].sort(([a], [b]) => a - b).map(([, members]) => members);
 }
 
 function splitByHeight(blocks: Block[], maxHeight: number): Block[][] {

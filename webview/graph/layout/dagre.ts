@@ -1,7 +1,7 @@
 /** The careful layout, for graphs small enough to read whole. */
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
 import { boundsOf, grown, overlap, type Box } from "./geometry.ts";
-import { framePadding, portOf, type Placement, type Shape } from "./shape.ts";
+import { framePadding, portOf, type Flow, type Placement, type Shape } from "./shape.ts";
 
 export function placeWithDagre({ flow, cards, frames, edges }: Shape): Placement {
   const framed = frames.length > 0;
@@ -31,8 +31,8 @@ export function placeWithDagre({ flow, cards, frames, edges }: Shape): Placement
     const title = framePadding.top - framePadding.side;
     boxes.set(id, { ...box, y: box.y - title, height: box.height + title });
   }
-  // One curve  looks better than dagre's bends, which are kept for edges with a card in their way.
-  const obstacles = cards.flatMap(({ id }) => boxes.get(id) ?? []);
+  // One curve looks better than dagre's bends, which are kept for edges with a card in their way.
+  const obstacles = cards.flatMap(({ id }) => boxes.get(id) ?? []).map((box) => core(box, flow));
   const bends = edges.map(({ from, to }) => {
     const [source, target] = [boxes.get(from), boxes.get(to)];
     const direct =
@@ -41,4 +41,12 @@ export function placeWithDagre({ flow, cards, frames, edges }: Shape): Placement
     return blocked ? (graph.edge(from, to).points?.slice(1, -1) ?? []) : [];
   });
   return { boxes, bends };
+}
+
+/** A card that only sticks out of its rank a little is in no edge's way. */
+function core(box: Box, flow: Flow): Box {
+  const inset = 16;
+  return flow === "right"
+    ? { ...box, x: box.x + inset, width: box.width - 2 * inset }
+    : { ...box, y: box.y + inset, height: box.height - 2 * inset };
 }
