@@ -9,7 +9,7 @@ import type {
   ClientNotifications,
   ServerNotifications,
 } from "../../common/protocol/language-server.ts";
-import { Crashes } from "../feedback/crashes.ts";
+import { Crashes } from "../workbench/crashes.ts";
 import { notify, showLog, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { LanguageServer } from "./language-server.ts";

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
 import { connectToRunner, type RunnerClient } from "../../runner/client/connect.ts";
-import { Crashes } from "../feedback/crashes.ts";
+import { Crashes } from "../workbench/crashes.ts";
 import { notify, showLog, showProblem } from "../workbench/messages.ts";
 
 export interface RunnerContext {

@@ -3,12 +3,12 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import type { Handlers } from "../../common/protocol/contract.ts";
 import type { HostCalls, Page, Workspace } from "../../common/protocol/webview.ts";
-import { triggerAnswers } from "../automation/answers.ts";
 import { readPresets, savePreset } from "../launch/presets.ts";
-import { partitionAnswers } from "../partitions/answers.ts";
 import type { Services } from "../services.ts";
 import { openFile } from "../workbench/files.ts";
 import { invoke } from "../workbench/invoke.ts";
+import { partitionAnswers } from "./partition-answers.ts";
+import { triggerAnswers } from "./trigger-answers.ts";
 
 export interface PageContext {
   services: Services;

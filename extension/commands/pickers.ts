@@ -5,10 +5,10 @@ import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { assetLook } from "../feedback/looks.ts";
+import { selectedAssets, selectionName } from "../launch/selection.ts";
 import type { Services } from "../services.ts";
 import { notify, showProblem, wayOut } from "../workbench/messages.ts";
 import { withoutIcons } from "../workbench/plain-text.ts";
-import { selectedAssets, selectionName } from "./selection.ts";
 
 const loadDefinitions = wayOut("Load Definitions", "daglens.load");
 

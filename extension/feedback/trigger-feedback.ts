@@ -7,7 +7,7 @@ import type { Services } from "../services.ts";
 import { invoke } from "../workbench/invoke.ts";
 import { notify, type WayOut } from "../workbench/messages.ts";
 import { StatusItem } from "../workbench/status-item.ts";
-import { summarize } from "./summary.ts";
+import { summarize } from "./trigger-summary.ts";
 
 export function registerTriggerFeedback({ triggers }: Services): vscode.Disposable {
   const item = new StatusItem("automation", "Daglens Schedules and Sensors");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
-import { summarize } from "./summary.ts";
+import { summarize } from "./trigger-summary.ts";
 
 const text = (...statuses: Partial<TriggerStatus>[]) =>
   summarize(statuses.map((status) => ({ missed: [], ...status }) as TriggerStatus))?.text;

@@ -3,13 +3,13 @@
  * so a debug type of our own only has to point at its port, and no other extension is needed.
  */
 import * as vscode from "vscode";
-import { isOver, type RunId } from "../../common/model/run.ts";
-import type { Step } from "../../common/model/step.ts";
-import type { RunAddress } from "../../common/protocol/commands.ts";
-import type { Services } from "../services.ts";
-import { folderOf } from "../workbench/files.ts";
-import { notify, showLog } from "../workbench/messages.ts";
-import { setting } from "../workbench/settings.ts";
+import { isOver, type RunId } from "../common/model/run.ts";
+import type { Step } from "../common/model/step.ts";
+import type { RunAddress } from "../common/protocol/commands.ts";
+import type { Services } from "./services.ts";
+import { folderOf } from "./workbench/files.ts";
+import { notify, showLog } from "./workbench/messages.ts";
+import { setting } from "./workbench/settings.ts";
 
 const debugType = "daglens";
 

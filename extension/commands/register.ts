@@ -1,14 +1,14 @@
 /** Binds command names to what they do. The trees register their own. */
 import type * as vscode from "vscode";
-import type { CodeLocation } from "../common/model/code-location.ts";
-import type { RunSpec } from "../common/model/run.ts";
-import { triggerCommands } from "./automation/commands.ts";
-import { pickAssets, pickJob, pickLocation, pickPartition } from "./launch/pickers.ts";
-import { partitionCommands } from "./partitions/commands.ts";
-import { selectInterpreter } from "./projects/runtime.ts";
-import type { Services } from "./services.ts";
-import type { Pages } from "./webviews/pages.ts";
-import { registerAll, type CommandHandlers } from "./workbench/invoke.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import { selectInterpreter } from "../projects/runtime.ts";
+import type { Services } from "../services.ts";
+import type { Pages } from "../webviews/pages.ts";
+import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
+import { partitionCommands } from "./partitions.ts";
+import { pickAssets, pickJob, pickLocation, pickPartition } from "./pickers.ts";
+import { triggerCommands } from "./triggers.ts";
 
 export function registerCommands(services: Services, pages: Pages): vscode.Disposable {
   const { log, analysis, focus, launcher } = services;

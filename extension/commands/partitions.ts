@@ -3,10 +3,10 @@ import * as vscode from "vscode";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
-import { pickLocation } from "../launch/pickers.ts";
 import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
 import type { CommandHandlers } from "../workbench/invoke.ts";
+import { pickLocation } from "./pickers.ts";
 
 export function partitionCommands(
   services: Services,

@@ -2,9 +2,9 @@
 import * as vscode from "vscode";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type { Analysis } from "../analysis/analysis.ts";
-import type { Project } from "../projects/project.ts";
-import type { Projects } from "../projects/projects.ts";
 import { Owner } from "../workbench/owner.ts";
+import type { Project } from "./project.ts";
+import type { Projects } from "./projects.ts";
 
 // The next tick of a schedule that is off moves on with no news from any runner.
 const redrawMs = 60_000;
