@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
-import { assetLook } from "../feedback/looks.ts";
 import { selectedAssets, selectionName } from "../launch/selection.ts";
 import type { Services } from "../services.ts";
 import { notify, showProblem, wayOut } from "../workbench/messages.ts";
@@ -36,9 +36,12 @@ export async function pickAssets(
     return undefined;
   }
   const project = projects.at(location.root);
+  const known = new Map(assets.map((asset) => [asset.key, asset]));
+  const stateOf = (key: AssetKey): string =>
+    assetLook(known.get(key) ?? { execution: "materializable" }, project.statusOf(key)).words;
   const items = keys.map((key) => ({
     label: withoutIcons(key),
-    description: withoutIcons(assetLook(project.statusOf(key)).words),
+    description: withoutIcons(stateOf(key)),
     picked: !among && key === focus.current?.asset,
     key,
   }));

@@ -1,4 +1,4 @@
-/** Shows the latest backfill in the status bar while it runs, or while it waits to be resumed. */
+/** Shows the latest backfill in the status bar while it runs, waits to be resumed, or has just failed. */
 import * as vscode from "vscode";
 import {
   describeProgress,
@@ -20,30 +20,37 @@ export function registerBackfillStatus({ projects }: Services): vscode.Disposabl
   return vscode.Disposable.from(
     item,
     projects.onStatusesChanged(async (project) => {
-      byRoot.set(project.root, await unfinishedBackfill(project));
+      byRoot.set(project.root, await notableBackfill(project));
       const backfill = [...byRoot.values()].find((each) => each);
       item.draw(backfill && statusOf(backfill));
     }),
   );
 }
 
-async function unfinishedBackfill(project: Project): Promise<BackfillSummary | undefined> {
+async function notableBackfill(project: Project): Promise<BackfillSummary | undefined> {
   const recent =
     (await project.read((runner) => runner.backfills({ limit: recentBackfills }))) ?? [];
   const [latest] = recent;
-  return recent.find(isActive) ?? (latest?.state === "interrupted" ? latest : undefined);
+  // Its last run may well have succeeded, and that alone would be on show.
+  const justFailed = latest?.state === "failed" && project.runs[0]?.backfill === latest.id;
+  return (
+    recent.find(isActive) ?? (justFailed || latest?.state === "interrupted" ? latest : undefined)
+  );
 }
 
 function statusOf(backfill: BackfillSummary): Status {
-  const { id, title, spec, runs, millisecondsLeft } = backfill;
+  const { id, title, spec, state, runs, millisecondsLeft } = backfill;
   const { location, selection } = spec;
   const count = `${runs.succeeded ?? 0}/${totalRuns(backfill)}`;
-  const left = millisecondsLeft === undefined ? "" : `, ${describeTimeLeft(millisecondsLeft)}`;
-  return {
-    ...(isActive(backfill)
-      ? { icon: "sync~spin", text: `Backfill ${count}${left}` }
-      : { icon: "debug-pause", text: `Backfill interrupted at ${count}` }),
+  const link = {
     tooltip: `${title}: ${describeProgress(backfill)}`,
     command: clickTo("daglens.showPartitions", { location, selection, backfill: id }),
   };
+  if (isActive(backfill)) {
+    const left = millisecondsLeft === undefined ? "" : `, ${describeTimeLeft(millisecondsLeft)}`;
+    return { ...link, icon: "loading~spin", text: `Backfill ${count}${left}` };
+  }
+  return state === "failed"
+    ? { ...link, icon: "error", text: `Backfill failed, ${count} succeeded`, background: "error" }
+    : { ...link, icon: "debug-pause", text: `Backfill interrupted at ${count}` };
 }

@@ -1,10 +1,12 @@
 /** Shows the run in progress, or else how the last one ended. */
 import * as vscode from "vscode";
+import { runLook } from "../../common/model/look.ts";
 import { isOver } from "../../common/model/run.ts";
 import type { Services } from "../services.ts";
+import { iconName } from "../workbench/icons.ts";
 import { clickTo } from "../workbench/invoke.ts";
+import { paced } from "../workbench/paced.ts";
 import { StatusItem, type Status } from "../workbench/status-item.ts";
-import { runLook } from "./looks.ts";
 import { describeProgress } from "./progress.ts";
 
 const maxTitleLength = 40;
@@ -12,7 +14,7 @@ const maxTitleLength = 40;
 export function registerRunStatus(services: Services): vscode.Disposable {
   const { analysis, projects, launcher } = services;
   const item = new StatusItem("run", "Daglens");
-  const draw = (): void => item.draw(statusOf(services));
+  const draw = paced(() => item.draw(statusOf(services)));
   return vscode.Disposable.from(
     item,
     analysis.onChanged(draw),
@@ -30,7 +32,7 @@ function statusOf({ analysis, projects, launcher }: Services): Status | undefine
   }
   if (launcher.isStarting) {
     const tooltip = "Daglens is loading the definitions.";
-    return { icon: "sync~spin", text: "Starting…", tooltip, command: "daglens.showLog" };
+    return { icon: "loading~spin", text: "Starting…", tooltip, command: "daglens.showLog" };
   }
 
   const { runs } = projects;
@@ -46,7 +48,7 @@ function statusOf({ analysis, projects, launcher }: Services): Status | undefine
     run.title.length > maxTitleLength ? `${run.title.slice(0, maxTitleLength)}…` : run.title;
   const others = active.length > 1 && `and ${active.length - 1} more`;
   return {
-    icon: runLook(run).icon,
+    icon: iconName(runLook(run)),
     text: [title, run.partition, describeProgress(run), others].filter(Boolean).join(" "),
     tooltip: "Show this run",
     command: clickTo("daglens.showRun", { root, run: run.id }),

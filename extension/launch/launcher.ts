@@ -147,6 +147,9 @@ async function explain(spec: RunSpec, problem: Problem): Promise<void> {
   if (problem.kind === "bad-config") {
     if (problem.errors.some(({ missing }) => missing)) await invoke("daglens.launchForm", spec);
     else showProblem(root, problem, wayOut("Edit Config", "daglens.launchForm", spec));
+  } else if (problem.kind === "refused" && problem.message.includes("partitioned differently")) {
+    const { location, selection } = spec;
+    showProblem(root, problem, wayOut("Backfill…", "daglens.backfill", { location, selection }));
   } else if (problem.kind === "refused" && /partition/i.test(problem.message)) {
     showProblem(root, problem, wayOut("Pick a Partition", "daglens.launchPartition", spec));
   } else {

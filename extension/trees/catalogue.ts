@@ -4,10 +4,10 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Asset, Job, Resource } from "../../common/model/graph.ts";
+import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { Span } from "../../common/model/span.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
-import { assetLook } from "../feedback/looks.ts";
 import type { Services } from "../services.ts";
 import { openFile } from "../workbench/files.ts";
 import { clickTo, invoke, registerAll } from "../workbench/invoke.ts";
@@ -31,8 +31,8 @@ export function registerCatalogue(services: Services): vscode.Disposable {
   return vscode.Disposable.from(
     tree,
     view,
-    services.analysis.onChanged(() => tree.refresh()),
-    services.projects.onStatusesChanged(() => tree.refresh()),
+    services.analysis.onChanged(tree.refresh),
+    services.projects.onStatusesChanged(tree.refresh),
     registerAll({
       "daglens.catalogue.launch": ({ spec }: Entry) => spec && invoke("daglens.launch", spec),
       "daglens.catalogue.debug": ({ spec }: Entry) => spec && invoke("daglens.debug", spec),
@@ -99,7 +99,7 @@ function branch<Member>(
 function assetEntry(location: CodeLocation, asset: Asset, status: AssetStatus | undefined): Entry {
   const { key, span, partitions } = asset;
   const runnable = asset.execution !== "external";
-  const look = runnable || status?.latest ? assetLook(status) : { icon: "link", words: "external" };
+  const look = assetLook(asset, status);
   const filled =
     status?.partitions && `${status.partitions.materialized}/${status.partitions.total}`;
   const description = [look.words, filled].filter(Boolean).join(", ");

@@ -1,9 +1,9 @@
 /** The list of runs, newest first, across the projects that are connected. */
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { runLook } from "../../common/model/look.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { RunAddress } from "../../common/protocol/commands.ts";
-import { runLook } from "../feedback/looks.ts";
 import { describeProgress } from "../feedback/progress.ts";
 import type { Services } from "../services.ts";
 import { clickTo, registerAll } from "../workbench/invoke.ts";
@@ -12,6 +12,12 @@ import { Tree, type Item } from "./tree.ts";
 interface Row extends Item {
   address?: RunAddress;
 }
+
+const times = new Intl.DateTimeFormat(vscode.env.language, { timeStyle: "short" });
+const moments = new Intl.DateTimeFormat(vscode.env.language, {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
 
 const olderRuns: Row = {
   label: "Show older runs",
@@ -29,8 +35,8 @@ export function registerRunList({ projects, launcher }: Services): vscode.Dispos
   return vscode.Disposable.from(
     tree,
     vscode.window.registerTreeDataProvider("daglens.runs", tree),
-    projects.onHistoryRead(() => tree.refresh()),
-    projects.onRunChanged(() => tree.refresh()),
+    projects.onHistoryRead(tree.refresh),
+    projects.onRunChanged(tree.refresh),
     registerAll({
       "daglens.runs.cancel": ({ address }: Row) => address && launcher.cancel(address),
       "daglens.runs.retry": ({ address }: Row) =>
@@ -50,18 +56,22 @@ function runRow(root: string, run: RunSummary, namesProject: boolean): Row {
   const address = { root, run: run.id };
   const label = [run.title, run.partition].filter(Boolean).join(" ");
   const progress = describeProgress(run);
-  const started = new Date(run.startedAt).toLocaleString(vscode.env.language, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
+  const look = runLook(run);
+  const isToday = new Date(run.startedAt).toDateString() === new Date().toDateString();
+  // The side bar is narrow, so the row leaves the rest to its tooltip.
+  const brief = [
+    isOver(run.state) ? look.words : progress,
+    (isToday ? times : moments).format(run.startedAt),
+    namesProject && basename(root),
+  ];
   const ended = run.state === "succeeded" ? "over" : "over unfinished";
   return {
     id: run.id,
     label,
-    description: [progress, started, namesProject && basename(root)].filter(Boolean).join(" · "),
+    description: brief.filter(Boolean).join(" · "),
     accessibilityInformation: { label: `${label}: ${progress}` },
-    tooltip: [label, progress, started, run.id].join("\n"),
-    look: runLook(run),
+    tooltip: [label, progress, moments.format(run.startedAt), run.id].join("\n"),
+    look,
     contextValue: isOver(run.state) ? ended : "active",
     command: clickTo("daglens.showRun", address),
     address,

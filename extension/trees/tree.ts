@@ -5,17 +5,20 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import type { Look } from "../feedback/looks.ts";
+import { themeIcon, type Icon } from "../workbench/icons.ts";
+import { paced } from "../workbench/paced.ts";
 
 export interface Item extends Omit<vscode.TreeItem, "label" | "iconPath"> {
   label: string;
-  look?: Look;
+  look?: Icon;
   children?: () => this[];
 }
 
 export class Tree<Node extends Item> implements vscode.TreeDataProvider<Node>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<Node | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
+
+  readonly refresh = paced(() => this.redraw());
 
   private readonly topLevel: () => Node[];
   /** The children that VS Code was last given, by their parent. The tree stands for the top. */
@@ -43,14 +46,17 @@ export class Tree<Node extends Item> implements vscode.TreeDataProvider<Node>, v
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    const { icon, color } = node.look ?? {};
-    const tint = color === undefined ? undefined : new vscode.ThemeColor(color);
-    const iconPath = icon === undefined ? undefined : new vscode.ThemeIcon(icon, tint);
+    const iconPath = node.look && themeIcon(node.look);
     const command = node.command && { title: node.command.title, command: this.clickOf(node) };
     return Object.assign(new vscode.TreeItem(node.label), node, { iconPath, command });
   }
 
-  refresh(parent?: Node): void {
+  dispose(): void {
+    this.release(this.shown.get(this) ?? []);
+    this.changed.dispose();
+  }
+
+  private redraw(parent?: Node): void {
     const shown = this.shown.get(parent ?? this);
     if (!shown || this.outdated.has(parent ?? this)) return;
     const fresh = this.list(parent);
@@ -62,14 +68,9 @@ export class Tree<Node extends Item> implements vscode.TreeDataProvider<Node>, v
     for (const [index, node] of shown.entries()) {
       const before = JSON.stringify(node);
       Object.assign(node, fresh[index]);
-      if (JSON.stringify(node) === before) this.refresh(node);
+      if (JSON.stringify(node) === before) this.redraw(node);
       else this.changed.fire(node);
     }
-  }
-
-  dispose(): void {
-    this.release(this.shown.get(this) ?? []);
-    this.changed.dispose();
   }
 
   /**

@@ -3,6 +3,7 @@ import type * as vscode from "vscode";
 import { answerCalls, emitOver, type Emit } from "../../common/protocol/contract.ts";
 import type { HostCalls, HostEvents, Page } from "../../common/protocol/webview.ts";
 import { Owner } from "../workbench/owner.ts";
+import { paced } from "../workbench/paced.ts";
 import { answers, workspace, type PageContext } from "./answers.ts";
 import { loadFrame } from "./frame.ts";
 
@@ -10,8 +11,14 @@ export class Host extends Owner {
   private page: Page;
   private readonly view: vscode.WebviewView | vscode.WebviewPanel;
   private readonly emit: Emit<HostEvents>;
-  /** The latest news on each subject, kept while the page is out of sight. */
+  /** The latest news on each subject, until the page is in sight and has had time to draw the last. */
   private readonly held = new Map<string, () => void>();
+  private readonly deliver = paced(() => {
+    // A view that is gone has nothing held, and may not be asked whether it is visible.
+    if (this.held.size === 0 || !this.view.visible) return;
+    for (const send of this.held.values()) send();
+    this.held.clear();
+  });
 
   constructor(context: PageContext, view: vscode.WebviewView | vscode.WebviewPanel, page: Page) {
     super();
@@ -23,7 +30,8 @@ export class Host extends Owner {
     connection.listen();
 
     const onShown = "reveal" in view ? view.onDidChangeViewState : view.onDidChangeVisibility;
-    this.own(onShown(() => this.deliver()));
+    this.own(onShown(this.deliver));
+    this.own({ dispose: () => this.held.clear() });
     this.follow(context);
   }
 
@@ -58,11 +66,5 @@ export class Host extends Owner {
   ): void {
     this.held.set(`${name} ${subject}`, () => this.emit(name, news));
     this.deliver();
-  }
-
-  private deliver(): void {
-    if (!this.view.visible) return;
-    for (const send of this.held.values()) send();
-    this.held.clear();
   }
 }

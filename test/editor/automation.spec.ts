@@ -30,8 +30,7 @@ test("a sensor is tested, turned on, and resumed when the folder is opened again
   open,
 }) => {
   const editor = await open({ "definitions.py": definitions, "first.csv": "" });
-  const { page, tabPage } = editor;
-  const statusBar = page.locator('[id="daglens.daglens.automation"]');
+  const { tabPage, triggerStatus } = editor;
   await editor.openFile("definitions.py");
   const next = /next \d+-02-29 02:30 Europe\/Berlin/;
   await expect(editor.lenses.filter({ hasText: next })).toBeVisible();
@@ -46,17 +45,17 @@ test("a sensor is tested, turned on, and resumed when the folder is opened again
   expect(editor.read("loaded.txt")).toBeUndefined();
 
   await tabPage.getByRole("switch", { name: "new_file" }).click();
-  await expect(statusBar).toHaveText("1 on while open");
+  await expect(triggerStatus).toHaveText("1 on while open");
   await expect.poll(() => editor.read("loaded.txt")).toBe("first.csv ");
   await tabPage.getByText("Tick history").click();
   await expect(tabPage.getByRole("list", { name: "Ticks" })).toContainText("1 run launched");
 
   await editor.reload();
-  await expect(statusBar).toHaveText("Resume 1 paused");
+  await expect(triggerStatus).toHaveText("Resume 1 paused");
   editor.write("second.csv", "");
-  await statusBar.click();
+  await triggerStatus.click();
   await expect.poll(() => editor.read("loaded.txt")).toBe("first.csv second.csv ");
 
   await editor.clickLens("def new_file", "turn off");
-  await expect(statusBar).toBeHidden();
+  await expect(triggerStatus).toBeHidden();
 });

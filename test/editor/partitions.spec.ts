@@ -39,6 +39,7 @@ test("a drag over the matrix starts a backfill, and a red cell leads to its log"
   const progress = page.getByRole("status", { name: "Backfill" });
   await expect(progress).toContainText("Backfill failed");
   await expect(progress).toContainText("2 of 4 runs succeeded, 1 failed, 1 blocked");
+  await expect(editor.backfillStatus).toHaveText("Backfill failed, 2/4 succeeded");
   await expect(cell("01")).toHaveAccessibleName(/missing$/);
   await expect(cell("02")).toHaveAccessibleName(/materialized$/);
   await expect(cell("03")).toHaveAccessibleName(/failed$/);
@@ -53,6 +54,7 @@ test("a drag over the matrix starts a backfill, and a red cell leads to its log"
   await editor.tab("Partitions").click();
   await progress.getByRole("button", { name: "Retry failed" }).click();
   await expect(progress).toContainText("4 of 4 runs succeeded");
+  await expect(editor.backfillStatus).toBeHidden();
   await expect(cell("03")).toHaveAccessibleName(/materialized$/);
 
   // The second time, the command asks for the very page that is on show.

@@ -216,6 +216,14 @@ export class Editor {
     return this.page.locator('.statusbar-item[id="daglens.daglens.run"]');
   }
 
+  get backfillStatus() {
+    return this.page.locator('.statusbar-item[id="daglens.daglens.backfill"]');
+  }
+
+  get triggerStatus() {
+    return this.page.locator('.statusbar-item[id="daglens.daglens.automation"]');
+  }
+
   get notifications() {
     return this.page.locator(".notifications-toasts .notification-list-item");
   }

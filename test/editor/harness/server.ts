@@ -31,8 +31,13 @@ export type EditorServer = Awaited<ReturnType<typeof startEditorServer>>;
 
 const quietSettings = {
   "chat.disableAIFeatures": true,
+  // Text is typed a character at a time, and must arrive as it is written.
+  "editor.autoClosingBrackets": "never",
+  "editor.autoClosingQuotes": "never",
   "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
+  "editor.quickSuggestions": { other: "off", comments: "off", strings: "off" },
+  "editor.suggestOnTriggerCharacters": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
