@@ -1,6 +1,7 @@
 /** A step gives what a fresh interpreter would, from whichever point it is forked. */
 import { gunzipSync } from "node:zlib";
 import { readFileSync, statSync, utimesSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { sharedProject } from "../support/fixtures.ts";
@@ -89,6 +90,15 @@ test("a changed .env reaches the next run, as Windows saves it, and Electron's s
   const report = "note([os.getenv(name) for name in ('REGION', 'ELECTRON_RUN_AS_NODE')])";
   scratch.write({ ".env": "\uFEFFREGION=nörth\r\n" });
   expect((await run("import os", report, "pass")).notes).toEqual(["['nörth', None]"]);
+});
+
+test("a .env that is not UTF-8 is refused by name", async () => {
+  writeFileSync(join(scratch.root, ".env"), "\uFEFFREGION=north\r\n", "utf16le");
+  const refused = await scratch.tryLaunch("*");
+  scratch.remove(".env");
+  expect(refused).toMatchObject({
+    problem: { message: expect.stringMatching(/\.env is not UTF-8/) },
+  });
 });
 
 test("a step waits for DuckDB's lock, says so, and runs its body once", async () => {

@@ -58,5 +58,8 @@ def read_dotenv(file: str) -> dict[str, str]:
         return {}
     from dotenv import dotenv_values
 
-    values = dotenv_values(file, encoding="utf-8-sig")
+    try:
+        values = dotenv_values(file, encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise refuse(f"{file} is not UTF-8. Save it with that encoding.") from None
     return {name: value for name, value in values.items() if value is not None}

@@ -14,11 +14,11 @@ from dagster_celery.executor import CeleryExecutor
 from daglens_worker import steps
 from daglens_worker.channel import Json, present
 from daglens_worker.current.instance import instance
-from daglens_worker.current.planning import Planned
 from daglens_worker.current.reports import describe_report
 from daglens_worker.errors import describe_exception
 from daglens_worker.remote import import_client
 from daglens_worker.shared.events import EventRelay
+from daglens_worker.shared.loaded import Planned
 from daglens_worker.shared.plans import single_step_plan
 
 import_client()

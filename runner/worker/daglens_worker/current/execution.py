@@ -13,13 +13,12 @@ from dagster._core.snap import snapshot_from_execution_plan
 
 from daglens_worker.channel import Json, present
 from daglens_worker.current.clerk import record_run_event
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.current.planning import Planned, planned
 from daglens_worker.current.reports import describe_report
 from daglens_worker.current.shortcuts import reuse_launch_work
 from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
+from daglens_worker.shared.loaded import Planned, planned, repositories
 from daglens_worker.shared.plans import single_step_plan
 
 _runs: dict[str, Any] = {}

@@ -7,9 +7,9 @@ from typing import Any, Iterator
 import dagster as dg
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.partitions import describe_partitioning
 from daglens_worker.shared.keys import check_json, key_text, key_texts
+from daglens_worker.shared.loaded import repositories
 from daglens_worker.shared.source_code import queue_of, span_of
 
 IMPLICIT_SENSORS = ("default_automation_condition_sensor", "default_auto_materialize_sensor")

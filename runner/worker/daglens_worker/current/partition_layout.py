@@ -15,9 +15,9 @@ from dagster._core.remote_representation.external_data import PartitionsSnap
 from dagster._serdes import deserialize_value, serialize_value
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.partitions import ask, describe_partitioning, keys_of
 from daglens_worker.shared.keys import key_text, key_texts
+from daglens_worker.shared.loaded import repositories
 
 _by_recipe: dict[str, Any] = {}
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NamedTuple
+from typing import Any
 
 import dagster as dg
 from dagster._core.execution.plan import plan as plans
@@ -12,33 +12,18 @@ from dagster._core.storage.mem_io_manager import InMemoryIOManager
 from dagster._core.system_config.objects import ResolvedRunConfig
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
 from daglens_worker.remote.passwords import refuse_masked_passwords, without_broker_passwords
 from daglens_worker.shared.config import describe_config_errors, exact_json
 from daglens_worker.shared.keys import check_json, key_text
+from daglens_worker.shared.loaded import Planned, keep_plan, repositories
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
 
 # Dagster refuses in-memory outputs under its default executor. Here such a job runs in one process.
 setattr(plans, "_check_persistent_storage_requirement", lambda *_: None)  # noqa: B010  # pyright: ignore
-
-
-class Planned(NamedTuple):
-    target: Json
-    job: Any
-    config: Json
-    resolved_config: Any
-    plan: Any
-
-
-_planned: list[Planned] = []
-
-
-def planned() -> Planned:
-    return _planned[-1]
 
 
 def replan(recipe: str) -> None:
@@ -70,8 +55,7 @@ def build(target: Json, config: Json) -> Planned:
     resolved = ResolvedRunConfig.build(job, config)
     load_data = repositories[target["repository"]].definition.repository_load_data
     built = ExecutionPlan.build(job, resolved, repository_load_data=load_data)
-    _planned[:] = [Planned(target, job, config, resolved, built)]
-    return planned()
+    return keep_plan(Planned(target, job, config, resolved, built))
 
 
 def describe_step(built: Planned, step: Any) -> Json:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from daglens_worker.channel import Json
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import parse_key
+from daglens_worker.shared.loaded import repositories
 from daglens_worker.tables import tabulate
 
 

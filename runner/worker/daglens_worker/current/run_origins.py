@@ -12,8 +12,8 @@ import sys
 from typing import Any
 
 from daglens_worker.current import daemon
-from daglens_worker.current.definitions import Repository
 from daglens_worker.current.instance import instance
+from daglens_worker.shared.loaded import Repository
 
 
 def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:

@@ -12,11 +12,11 @@ from typing import Any
 import dagster as dg
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.partitions import all_keys, choose_partition, keys_between
 from daglens_worker.errors import Refusal, refuse
 from daglens_worker.shared.keys import check_json, key_text, key_texts, parse_check, parse_key
+from daglens_worker.shared.loaded import repositories
 
 IMPLICIT_JOB = "__ASSET_JOB"
 

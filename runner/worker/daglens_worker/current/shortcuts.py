@@ -9,9 +9,8 @@ from dagster._core.definitions.reconstruct import ReconstructableJob
 from dagster._core.execution import context_creation_job
 from dagster._core.system_config.objects import ResolvedRunConfig
 
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
-from daglens_worker.current.planning import Planned
+from daglens_worker.shared.loaded import Planned, repositories
 from daglens_worker.shared.patching import answer
 
 

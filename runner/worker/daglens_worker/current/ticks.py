@@ -14,7 +14,6 @@ from dagster._utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, present
 from daglens_worker.current import daemon, tick_effects
-from daglens_worker.current.definitions import repositories
 from daglens_worker.current.instance import instance
 from daglens_worker.current.run_origins import claim_runs
 from daglens_worker.errors import describe_error_info, describe_exception, refuse
@@ -26,7 +25,7 @@ CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
 
 
 def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
-    repository, trigger = find_trigger(repositories, kind, name)
+    repository, trigger = find_trigger(kind, name)
     facts = {
         "files": user_files(),
         "daemon": daemon.describe(repository.definition.name, kind, trigger, limit),
@@ -52,7 +51,7 @@ def describe_trigger(kind: str, name: str, since: float, until: float, limit: in
 def tick(
     kind: str, name: str, location: str, memory: Json, test: bool, time: float | None = None
 ) -> Json:
-    repository, trigger = find_trigger(repositories, kind, name)
+    repository, trigger = find_trigger(kind, name)
     definitions = repository.definition
     resources = definitions.get_top_level_resources()
     needed = get_transitive_required_resource_keys(trigger.required_resource_keys, resources)

@@ -6,6 +6,7 @@ import sys
 from typing import Any
 
 from daglens_worker.errors import refuse
+from daglens_worker.shared.loaded import repositories
 from daglens_worker.user_code import is_user_file, module_file
 
 NEXT_TIMES = 5
@@ -14,7 +15,7 @@ HEARTBEATS = {"schedule": "SCHEDULER", "sensor": "SENSOR"}
 MAX_SILENCE_SECONDS = 120
 
 
-def find_trigger(repositories: dict[str, Any], kind: str, name: str) -> tuple[Any, Any]:
+def find_trigger(kind: str, name: str) -> tuple[Any, Any]:
     """Returns its repository too."""
     defined = {
         trigger.name: (repository, trigger)

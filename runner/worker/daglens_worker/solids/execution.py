@@ -18,13 +18,12 @@ from dagster.core.system_config.objects import ResolvedRunConfig
 from daglens_worker.channel import Json
 from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
+from daglens_worker.shared.loaded import Planned, planned, repositories
 from daglens_worker.shared.patching import answer
 from daglens_worker.shared.plans import single_step_plan
 from daglens_worker.solids.clerk import record_run_event
-from daglens_worker.solids.definitions import repositories
 from daglens_worker.solids.instance import instance
 from daglens_worker.solids.known_outputs import use_known_outputs
-from daglens_worker.solids.planning import Planned, planned
 from daglens_worker.solids.reports import describe_report
 
 
@@ -38,17 +37,17 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
         if parent.get("steps"):
             plan = partial_plan(built, parent["steps"], known_state(parent["known"]))
     instance().create_run_for_pipeline(
-        built.pipeline,
+        built.job,
         execution_plan=plan,
         run_id=id,
         run_config=without_broker_passwords(built.config),
         mode=built.target["mode"],
-        solids_to_execute=built.pipeline.solids_to_execute,
+        solids_to_execute=built.job.solids_to_execute,
         solid_selection=built.target.get("ops"),
         tags={**tags, **{f"dagster/{name}": run for name, run in lineage.items()}},
         **lineage,
     )
-    name = built.pipeline.name
+    name = built.job.name
     record_run_event(id, name, "PIPELINE_START", f'Started execution of pipeline "{name}".')
 
 
@@ -91,30 +90,28 @@ def partial_plan(built: Planned, steps: list[str], state: Any) -> Any:
         known_state=state,
     )
     plan.resolve(state.dynamic_mappings)
-    return plan.build_subset_plan(steps, built.pipeline, built.resolved_config)
+    return plan.build_subset_plan(steps, built.job, built.resolved_config)
 
 
 def reconstructable(built: Planned) -> Any:
     """Integrations such as dagstermill send this to other processes, so it is the real class."""
     repository = repositories.get(built.target["repository"])
     if repository is None:
-        return InMemoryPipeline(built.pipeline)
-    whole = ReconstructablePipeline(
-        ReconstructableRepository(repository.pointer), built.pipeline.name
-    )
-    return whole.subset_for_execution_from_existing_pipeline(built.pipeline.solids_to_execute)
+        return InMemoryPipeline(built.job)
+    whole = ReconstructablePipeline(ReconstructableRepository(repository.pointer), built.job.name)
+    return whole.subset_for_execution_from_existing_pipeline(built.job.solids_to_execute)
 
 
 def reuse_launch_work(built: Planned, pipeline: Any) -> None:
     """Dagster would load the pipeline and validate its whole config again for each step."""
 
     def is_our_config(definition: Any, config: Any = None, mode: Any = None) -> bool:
-        return definition is built.pipeline and (config, mode) == (
+        return definition is built.job and (config, mode) == (
             built.config,
             built.target["mode"],
         )
 
-    answer(ReconstructablePipeline, "get_definition", lambda it: it is pipeline, built.pipeline)
+    answer(ReconstructablePipeline, "get_definition", lambda it: it is pipeline, built.job)
     answer(ResolvedRunConfig, "build", is_our_config, built.resolved_config)
     # The runner is sent each event, so the console would show it twice.
     answer(context_creation_pipeline, "default_system_loggers", lambda: True, [])

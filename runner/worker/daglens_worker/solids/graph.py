@@ -8,8 +8,9 @@ from dagster.core.definitions import GraphDefinition
 from dagster.core.execution.plan.handle import StepHandle
 
 from daglens_worker.channel import Json, present
+from daglens_worker.shared.loaded import repositories
 from daglens_worker.shared.source_code import queue_of, span_of
-from daglens_worker.solids.definitions import pipelines, repositories
+from daglens_worker.solids.definitions import pipelines
 from daglens_worker.solids.partitions import describe_partitioning, partition_sets
 
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from daglens_worker.channel import Json
 from daglens_worker.errors import refuse
-from daglens_worker.solids.definitions import repositories
+from daglens_worker.shared.loaded import repositories
 from daglens_worker.solids.partitions import describe_partitioning
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from daglens_worker.channel import Json
 from daglens_worker.errors import refuse
-from daglens_worker.solids.definitions import repositories
+from daglens_worker.shared.loaded import repositories
 
 
 def partition_sets(repository: str, pipeline: str) -> list[Any]:

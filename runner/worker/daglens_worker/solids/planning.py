@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import dagster as dg
 from dagster.core.definitions.pipeline_base import InMemoryPipeline
@@ -22,27 +22,13 @@ from daglens_worker.shared.config import (
     plain_json,
     read_files,
 )
+from daglens_worker.shared.loaded import Planned, keep_plan
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
 from daglens_worker.solids.executor import describe_executor
 from daglens_worker.solids.partitions import partition_set_of
 from daglens_worker.solids.reports import declared_assets
 from daglens_worker.solids.selection import mode_of, pipeline_of, whole_pipeline
-
-
-class Planned(NamedTuple):
-    target: Json
-    pipeline: Any
-    config: Json
-    resolved_config: Any
-    plan: Any
-
-
-_planned: list[Planned] = []
-
-
-def planned() -> Planned:
-    return _planned[-1]
 
 
 def replan(recipe: str) -> None:
@@ -61,10 +47,10 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
         raise refuse(str(error)) from None
     return {
         "steps": [describe_step(built, step) for step in built.plan.steps],
-        "executor": describe_executor(built.pipeline, built.resolved_config, merged),
+        "executor": describe_executor(built.job, built.resolved_config, merged),
         "pools": {},
         "config": exact_json(without_broker_passwords(merged)),
-        "tags": {**built.pipeline.tags, **target["tags"]},
+        "tags": {**built.job.tags, **target["tags"]},
         "recipe": seal({"target": target, "config": merged}),
     }
 
@@ -88,13 +74,12 @@ def build(target: Json, config: Json) -> Planned:
     pipeline = pipeline_of(target)
     resolved = ResolvedRunConfig.build(pipeline, config, mode_of(target))
     built = ExecutionPlan.build(InMemoryPipeline(pipeline), resolved)
-    _planned[:] = [Planned(target, pipeline, config, resolved, built)]
-    return planned()
+    return keep_plan(Planned(target, pipeline, config, resolved, built))
 
 
 def describe_step(built: Planned, step: Any) -> Json:
-    solid = built.pipeline.get_solid(step.solid_handle).definition
-    policy = built.pipeline.get_retry_policy_for_handle(step.solid_handle)
+    solid = built.job.get_solid(step.solid_handle).definition
+    policy = built.job.get_retry_policy_for_handle(step.solid_handle)
     return present(
         key=step.key,
         inputs=[describe_input(built.plan, step_input.source) for step_input in step.step_inputs],

@@ -13,7 +13,8 @@ from dagster.core.selector import parse_solid_selection
 from daglens_worker.channel import Json, present
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import key_text, parse_key
-from daglens_worker.solids.definitions import pipeline_of_one_solid, pipelines, repositories
+from daglens_worker.shared.loaded import repositories
+from daglens_worker.solids.definitions import pipeline_of_one_solid, pipelines
 from daglens_worker.solids.instance import instance
 from daglens_worker.solids.partitions import candidate_sets, choose_partition, only_set
 from daglens_worker.solids.reports import declared_assets

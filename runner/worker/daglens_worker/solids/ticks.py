@@ -22,14 +22,13 @@ from daglens_worker.shared.triggers import (
     seconds,
     user_files,
 )
-from daglens_worker.solids.definitions import repositories
 from daglens_worker.solids.instance import instance
 
 HOUR = 3_600_000
 
 
 def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
-    _, trigger = find_trigger(repositories, kind, name)
+    _, trigger = find_trigger(kind, name)
     facts = {"files": user_files(), "daemon": describe_daemon(kind, name, limit)}
     if kind == "sensor":
         # One with no pipeline reacts to runs, and only to those that Dagit or the daemon launched.
@@ -80,7 +79,7 @@ def describe_daemon(kind: str, name: str, limit: int) -> Json:
 
 
 def tick(kind: str, name: str, memory: Json, time: float | None = None, **_: Any) -> Json:
-    repository, trigger = find_trigger(repositories, kind, name)
+    repository, trigger = find_trigger(kind, name)
     ref = instance().get_ref()
     if time is not None:
         moment = pendulum.from_timestamp(time / 1000, zone_of(trigger))
