@@ -29,3 +29,14 @@ test("a component's mistake lies in its YAML", () => {
   );
   expect(userFrame(error)).toMatchObject({ file: "/my project/defs.yaml", line: 4 });
 });
+
+test("a template's headline is what it raised", () => {
+  const message = `/shop/defs.yaml:4 - attributes.path
+   | ^ 'nope' is undefined
+UndefinedError: 'nope' not found in scope`;
+  const error = { ...crash(message), type: "ResolutionException" };
+  expect(errorHeadline(error)).toBe(
+    "ResolutionException: UndefinedError: 'nope' not found in scope",
+  );
+  expect(userFrame(error)).toMatchObject({ file: "/shop/defs.yaml", line: 4 });
+});

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 
 const placeInYaml = /(?:^| at )((?:\/|\w:\\)[^\n]*?\.ya?ml):(\d+)/m;
 const pydanticMistake = /^`?([^\s`]+)(?: at .*`)?\n {2}(.+?) \[type=/gm;
+const quotedException = /^[\w.]*(?:Error|Exception): .*/gm;
 const maxMistakes = 3;
 
 export const Frame = z.object({
@@ -42,9 +43,15 @@ export function userFrame(error: PythonError): Frame | undefined {
   );
 }
 
-export function errorHeadline({ type, message }: PythonError): string {
-  // Pydantic's first line only counts the mistakes.
-  const mistakes = [...message.matchAll(pydanticMistake)].map(([, at, what]) => `${at}: ${what}`);
-  const gist = mistakes.slice(0, maxMistakes).join("; ") || message.trim().split("\n", 1)[0];
-  return [type, gist].filter(Boolean).join(": ");
+export function errorHeadline(error: PythonError): string {
+  return [error.type, gistOf(error) || error.message.trim().split("\n", 1)[0]]
+    .filter(Boolean)
+    .join(": ");
+}
+
+/** Pydantic's first line only counts the mistakes, and a component's only says where one is. */
+function gistOf({ type, message }: PythonError): string | undefined {
+  if (type === "ResolutionException") return message.match(quotedException)?.at(-1);
+  const mistakes = [...message.matchAll(pydanticMistake)].slice(0, maxMistakes);
+  return mistakes.map(([, field, mistake]) => `${field}: ${mistake}`).join("; ");
 }

@@ -1,7 +1,6 @@
 /** A step gives what a fresh interpreter would, from whichever point it is forked. */
 import { gunzipSync } from "node:zlib";
-import { readFileSync, statSync, utimesSync } from "node:fs";
-import { writeFileSync } from "node:fs";
+import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { sharedProject } from "../support/fixtures.ts";
