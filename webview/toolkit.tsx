@@ -1,4 +1,4 @@
-/** Native controls. The toolkit is no longer developed, so only this module knows about it. */
+/** Native icons and controls. The toolkit is no longer developed, so only this module knows about it. */
 import {
   VSCodeBadge,
   VSCodeButton,
@@ -12,7 +12,23 @@ import {
   VSCodeTextField,
 } from "@vscode/webview-ui-toolkit/react/index.js";
 import { useId, type MouseEvent, type ReactNode } from "react";
-import { Icon } from "./parts/icon.tsx";
+import type { Look, Tone } from "../common/model/look.ts";
+
+export function Icon(props: { name: string; tone?: Tone; slot?: string }): ReactNode {
+  const spin = props.name === "loading" ? " codicon-modifier-spin" : "";
+  return (
+    <span
+      aria-hidden
+      className={`codicon codicon-${props.name}${spin}`}
+      data-tone={props.tone}
+      slot={props.slot}
+    />
+  );
+}
+
+export function StateIcon({ look }: { look: Look }): ReactNode {
+  return <Icon name={look.icon} tone={look.tone} />;
+}
 
 interface Pressable {
   onPress: () => void;

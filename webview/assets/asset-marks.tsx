@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { counted } from "../../common/model/counted.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
-import { Icon } from "../parts/icon.tsx";
+import { counted } from "../../common/model/counted.ts";
+import { Icon } from "../toolkit.tsx";
 import type { AssetNode } from "./asset-index.ts";
 
 /** The small signs on a node: what triggers it, its checks, and partitions that have no bar yet. */

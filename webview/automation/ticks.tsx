@@ -13,12 +13,11 @@ import {
 import { valueOf } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
 import { useAnswer } from "../host/use-answer.ts";
-import { Icon, StateIcon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
 import { formatMoment } from "../plain/format.ts";
-import { IconButton } from "../toolkit.tsx";
+import { Icon, IconButton, StateIcon } from "../toolkit.tsx";
 
 const shownTicks = 30;
 const shownRequests = 50;

@@ -4,11 +4,10 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Check } from "../../common/model/graph.ts";
 import { neverRun, stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { invoke, openSource } from "../host/actions.ts";
-import { StateIcon } from "../parts/icon.tsx";
 import { Link, RunLink } from "../parts/link.tsx";
 import { MetadataList } from "../parts/metadata.tsx";
 import { formatMoment } from "../plain/format.ts";
-import { Badge, IconButton } from "../toolkit.tsx";
+import { Badge, IconButton, StateIcon } from "../toolkit.tsx";
 
 const maxPastResults = 20;
 

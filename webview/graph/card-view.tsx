@@ -4,7 +4,7 @@ import type { Look } from "../../common/model/look.ts";
 import { AssetMarks } from "../assets/asset-marks.tsx";
 import { assetName, causeOf } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
-import { StateIcon } from "../parts/icon.tsx";
+import { StateIcon } from "../toolkit.tsx";
 import type { Card } from "./diagram.ts";
 import type { Placed } from "./scene.ts";
 

@@ -55,7 +55,7 @@ export function paintStage(
   if (view.scale >= nameScale) {
     for (const { title, box } of cards) {
       brush.fillText(
-        tail(title, (box.width * view.scale) / 5.6),
+        shortened(title, (box.width * view.scale) / 5.6),
         box.x + 8,
         box.y + box.height / 2,
         box.width - 16,
@@ -67,7 +67,7 @@ export function paintStage(
   for (const { title, box } of scene.frames) {
     const letters = (box.width * view.scale) / 6.5;
     if (letters > 5 && overlap(box, view.box))
-      brush.fillText(tail(title, letters), box.x, box.y + 28);
+      brush.fillText(shortened(title, letters), box.x, box.y + 28);
   }
 }
 
@@ -117,7 +117,11 @@ function fill(brush: Brush, { x, y, width, height }: Box): void {
   brush.fillRect(x, y, width, height);
 }
 
-/** Keys share their beginnings, so the end is the part to keep. */
-function tail(text: string, letters: number): string {
-  return text.length <= letters ? text : `…${text.slice(-Math.floor(letters - 1))}`;
+/** Keys share their prefixes, so those go first. Names differ at either end, so their middle goes next. */
+function shortened(text: string, room: number): string {
+  const letters = Math.floor(room);
+  const name = text.length <= letters ? text : text.slice(text.lastIndexOf("/") + 1);
+  if (name.length <= letters) return name;
+  const end = Math.floor((letters - 1) / 3);
+  return `${name.slice(0, letters - 1 - end)}…${name.slice(name.length - end)}`;
 }

@@ -8,9 +8,8 @@ import {
   type ReactNode,
 } from "react";
 import type { Statuses } from "../host/live.ts";
-import { Icon } from "../parts/icon.tsx";
 import { useSize } from "../parts/use-size.ts";
-import { IconButton } from "../toolkit.tsx";
+import { Icon, IconButton } from "../toolkit.tsx";
 import { CardView, domId } from "./card-view.tsx";
 import type { Card } from "./diagram.ts";
 import { centreOf, contains, overlap } from "./layout/geometry.ts";

@@ -5,10 +5,10 @@ import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run
 import { valueOf } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
 import { useAnswer } from "../host/use-answer.ts";
-import { Icon } from "../parts/icon.tsx";
 import { Failure, Loading } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
+import { Icon } from "../toolkit.tsx";
 import { ConfigEditor } from "./config-editor.tsx";
 
 export function LaunchPage({ spec }: { spec: RunSpec }): ReactNode {

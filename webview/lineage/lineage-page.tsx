@@ -10,13 +10,12 @@ import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location.t
 import { SelectionBar } from "../assets/selection-bar.tsx";
 import { invoke, openAsset } from "../host/actions.ts";
 import { findLocation, useFocus, useStatuses } from "../host/live.ts";
-import { Icon } from "../parts/icon.tsx";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { useNow } from "../parts/use-now.ts";
 import { formatNumber } from "../plain/format.ts";
 import { toggled } from "../plain/toggled.ts";
-import { IconButton, TextField } from "../toolkit.tsx";
+import { Icon, IconButton, TextField } from "../toolkit.tsx";
 import { LineageRow, type Pick } from "./lineage-row.tsx";
 import { firstBudget, outlineAround, outlineOf, type Budget, type Fold } from "./outline.ts";
 import { layRails } from "./rails.ts";

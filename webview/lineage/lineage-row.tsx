@@ -7,11 +7,10 @@ import { AssetMarks } from "../assets/asset-marks.tsx";
 import { assetName, causeOf, numbersOf } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
 import { invoke } from "../host/actions.ts";
-import { Icon, StateIcon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { onItemKeys } from "../parts/list-keys.ts";
 import { formatAge } from "../plain/format.ts";
-import { IconButton } from "../toolkit.tsx";
+import { Icon, IconButton, StateIcon } from "../toolkit.tsx";
 import type { Rails } from "./rails.ts";
 
 export type Pick = "open" | "toggle" | "extend";

@@ -8,9 +8,8 @@ import { valueOf, type Answer } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
 import { useAction } from "../host/use-action.ts";
 import { useAnswer } from "../host/use-answer.ts";
-import { Icon } from "../parts/icon.tsx";
 import { Link } from "../parts/link.tsx";
-import { Button, Checkbox, Dropdown, TextArea, TextField } from "../toolkit.tsx";
+import { Button, Checkbox, Dropdown, Icon, TextArea, TextField } from "../toolkit.tsx";
 import { filters, specOf, type BackfillForm, type Offer } from "./backfill-form.ts";
 import { Dock } from "./dock.tsx";
 

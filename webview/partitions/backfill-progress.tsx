@@ -12,9 +12,8 @@ import { formatDuration } from "../../common/model/duration.ts";
 import type { Look } from "../../common/model/look.ts";
 import { host } from "../host/connection.ts";
 import { useAction } from "../host/use-action.ts";
-import { Icon } from "../parts/icon.tsx";
 import { RunLink } from "../parts/link.tsx";
-import { Button } from "../toolkit.tsx";
+import { Button, Icon } from "../toolkit.tsx";
 
 const looks: Record<BackfillState, Look> = {
   running: { tone: "busy", icon: "loading", words: "Backfilling" },

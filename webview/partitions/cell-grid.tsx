@@ -8,8 +8,8 @@ import {
   type ReactNode,
 } from "react";
 import type { Look } from "../../common/model/look.ts";
-import { Icon } from "../parts/icon.tsx";
 import { useSize } from "../parts/use-size.ts";
+import { Icon } from "../toolkit.tsx";
 import { only, type Span } from "./spans.ts";
 
 export interface Place {

@@ -9,9 +9,9 @@ import {
   type MatrixSection,
 } from "../../common/model/partitions.ts";
 import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
-import { StateIcon } from "../parts/icon.tsx";
 import { Link } from "../parts/link.tsx";
 import { Section } from "../parts/section.tsx";
+import { StateIcon } from "../toolkit.tsx";
 import { CellGrid, type Place } from "./cell-grid.tsx";
 import { cellLook, isNested } from "./cell-look.ts";
 import { overview } from "./overview.ts";

@@ -57,6 +57,7 @@ export function Grid({ table, label }: { table: Table; label: string }): ReactNo
           </div>
         ))}
       </div>
+      {table.rows.length === 0 && <p className="grid-empty muted">No rows</p>}
     </div>
   );
 }

@@ -1,8 +1,7 @@
 /** Empty, loading and failed states. Each says what is going on, and what to do about it. */
 import { Component, type ReactNode } from "react";
 import type { Tone } from "../../common/model/look.ts";
-import { Button } from "../toolkit.tsx";
-import { Icon } from "./icon.tsx";
+import { Button, Icon } from "../toolkit.tsx";
 
 /** Takes the place of a page's content. */
 export function Placeholder(props: {

@@ -9,12 +9,11 @@ import { host } from "../host/connection.ts";
 import { useStatuses } from "../host/live.ts";
 import { useAnswer } from "../host/use-answer.ts";
 import { Grid } from "../parts/grid.tsx";
-import { Icon } from "../parts/icon.tsx";
 import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
 import { withShortPaths } from "../plain/local-file.ts";
-import { IconButton } from "../toolkit.tsx";
+import { Icon, IconButton } from "../toolkit.tsx";
 
 export function PreviewPage(props: {
   location: CodeLocation;

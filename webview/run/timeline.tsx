@@ -6,9 +6,8 @@ import { stepLooks, type Tone } from "../../common/model/look.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
-import { StateIcon } from "../parts/icon.tsx";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
-import { IconButton } from "../toolkit.tsx";
+import { IconButton, StateIcon } from "../toolkit.tsx";
 import type { StepRow } from "./step-rows.ts";
 
 const rowHeight = 24;
