@@ -5,7 +5,7 @@ import type { Checkup, Finding, Section } from "../../common/protocol/checkup.ts
 const marks: Record<Finding["state"], string> = {
   ok: "✓ OK",
   error: "**✗ Error**",
-  unchecked: "– Skipped",
+  unchecked: "Skipped",
 };
 
 export function checkupPage(checkup: Checkup, isTrusted: boolean): string {

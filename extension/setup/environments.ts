@@ -70,7 +70,10 @@ async function choose(root: string): Promise<Outcome<Installation> | undefined> 
     const plan = planInstallation(place, packages);
     if (!plan.ok) return plan;
     const lines = plan.value.commands.map(([program = "", ...args]) =>
-      shortened(root, [basename(program), ...args].join(" ")),
+      shortened(
+        root,
+        [program === plan.value.python ? program : basename(program), ...args].join(" "),
+      ),
     );
     items.push({ label, detail: lines.join(" && "), plan });
   }

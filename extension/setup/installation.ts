@@ -46,7 +46,7 @@ export function planInstallation(
     const install = [uv, "pip", "install", "--python", python, ...packages];
     return isNew ? plan([uv, "venv", folder], install) : plan(install);
   }
-  const install = [python, "-m", "pip", "install", "--disable-pip-version-check", ...packages];
+  const install = [python, "-m", "pip", "install", ...packages];
   // An environment that uv made has no pip.
   if (!isNew) return plan([python, "-m", "ensurepip"], install);
   const creator = (base && find(base)) ?? findInterpreter(root, env);

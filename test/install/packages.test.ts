@@ -1,0 +1,147 @@
+/** The three ways to get Daglens, each made from a copy of the source and used away from it. */
+import { execFile } from "node:child_process";
+import * as fs from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { root } from "../../scripts/setup/checkout.ts";
+import { project } from "../support/fixtures.ts";
+import type { Project } from "../support/project.ts";
+
+const bikeHire = {
+  "definitions.py": fs.readFileSync(join(root, "examples/bike-hire/definitions.py"), "utf8"),
+};
+
+/** What both packages need at run time: one of each, and nothing that matches none. */
+const engine = [
+  /^package\.json$/,
+  /^(LICENSE(\.txt)?|README\.md|CHANGELOG\.md)$/i,
+  /^dist\/runner\.js$/,
+  /^dist\/inspect-store\.js$/,
+  /^dist\/third-party-notices\.txt$/,
+  /^dist\/(web-tree-sitter|tree-sitter-python)\.wasm$/,
+  /^dist\/sqlite\/[\w-]+\.node$/,
+  /^dist\/worker\/[\w/]+\.py$/,
+  /^docs\/rules\/[\w-]+\.md$/,
+];
+
+function expectOnly(files: string[], kinds: RegExp[]) {
+  expect(files.filter((file) => !kinds.some((kind) => kind.test(file)))).toEqual([]);
+  expect(kinds.filter((kind) => !files.some((file) => kind.test(file)))).toEqual([]);
+}
+
+function filesIn(folder: string) {
+  const entries = fs.readdirSync(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile());
+  return files.map(({ parentPath, name }) => relative(folder, join(parentPath, name)));
+}
+
+/** As a fresh clone has it: with no build. */
+function copyOfSource(it: Project) {
+  const copy = join(it.scratch, "source");
+  const made = /^(\.git|\.tools|node_modules|dist|test|test-results|examples|daglens.*)$/;
+  const filter = (path: string) => !made.test(relative(root, path));
+  fs.cpSync(root, copy, { recursive: true, filter });
+  return copy;
+}
+
+/** Stands in for `npm ci`. */
+function withPackages(source: string) {
+  fs.symlinkSync(join(root, "node_modules"), join(source, "node_modules"));
+  // A lock file that seemed new would have the packages installed again, through that link.
+  fs.utimesSync(join(source, "package-lock.json"), 0, 0);
+  return source;
+}
+
+/** With the scratch folder for a home, and no registry. */
+async function shell(it: Project, cwd: string, line: string, env = {}) {
+  const PATH = `${it.scratch}/global/bin:${dirname(process.execPath)}:${process.env.PATH}`;
+  const npm = { npm_config_offline: "true", npm_config_prefix: join(it.scratch, "global") };
+  const options = { cwd, env: { ...it.env, PATH, ...npm, ...env } };
+  return (await promisify(execFile)("sh", ["-ec", line], options)).stdout;
+}
+
+test("the tarball of a fresh clone holds the command line, which runs the example", async () => {
+  const it = project(bikeHire);
+  const source = withPackages(copyOfSource(it));
+  await shell(it, source, 'npm install --global "./$(npm pack)"');
+  fs.rmSync(source, { recursive: true });
+  expectOnly(filesIn(join(it.scratch, "global/lib/node_modules/daglens")), [
+    ...engine,
+    /^bin\/daglens$/,
+    /^dist\/cli[\w-]*\.js$/,
+    /^scripts\/install\/(node|postinstall)\.js$/,
+  ]);
+
+  const daglens = (words: string, env = {}) => shell(it, it.root, `daglens ${words}`, env);
+  expect(await daglens("check")).toBe("No problems found.\n");
+  expect(await daglens("graph")).toContain("└─ busiest_stations");
+  expect(await daglens("materialize --select '*' --latest")).toMatch(/Run \w+ succeeded/);
+  expect(await daglens("doctor --files-only")).toMatch(/✓ Store.*No problems found/s);
+
+  // As where the install had no leave to fetch a newer Node.
+  it.write({
+    "../old.cjs": 'Object.defineProperty(process.versions, "node", { value: "20.19.0" })',
+  });
+  const onOldNode = { NODE_OPTIONS: `--require "${join(it.scratch, "old.cjs")}"` };
+  await it.stopRunner();
+  expect(await daglens("check", onOldNode)).toBe("No problems found.\n");
+  const refusal = expect.stringContaining("Running needs Node 22 or later");
+  await expect(daglens("runs", onOldNode)).rejects.toMatchObject({ code: 2, stderr: refusal });
+  const checkup = daglens("doctor --files-only", onOldNode);
+  await expect(checkup).rejects.toMatchObject({ code: 1, stdout: refusal });
+});
+
+test("a global install from a git URL builds, and outlives npm's clone", async () => {
+  const it = project(bikeHire);
+  const source = copyOfSource(it);
+  // Installing the build's packages twice over takes minutes, so this clone copies our own build.
+  const { devDependencies, ...bare } = manifest;
+  it.write({
+    "../source/package.json": JSON.stringify(bare),
+    "../source/scripts/build.ts": `(await import("node:fs")).cpSync(${JSON.stringify(join(root, "dist"))}, "dist", { recursive: true });`,
+  });
+  it.remove("../source/package-lock.json");
+  const commit = "git init -q && git add . && git -c user.name=test -c user.email= commit -qm test";
+  await shell(it, source, commit);
+  await shell(it, it.scratch, `npm install --global "git+file://${source}"`);
+  fs.rmSync(source, { recursive: true });
+  expect(await shell(it, it.root, "daglens check")).toBe("No problems found.\n");
+});
+
+test("the VSIX holds the extension, its notices, and no path of this machine", async () => {
+  const it = project({});
+  let vsix = process.env.DAGLENS_VSIX;
+  if (vsix === undefined) {
+    const source = withPackages(copyOfSource(it));
+    await shell(it, source, "npm run package");
+    vsix = join(source, "daglens.vsix");
+  }
+  expect(fs.statSync(vsix).size).toBeLessThan(25e6);
+  await it.runPython("-m", "zipfile", "--extract", resolve(vsix), ".");
+  const files = filesIn(join(it.root, "extension"));
+  expectOnly(files, [
+    ...engine,
+    /^dist\/extension\.cjs$/,
+    /^dist\/language-server\.js$/,
+    /^dist\/webview\.(js|css)$/,
+    /^extension\/media\//,
+  ]);
+
+  const steps = manifest.contributes.walkthroughs.flatMap(({ steps }) => steps);
+  const named = [manifest.icon, ...steps.map(({ media }) => media.markdown)];
+  expect(files).toEqual(expect.arrayContaining(named));
+  expect(it.read("extension.vsixmanifest")).toMatch(
+    /<Description[^>]*>\w.*<Categories>\w.*<Icon>/s,
+  );
+  const notices = it.read("extension/dist/third-party-notices.txt");
+  for (const name of ["better-sqlite3", "tree-sitter-python", "@dagrejs/dagre", "react", "yaml"]) {
+    expect(notices).toContain(`\n${name} `);
+  }
+  // A link into the checkout would have to pass through its packages, its tools or its build.
+  const places = ["node_modules", ".tools", "dist"].map((folder) => `"${join(root, folder)}`);
+  const reachesBack = (file: string) =>
+    places.some((place) => it.read(`extension/${file}`).includes(place));
+  expect(files.filter(reachesBack)).toEqual([]);
+});
