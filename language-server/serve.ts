@@ -24,6 +24,9 @@ import { openWorkspace } from "./open.ts";
 
 // Sending a large graph costs more than analysing an edit, so it waits for a pause in typing.
 const graphDelayMs = 150;
+// A checkout is reported in several messages, and is worth one analysis.
+const diskDelayMs = 50;
+const maxWaitMs = 2_000;
 
 const capabilities: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -85,9 +88,16 @@ async function start(connection: Connection, client: InitializeParams): Promise<
     workspace.setText(fileOf(uri), text);
     changed();
   };
-  const changedOnDisk = (files: string[]): void => {
-    workspace.changedOnDisk(files.filter(isFile).map(fileOf));
+  const touched = new Set<string>();
+  const readTouched = debounced(connection, diskDelayMs, () => {
+    const files = [...touched];
+    touched.clear();
+    workspace.changedOnDisk(files);
     changed();
+  });
+  const changedOnDisk = (uris: string[]): void => {
+    for (const uri of uris.filter(isFile)) touched.add(fileOf(uri));
+    readTouched();
   };
 
   documents.onDidChangeContent(({ document }) => setText(document.uri, document.getText()));
@@ -161,12 +171,19 @@ const isFile = (uri: string): boolean => uri.startsWith("file:");
 /** For messages to an editor that may have gone. Its connection reports that itself. */
 const ignore = (): undefined => undefined;
 
-/** A fault in `work` is logged, and costs only that turn. */
+/**
+ * Does the work once calls have paused, or have gone on for `maxWaitMs`, as when a run keeps writing
+ * files. A fault in it is logged, and costs only that turn.
+ */
 function debounced(connection: Connection, delayMs: number, work: () => void): () => void {
   let timer: NodeJS.Timeout | undefined;
+  let since: number | undefined;
   return () => {
+    since ??= Date.now();
+    if (Date.now() - since > maxWaitMs) return;
     clearTimeout(timer);
     timer = setTimeout(() => {
+      since = undefined;
       try {
         work();
       } catch (error) {

@@ -167,6 +167,7 @@ export function scheduleOf({
   call,
   targets,
   cron: derived,
+  timezone,
 }: Instigator & { name: string }): Schedule {
   const cron = given(call, "cron_schedule", cronPositions[call.name]);
   const single = derived ?? stringOf(cron);
@@ -175,7 +176,7 @@ export function scheduleOf({
     description,
     span: spanOf(at),
     cron: single === undefined ? stringsOf(cron) : [single],
-    timezone: stringOf(given(call, "execution_timezone")),
+    timezone: timezone ?? stringOf(given(call, "execution_timezone")),
     job: jobNameOf(targets[0]) ?? stringOf(given(call, "job_name")),
   };
 }

@@ -167,3 +167,48 @@ test("a schedule's target is added only if its key is not yet defined", async ()
     "sales",
   ]);
 });
+
+test("importing from a package's module makes that a variable of the package", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": project,
+      "shop/raw.py": asset("orders"),
+      "shop/__init__.py":
+        "import dagster as dg\nfrom .raw import *\nfound = dg.load_assets_from_modules([raw])",
+      "shop/definitions.py": "import dagster as dg, shop\ndefs = dg.Definitions(assets=shop.found)",
+    }),
+  ).toEqual(["orders"]);
+});
+
+test("what is left of a package that has moved does not hide it", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": "",
+      "src/core/__init__.py": "",
+      "libs/core/pyproject.toml": "",
+      "libs/core/src/core/__init__.py": "",
+      "libs/core/src/core/assets.py": asset("shared"),
+      "app/pyproject.toml": project,
+      "app/shop/definitions.py": "from core.assets import shared",
+    }),
+  ).toEqual(["shared"]);
+});
+
+test("modules are found by os.walk, and loaded by path", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": project,
+      "parts/deep/one.py": asset("one"),
+      "shop/definitions.py": `
+      import importlib.util, os, dagster as dg
+      found = []
+      for folder, _, names in os.walk("parts"):
+          for name in names:
+              spec = importlib.util.spec_from_file_location(name, os.path.join(folder, name))
+              module = importlib.util.module_from_spec(spec)
+              spec.loader.exec_module(module)
+              found += [v for v in module.__dict__.values() if isinstance(v, dg.AssetsDefinition)]
+      defs = dg.Definitions(assets=found)`,
+    }),
+  ).toEqual(["one"]);
+});

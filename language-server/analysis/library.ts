@@ -5,15 +5,27 @@ import type { Library } from "./evaluator/evaluator.ts";
 import { builtins } from "./python/builtins.ts";
 import { collections } from "./python/collections.ts";
 import { data, mergedYamlFiles } from "./python/data.ts";
+import { environment } from "./python/environment.ts";
 import { files, pathBehaviour } from "./python/files.ts";
 import { iteration } from "./python/iteration.ts";
+import { modules, systemConstants } from "./python/modules.ts";
 import { objects } from "./python/objects.ts";
 import { patterns } from "./python/patterns.ts";
 import { strings } from "./python/strings.ts";
-import { system, systemConstants } from "./python/system.ts";
 import { solidsCallables } from "./solids/table.ts";
 
-const python = [builtins, iteration, collections, strings, patterns, files, data, system, objects];
+const python = [
+  builtins,
+  iteration,
+  collections,
+  strings,
+  patterns,
+  files,
+  data,
+  environment,
+  modules,
+  objects,
+];
 
 // These packages export one object by many paths: `dagster._core.definitions.events.AssetKey`.
 const flatPackage = /^(dagster\w*|pydantic)\.(?:[a-z_][a-z\d_]*\.)+/;

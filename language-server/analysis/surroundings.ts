@@ -34,6 +34,7 @@ export function surroundingsOf(
   return {
     root,
     environment,
+    parseDotenv: (text) => shell.parseDotenv(text),
     importPaths: [...new Set(importPaths)],
     siblingPaths: () => (siblings ??= packageFolders(files, folder, root)),
   };

@@ -59,19 +59,21 @@ export class Texts implements Host, FileSystem {
     return [...this.#current.keys()].filter((file) => this.current(file)?.flaw);
   }
 
-  /** With no text, the saved one counts again. Says whether the file reads differently now. */
-  setUnsaved(file: string, text: string | undefined): boolean {
+  /** It counts from the next `reread`. With no text, the saved one counts again. */
+  setUnsaved(file: string, text: string | undefined): void {
     if (text === undefined) this.#unsaved.delete(file);
     else this.#unsaved.set(file, text);
-    return this.reread(file);
   }
 
   /** Says whether the file reads differently now than when it was last asked for. */
   reread(file: string): boolean {
     if (!this.#sources.has(file)) return false;
-    if ((this.#unsaved.get(file) ?? this.#disk.read(file)) === this.#sources.get(file)?.text)
-      return false;
-    return this.#sources.delete(file);
+    const text = this.#unsaved.get(file) ?? this.#disk.read(file);
+    if (text === this.#sources.get(file)?.text) return false;
+    this.#sources.set(file, text === undefined ? undefined : new Source(file, text));
+    if (text === undefined)
+      for (const syntax of [this.#current, this.#lastGood]) syntax.delete(file);
+    return true;
   }
 
   wasParsed(file: string): boolean {

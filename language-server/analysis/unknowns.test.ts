@@ -53,6 +53,31 @@ describe("what cannot be decided is never guessed", () => {
     ).toEqual(["same"]);
   });
 
+  test("of two lists, what both hold is known", async () => {
+    expect(
+      await lineage(`
+      import api
+      always = [dg.AssetSpec("always")]
+      defs = dg.Definitions(assets=always + [dg.AssetSpec("maybe")] if api.tables() else always)`),
+    ).toEqual(["always", fromApi]);
+  });
+
+  test.each([
+    ["a library's decorator", "@api.table\ndef a(): ...\nassets.append(a)"],
+    ["a callable that cannot be read", "assets.append(dg.asset(api.load))"],
+    ["a pool", 'done = api.pool().map(lambda n: assets.append(dg.AssetSpec(n)), ["a"])'],
+    ["a library that fills a list", "count = api.fill(assets)"],
+    [
+      "a metaclass",
+      'class M(type):\n  def __init__(c, *_): assets.append(dg.AssetSpec("a"))\nclass A(metaclass=M): ...',
+    ],
+    ["exec", "exec(api.code())"],
+  ])("what comes by way of %s leaves a gap", async (_, body) => {
+    expect(
+      await lineage(`import api\nassets = []\n${body}\ndefs = dg.Definitions(assets=assets)`),
+    ).toEqual([expect.stringMatching(/^\? /)]);
+  });
+
   test("a spread that cannot be read hides the key", async () => {
     expect(
       await lineage(`
@@ -85,6 +110,13 @@ describe("variables", () => {
       ".env": 'export STAGE="${TEAM}_prod" # live\r\n',
     };
     expect(await lineage(files, { TEAM: "sales", STAGE: "test" })).toEqual(["sales_prod/sales"]);
+  });
+
+  test("come from a file that the code loads", async () => {
+    const loading = `    import dagster as dg, dotenv\n    dotenv.load_dotenv("dev.env")${source}`;
+    expect(await lineage({ "definitions.py": loading, "dev.env": "TEAM=ops" })).toEqual([
+      "dev/ops",
+    ]);
   });
 
   test("are named when they are missing", async () => {

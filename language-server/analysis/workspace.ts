@@ -20,7 +20,7 @@ export interface WorkspaceOptions {
   locations?: CodeLocation[];
 }
 
-const settingsFiles = new Set([...projectFileNames, ".env", ".gitignore"]);
+const settingsFiles = new Set([...projectFileNames, ".env", ".gitignore", ".venv"]);
 
 export class Workspace {
   locations: Analysis[] = [];
@@ -90,8 +90,8 @@ export class Workspace {
 
   /** Sets a file's unsaved text, or with none goes back to the saved one. */
   setText(file: string, text: string | undefined): void {
-    const before = this.#evaluatedSyntax(file);
-    if (this.texts.setUnsaved(file, text)) this.#textChanged(file, before);
+    this.texts.setUnsaved(file, text);
+    this.#reread([file]);
     if (text !== undefined) this.#adoptIfUnclaimed(file);
   }
 
@@ -120,34 +120,33 @@ export class Workspace {
       const touched = new Set(cameOrWent.flatMap((path) => [path, parentPath(path)]));
       for (const analysis of this.locations) analysis.invalidate(touched);
     }
-    for (const file of new Set([
-      ...paths,
-      ...cameOrWent.flatMap((path) => this.texts.readBelow(path)),
-    ])) {
-      const before = this.#evaluatedSyntax(file);
-      if (this.texts.reread(file)) this.#textChanged(file, before);
-      this.#adoptIfUnclaimed(file);
-    }
+    const files = [
+      ...new Set([...paths, ...cameOrWent.flatMap((path) => this.texts.readBelow(path))]),
+    ];
+    this.#reread(files);
+    for (const file of files) this.#adoptIfUnclaimed(file);
   }
 
   /** Whether this file, or one in this folder, can change what is imported or discovered. */
   #shapesProjects(path: string): boolean {
-    if (/^(\.(?!env$|gitignore$)|__pycache__$)/.test(baseName(path))) return false;
+    if (settingsFiles.has(baseName(path))) return true;
+    if (/^(\.|__pycache__$)/.test(baseName(path))) return false;
     return [path, ...this.texts.readBelow(path), ...walkFiles(this.texts, path)]
       .map(baseName)
       .some((name) => settingsFiles.has(name) || /\.py$|^(defs|component)\.ya?ml$/.test(name));
   }
 
-  #evaluatedSyntax(file: string): ParsedFile | undefined {
-    return this.texts.wasParsed(file) ? this.texts.parsed(file) : undefined;
-  }
-
-  #textChanged(file: string, before: ParsedFile | undefined): void {
-    const standsIn = before !== undefined && this.texts.parsed(file) === before;
-    for (const analysis of this.locations) {
-      if (standsIn) analysis.redraw();
-      else analysis.invalidate(new Set([file]));
+  /** Outdates what depends on those of the files that read differently now, all in one pass. */
+  #reread(files: string[]): void {
+    const outdated = new Set<string>();
+    for (const file of files) {
+      const before = this.texts.wasParsed(file) ? this.texts.parsed(file) : undefined;
+      if (!this.texts.reread(file)) continue;
+      // While a text does not parse, its last good syntax stands in, and only places move.
+      if (!before || this.texts.parsed(file) !== before) outdated.add(file);
+      else for (const analysis of this.locations) analysis.redraw();
     }
+    if (outdated.size > 0) for (const analysis of this.locations) analysis.invalidate(outdated);
   }
 
   /** A script that no location imports becomes one as soon as it has definitions of its own. */

@@ -119,3 +119,16 @@ fetching.execute_in_process(dg.RunConfig(ops))
     expect.stringContaining("`limit` must be a string, not a list."),
   ]);
 });
+
+test.each([
+  ["a decorator", 'from inhouse import table\n@table(schema="raw")\ndef orders(): ...', 0],
+  ["a factory", 'import inhouse\ncopied = inhouse.copy("orders")', 0],
+  ["an import", "from inhouse import orders", 0],
+  ["a star import", "from inhouse import *", 0],
+  ["nothing", 'import inhouse\ncopied = inhouse.copy("refunds")', 1],
+])("an input that a library may make through %s", async (_, code, count) => {
+  const { diagnostics } = await reportOn({
+    "definitions.py": `import dagster as dg\n${code}\n@dg.asset\ndef revenue(orders): ...`,
+  });
+  expect(diagnostics).toHaveLength(count);
+});

@@ -1,12 +1,14 @@
 /** The rules that need a whole code location. They run after each edit, so each is one pass. */
 import { dependencyCycles } from "./assets/cycles.ts";
 import { unresolvedDependencies } from "./assets/inputs.ts";
-import { unknownSelectedAssets } from "./assets/selections.ts";
+import { splitMultiAssets, unknownSelectedAssets } from "./assets/selections.ts";
 import type { LocationContext } from "./core/context.ts";
 import type { Finding } from "./core/finding.ts";
-import { duplicateKeys, duplicateNames } from "./definitions/duplicates.ts";
-import { missingResources, undeclaredResources } from "./definitions/resources.ts";
+import { duplicateKeys, duplicateNames, duplicateResources } from "./definitions/duplicates.ts";
+import { undeclaredResources } from "./definitions/resource-reads.ts";
+import { missingResources } from "./definitions/resources.ts";
 import { constantRunKeys } from "./definitions/run-keys.ts";
+import { unknownTargets } from "./definitions/targets.ts";
 import { mismatchedOutputs } from "./ops/outputs.ts";
 import { invalidPartitionedSchedules, mixedPartitions } from "./partitions/jobs.ts";
 import { partitionReadMistakes, requestedPartitionMistakes } from "./partitions/runs.ts";
@@ -15,8 +17,11 @@ export const locationRules: ((context: LocationContext) => Finding[])[] = [
   unresolvedDependencies,
   dependencyCycles,
   unknownSelectedAssets,
+  splitMultiAssets,
   duplicateKeys,
   duplicateNames,
+  duplicateResources,
+  unknownTargets,
   missingResources,
   undeclaredResources,
   mismatchedOutputs,

@@ -6,6 +6,7 @@ import type { FunctionValue } from "../analysis/evaluator/values.ts";
 import { textOf, type Source } from "../analysis/syntax/source.ts";
 import type { FunctionNode, Name } from "../analysis/syntax/tree.ts";
 import type { Workspace } from "../analysis/workspace.ts";
+import { composedFunctions } from "./core/bodies.ts";
 
 // Most of a repository has nothing to do with Dagster, and these spare it from being evaluated.
 const mentionsDagster = cachedBy(({ text }: Source): boolean =>
@@ -34,14 +35,7 @@ export function unitsOf(analysis: Analysis, file: string, module: LoadedModule):
 
 const checkedFunctions = cachedBy(
   (module: LoadedModule, analysis: Analysis, file: string): FunctionValue[] => {
-    // A graph's body has been evaluated already, with its ops wired instead of called.
-    const graphs = new Set(
-      module.unit.definitions.flatMap((each) =>
-        each.kind === "graph" || each.kind === "job" || (each.kind === "assets" && each.graph)
-          ? each.fn
-          : [],
-      ),
-    );
+    const graphs = new Set(composedFunctions(module.unit));
     return [...analysis.functionsIn(file), ...mainBlocks(module)].filter(
       (fn) =>
         !graphs.has(fn) && fn.node.body.some((statement) => makesOrRuns.test(textOf(statement))),

@@ -117,6 +117,31 @@ def greet(name): return name
 
 first, *middle, last = "abcd"
 step = counter()
+
+class Step:
+    def __init__(self): self.log = []
+    def __rshift__(self, other): return self.log + [other]
+    def __enter__(self): return self.log
+    def __exit__(self, *_): self.log.append("left")
+    @property
+    def title(self): return self.log[-1]
+    @title.setter
+    def title(self, text): self.log.append(text.lower())
+
+def stepped():
+    step = Step()
+    with step as log: log.append("in")
+    step.title = "T"
+    return step >> step.title
+
+def worklist(todo):
+    for each in todo:
+        if each < 3: todo.append(each + 1)
+    return todo
+
+def port(text):
+    try: return int(text)
+    except ValueError: return 80
 `;
 
 const expressions = String.raw`
@@ -158,6 +183,9 @@ Catalog.model_validate({"sources": [], "main": {"id": "m"}}).main.name
 [Tidy(name="A").name, Tidy(name="B").label, once() is once()]
 json.loads('{"a": [1, 2.5, null, true]}')["a"] + [textwrap.dedent("  a")]
 list(yaml.safe_load("a: &x {k: no, t: 10:30, n: n}\nb: {<<: *x, k: 010}")["b"].values())
+stepped() + worklist([1]) + [port("8"), port("")]
+[k + str(len(list(g))) for k, g in itertools.groupby("aab")] + [a + b for a, b in itertools.pairwise("abc")]
+[d["v"] for d in yaml.safe_load_all("v: 1.0\n---\nv: 1e3\n---\nv: 08")] + [os.path.relpath("/a/b/c", "/a")]
 copy.deepcopy({"a": [1]}).setdefault("a", []) + [{"a": 1}.pop("a"), {}.get("b", 2)]
 `
   .trim()

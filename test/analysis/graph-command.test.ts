@@ -27,7 +27,7 @@ test("the graph that is read from source is the one that Dagster loads", async (
   ];
   expect(loaded.code, loaded.output).toBe(0);
   expect(JSON.parse(read.output)).toEqual(JSON.parse(loaded.output));
-  expect(JSON.parse(read.output).assets).toHaveLength(14);
+  expect(JSON.parse(read.output).assets).toHaveLength(21);
 });
 
 test("the tree and the flowchart show lineage", async () => {

@@ -31,7 +31,7 @@ function invocationField(
   mayBeCut: boolean,
 ): ConfigField {
   if (definition.kind === "assets" || !definition.portsKnown || call.gap) {
-    return nodeField(name, definition, [anyField("inputs")]);
+    return nodeField(name, definition, [anyField("inputs")], mayBeCut);
   }
   const fields = definition.inputs.flatMap((port) => {
     const isConnected = inputs.has(port.name);
@@ -41,19 +41,20 @@ function invocationField(
   const section = field("inputs", shape(uncertain ? fields.map(optional) : fields), {
     description: "Values for the inputs that nothing feeds.",
   });
-  return nodeField(name, definition, fields.length > 0 ? [section] : []);
+  return nodeField(name, definition, fields.length > 0 ? [section] : [], mayBeCut);
 }
 
 function nodeField(
   name: string,
   definition: Op | OpGraph | Assets,
   inputs: ConfigField[],
+  mayBeCut = false,
 ): ConfigField {
   const about = { description: definition.description, span: spanOf(definition.at) };
-  return field(name, shape([ownField(definition), ...inputs, outputs]), about);
+  return field(name, shape([ownField(definition, mayBeCut), ...inputs, outputs]), about);
 }
 
-function ownField(definition: Op | OpGraph | Assets): ConfigField {
+function ownField(definition: Op | OpGraph | Assets, mayBeCut: boolean): ConfigField {
   const graph =
     definition.kind === "graph"
       ? definition
@@ -65,7 +66,10 @@ function ownField(definition: Op | OpGraph | Assets): ConfigField {
   if (graph?.configured) return anyField("config");
   if (config) return configMapping(config) ?? anyField("config");
   if (given(definition.call, "config_fn")) return mappedConfig(definition.call, undefined).field;
-  return field(usesSolidsApi(definition) ? "solids" : "ops", graph ? graphOps(graph) : anyType);
+  return field(
+    usesSolidsApi(definition) ? "solids" : "ops",
+    graph ? graphOps(graph, mayBeCut) : anyType,
+  );
 }
 
 /** The schema that a config mapping puts in the place of the usual one. */

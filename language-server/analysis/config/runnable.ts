@@ -2,8 +2,8 @@
 import { cachedBy } from "../../../common/collections.ts";
 import type { AssetJob, Assets, Op, OpGraph, OpJob, ResourceUse } from "../dagster/model.ts";
 import type { Repository, ResolvedJob } from "../dagster/repository.ts";
-import { given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
-import type { Call, Value } from "../evaluator/values.ts";
+import { argumentOf, given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
+import type { Argument, Call, Value } from "../evaluator/values.ts";
 
 export interface Runnable {
   /** An op job's body. */
@@ -17,7 +17,7 @@ export interface Runnable {
   hasUnknownResources: boolean;
   /** The job's own `config=`. */
   config?: Value;
-  /** A solid selection may cut any edge, and config then supplies that input. */
+  /** A selection of ops or solids may cut any edge, and config then supplies that input. */
   mayBeCut?: boolean;
 }
 
@@ -99,11 +99,16 @@ export function materialization(call: Call): Runnable {
   };
 }
 
-function jobConfig({ call }: OpJob | AssetJob): Value | undefined {
-  return given(call, "config") ?? call.gap;
+export function jobConfigArgument({ call }: OpJob | AssetJob): Argument | undefined {
+  return argumentOf(call, "config", call.name === "dagster.define_asset_job" ? 2 : undefined);
 }
 
-type Resources = Pick<Runnable, "resources" | "hasUnknownResources">;
+function jobConfig(job: OpJob | AssetJob): Value | undefined {
+  const config = jobConfigArgument(job)?.value;
+  return config?.kind === "none" ? undefined : (config ?? job.call.gap);
+}
+
+export type Resources = Pick<Runnable, "resources" | "hasUnknownResources">;
 
 /** What definitions bring along, from `resource_defs` or `with_resources`. */
 function ownResources(definitions: { call: Call; boundResources?: Value[] }[]): Resources {

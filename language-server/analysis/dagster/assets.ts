@@ -1,18 +1,14 @@
 /** The decorators that make an `AssetsDefinition`, and what one offers. */
 import { invoke } from "../evaluator/calls.ts";
-import { setEntry } from "../evaluator/containers.ts";
+import { addItem, setEntry } from "../evaluator/containers.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { entryOf, given, isWhole, namedEntries, stringOf } from "../evaluator/read.ts";
 import { native, none, str, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Model, Unknown, Value } from "../evaluator/values.ts";
 import { checkSpecsOf } from "./checks.ts";
 import { composeGraph } from "./composition.ts";
-import {
-  inputDependencies,
-  joinDependencies,
-  listedDependencies,
-  type Dependencies,
-} from "./dependencies.ts";
+import { inputDependencies, joinDependencies, listedDependencies } from "./dependencies.ts";
+import type { Dependencies } from "./dependencies.ts";
 import { identifierOf, keyFromArguments, keyOf, newKey, partsOf } from "./keys.ts";
 import type { Assets, Key, Spec } from "./model.ts";
 import {
@@ -225,6 +221,18 @@ export const assetsBehaviour: Behaviour<Assets> = {
           at,
           self.gap,
         );
+      case "dependency_keys": {
+        const keys = run.sequence(
+          "set",
+          [],
+          at,
+          self.gap ?? self.specs.find(({ depsGap }) => depsGap)?.depsGap,
+        );
+        const own = new Set(self.specs.map(({ key }) => key.key));
+        for (const { key } of self.specs.flatMap(({ deps }) => deps))
+          if (!own.has(key.key)) addItem(run, keys, key);
+        return keys;
+      }
       case "specs":
         return run.list([...self.specs], at, self.gap);
       case "specs_by_key":

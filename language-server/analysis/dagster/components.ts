@@ -1,25 +1,21 @@
 /** Components in `defs.yaml`. The project's own are built from their source; a library's are opaque. */
 import { parentPath } from "../../../common/project/paths.ts";
 import { attributeOf } from "../evaluator/attributes.ts";
-import { invokeMethod } from "../evaluator/calls.ts";
+import { invokeMethod, newCall } from "../evaluator/calls.ts";
 import { setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, importRelative } from "../evaluator/imports.ts";
 import { entryOf, fieldsOf, itemsOf, memberOf, stringOf } from "../evaluator/read.ts";
 import { modelFrom } from "../evaluator/records.ts";
-import {
-  str,
-  unknown,
-  unknownFrom,
-  type Call,
-  type Dict,
-  type Str,
-  type Value,
-} from "../evaluator/values.ts";
-import { parseYaml } from "../python/data.ts";
+import { external, str, unknown, unknownFrom } from "../evaluator/values.ts";
+import type { Call, ClassValue, Value } from "../evaluator/values.ts";
+import { documentsOf, parseYaml } from "../python/data.ts";
 import { readText } from "../python/files.ts";
 import { objectWith } from "../python/models.ts";
 import type { Place } from "../syntax/source.ts";
+import { multiAsset } from "./assets.ts";
+import { keyFromYaml, postProcessed, specFromYaml } from "./component-specs.ts";
+import { definitionsOf, merge } from "./definitions.ts";
 
 export function componentContext(run: Evaluator, path: string, at: Place): Value {
   const project_root: Value = { kind: "path", path: run.program.surroundings.root, at };
@@ -36,64 +32,118 @@ export function loadComponents(
   const text = readText(run, file, call.at);
   if (text.kind !== "str") return [text];
   return documentsOf(text).flatMap((each) => {
-    const document = parseYaml(run, each);
+    const document = withoutTemplates(run, parseYaml(run, each));
     const type = entryOf(document, "type");
     const name = stringOf(type);
     if (!type || name === undefined)
-      return document.kind === "none" ? [] : [unknownFrom(document, text.at)];
-    if (/^dagster[\w.]*\.(DefsFolder|Definitions)Component$/.test(name)) return loadFolder();
+      return document.kind === "none" ? [] : unknownFrom(document, text.at);
     const attributes = entryOf(document, "attributes") ?? run.dict(type.at);
-    const built =
-      attributes.kind === "dict"
-        ? build(run, parentPath(file), name, attributes, type.at)
-        : undefined;
-    return built?.kind === "definitions"
-      ? [built]
-      : [
-          unknown(
-            `the component ${name.replace(/.*\./, "")} makes these when Dagster loads it`,
+    const built = /^dagster[\w.]*\.(DefsFolder|Definitions)Component$/.test(name)
+      ? merge(call, loadFolder())
+      : /^dagster\.(PythonScript|UvRun|Function)Component$/.test(name)
+        ? executable(run, attributes, type.at)
+        : buildComponent(
+            run,
+            construct(run, parentPath(file), name, attributes, type.at),
+            parentPath(file),
             type.at,
-          ),
-        ];
+          );
+    return built.kind === "definitions"
+      ? postProcessed(run, built, document)
+      : unknown(
+          `the component ${name.replace(/.*\./, "")} makes these when Dagster loads it`,
+          type.at,
+        );
   });
 }
 
-/** In a file of several documents, each value points at the start of its own. */
-function documentsOf(text: Str): Str[] {
-  const starts = [0, ...[...text.value.matchAll(/^---/gm)].map(({ index }) => index)];
-  if (starts.length === 1) return [text];
-  return starts.map((start, index) =>
-    str(text.value.slice(start, starts[index + 1]), { ...text.at, start, end: start }),
+/** Dagster's components that run a script or a function for the assets that they list. */
+function executable(run: Evaluator, attributes: Value, at: Place): Value {
+  const listed = entryOf(attributes, "assets");
+  if (listed?.kind !== "list" || entryOf(attributes, "checks")) return unknownFrom(undefined, at);
+  const specs = run.list(
+    listed.items.map((item) => specFromYaml(run, item)),
+    listed.at,
+  );
+  const call = newCall(
+    run,
+    external("dagster.multi_asset", at),
+    [{ name: "specs", value: specs, at }],
+    at,
+  );
+  return definitionsOf(call, [multiAsset(run, call, undefined)]);
+}
+
+/** A subclass of a library's component leans on code that we do not have. */
+function isOwnComponent(type: Value): type is ClassValue {
+  return (
+    type.kind === "class" &&
+    type.externalBases.every((base) => /^(dagster|pydantic)\./.test(base)) &&
+    !!memberOf(type, "build_defs") &&
+    !memberOf(type, "load")
   );
 }
 
-function build(
+export function buildComponent(run: Evaluator, component: Value, path: string, at: Place): Value {
+  return component.kind === "instance" && isOwnComponent(component.class)
+    ? invokeMethod(run, component, "build_defs", [componentContext(run, path, at)], at)
+    : unknownFrom(undefined, at);
+}
+
+function construct(
   run: Evaluator,
   folder: string,
   name: string,
-  attributes: Dict,
+  attributes: Value,
   at: Place,
-): Value | undefined {
+): Value {
   const dot = name.lastIndexOf(".");
   const module = name.startsWith(".")
     ? importRelative(run, run.program.moduleAt(folder, at), 1, name.slice(1, dot), at)
     : importModule(run, name.slice(0, dot), at);
   const type = attributeOf(run, module, name.slice(dot + 1), at);
-  // A subclass of a library's component leans on code that we do not have.
-  const isOwn =
-    type.kind === "class" && type.externalBases.every((base) => /^(dagster|pydantic)\./.test(base));
-  if (!isOwn || !memberOf(type, "build_defs") || memberOf(type, "load")) return undefined;
+  if (!isOwnComponent(type) || attributes.kind !== "dict") return unknownFrom(undefined, at);
   const fields = run.dict(at);
-  for (const field of fieldsOf(type)) {
-    const value = entryOf(attributes, field.name);
-    if (!value) continue;
-    const resolved = hasResolver(field.annotation)
-      ? unknown(`Dagster resolves ${field.name}`, value.at)
-      : withoutTemplates(run, value);
-    setEntry(run, fields, str(field.name, field.at), resolved);
+  const parameters = memberOf(type, "__init__");
+  const declared = parameters?.kind === "function" ? parameters.parameters : fieldsOf(type);
+  for (const { name: field, annotation } of declared) {
+    const value = entryOf(attributes, field);
+    if (value)
+      setEntry(
+        run,
+        fields,
+        str(field, value.at),
+        annotation ? resolved(run, annotation, value) : value,
+      );
   }
-  const component = modelFrom(run, { ...type, form: "model" }, fields);
-  return invokeMethod(run, component, "build_defs", [componentContext(run, folder, at)], at);
+  return modelFrom(run, { ...type, form: "model" }, fields);
+}
+
+/** Converts an attribute as its annotation asks. Most of Dagster's resolvers are not modelled. */
+function resolved(run: Evaluator, annotation: Value, value: Value): Value {
+  if (!hasResolver(annotation) || value.kind === "none") return value;
+  if (annotation.kind === "external" && annotation.name === "dagster.ResolvedAssetSpec")
+    return specFromYaml(run, value);
+  if (annotation.kind === "external" && annotation.name === "dagster.ResolvedAssetKey")
+    return keyFromYaml(run, value);
+  const inner =
+    annotation.kind === "union"
+      ? annotation.options
+      : annotation.kind === "generic"
+        ? annotation.args
+        : [];
+  const [only, other] = inner.filter(({ kind }) => kind !== "none");
+  const base =
+    annotation.kind === "generic" && annotation.base.kind === "external"
+      ? annotation.base.name
+      : "typing.Optional";
+  if (only && !other && base === "typing.Optional") return resolved(run, only, value);
+  if (only && !other && value.kind === "list")
+    return run.list(
+      value.items.map((item) => resolved(run, only, item)),
+      value.at,
+    );
+  return unknown("Dagster resolves this attribute", value.at);
 }
 
 function hasResolver(annotation: Value): boolean {

@@ -1,5 +1,5 @@
 /** A dbt manifest, and the common part of dbt's selection syntax. */
-import { wildcardPattern } from "../python/files.ts";
+import { wildcardPattern } from "../python/wildcards.ts";
 
 export interface ManifestNode {
   name?: string;

@@ -3,20 +3,16 @@ import { invoke } from "../evaluator/calls.ts";
 import { iterate } from "../evaluator/containers.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { given, isWhole, namedEntries, positionals } from "../evaluator/read.ts";
-import {
-  isSequence,
-  native,
-  unknownFrom,
-  type Call,
-  type FunctionValue,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
+import { isSequence, native, unknownFrom } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import { dictFrom } from "../python/models.ts";
 import { mapSpecs } from "./assets.ts";
 import { isChecksOnly } from "./checks.ts";
-import type { Definitions } from "./model.ts";
+import type { Definitions, Spec } from "./model.ts";
 import { define, itemsGiven, made, returning, withGap, type Decorate } from "./modelling.ts";
+import { resolveRepository } from "./resolve.ts";
+import { selector } from "./select.ts";
+import { selectionOf } from "./selections.ts";
 
 const memberArguments = { assets: 0, schedules: 1, sensors: 2, jobs: 3, asset_checks: 7 };
 
@@ -72,11 +68,15 @@ export const makeRepository: Decorate = (run, call, fn) => {
     if (value.kind === "dict") return namedEntries(value).flatMap((entry) => members(entry.value));
     return value.kind === "function" ? [invoke(run, value, [], call.at)] : [value];
   };
-  // Its assets and jobs carry their own resources, which are not followed.
+  const found = members(returned);
+  // Its jobs carry their own resources. Those that its assets share are not followed.
+  const isPlain =
+    call.args.every(({ name }) => name !== "_top_level_resources") &&
+    found.every(({ kind }) => kind !== "assets");
   return define(run, {
-    ...definitionsOf(call, members(returned)),
+    ...definitionsOf(call, found),
     fn,
-    resourcesGap: unknownFrom(undefined, call.at),
+    resourcesGap: isPlain ? undefined : unknownFrom(undefined, call.at),
   });
 };
 
@@ -91,15 +91,30 @@ export function isLazy(value: Value): value is FunctionValue {
   );
 }
 
-export function mapSpecsWith(
-  run: Evaluator,
-  values: Value[],
-  call: Call,
-  fn = given(call, "func", 0),
-): Value[] {
+export function mapSpecsWith(run: Evaluator, values: Value[], call: Call): Value[] {
+  const fn = given(call, "func", 0);
   return values.map((value) =>
     mapSpecs(run, value, (spec) => invoke(run, fn ?? call, [spec], call.at)),
   );
+}
+
+/** A selected spec keeps its key, so what cannot be read of the change leaves it as it is. */
+export function changeSelected(
+  run: Evaluator,
+  definitions: Definitions,
+  selection: Value,
+  change: (spec: Spec) => Value,
+): Definitions {
+  const select = selector(resolveRepository(definitions, []));
+  const keys = select(selectionOf(run, selection, selection.at).query);
+  const changeOne = (spec: Spec): Value => {
+    const changed = keys?.has(spec.key.key) ? change(spec) : spec;
+    return changed.kind === "spec" ? changed : spec;
+  };
+  return {
+    ...definitions,
+    members: definitions.members.map((member) => mapSpecs(run, member, changeOne)),
+  };
 }
 
 const memberTests: Record<string, (member: Value) => boolean> = {
@@ -134,14 +149,14 @@ export const definitionsBehaviour: Behaviour<Definitions> = {
       case "map_asset_specs":
       case "map_resolved_asset_specs":
       case "permissive_map_resolved_asset_specs":
-        // With a selection only some specs change, and never their keys, so they are left as they are.
-        return native(
-          (inner, call) =>
-            given(call, "selection")
-              ? self
-              : { ...self, members: mapSpecsWith(inner, self.members, call) },
-          at,
-        );
+        return native((inner, call) => {
+          const fn = given(call, "func", 0) ?? call;
+          const change = (spec: Spec): Value => invoke(inner, fn, [spec], call.at);
+          const selection = given(call, "selection", 1);
+          return selection
+            ? changeSelected(inner, self, selection, change)
+            : { ...self, members: mapSpecsWith(inner, self.members, call) };
+        }, at);
       case "get_all_asset_specs":
       case "resolve_all_asset_specs": {
         const specs = self.members.flatMap((member) =>

@@ -5,16 +5,11 @@ import { invoke } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
 import { booleanOf, given } from "../evaluator/read.ts";
-import {
-  unknown,
-  type Call,
-  type Model,
-  type ModuleValue,
-  type Value,
-} from "../evaluator/values.ts";
+import { unknown } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, ModuleValue, Value } from "../evaluator/values.ts";
 import { absolute } from "../python/files.ts";
 import { pathOf } from "../python/models.ts";
-import { componentContext, loadComponents } from "./components.ts";
+import { buildComponent, componentContext, loadComponents } from "./components.ts";
 import { definitionsOf, isLazy, merge } from "./definitions.ts";
 import { isDefinition, scan } from "./loaders.ts";
 import { define, unreadableDefinition } from "./modelling.ts";
@@ -104,14 +99,21 @@ function loadFile(run: Evaluator, module: ModuleValue, call: Call): Value[] {
   const context = (): Value => componentContext(run, module.file ?? "", call.at);
   const lazy = variables.filter(isLazy);
   if (lazy.length > 0) return lazy.map((fn) => invoke(run, fn, [context()], fn.at));
-  const components = variables
-    .filter(
-      (value) =>
-        value.kind === "function" &&
-        value.decorators.some(
-          (each) => each.kind === "external" && /^dagster\.component(_instance)?$/.test(each.name),
-        ),
-    )
-    .map(({ at }) => unknown("a component makes these when Dagster loads it", at));
+  const components = variables.filter(isComponentLoader).map((fn) => {
+    const component = invoke(run, { ...fn, obscured: false }, [context()], fn.at);
+    const built = buildComponent(run, component, module.file ?? "", fn.at);
+    return built.kind === "definitions"
+      ? built
+      : unknown("a component makes these when Dagster loads it", fn.at);
+  });
   return [definitionsOf(call, scan(run, module, isDefinition)), ...components];
+}
+
+function isComponentLoader(value: Value): value is FunctionValue {
+  return (
+    value.kind === "function" &&
+    value.decorators.some(
+      (each) => each.kind === "external" && /^dagster\.component(_instance)?$/.test(each.name),
+    )
+  );
 }

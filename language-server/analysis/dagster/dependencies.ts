@@ -2,15 +2,8 @@
 import { iterate } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { given, isWhole, namedEntries, placeOfItem } from "../evaluator/read.ts";
-import {
-  isSequence,
-  str,
-  unknownFrom,
-  type Call,
-  type FunctionValue,
-  type Unknown,
-  type Value,
-} from "../evaluator/values.ts";
+import { isSequence, str, unknownFrom } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Unknown, Value } from "../evaluator/values.ts";
 import { keyFromArguments, keyOf, newKey } from "./keys.ts";
 import type { Dependency, Key } from "./model.ts";
 import { inputParameters } from "./parameters.ts";
@@ -60,7 +53,7 @@ export function inputDependencies(
   const insGap = ins ? (isWhole(ins) ? undefined : unknownFrom(ins, call.at)) : call.gap;
   const result: Dependencies = {
     deps: [],
-    depsGap: insGap ?? (fn ? undefined : unknownFrom(undefined, call.at)),
+    depsGap: insGap ?? (fn ? fn.signatureGap : unknownFrom(undefined, call.at)),
   };
   for (const { name, key: label, value } of entries) {
     const assetIn = value.kind === "call" && value.name === "dagster.AssetIn" ? value : undefined;

@@ -4,16 +4,10 @@ import { attributeOf } from "../evaluator/attributes.ts";
 import { invoke, newCall } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
-import {
-  external,
-  isOpaque,
-  isSequence,
-  unknown,
-  type Call,
-  type ModuleValue,
-  type Value,
-} from "../evaluator/values.ts";
+import { external, isOpaque, isSequence, unknown } from "../evaluator/values.ts";
+import type { Call, ModuleValue, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
+import { isChecksOnly } from "./checks.ts";
 import { definitionsOf, isLazy, merge } from "./definitions.ts";
 import { loadDefsModule } from "./defs-folder.ts";
 import { isAsset, isDefinition, scan } from "./loaders.ts";
@@ -65,7 +59,14 @@ function targetsIn(run: Evaluator, module: ModuleValue, call: Call): Value[] {
   if (usual && isOpaque(usual)) return [usual];
   const jobs = values.filter(({ kind }) => kind === "job");
   const graphs = values.filter(({ kind }) => kind === "graph");
-  const loose = jobs.length > 0 ? jobs : graphs.length > 0 ? graphs : scan(run, module, isAsset);
+  const loose =
+    jobs.length > 0
+      ? jobs
+      : graphs.length > 0
+        ? graphs
+        : scan(run, module, isAsset).filter(
+            (value) => value.kind !== "assets" || !isChecksOnly(value),
+          );
   return [definitionsOf(call, loose)];
 }
 

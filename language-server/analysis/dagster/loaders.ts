@@ -23,6 +23,9 @@ const inPackage = (run: Evaluator, module: Value | undefined, call: Call): Value
   ];
 };
 
+export const findModulesInPackage: Model = (run, call) =>
+  run.list(inPackage(run, given(call, "package_module", 0), call), call.at);
+
 export const moduleFinders = {
   modules: (run, call) => ({ modules: withGap(itemsGiven(run, call, "modules", 0)), taken: 1 }),
   module: (_, call) => ({ modules: [given(call, "module", 0) ?? call], taken: 1 }),
@@ -58,9 +61,25 @@ function mayDefine(value: Value): boolean {
       value.items.some((item) => definitionKinds.has(item.kind)) ||
       (!!value.gap && mayDefine(value.gap))
     );
+  if (value.kind === "instance")
+    return value.class.externalBases.some((base) => definitionClass.test(base));
+  // Such as `@warehouse_asset`, from a library of the user's company.
+  if (value.kind === "function")
+    return value.decorators.some((each) =>
+      each.kind === "external" ? isNamedForAssets(each.name) : mayDefine(each),
+    );
   if (value.kind !== "call") return false;
-  const name = value.callee.kind === "member" ? value.callee.name : value.name.replace(/.*\./, "");
-  if (value.name.startsWith("dagster.")) return value.result !== undefined && /asset/i.test(name);
+  if (value.name.startsWith("dagster."))
+    return (
+      definitionClass.test(value.name) || (value.result !== undefined && /asset/i.test(value.name))
+    );
+  return isNamedForAssets(value.callee.kind === "member" ? value.callee.name : value.name);
+}
+
+const definitionClass = /^dagster\.(Assets|Job|Schedule|Sensor)Definition$/;
+
+function isNamedForAssets(dotted: string): boolean {
+  const name = dotted.replace(/.*\./, "");
   return /assets?(_|$)|_defs$|asset_specs/.test(name) && !name.includes("key");
 }
 

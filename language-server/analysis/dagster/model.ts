@@ -71,6 +71,7 @@ export interface Spec extends Made {
   kinds: string[];
   owners: string[];
   tags: Record<string, string>;
+  ioManagerKey?: Value;
   /** Its name among a multi-asset's `outs`. */
   output?: string;
 }
@@ -214,9 +215,10 @@ export interface Instigator extends Made {
   /** Assets given as `target=`, which join the code location. */
   assets: Value[];
   pipeline?: PipelineTarget;
-  /** A schedule that is made from a partition set has these two. */
   partitionSet?: Partitions;
+  /** Set where they follow from partitions, and are not arguments of the call. */
   cron?: string;
+  timezone?: string;
 }
 
 /** From `@resource` or `@io_manager`. A Pythonic resource is an instance, or a library's call. */

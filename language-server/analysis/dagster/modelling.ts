@@ -10,13 +10,19 @@ import type { Definition } from "./model.ts";
 /** Makes a definition from a decorator's arguments, and the function under it if that is known. */
 export type Decorate = (run: Evaluator, call: Call, fn: FunctionValue | undefined) => Value;
 
+// Whatever these are given by position is what they decorate, even if it cannot be read.
+const hasOnlyKeywords = /^dagster\.((graph_|observable_source_)?asset|op|graph|job)$/;
+
 /** A decorator that may be used bare, called with options, or called with a function and options. */
 export function decorator(decorate: Decorate): Model {
   const apply = (run: Evaluator, options: Call, target: Value | undefined): Value =>
     (options.result = decorate(run, options, target?.kind === "function" ? target : undefined));
   return (run, call) => {
     const [first, ...rest] = call.args;
-    const takesFunction = first && first.name === undefined && first.value.kind === "function";
+    const takesFunction =
+      first &&
+      first.name === undefined &&
+      (first.value.kind === "function" || hasOnlyKeywords.test(call.name));
     if (takesFunction) return apply(run, { ...call, args: rest }, first.value);
     return native((inner, use) => apply(inner, call, use.args[0]?.value), call.at);
   };

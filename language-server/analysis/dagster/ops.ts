@@ -5,6 +5,7 @@ import { native, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import { composeGraph, invokeNode } from "./composition.ts";
+import { graphFromDependencies } from "./dependency-dict.ts";
 import type { Invocable, Op, OpGraph, OpJob, Port, ResourceDefinition } from "./model.ts";
 import { bindingResources, define, made, nameAttribute, nameFrom, returning } from "./modelling.ts";
 import type { Decorate } from "./modelling.ts";
@@ -29,7 +30,7 @@ export const makeOp: Decorate = (run, call, fn) => {
   const outputs = outputsOf(out, fn?.at ?? call.at);
   for (const port of out ? [] : outputs) port.dynamic = mentionsDynamicOutput(fn?.returns);
   const isOutKnown = !out || isWhole(out) || out.kind === "call";
-  const portsKnown = !!fn && !call.gap && (!ins || isWhole(ins)) && isOutKnown;
+  const portsKnown = !!fn && !fn.signatureGap && !call.gap && (!ins || isWhole(ins)) && isOutKnown;
   const name = nameFrom(call, fn?.name);
   return define(run, {
     kind: "op",
@@ -48,9 +49,7 @@ function mentionsDynamicOutput(annotation: Value | undefined): boolean {
   return annotation?.kind === "external" && annotation.name === "dagster.DynamicOutput";
 }
 
-/** `GraphDefinition(...)`, whose wiring is given as data and is not read. */
-export const constructGraph: Model = (run, call) =>
-  define(run, { ...composeGraph(run, call, undefined), name: nameFrom(call, undefined, 0) });
+export const constructGraph: Model = (run, call) => define(run, graphFromDependencies(run, call));
 
 export const constructJob: Model = (run, call) => {
   const graph = given(call, "graph_def");

@@ -52,7 +52,7 @@ function roleByNames(names: string[]): Role {
 export function inputParameters(
   fn: FunctionValue | undefined,
 ): { parameter: Parameter; role: Role }[] {
-  return (fn?.parameters ?? [])
+  return (fn && !fn.signatureGap ? fn.parameters : [])
     .map((parameter, index) => ({ parameter, role: roleOf(parameter, index) }))
     .filter(({ parameter, role }) => parameter.node.form === "plain" && role.startsWith("input"));
 }

@@ -1,21 +1,12 @@
 /** Partition definitions: their kind, and a few words about them. */
 import type { Partitioning } from "../../../common/model/graph.ts";
 import type { Behaviour } from "../evaluator/evaluator.ts";
-import {
-  allKnown,
-  given,
-  isWhole,
-  itemsOf,
-  namedEntries,
-  numberOf,
-  positionals,
-  stringOf,
-  stringsOf,
-} from "../evaluator/read.ts";
+import { given, isWhole, itemsOf, namedEntries, stringOf, stringsOf } from "../evaluator/read.ts";
 import { native, none, type Model, type Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Partitions } from "./model.ts";
 import { decorator, define, made } from "./modelling.ts";
+import { dateOf } from "./time-windows.ts";
 
 export const partitionForms: Record<string, Partitioning["kind"]> = {
   HourlyPartitionsDefinition: "hourly",
@@ -89,12 +80,6 @@ function summaryOf({ form, call, set }: Partitions): string {
     form === "time" ? (stringOf(given(call, "cron_schedule")) ?? "time windows") : form;
   const zoneName = zone ? stringOf(zone) : "UTC";
   return [period, start && `from ${start}`, zoneName && `(${zoneName})`].filter(Boolean).join(" ");
-}
-
-function dateOf(value: Value | undefined): string | undefined {
-  if (value?.kind !== "call" || value.name !== "datetime.datetime") return stringOf(value);
-  const parts = positionals(value).slice(0, 3).map(numberOf);
-  return allKnown(parts) ? parts.map((part) => String(part).padStart(2, "0")).join("-") : undefined;
 }
 
 /** A partition set's `create_schedule_definition`. */

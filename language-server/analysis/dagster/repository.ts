@@ -1,6 +1,7 @@
 /** What one code location holds once its definitions are put together. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import type { Unknown } from "../evaluator/values.ts";
+import type { Unknown, Value } from "../evaluator/values.ts";
 import type {
   AssetJob,
   Assets,
@@ -56,4 +57,23 @@ export interface ResolvedJob {
   named: Key[];
   /** Those that name this pipeline. */
   partitionSets?: Partitions[];
+}
+
+/** Each partitions definition among a job's assets, with the first asset that has it. */
+export const partitionsAmong = cachedBy(
+  (job: ResolvedJob, { assetsByKey }: Repository): Map<Value, AssetKey> => {
+    const found = new Map<Value, AssetKey>();
+    for (const key of job.assets ?? []) {
+      const asset = assetsByKey.get(key)?.[0];
+      const partitions =
+        asset?.definition?.execution === "materializable" ? asset.spec.partitions : undefined;
+      if (partitions && !found.has(partitions)) found.set(partitions, key);
+    }
+    return found;
+  },
+);
+
+export function partitionsOf(repository: Repository, job: ResolvedJob): Value | undefined {
+  const [first] = partitionsAmong(job, repository).keys();
+  return job.definition.partitions ?? first;
 }

@@ -14,8 +14,10 @@ import type {
   Spec,
 } from "./model.ts";
 import type { PipelineTarget } from "./pipeline-model.ts";
+import { partitionsOf } from "./repository.ts";
 import type { Repository, ResolvedAsset, ResolvedDependency } from "./repository.ts";
 import { namedKeys, selector } from "./select.ts";
+import { shiftedCron, timeWindowsOf } from "./time-windows.ts";
 
 /** `unread` says which parts of the imported files could not be evaluated. */
 export function resolveRepository(definitions: Definitions, unread: Unknown[]): Repository {
@@ -52,7 +54,8 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
       repository.instigators.push(withPipeline(member, definitions));
       if (member.partitionSet) partitionSets.add(member.partitionSet);
       for (const job of member.targets) members.add(job);
-    } else if (isOpaque(member) || member.kind === "instance") addGap(repository, member);
+    } else if (isOpaque(member) || member.kind === "instance" || member.kind === "function")
+      addGap(repository, member);
   }
   // A target's asset joins the location only if nothing else has defined its key.
   for (const target of repository.instigators.flatMap(({ assets }) => assets)) {
@@ -79,7 +82,22 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
       named: namedKeys(query),
     };
   });
+  repository.instigators = repository.instigators.map((each) =>
+    withPartitionTimes(repository, each),
+  );
   return repository;
+}
+
+/** A schedule that is built from a job ticks when that job's time windows end. */
+function withPartitionTimes(repository: Repository, schedule: Instigator): Instigator {
+  const { call, targets } = schedule;
+  if (call.name !== "dagster.build_schedule_from_partitioned_job") return schedule;
+  const job = repository.jobs.find(({ definition }) => definition === targets[0]);
+  const partitions = job && partitionsOf(repository, job);
+  const windows = partitions?.kind === "partitions" ? timeWindowsOf(partitions.call) : undefined;
+  return windows
+    ? { ...schedule, cron: shiftedCron(windows, call), timezone: windows.timezone }
+    : schedule;
 }
 
 function withPipeline(instigator: Instigator, { members }: Definitions): Instigator {
@@ -110,7 +128,7 @@ function addAsset(repository: Repository, spec: Spec, definition: Assets | undef
 }
 
 function addGap(repository: Repository, value: Value): void {
-  const cause = unknownFrom(value, value.at);
+  const cause = unknownFrom(value.kind === "function" ? value.decorators.at(-1) : value, value.at);
   const origin = cause.maybe ?? value;
   const name =
     origin.kind === "call"

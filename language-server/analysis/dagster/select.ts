@@ -2,7 +2,7 @@
 import { addTo } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { booleanOf, given } from "../evaluator/read.ts";
-import { wildcardPattern } from "../python/files.ts";
+import { wildcardPattern } from "../python/wildcards.ts";
 import { groupOf } from "./assets.ts";
 import type { Key, Query } from "./model.ts";
 import type { Repository, ResolvedAsset } from "./repository.ts";

@@ -100,6 +100,10 @@ export const selectionConstructors: Models = {
       }),
     ),
   ),
+  key_substring: from((_, call) => {
+    const part = stringOf(given(call, "key_substring", 0));
+    return attribute("key", part && `*${part}*`, call.at);
+  }),
   from_string: coerced,
   from_coercible: coerced,
 };
@@ -129,6 +133,8 @@ export const selectionBehaviour: Behaviour<Selection> = {
       case "roots":
       case "sinks":
         return returning(selection({ is: name, of }, at), at);
+      case "sources":
+        return returning(selection({ is: "roots", of }, at), at);
       case "required_multi_asset_neighbors":
         return returning(selection({ is: "whole-multi-assets", of }, at), at);
       case "without_checks":

@@ -1,20 +1,13 @@
 /** `AssetSpec` and `SourceAsset`, and the attributes that every way of declaring an asset shares. */
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { argumentOf, given, namedEntries, stringOf, stringsOf } from "../evaluator/read.ts";
-import {
-  native,
-  none,
-  str,
-  type Call,
-  type FunctionValue,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
+import { native, none, str } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import { dictFrom, objectWith } from "../python/models.ts";
 import { joinDependencies, listedDependencies, type Dependencies } from "./dependencies.ts";
 import { keyOf } from "./keys.ts";
 import type { Key, Spec } from "./model.ts";
-import { define, made, returning, unreadableDefinition } from "./modelling.ts";
+import { define, made, unreadableDefinition } from "./modelling.ts";
 
 export function newSpec(
   call: Call,
@@ -42,6 +35,7 @@ export function newSpec(
     kinds: [...stringsOf(given(call, "kinds")), ...(computeKind ? [computeKind] : [])],
     owners: stringsOf(given(call, "owners")),
     tags: Object.fromEntries(tags),
+    ioManagerKey: given(call, "io_manager_key"),
   };
 }
 
@@ -54,7 +48,7 @@ export const makeSpec: Model = (run, call) => {
 };
 
 /** `replace_attributes`, or with `merges` its sibling `merge_attributes`. */
-function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boolean): Value {
+export function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boolean): Value {
   const written = given(call, "key");
   const key = written ? keyOf(run, written) : (call.gap ?? spec.key);
   if (key.kind !== "key") return unreadableDefinition(key, call);
@@ -124,7 +118,10 @@ export const specBehaviour: Behaviour<Spec> = {
           at,
         );
       case "with_io_manager_key":
-        return returning(self, at);
+        return native(
+          (_, call) => ({ ...self, ioManagerKey: given(call, "io_manager_key", 0) }),
+          at,
+        );
       default:
         return undefined;
     }

@@ -23,9 +23,16 @@ import {
   mergeDefinitions,
 } from "./definitions.ts";
 import { loadDefs, loadFromDefsFolder } from "./defs-folder.ts";
+import { makeNodeInvocation } from "./dependency-dict.ts";
 import { integrations } from "./integrations.ts";
 import { keyBehaviour, makeKey, parseKey } from "./keys.ts";
-import { loadAssets, loadChecks, loadDefinitions, moduleFinders } from "./loaders.ts";
+import {
+  findModulesInPackage,
+  loadAssets,
+  loadChecks,
+  loadDefinitions,
+  moduleFinders,
+} from "./loaders.ts";
 import { bindResources, decorator, itemsGiven } from "./modelling.ts";
 import {
   configured,
@@ -84,6 +91,7 @@ const core: Models = {
     const bound = items.map((item) => bindResources(item, given(call, "resource_defs", 1) ?? call));
     return run.list(bound, call.at, gap);
   },
+  apply_freshness_policy: firstArgument,
   with_source_code_references: firstArgument,
   link_code_references_to_git: firstArgument,
   map_asset_specs(run, call) {
@@ -113,6 +121,7 @@ const core: Models = {
   job: decorator(makeJob),
   GraphDefinition: constructGraph,
   JobDefinition: constructJob,
+  NodeInvocation: makeNodeInvocation,
   resource: decorator(makeResource),
   io_manager: decorator(makeResource),
   input_manager: decorator(makeResource),
@@ -150,12 +159,18 @@ const core: Models = {
   make_email_on_run_failure_sensor: sensorNamed("email_on_run_failure"),
 
   Definitions: makeDefinitions,
+  create_repository_using_definitions_args: (run, call) =>
+    makeDefinitions(run, {
+      ...call,
+      args: call.args.filter(({ name }, index) => (name ? name !== "name" : index > 0)),
+    }),
   "Definitions.merge": mergeDefinitions,
   definitions: decorator(lazyDefinitions),
   repository: decorator(makeRepository),
   ...eachOf(moduleFinders, (source) => `load_assets_from_${source}`, loadAssets),
   ...eachOf(moduleFinders, (source) => `load_asset_checks_from_${source}`, loadChecks),
   ...eachOf(moduleFinders, (source) => `load_definitions_from_${source}`, loadDefinitions),
+  find_modules_in_package: findModulesInPackage,
   load_defs: loadDefs,
   load_from_defs_folder: loadFromDefsFolder,
 };

@@ -4,9 +4,10 @@ import { setVariable } from "./assignment.ts";
 import { eitherOf } from "./branches.ts";
 import { bindMethod, invoke } from "./calls.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { functionAttribute, setFunctionAttribute } from "./function-attributes.ts";
 import { moduleAttribute } from "./imports.ts";
-import { memberOf, stringOf, unwrapped } from "./read.ts";
-import { external, isOpaque, none, str, unknown } from "./values.ts";
+import { memberOf, unwrapped } from "./read.ts";
+import { external, isOpaque, str, unknown } from "./values.ts";
 import type { ClassValue, FunctionValue, Instance, Member, Value } from "./values.ts";
 
 export function externalNamed(run: Evaluator, path: string, at: Place): Value {
@@ -27,6 +28,7 @@ export function attributeOf(run: Evaluator, object: Value, name: string, at: Pla
     name,
     at,
     conditional: run.doubt !== undefined,
+    guarded: run.guards > 0,
   };
   run.unit.members.push(member);
   return member;
@@ -83,12 +85,18 @@ export function isClosed(object: Value): boolean {
 export function bindMember(run: Evaluator, member: Value, receiver: Value, at: Place): Value {
   if (member.kind !== "function" || member.binding === "static") return member;
   if (member.binding === "class") {
-    return bindMethod(member, receiver.kind === "instance" ? receiver.class : receiver, at);
+    return boundTo(member, receiver.kind === "instance" ? receiver.class : receiver, at);
   }
   if (receiver.kind === "class") return member;
   return member.binding === "property"
     ? invoke(run, member, [receiver], at)
-    : bindMethod(member, receiver, at);
+    : boundTo(member, receiver, at);
+}
+
+/** It stays a function, since a decorator such as `asset` reads a method's other parameters. */
+function boundTo(method: FunctionValue, receiver: Value, at: Place): FunctionValue {
+  const wrapper = bindMethod(method, receiver, at);
+  return { ...method, parameters: method.parameters.slice(1), binding: "static", wrapper };
 }
 
 /** A modelled method of a library class that the project's class inherits from. */
@@ -131,15 +139,11 @@ function instanceAttribute(
     : findAttribute(run, plain, name, at);
 }
 
-function functionAttribute(fn: FunctionValue, name: string, at: Place): Value | undefined {
-  if (name === "__doc__") return fn.doc === undefined ? none(at) : str(fn.doc, at);
-  if (name === "__module__") return str(fn.closure.module.value.name, at);
-  const isName = name === "__name__" || name === "__qualname__";
-  return isName && fn.name !== undefined ? str(fn.name, fn.at) : undefined;
-}
-
 export function setAttribute(run: Evaluator, object: Value, name: string, value: Value): void {
-  if (object.kind === "instance" || object.kind === "class") {
+  const member = object.kind === "instance" ? memberOf(object.class, name) : undefined;
+  if (member?.kind === "function" && member.setter)
+    invoke(run, member.setter, [object, value], value.at);
+  else if (object.kind === "instance" || object.kind === "class") {
     const table = object.kind === "class" ? object.members : object.attributes;
     run.change(
       object,
@@ -149,11 +153,5 @@ export function setAttribute(run: Evaluator, object: Value, name: string, value:
   } else if (object.kind === "module") {
     const scope = run.program.load(object, run.unit)?.scope;
     if (scope) setVariable(run, scope, name, value);
-  } else if (
-    object.kind === "function" &&
-    (!run.unit.isolated || object.closure.epoch.unit === run.unit)
-  ) {
-    if (name === "__name__") object.name = stringOf(value);
-    if (name === "__doc__") object.doc = stringOf(value);
-  }
+  } else if (object.kind === "function") setFunctionAttribute(run, object, name, value);
 }

@@ -15,11 +15,18 @@ import type { Scope } from "./scope.ts";
 import { executeBlock, type Flow } from "./statements.ts";
 import { unknown, unknownFrom, type Unknown, type Value } from "./values.ts";
 
-/** The value of something that is one of two. Missing means that it was never assigned. */
+/** What is one of two values, or of two lists what both hold. Missing means never assigned. */
 export function eitherOf(a: Value | undefined, b: Value | undefined, cause: Unknown): Value {
   if (a && a === b) return a;
   if (a && a.kind === b?.kind) {
     if (a.kind === "none" || ("value" in a && "value" in b && a.value === b.value)) return a;
+  }
+  if (a?.kind === "list" && b?.kind === "list") {
+    const others = new Set(b.items);
+    const items = a.items.filter((item) => others.has(item));
+    const shared = new Set(items);
+    const maybe = [...b.items, ...a.items].find((item) => !shared.has(item));
+    if (items.length > 0) return { ...a, items, gap: { ...cause, maybe } };
   }
   const maybe = [b, a].map((each) => (each?.kind === "unknown" ? each.maybe : each));
   return { ...cause, maybe: maybe.find((each) => each && each.kind !== "none") };
@@ -111,8 +118,11 @@ function merge(into: Map<string, Value>, other: Map<string, Value>, cause: Unkno
 }
 
 export function executeFor(run: Evaluator, scope: Scope, node: StatementOf<"for">): Flow {
-  const { items, gap } = iterate(run, evaluate(run, scope, node.iterable), node.iterable);
+  const iterable = evaluate(run, scope, node.iterable);
+  // The body may add to the list that it goes through.
+  const source = iterable.kind === "list" ? iterable : iterate(run, iterable, node.iterable);
   return executeLoop(run, scope, node, (turn) => {
+    const { items, gap } = source;
     const item = items[turn] ?? gap;
     if (item) assign(run, scope, node.target, item);
     return turn < items.length || (gap ?? false);

@@ -1,7 +1,7 @@
 /** Defines the project's classes, and makes their instances. */
 import type { ClassNode } from "../syntax/tree.ts";
 import { attributeOf } from "./attributes.ts";
-import { forward, invokeMethod } from "./calls.ts";
+import { callValue, forward, invoke, invokeMethod, newCall } from "./calls.ts";
 import { areEqual } from "./comparison.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { evaluate } from "./expressions.ts";
@@ -10,7 +10,7 @@ import { memberOf, positionals } from "./read.ts";
 import { fillFields } from "./records.ts";
 import { Scope } from "./scope.ts";
 import { executeBlock } from "./statements.ts";
-import { int, isOpaque, str, unknownFrom } from "./values.ts";
+import { int, isOpaque, str, unknown, unknownFrom } from "./values.ts";
 import type { Call, ClassValue, Instance, Value } from "./values.ts";
 
 const formsByBase: [RegExp, ClassValue["form"]][] = [
@@ -37,7 +37,31 @@ export function defineClass(run: Evaluator, scope: Scope, node: ClassNode): Clas
   executeBlock(run, body, node.body);
   Object.assign(type, { node, doc: docOf(node.body), members: body.variables });
   if (type.form === "enum") makeMembers(run, type);
+  announce(run, scope, type, node);
   return type;
+}
+
+/** Runs the hooks with which a base class or a metaclass keeps a registry of its classes. */
+function announce(run: Evaluator, scope: Scope, type: ClassValue, node: ClassNode): void {
+  const keywords = node.bases.flatMap(({ name, value: at }) =>
+    name ? { name: name.id, value: evaluate(run, scope, at), at } : [],
+  );
+  const written = keywords.find(({ name }) => name === "metaclass")?.value;
+  const [, ...ancestors] = type.lineage;
+  type.metaclass =
+    written?.kind === "class" ? written : ancestors.find((each) => each.metaclass)?.metaclass;
+  const hook = ancestors.map(({ members }) => members.get("__init_subclass__")).find(Boolean);
+  const options = keywords.filter(({ name }) => name !== "metaclass");
+  if (hook)
+    callValue(run, newCall(run, hook, [{ value: type, at: node.name }, ...options], node.name));
+
+  // What a metaclass makes of a class is not followed, so what it changes is only marked.
+  const cause = unknown("a metaclass works on it", node.name);
+  for (const name of ["__new__", "__init__"]) {
+    const method = type.metaclass && memberOf(type.metaclass, name);
+    if (method)
+      run.doubting(cause, () => invoke(run, method, [cause, cause, cause, cause], node.name));
+  }
 }
 
 export function newClass(

@@ -15,6 +15,7 @@ import { eitherOf } from "./branches.ts";
 import { callValue, newCall } from "./calls.ts";
 import { compare, truthOf } from "./comparison.ts";
 import { addItem, itemAt, iterate, setEntry, sliceOf, updateDict } from "./containers.ts";
+import { assumeUsedForResult } from "./effects.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { defineFunction } from "./functions.ts";
 import { operate, operateUnary } from "./operators.ts";
@@ -38,8 +39,12 @@ export function evaluate(run: Evaluator, scope: Scope, node: Expression): Value 
       return none(node);
     case "attribute":
       return attributeOf(run, evaluate(run, scope, node.object), node.name.id, node);
-    case "call":
-      return callValue(run, evaluateCall(run, scope, node));
+    case "call": {
+      const call = evaluateCall(run, scope, node);
+      const result = callValue(run, call);
+      if (result === call) assumeUsedForResult(run, call);
+      return result;
+    }
     case "fstring":
       return evaluateParts(run, scope, node.parts, node);
     case "list":
@@ -112,8 +117,11 @@ export function evaluate(run: Evaluator, scope: Scope, node: Expression): Value 
 /** Evaluates the callee and its arguments, but does not call. */
 function evaluateCall(run: Evaluator, scope: Scope, node: CallNode): Call {
   const { callee } = node;
-  // These two need the caller's scope, which a model does not get.
-  const isScoped = callee.kind === "name" && (callee.id === "super" || callee.id === "globals");
+  // These need the caller's scope, which a model does not get.
+  const isScoped =
+    callee.kind === "name" &&
+    (callee.id === "super" ||
+      (node.args.length === 0 && /^(globals|locals|vars)$/.test(callee.id)));
   const call = newCall(run, evaluate(run, scope, callee), [], node);
   if (isScoped && call.name !== "") call.args.push(...scopeArguments(scope, callee));
   else for (const argument of node.args) addArgument(run, scope, call, argument);
@@ -123,7 +131,8 @@ function evaluateCall(run: Evaluator, scope: Scope, node: CallNode): Call {
 function scopeArguments(scope: Scope, at: Name): Call["args"] {
   const owner = scope.find((each) => each.owner !== undefined)?.owner;
   const receiver = scope.find((each) => each.parent?.owner !== undefined)?.frame?.receiver;
-  const values = at.id === "globals" ? [scope.module.value] : [owner, receiver];
+  const module = at.id === "globals" || !scope.parent ? scope.module.value : undefined;
+  const values = at.id === "super" ? [owner, receiver] : [module];
   return values.flatMap((value) => (value ? [{ value, at }] : []));
 }
 
@@ -151,6 +160,9 @@ function builtinNamed(run: Evaluator, scope: Scope, node: Name): Value {
   if (run.library.callables.has(name) || builtinName.test(node.id))
     return externalNamed(run, name, node);
   if (node.id === "__path__") return attributeOf(run, scope.module.value, node.id, node);
+  // Importing a package's module also makes it a variable of the package.
+  const submodule = run.program.submodule(scope.module.value, node.id, node);
+  if (submodule) return attributeOf(run, scope.module.value, node.id, node);
   if (node.id === "__package__") {
     const { name: own, folders } = scope.module.value;
     return newString(folders.length > 0 ? own : own.replace(/\.?[^.]*$/, ""), node);

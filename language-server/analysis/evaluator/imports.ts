@@ -3,6 +3,7 @@ import { parentPath } from "../../../common/project/paths.ts";
 import type { Place } from "../syntax/source.ts";
 import type { StatementOf } from "../syntax/tree.ts";
 import { attributeOf, externalNamed } from "./attributes.ts";
+import { invoke } from "./calls.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { isWhole, stringsOf } from "./read.ts";
 import type { Scope } from "./scope.ts";
@@ -39,6 +40,7 @@ export function executeFrom(run: Evaluator, scope: Scope, node: StatementOf<"fro
       const own = name.startsWith(prefix) ? name.slice(prefix.length).replace(/\..*/, "") : "";
       if (own) scope.variables.set(own, external(prefix + own, node));
     }
+    run.unit.starred.push(module.name);
   }
 }
 
@@ -98,6 +100,8 @@ export function moduleAttribute(
   variablesOf(run, module);
   if (variable) return variable;
   if (name === "__name__") return str(module.name, at);
+
+  if (name === "__dict__") return invoke(run, external("builtins.vars", at), [module], at);
   if (name === "__path__")
     return run.list(
       module.folders.map((folder) => str(folder, at)),

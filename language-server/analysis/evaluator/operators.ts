@@ -1,20 +1,14 @@
 /** Arithmetic, and the operators that strings, containers and types borrow from it. */
 import type { Place } from "../syntax/source.ts";
+import { invokeMethod } from "./calls.ts";
 import { contains, truthOf } from "./comparison.ts";
 import { extend, updateDict } from "./containers.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { limits } from "./limits.ts";
-import { numberOf, unwrapped } from "./read.ts";
+import { memberOf, numberOf, unwrapped } from "./read.ts";
 import { formatPercent, newString } from "./text.ts";
-import {
-  bool,
-  isOpaque,
-  isSequence,
-  unknown,
-  unknownFrom,
-  type Sequence,
-  type Value,
-} from "./values.ts";
+import { bool, isOpaque, isSequence, unknown, unknownFrom } from "./values.ts";
+import type { Sequence, Value } from "./values.ts";
 
 const arithmetic: Record<string, (a: number, b: number) => number> = {
   "+": (a, b) => a + b,
@@ -41,6 +35,7 @@ export function operate(run: Evaluator, operator: string, a: Value, b: Value, at
   const [left, right] = [unwrapped(a), unwrapped(b)];
   return (
     operateOnNumbers(operator, left, right, at) ??
+    operateOnInstance(run, operator, left, right, at) ??
     operateOnText(run, operator, left, right, at) ??
     operateOnContainers(run, operator, left, right, at) ??
     run.behaviourOf(left)?.operate?.(left, operator, right, at) ??
@@ -61,6 +56,32 @@ function operateOnNumbers(
   const isFloat =
     operator === "/" || left.kind === "float" || right.kind === "float" || !Number.isInteger(value);
   return { kind: isFloat ? "float" : "int", value, at };
+}
+
+const methodNames: Record<string, string> = {
+  "+": "add",
+  "-": "sub",
+  "*": "mul",
+  "/": "truediv",
+  "|": "or",
+  "&": "and",
+  ">>": "rshift",
+  "<<": "lshift",
+};
+
+function operateOnInstance(
+  run: Evaluator,
+  operator: string,
+  left: Value,
+  right: Value,
+  at: Place,
+): Value | undefined {
+  const attempt = (self: Value, method: string, other: Value): Value | undefined =>
+    self.kind === "instance" && memberOf(self.class, method)
+      ? invokeMethod(run, self, method, [other], at)
+      : undefined;
+  const name = methodNames[operator] ?? "";
+  return attempt(left, `__${name}__`, right) ?? attempt(right, `__r${name}__`, left);
 }
 
 function operateOnText(

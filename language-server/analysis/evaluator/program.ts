@@ -30,6 +30,7 @@ export interface Surroundings {
   /** Other source folders of the repository, which an editable install may put on the path. */
   siblingPaths: () => string[];
   environment: ReadonlyMap<string, string>;
+  parseDotenv(text: string): Record<string, string | undefined>;
 }
 
 export class Program {
@@ -44,7 +45,7 @@ export class Program {
   sealed = false;
   readonly #found = new Map<string, ModuleValue | undefined>();
   readonly #submodules = new Map<string, ModuleValue[]>();
-  #addedPaths: string[] = [];
+  readonly #addedPaths = new Set<string>();
   #serial = 0;
   #importDepth = 0;
 
@@ -61,7 +62,8 @@ export class Program {
 
   /** For `sys.path.insert`. */
   addImportPath(folder: string): void {
-    this.#addedPaths.push(folder);
+    if (this.#addedPaths.has(folder)) return;
+    this.#addedPaths.add(folder);
     for (const [name, module] of this.#found) if (!module?.file) this.#found.delete(name);
   }
 
@@ -184,7 +186,16 @@ export class Program {
     const { importPaths, siblingPaths } = this.surroundings;
     const near = this.#moduleIn([...this.#addedPaths, ...importPaths], name, at);
     if (near?.file) return near;
-    const sibling = this.#moduleIn(siblingPaths(), name, at);
+    // What is left of a package that has moved must not hide it.
+    const filled = siblingPaths().filter((folder) => {
+      const listing = this.host.list(folder)?.has(name) && this.host.list(childPath(folder, name));
+      return listing && [...listing.keys()].some((entry) => !entry.startsWith("__"));
+    });
+    const sibling = this.#moduleIn(
+      [...filled, ...siblingPaths().filter((each) => !filled.includes(each))],
+      name,
+      at,
+    );
     // Only a package can be installed. A sibling's loose script is not on the path.
     const isInstalled =
       sibling?.folders.length &&

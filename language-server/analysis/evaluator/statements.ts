@@ -4,16 +4,17 @@ import type { Expression, Statement, StatementOf } from "../syntax/tree.ts";
 import { boundNames } from "../syntax/walk.ts";
 import { assign, executeAssign, executeAugment, unbind } from "./assignment.ts";
 import { executeFor, executeIf, executeMatch, executeWhile } from "./branches.ts";
-import { invoke } from "./calls.ts";
+import { invoke, invokeMethod } from "./calls.ts";
 import { defineClass } from "./classes.ts";
-import { markChanged } from "./containers.ts";
+import { assumeUsedForEffect } from "./effects.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { evaluate } from "./expressions.ts";
 import { defineFunction } from "./functions.ts";
 import { executeFrom, executeImport } from "./imports.ts";
 import { LimitReached, Raised } from "./limits.ts";
+import { memberOf } from "./read.ts";
 import type { Scope } from "./scope.ts";
-import { isSequence, none, unknown, unknownFrom, type Call, type Value } from "./values.ts";
+import { isSequence, none, unknown, unknownFrom, type Value } from "./values.ts";
 
 /** How a statement ended. `raise` is an exception that nothing is known to catch. */
 export type Flow = "next" | "break" | "continue" | "return" | "raise";
@@ -62,7 +63,7 @@ function execute(run: Evaluator, scope: Scope, node: Statement): Flow {
   switch (node.kind) {
     case "expression": {
       const value = evaluate(run, scope, node.value);
-      if (value.kind === "call" && value.at === node.value) assumeEffects(run, value);
+      if (value.kind === "call" && value.at === node.value) assumeUsedForEffect(run, value);
       break;
     }
     case "assign":
@@ -100,18 +101,7 @@ function execute(run: Evaluator, scope: Scope, node: Statement): Flow {
     case "try":
       return executeTry(run, scope, node);
     case "with":
-      for (const item of node.items) {
-        const value = evaluate(run, scope, item.value);
-        // A context manager that is a generator hands over what it yields.
-        const entered = isSequence(value) ? (value.items[0] ?? unknownFrom(value, node)) : value;
-        if (item.target) assign(run, scope, item.target, entered);
-      }
-      return executeGuarded(
-        run,
-        scope,
-        node.body,
-        node.items.some(({ value }) => /raises|suppress/i.test(textOf(value))),
-      );
+      return executeWith(run, scope, node);
     case "return": {
       const value = node.value ? evaluate(run, scope, node.value) : none(node);
       scope.frame?.returns.push({ value, at: node, conditional: run.doubt !== undefined });
@@ -142,20 +132,6 @@ function decorate(run: Evaluator, decorator: Value, inner: Value, at: Place): Va
   if (result.kind !== "call" || result.callee !== decorator) return result;
   if (inner.kind !== "function") return inner;
   return { ...inner, decorators: [...inner.decorators, decorator], obscured: true };
-}
-
-const harmless =
-  /^(dagster|pydantic|logging|warnings|builtins)\b|^(debug|info|warning|error|exception|log)$/;
-
-/** A call whose result is dropped was made for its effect, which may be on its arguments. */
-function assumeEffects(run: Evaluator, call: Call): void {
-  if (call.callee.kind === "member" ? isHarmlessMethod(call.callee) : harmless.test(call.name))
-    return;
-  for (const { value } of call.args) markChanged(run, value, unknownFrom(call, call.at));
-}
-
-function isHarmlessMethod({ of, name }: Value & { kind: "member" }): boolean {
-  return harmless.test(name) || of.kind === "job" || of.kind === "graph";
 }
 
 function redirect(scope: Scope, kind: "global" | "nonlocal", target: Expression): void {
@@ -193,6 +169,25 @@ function executeTry(run: Evaluator, scope: Scope, node: StatementOf<"try">): Flo
   } else if (flow === "next") flow = executeBlock(run, scope, node.otherwise);
   const final = executeBlock(run, scope, node.final);
   return final === "next" ? flow : final;
+}
+
+function executeWith(run: Evaluator, scope: Scope, node: StatementOf<"with">): Flow {
+  const managers = node.items.map((item) => {
+    const manager = evaluate(run, scope, item.value);
+    const isOwn = manager.kind === "instance" && memberOf(manager.class, "__enter__") !== undefined;
+    // A context manager that is a generator hands over what it yields.
+    const yielded = isSequence(manager)
+      ? (manager.items[0] ?? unknownFrom(manager, node))
+      : manager;
+    const entered = isOwn ? invokeMethod(run, manager, "__enter__", [], item.value) : yielded;
+    if (item.target) assign(run, scope, item.target, entered);
+    return isOwn ? manager : undefined;
+  });
+  const expectsFailure = node.items.some(({ value }) => /raises|suppress/i.test(textOf(value)));
+  const flow = executeGuarded(run, scope, node.body, expectsFailure);
+  for (const manager of managers.toReversed())
+    if (manager) invokeMethod(run, manager, "__exit__", [none(node), none(node), none(node)], node);
+  return flow;
 }
 
 function executeGuarded(

@@ -28,6 +28,8 @@ export class Unit {
   readonly uses = new Set<Unit>();
   /** The modules that it imported, by file, whether or not it read from them. */
   readonly imports = new Map<string, ModuleValue>();
+  /** The libraries that it imported `*` from. */
+  readonly starred: string[] = [];
   /** Whether it changed a value that belongs to another unit, as a registry's users do. */
   changesOthers = false;
   /** Set for a trace, which gets few steps and reads no data files. */

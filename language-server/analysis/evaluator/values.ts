@@ -106,6 +106,10 @@ export interface FunctionValue {
   /** Whether one of those may have changed what a call does. */
   obscured: boolean;
   binding: "instance" | "class" | "static" | "property";
+  /** A property's `@name.setter`. */
+  setter?: Value;
+  /** Set if `__signature__` was assigned, so that Dagster sees other parameters than these. */
+  signatureGap?: Unknown;
 }
 
 /** A callable that is written in TypeScript: a bound method, a partial, a decorator in waiting. */
@@ -140,6 +144,8 @@ export interface ClassValue {
   fields: Field[];
   /** Everything that its body assigns: methods, `model_config`, enum members. */
   members: Map<string, Value>;
+  /** Only one of the project's own. */
+  metaclass?: ClassValue;
   /** How instances are made, if not by `__init__`. */
   form?: "dataclass" | "namedtuple" | "model" | "settings" | "enum";
   epoch: Epoch;
@@ -210,6 +216,7 @@ export interface Member {
   name: string;
   at: Place;
   conditional: boolean;
+  guarded: boolean;
 }
 
 /** A subscript of something opaque: `Optional[int]`, `context.op_config["day"]`. */

@@ -1,21 +1,22 @@
 /** Python's built-in functions, but for those that go through iterables. */
 import {
-  findAttribute,
-  isClosed,
   bindMember,
+  findAttribute,
   inheritedMethod,
+  isClosed,
   setAttribute,
 } from "../evaluator/attributes.ts";
-import { truthOf } from "../evaluator/comparison.ts";
+import { contains, hashOf, truthOf } from "../evaluator/comparison.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { variablesOf } from "../evaluator/imports.ts";
 import { numberOf, positionals, stringOf } from "../evaluator/read.ts";
 import { fillFields } from "../evaluator/records.ts";
 import { displayText, formatValue, reprText } from "../evaluator/text.ts";
-import { external, isOpaque, isSequence, native, none, str } from "../evaluator/values.ts";
+import { external, isOpaque, isSequence, native, none, str, unknown } from "../evaluator/values.ts";
 import type { FunctionValue, Model, ModuleValue, Value } from "../evaluator/values.ts";
 import {
   dictFrom,
+  firstArgument,
   fromPlain,
   itemsAt,
   objectWith,
@@ -24,6 +25,7 @@ import {
   within,
   type Plain,
 } from "./models.ts";
+import { builtinTypes, isInstance } from "./types.ts";
 
 /** A model of a function of one value. */
 const onValue =
@@ -46,6 +48,11 @@ const setattr: Model = (run, call) => {
   return none(call.at);
 };
 
+const moduleVariables: Model = (_, call) => {
+  const [module] = positionals(call);
+  return module?.kind === "module" ? globalsOf(module, call.at) : unreadable(call);
+};
+
 export const builtins = within<Model>("builtins", {
   str(run, call) {
     const [value = str("", call.at)] = positionals(call);
@@ -53,12 +60,19 @@ export const builtins = within<Model>("builtins", {
   },
   repr: onValue(reprText),
   bool: onValue((_, value) => truthOf(value)),
-  int: onValue((_, value) => {
-    const text = stringOf(value);
-    const number =
-      text !== undefined && /^\s*-?\d{1,15}\s*$/.test(text) ? Number(text) : numberOf(value);
-    return number === undefined ? undefined : Math.trunc(number);
-  }),
+  int(run, call) {
+    const [value, base] = positionals(call);
+    const text = stringOf(value)?.trim();
+    if (text !== undefined && !base && /^$|[a-z.]/i.test(text))
+      return run.fail("ValueError", `"${text}" is not an integer`, call.at);
+    const number = text !== undefined && /^-?\d{1,15}$/.test(text) ? Number(text) : numberOf(value);
+    return fromPlain(run, number === undefined || base ? undefined : Math.trunc(number), call);
+  },
+  id: onValue(hashOf),
+  exec(run, call) {
+    run.unit.gaps.push(unknown("exec() may define anything", call.at));
+    return none(call.at);
+  },
   float(_, call) {
     const [argument] = positionals(call);
     const value = numberOf(argument) ?? Number(stringOf(argument));
@@ -133,7 +147,7 @@ export const builtins = within<Model>("builtins", {
   "object.__setattr__": setattr,
   vars(run, call) {
     const [object] = positionals(call);
-    if (object?.kind === "module") return dictFrom(run, variablesOf(run, object), call.at);
+    if (object?.kind === "module") return globalsOf(object, call.at);
     return object?.kind === "instance"
       ? dictFrom(run, object.attributes, call.at)
       : unreadable(call);
@@ -142,10 +156,8 @@ export const builtins = within<Model>("builtins", {
     value.kind === "module" ? [...variablesOf(run, value).keys()].sort() : undefined,
   ),
   // The evaluator passes the calling module as the argument.
-  globals(_, call) {
-    const [module] = positionals(call);
-    return module?.kind === "module" ? globalsOf(module, call.at) : unreadable(call);
-  },
+  globals: moduleVariables,
+  locals: moduleVariables,
   // And here the method's class and receiver.
   super(run, call) {
     const [owner, receiver] = positionals(call);
@@ -203,57 +215,14 @@ function globalsOf(module: ModuleValue, at: Value["at"]): Value {
       },
       __getitem__: viaDict("get"),
       __iter__: viaDict("keys"),
+      __contains__: (run, call) =>
+        fromPlain(run, contains(run, asDict(run), firstArgument(run, call)), call),
       get: viaDict("get"),
+      keys: viaDict("keys"),
       items: viaDict("items"),
       values: viaDict("values"),
       copy: asDict,
     },
     at,
   );
-}
-
-const iterable = ["Iterable", "Collection"];
-const builtinTypes: Record<string, string[]> = {
-  none: ["NoneType"],
-  bool: ["bool", "int"],
-  int: ["int"],
-  float: ["float"],
-  str: ["str", "Sequence", ...iterable],
-  list: ["list", "List", "Sequence", ...iterable],
-  tuple: ["tuple", "Sequence", ...iterable],
-  set: ["set", "frozenset", "Set", ...iterable],
-  dict: ["dict", "Dict", "Mapping", ...iterable],
-  function: ["Callable", "FunctionType"],
-  class: ["type", "Callable"],
-  module: ["ModuleType"],
-};
-
-function isInstance(run: Evaluator, value: Value, type: Value): boolean | undefined {
-  const options = isSequence(type) ? type.items : type.kind === "union" ? type.options : undefined;
-  if (options) {
-    const results = options.map((option) => isInstance(run, value, option));
-    return results.includes(true) || (results.includes(undefined) ? undefined : false);
-  }
-  if (isOpaque(value)) {
-    // What a library's class makes is one of those, and no built-in container.
-    if (value.kind !== "call" || !/\.[A-Z]\w*$/.test(value.name) || type.kind !== "external")
-      return undefined;
-    return (
-      value.name === type.name ||
-      (/^builtins\.|^dagster\.(Assets|Job|Schedule|Sensor)Definition$/.test(type.name)
-        ? false
-        : undefined)
-    );
-  }
-  if (type.kind === "class") return value.kind === "instance" && value.class.lineage.includes(type);
-  if (type.kind !== "external") return undefined;
-  if (value.kind === "instance") {
-    const { externalBases } = value.class;
-    return (
-      externalBases.includes(type.name) ||
-      (externalBases.length > 0 && !type.name.startsWith("builtins.") ? undefined : false)
-    );
-  }
-  const names = builtinTypes[value.kind] ?? run.behaviourOf(value)?.types?.(value);
-  return names?.includes(type.name.replace(/.*\./, ""));
 }

@@ -1,15 +1,9 @@
 /** YAML, JSON, TOML and CSV that code reads as it is imported. */
 import { parse as parseToml } from "smol-toml";
-import {
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  parseDocument,
-  type Document,
-  type Node,
-} from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import type { Document, Node } from "yaml";
+import { cachedBy } from "../../../common/collections.ts";
+import { readScalar } from "../../../common/model/config/yaml-scalar.ts";
 import { setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { limits } from "../evaluator/limits.ts";
@@ -62,17 +56,40 @@ export function fromData(run: Evaluator, data: unknown, at: Place): Value {
   );
 }
 
-const documents = new WeakMap<object, Document>();
+const documentOf = ({ text }: { text: string }): Document =>
+  parseDocument(text, { schema: "failsafe", uniqueKeys: false });
+const documentOfFile = cachedBy(documentOf);
+
+/** In a text of several documents, each value points at the start of its own. */
+export function documentsOf(text: Str): Str[] {
+  const starts = [0, ...[...text.value.matchAll(/(?<=\n)---/g)].map(({ index }) => index)];
+  if (starts.length === 1) return [text];
+  const isFile = text.value === text.at.source.text;
+  return starts.map((start, index) =>
+    str(
+      text.value.slice(start, starts[index + 1]),
+      isFile ? { source: text.at.source, start, end: start } : text.at,
+    ),
+  );
+}
+
+function scalarOf(node: unknown, at: Place): Value {
+  if (!isScalar(node)) return none(at);
+  const text = node.source ?? "";
+  if (node.tag && !node.tag.endsWith(":str"))
+    return unknown(`the YAML has the tag ${node.tag}`, at);
+  if (node.type !== "PLAIN" || node.tag) return str(text, at);
+  if (/^\d{4}-\d\d-\d\d($|[Tt ]+\d+:)/.test(text)) return unknown("it is a date", at);
+  const scalar = readScalar(text);
+  if (scalar.kind === "null") return none(at);
+  return scalar.kind === "string" ? str(text, at) : { ...scalar, at };
+}
 
 /** Where the text is a whole file, each value gets its own place in it. */
 export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
   if (text.length > maxTextLength) return unknown("the YAML is too large to read", at);
   const isFile = text === at.source.text;
-  const owner = isFile ? at.source : at;
-  const document =
-    (isFile ? documents.get(owner) : undefined) ??
-    parseDocument(text, { version: "1.1", uniqueKeys: false, merge: false });
-  if (isFile) documents.set(owner, document);
+  const document = isFile ? documentOfFile(at.source) : documentOf({ text });
   const [error] = document.errors;
   if (error)
     return run.fail(
@@ -99,11 +116,7 @@ export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
         node.items.map((item) => convert(item, depth + 1)),
         place,
       );
-    if (!isMap(node)) {
-      // PyYAML departs from the standard here: a lone letter is never a boolean.
-      const isLetter = isScalar(node) && /^[yn]$/i.test(node.source ?? "");
-      return fromData(run, isScalar(node) ? (isLetter ? node.source : node.value) : null, place);
-    }
+    if (!isMap(node)) return scalarOf(node, place);
     const dict = run.dict(place);
     for (const { key, value } of node.items) {
       const item = convert(value, depth + 1);
@@ -151,6 +164,12 @@ export const data: Models = {
   "yaml.safe_load": yaml,
   "yaml.full_load": yaml,
   "yaml.load": yaml,
+  "yaml.safe_load_all": parsing((run, text) =>
+    run.list(
+      documentsOf(text).map((each) => parseYaml(run, each)),
+      text.at,
+    ),
+  ),
   "csv.DictReader": (run, call) => (call.args.length === 1 ? csvRecords(run, call) : call),
   "json.load": json,
   "json.loads": json,

@@ -2,51 +2,23 @@
 import type { Listing } from "../../../common/project/file-system.ts";
 import {
   baseName,
-  childPath,
   isAbsolute,
+  isInside,
   parentPath,
+  partsBelow,
   resolvePath,
 } from "../../../common/project/paths.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
-import {
-  bool,
-  native,
-  str,
-  unknown,
-  type Call,
-  type Model,
-  type PathValue,
-  type Value,
-} from "../evaluator/values.ts";
+import { bool, native, str, unknown } from "../evaluator/values.ts";
+import type { Call, Model, PathValue, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
-import {
-  fromPlain,
-  objectWith,
-  onStrings,
-  pathOf,
-  unreadable,
-  within,
-  type Models,
-  type Plain,
-} from "./models.ts";
+import { fromPlain, objectWith, onStrings, pathOf, unreadable, within } from "./models.ts";
+import type { Models, Plain } from "./models.ts";
+import { folderOf, join, nameOf, suffixOf, withoutSuffix } from "./paths.ts";
+import { wildcardPattern } from "./wildcards.ts";
 
 const path = (text: string, at: Place): PathValue => ({ kind: "path", path: text, at });
-
-function join(...parts: string[]): string {
-  return parts.reduce((head, tail) => {
-    if (isAbsolute(tail) || head === "" || head === ".") return tail;
-    return tail === "" ? head : childPath(head, tail);
-  }, "");
-}
-
-const lastSeparator = (text: string): number =>
-  Math.max(text.lastIndexOf("/"), text.lastIndexOf("\\"));
-const nameOf = (text: string): string => text.slice(lastSeparator(text) + 1);
-const folderOf = (text: string): string =>
-  text.slice(0, Math.max(lastSeparator(text), Number(text.startsWith("/"))));
-const suffixOf = (text: string): string => /(?<=.)\.[^.]*$/.exec(nameOf(text))?.[0] ?? "";
-const withoutSuffix = (text: string): string => text.slice(0, text.length - suffixOf(text).length);
 
 export function absolute(run: Evaluator, text: string): string {
   return resolvePath(run.program.surroundings.root, text);
@@ -61,7 +33,10 @@ function kindOf(run: Evaluator, text: string): "file" | "folder" | undefined {
 function listFolder(run: Evaluator, text: string): Listing | undefined {
   const folder = absolute(run, text);
   run.unit.files.add(folder);
-  return run.program.host.list(folder);
+  const listing = run.program.host.list(folder);
+  // Each folder costs a read of the disk, which is worth many steps.
+  run.spend(500 + (listing?.size ?? 0));
+  return listing;
 }
 
 /** The text's place is the whole file, which lets a parser of it point into that file. */
@@ -88,8 +63,7 @@ function glob(run: Evaluator, folder: string, [pattern, ...rest]: string[]): str
   if (!/[*?[]/.test(pattern))
     return kindOf(run, join(folder, pattern)) ? glob(run, join(folder, pattern), rest) : [];
   const entries = [...(listFolder(run, folder) ?? [])];
-  // Each folder costs a read of the disk, which is worth many steps.
-  run.spend(500 + entries.length);
+
   if (pattern === "**") {
     const inner = entries.filter(([name, kind]) => kind === "folder" && !name.startsWith("."));
     return [
@@ -103,10 +77,13 @@ function glob(run: Evaluator, folder: string, [pattern, ...rest]: string[]): str
     .flatMap(([name]) => glob(run, join(folder, name), rest));
 }
 
-/** For `*` and `?`. */
-export function wildcardPattern(pattern: string): RegExp {
-  const escaped = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&");
-  return new RegExp(`^${escaped.replace(/\*+/g, ".*").replaceAll("?", ".")}$`);
+/** As `os.walk`, though pruning its lists of folders has no effect. */
+function walkFolder(run: Evaluator, folder: string): Plain[] {
+  const entries = [...(listFolder(run, folder) ?? [])];
+  const named = (kind: string): string[] =>
+    entries.flatMap((entry) => (entry[1] === kind ? entry[0] : []));
+  const inner = named("folder").flatMap((name) => walkFolder(run, join(folder, name)));
+  return [[folder, named("folder"), named("file")], ...inner];
 }
 
 type PathFunction = (run: Evaluator, text: string, call: Call, ...others: string[]) => Value;
@@ -227,6 +204,7 @@ export const files: Models = {
     const listing = listFolder(run, text);
     return listing && [...listing.keys()];
   }),
+  "os.walk": asPlain(walkFolder),
   "glob.glob": asPlain((run, text) =>
     glob(run, text.startsWith("/") ? "/" : ".", text.split("/").filter(Boolean)),
   ),
@@ -237,6 +215,14 @@ export const files: Models = {
     splitext: onStrings((text) => [withoutSuffix(text), suffixOf(text)]),
     abspath: asPlain(absolute),
     realpath: asPlain(absolute),
+    relpath: onPath((run, text, call, start = ".") => {
+      const [whole, base] = [absolute(run, text), absolute(run, start)];
+      return fromPlain(
+        run,
+        isInside(base, whole) ? partsBelow(base, whole).join("/") || "." : undefined,
+        call,
+      );
+    }),
     normpath: asPlain((run, text) => (isAbsolute(text) ? absolute(run, text) : text)),
     exists,
     isfile: isFile,

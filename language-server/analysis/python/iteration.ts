@@ -1,21 +1,13 @@
 /** The built-in functions that go through iterables, and `itertools`. All of them are eager here. */
 import { invoke } from "../evaluator/calls.ts";
-import { orderOf, truthOf } from "../evaluator/comparison.ts";
+import { areEqual, orderOf, truthOf } from "../evaluator/comparison.ts";
 import { addItem, iterate, type Items } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { limits } from "../evaluator/limits.ts";
 import { operate } from "../evaluator/operators.ts";
 import { allKnown, booleanOf, given, numberOf, positionals } from "../evaluator/read.ts";
-import {
-  bool,
-  int,
-  unknown,
-  unknownFrom,
-  type Call,
-  type Model,
-  type Sequence,
-  type Value,
-} from "../evaluator/values.ts";
+import { bool, int, unknown, unknownFrom } from "../evaluator/values.ts";
+import type { Call, Model, Sequence, Value } from "../evaluator/values.ts";
 import { itemsAt, numberAt, unreadable, within, type Models } from "./models.ts";
 
 const collect =
@@ -107,6 +99,8 @@ export const iteration: Models = {
       return run.list(items.map(pair), call.at, gap);
     },
     zip(run, call) {
+      // One iterator that is given twice takes turns with itself.
+      if (new Set(positionals(call)).size < positionals(call).length) return unreadable(call);
       const { items, gap } = zipped(run, positionals(call), call);
       return gap ?? run.list(items, call.at);
     },
@@ -166,6 +160,30 @@ export const iteration: Models = {
       const outer = itemsAt(run, call, 0);
       const { lists, gap } = allItems(run, outer.items, call);
       return run.list(lists.flat(), call.at, outer.gap ?? gap);
+    },
+    pairwise(run, call) {
+      const { items, gap } = itemsAt(run, call, 0);
+      const pairs = items
+        .slice(1)
+        .map((_, index) => run.sequence("tuple", items.slice(index, index + 2), call.at));
+      return gap ?? run.list(pairs, call.at);
+    },
+    groupby(run, call) {
+      const { items, gap } = itemsAt(run, call, 0);
+      const keyOf = given(call, "key", 1);
+      const groups: { key: Value; members: Value[] }[] = [];
+      for (const item of items) {
+        const key = keyOf ? invoke(run, keyOf, [item], call.at) : item;
+        const last = groups.at(-1);
+        const continues = last ? areEqual(run, last.key, key) : false;
+        if (continues === undefined) return unknownFrom(key, call.at);
+        if (continues) last?.members.push(item);
+        else groups.push({ key, members: [item] });
+      }
+      const pairs = groups.map(({ key, members }) =>
+        run.sequence("tuple", [key, run.list(members, call.at)], call.at),
+      );
+      return gap ?? run.list(pairs, call.at);
     },
     product(run, call) {
       if (given(call, "repeat")) return unreadable(call);

@@ -7,14 +7,8 @@ import type { Evaluator } from "../evaluator/evaluator.ts";
 import { operate } from "../evaluator/operators.ts";
 import { fieldsOf, given, namedEntries, positionals, stringOf } from "../evaluator/read.ts";
 import { coerce, modelFrom } from "../evaluator/records.ts";
-import {
-  isSequence,
-  native,
-  type Call,
-  type Instance,
-  type Model,
-  type Value,
-} from "../evaluator/values.ts";
+import { isSequence, native } from "../evaluator/values.ts";
+import type { Call, Instance, Model, Value } from "../evaluator/values.ts";
 import { rebind } from "./builtins.ts";
 import { dictFrom, firstArgument, objectWith, unreadable, within, type Models } from "./models.ts";
 
@@ -140,6 +134,12 @@ export const objects: Models = {
         if (original?.kind !== "function" || !wrapper) return wrapper ?? call;
         return { ...original, wrapper, obscured: false };
       }, outer.at),
+    update_wrapper(_, call) {
+      const [wrapper, original] = [given(call, "wrapper", 0), given(call, "wrapped", 1)];
+      if (original?.kind !== "function" || !wrapper) return wrapper ?? call;
+      const alike = { ...original, wrapper: { ...wrapper }, obscured: false };
+      return wrapper.kind === "function" ? Object.assign(wrapper, alike) : wrapper;
+    },
     partial: (_, outer) =>
       native((run, call) => {
         const [callee, ...bound] = outer.args;

@@ -1,12 +1,12 @@
 /** Pipelines, with their modes and presets. */
 import { resolvePath } from "../../../common/project/paths.ts";
+import { graphFromDependencies } from "../dagster/dependency-dict.ts";
 import type { OpGraph, OpJob } from "../dagster/model.ts";
 import { define, itemsGiven, type Decorate } from "../dagster/modelling.ts";
 import type { Mode, Preset } from "../dagster/pipeline-model.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, isWhole, itemsOf, namedEntries, stringOf } from "../evaluator/read.ts";
 import type { Call, Model, Value } from "../evaluator/values.ts";
-import { graphFromDependencies } from "./dependencies.ts";
 import { writtenAssets } from "./lineage.ts";
 import { composeSolids } from "./solids.ts";
 

@@ -138,3 +138,9 @@ export interface ParsedFile {
   /** Set if some or all of the file could not be read. */
   flaw?: { reason: string; at: Place };
 }
+
+export const pythonKeywords = new Set(
+  "and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield None True False".split(
+    " ",
+  ),
+);

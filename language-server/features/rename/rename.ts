@@ -6,6 +6,7 @@ import type { Analysis } from "../../analysis/analysis.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { encloses, spanOf, textOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
+import { isReserved } from "../../rules/definitions/names.ts";
 import { locationOf } from "../core/server.ts";
 import { mentionsAt, mentionsOf, type Mention } from "../navigation/mentions.ts";
 import { opNameUses, outputNameUses } from "./names.ts";
@@ -20,12 +21,6 @@ interface Target {
   /** The name under the cursor. */
   at: Place;
 }
-
-const pythonKeywords = new Set(
-  "and as assert async await break class continue def del elif else except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield None True False".split(
-    " ",
-  ),
-);
 
 export function prepareRename(
   workspace: Workspace,
@@ -94,11 +89,7 @@ function objection(
   newKey: AssetKey,
   newName: string,
 ): string | undefined {
-  if (
-    !/^[A-Za-z_]\w*$/.test(newName) ||
-    pythonKeywords.has(newName) ||
-    ["context", "config"].includes(newName)
-  ) {
+  if (!/^[A-Za-z_]\w*$/.test(newName) || isReserved(newName)) {
     return `"${newName}" cannot name an asset. Use letters, digits and underscores, and no reserved word.`;
   }
   if (analysis.repository.assetsByKey.has(newKey)) return `There is already an asset ${newKey}.`;

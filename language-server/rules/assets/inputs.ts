@@ -13,6 +13,7 @@ import { didYouMean, finding, type Finding, type Fix } from "../core/finding.ts"
 import { renameParameter } from "../core/variables.ts";
 import { configTakenForInput } from "../ops/signatures.ts";
 import { KeyIndex } from "./key-index.ts";
+import { mayComeFromLibrary } from "./unread.ts";
 
 interface Unresolved {
   asset: ResolvedAsset;
@@ -27,12 +28,14 @@ export function unresolvedDependencies(context: LocationContext): Finding[] {
       if (!found) unresolved.push({ asset, dependency: withParameter(asset, dependency) });
   }
   if (unresolved.length === 0) return [];
+  const isAbsent = ({ dependency: { key } }: Unresolved): boolean =>
+    context.repository.resources.has(key.key) || !mayComeFromLibrary(context, key);
 
   const index = new KeyIndex(context.repository.assetsByKey);
   // The specs of a multi-asset share its inputs.
   const inputs = uniqueBy(unresolved.filter(loadsValue), ({ dependency }) => dependency.at);
   return [
-    ...inputs.map((input) => unresolvedInput(context, index, input)),
+    ...inputs.filter(isAbsent).map((input) => unresolvedInput(context, index, input)),
     ...unresolved.flatMap((each) =>
       each.dependency.via === "deps" ? nearMiss(context, index, each) : [],
     ),
@@ -124,6 +127,7 @@ function nearMiss(
   const meant = index.nearMisses(key).find(isOther);
   // A slash inside a part is an error, which another rule reports.
   if (meant === undefined || key.parts.some((part) => part.includes("/"))) return [];
+  if (mayComeFromLibrary(context, key)) return [];
   const message = `No asset has the key \`${key.key}\`, so Dagster invents an external one and links nothing.${didYouMean(meant)}`;
   return [
     finding(

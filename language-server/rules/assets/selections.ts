@@ -1,18 +1,23 @@
-/** Jobs that select assets which do not exist. */
+/** Selections that Dagster cannot make a job of. */
 import { assetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import type { Key } from "../../analysis/dagster/model.ts";
+import { booleanOf, given } from "../../analysis/evaluator/read.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
+import { calleePlace } from "../core/places.ts";
 import { respell } from "./inputs.ts";
 import { KeyIndex } from "./key-index.ts";
+import { mayComeFromLibrary } from "./unread.ts";
 
 export function unknownSelectedAssets(context: LocationContext): Finding[] {
   const { jobs, assetsByKey } = context.repository;
   if (!context.knowsAllAssets) return [];
   const index = new KeyIndex(assetsByKey);
   const unknown = jobs.flatMap(({ named }) => named.filter(({ key }) => !assetsByKey.has(key)));
-  return unknown.map((key) => unknownAsset(context, index, key));
+  return unknown
+    .filter((key) => !mayComeFromLibrary(context, key))
+    .map((key) => unknownAsset(context, index, key));
 }
 
 function unknownAsset(context: LocationContext, index: KeyIndex, key: Key): Finding {
@@ -28,4 +33,33 @@ function unknownAsset(context: LocationContext, index: KeyIndex, key: Key): Find
     fault + didYouMean(meant),
     respell(context, key, meant),
   );
+}
+
+export function splitMultiAssets({ repository }: LocationContext): Finding[] {
+  // What could not be read may lie between selected assets, and bring the rest in.
+  if (repository.gaps.length > 0) return [];
+  const indivisible = repository.assetDefinitions.filter(
+    ({ call, specs }) =>
+      specs.length > 1 &&
+      call.name === "dagster.multi_asset" &&
+      !call.gap &&
+      (!given(call, "can_subset") || booleanOf(given(call, "can_subset")) === false),
+  );
+  return repository.jobs.flatMap(({ definition: { call }, assets, named }) => {
+    if (indivisible.length === 0 || call.name !== "dagster.define_asset_job") return [];
+    const selected = new Set(assets);
+    return indivisible.flatMap(({ specs }) => {
+      const keys = specs.map(({ key }) => key.key);
+      const left = keys.filter((key) => !selected.has(key));
+      // A selection by attribute is only as sure as every spec's attributes.
+      if (
+        left.length === 0 ||
+        !named.some(({ key }) => keys.includes(key)) ||
+        left.length === keys.length
+      )
+        return [];
+      const message = `The job leaves out ${listNames(left, "and")}, which one function makes together with what it selects. Select them all, or set \`can_subset=True\`.`;
+      return finding("split-multi-asset", calleePlace(call), message);
+    });
+  });
 }

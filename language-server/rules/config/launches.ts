@@ -64,6 +64,7 @@ export function launchedBy(call: Call): Launch | undefined {
   // Resources that the call supplies replace the job's own, schemas and all.
   if (given(call, "resources"))
     Object.assign(runnable, { resources: new Map(), hasUnknownResources: true });
+  runnable.mayBeCut = given(call, "op_selection") !== undefined || call.gap !== undefined;
   const isNarrowed = ["op_selection", "asset_selection", "input_values"].some((name) =>
     given(call, name),
   );

@@ -12,8 +12,13 @@ import { modelOf } from "../../analysis/config/pydantic.ts";
 import { configFilesOf, runConfigOf } from "../../analysis/config/run-config.ts";
 import type { ReadConfigFile } from "../../analysis/config/run-config.ts";
 import { launchSchema, runSchema } from "../../analysis/config/run-schema.ts";
-import { boundJob, pipelineRun, unboundJob } from "../../analysis/config/runnable.ts";
-import type { Runnable } from "../../analysis/config/runnable.ts";
+import {
+  boundJob,
+  jobConfigArgument,
+  pipelineRun,
+  unboundJob,
+  type Runnable,
+} from "../../analysis/config/runnable.ts";
 import { configValueOf, keyAt } from "../../analysis/config/values.ts";
 import type { AssetJob, Op, OpJob, ResourceDefinition } from "../../analysis/dagster/model.ts";
 import { argumentOf, stringOf } from "../../analysis/evaluator/read.ts";
@@ -31,8 +36,8 @@ export function jobSites(
   { analysis, repository, readConfigFile }: LocationContext,
   opJobs: OpJob[],
 ): ConfigSite[] {
-  const ownSite = ({ call }: OpJob | AssetJob, runnable: () => Runnable): ConfigSite[] => {
-    const config = argumentOf(call, "config");
+  const ownSite = (job: OpJob | AssetJob, runnable: () => Runnable): ConfigSite[] => {
+    const config = jobConfigArgument(job);
     if (!config) return [];
     const fn =
       config.value.kind === "partitions"
@@ -49,7 +54,7 @@ export function jobSites(
       {
         type: runSchema(runnable()),
         value,
-        span: spanOf(config.nameAt ?? call.at),
+        span: spanOf(config.nameAt ?? config.at),
         completeFromDepth: isWhole ? 0 : Infinity,
         yamlFiles,
       },

@@ -2,7 +2,7 @@
 import { cachedBy } from "../../../common/collections.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import { roleOf } from "../../analysis/dagster/parameters.ts";
-import type { Trace } from "../../analysis/evaluator/unit.ts";
+import { Unit, type Trace } from "../../analysis/evaluator/unit.ts";
 import type { FunctionValue, Member, Parameter, Value } from "../../analysis/evaluator/values.ts";
 import type { FunctionNode } from "../../analysis/syntax/tree.ts";
 import type { LocationContext } from "./context.ts";
@@ -39,8 +39,8 @@ type Topic = (typeof topics)[number];
 /** What a body may read, going by its text. This spares most bodies from being evaluated. */
 const topicsOf = cachedBy(({ source, body, end }: FunctionNode, context: string): Topic[] => {
   const text = source.text.slice(body[0]?.start ?? end, end);
-  // A body that catches exceptions, or asks `hasattr`, may be ready for the read to fail.
-  if (/\b(try:|hasattr\(|suppress\()/.test(text)) return [];
+  // A body that asks `hasattr` may be ready for the read to fail.
+  if (text.includes("hasattr(")) return [];
   const isHandedOn = new RegExp(`\\b${context}\\b(?!\\.)`).test(text);
   return topics.filter((topic) => isHandedOn || text.includes(topic));
 });
@@ -49,6 +49,15 @@ const readsIn = cachedBy(({ unit }: Trace, context: Parameter): Member[] => {
   const isContext = (value: Value): boolean =>
     value.kind === "placeholder" && value.parameter === context;
   return unit.members.filter(
-    ({ of }) => isContext(of) || (of.kind === "member" && isContext(of.of)),
+    ({ of, guarded }) => !guarded && (isContext(of) || (of.kind === "member" && isContext(of.of))),
   );
 });
+
+/** The bodies of graphs, which are evaluated as they are defined, with ops wired instead of called. */
+export function composedFunctions({ definitions }: Unit): FunctionValue[] {
+  return definitions.flatMap((each) =>
+    each.kind === "graph" || each.kind === "job" || (each.kind === "assets" && each.graph)
+      ? (each.fn ?? [])
+      : [],
+  );
+}

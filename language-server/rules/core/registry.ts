@@ -25,16 +25,17 @@ export const rules = {
   "invalid-yaml": error("A run config file cannot be read as YAML."),
   "misread-yaml-number": warning("YAML reads a number in base 8 or base 60."),
   "repeated-yaml-key": warning("A key is set twice in one mapping."),
-  "unknown-job": error("A `# daglens: job=` comment names no job."),
+  "unknown-job": error("A comment, a schedule or a run request names no job."),
 
   "unresolved-asset-input": error("An asset's input matches no asset, or more than one."),
   "near-miss-dependency": warning("A dependency is almost, but not quite, an asset's key."),
   "dependency-cycle": error("Assets depend on each other, or one depends on itself."),
   "unknown-selected-asset": error("A job selects an asset that does not exist."),
+  "split-multi-asset": error("A job selects only a part of a multi-asset that runs whole."),
   "duplicate-asset-key": error("Two assets have the same key."),
-  "duplicate-name": error("Two ops, jobs, schedules or sensors have the same name."),
+  "duplicate-name": error("Two ops, jobs, schedules, sensors or resources share a name."),
   "shadowed-definition": warning("A definition is replaced by a later function of its name."),
-  "invalid-name": error("A name or a key has characters that Dagster refuses."),
+  "invalid-name": error("A name is reserved, or has characters that Dagster refuses."),
 
   "missing-resource": error("A required resource is not provided."),
   "undeclared-resource": error("A body reads a resource that it does not require."),
@@ -64,7 +65,7 @@ export const rules = {
   "constant-run-key": warning("A sensor gives every run the same key."),
 
   "missing-context-parameter": error("A solid has a config schema, and no `context` parameter."),
-  "mismatched-inputs": error("A solid's input definitions do not match its parameters."),
+  "mismatched-inputs": error("Declared inputs do not match the function's parameters."),
   "unknown-mode": error("A preset names a mode that its pipeline does not have."),
   "removed-name": error("A name of Dagster 0.11 or 0.12 is gone from the installed version."),
 

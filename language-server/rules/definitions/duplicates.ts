@@ -13,6 +13,7 @@ import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import type { LoadedModule } from "../../analysis/evaluator/unit.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
+import { composedFunctions } from "../core/bodies.ts";
 import type { LocationContext } from "../core/context.ts";
 import { findingsAtEach, type Finding } from "../core/finding.ts";
 import { namePlace } from "../core/places.ts";
@@ -35,17 +36,42 @@ export function duplicateKeys({ repository }: LocationContext): Finding[] {
   return findings;
 }
 
-/** Dagster lets bare specs repeat, and of definitions under an undecided condition one may not exist. */
+/**
+ * Dagster lets bare specs repeat, and a source asset stand beside anything. Of definitions under an
+ * undecided condition, one may not exist.
+ */
 function clash(assets: ResolvedAsset[]): boolean {
   if (assets.length < 2 || assets.some(({ spec }) => spec.call.conditional)) return false;
   const [defined, bare] = [
     assets.filter(({ definition }) => definition),
-    assets.filter(({ definition }) => !definition),
+    assets.filter(
+      ({ definition, spec }) => !definition && spec.call.name !== "dagster.SourceAsset",
+    ),
   ];
   return (
     defined.length > 1 ||
     defined.some(({ spec }) => bare.some((other) => other.spec.call !== spec.call))
   );
+}
+
+/** Merged definitions may share a resource's key only if they share the very object. */
+export function duplicateResources({ repository }: LocationContext): Finding[] {
+  const made = repository.definitions.resources.filter(({ value }) => {
+    const call = value.kind === "instance" ? value.call : value;
+    return (
+      call?.kind === "call" &&
+      !call.conditional &&
+      (call !== value || call.name.endsWith("Resource"))
+    );
+  });
+  return [...Map.groupBy(made, ({ key }) => key)].flatMap(([key, all]) => {
+    // One call that runs twice may be behind a cache.
+    const places = uniqueBy(all, ({ value }) => value.at).map(({ at }) => at);
+    const message = `${places.length} different resources have the key \`${key}\`. Provide it once, or share one object.`;
+    return places.length > 1
+      ? findingsAtEach("duplicate-name", places, message, "Has the same key")
+      : [];
+  });
 }
 
 type Named = Assets | Op | OpGraph | OpJob | AssetJob | Instigator;
@@ -123,13 +149,16 @@ export const shadowedDefinitions = cachedBy(({ unit, scope }: LoadedModule): Fin
   if (repeats.length === 0) return [];
 
   const decorated = new Set<Place | undefined>(unit.definitions.map(({ fn }) => fn?.node));
+  const composed = new Set(composedFunctions(unit).map(({ node }) => node));
   return repeats.flatMap(([name, nodes]) =>
     nodes.slice(1).flatMap((second, index) => {
       const first = nodes[index];
       // A further decorator may have put it in a registry.
       if (!first || !decorated.has(first) || first.decorators.length > 1) return [];
       const between = body.slice(body.indexOf(first) + 1, body.indexOf(second));
-      if (mentionsOf(name, [...between, ...second.decorators]).length > 0) return [];
+      // A graph's body runs as it is defined, when the name still means the first.
+      const inside = composed.has(second) ? second.body : [];
+      if (mentionsOf(name, [...between, ...second.decorators, ...inside]).length > 0) return [];
       const message = `\`${name}\` is defined twice in this module, and Dagster sees only the last. Rename one.`;
       return findingsAtEach(
         "shadowed-definition",

@@ -1,4 +1,4 @@
-/** Resources that are required but not provided, or read but not required. */
+/** Resources that are required but not provided. */
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { isResourceClass } from "../../analysis/config/annotations.ts";
@@ -8,14 +8,14 @@ import {
   computationsOf,
   materialization,
   resourcesUsedBy,
+  type Resources,
 } from "../../analysis/config/runnable.ts";
 import type { Assets, Instigator, Op, ResourceUse } from "../../analysis/dagster/model.ts";
-import { roleOf } from "../../analysis/dagster/parameters.ts";
-import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
-import { given, isWhole, itemsOf, namedEntries, stringOf } from "../../analysis/evaluator/read.ts";
+import { resourceUses, roleOf } from "../../analysis/dagster/parameters.ts";
+import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
+import { given } from "../../analysis/evaluator/read.ts";
 import type { Call, FunctionValue, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
-import { contextReads } from "../core/bodies.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import { calleePlace } from "../core/places.ts";
@@ -26,32 +26,54 @@ type Provided = ReadonlyMap<string, Value>;
 export function missingResources(context: LocationContext): Finding[] {
   const { repository } = context;
   if (!context.knowsAllResources) return [];
-  const shared = new Map([...repository.resources].map(([key, { value }]) => [key, value]));
-  const check = (provided: Provided, users: (Op | Assets)[]): Finding[] =>
-    users
-      .filter((user) => resourcesUsedBy(user).some(({ key }) => !provided.has(key)))
-      .flatMap((user) =>
-        unmet(provided, resourcesUsedBy(user)).map((use) =>
-          missing(context, provided, use, user.fn),
-        ),
-      );
-
-  const brought = assetResources(repository);
-  const assets = computationsOf({ assets: repository.assetDefinitions });
+  const check = (provided: Provided, uses: ResourceUse[], fn?: FunctionValue): Finding[] =>
+    unmet(provided, uses).map((use) => missing(context, provided, use, fn));
+  const checkRun = (
+    { resources, hasUnknownResources }: Resources,
+    users: (Op | Assets)[],
+    more: ResourceUse[] = [],
+  ): Finding[] =>
+    hasUnknownResources
+      ? []
+      : [
+          ...users.flatMap((user) => check(resources, resourcesUsedBy(user), user.fn)),
+          ...check(resources, [...more, ...usesByResources(resources, users)]),
+        ];
   const jobs = repository.jobs
     .filter(({ definition }) => definition.kind === "job" && !definition.pipeline)
     .map((job) => boundJob(repository, job));
+  const shared = new Map([...repository.resources].map(([key, { value }]) => [key, value]));
   return [
-    ...(brought.hasUnknownResources ? [] : check(brought.resources, assets)),
-    ...jobs.flatMap((job) =>
-      job.hasUnknownResources ? [] : check(job.resources, computationsOf(job)),
+    ...checkRun(
+      assetResources(repository),
+      computationsOf({ assets: repository.assetDefinitions }),
+      repository.assets.flatMap(managerOfSpec),
     ),
-    ...repository.instigators.flatMap((instigator) =>
-      unmet(shared, resourcesOf(instigator)).map((use) =>
-        missing(context, shared, use, instigator.fn),
-      ),
-    ),
+    ...jobs.flatMap((job) => checkRun(job, computationsOf(job))),
+    ...repository.instigators.flatMap((each) => check(shared, resourcesOf(each), each.fn)),
   ];
+}
+
+/** A key on a spec that is written apart from its definition, or has none. */
+function managerOfSpec({ spec, definition }: ResolvedAsset): ResourceUse[] {
+  const key = spec.ioManagerKey;
+  const isNeeded = definition
+    ? definition.call.name === "dagster.multi_asset"
+    : spec.call.name === "dagster.SourceAsset" &&
+      !given(spec.call, "io_manager_def") &&
+      !given(spec.call, "resource_defs");
+  return key?.kind === "str" && isNeeded
+    ? [{ key: key.value, via: "io_manager_key", at: key.at }]
+    : [];
+}
+
+/** What the `@resource`s that are in use require in their turn. */
+function usesByResources(provided: Provided, users: (Op | Assets)[]): ResourceUse[] {
+  const isUsed = (key: string): boolean =>
+    users.some((user) => user.resources.some((use) => use.key === key));
+  return [...provided].flatMap(([key, resource]) =>
+    resource.kind === "resource" && isUsed(key) ? resourceUses(resource.call, undefined) : [],
+  );
 }
 
 /** The mistake is the call's, since the same assets may be given their resources elsewhere. */
@@ -86,7 +108,7 @@ function isSure({ parameter }: ResourceUse): boolean {
 }
 
 function missing(
-  { sources }: LocationContext,
+  { sources, repository }: LocationContext,
   provided: Provided,
   use: ResourceUse,
   fn: FunctionValue | undefined,
@@ -97,8 +119,11 @@ function missing(
   );
   const meant = ofItsClass?.[0] ?? nearest(key, provided.keys());
   const known = provided.size > 0 ? ` The keys are ${listNames([...provided.keys()], "and")}.` : "";
-  const advice =
-    meant === undefined ? ` Add it to \`Definitions(resources=...)\`.${known}` : didYouMean(meant);
+  const home =
+    repository.definitions.call.name === "dagster.repository"
+      ? "resource_defs"
+      : "Definitions(resources=...)";
+  const advice = meant === undefined ? ` Add it to \`${home}\`.${known}` : didYouMean(meant);
   const fix =
     fn && parameter
       ? renameParameter(fn, parameter, meant)
@@ -111,10 +136,6 @@ function resourcesOf({ fn, call }: Instigator): ResourceUse[] {
     fn?.parameters.filter((parameter, index) =>
       index > 0 ? roleOf(parameter, index) === "resource" : isResourceClass(parameter.annotation),
     ) ?? [];
-  const listed = itemsOf(given(call, "required_resource_keys")).flatMap((item): ResourceUse[] => {
-    const key = stringOf(item);
-    return key === undefined ? [] : [{ key, via: "required_resource_keys", at: item.at }];
-  });
   return [
     ...parameters.map((parameter): ResourceUse => ({
       key: parameter.name,
@@ -122,51 +143,6 @@ function resourcesOf({ fn, call }: Instigator): ResourceUse[] {
       at: parameter.at,
       parameter,
     })),
-    ...listed,
-  ];
-}
-
-export function undeclaredResources(context: LocationContext): Finding[] {
-  return context.computations.flatMap((definition) => {
-    const reads = contextReads(context, definition, "resources").filter(
-      ({ of }) => of.kind === "member" && of.name === "resources",
-    );
-    const declared = reads.length > 0 ? declaredKeys(definition) : undefined;
-    if (!declared) return [];
-    const undeclared = reads.filter(
-      ({ name }) => !declared.includes(name) && !alwaysThere.test(name),
-    );
-    const isSolid = usesSolidsApi(definition);
-    return undeclared.map(({ name, at }) => {
-      const advice =
-        didYouMean(nearest(name, declared)) ||
-        ` Add it to \`required_resource_keys\`${isSolid ? "" : ", or take it as a parameter"}.`;
-      return finding(
-        "undeclared-resource",
-        at,
-        `\`${name}\` is not among the resources that this ${isSolid ? "solid" : definition.kind === "op" ? "op" : "asset"} requires.${advice}`,
-      );
-    });
-  });
-}
-
-// A step also gets the IO managers of its inputs, whose keys are declared upstream.
-const alwaysThere = /^_|^original_resource_dict$|io_manager$/;
-
-function declaredKeys(definition: Op | Assets): string[] | undefined {
-  const { call, fn } = definition;
-  const brought = given(call, "resource_defs");
-  const lists = [given(call, "required_resource_keys"), brought].filter(
-    (list) => list !== undefined,
-  );
-  const isKnown = lists.every(
-    (list) => isWhole(list) && itemsOf(list).every((key) => stringOf(key)),
-  );
-  if (call.gap || !isKnown) return undefined;
-  const parameters = fn?.parameters.map(({ name }) => name) ?? [];
-  return [
-    ...resourcesUsedBy(definition).map(({ key }) => key),
-    ...namedEntries(brought).map(({ name }) => name),
-    ...parameters.slice(1),
+    ...resourceUses(call, undefined),
   ];
 }

@@ -1,12 +1,14 @@
 /** Calls in a graph's body that feed an input which is not there, or leave out one that has to be fed. */
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
+import { typeName } from "../../analysis/config/annotations.ts";
 import type { Invocation } from "../../analysis/dagster/model.ts";
 import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import type { Sources } from "../core/sources.ts";
+import { renameParameter } from "../core/variables.ts";
 import { configTakenForInput } from "./signatures.ts";
 
 export function unknownInputs(
@@ -48,6 +50,15 @@ export function unfedInputs({ definition, inputs, call }: Invocation): Finding[]
   return definition.inputs.flatMap(({ name, parameter, declaration }) => {
     if (!parameter || parameter.default || declaration || inputs.has(name)) return [];
     const misnamed = configTakenForInput(fn, parameter);
+    if (/^dagster\.\w+ExecutionContext$/.test(typeName(parameter.annotation) ?? "")) {
+      const message = `The context has to be the first parameter, and named \`context\`. As \`${name}\`, it is an input that nothing feeds.`;
+      return finding(
+        "unconnected-op-input",
+        parameter.at,
+        message,
+        fn.parameters[0] === parameter ? renameParameter(fn, parameter, "context") : undefined,
+      );
+    }
     if (misnamed.length > 0 || !isPlainClass(parameter.annotation)) return misnamed;
     const message = `Nothing feeds \`${name}\`, and config cannot supply its type. Pass it another op's output, or if it is a resource, annotate it with \`ResourceParam[...]\`.`;
     return finding("unconnected-op-input", parameter.at, message);

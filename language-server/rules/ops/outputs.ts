@@ -10,18 +10,18 @@ import {
   booleanOf,
   given,
   isWhole,
-  itemsOf,
   namedEntries,
   stringOf,
 } from "../../analysis/evaluator/read.ts";
 import type { Exit, Trace } from "../../analysis/evaluator/unit.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
 import { portOption } from "../../analysis/solids/solids.ts";
-import { spanOf, type Place } from "../../analysis/syntax/source.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
 import { plainBody } from "../core/bodies.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import type { Sources } from "../core/sources.ts";
+import { assetNamedBy, strayResults, yieldsOfWrongKind } from "./yields.ts";
 
 interface Declared {
   name: string;
@@ -37,10 +37,12 @@ export function mismatchedOutputs({ analysis, computations, sources }: LocationC
   return computations.filter(mayHaveSeveral).flatMap((definition) => {
     const outputs = declaredOutputs(definition);
     const isMultiAsset = definition.kind === "assets";
-    const fn = (outputs ?? isMultiAsset) && plainBody(definition);
-    if (!fn) return [];
+    const fn = plainBody(definition);
+    if (!fn || !(outputs ?? (isMultiAsset || fn.node.isGenerator))) return [];
     const trace = analysis.trace(fn);
-    const strays = isMultiAsset ? strayResults(sources, trace, definition) : [];
+    const strays = isMultiAsset
+      ? strayResults(sources, trace, definition)
+      : yieldsOfWrongKind(trace, definition);
     if (!outputs || trace.unit.gaps.length > 0) return strays;
     return [
       ...strays,
@@ -49,37 +51,6 @@ export function mismatchedOutputs({ analysis, computations, sources }: LocationC
         : checkReturns(trace, outputs)),
     ];
   });
-}
-
-/** Only last parts are compared, since a loader may have put a prefix on the specs. */
-function strayResults(
-  sources: Sources,
-  { yields, returns }: Trace,
-  { specs, gap }: Assets,
-): Finding[] {
-  const names = specs.flatMap(({ key }) => key.parts.slice(-1));
-  const known = new Set(names);
-  const results = gap
-    ? []
-    : [...yields, ...returns].flatMap(({ value }) => [value, ...itemsOf(value)]);
-  return results.flatMap((result) => {
-    const materialized = assetNamedBy(result);
-    if (!materialized || known.has(materialized.name)) return [];
-    const { name, at } = materialized;
-    const meant = nearest(name, names);
-    const message = `\`${name}\` is not one of this multi-asset's keys.${didYouMean(meant)}`;
-    return finding("mismatched-outputs", at, message, sources.rename(spanOf(at), name, meant));
-  });
-}
-
-/** The last part of a `MaterializeResult`'s key. */
-function assetNamedBy(result: Value): { name: string; at: Place } | undefined {
-  if (result.kind !== "call" || result.name !== "dagster.MaterializeResult") return undefined;
-  const key = given(result, "asset_key");
-  const last = key?.kind === "list" && !key.gap ? key.items.at(-1) : key;
-  const [name, at] =
-    last?.kind === "key" ? [last.parts.at(-1), last.token] : [stringOf(last), last?.at];
-  return name === undefined || !at || name.includes("/") ? undefined : { name, at };
 }
 
 /** Checks are outputs too, under names of Dagster's making, so definitions with any are left out. */

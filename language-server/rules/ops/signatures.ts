@@ -1,10 +1,12 @@
-/** The `config` and `context` parameters of ops and assets. */
+/** The parameters of ops and assets: `config`, `context`, and those that `ins` names. */
+import { nearest } from "../../../common/model/nearest.ts";
 import { isConfigClass, isResourceClass, typeName } from "../../analysis/config/annotations.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
-import type { FunctionValue, Parameter } from "../../analysis/evaluator/values.ts";
+import { argumentOf, given, namedEntries } from "../../analysis/evaluator/read.ts";
+import type { Call, FunctionValue, Parameter } from "../../analysis/evaluator/values.ts";
 import { textOf } from "../../analysis/syntax/source.ts";
 import { contextParameter } from "../core/bodies.ts";
-import { finding, type Finding } from "../core/finding.ts";
+import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import { renameParameter } from "../core/variables.ts";
 
 // Observable source assets and the decorators of libraries read their functions in other ways.
@@ -13,12 +15,34 @@ const checkedDecorators = /^dagster\.(op|asset|multi_asset|asset_check|multi_ass
 export function signatureMistakes({ fn, call }: Op | Assets): Finding[] {
   if (!fn || fn.obscured || !checkedDecorators.test(call.name)) return [];
   const context = contextParameter(fn);
-  return fn.parameters.flatMap((parameter) => {
+  const ofParameters = fn.parameters.flatMap((parameter) => {
     const isRead = parameter === context || parameter.name === "config";
     return (
       (isRead ? postponedAnnotation(fn, parameter) : undefined) ??
       misnamedParameter(parameter) ??
       []
+    );
+  });
+  return [...ofParameters, ...inputsWithoutParameter(call, fn)];
+}
+
+function inputsWithoutParameter(call: Call, { parameters }: FunctionValue): Finding[] {
+  if (parameters.some(({ node }) => node.form.startsWith("*"))) return [];
+  const names = parameters.map(({ name }) => name);
+  return namedEntries(given(call, "ins")).flatMap(({ name, key, value }) => {
+    // An input that is given a type may be of `Nothing`, which needs no parameter.
+    const isUntyped =
+      value.kind === "call" &&
+      !value.gap &&
+      /^dagster\.(Asset)?In$/.test(value.name) &&
+      !argumentOf(value, "dagster_type", value.name === "dagster.In" ? 0 : 5);
+    if (!isUntyped || names.includes(name)) return [];
+    const advice =
+      didYouMean(nearest(name, names)) || " Add it, or give the input the type `Nothing`.";
+    return finding(
+      "mismatched-inputs",
+      key.at,
+      `The function has no parameter \`${name}\`.${advice}`,
     );
   });
 }

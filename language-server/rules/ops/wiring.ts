@@ -18,7 +18,24 @@ export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {
     ...doubleFanOut(node),
     ...nestedFanOut(node),
   ]);
-  return [...ofNodes, ...graph.fans.flatMap(fanOnPlainOutput), ...returnedCollect(graph)];
+  return [
+    ...ofNodes,
+    ...repeatedAliases(graph),
+    ...graph.fans.flatMap(fanOnPlainOutput),
+    ...returnedCollect(graph),
+  ];
+}
+
+function repeatedAliases({ nodes }: OpGraph): Finding[] {
+  return [...Map.groupBy(nodes, ({ name }) => name)].flatMap(([name, [, again]]) =>
+    again
+      ? finding(
+          "duplicate-name",
+          again.call.at,
+          `Two nodes here are named \`${name}\`. Give each call its own alias.`,
+        )
+      : [],
+  );
 }
 
 const plainKinds = new Set<Value["kind"]>(["none", "bool", "int", "float", "str", "path"]);
@@ -39,6 +56,17 @@ function argumentMistake(node: Invocation, input: string, value: Value, at: Plac
       ),
     ];
   }
+  const uncalled = items.find(
+    ({ kind }) => kind === "op" || kind === "graph" || kind === "invocable",
+  );
+  if (uncalled)
+    return [
+      finding(
+        "invalid-op-argument",
+        at,
+        `\`${input}\` takes an output, and this is not called. Add \`()\`.`,
+      ),
+    ];
   const isData = (item: Value): boolean =>
     plainKinds.has(item.kind) ||
     (item.kind === "dict" && !item.gap) ||

@@ -3,6 +3,7 @@ import { cachedBy } from "../../../common/collections.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Partitions } from "../../analysis/dagster/model.ts";
+import { dateOf, timeWindowsOf } from "../../analysis/dagster/time-windows.ts";
 import {
   allKnown,
   given,
@@ -17,7 +18,6 @@ import { spanOf } from "../../analysis/syntax/source.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import type { Sources } from "../core/sources.ts";
 import { fitsFormat, formatExample } from "../time/date-format.ts";
-import { timeWindowsOf } from "../time/time-windows.ts";
 
 /** The first thing in which two definitions are sure to differ, with its two values. */
 export function differenceOf(a: Partitions, b: Partitions): string | undefined {
@@ -36,7 +36,10 @@ const traitsOf = cachedBy(({ call, form }: Partitions): Map<string, string | und
   const windows = timeWindowsOf(call);
   if (windows) {
     const date = (value: Value | undefined): string | undefined =>
-      stringOf(value)?.replace(/\b\d\b/g, "0$&");
+      (value?.kind === "call" && (windows.format !== "%Y-%m-%d" || value.args.length !== 3)
+        ? undefined
+        : dateOf(value)
+      )?.replace(/\b\d\b/g, "0$&");
     const offset = given(call, "end_offset");
     return new Map([
       ["kind", "time-based"],

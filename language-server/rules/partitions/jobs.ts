@@ -1,34 +1,13 @@
 /** How jobs are partitioned, and the schedules that are built from that. */
-import { cachedBy } from "../../../common/collections.ts";
-import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { AssetJob, Instigator, Partitions } from "../../analysis/dagster/model.ts";
+import { partitionsAmong, partitionsOf } from "../../analysis/dagster/repository.ts";
 import type { Repository, ResolvedJob } from "../../analysis/dagster/repository.ts";
+import { timeWindowsOf } from "../../analysis/dagster/time-windows.ts";
 import { argumentOf, given } from "../../analysis/evaluator/read.ts";
-import type { Value } from "../../analysis/evaluator/values.ts";
 import type { LocationContext } from "../core/context.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { calleePlace } from "../core/places.ts";
-import { timeWindowsOf } from "../time/time-windows.ts";
 import { differenceOf } from "./definitions.ts";
-
-/** Each partitions definition among a job's assets, with the first asset that has it. */
-const partitionsAmong = cachedBy(
-  (job: ResolvedJob, { assetsByKey }: Repository): Map<Value, AssetKey> => {
-    const found = new Map<Value, AssetKey>();
-    for (const key of job.assets ?? []) {
-      const asset = assetsByKey.get(key)?.[0];
-      const partitions =
-        asset?.definition?.execution === "materializable" ? asset.spec.partitions : undefined;
-      if (partitions && !found.has(partitions)) found.set(partitions, key);
-    }
-    return found;
-  },
-);
-
-export function partitionsOf(repository: Repository, job: ResolvedJob): Value | undefined {
-  const [first] = partitionsAmong(job, repository).keys();
-  return job.definition.partitions ?? first;
-}
 
 /** False if anything that could not be read might make it partitioned. */
 export function isUnpartitioned(repository: Repository, job: ResolvedJob): boolean {

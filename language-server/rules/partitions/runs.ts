@@ -3,7 +3,7 @@ import { cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { boundJob, computationsOf } from "../../analysis/config/runnable.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
-import type { Repository } from "../../analysis/dagster/repository.ts";
+import { partitionsOf, type Repository } from "../../analysis/dagster/repository.ts";
 import { given, itemsOf, numberOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Member } from "../../analysis/evaluator/values.ts";
 import { contextReads } from "../core/bodies.ts";
@@ -12,7 +12,7 @@ import { finding, type Finding } from "../core/finding.ts";
 import { isNarrowed, requestsOf, type RunRequest } from "../core/requests.ts";
 import type { Sources } from "../core/sources.ts";
 import { foreignKey } from "./definitions.ts";
-import { isUnpartitioned, partitionsOf } from "./jobs.ts";
+import { isUnpartitioned } from "./jobs.ts";
 
 const needsPartition =
   /^(partition_(key|keys|key_range|time_window)|asset_partition_key_for_output)$/;

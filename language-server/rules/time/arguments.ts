@@ -1,4 +1,5 @@
 /** Cron strings, time zones and dates, in whichever of Dagster's calls they are given. */
+import { timeWindowsOf } from "../../analysis/dagster/time-windows.ts";
 import { argumentOf, given, itemsOf, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
@@ -6,7 +7,6 @@ import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import type { Sources } from "../core/sources.ts";
 import { cronFault } from "./cron.ts";
 import { fitsFormat, formatExample, unitLostByFormat } from "./date-format.ts";
-import { timeWindowsOf } from "./time-windows.ts";
 import { isTimeZone, nearestTimeZone } from "./time-zone.ts";
 
 const takesCronFirst = /^dagster\.(schedule|AutomationCondition\.(on_cron|cron_tick_passed))$/;

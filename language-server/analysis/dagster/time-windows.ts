@@ -1,6 +1,6 @@
 /** Reads the arguments of the time-window partitions definitions, in all their spellings. */
-import { given, numberOf, stringOf } from "../../analysis/evaluator/read.ts";
-import type { Call, Value } from "../../analysis/evaluator/values.ts";
+import { allKnown, given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
+import type { Call, Value } from "../evaluator/values.ts";
 
 /** A part that could not be read is undefined. */
 export interface TimeWindows {
@@ -50,4 +50,28 @@ function cronOf(period: string, call: Call): string | undefined {
     period === "weekly" ? offset("day_offset", 0) : "*",
   ];
   return parts.includes(undefined) ? undefined : parts.join(" ");
+}
+
+/** The windows' cron, with the offsets that `build_schedule_from_partitioned_job` is given. */
+export function shiftedCron({ cron }: TimeWindows, call: Call): string | undefined {
+  const offsets = [
+    given(call, "minute_of_hour", 3),
+    given(call, "hour_of_day", 4),
+    given(call, "day_of_month", 6),
+    undefined,
+    given(call, "day_of_week", 5),
+  ];
+  const parts = cron
+    ?.split(/\s+/)
+    .map((part, index) => (offsets[index] ? numberOf(offsets[index]) : part));
+  return parts && allKnown(parts) && !call.gap ? parts.join(" ") : undefined;
+}
+
+/** The day of a `datetime(...)`, or a string as it is written. */
+export function dateOf(value: Value | undefined): string | undefined {
+  if (value?.kind !== "call" || value.name !== "datetime.datetime") return stringOf(value);
+  const parts = positionals(value).slice(0, 3).map(numberOf);
+  return allKnown(parts) && parts.length === 3
+    ? parts.map((part) => String(part).padStart(2, "0")).join("-")
+    : undefined;
 }

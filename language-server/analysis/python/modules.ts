@@ -1,37 +1,16 @@
-/** The environment, and importing by name. */
+/** Importing by name or by path, and looking into modules. */
 import { invoke } from "../evaluator/calls.ts";
 import { truthOf } from "../evaluator/comparison.ts";
-import type { Evaluator, Library } from "../evaluator/evaluator.ts";
+import type { Library } from "../evaluator/evaluator.ts";
 import { importModule, importRelative, variablesOf } from "../evaluator/imports.ts";
-import { argumentOf, given, itemsOf, positionals, stringOf } from "../evaluator/read.ts";
-import { bool, none, str, unknown } from "../evaluator/values.ts";
-import type { Call, Model, ModuleValue, Value } from "../evaluator/values.ts";
+import { given, itemsOf, positionals, stringOf } from "../evaluator/read.ts";
+import { bool, none, str, unknown, unknownFrom } from "../evaluator/values.ts";
+import type { Model, ModuleValue, Value } from "../evaluator/values.ts";
+import { environ } from "./environment.ts";
 import { absolute } from "./files.ts";
 import { namedTuple, objectWith, pathOf, unreadable, type Models } from "./models.ts";
 
 type Constant = NonNullable<ReturnType<Library["constants"]["get"]>>;
-
-/** A model that takes a variable's name, and gets its value if it is set. */
-const onVariable =
-  (compute: (run: Evaluator, name: string, value: Value | undefined, call: Call) => Value): Model =>
-  (run, call) => {
-    const name = stringOf(given(call, "key", 0));
-    if (name === undefined) return unreadable(call);
-    const value = run.program.environment.get(name);
-    return compute(run, name, value === undefined ? undefined : str(value, call.at), call);
-  };
-
-const getVariable = onVariable(
-  (_, __, value, call) => value ?? argumentOf(call, "default", 1)?.value ?? none(call.at),
-);
-
-const setVariable = onVariable((run, name, _, call) => {
-  const text = stringOf(call.args[1]?.value);
-  run.unit.changesOthers = true;
-  if (text !== undefined && !run.program.sealed && !run.doubt)
-    run.program.environment.set(name, text);
-  return call.args[1]?.value ?? none(call.at);
-});
 
 const addImportPath: Model = (run, call) => {
   const folder = pathOf(call.args.at(-1)?.value);
@@ -79,11 +58,31 @@ const listModules =
     );
   };
 
-export const system: Models = {
-  "os.getenv": getVariable,
+export const modules: Models = {
   "sys.path.insert": addImportPath,
   "sys.path.append": addImportPath,
   "importlib.import_module": importByName,
+  "builtins.__import__"(run, call) {
+    const module = importByName(run, call);
+    const top = stringOf(given(call, "name", 0))?.split(".")[0];
+    return top === undefined || given(call, "fromlist", 3)
+      ? module
+      : importModule(run, top, call.at);
+  },
+  "importlib.util.spec_from_file_location"(run, call) {
+    const path = pathOf(given(call, "location", 1));
+    if (!path?.endsWith(".py")) return unreadable(call);
+    const module = run.program.moduleAt(absolute(run, path), call.at);
+    const loader = objectWith(
+      { exec_module: (inner) => (variablesOf(inner, module), none(call.at)) },
+      call.at,
+    );
+    return objectWith({ module, loader, name: given(call, "name", 0) ?? call }, call.at);
+  },
+  "importlib.util.module_from_spec"(_, call) {
+    const [spec] = positionals(call);
+    return (spec?.kind === "object" ? spec.attributes.module : undefined) ?? unreadable(call);
+  },
   "importlib.resources.files"(run, call) {
     const anchor = call.args[0]?.value;
     const module = anchor?.kind === "str" ? importModule(run, anchor.value, call.at) : anchor;
@@ -95,13 +94,13 @@ export const system: Models = {
   "inspect.getmembers"(run, call) {
     const [module, test] = positionals(call);
     if (module?.kind !== "module") return unreadable(call);
-    const members = [...variablesOf(run, module)].filter(
-      ([, value]) => !test || truthOf(invoke(run, test, [value], call.at)),
-    );
-    return run.list(
-      members.map(([name, value]) => run.sequence("tuple", [str(name, call.at), value], call.at)),
-      call.at,
-    );
+    const members = run.list([], call.at);
+    for (const [name, value] of variablesOf(run, module)) {
+      const passes = !test || truthOf(invoke(run, test, [value], call.at));
+      if (passes) members.items.push(run.sequence("tuple", [str(name, call.at), value], call.at));
+      else if (passes === undefined) members.gap ??= unknownFrom(value, call.at);
+    }
+    return members;
   },
 };
 
@@ -109,19 +108,7 @@ export const systemConstants: Record<string, Constant> = {
   "typing.TYPE_CHECKING": (_, at) => bool(false, at),
   "os.sep": (_, at) => str("/", at),
   "sys.modules": (_, at) => objectWith({ __getitem__: importByName, get: importByName }, at),
-  "os.environ": (_, at) =>
-    objectWith(
-      {
-        get: getVariable,
-        __setitem__: setVariable,
-        setdefault: onVariable((run, __, value, call) => value ?? setVariable(run, call)),
-        __contains__: onVariable((_run, __, value, call) => bool(value !== undefined, call.at)),
-        __getitem__: onVariable(
-          (run, name, value, call) =>
-            value ?? run.fail("KeyError", `the variable ${name} is not set`, call.at),
-        ),
-      },
-      at,
-    ),
+  "os.environ": (_, at) => environ(at),
+
   "sys.argv": (_, at) => unknown("it depends on how Python is started", at),
 };

@@ -1,9 +1,9 @@
-/** Reads the wiring of a `PipelineDefinition`, which is given as a dict of dependencies. */
-import type { Invocation, OpGraph, Output } from "../dagster/model.ts";
-import { made, nameFrom } from "../dagster/modelling.ts";
+/** Reads wiring that is given as a dict, to a `GraphDefinition` or a `PipelineDefinition`. */
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, isWhole, itemsOf, namedEntries, stringOf } from "../evaluator/read.ts";
 import { unknown, type Call, type Model, type Value } from "../evaluator/values.ts";
+import type { Invocation, OpGraph, Output } from "./model.ts";
+import { made, nameFrom } from "./modelling.ts";
 
 interface Planned {
   definition: Invocation["definition"];
@@ -11,45 +11,49 @@ interface Planned {
 }
 
 /** It serves as a dict's key, which a call that is not modelled cannot. */
-export const makeSolidInvocation: Model = (_, call) => {
+export const makeNodeInvocation: Model = (_, call) => {
   const name = given(call, "name", 0) ?? call;
   const alias = given(call, "alias", 1) ?? call.gap ?? name;
   return { kind: "object", attributes: { name, alias }, at: call.at };
 };
 
 export function graphFromDependencies(run: Evaluator, call: Call): OpGraph {
-  const planned = plannedNodes(given(call, "solid_defs", 0), given(call, "dependencies", 3));
-  const nodes = planned && !call.gap ? wire(run, call, planned) : undefined;
+  const isGraph = call.name === "dagster.GraphDefinition";
+  const list = isGraph ? given(call, "node_defs") : given(call, "solid_defs", 0);
+  const planned = plannedNodes(list, given(call, "dependencies", 3));
+  const hasPorts = given(call, "input_mappings") ?? given(call, "output_mappings") ?? call.gap;
+  const nodes = planned && !hasPorts ? wire(run, call, planned) : undefined;
+  const namePosition = isGraph ? 0 : 1;
   return {
     kind: "graph",
-    ...made(call, undefined, given(call, "name", 1)?.at),
-    name: nameFrom(call, undefined, 1),
+    ...made(call, undefined, given(call, "name", namePosition)?.at),
+    name: nameFrom(call, undefined, namePosition),
     inputs: [],
     outputs: [],
-    portsKnown: true,
+    portsKnown: !hasPorts,
     nodes: nodes ?? [],
     fans: [],
-    gap: nodes ? undefined : unknown("its solids or dependencies cannot be read", call.at),
+    gap: nodes ? undefined : unknown("its nodes or dependencies cannot be read", call.at),
   };
 }
 
-/** A solid that no entry mentions runs under its own name. */
+/** A node that no entry mentions runs under its own name. */
 function plannedNodes(
   list: Value | undefined,
   dict: Value | undefined,
 ): Map<string, Planned> | undefined {
   if (!isWhole(list) || (dict && !isWhole(dict))) return undefined;
-  const solids = new Map<string | undefined, Invocation["definition"]>();
-  for (const solid of itemsOf(list)) {
-    if ((solid.kind !== "op" && solid.kind !== "graph") || !solid.name) return undefined;
-    solids.set(solid.name, solid);
+  const definitions = new Map<string | undefined, Invocation["definition"]>();
+  for (const listed of itemsOf(list)) {
+    if ((listed.kind !== "op" && listed.kind !== "graph") || !listed.name) return undefined;
+    definitions.set(listed.name, listed);
   }
   const planned = new Map<string, Planned>();
-  const unmentioned = new Map(solids);
+  const unmentioned = new Map(definitions);
   for (const { key, value } of dict?.kind === "dict" ? dict.entries.values() : []) {
     const name = stringOf(key.kind === "object" ? key.attributes.name : key);
     const alias = key.kind === "object" ? key.attributes.alias : undefined;
-    const [definition, own] = [solids.get(name), alias ? stringOf(alias) : name];
+    const [definition, own] = [definitions.get(name), alias ? stringOf(alias) : name];
     if (!definition || own === undefined || !isWhole(value)) return undefined;
     planned.set(own, { definition, dependencies: value });
     unmentioned.delete(name);
@@ -89,10 +93,13 @@ function wire(run: Evaluator, call: Call, planned: Map<string, Planned>): Invoca
   const outputFrom = (dependency: Value): Output | undefined => {
     if (dependency.kind !== "call") return undefined;
     const collects = dependency.name === "dagster.DynamicCollectDependencyDefinition";
-    const solid = stringOf(given(dependency, collects ? "solid_name" : "solid", 0));
+    const producer = stringOf(
+      given(dependency, collects ? "node_name" : "node", 0) ??
+        given(dependency, collects ? "solid_name" : "solid"),
+    );
     const written = given(dependency, collects ? "output_name" : "output", 1);
     const name = written ? stringOf(written) : "result";
-    const node = solid === undefined ? undefined : nodeNamed(solid);
+    const node = producer === undefined ? undefined : nodeNamed(producer);
     if (!node || name === undefined || node.definition.kind === "assets") return undefined;
     const isDynamic = node.definition.outputs.some((port) => port.name === name && port.dynamic);
     const flow = collects ? "collected" : isDynamic ? "mapped" : "plain";

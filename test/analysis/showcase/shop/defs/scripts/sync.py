@@ -1,0 +1,1 @@
+"""Run by the component beside it, and never imported."""
