@@ -1,5 +1,6 @@
 /** Pushes the rules' diagnostics to the editor, and answers what follows from them. */
 import { MarkupKind } from "vscode-languageserver";
+import { groupBy } from "../../../common/collections.ts";
 import { checkWorkspace, type WorkspaceReport } from "../../rules/check-workspace.ts";
 import { completeConfig } from "../config/completion.ts";
 import { describeField } from "../config/describe-field.ts";
@@ -47,7 +48,7 @@ export function addDiagnostics(server: Server): Providers {
 function publisher(server: Server): (report: WorkspaceReport) => void {
   const sent = new Map<string, string>();
   return (report) => {
-    const byFile = Map.groupBy(report.diagnostics, ({ span }) => span.file);
+    const byFile = groupBy(report.diagnostics, ({ span }) => span.file);
     for (const file of new Set([...sent.keys(), ...byFile.keys()])) {
       // The editor moves the marks that it has along with the typing, which is better than flicker.
       if (isHalfTyped(server, file)) continue;

@@ -1,6 +1,6 @@
 /** Diagnostics and their fixes in LSP's terms. */
 import * as lsp from "vscode-languageserver";
-import { uniqueBy } from "../../../common/collections.ts";
+import { groupBy, uniqueBy } from "../../../common/collections.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
 import type { Diagnostic, Fix } from "../../rules/core/finding.ts";
 import { silencingFix } from "../../rules/silencing.ts";
@@ -53,7 +53,7 @@ export function codeActions(
 }
 
 function quickFix(diagnostic: Diagnostic, { title, edits }: Fix): lsp.CodeAction {
-  const changes = [...Map.groupBy(edits, ({ span }) => span.file)].map(
+  const changes = [...groupBy(edits, ({ span }) => span.file)].map(
     ([file, own]): [string, lsp.TextEdit[]] => [
       uriOf(file),
       own.map(({ span, text }) => ({ range: locationOf(span).range, newText: text })),

@@ -1,4 +1,5 @@
 /** Finds the asset keys that resemble a key, without comparing it with all of them. */
+import { groupBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Key } from "../../analysis/dagster/model.ts";
@@ -24,7 +25,7 @@ export class KeyIndex {
 
   /** The keys with the same last part. */
   namesakes({ key }: Key): AssetKey[] {
-    this.#byLastPart ??= Map.groupBy(this.#assets.keys(), lastPart);
+    this.#byLastPart ??= groupBy(this.#assets.keys(), lastPart);
     return this.#byLastPart.get(lastPart(key)) ?? [];
   }
 
@@ -44,7 +45,7 @@ export class KeyIndex {
   /** The keys that this one would be, but for a missing prefix or one slip of the finger. */
   nearMisses(key: Key): AssetKey[] {
     const text = key.key;
-    const byOutline = (this.#byOutline ??= Map.groupBy(this.#assets.keys(), (each) =>
+    const byOutline = (this.#byOutline ??= groupBy(this.#assets.keys(), (each) =>
       outline(each, each.length),
     ));
     const similar = [0, 1, -1].flatMap(

@@ -1,5 +1,5 @@
 /** Checks the YAML files of a workspace that hold run config. */
-import { cachedBy } from "../../../common/collections.ts";
+import { cachedBy, groupBy } from "../../../common/collections.ts";
 import { parentPath } from "../../../common/project/paths.ts";
 import type { Source } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
@@ -52,7 +52,7 @@ export function checkYamlFiles(
 
 /** Files in one folder for one job may be meant to be merged, so none of them has to be whole. */
 function allowingLayers(sites: ConfigSite[]): ConfigSite[] {
-  const groups = Map.groupBy(sites, ({ span, target }) =>
+  const groups = groupBy(sites, ({ span, target }) =>
     JSON.stringify([parentPath(span.file), target]),
   );
   return [...groups.values()].flatMap((group) =>

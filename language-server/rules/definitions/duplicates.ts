@@ -1,5 +1,5 @@
 /** Keys and names that are used twice. */
-import { cachedBy, uniqueBy } from "../../../common/collections.ts";
+import { cachedBy, groupBy, uniqueBy } from "../../../common/collections.ts";
 import type {
   AssetJob,
   Assets,
@@ -64,7 +64,7 @@ export function duplicateResources({ repository }: LocationContext): Finding[] {
       (call !== value || call.name.endsWith("Resource"))
     );
   });
-  return [...Map.groupBy(made, ({ key }) => key)].flatMap(([key, all]) => {
+  return [...groupBy(made, ({ key }) => key)].flatMap(([key, all]) => {
     // One call that runs twice may be behind a cache.
     const places = uniqueBy(all, ({ value }) => value.at).map(({ at }) => at);
     const message = `${places.length} different resources have the key \`${key}\`. Provide it once, or share one object.`;
@@ -119,7 +119,7 @@ function namesakes(all: Named[]): Named[][] {
   return repeats.size === 0
     ? []
     : [
-        ...Map.groupBy(
+        ...groupBy(
           all.filter((each) => repeats.has(nameOf(each))),
           nameOf,
         ).values(),
@@ -141,7 +141,7 @@ function repeated(group: Named[], plural: string, cause = ""): Finding[] {
 /** A second `def` of a name hides the first from loaders, unless something took hold of it between. */
 export const shadowedDefinitions = cachedBy(({ unit, scope }: LoadedModule): Finding[] => {
   const { body } = scope.module.parsed;
-  const functions = Map.groupBy(
+  const functions = groupBy(
     body.filter((node) => node.kind === "function"),
     ({ name }) => name.id,
   );

@@ -1,4 +1,5 @@
 /** Sensors whose run key never changes. */
+import { groupBy } from "../../../common/collections.ts";
 import { syntaxAt } from "../../analysis/config/values.ts";
 import { argumentOf, given } from "../../analysis/evaluator/read.ts";
 import type { LocationContext } from "../core/context.ts";
@@ -6,12 +7,12 @@ import { finding, type Finding } from "../core/finding.ts";
 import { requestsOf } from "../core/requests.ts";
 
 export function constantRunKeys(context: LocationContext): Finding[] {
-  const bySensor = Map.groupBy(
+  const bySensor = groupBy(
     requestsOf(context).filter(({ instigator }) => instigator.kind === "sensor"),
     ({ instigator }) => instigator,
   );
   return [...bySensor.values()].flatMap((requests) =>
-    [...Map.groupBy(requests, ({ call }) => call.at).values()].flatMap(([request, ...repeats]) => {
+    [...groupBy(requests, ({ call }) => call.at).values()].flatMap(([request, ...repeats]) => {
       // One run for each of some fixed keys, or for one partition, may well be what is wanted.
       if (!request || repeats.length > 0 || given(request.call, "partition_key")?.kind === "str")
         return [];

@@ -1,5 +1,5 @@
 /** How a job's or a graph's body connects its ops. */
-import { cachedBy } from "../../../common/collections.ts";
+import { cachedBy, groupBy } from "../../../common/collections.ts";
 import type { Invocation, OpGraph, Output, Port } from "../../analysis/dagster/model.ts";
 import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import { itemsOf, namedEntries } from "../../analysis/evaluator/read.ts";
@@ -27,7 +27,7 @@ export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {
 }
 
 function repeatedAliases({ nodes }: OpGraph): Finding[] {
-  return [...Map.groupBy(nodes, ({ name }) => name)].flatMap(([name, [, again]]) =>
+  return [...groupBy(nodes, ({ name }) => name)].flatMap(([name, [, again]]) =>
     again
       ? finding(
           "duplicate-name",
