@@ -5,7 +5,16 @@ import type { CodeLocation, CodeTarget } from "../model/code-location.ts";
 import { dgWorkspaceOf } from "./dg-workspace.ts";
 import { at, itemsAt, textAt } from "./fields.ts";
 import type { FileSystem } from "./file-system.ts";
-import { baseName, childPath, environmentPython, parentPath, resolvePath } from "./paths.ts";
+import { codeFolder, distinct } from "./locations.ts";
+import {
+  ancestors,
+  baseName,
+  childPath,
+  environmentPython,
+  isInside,
+  parentPath,
+  resolvePath,
+} from "./paths.ts";
 
 /** A project file that does not parse. */
 export interface ProjectProblem {
@@ -47,7 +56,10 @@ export function declaredLocations(files: FileSystem, root: string): Discovery {
       const locations = read(files.read(file) ?? "", root).flatMap((entry) =>
         locate(files, root, entry),
       );
-      if (locations.length > 0) return { locations, problems };
+      if (locations.length === 0) continue;
+      const local =
+        read === cloudEntries ? locations.map((each) => asDeveloped(files, each)) : locations;
+      return { locations: distinct(local), problems };
     } catch (error) {
       problems.push({ file, message: withoutExcerpt(error as Error) });
     }
@@ -88,6 +100,14 @@ function locate(files: FileSystem, root: string, entry: Entry): CodeLocation[] {
       ...(python && { python: /[\\/]/.test(python) ? resolvePath(root, python) : python }),
     },
   ];
+}
+
+/** Code that is deployed from here may be a project further down, with its own `.venv` and `.env`. */
+function asDeveloped(files: FileSystem, deployed: CodeLocation): CodeLocation {
+  const own = ancestors(deployed.workingDirectory)
+    .filter((folder) => folder !== deployed.root && isInside(deployed.root, folder))
+    .flatMap((folder) => declaredLocations(files, folder).locations);
+  return own.find((location) => codeFolder(location) === codeFolder(deployed)) ?? deployed;
 }
 
 /** `dg` gives each project of a workspace its own `.venv`, whichever environment is active. */

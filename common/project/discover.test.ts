@@ -40,6 +40,18 @@ test("projects in subfolders are found from each kind of project file", () => {
   ]);
 });
 
+test("code that dagster_cloud.yaml deploys is listed once, as its own project has it", () => {
+  expect(
+    discovered({
+      "dagster_cloud.yaml":
+        "locations:\n- code_source: {package_name: a}\n  build: {directory: a/src}",
+      "a/pyproject.toml": '[tool.dg.project]\nroot_module = "a"',
+      "a/src/a/__init__.py": "",
+      "a/src/a/definitions.py": defs,
+    }),
+  ).toEqual(["/p/a | /p/a/src | module a.definitions"]);
+});
+
 test("a package that no project file names is found by its outermost definitions", () => {
   expect(
     discovered({

@@ -1,9 +1,9 @@
 /** Finds code locations without running anything: from project files, else from the source. */
-import { locationId, type CodeLocation } from "../model/code-location.ts";
 import { declaredLocations, hasSource, type Discovery } from "./declared.ts";
 import type { FileSystem } from "./file-system.ts";
 import { guessLocations } from "./guessed.ts";
-import { ancestors, childPath, isInside, parentPath } from "./paths.ts";
+import { codeFolder, distinct } from "./locations.ts";
+import { ancestors, isInside } from "./paths.ts";
 import { walkFolders } from "./walk.ts";
 
 /** Every location in `top` and below, or else those of the project that `top` is a part of. */
@@ -32,15 +32,4 @@ export function enclosingProject(files: FileSystem, folder: string): Discovery {
     if (files.list(each)?.has(".git")) break;
   }
   return { locations: [], problems: [] };
-}
-
-/** The folder of the location's top package, or the one that holds its file. */
-function codeFolder({ workingDirectory, target }: CodeLocation): string {
-  if (target.kind === "file") return parentPath(target.path);
-  return childPath(workingDirectory, target.name.replace(/\..*/, ""));
-}
-
-function distinct(locations: CodeLocation[]): CodeLocation[] {
-  const ids = locations.map(locationId);
-  return locations.filter((location, index) => ids.indexOf(locationId(location)) === index);
 }
