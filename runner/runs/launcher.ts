@@ -155,6 +155,7 @@ export class Launcher {
     }
 
     const workers = new StepWorkers(host, {
+      id,
       recipe: plan.recipe,
       forkHost: fork.point === "code" && !whole && plan.steps.length > 1,
       onFallback: (fallback) => (record.fork = fallback),

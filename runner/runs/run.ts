@@ -196,7 +196,7 @@ export class LocalRun implements Run {
     const remote = (plan.executor.remote === true && !whole && !debug) || undefined;
     return runStepProcess({
       reaper,
-      take: () => workers.take(!whole && Boolean(waiting ?? queued)),
+      take: () => workers.take(whole ? {} : { waiting, queued }),
       request: { ...steps, run: this.journal.summary.id, retries, remote, debug },
       canceled: this.canceler.signal,
       reclaimSlot: (granted) => (whole ? granted() : this.slots.reclaim(steps.step, granted)),

@@ -1,10 +1,10 @@
 /** Supplies a run with workers that hold its plan, from the fork point that its import allows. */
-import type { RunDetails } from "../../common/model/run.ts";
+import type { RunDetails, RunId } from "../../common/model/run.ts";
 import { ProblemError } from "../problem-error.ts";
-import { ForkParent } from "../python/fork-parent.ts";
 import { withoutCode } from "../python/fork-point.ts";
 import { dismiss, type Host } from "../python/host.ts";
 import type { Worker } from "../python/worker.ts";
+import { HostForks } from "./host-forks.ts";
 
 export interface StepWorker {
   worker: Worker;
@@ -14,41 +14,44 @@ export interface StepWorker {
   importOutput(): string;
 }
 
+interface RunSetting {
+  id: RunId;
+  recipe: string;
+  forkHost: boolean;
+  onFallback: (fork: RunDetails["fork"]) => void;
+}
+
 export class StepWorkers {
   private readonly host: Host;
-  private readonly recipe: string;
-  private readonly onFallback: (fork: RunDetails["fork"]) => void;
+  private readonly run: RunSetting;
   private readonly importLines = new Set<string>();
-  private parent?: ForkParent;
+  private forks?: HostForks;
   /** A host that cannot be forked is as good as a fresh import, so it runs the first step itself. */
   private unusedHost?: Worker;
 
-  constructor(
-    host: Host,
-    run: { recipe: string; forkHost: boolean; onFallback(fork: RunDetails["fork"]): void },
-  ) {
+  constructor(host: Host, run: RunSetting) {
     this.host = host;
-    this.recipe = run.recipe;
-    this.onFallback = (fork) => run.onFallback(fork);
-    const abandon = (child: Worker): void => void host.python.reaper.end(child);
-    if (run.forkHost) this.parent = new ForkParent(host.worker, abandon);
+    this.run = run;
+    if (run.forkHost) this.forks = new HostForks(host);
     else this.unusedHost = host.worker;
   }
 
-  /** `more` says that other steps are still to start, so that a worker is kept ready for them. */
-  async take(more: boolean): Promise<StepWorker> {
+  /** `others` counts the steps that are still to start, so that a worker is kept ready for them. */
+  async take(others: { waiting?: number; queued?: number }): Promise<StepWorker> {
     const { python, env, location, libraries } = this.host;
     const planned = this.unusedHost ?? (await this.forkHost());
     this.unusedHost = undefined;
     const usable = planned?.isAlive ? planned : undefined;
     const taken = usable ?? python.newWorker(env, libraries);
-    if (more && !this.parent) void python.prepare(libraries);
+    if ((others.waiting ?? others.queued) && !this.forks) void python.prepare(libraries);
+    // With steps queued, every core has better things to do.
+    if (others.waiting && !others.queued) this.forks?.prepare(this.run.id);
     if (usable) {
       const importOutput = (): string => this.newOutputOf(this.host.worker);
       return { worker: usable, ready: Promise.resolve(), importOutput };
     }
 
-    const { recipe } = this;
+    const { recipe } = this.run;
     const worker = await taken;
     const ready = worker
       .call("load", { location, recipe })
@@ -57,8 +60,8 @@ export class StepWorkers {
   }
 
   async close(): Promise<void> {
-    const { python, worker } = this.host;
-    if (this.parent ?? this.unusedHost) await dismiss(python, worker);
+    await this.forks?.close();
+    if (this.unusedHost) await dismiss(this.host.python, this.unusedHost);
   }
 
   private newOutputOf(importer: Worker): string {
@@ -69,17 +72,15 @@ export class StepWorkers {
   }
 
   private async forkHost(): Promise<Worker | undefined> {
-    const { parent, host } = this;
-    if (!parent) return undefined;
+    const { forks } = this;
     try {
-      return await host.python.enrol(await parent.fork(), {});
+      return await forks?.take();
     } catch (error) {
       const refused = error instanceof ProblemError && error.problem.kind === "refused";
       const cause = refused ? error.message : "The process that held the code ended";
-      this.onFallback(withoutCode(host.libraries, cause));
-      this.parent = undefined;
-      parent.retire();
-      void host.worker.ended.then(() => host.python.reaper.forget(host.worker));
+      this.run.onFallback(withoutCode(this.host.libraries, cause));
+      this.forks = undefined;
+      forks?.retire();
       return undefined;
     }
   }

@@ -91,6 +91,8 @@ export const calls = {
   load: call<{ location: CodeLocation; recipe?: string }>()(nothing),
   /** What the import did that a fork would share, and the libraries that could go before it. */
   effects: call<None>()(z.object({ effects: texts, openFiles: texts, libraries: texts })),
+  /** Refuses if a file that the import read has changed since. */
+  confirmImport: call<None>()(nothing),
   describe: call<None>()(Graph),
   select: call<{ selection: Selection; partition?: PartitionChoice }>()(Target),
   partitionKeys: call<{ selection: Selection }>()(texts),
@@ -108,6 +110,8 @@ export const calls = {
     tags: Record<string, string>;
     parent?: { run: RunId; steps?: StepKey[]; known: KnownState };
   }>()(nothing),
+  /** Connects to the run's storage ahead of `execute`, and writes nothing. */
+  openRun: call<{ run: RunId }>()(nothing),
   /** The worker's last call. `error` tells of a resource that could not be set up. */
   execute: call<{
     run: RunId;

@@ -6,9 +6,7 @@ import gc
 import os
 import sys
 
-from daglens_worker import import_watch
 from daglens_worker.channel import Json, channel
-from daglens_worker.errors import Refusal
 
 # The runner's ends of new pipes, held until it has opened them.
 _held: set[int] = set()
@@ -16,8 +14,6 @@ _held: set[int] = set()
 
 def fork() -> Json | None:
     """Returns the child's pid and pipes. The child answers too, as its first message."""
-    if changed := import_watch.changed_input():
-        raise Refusal(kind="refused", message=f"{changed} changed after the import read it")
     requests_in, requests_out = os.pipe()
     replies_in, replies_out = os.pipe()
     output_in, output_out = os.pipe()

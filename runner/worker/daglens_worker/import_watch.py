@@ -19,6 +19,7 @@ from typing import Any, Callable, Generator, Tuple
 
 from daglens_worker import warm_modules
 from daglens_worker.channel import Json
+from daglens_worker.errors import refuse
 from daglens_worker.user_code import WORKER, is_standard, is_user_file, module_file, names_in
 
 # Importing these starts threads or draws entropy, in ways that are tested to survive a fork.
@@ -105,10 +106,11 @@ stock_stat = os.stat
 def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
     watch.instance_files, watch.warm_path = tuple(instance_files), list(sys.path)
     warm_modules.mark()
+    calls = {**calls, "effects": report, "confirmImport": confirm_import}
     if not enabled:
-        return {**calls, "effects": report}
+        return calls
     install_probes()
-    return {**calls, **{name: watched(calls[name]) for name in WATCHED_CALLS}, "effects": report}
+    return {**calls, **{name: watched(calls[name]) for name in WATCHED_CALLS}}
 
 
 def report() -> Json:
@@ -125,9 +127,10 @@ def import_libraries(names: list[str]) -> None:
     warm_modules.mark()
 
 
-def changed_input() -> str | None:
-    """A file that the import read, and that a step has written since."""
-    return next((file for file, was in watch.inputs.items() if signature(file) != was), None)
+def confirm_import() -> None:
+    for file, was in watch.inputs.items():
+        if signature(file) != was:
+            raise refuse(f"{file} changed after the import read it")
 
 
 def watched(call: Callable[..., Any]) -> Callable[..., Any]:

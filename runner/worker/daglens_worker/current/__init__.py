@@ -13,7 +13,7 @@ from daglens_worker.current import (
     selection,
     ticks,
 )
-from daglens_worker.current.instance import open_instance
+from daglens_worker.current.instance import open_instance, open_run
 from daglens_worker.current.rehearsal import rehearse
 
 __all__ = ["CALLS", "READS_DOTENV", "open_instance", "rehearse"]
@@ -32,6 +32,7 @@ CALLS = {
     "plan": planning.plan,
     "replan": planning.replan,
     "createRun": execution.create_run,
+    "openRun": open_run,
     "execute": execution.execute,
     "previewValue": preview.preview_value,
     "watchRun": clerk.watch_run,

@@ -11,7 +11,7 @@ from dagster._core.execution.plan.handle import StepHandle
 from dagster._utils.error import SerializableErrorInfo
 
 from daglens_worker.channel import Json
-from daglens_worker.current.instance import instance
+from daglens_worker.current.instance import instance, open_run
 from daglens_worker.shared import sqlite_storage
 from daglens_worker.shared.clerk import (
     RUN_ENDINGS,
@@ -46,9 +46,8 @@ def end_run(run: str, state: str, message: str) -> None:
 def is_canceling(run: str) -> bool:
     """Whether someone has terminated the run in Dagster's UI."""
     watch_run(run)
-    # This keeps the files open here, so that no step has to rebuild a WAL index.
-    instance().event_log_storage.get_records_for_run(run, limit=1)
-    instance().event_log_storage.get_maximum_record_id()
+    # With the files open here, no step has to rebuild a WAL index.
+    open_run(run)
     statuses = [dg.DagsterRunStatus.CANCELING, dg.DagsterRunStatus.CANCELED]
     return instance().get_runs_count(dg.RunsFilter(run_ids=[run], statuses=statuses)) > 0
 

@@ -43,6 +43,12 @@ def instance() -> Any:
     return _opened
 
 
+def open_run(run: str) -> None:
+    """A read leaves its connection open."""
+    instance().event_log_storage.get_records_for_run(run, limit=1)
+    instance().event_log_storage.get_maximum_record_id()
+
+
 @contextlib.contextmanager
 def scratch_instance(folder: str) -> Generator[None, None, None]:
     global _opened

@@ -11,7 +11,7 @@ from daglens_worker.solids import (
     selection,
     ticks,
 )
-from daglens_worker.solids.instance import open_instance
+from daglens_worker.solids.instance import open_instance, open_run
 from daglens_worker.solids.rehearsal import rehearse
 
 __all__ = ["CALLS", "READS_DOTENV", "open_instance", "rehearse"]
@@ -28,6 +28,7 @@ CALLS = {
     "plan": planning.plan,
     "replan": planning.replan,
     "createRun": execution.create_run,
+    "openRun": open_run,
     "execute": execution.execute,
     "previewValue": selection.refuse_preview,
     "watchRun": clerk.watch_run,

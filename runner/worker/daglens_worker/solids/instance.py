@@ -44,6 +44,11 @@ def instance() -> Any:
     return _opened
 
 
+def open_run(run: str) -> None:
+    """A read leaves its connection open."""
+    instance().get_run_by_id(run)
+
+
 @contextlib.contextmanager
 def scratch_instance(folder: str) -> Generator[None, None, None]:
     global _opened
