@@ -34,7 +34,8 @@ export async function findLocations(flags: LocationFlags, folder = "."): Promise
     const name = target.kind === "file" ? basename(target.path) : target.name;
     return { locations: [{ name, root, workingDirectory, target, ...attribute }], problems: [] };
   }
-  const { locations, problems } = await discover(existingFolder(workingDirectory));
+  const { discover } = await import("./discovery.ts");
+  const { locations, problems } = discover(existingFolder(workingDirectory));
   return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
 }
 
@@ -53,12 +54,16 @@ export async function historyRoot(flags: ChoiceFlags): Promise<string> {
   const here = process.cwd();
   if (flags.location === undefined && hasHistory(here)) return here;
 
-  const locations = chosenAmong((await discover(here)).locations, flags);
+  const { discover, enclosing } = await import("./discovery.ts");
+  const locations = chosenAmong(discover(here).locations, flags);
   const used = locations.filter(({ root }) => hasHistory(root));
   if (new Set(used.map(({ root }) => root)).size > 1) {
     throw new Refusal(`Several projects here have runs. Choose with --location: ${namesOf(used)}.`);
   }
-  return (used[0] ?? locations[0])?.root ?? here;
+  if (used[0]) return used[0].root;
+  // A folder deep in a project may hold scripts that would pass for projects of their own.
+  const around = flags.location === undefined ? enclosing(here).locations : [];
+  return (around[0] ?? locations[0])?.root ?? here;
 }
 
 function chosenAmong(all: CodeLocation[], { location }: ChoiceFlags): CodeLocation[] {
@@ -93,16 +98,4 @@ function namedTarget(root: string, flags: LocationFlags): CodeTarget | undefined
     throw new Refusal("Give only one of -f, -m, --package-name and --autoload-defs-module-name.");
   }
   return targets[0];
-}
-
-async function discover(folder: string): Promise<Discovery> {
-  const { declaredLocations } = await import("../common/project/declared.ts");
-  const { discoverLocations, enclosingProject } = await import("../common/project/discover.ts");
-  const { disk } = await import("../language-server/disk.ts");
-  // As in Dagster, a project file in the folder itself has the last word.
-  for (const search of [declaredLocations, discoverLocations]) {
-    const found = search(disk, folder);
-    if (found.locations.length > 0 || found.problems.length > 0) return found;
-  }
-  return enclosingProject(disk, folder);
 }

@@ -13,7 +13,7 @@ const problems = process.argv.slice(2).flatMap((path): Problem[] => {
   const cause = faultOf(path);
   return cause === undefined ? [] : [{ kind: "store-failed", path, cause }];
 });
-console.log(JSON.stringify(problems));
+console.log(JSON.stringify({ problems }));
 
 function faultOf(path: string): string | undefined {
   // Even a reader makes a write-ahead log where there is none, unless the file is called immutable.

@@ -1,6 +1,7 @@
 """Says what a worker would find at its start, but opens no instance and imports no user code.
 
-Its argument and its last line are the JSON of `runner/client/doctor/probes.ts`.
+It prints its report anew after each stage, so that a crash loses only the rest.
+`runner/client/doctor/probes.ts` has the shapes of that and of its argument.
 """
 
 from __future__ import annotations
@@ -10,30 +11,31 @@ import importlib.util
 import json
 import os
 import platform
+import re
 import sys
 from importlib.machinery import PathFinder
-from typing import Any
+from typing import Any, Iterator
 
 from daglens_worker import environment
 from daglens_worker.channel import Json, present
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.server import import_backend
 
+STORAGE_KEYS = ["run_storage", "event_log_storage", "schedule_storage", "local_artifact_storage"]
 
-def inspect(modules: list[str], settings: list[str]) -> Json:
-    report: Json = {
-        "python": platform.python_version(),
-        "installed": [name for name in modules if is_installed(name)],
-    }
+
+def inspect(modules: list[str], settings: list[str]) -> Iterator[Json]:
+    installed = [name for name in modules if is_installed(name)]
+    yield {"python": platform.python_version(), "installed": installed}
     try:
         backend = import_backend()
     except Refusal as refusal:
-        return {**report, "dagster": refusal.details}
+        yield {"dagster": refusal.details}
     except Exception as error:
-        return {**report, "dagster": {"kind": "broken", "error": describe_exception(error)}}
-    dagster = {"kind": "ready", "version": sys.modules["dagster"].__version__}
-    instance = inspect_instance(settings, backend.READS_DOTENV)
-    return {**report, "dagster": dagster, "instance": instance}
+        yield {"dagster": {"kind": "broken", "error": describe_exception(error)}}
+    else:
+        yield {"dagster": {"kind": "ready", "version": sys.modules["dagster"].__version__}}
+        yield {"instance": inspect_instance(settings, backend.READS_DOTENV)}
 
 
 def is_installed(module: str) -> bool:
@@ -74,16 +76,28 @@ def inspect_config(path: str, is_current: bool) -> Json:
             text = file.read()
         if "instance_class" in text:
             return {"unchecked": "It names an instance class, which only a run imports."}
-        importlib.import_module(f"{core}.instance.config").dagster_instance_config(
-            os.path.dirname(path)
-        )
+        reader = importlib.import_module(f"{core}.instance.config")
+        config, _ = reader.dagster_instance_config(os.path.dirname(path))
     except yaml.MarkedYAMLError as error:
         place = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         return {"fault": f"{path} is not valid YAML{place}. Correct it."}
     except Exception as error:
         causes = describe_config_error(error)
         return {"fault": f"Dagster does not accept {path}: {causes}. Correct it."}
-    return {}
+    lacking = lacking_for_storage(config)
+    return {"fault": f"The storage in {path} needs {' and '.join(lacking)}."} if lacking else {}
+
+
+def lacking_for_storage(config: Json) -> list[str]:
+    storage: Json = config.get("storage") or {}
+    classes = [storage.get("custom"), *map(config.get, STORAGE_KEYS)]
+    modules = [each["module"] for each in classes if each]
+    modules += [f"dagster_{kind}" for kind in ("postgres", "mysql") if kind in storage]
+    variables = re.findall(r'\{"env": "(\w+)"\}', json.dumps([storage, classes], default=str))
+    return [
+        *(f"{name} to be installed" for name in sorted(set(modules)) if not is_installed(name)),
+        *(f"{name} to be set" for name in sorted(set(variables)) if name not in os.environ),
+    ]
 
 
 def describe_config_error(error: Any) -> str:
@@ -105,4 +119,7 @@ def describe_cause(cause: Any) -> str:
     return f"{', '.join(keys)} is {verdict}"
 
 
-print("\n" + json.dumps(inspect(**json.loads(sys.argv[1]))))
+report: Json = {}
+for stage in inspect(**json.loads(sys.argv[1])):
+    report.update(stage)
+    print("\n" + json.dumps(report), flush=True)

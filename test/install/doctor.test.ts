@@ -54,7 +54,7 @@ test("a sound setup is described, with nothing imported, written or given away",
     ...code,
     ".env": "API_KEY=hunter2\n",
     "../dagster/dagster.yaml":
-      "storage:\n  postgres:\n    postgres_url: postgresql://me:hunter2@db/db\n",
+      "run_launcher: { module: far, class: Away, config: { key: hunter2 } }",
   });
   const before = contents(it.scratch);
   const { code: exit, output } = await it.daglens("doctor");
@@ -74,7 +74,7 @@ test("an interpreter that is missing, is no Python, or has the wrong Dagster", a
   const errorsWith = async (python: string) => (await doctor(it, ["--python", python])).errors;
   const none = await doctor(it, [], { PATH: "", VIRTUAL_ENV: "" });
   expect(none.errors).toEqual([error(/^interpreter: No Python interpreter was found/)]);
-  expect(await errorsWith("gone/python")).toEqual([error(/^interpreter: It does not start/)]);
+  expect(await errorsWith("gone/python")).toEqual([error(/^interpreter: It does not exist/)]);
   expect(await errorsWith("/bin/true")).toEqual([error(/^interpreter: It does not start/)]);
 
   const { python, packages } = await bareEnvironment(it);
@@ -83,6 +83,8 @@ test("an interpreter that is missing, is no Python, or has the wrong Dagster", a
   expect(await errorsWith(python)).toEqual([error(/^dagster: .* has Dagster 1.5.0/)]);
   it.write({ [`${packages}/dagster.py`]: "import pydantic" });
   expect(await errorsWith(python)).toEqual([error(/^dagster: .*No module named 'pydantic'/)]);
+  it.write({ [`${packages}/dagster.py`]: "import os; os._exit(9)" });
+  expect(await errorsWith(python)).toEqual([error(/^dagster: Python crashed/)]);
 });
 
 test.each([
@@ -119,7 +121,7 @@ test("each code location is looked for, with its own interpreter", async () => {
     error(/^location: .*gone.py does not exist/),
     error(/^location: shop.gone is not in .*, and is not installed/),
     error(/^dagster: Dagster is not installed for .*bare/),
-    error(/^interpreter: .*Correct it in the project's files/),
+    error(/^interpreter: .*correct it in the project's files/),
   ]);
   expect(it.notes()).toEqual([]);
 });
@@ -143,6 +145,12 @@ describe("the instance", () => {
       "has wrong settings",
       config("telemetry: { enabled: hunter2 }\nstorge: hunter2"),
       /no setting storge; telemetry.enabled is not valid/,
+    ],
+    [
+      "lacks what its storage needs",
+      config(`storage: { postgres: { postgres_db:
+        { username: { env: DB_USER }, password: hunter2, hostname: db, db_name: runs } } }`),
+      /needs dagster_postgres to be installed and DB_USER to be set/,
     ],
   ])("%s", async (_, files, message) => {
     const { errors, output } = await doctor(project({ ...code, ...files }));

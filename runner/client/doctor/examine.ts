@@ -107,7 +107,7 @@ async function groupSection(
   const findings: Finding[] = [];
   for (const location of locations) {
     const finding = locationFinding(files, location, report);
-    const loads = depth === "code" && runtime.ok && report?.dagster.kind === "ready";
+    const loads = depth === "code" && runtime.ok && report?.dagster?.kind === "ready";
     findings.push(
       loads && finding.state === "ok"
         ? await loadedFinding(dist, { location, runtime: runtime.value }, finding.found)

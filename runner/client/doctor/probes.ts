@@ -1,7 +1,6 @@
 /** Runs the two programs of runner/doctor. Neither writes anything. */
 import { execFile, type ExecFileOptions } from "node:child_process";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import * as z from "zod/mini";
 import { PythonError } from "../../../common/model/python-error.ts";
 import type { Problem } from "../../../common/protocol/problem.ts";
@@ -17,12 +16,15 @@ const PythonReport = z.object({
   python: z.string(),
   /** Those of the modules asked about that can be imported from anywhere. */
   installed: z.array(z.string()),
-  dagster: z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("ready"), version: z.string() }),
-    z.object({ kind: z.literal("dagster-missing") }),
-    z.object({ kind: z.literal("dagster-unsupported"), version: z.string() }),
-    z.object({ kind: z.literal("broken"), error: PythonError }),
-  ]),
+  /** Absent if importing it ended the process, or hung. */
+  dagster: z.optional(
+    z.discriminatedUnion("kind", [
+      z.object({ kind: z.literal("ready"), version: z.string() }),
+      z.object({ kind: z.literal("dagster-missing") }),
+      z.object({ kind: z.literal("dagster-unsupported"), version: z.string() }),
+      z.object({ kind: z.literal("broken"), error: PythonError }),
+    ]),
+  ),
   /** `home` is `DAGSTER_HOME`, and `config` the dagster.yaml in force. */
   instance: z.optional(z.object({ home: text, config: text, fault: text, unchecked: text })),
 });
@@ -40,24 +42,29 @@ export async function inspectPython(
     join(dist, "worker", "inspect_python.py"),
     JSON.stringify({ modules, settings }),
   ];
-  return answerOf(python, args, { cwd: root, env })
-    .then((answer) => PythonReport.parse(answer))
-    .catch(() => undefined);
+  return PythonReport.safeParse(await answerOf(python, args, { cwd: root, env })).data;
 }
 
+/** Undefined if SQLite does not load. */
 export async function inspectStore(
   dist: string,
   node: string,
   files: string[],
-): Promise<Problem[]> {
+): Promise<Problem[] | undefined> {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: "", SQLITE_USE_URI: "1" };
   const answer = await answerOf(node, [join(dist, "inspect-store.js"), ...files], { env });
-  return answer as Problem[];
+  return (answer as { problems: Problem[] } | undefined)?.problems;
 }
 
-/** Only the last line counts, since a start-up hook or an import may print. */
+/** The last object that a program prints, however it ends. A start-up hook may print other lines. */
 async function answerOf(program: string, args: string[], at: ExecFileOptions): Promise<unknown> {
   const options = { ...at, encoding: "utf8", timeout: timeoutMs, windowsHide: true } as const;
-  const { stdout } = await promisify(execFile)(program, args, options);
-  return JSON.parse(stdout.trimEnd().split("\n").at(-1) ?? "");
+  try {
+    const printed = await new Promise<string>((resolve) => {
+      execFile(program, args, options, (_, stdout) => resolve(stdout));
+    });
+    return JSON.parse(printed.split("\n").findLast((line) => line.startsWith('{"')) ?? "");
+  } catch {
+    return undefined;
+  }
 }

@@ -1,4 +1,6 @@
 /** Words what an interpreter said of itself, its Dagster and its instance. */
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { errorHeadline } from "../../../common/model/python-error.ts";
 import { findingOf, type Finding } from "../../../common/protocol/checkup.ts";
 import type { Outcome } from "../../../common/protocol/problem.ts";
@@ -22,8 +24,11 @@ export function pythonFindings(
   if (!runtime.ok) return [findingOf("interpreter", "none", runtime.problem), ...rest];
   const { python } = runtime.value;
   if (!report) {
-    const wayOut = isOwn ? "Correct it in the project's files." : "Choose another interpreter.";
-    const message = `It does not start as Python 3.8 or later. ${wayOut}`;
+    const wayOut = isOwn
+      ? "Make that environment, or correct it in the project's files."
+      : "Choose another interpreter.";
+    const isAbsent = isAbsolute(python) && !existsSync(python);
+    const message = `It does not ${isAbsent ? "exist" : "start as Python 3.8 or later"}. ${wayOut}`;
     const finding = findingOf("interpreter", python, { kind: "python-missing", python });
     return [{ ...finding, message }, ...rest];
   }
@@ -45,15 +50,17 @@ export function uncheckedPython(python: string): Finding[] {
 }
 
 function dagsterFinding(python: string, dagster: PythonReport["dagster"]): Finding {
-  switch (dagster.kind) {
+  switch (dagster?.kind) {
     case "ready":
       return findingOf("dagster", dagster.version);
     case "dagster-missing":
       return findingOf("dagster", "not installed", { ...dagster, python });
     case "dagster-unsupported":
       return findingOf("dagster", dagster.version, { ...dagster, python });
-    case "broken": {
-      const message = `${errorHeadline(dagster.error)}. Install Dagster again, with its dependencies.`;
+    case "broken":
+    case undefined: {
+      const cause = dagster ? errorHeadline(dagster.error) : "Python crashed or hung on it";
+      const message = `${cause}. Install Dagster again, with its dependencies.`;
       return { subject: "dagster", state: "error", found: "does not import", message };
     }
   }

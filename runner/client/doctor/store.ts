@@ -22,10 +22,13 @@ async function storeFinding(dist: string, folder: string): Promise<Finding> {
   if (histories.length === 0) return { ...finding, message: "The first run makes it." };
   const node = runnerNode(dist);
   if (!node.ok || glibcProblem()) return { ...finding, state: "unchecked" };
-  const problems = await inspectStore(dist, node.value, histories).catch(() => [
-    { kind: "store-failed", path: folder, cause: "SQLite does not load here." } as const,
-  ]);
-  return findingOf("store", folder, problems[0]);
+  const unloadable = {
+    kind: "store-failed",
+    path: folder,
+    cause: "SQLite does not load here.",
+  } as const;
+  const [problem] = (await inspectStore(dist, node.value, histories)) ?? [unloadable];
+  return findingOf("store", folder, problem);
 }
 
 async function runnerFinding(folder: string): Promise<Finding> {
