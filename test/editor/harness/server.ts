@@ -105,6 +105,7 @@ export async function startEditorServer(vsix: string) {
   // Shared, so that only the first window pays for fetching and compiling the workbench.
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
   context.setDefaultTimeout(patience);
+  await context.addInitScript(holdStill);
 
   return {
     home,
@@ -140,6 +141,15 @@ export async function startEditorServer(vsix: string) {
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** A spinner or a fading scroll bar has the whole window drawn again, many times a second. */
+function holdStill() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(
+    "*, ::before, ::after { animation: none !important; transition: none !important }",
+  );
+  document.adoptedStyleSheets.push(sheet);
 }
 
 /** Runners are detached, and one whose test failed in mid-run would never end. */
