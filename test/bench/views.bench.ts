@@ -1,24 +1,15 @@
-/** How the webview draws and moves with a huge graph and a huge log, in headless Chromium. */
+/** How the webview draws and moves with a huge graph and a huge log, and if it grows, in headless Chromium. */
 import { chromium, type Browser, type Page } from "@playwright/test";
-import type { CodeLocation } from "../../common/model/code-location.ts";
-import type { Graph } from "../../common/model/graph.ts";
-import type { StepKey, StoredEvent } from "../../common/model/run-event.ts";
-import type { RunId } from "../../common/model/run.ts";
 import { findChromium } from "../../scripts/setup/editor.ts";
 import { warehouse } from "../../webview/testing/graphs.ts";
 import { median, milliseconds, percentile, type Figure } from "./report.ts";
-import { openStandIn, type Answers } from "./views/stand-in-host.ts";
+import { graphAnswers, runAnswers } from "./views/answers.ts";
+import { measureGrowth } from "./views/growth.ts";
+import { openStandIn } from "./views/stand-in-host.ts";
 
 const assets = 5_000;
 const logLines = 100_000;
 const frames = 150;
-
-const location: CodeLocation = {
-  name: "warehouse",
-  root: "/warehouse",
-  workingDirectory: "/warehouse",
-  target: { kind: "module", name: "warehouse" },
-};
 
 export async function measure(): Promise<Figure[]> {
   const browser = await chromium.launch({ executablePath: findChromium() });
@@ -27,6 +18,7 @@ export async function measure(): Promise<Figure[]> {
       ...(await measureGraph(browser, 1)),
       ...(await measureGraph(browser, 50)),
       await measureLog(browser),
+      await measureGrowth(browser),
     ];
   } finally {
     await browser.close();
@@ -77,7 +69,7 @@ async function measureGraph(browser: Browser, groups: number): Promise<Figure[]>
 }
 
 async function measureLog(browser: Browser): Promise<Figure> {
-  const { page, start } = await openStandIn(browser, runAnswers());
+  const { page, start } = await openStandIn(browser, runAnswers(logLines));
   const loading = await milliseconds(async () => {
     await start();
     await page.getByText("100,000 lines").waitFor();
@@ -123,50 +115,4 @@ function frameTimes(page: Page, selector: string, motion: "pan" | "scroll") {
     },
     { motion, frames },
   );
-}
-
-function graphAnswers(graph: Graph): Answers {
-  return {
-    page: { kind: "graph" },
-    workspace: {
-      canRun: true,
-      locations: [{ location, graph, brokenFiles: [], brokenAssets: [] }],
-    },
-    assetStatuses: graph.assets.map(({ key }) => ({
-      key,
-      checks: [],
-      latest: { at: 0, metadata: {} },
-    })),
-  };
-}
-
-function runAnswers(): Answers {
-  const [id, step] = ["run" as RunId, "load" as StepKey];
-  const events = Array.from({ length: logLines }, (_, index): StoredEvent => {
-    const text = `Loaded batch ${index} from /warehouse/batches/${index}.csv, with ${index % 977} rows`;
-    return { id: index + 1, at: index, type: "printed", step, text };
-  });
-  return {
-    page: { kind: "run", root: location.root, run: id },
-    workspace: { canRun: true },
-    events,
-    run: {
-      summary: {
-        id,
-        title: "load",
-        state: "succeeded",
-        startedAt: 0,
-        endedAt: logLines,
-        steps: { succeeded: 1 },
-        failedChecks: 0,
-      },
-      spec: { location, selection: { kind: "job" } },
-      steps: [{ key: step, state: "succeeded", assets: [], checks: [], needs: [], retries: 0 }],
-      config: {},
-      tags: {},
-      fork: { point: "code", reason: "" },
-      resumable: true,
-      notices: [],
-    },
-  };
 }

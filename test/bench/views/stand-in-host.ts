@@ -2,10 +2,14 @@
 import type { Browser } from "@playwright/test";
 import { join } from "node:path";
 import type { StoredEvent } from "../../../common/model/run-event.ts";
-import type { HostCalls } from "../../../common/protocol/webview.ts";
+import type { HostCalls, HostEvents } from "../../../common/protocol/webview.ts";
 import { root } from "../../../scripts/setup/checkout.ts";
 
 export type Answers = { [Name in keyof HostCalls]?: Awaited<ReturnType<HostCalls[Name]>> };
+
+export type HostEvent = {
+  [Name in keyof HostEvents]: [Name, Parameters<HostEvents[Name]>[0]];
+}[keyof HostEvents];
 
 const theme = {
   "font-family": "system-ui, sans-serif",
@@ -25,7 +29,7 @@ const theme = {
   "charts-purple": "#b180d7",
 };
 
-/** Answers with the page, and a function that loads the bundle into it. */
+/** Answers with the page, a function that loads the bundle into it, and one that sends events. */
 export async function openStandIn(
   browser: Browser,
   answers: Answers,
@@ -42,7 +46,16 @@ export async function openStandIn(
     await page.addStyleTag({ path: join(root, "dist/webview.css") });
     await page.addScriptTag({ path: join(root, "dist/webview.js") });
   };
-  return { page, start };
+  const emit = (events: HostEvent[]) => page.evaluate(deliver, JSON.stringify(events));
+  return { page, start, emit };
+}
+
+/** Runs in the page, which gets a turn to take each event in. */
+async function deliver(json: string) {
+  for (const [method, value] of JSON.parse(json)) {
+    postMessage({ jsonrpc: "2.0", method, params: { value } }, "*");
+    await new Promise((done) => setTimeout(done));
+  }
 }
 
 /** Runs in the page. */
