@@ -2,7 +2,7 @@
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Check, Graph } from "../../common/model/graph.ts";
 
-export type Direction = "upstream" | "downstream";
+type Direction = "upstream" | "downstream";
 
 export interface AssetNode {
   key: AssetKey;

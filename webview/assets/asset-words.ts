@@ -5,7 +5,7 @@ import type { Asset } from "../../common/model/graph.ts";
 import { assetLook } from "../../common/model/look.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
-import { describeWait, formatNumber } from "../plain/format.ts";
+import { describeWait, formatBriefly, formatNumber } from "../plain/format.ts";
 
 /** The accessible name of an asset, wherever it is drawn. */
 export function assetName(asset: Asset, status: AssetStatus | undefined): string {
@@ -42,7 +42,7 @@ export function causeOf(
 export function numbersOf({ metadata }: Materialization): string[] {
   return Object.entries(metadata)
     .flatMap(([name, { kind, value }]) =>
-      kind === "number" ? `${name.replace(/^dagster\//, "")} ${formatNumber(value)}` : [],
+      kind === "number" ? `${name.replace(/^dagster\//, "")} ${formatBriefly(value)}` : [],
     )
     .slice(0, 2);
 }

@@ -3,13 +3,11 @@
  * rest follows Dagster's selection syntax, and works on unsaved code with no Python running.
  */
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { assetLook } from "../../common/model/look.ts";
+import type { Statuses } from "../host/live.ts";
 import { reach, type AssetIndex, type AssetNode } from "./asset-index.ts";
 
-export type Matches = { keys: Set<AssetKey> } | { error: string };
-
-type Statuses = ReadonlyMap<AssetKey, AssetStatus>;
+type Matches = { keys: Set<AssetKey> } | { error: string };
 
 const attributes = new Map<string, (node: AssetNode, statuses: Statuses) => string[]>([
   ["key", ({ key }) => [key]],

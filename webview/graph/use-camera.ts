@@ -4,7 +4,7 @@ import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomTransform
 import { useEffect, useMemo, useState } from "react";
 import { centreOf, type Box, type Point, type Size } from "./layout/geometry.ts";
 
-export interface Camera {
+interface Camera {
   fit: (box: Box) => void;
   /** Zooms in too, if the scale is below `minScale`. */
   centreOn: (point: Point, minScale?: number) => void;

@@ -7,7 +7,7 @@ const workerUrl = URL.createObjectURL(
   new Blob([LAYOUT_WORKER_SOURCE], { type: "text/javascript" }),
 );
 
-export interface SceneState {
+interface SceneState {
   /** The last finished one, which stays on show while the next is laid out. */
   scene?: Scene;
   pending: boolean;

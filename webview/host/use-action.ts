@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import { answerOf, valueOf, type Answer } from "./answer.ts";
 
-export interface Action {
+interface Action {
   busy: boolean;
   /** Why the last call failed. */
   problem: string | undefined;

@@ -8,7 +8,7 @@ import { Dropdown, IconButton, TextArea, TextField } from "../toolkit.tsx";
 import { isMapping, valueAt } from "./config-edit.ts";
 import { acceptedType } from "./form-plan.ts";
 
-export interface ControlProps {
+interface ControlProps {
   label: string;
   field: ConfigField;
   value: Json | undefined;

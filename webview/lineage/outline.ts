@@ -8,7 +8,7 @@ export type Fold = "upstream" | "downstream" | "other";
 /** How many rows each part of the list may take. The rest is folded into a count. */
 export type Budget = Record<Fold, number>;
 
-export interface Outline {
+interface Outline {
   keys: AssetKey[];
   folded: Record<Fold, number>;
 }

@@ -17,13 +17,13 @@ export interface Place {
   column: number;
 }
 
-export interface Heading {
+interface Heading {
   text: string;
   nested?: boolean;
   chosen?: boolean;
 }
 
-export interface GridProps {
+interface GridProps {
   label: string;
   rows: Heading[];
   columns: Heading[];

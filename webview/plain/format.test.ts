@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAge, formatNumber } from "./format.ts";
+import { formatAge, formatBriefly, formatNumber } from "./format.ts";
 
 test("numbers keep every digit that they have, and gain none", () => {
   expect([1234567, 0.1, -0.000012, 1e-9, 2 ** 53 - 1].map(formatNumber)).toEqual([
@@ -8,6 +8,14 @@ test("numbers keep every digit that they have, and gain none", () => {
     "-0.000012",
     "1e-9",
     "9,007,199,254,740,991",
+  ]);
+});
+
+test("a brief number loses only the tail of its fraction", () => {
+  expect([1234567, 1.421856, 0.00012345].map(formatBriefly)).toEqual([
+    "1,234,567",
+    "1.42",
+    "0.000123",
   ]);
 });
 

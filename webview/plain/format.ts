@@ -11,6 +11,11 @@ export function formatNumber(value: number): string {
   return size !== 0 && (size < 1e-6 || size >= 1e21) ? String(value) : numbers.format(value);
 }
 
+/** For a glance: a long fraction is rounded, and the whole part is kept. */
+export function formatBriefly(value: number): string {
+  return formatNumber(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
+}
+
 export function formatAge(at: number, now: number): string {
   const minutes = Math.floor((now - at) / 60_000);
   if (minutes < 1) return "just now";

@@ -1,6 +1,7 @@
 /** The first rows of an asset's value. */
 import { useCallback, useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { Materialization } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Preview } from "../../common/protocol/runner.ts";
@@ -9,11 +10,11 @@ import { host } from "../host/connection.ts";
 import { useStatuses } from "../host/live.ts";
 import { useAnswer } from "../host/use-answer.ts";
 import { Grid } from "../parts/grid.tsx";
-import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
+import { Banner, Failure, Loading, Placeholder } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
 import { withShortPaths } from "../plain/local-file.ts";
-import { Icon, IconButton } from "../toolkit.tsx";
+import { Button, Icon, IconButton } from "../toolkit.tsx";
 
 export function PreviewPage(props: {
   location: CodeLocation;
@@ -67,6 +68,9 @@ export function PreviewPage(props: {
         )}
         <IconButton icon="refresh" label="Load again" onPress={reload} />
       </PageHead>
+      {preview.state === "ready" && status?.latest && (
+        <NewerData latest={status.latest} partition={partition} onReload={reload} />
+      )}
       {preview.state === "loading" && <Loading>Loading the value…</Loading>}
       {preview.state === "failed" && (
         <Failure title="There is nothing to preview" message={preview.message} onRetry={reload} />
@@ -78,6 +82,25 @@ export function PreviewPage(props: {
           <Placeholder icon="table" title="The value is empty" />
         ))}
     </main>
+  );
+}
+
+/** Appears with the rows, and so knows which materialization they are from. */
+function NewerData(props: {
+  latest: Materialization;
+  partition: string | undefined;
+  onReload: () => void;
+}): ReactNode {
+  const { latest, partition = latest.partition } = props;
+  const [shownAt] = useState(latest.at);
+  const [isStale, setStale] = useState(false);
+  if (!isStale && latest.at > shownAt && latest.partition === partition) setStale(true);
+  return (
+    isStale && (
+      <Banner tone="stale" action={<Button onPress={props.onReload}>Show the new rows</Button>}>
+        It has been materialized again.
+      </Banner>
+    )
   );
 }
 

@@ -78,6 +78,10 @@ test("assets are run, read and configured from their views", async ({ open }) =>
     await expect(details.check("positive").getByRole("img", { name: /^failed/ })).toHaveCount(2);
     await details.press("Preview");
     await expect(preview.cells).toHaveText(["tea", "-3", "jam", "null"]);
+    await lineage.press("Materialize totals");
+    await preview.press("Show the new rows");
+    await expect(preview.button("Show the new rows")).toBeHidden();
+    await expect(preview.cells).toHaveCount(4);
   });
 
   await test.step("missing config opens a form that checks limits, and remembers", async () => {
