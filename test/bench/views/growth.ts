@@ -48,6 +48,7 @@ async function growthOf(browser: Browser, shown: Page) {
   await page.getByRole("main").waitFor();
   const tools = await page.context().newCDPSession(page);
   const weigh = async () => {
+    await page.locator("main:not([aria-busy=true])").waitFor();
     await tools.send("HeapProfiler.collectGarbage");
     const { usedSize } = await tools.send("Runtime.getHeapUsage");
     return { bytes: usedSize, nodes: (await tools.send("Memory.getDOMCounters")).nodes };
