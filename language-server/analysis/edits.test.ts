@@ -92,6 +92,19 @@ test("a snapshot fills in opaque parts, and brings back nothing that was deleted
   );
 });
 
+test("a library's component is named after its folder, and what it makes leads to its file", async () => {
+  const workspace = await workspaceOf({
+    "pyproject.toml": '[tool.dg.project]\nroot_module = "shop"\nautoload_defs = true',
+    "shop/defs/copies/defs.yaml": "type: dagster_sling.SlingReplicationCollectionComponent",
+  });
+  const analysis = workspace.locations[0]!;
+  expect(analysis.graph.unknown).toMatchObject([{ label: "copies" }]);
+  const loaded = await graphOf("@dg.asset\ndef orders(): ...");
+  const assets = loaded.assets.map((asset) => ({ ...asset, span: undefined }));
+  workspace.setSnapshot(locationId(analysis.location), { ...loaded, assets });
+  expect(analysis.graph.assets[0]!.span!.file).toBe(`${root}/shop/defs/copies/defs.yaml`);
+});
+
 test("a test that registers an asset does not change the graph by being looked at", async () => {
   const workspace = await workspaceOf({ ...shop, "test_shop.py": registering("stray") });
   const analysis = workspace.locations[0]!;

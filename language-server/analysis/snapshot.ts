@@ -54,12 +54,18 @@ export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) =
         : read.unknown.some(({ label }) => label === job.name);
     return other && isOpen ? { ...other, span: job.span } : job;
   };
+  // With one opaque part, whatever only Dagster found has come from there.
+  const [onlyOpaque, otherOpaque] = read.unknown;
+  const located = (asset: Asset): Asset =>
+    asset.span || otherOpaque || asset.execution === "external"
+      ? asset
+      : { ...asset, span: onlyOpaque?.span };
   const byName = ({ name }: { name: string }): string => name;
   return {
     assets: [
       ...assets.filter(({ key, span }) => span ?? (named.has(key) || loadedAssets.has(key))),
       ...added,
-    ],
+    ].map(located),
     checks: add(read.checks, loaded.checks, ({ asset, name }) => `${asset}:${name}`),
     jobs: add(read.jobs.map(fillJob), loaded.jobs, byName),
     schedules: add(

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import type { CodeLens } from "vscode-languageserver";
 import type { ServerNotifications } from "../../common/protocol/language-server.ts";
 import { project } from "../support/fixtures.ts";
+import { largeProject } from "./large-project.ts";
 import { LspClient } from "./lsp-client.ts";
 
 type Locations = ServerNotifications["daglens/locations"];
@@ -44,4 +45,28 @@ test("an editor gets lenses and graphs that follow its edits and the disk", asyn
   );
   expect(found.flatMap(({ keys }) => keys).sort()).toEqual(["orders", "sales"]);
   expect(await client.close()).toBe(0);
+});
+
+test("a checkout that is reported file by file ends right", async () => {
+  const files = largeProject(200);
+  const shop = project(files);
+  const client = new LspClient(shop.root);
+  await Promise.all([client.next("daglens/locations"), client.initialize()]);
+
+  const moved = Object.entries(files).map(([path, text]) => [
+    path,
+    text.replaceAll("raw_", "new_"),
+  ]);
+  shop.write({ ...Object.fromEntries(moved), "shop/assets/late.py": text });
+  const changed = client.next<Locations>("daglens/locations", ({ locations }) => {
+    const keys = locations[0]!.graph.assets.map(({ key }) => key);
+    return keys.length === 1_001 && !keys.some((key) => key.startsWith("raw_"));
+  });
+  for (const path of [...Object.keys(files), "shop/assets/late.py"]) {
+    const changes = [{ uri: client.uri(path), type: 2 }];
+    void client.connection.sendNotification("workspace/didChangeWatchedFiles", { changes });
+  }
+  await changed;
+  expect(client.received.get("textDocument/publishDiagnostics")).toBeUndefined();
+  await client.close();
 });

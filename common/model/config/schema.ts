@@ -89,3 +89,8 @@ export function fieldAt(type: ConfigType, path: readonly string[]): ConfigField 
   const parent = typeAt(type, path.slice(0, -1));
   return parent && name !== undefined ? fieldNamed(parent, name) : undefined;
 }
+
+/** The type that a value really has to have, where Dagster alone would take null too. */
+export function acceptedType({ type, constraints }: ConfigField): ConfigType {
+  return constraints?.notNull && type.kind === "nullable" ? type.of : type;
+}

@@ -10,7 +10,8 @@ import {
   listNames,
 } from "./describe.ts";
 import { requiredLeaves } from "./scaffold.ts";
-import { fieldNamed, type ConfigField, type ConfigType, type Scalar } from "./schema.ts";
+import { acceptedType, fieldNamed } from "./schema.ts";
+import type { ConfigField, ConfigType, Scalar } from "./schema.ts";
 import { emptyMapping, fromJson, keyName, type ConfigValue, type Mapping } from "./value.ts";
 
 export interface ConfigError {
@@ -197,7 +198,7 @@ function fieldFor(type: ConfigType, { key }: Entry): ConfigField | undefined {
 function checkField(field: ConfigField, place: ConfigPlace): ConfigFinding[] {
   const { type, constraints } = field;
   const { value } = place;
-  const findings = check(constraints?.notNull && type.kind === "nullable" ? type.of : type, place);
+  const findings = check(acceptedType(field), place);
   if (findings.length > 0 || !constraints) return findings;
 
   // Pydantic sees neither a value that equals the default, nor the name of a variable.

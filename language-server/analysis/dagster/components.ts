@@ -40,7 +40,7 @@ export function loadComponents(
     const attributes = entryOf(document, "attributes") ?? run.dict(type.at);
     const built = /^dagster[\w.]*\.(DefsFolder|Definitions)Component$/.test(name)
       ? merge(call, loadFolder())
-      : /^dagster\.(PythonScript|UvRun|Function)Component$/.test(name)
+      : /^dagster\.(PythonScript|UvRun|Function|TemplatedSql)Component$/.test(name)
         ? executable(run, attributes, type.at)
         : buildComponent(
             run,
@@ -57,7 +57,7 @@ export function loadComponents(
   });
 }
 
-/** Dagster's components that run a script or a function for the assets that they list. */
+/** Dagster's components that run a script, a function or SQL for the assets that they list. */
 function executable(run: Evaluator, attributes: Value, at: Place): Value {
   const listed = entryOf(attributes, "assets");
   if (listed?.kind !== "list" || entryOf(attributes, "checks")) return unknownFrom(undefined, at);
@@ -143,7 +143,7 @@ function resolved(run: Evaluator, annotation: Value, value: Value): Value {
       value.items.map((item) => resolved(run, only, item)),
       value.at,
     );
-  return unknown("Dagster resolves this attribute", value.at);
+  return unknown("Dagster works out an attribute of the component as it loads it", value.at);
 }
 
 function hasResolver(annotation: Value): boolean {
@@ -157,7 +157,9 @@ function hasResolver(annotation: Value): boolean {
 
 function withoutTemplates(run: Evaluator, value: Value): Value {
   if (value.kind === "str")
-    return value.value.includes("{{") ? unknown("it is a template", value.at) : value;
+    return value.value.includes("{{")
+      ? unknown("Dagster fills in the component's template as it loads it", value.at)
+      : value;
   if (value.kind === "list")
     return run.list(
       itemsOf(value).map((item) => withoutTemplates(run, item)),

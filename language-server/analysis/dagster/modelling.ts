@@ -76,6 +76,8 @@ export function unreadableDefinition(cause: Value | undefined, call: Call): Valu
 
 /** A copy of an asset or job that also carries this dict of resources. */
 export function bindResources(value: Value, resources: Value): Value {
+  // It now carries its IO manager, so the location need not.
+  if (value.kind === "spec") return { ...value, ioManagerKey: undefined };
   if (value.kind !== "assets" && value.kind !== "job") return value;
   return { ...value, boundResources: [...(value.boundResources ?? []), resources] };
 }

@@ -1,7 +1,7 @@
 /** Puts a location's definitions together: which key each dependency means, and each job's assets. */
 import { addTo } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import { baseName } from "../../../common/project/paths.ts";
+import { baseName, parentPath } from "../../../common/project/paths.ts";
 import { isOpaque, unknownFrom, type Unknown, type Value } from "../evaluator/values.ts";
 import { groupOf } from "./assets.ts";
 import type {
@@ -139,7 +139,12 @@ function addGap(repository: Repository, value: Value): void {
   const isKnown = repository.gaps.some(
     (gap) => gap.cause.at === cause.at && gap.cause.reason === cause.reason,
   );
-  if (!isKnown) repository.gaps.push({ label: name || baseName(cause.at.source.file), cause });
+  if (!isKnown) repository.gaps.push({ label: name || labelOfFile(cause.at.source.file), cause });
+}
+
+/** Every component's file has the same name, so its folder says more. */
+function labelOfFile(file: string): string {
+  return baseName(/^(defs|component)\.ya?ml$/.test(baseName(file)) ? parentPath(file) : file);
 }
 
 function resolveDependencies({ assets, assetsByKey, resources }: Repository): void {

@@ -1,13 +1,14 @@
 /** Completes the keys and values of run config, in YAML and in Python dicts. */
 import { CompletionItemKind, MarkupKind, type CompletionItem } from "vscode-languageserver";
 import { describeType } from "../../../common/model/config/describe.ts";
-import { fieldsOf, typeAt, type ConfigType } from "../../../common/model/config/schema.ts";
+import { acceptedType, fieldsOf, typeAt } from "../../../common/model/config/schema.ts";
+import type { ConfigType } from "../../../common/model/config/schema.ts";
 import { writeConfigYaml } from "../../../common/model/config/yaml.ts";
 import type { Json } from "../../../common/model/json.ts";
 import type { Position } from "../../../common/model/span.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
 import { isPython, writePython } from "../../rules/config/fixes.ts";
-import { describeField, effectiveType } from "./describe-field.ts";
+import { describeField } from "./describe-field.ts";
 import { cursorIn } from "./locate.ts";
 
 export function completeConfig(
@@ -47,11 +48,11 @@ export function completeConfig(
   const fields = fieldsOf(type).filter(({ name }) => !cursor.siblings.includes(name));
   const keys = fields.map((field, index): CompletionItem => {
     const opensBlock =
-      !isPython({ file }) && /^(shape|selector|map)$/.test(effectiveType(field).kind);
+      !isPython({ file }) && /^(shape|selector|map)$/.test(acceptedType(field).kind);
     return {
       ...item(field.name, write(field.name) + (hasColon ? "" : opensBlock ? ":\n  " : ": ")),
       kind: CompletionItemKind.Field,
-      detail: describeType(effectiveType(field)).replaceAll("`", ""),
+      detail: describeType(acceptedType(field)).replaceAll("`", ""),
       documentation: { kind: MarkupKind.Markdown, value: describeField(field) },
       sortText: `${field.required ? 0 : 1}${String(index).padStart(5, "0")}`,
     };

@@ -14,7 +14,12 @@ export function unknownSelectedAssets(context: LocationContext): Finding[] {
   const { jobs, assetsByKey } = context.repository;
   if (!context.knowsAllAssets) return [];
   const index = new KeyIndex(assetsByKey);
-  const unknown = jobs.flatMap(({ named }) => named.filter(({ key }) => !assetsByKey.has(key)));
+  // A plain sensor's `asset_selection` is not resolved at load, and may name another location's.
+  const resolved = jobs.filter(
+    ({ definition: { call } }) =>
+      call.name.includes("Automation") || !given(call, "asset_selection"),
+  );
+  const unknown = resolved.flatMap(({ named }) => named.filter(({ key }) => !assetsByKey.has(key)));
   return unknown
     .filter((key) => !mayComeFromLibrary(context, key))
     .map((key) => unknownAsset(context, index, key));

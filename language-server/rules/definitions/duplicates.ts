@@ -77,7 +77,11 @@ export function duplicateResources({ repository }: LocationContext): Finding[] {
 type Named = Assets | Op | OpGraph | OpJob | AssetJob | Instigator;
 
 export function duplicateNames({ repository, nodes }: LocationContext): Finding[] {
-  const jobs = repository.jobs.map(({ definition }) => definition);
+  // A graph becomes one job, however many schedules and sensors target it.
+  const jobs = uniqueBy(
+    repository.jobs.map(({ definition }) => definition),
+    (job) => (job.kind === "job" && job.at === job.graph.at ? job.graph : job),
+  );
   // An op job's graph is among the nodes. An asset job gets one under its own name.
   const graphs = uniqueBy(
     jobs.filter(({ kind }) => kind === "asset-job"),

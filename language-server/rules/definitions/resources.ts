@@ -36,7 +36,9 @@ export function missingResources(context: LocationContext): Finding[] {
     hasUnknownResources
       ? []
       : [
-          ...users.flatMap((user) => check(resources, resourcesUsedBy(user), user.fn)),
+          ...users
+            .filter((user) => resourcesUsedBy(user).some(({ key }) => !resources.has(key)))
+            .flatMap((user) => check(resources, resourcesUsedBy(user), user.fn)),
           ...check(resources, [...more, ...usesByResources(resources, users)]),
         ];
   const jobs = repository.jobs
@@ -47,7 +49,7 @@ export function missingResources(context: LocationContext): Finding[] {
     ...checkRun(
       assetResources(repository),
       computationsOf({ assets: repository.assetDefinitions }),
-      repository.assets.flatMap(managerOfSpec),
+      repository.assets.filter(({ spec }) => spec.ioManagerKey).flatMap(managerOfSpec),
     ),
     ...jobs.flatMap((job) => checkRun(job, computationsOf(job))),
     ...repository.instigators.flatMap((each) => check(shared, resourcesOf(each), each.fn)),
