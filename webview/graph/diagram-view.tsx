@@ -149,10 +149,17 @@ interface Folding {
 }
 
 function firstFolding(topic: string, diagram: Diagram): Folding {
-  const isLarge = diagram.cards.length > maxUnfolded && diagram.frames.length > 1;
-  const folded = isLarge ? allFrames(diagram) : new Set<string>();
   const room = { width: innerWidth, height: innerHeight - barsHeight };
-  return { topic, folded, flow: bestFlow(fold(diagram, folded), room), aim: {} };
+  if (diagram.cards.length <= maxUnfolded)
+    return { topic, folded: new Set(), flow: bestFlow(diagram, room), aim: {} };
+  // The layout of a large graph wraps, so it fits either way.
+  const flow = room.width < room.height ? "down" : "right";
+  return {
+    topic,
+    folded: diagram.frames.length > 1 ? allFrames(diagram) : new Set(),
+    flow,
+    aim: {},
+  };
 }
 
 function allFrames({ frames }: Diagram): Set<string> {

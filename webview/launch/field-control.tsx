@@ -1,12 +1,16 @@
 /** The control for one config value, chosen by its type. An empty control leaves the value unset. */
 import { useState, type ReactNode } from "react";
-import type { ConfigField, ConfigType, Scalar } from "../../common/model/config/schema.ts";
+import { scaffoldConfig } from "../../common/model/config/scaffold.ts";
+import {
+  acceptedType,
+  type ConfigField,
+  type ConfigType,
+  type Scalar,
+} from "../../common/model/config/schema.ts";
 import { parseConfigYaml, writeConfigYaml } from "../../common/model/config/yaml.ts";
 import type { Json } from "../../common/model/json.ts";
-import { scaffoldConfig } from "../../common/model/config/scaffold.ts";
 import { Dropdown, IconButton, TextArea, TextField } from "../toolkit.tsx";
 import { isMapping, valueAt } from "./config-edit.ts";
-import { acceptedType } from "./form-plan.ts";
 
 interface ControlProps {
   label: string;

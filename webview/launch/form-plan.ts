@@ -49,11 +49,6 @@ export function planForm(schema: ConfigType, config: JsonObject): FormSection[] 
     .sort((a, b) => Number(b.needed) - Number(a.needed));
 }
 
-/** Dagster makes every field with a default nullable, though Pydantic may then refuse the null. */
-export function acceptedType({ type, constraints }: ConfigField): ConfigType {
-  return type.kind === "nullable" && constraints?.notNull ? type.of : type;
-}
-
 type Leaf = Omit<FormField, "label">;
 
 function leavesOf(type: ConfigType, config: JsonObject, path: string[], needed: boolean): Leaf[] {

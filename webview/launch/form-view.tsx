@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { describeConstraints, describeType } from "../../common/model/config/describe.ts";
+import { acceptedType } from "../../common/model/config/schema.ts";
 import type { ConfigError } from "../../common/model/config/validate.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
 import { Quoted } from "../parts/quoted.tsx";
@@ -7,7 +8,7 @@ import { Section } from "../parts/section.tsx";
 import { Icon } from "../toolkit.tsx";
 import { valueAt } from "./config-edit.ts";
 import { FieldControl } from "./field-control.tsx";
-import { acceptedType, type FormField, type FormSection } from "./form-plan.ts";
+import type { FormField, FormSection } from "./form-plan.ts";
 
 interface FormProps {
   sections: FormSection[];
