@@ -9,8 +9,10 @@ const names = globSync(["definitions.py", "inbox/*/*.csv"], { cwd: example });
 const files = names.map((name) => [name, readFileSync(join(example, name), "utf8")]);
 
 test("a pipeline of Dagster 0.11 runs, shows its lineage, and is backfilled", async ({ open }) => {
-  const settings = { "daglens.python": testPython("solids") };
-  const editor = await open(Object.fromEntries(files), { settings });
+  // The location's own interpreter comes before the setting, which names today's Dagster.
+  const location = { relative_path: "definitions.py", executable_path: testPython("solids") };
+  const workspace = JSON.stringify({ load_from: [{ python_file: location }] });
+  const editor = await open({ ...Object.fromEntries(files), "workspace.yaml": workspace });
   await editor.command("Daglens: Load Definitions");
   await editor.activity("Daglens").click();
   const pipeline = editor.row("Catalogue", /^rainfall/);

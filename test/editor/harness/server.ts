@@ -40,7 +40,6 @@ const quietSettings = {
   "editor.suggestOnTriggerCharacters": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
-  "git.enabled": false,
   "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   // The launcher's flag does not reach the built-in extensions.
@@ -53,6 +52,20 @@ const quietSettings = {
   "workbench.tips.enabled": false,
 };
 
+// These start in every window, and no test has a use for them.
+const idleExtensions = [
+  "configuration-editing",
+  "debug-auto-launch",
+  "emmet",
+  "extension-editing",
+  "git",
+  "git-base",
+  "github",
+  "json-language-features",
+  "merge-conflict",
+  "npm",
+];
+
 /** Returns the VSIX's path. `DAGLENS_VSIX` names one that is already built. */
 export function packageExtension() {
   installEditor();
@@ -62,7 +75,8 @@ export function packageExtension() {
 }
 
 export async function startEditorServer(vsix: string) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "daglens-editor-")));
+  // The extension, its data and every project lie under a path with a space and an accent.
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "daglens éditeur-")));
   const flags = [
     `--config=${join(home, "config.yaml")}`,
     `--user-data-dir=${join(home, "data")}`,
@@ -73,6 +87,7 @@ export async function startEditorServer(vsix: string) {
     ...inherited,
     DAGLENS_HOME: join(home, "daglens"),
     DAGSTER_DISABLE_TELEMETRY: "1",
+    VSCODE_SKIP_BUILTIN_EXTENSIONS: idleExtensions.map((name) => `vscode.${name}`).join(),
     XDG_DATA_HOME: join(home, "share"),
   };
   execFileSync(codeServer, [...flags, "--install-extension", vsix], { env, stdio: "pipe" });
