@@ -13,7 +13,9 @@ installTestEnvironment("current.txt");
 run(process.execPath, "scripts/build.ts");
 
 const all = globSync("*.bench.ts", { cwd: import.meta.dirname }).map((file) => file.split(".")[0]);
-const names = process.argv.length > 2 ? process.argv.slice(2) : all.toSorted();
+// The soak takes longer than all the others together, so it runs only when it is named.
+const usual = all.filter((name) => name !== "soak").sort();
+const names = process.argv.length > 2 ? process.argv.slice(2) : usual;
 
 console.log(`${availableParallelism()} cores, Node ${process.versions.node}`);
 for (const name of names) {
