@@ -1,19 +1,18 @@
 /** All that is known about one code location. It is worked out on demand, and kept until an edit. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
-import { loadLocation } from "./dagster/entry.ts";
 import { definitionsOf } from "./dagster/definitions.ts";
+import { loadLocation } from "./dagster/entry.ts";
 import type { Repository } from "./dagster/repository.ts";
 import { resolveRepository } from "./dagster/resolve.ts";
 import { attributeOf } from "./evaluator/attributes.ts";
-import { evaluate } from "./evaluator/expressions.ts";
-import { sourceOfImport } from "./evaluator/imports.ts";
-import { Scope } from "./evaluator/scope.ts";
-import type { Expression, StatementOf } from "./syntax/tree.ts";
 import { newCall } from "./evaluator/calls.ts";
 import { Evaluator } from "./evaluator/evaluator.ts";
+import { evaluate } from "./evaluator/expressions.ts";
 import { traceFunction } from "./evaluator/functions.ts";
+import { sourceOfImport } from "./evaluator/imports.ts";
 import { Program, type Host, type Surroundings } from "./evaluator/program.ts";
+import { Scope } from "./evaluator/scope.ts";
 import { withinLimits } from "./evaluator/statements.ts";
 import { Unit, type LoadedModule, type Trace } from "./evaluator/unit.ts";
 import { none, type FunctionValue, type Value } from "./evaluator/values.ts";
@@ -21,6 +20,7 @@ import { graphOf } from "./graph.ts";
 import { library } from "./library.ts";
 import { fillIn } from "./snapshot.ts";
 import { Source, type Place } from "./syntax/source.ts";
+import type { Expression, StatementOf } from "./syntax/tree.ts";
 
 interface Assembly {
   unit: Unit;
@@ -67,7 +67,7 @@ export class Analysis {
     const read = graphOf(repository);
     const loaded = this.#snapshot;
     return (this.#graph = loaded
-      ? fillIn(read, loaded, ({ key }) => !!repository.assetsByKey.get(key)?.[0]?.spec.depsGap)
+      ? fillIn(read, loaded, (key) => repository.assetsByKey.get(key)?.[0]?.spec)
       : read);
   }
 

@@ -92,6 +92,14 @@ test("a snapshot fills in opaque parts, and brings back nothing that was deleted
   );
 });
 
+test("a snapshot gives the group that could not be read", async () => {
+  const source = (group: string) => `import api\n@dg.asset(group_name=${group})\ndef orders(): ...`;
+  const workspace = await workspaceOf(filesOf(source("api.GROUP")));
+  const analysis = workspace.locations[0]!;
+  workspace.setSnapshot(locationId(analysis.location), await graphOf(source('"sales"')));
+  expect(analysis.graph.assets[0]!.group).toBe("sales");
+});
+
 test("a library's component is named after its folder, and what it makes leads to its file", async () => {
   const workspace = await workspaceOf({
     "pyproject.toml": '[tool.dg.project]\nroot_module = "shop"\nautoload_defs = true',

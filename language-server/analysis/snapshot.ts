@@ -1,13 +1,19 @@
 /** Fills what could not be read from source with what Dagster last loaded. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
+import { groupOf } from "./dagster/assets.ts";
+import type { Spec } from "./dagster/model.ts";
 
 /**
  * Source wins for what it resolved. The snapshot adds definitions only while the source has an
  * opaque part, since otherwise whatever it alone holds has been deleted since. Assets that were
  * inferred from runs are the exception: source may not name them at all.
  */
-export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) => boolean): Graph {
+export function fillIn(
+  read: Graph,
+  loaded: Graph,
+  specOf: (key: AssetKey) => Spec | undefined,
+): Graph {
   const loadedAssets = new Map(loaded.assets.map((asset) => [asset.key, asset]));
   const loadedJobs = new Map(loaded.jobs.map((job) => [job.name, job]));
   const isOpaque = read.unknown.length > 0;
@@ -25,16 +31,18 @@ export function fillIn(read: Graph, loaded: Graph, hasOpenDeps: (asset: Asset) =
         !other.deps.includes(dep) &&
         other.deps.find((each) => each.endsWith(`/${dep}`))) ||
       dep;
+    const spec = specOf(asset.key);
     const deps = [
       ...new Set([
         ...asset.deps.map(meant),
-        ...(other.inferred || hasOpenDeps(asset) ? other.deps : []),
+        ...(other.inferred || spec?.depsGap ? other.deps : []),
       ]),
     ];
     return {
       ...asset,
       deps,
       unsureDeps: undefined,
+      group: spec && groupOf(spec) === undefined ? other.group : asset.group,
       partitions: asset.partitions?.kind === "unknown" ? other.partitions : asset.partitions,
     };
   });

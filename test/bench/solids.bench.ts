@@ -2,6 +2,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../scripts/setup/checkout.ts";
+import { installTestEnvironment } from "../../scripts/setup/python.ts";
 import { Project } from "../support/project.ts";
 import { median, milliseconds, type Figure } from "./report.ts";
 
@@ -13,6 +14,7 @@ const config = {
 };
 
 export async function measure(): Promise<Figure[]> {
+  installTestEnvironment("solids.txt");
   const project = new Project({ "day.yaml": JSON.stringify(config) }, { environment: "solids" });
   cpSync(join(root, "examples", "solids-rain-gauges"), project.root, { recursive: true });
   const flags = ["-f", "definitions.py", "-p", "rainfall", "-c", "day.yaml"];
@@ -21,23 +23,25 @@ export async function measure(): Promise<Figure[]> {
     if (code !== 0) throw new Error(output);
   };
 
-  const theirs = await milliseconds(() =>
-    project.runPython("-m", "dagster", "pipeline", "execute", ...flags),
-  );
-  await project.runner();
-  await run();
-  const samples = [];
-  while (samples.length < 5) samples.push(await milliseconds(run));
-  await project.close();
-
-  const ours = median(samples);
-  const detail = `Daglens ${ours.toFixed(0)} ms, Dagster 0.11 ${theirs.toFixed(0)} ms`;
-  return [
-    {
-      name: "six mapped and collected solids, warm",
-      value: theirs / ours,
-      unit: "times faster",
-      detail,
-    },
-  ];
+  try {
+    const theirs = await milliseconds(() =>
+      project.runPython("-m", "dagster", "pipeline", "execute", ...flags),
+    );
+    await project.runner();
+    await run();
+    const samples = [];
+    while (samples.length < 5) samples.push(await milliseconds(run));
+    const ours = median(samples);
+    const detail = `Daglens ${ours.toFixed(0)} ms, Dagster 0.11 ${theirs.toFixed(0)} ms`;
+    return [
+      {
+        name: "six mapped and collected solids, warm",
+        value: theirs / ours,
+        unit: "times faster",
+        detail,
+      },
+    ];
+  } finally {
+    await project.close();
+  }
 }

@@ -5,6 +5,7 @@ import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { entryOf, given, isWhole, namedEntries, stringOf } from "../evaluator/read.ts";
 import { native, none, str, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Model, Unknown, Value } from "../evaluator/values.ts";
+import { objectWith } from "../python/models.ts";
 import { checkSpecsOf } from "./checks.ts";
 import { composeGraph } from "./composition.ts";
 import { inputDependencies, joinDependencies, listedDependencies } from "./dependencies.ts";
@@ -233,6 +234,10 @@ export const assetsBehaviour: Behaviour<Assets> = {
           if (!own.has(key.key)) addItem(run, keys, key);
         return keys;
       }
+      case "op":
+        return self.opName === undefined
+          ? undefined
+          : objectWith({ name: str(self.opName, at) }, at);
       case "specs":
         return run.list([...self.specs], at, self.gap);
       case "specs_by_key":

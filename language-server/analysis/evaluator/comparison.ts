@@ -2,7 +2,7 @@
 import { invokeMethod } from "./calls.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { allKnown, memberOf, numberOf, stringOf, unwrapped } from "./read.ts";
-import { isOpaque, isSequence, type Value } from "./values.ts";
+import { isOpaque, isSequence, type Instance, type Value } from "./values.ts";
 
 export function truthOf(value: Value): boolean | undefined {
   switch (value.kind) {
@@ -70,6 +70,11 @@ export function hashOf(run: Evaluator, key: Value): string | undefined {
     }
     default: {
       if (isOpaque(value)) return undefined;
+      const fields = isRecord(value)
+        ? run.sequence("tuple", [value.class, ...value.attributes.values()], value.at)
+        : undefined;
+      const byFields = fields && hashOf(run, fields);
+      if (byFields !== undefined) return byFields;
       const own = run.behaviourOf(value)?.identity?.(value);
       if (own !== undefined) return `${value.kind}:${own}`;
       if (!identities.has(value)) identities.set(value, `#${identityCount++}`);
@@ -104,12 +109,24 @@ export function areEqual(run: Evaluator, a: Value, b: Value): boolean | undefine
     });
     return a.entries.size === b.entries.size && every(matches);
   }
-  const byFields =
-    a.kind === "instance" &&
-    b.kind === "instance" &&
-    a.class === b.class &&
-    a.class.form !== "enum";
-  return byFields ? undefined : hashOf(run, a) === hashOf(run, b);
+  if (
+    a.kind !== "instance" ||
+    b.kind !== "instance" ||
+    a.class !== b.class ||
+    a.class.form === "enum"
+  )
+    return hashOf(run, a) === hashOf(run, b);
+  if (!isRecord(a)) return undefined;
+  return every(
+    [...a.attributes].map(([name, field]) => areEqual(run, field, b.attributes.get(name) ?? field)),
+  );
+}
+
+/** Whether it is a dataclass, a named tuple or a model, and equals another by its fields. */
+function isRecord(value: Value): value is Instance & { class: { form: string } } {
+  if (value.kind !== "instance") return false;
+  const { form } = value.class;
+  return form !== undefined && form !== "enum" && !memberOf(value.class, "__eq__");
 }
 
 export function contains(run: Evaluator, container: Value, item: Value): boolean | undefined {

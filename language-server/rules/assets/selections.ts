@@ -1,7 +1,7 @@
 /** Selections that Dagster cannot make a job of. */
 import { assetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
-import type { Key } from "../../analysis/dagster/model.ts";
+import type { Key, Query } from "../../analysis/dagster/model.ts";
 import { booleanOf, given } from "../../analysis/evaluator/read.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
@@ -50,21 +50,29 @@ export function splitMultiAssets({ repository }: LocationContext): Finding[] {
       !call.gap &&
       (!given(call, "can_subset") || booleanOf(given(call, "can_subset")) === false),
   );
-  return repository.jobs.flatMap(({ definition: { call }, assets, named }) => {
-    if (indivisible.length === 0 || call.name !== "dagster.define_asset_job") return [];
+  return repository.jobs.flatMap(({ definition, assets }) => {
+    const { call } = definition;
+    if (
+      indivisible.length === 0 ||
+      definition.kind !== "asset-job" ||
+      call.name !== "dagster.define_asset_job" ||
+      !isByKeys(definition.selection.query)
+    )
+      return [];
     const selected = new Set(assets);
     return indivisible.flatMap(({ specs }) => {
       const keys = specs.map(({ key }) => key.key);
       const left = keys.filter((key) => !selected.has(key));
-      // A selection by attribute is only as sure as every spec's attributes.
-      if (
-        left.length === 0 ||
-        !named.some(({ key }) => keys.includes(key)) ||
-        left.length === keys.length
-      )
-        return [];
+      if (left.length === 0 || left.length === keys.length) return [];
       const message = `The job leaves out ${listNames(left, "and")}, which one function makes together with what it selects. Select them all, or set \`can_subset=True\`.`;
       return finding("split-multi-asset", calleePlace(call), message);
     });
   });
+}
+
+/** A selection by group, tag or lineage is only as sure as all that is known of every spec. */
+function isByKeys(query: Query): boolean {
+  return "left" in query
+    ? isByKeys(query.left) && isByKeys(query.right)
+    : query.is === "keys" || query.is === "all";
 }

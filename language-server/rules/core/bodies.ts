@@ -49,7 +49,7 @@ const readsIn = cachedBy(({ unit }: Trace, context: Parameter): Member[] => {
   const isContext = (value: Value): boolean =>
     value.kind === "placeholder" && value.parameter === context;
   return unit.members.filter(
-    ({ of, guarded }) => !guarded && (isContext(of) || (of.kind === "member" && isContext(of.of))),
+    ({ of }) => isContext(of) || (of.kind === "member" && isContext(of.of)),
   );
 });
 

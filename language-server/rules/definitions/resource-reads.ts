@@ -12,7 +12,7 @@ import { didYouMean, finding, type Finding } from "../core/finding.ts";
 export function undeclaredResources(context: LocationContext): Finding[] {
   return context.computations.flatMap((definition) => {
     const reads = contextReads(context, definition, "resources").filter(
-      ({ of }) => of.kind === "member" && of.name === "resources",
+      ({ of, guarded }) => !guarded && of.kind === "member" && of.name === "resources",
     );
     const declared = reads.length > 0 ? declaredKeys(definition) : undefined;
     if (!declared) return [];

@@ -22,7 +22,10 @@ function partitionReads(context: LocationContext, definition: Op | Assets): Memb
   const reads = contextReads(context, definition, "partition").filter(
     ({ of }) => of.kind === "placeholder",
   );
-  if (reads.some(({ name }) => name.startsWith("has_partition"))) return [];
+  // A body may ask first, or try one read to see whether the others are safe.
+  const asks = ({ name, guarded }: Member): boolean =>
+    name.startsWith("has_partition") || (guarded && needsPartition.test(name));
+  if (reads.some(asks)) return [];
   return reads.filter(({ name, conditional }) => !conditional && needsPartition.test(name));
 }
 
