@@ -29,6 +29,7 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
   }).toPass({ timeout: 2 * patience });
 
   await test.step("a pipeline", async () => {
+    await expect(editor.tabPage.getByText("makes one piece of data")).toBeVisible();
     await take(editor, "Write a pipeline", "Create definitions.py");
     await expect.poll(() => editor.lensText("def orders")).toContain("Materialize");
   });

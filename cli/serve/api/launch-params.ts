@@ -54,7 +54,7 @@ function partitionOf(tags: Record<string, string>): PartitionChoice | undefined 
 }
 
 function configOf(data: unknown): JsonObject {
-  const config: unknown = typeof data === "string" ? parseExactly(data) : data;
+  const config = typeof data === "string" ? parseExactly(data) : data;
   if (typeof config === "object" && config && !Array.isArray(config)) return config as JsonObject;
   throw new Error("runConfigData must be an object, or one written as JSON.");
 }
