@@ -80,12 +80,16 @@ async function soak(editor: Editor) {
   const readings: Reading[][] = [];
   for (let done = 1; done <= runs; done++) {
     await editAndRun(editor, done + 1);
+    if (done % 25 === 0) console.log(`  ${4 * done} edits and ${done} runs are done`);
     if (done < (runs * (readings.length + 1)) / stages) continue;
     readings.push(await takeReadings(editor));
     expect(nodePids(), "a process that was replaced would hide its leak").toEqual(original);
-    const sizes = readings.at(-1)!.filter(({ kind }) => kind === "live bytes");
-    const soFar = sizes.map(({ name, value }) => `${name} ${megabytes(value)}`).join("; ");
-    console.log(`  after ${4 * done} edits and ${done} runs, in MB: ${soFar}`);
+    console.log(
+      `  ${readings
+        .at(-1)!
+        .map((reading) => `${reading.name} ${inWords(reading)}`)
+        .join("; ")}`,
+    );
   }
   await expect(editor.row("Catalogue", `draft_${runs + 1}`)).toBeVisible();
   await expect(await editor.pastNotifications()).toHaveCount(0);
@@ -108,7 +112,18 @@ async function editAndRun(editor: Editor, turn: number) {
   await keyboard.insertText(next);
   await lineage.node(next).waitFor();
 
-  await keyboard.press("Shift+Alt+M");
+  // A launch begins by saving, so a file that stays unsaved shows that the key was lost.
+  await expect(async () => {
+    await keyboard.press("Shift+Alt+M");
+    const saved = expect.poll(() => editor.read("definitions.py"), {
+      intervals: [50],
+      timeout: 20_000,
+    });
+    await saved.toContain(`${next}(`).catch((error) => {
+      console.log(`  the key for run ${turn} did nothing, and is pressed again`);
+      throw error;
+    });
+  }).toPass({ timeout: patience });
   await expect.poll(() => editor.read("turn.txt"), { intervals: [50] }).toBe(String(turn));
   // The run view follows one run in nine from its middle, and stays open through the others.
   if (turn % 9 === 0) await showLatestRun(editor, turn);
@@ -128,21 +143,18 @@ async function showLatestRun(editor: Editor, turn: number) {
   await editor.tab("definitions.py").click();
 }
 
-const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
-
 function compare(series: Reading[]): Figure {
   const [early, late] = [series[0]!, series.at(-1)!];
   const { name, kind } = early;
+  const detail = series.map(inWords).join(" → ");
   if (kind === "count") {
-    const detail = series.map(({ value }) => value).join(" → ");
     return { name, value: late.value - early.value, unit: "more", detail, target: { atMost: 0 } };
   }
-  return {
-    name,
-    value: 100 * (late.value / early.value - 1),
-    unit: "% more",
-    detail: `${series.map(({ value }) => megabytes(value)).join(" → ")} MB`,
-    // How much of its freed memory a process hands back is up to its allocator.
-    target: kind === "live bytes" ? { atMost: maxMemoryGrowthPercent } : undefined,
-  };
+  // How much of its freed memory a process hands back is up to its allocator.
+  const target = kind === "live bytes" ? { atMost: maxMemoryGrowthPercent } : undefined;
+  return { name, value: 100 * (late.value / early.value - 1), unit: "% more", detail, target };
+}
+
+function inWords({ kind, value }: Reading) {
+  return kind === "count" ? String(value) : `${(value / 1e6).toFixed(1)} MB`;
 }
