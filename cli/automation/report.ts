@@ -1,5 +1,6 @@
 /** Triggers and ticks as text. */
 import { describeCron } from "../../common/model/cron.ts";
+import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 import { userFrame } from "../../common/model/python-error.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { RunRequest, Tick, Trigger, TriggerStatus } from "../../common/model/trigger.ts";
@@ -46,7 +47,7 @@ export function testReport({ name }: Trigger, tick: Tick): string {
   const requests = tick.requests.flatMap((request) => [
     `run ${requestLine(request)}`,
     ...(Object.keys(request.config).length > 0
-      ? [`  config ${JSON.stringify(request.config)}`]
+      ? [`  config ${stringifyExactly(request.config)}`]
       : []),
   ]);
   const details = [

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
 import type { JsonObject } from "../../common/model/json.ts";
-import { parseExactly, stringifyExactly } from "../../common/model/long-integers.ts";
+import { parseExactly, stringifyExactly } from "../../common/model/exact-numbers.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";

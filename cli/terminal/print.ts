@@ -1,7 +1,8 @@
 /** The forms that every command's output shares. */
+import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 
 export function printJson(data: unknown): void {
-  console.log(JSON.stringify(data, undefined, 2));
+  console.log(stringifyExactly(data, 2));
 }
 
 /** As 2025-06-02 14:30:00, which is how Swedish writes it. */

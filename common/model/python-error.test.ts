@@ -40,3 +40,8 @@ UndefinedError: 'nope' not found in scope`;
   );
   expect(userFrame(error)).toMatchObject({ file: "/shop/defs.yaml", line: 4 });
 });
+
+test("the user's own words stay, though they quote Pydantic's", () => {
+  const message = "Row 17: 1 validation error for Order\nqty\n  Field required [type=missing]";
+  expect(errorHeadline(crash(message))).toBe("Crash: Row 17: 1 validation error for Order");
+});

@@ -52,6 +52,7 @@ export function errorHeadline(error: PythonError): string {
 /** Pydantic's first line only counts the mistakes, and a component's only says where one is. */
 function gistOf({ type, message }: PythonError): string | undefined {
   if (type === "ResolutionException") return message.match(quotedException)?.at(-1);
+  if (!/^\d+ validation errors? for /.test(message)) return undefined;
   const mistakes = [...message.matchAll(pydanticMistake)].slice(0, maxMistakes);
   return mistakes.map(([, field, mistake]) => `${field}: ${mistake}`).join("; ");
 }

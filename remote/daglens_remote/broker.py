@@ -55,6 +55,11 @@ def broker_at(url: str | None, options: dict[str, Any] | None = None) -> Broker:
     raise RemoteError("The broker's URL must start with amqp://, amqps://, redis:// or rediss://.")
 
 
+def workers_on(connection: Any) -> Any:
+    mailbox: Any = Mailbox("celery", type="fanout", serializer="json", accept=["json"])
+    return mailbox(connection)
+
+
 class Broker:
     """RabbitMQ. Every method is for use inside `connected`."""
 
@@ -130,12 +135,15 @@ class Broker:
 
     def revoke(self, task_id: str) -> None:
         """Only the workers that are up hear this."""
-        self._workers.abcast("revoke", {"task_id": task_id, "terminate": True})
+        workers_on(self.connection).abcast("revoke", {"task_id": task_id, "terminate": True})
 
     def is_with_worker(self, task_id: str) -> bool:
         """Whether any worker says that it runs the task, or has taken it to run next."""
         question = {"ids": [task_id]}
-        answers = self._workers.multi_call("query_task", question, timeout=ANSWER_SECONDS)
+        # On our own connection, reports would prolong the wait, and kombu would hide a failure.
+        with self.connection.clone() as own:
+            own.ensure_connection(max_retries=0, reraise_as_library_errors=False)
+            answers = workers_on(own).multi_call("query_task", question, timeout=ANSWER_SECONDS)
         return any(task_id in tasks for answer in answers for tasks in answer.values())
 
     def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:
@@ -179,11 +187,6 @@ class Broker:
     @property
     def _channel(self) -> Any:
         return self.connection.default_channel
-
-    @property
-    def _workers(self) -> Any:
-        mailbox: Any = Mailbox("celery", type="fanout", serializer="json", accept=["json"])
-        return mailbox(self.connection)
 
     def _find(self, queue: str) -> Any:
         try:

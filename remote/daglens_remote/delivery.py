@@ -40,6 +40,8 @@ class Task:
     priority: int | None = None
     # For a queue that does not exist yet.
     queue_arguments: dict[str, Any] | None = None
+    # Whether it is sent again if it has started, and cannot be found after an outage.
+    is_repeatable: bool = True
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
     def __str__(self) -> str:
@@ -174,13 +176,13 @@ class Delivery:
 
     def _send_again_if_lost(self, depth: Depth) -> None:
         """A broker can come back with the mark, but without the task or its last reply."""
-        if self._misses is None:
-            return
         broker, task = self.broker, self.task
+        if self._misses is None or (self._starts > 0 and not task.is_repeatable):
+            return
         # The broker confirmed a task that never started. Only the few that did are searched for.
-        if depth.messages > 0 and (self._starts == 0 or broker.holds(task.queue, task.id)):
+        if depth.messages > 0 and self._starts == 0:
             self._misses = 0
-        elif broker.is_with_worker(task.id):
+        elif broker.holds(task.queue, task.id) or broker.is_with_worker(task.id):
             self._misses = None
         else:
             self._misses += 1

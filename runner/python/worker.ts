@@ -2,7 +2,7 @@
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
-import { stringifyExactly } from "../../common/model/long-integers.ts";
+import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 import { crash } from "../../common/model/python-error.ts";
 import type { WorkerEvent } from "../../common/model/run-event.ts";
 import type { Problem } from "../../common/protocol/problem.ts";

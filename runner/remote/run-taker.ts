@@ -1,6 +1,7 @@
 /** The worker's end of a run queue: takes runs, launches them here, and reports back. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { RunId } from "../../common/model/run.ts";
 import type { Taking } from "../../common/protocol/remote.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { errorOf, refusal } from "../problem-error.ts";
@@ -50,7 +51,8 @@ export class RunTaker {
     const { python } = context;
     try {
       const { taken, offline } = await courier.call("takeRun", { queue: request.queue });
-      if (taken && !context.history.runs.has(taken.run.id)) {
+      // After an outage a run may come again, here or to another worker than the one that has it.
+      if (taken && !(await isKnown(context, taken.run.id))) {
         const reporter = new Reporter(courier, taken.replyTo, context);
         await reporter.follow(this.launch(request, taken.run, answer));
       } else {
@@ -91,6 +93,10 @@ export class RunTaker {
       throw error;
     }
   }
+}
+
+async function isKnown({ python, history }: Context, run: RunId): Promise<boolean> {
+  return history.runs.has(run) || (await python.clerk.get()).call("hasRun", { run });
 }
 
 /** A worker with one location may know it by another name, such as its folder's. */

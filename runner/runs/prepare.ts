@@ -2,8 +2,6 @@
 import { asErrors, checkConfig } from "../../common/model/config/validate.ts";
 import { fromJson } from "../../common/model/config/value.ts";
 import type { Graph } from "../../common/model/graph.ts";
-import type { Json } from "../../common/model/json.ts";
-import { stringifyExactly } from "../../common/model/long-integers.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { ProblemError, refusal } from "../problem-error.ts";
 import type { Plan, Target } from "../python/contract/calls.ts";
@@ -77,7 +75,7 @@ async function planWithValidConfig(host: Worker, target: Target, spec: RunSpec):
   if ("steps" in plan && Object.keys(plan.config).length === 0) return plan;
 
   const { schema } = await host.call("configSchema", { target });
-  const findings = checkConfig(schema, fromJson(JSON.parse(stringifyExactly(plan.config)) as Json));
+  const findings = checkConfig(schema, fromJson(plan.config));
   if ("steps" in plan) {
     const errors = asErrors(findings.filter(({ kind }) => kind === "broken-constraint"));
     if (errors.length === 0) return plan;

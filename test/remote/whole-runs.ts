@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
 import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
 import { states, valueOf, type Project } from "../support/project.ts";
@@ -75,6 +75,48 @@ export function wholeRunTests(cluster: Cluster) {
     expect(output).toContain("greet is running on ");
     expect(cluster.notes("hello Ada")).toHaveLength(1);
     expect(child.exitCode).toBeNull();
+  });
+
+  test("config that JSON would change is refused for a queue", async () => {
+    const { project } = cluster;
+    project.write({
+      "rates.yaml": "ops: {rate: {config: {1: .inf}}}",
+      "rates.py": "import dagster as dg\n@dg.op\ndef rate(): ...\n@dg.job\ndef rates(): rate()\n",
+    });
+    const flags = ["-f", "rates.py", "-c", "rates.yaml", "--queue", "runs"];
+    expect(await project.daglens("run", ...flags)).toEqual({
+      code: 2,
+      output: expect.stringContaining("Config goes on a queue as JSON"),
+    });
+  });
+
+  test("a run outlasts a broker's crash, and a second worker passes over a copy of it", async () => {
+    const { project } = cluster;
+    startWorker();
+    const run = await launch("outage");
+    await reachesSecond(run);
+    await cluster.broker.kill();
+    await cluster.broker.start();
+
+    const env = { MACHINE: "second", DAGLENS_HOME: join(project.scratch, "second") };
+    const second = project.start(["worker", "--queue", "copies", "-f", "definitions.py"], env);
+    onTestFinished(() => void second.child.kill());
+    const heard = await project.script(
+      `
+      import sys
+      from daglens_remote.broker import broker_at
+      from daglens_remote.delivery import Delivery, Task
+      spec = {"selection": {"kind": "job", "name": "gated"}}
+      copy = {"id": sys.argv[1], "location": "test", "spec": spec, "reused": []}
+      with Delivery(broker_at(None), Task("daglens.run", "copies", kwargs=copy)) as delivery:
+          updates = delivery.updates()
+          next(update for update in updates if getattr(update, "messages", 1) == 0)
+          print({type(next(updates)).__name__ for _ in range(3)} - {"NoneType", "Depth"})`,
+      run,
+    );
+    expect(heard).toBe("set()");
+    cluster.release("outage");
+    expect(await cluster.outcome(run)).toBe("succeeded");
   });
 
   test("a run whose worker is lost fails, and does not hang", async () => {

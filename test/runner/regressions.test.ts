@@ -33,6 +33,23 @@ test("a step sees what an earlier one wrote to a file that a library reads at im
   expect(seen).toEqual(["rate: 1", "rate: 22"]);
 });
 
+test("a step sees a module that an earlier one has generated", async () => {
+  project.write({ "generated.py": "VERSION = 1\n" });
+  const seen = await twoSteps(`
+    import pathlib, generated
+    def body():
+        pathlib.Path("generated.py").write_text("VERSION = 22")
+        return generated.VERSION`);
+  expect(seen).toEqual(["1", "22"]);
+});
+
+test("the functions of `os` that are watched can still be sent to another process", async () => {
+  const seen = await twoSteps(`
+    import os, pickle
+    def body(): return all(pickle.loads(pickle.dumps(f)) is f for f in (os.getpid, os.stat, os.urandom))`);
+  expect(seen).toEqual(["True", "True"]);
+});
+
 test("a library in a folder that the code adds to the path is found in every step", async () => {
   project.write({ "other/site-packages/rounding.py": "DIGITS = 2\n" });
   const seen = await twoSteps(`
@@ -84,11 +101,11 @@ test("what the import prints is shown once in a run, however many steps import i
   expect(lines.map((line) => line.split(" ")[0])).toEqual(["loading", "in", "in"]);
 });
 
-test("a long integer in config is never rounded, from a flag or from a sensor", async () => {
+test("a number in config is never changed, from a flag or from a sensor", async () => {
   project.remove("out.txt");
   project.write(
     definitions(`
-      @dg.op(config_schema={"id": int})
+      @dg.op(config_schema={"id": dg.Any})
       def first(context): note(context.op_config["id"])
       @dg.job
       def job(): first()
@@ -101,12 +118,13 @@ test("a long integer in config is never rounded, from a flag or from a sensor", 
     "--config-json",
     '{"ops":{"first":{"config":{"id":9007199254740993}}}}',
   );
+  await project.daglens("run", "--config-json", '{"ops":{"first":{"config":{"id":1.0}}}}');
 
   const { calls } = await project.runner();
   const trigger = { location: project.location, kind: "sensor", name: "sensor" } as const;
   const [request] = valueOf(await calls.testTick({ runtime: project.runtime, trigger })).requests;
   await project.run({ config: request!.config });
-  expect(project.notes()).toEqual(["9007199254740993", "9223372036854775807"]);
+  expect(project.notes()).toEqual(["9007199254740993", "1.0", "9223372036854775807"]);
 });
 
 test("an idle runner keeps one Python, and still runs and hears of other tools", async () => {

@@ -1,7 +1,7 @@
 /** Reads Dagster's `ExecutionParams` as a request to run. */
 import { assetKey } from "../../../common/model/asset-key.ts";
 import type { JsonObject } from "../../../common/model/json.ts";
-import { parseExactly } from "../../../common/model/long-integers.ts";
+import { parseExactly } from "../../../common/model/exact-numbers.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../../common/model/run.ts";
 import { assetJob } from "./answers.ts";
 

@@ -5,7 +5,7 @@ import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { parseRequestParams, type Request } from "graphql-http";
 import { createHandler } from "graphql-http/lib/use/http";
-import { parseExactly } from "../../../common/model/long-integers.ts";
+import { parseExactly } from "../../../common/model/exact-numbers.ts";
 import { Refusal } from "../../exit.ts";
 import { resolvers, type Served } from "./resolvers.ts";
 import { schema } from "./schema.ts";
@@ -35,7 +35,7 @@ export async function serveApi(served: Served[], port: number): Promise<Server> 
   return server;
 }
 
-/** The library's own `JSON.parse` would round a long integer in run config. */
+/** The library's own `JSON.parse` would change some numbers in run config. */
 function readExactly(request: Request<unknown, unknown>): ReturnType<typeof parseRequestParams> {
   const read = request.body as () => Promise<string>;
   const body = async (): Promise<string> => JSON.stringify(parseExactly(await read()));

@@ -1,4 +1,5 @@
 /** A config value as it was written: in Python, in YAML or as JSON, and perhaps known only in part. */
+import { wrappedNumber } from "../exact-numbers.ts";
 import type { Json } from "../json.ts";
 import type { Span } from "../span.ts";
 
@@ -48,6 +49,8 @@ export function fromJson(json: Json): ConfigValue {
   if (typeof json === "number") {
     return { kind: Number.isInteger(json) ? "int" : "float", value: json };
   }
+  const exact = wrappedNumber(json);
+  if (exact) return { kind: /[.eE]/.test(exact) ? "float" : "int", value: Number(exact) };
   if (Array.isArray(json)) return { kind: "list", items: json.map(fromJson), complete: true };
   const entries = Object.entries(json).map(([key, value]) => ({
     key: fromJson(key),
@@ -57,16 +60,19 @@ export function fromJson(json: Json): ConfigValue {
 }
 
 /** Undefined when some part is not known, or is not data. */
-export function toJson(value: ConfigValue): Json | undefined {
-  if ("value" in value) return value.value;
+export function toJson(
+  value: ConfigValue,
+  scalar: (scalar: ScalarValue & ConfigValue) => Json = (plain) => plain.value,
+): Json | undefined {
+  if ("value" in value) return scalar(value);
   if (!("complete" in value) || !value.complete) return undefined;
   if (value.kind === "list") {
-    const items = value.items.map(toJson);
+    const items = value.items.map((item) => toJson(item, scalar));
     return items.every((item) => item !== undefined) ? items : undefined;
   }
   const entries: [string, Json][] = [];
   for (const entry of value.entries) {
-    const json = toJson(entry.value);
+    const json = toJson(entry.value, scalar);
     if (json === undefined) return undefined;
     entries.push([keyName(entry.key), json]);
   }

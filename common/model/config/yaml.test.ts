@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { stringifyExactly } from "../exact-numbers.ts";
 import type { Json } from "../json.ts";
 import { parseConfigYaml, writeConfigYaml } from "./yaml.ts";
 
@@ -55,4 +56,9 @@ test("what is written reads back the same", () => {
     expect(parseConfigYaml(writeConfigYaml({ key }))).toEqual({ ok: true, value: { key } });
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("config that is only sent keeps its floats and its long integers", () => {
+  const parsed = parseConfigYaml("a: [1.0, 9007199254740993, 010, 0.5]", { exactly: true });
+  expect(parsed.ok && stringifyExactly(parsed.value)).toBe('{"a":[1e+0,9007199254740993,8,0.5]}');
 });

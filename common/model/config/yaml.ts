@@ -1,8 +1,9 @@
 /** Run config as YAML text, for callers that need no source positions. */
 import { stringify, type ScalarTag } from "yaml";
+import { exactNumber } from "../exact-numbers.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { describeValue } from "./describe.ts";
-import { toJson } from "./value.ts";
+import { toJson, type ScalarValue } from "./value.ts";
 import { needsQuotes, readScalar, writeNumber } from "./yaml-scalar.ts";
 import { readYamlTree } from "./yaml-tree.ts";
 
@@ -10,16 +11,21 @@ import { readYamlTree } from "./yaml-tree.ts";
 export type ParsedYaml =
   { ok: true; value: JsonObject } | { ok: false; message: string; line: number };
 
-/** JSON has no `1.0` and no integer keys. To keep those, hand Dagster the text itself. */
-export function parseConfigYaml(text: string): ParsedYaml {
+/** `exactly` keeps `1.0` and long integers as `exact-numbers.ts` does, for config that is only sent. */
+export function parseConfigYaml(text: string, { exactly = false } = {}): ParsedYaml {
   const { value, fault } = readYamlTree("", text);
   if (fault) return { ok: false, message: fault.message, line: fault.span.start.line + 1 };
-  const json = toJson(value);
+  const json = toJson(value, exactly ? exactScalar : undefined);
   if (typeof json === "object" && json !== null && !Array.isArray(json)) {
     return { ok: true, value: json };
   }
   const found = json === undefined ? "binary data or a timestamp" : describeValue(value);
   return { ok: false, message: `Run config must be a plain mapping, not ${found}.`, line: 1 };
+}
+
+function exactScalar({ kind, value, unquoted = "" }: ScalarValue & { unquoted?: string }): Json {
+  if (kind === "float" && Number.isInteger(value)) return exactNumber(value.toExponential());
+  return kind === "int" && /^-?[1-9]\d*$/.test(unquoted) ? exactNumber(unquoted) : value;
 }
 
 // One tag for all that is not a string. Its `test` makes the library quote strings that look alike.

@@ -129,6 +129,7 @@ export const calls = {
   watchRun: call<{ run: RunId }>()(nothing),
   recordStep: call<{ run: RunId; job: string; event: RunEvent }>()(nothing),
   endRun: call<{ run: RunId; state: string; message: string }>()(nothing),
+  hasRun: call<{ run: RunId }>()(z.boolean()),
   isCanceling: call<{ run: RunId }>()(z.boolean()),
 
   // The reaper.

@@ -7,6 +7,7 @@ import contextlib
 import functools
 import importlib
 import os
+import pathlib
 import random
 import signal
 import stat
@@ -156,6 +157,9 @@ def watched(call: Callable[..., Any]) -> Callable[..., Any]:
         finally:
             builtins.__import__, watch.active = stock_import, False
             watch.effects |= effects
+            # A step may generate a module that the definitions import.
+            for file in filter(is_user_file, map(file_of, warm_modules.since_mark())):
+                watch.inputs.setdefault(file, signature(file))
 
     return run
 
@@ -172,6 +176,9 @@ def install_probes() -> None:
                 note(*args)
             return stock(*args, **kwargs)
 
+        if owner is os:
+            # Pickle finds a function by its module, and `posix` still has the stock one.
+            probed.__module__ = "os"
         setattr(owner, name, probed)
         for features in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
             if stock in features:
@@ -199,8 +206,10 @@ def install_probes() -> None:
         probe(owner, name, drew_entropy)
     probe(tempfile, "_get_candidate_names", made_temporary_file)
     probe(os, "getpid", asked_for_pid)
-    if sys.version_info >= (3, 11):  # Before that, pathlib would bind a function as a method.
-        probe(os, "stat", looked_at)
+    probe(os, "stat", looked_at)
+    # Before Python 3.11, pathlib has a reference of its own.
+    if accessor := getattr(pathlib, "_normal_accessor", None):
+        probe(accessor, "stat", looked_at)
     sys.addaudithook(audit)
 
 

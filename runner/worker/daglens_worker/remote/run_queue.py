@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 import socket
 import time
 from typing import Any, Iterator, NamedTuple
@@ -14,9 +15,14 @@ from daglens_remote.delivery import TICK_SECONDS, Delivery, Finished, Reported, 
 from daglens_remote.watching import wait_of
 
 from daglens_worker.channel import Json, present
+from daglens_worker.errors import refuse
+from daglens_worker.shared.config import plain_json
+from daglens_worker.shared.loaded import planned
 
 TASK = "daglens.run"
 TAKE_SECONDS = 2
+# A broker may come back without the launcher's mark, which the launcher then puts back.
+MARK_GRACE_SECONDS = 15
 
 
 class Sent(NamedTuple):
@@ -25,11 +31,18 @@ class Sent(NamedTuple):
 
 
 _sent: list[Sent] = []
+_offline_at = -math.inf
 
 
 def send_run(queue: str, run: Json) -> None:
     """Checks the broker's URL. The run leaves with the first `follow_run`."""
-    delivery = Delivery(broker_at(None), Task(TASK, queue, kwargs=run, id=run["id"]))
+    if plain_json(planned().config) != planned().config:
+        raise refuse(
+            "Config goes on a queue as JSON, which has no infinity and only text for keys."
+        )
+    # A run's worker cannot be asked for it, and the launcher notices if one falls silent.
+    task = Task(TASK, queue, kwargs=run, is_repeatable=False, id=run["id"])
+    delivery = Delivery(broker_at(None), task)
     _sent.append(Sent(delivery, delivery.updates()))
 
 
@@ -77,11 +90,13 @@ def take_run(queue: str) -> Json:
 
 def report_run(replyTo: str, status: str | None = None, result: Any = None) -> Json:
     """Replies as a Celery worker would, if there is a `status`. Says whether to stop the run."""
+    global _offline_at
     broker = shared_broker()
     try:
         with broker.connected():
             if broker.is_abandoned(replyTo):
-                return {"sent": True, "stop": True}
+                is_for_good = time.monotonic() - _offline_at > MARK_GRACE_SECONDS
+                return {"sent": is_for_good, "stop": is_for_good}
             if status:
                 result = {"hostname": socket.gethostname()} if status == "STARTED" else result
                 broker.publish(replyTo, {"status": status, "result": result})
@@ -90,6 +105,7 @@ def report_run(replyTo: str, status: str | None = None, result: Any = None) -> J
                 broker.unmark(stop_mark(replyTo))
             return {"sent": True, "stop": stop}
     except Unreachable:
+        _offline_at = time.monotonic()
         return {"sent": False, "stop": False}
 
 

@@ -95,9 +95,12 @@ def plain_json(value: Any) -> Any:
 
 
 def exact_json(value: Any) -> Any:
-    """For config that the runner may send back: see `common/model/long-integers.ts`."""
+    """For config that the runner may send back: see `common/model/exact-numbers.ts`."""
 
-    def integer(digits: str) -> Any:
-        return int(digits) if abs(int(digits)) < MAX_EXACT_INTEGER else {"daglens/integer": digits}
+    def integer(text: str) -> Any:
+        return int(text) if abs(int(text)) < MAX_EXACT_INTEGER else {"daglens/number": text}
 
-    return json.loads(json.dumps(plain_json(value)), parse_int=integer)
+    def real(text: str) -> Any:
+        return {"daglens/number": text} if float(text).is_integer() else float(text)
+
+    return json.loads(json.dumps(plain_json(value)), parse_int=integer, parse_float=real)

@@ -34,6 +34,7 @@ CALLS = {
     "watchRun": clerk.watch_run,
     "recordStep": clerk.record_step,
     "endRun": clerk.end_run,
+    "hasRun": clerk.has_run,
     "isCanceling": clerk.is_canceling,
     **partition_layout.CALLS,
     **other_tools.CALLS,

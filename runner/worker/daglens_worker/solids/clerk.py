@@ -43,6 +43,10 @@ def end_run(run: str, state: str, message: str) -> None:
     sqlite_storage.close_connections(run)
 
 
+def has_run(run: str) -> bool:
+    return instance().has_run(run)
+
+
 def is_canceling(run: str) -> bool:
     """Whether someone has terminated the run in Dagit."""
     watch_run(run)
