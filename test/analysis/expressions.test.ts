@@ -183,7 +183,7 @@ Catalog.model_validate({"sources": [], "main": {"id": "m"}}).main.name
 [Tidy(name="A").name, Tidy(name="B").label, once() is once()]
 json.loads('{"a": [1, 2.5, null, true]}')["a"] + [textwrap.dedent("  a")]
 list(yaml.safe_load("a: &x {k: no, t: 10:30, n: n}\nb: {<<: *x, k: 010}")["b"].values())
-[len({Table("a"), Table("a"), Table("b")}), {Pair("l"): 1}.get(Pair("l")), Table("a") in [Table("b")]]
+[len({Pair("a"), Pair("a"), Pair("b")}), {Pair("l"): 1}.get(Pair("l")), Table("a") in [Table("b")]]
 stepped() + worklist([1]) + [port("8"), port("")]
 [k + str(len(list(g))) for k, g in itertools.groupby("aab")] + [a + b for a, b in itertools.pairwise("abc")]
 [d["v"] for d in yaml.safe_load_all("v: 1.0\n---\nv: 1e3\n---\nv: 08")] + [os.path.relpath("/a/b/c", "/a")]

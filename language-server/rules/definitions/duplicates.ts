@@ -77,10 +77,11 @@ export function duplicateResources({ repository }: LocationContext): Finding[] {
 type Named = Assets | Op | OpGraph | OpJob | AssetJob | Instigator;
 
 export function duplicateNames({ repository, nodes }: LocationContext): Finding[] {
-  // A graph becomes one job, however many schedules and sensors target it.
+  // In a repository, a graph is one job though a schedule or sensor also targets it.
+  const sharesGraphs = repository.definitions.call.name === "dagster.repository";
   const jobs = uniqueBy(
     repository.jobs.map(({ definition }) => definition),
-    (job) => (job.kind === "job" && job.at === job.graph.at ? job.graph : job),
+    (job) => (sharesGraphs && job.kind === "job" && job.at === job.graph.at ? job.graph : job),
   );
   // An op job's graph is among the nodes. An asset job gets one under its own name.
   const graphs = uniqueBy(
