@@ -75,10 +75,9 @@ function entryOf(event: StoredEvent): Entry | undefined {
       return { level: "error", text: errorHeadline(event.error) };
     case "retrying": {
       const cause = event.error ? ` after ${errorHeadline(event.error)}` : "";
-      return {
-        level: "warning",
-        text: `Retrying in ${formatDuration(event.delaySeconds * 1000)}${cause}`,
-      };
+      const delay =
+        event.delaySeconds > 0 ? ` in ${formatDuration(event.delaySeconds * 1000)}` : "";
+      return { level: "warning", text: `Retrying${delay}${cause}` };
     }
     case "waiting":
       return event.wait && { text: describeWait(event.wait) };

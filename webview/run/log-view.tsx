@@ -152,7 +152,7 @@ const Line = memo(function Line(props: {
     >
       <span className="log-time">{formatClock(at)}</span>
       <span className="log-step" title={step} style={{ width: `${props.stepLetters}ch` }}>
-        {step}
+        <bdi>{step}</bdi>
       </span>
       <span className="log-label">{label}</span>
       <span>{withLinks(text, props.search)}</span>

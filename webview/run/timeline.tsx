@@ -91,7 +91,9 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
     >
       <span className="step-name" title={id} style={{ width: `calc(${props.letters}ch + 22px)` }}>
         <StateIcon look={look} />
-        <span>{name}</span>
+        <span>
+          <bdi>{name}</bdi>
+        </span>
         {!step && (
           <>
             <span className="muted">{done}</span>
