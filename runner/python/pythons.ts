@@ -13,7 +13,7 @@ const incidental =
 export class Pythons {
   private readonly warm = new Map<string, Promise<WarmPython>>();
   private readonly folders: Folders;
-  /** Two first starts at once would race to create the Dagster instance. */
+  /** Two first starts at once would race to create the Dagster instance, which Windows cannot lock. */
   private starts: Promise<unknown> = Promise.resolve();
 
   constructor(folders: Folders) {

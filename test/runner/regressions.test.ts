@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { root as checkout } from "../../scripts/setup/checkout.ts";
 import { project as ownProject, sharedProject } from "../support/fixtures.ts";
 import { dedent, definitions, valueOf } from "../support/project.ts";
 
@@ -125,6 +127,23 @@ test("a number in config is never changed, from a flag or from a sensor", async 
   const [request] = valueOf(await calls.testTick({ runtime: project.runtime, trigger })).requests;
   await project.run({ config: request!.config });
   expect(project.notes()).toEqual(["9007199254740993", "1.0", "9223372036854775807"]);
+});
+
+test("several workers can open a new instance at the same moment", async () => {
+  const failures = await project.script(
+    `
+    import os, sys, tempfile
+    sys.path.insert(0, sys.argv[1])
+    from daglens_worker import current
+    home = tempfile.mkdtemp(dir="..")
+    for _ in range(4):
+        if os.fork() == 0:
+            current.open_instance(os.path.abspath(home), "")
+            os._exit(0)
+    print([os.wait()[1] for _ in range(4)])`,
+    join(checkout, "dist", "worker"),
+  );
+  expect(failures).toBe("[0, 0, 0, 0]");
 });
 
 test("an idle runner keeps one Python, and still runs and hears of other tools", async () => {

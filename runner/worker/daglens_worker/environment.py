@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import multiprocessing
 import os
 import sys
 import time
+from typing import Generator
 
 from daglens_worker import duckdb_support, user_code
 from daglens_worker.errors import refuse
@@ -51,6 +53,21 @@ def instance_home(dagster_home: str | None, fallback: str) -> str:
     if not (os.path.isabs(home) and os.path.isdir(home)):
         raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
     return home
+
+
+@contextlib.contextmanager
+def turn_at(home: str) -> Generator[None, None, None]:
+    """Two runners may share an instance, and Dagster fails if both create its tables at once."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            folder = os.open(home, os.O_RDONLY)
+            stack.callback(os.close, folder)
+            # A network file system may have no such locks.
+            with contextlib.suppress(OSError):
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 def read_dotenv(file: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 
 from daglens_worker.channel import Json
-from daglens_worker.environment import instance_home, settings_files
+from daglens_worker.environment import instance_home, settings_files, turn_at
 from daglens_worker.shared import sqlite_storage
 
 _ref: Any = None
@@ -31,6 +31,8 @@ def open_instance(dagster_home: str | None, fallback: str) -> Json:
     databases: list[str] = []
     logs: list[str] = []
     if ".sqlite_storage" in _ref.storage_data.module_name and not _ref.custom_instance_class_data:
+        with turn_at(home):
+            instance()
         databases.append(os.path.realpath(os.path.dirname(instance().event_log_storage._base_dir)))
         logs.append(instance().event_log_storage.path_for_shard("index"))
     return {"home": os.path.realpath(home), "files": files, "databases": databases, "logs": logs}

@@ -13,7 +13,7 @@ from dagster.core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster.core.storage.runs import SqliteRunStorage
 
 from daglens_worker.channel import Json
-from daglens_worker.environment import instance_home
+from daglens_worker.environment import instance_home, turn_at
 from daglens_worker.shared import sqlite_storage
 
 _ref: Any = None
@@ -31,6 +31,8 @@ def open_instance(dagster_home: str | None, fallback: str) -> Json:
     databases: list[str] = []
     logs: list[str] = []
     if all(store.class_name.startswith("Sqlite") for store in stores):
+        with turn_at(home):
+            instance()
         databases.append(os.path.realpath(os.path.dirname(instance()._event_storage._base_dir)))
         logs.append(sqlite_storage.file_of_runs(instance()._run_storage))
     files = [os.path.join(home, "dagster.yaml")]
