@@ -49,7 +49,10 @@ export function assetLook(
   if (underWay) return underWay;
 
   const built = execution === "materializable";
-  const verb = built ? "materialized" : "observed";
+  // An external asset's news may be another location's materialization.
+  const verb = { materializable: "materialized", observable: "observed", external: "updated" }[
+    execution
+  ];
   const failures = status && describeFailures(status);
   if (failures) return warningLook(latest ? `${verb}, ${failures}` : failures);
   if (!latest) return built ? neverRun : { tone: "none", icon: "link-external", words: execution };

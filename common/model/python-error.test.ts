@@ -45,3 +45,9 @@ test("the user's own words stay, though they quote Pydantic's", () => {
   const message = "Row 17: 1 validation error for Order\nqty\n  Field required [type=missing]";
   expect(errorHeadline(crash(message))).toBe("Crash: Row 17: 1 validation error for Order");
 });
+
+test("a first line that announces a list comes with its start", () => {
+  expect(errorHeadline(crash("Did you mean one of the following?\n\ta\n\tb"))).toBe(
+    "Crash: Did you mean one of the following? a; b",
+  );
+});

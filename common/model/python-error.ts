@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 const placeInYaml = /(?:^| at )((?:\/|\w:\\)[^\n]*?\.ya?ml):(\d+)/m;
 const pydanticMistake = /^`?([^\s`]+)(?: at .*`)?\n {2}(.+?) \[type=/gm;
 const quotedException = /^[\w.]*(?:Error|Exception): .*/gm;
-const maxMistakes = 3;
+const maxListed = 3;
 
 export const Frame = z.object({
   file: z.string(),
@@ -44,15 +44,19 @@ export function userFrame(error: PythonError): Frame | undefined {
 }
 
 export function errorHeadline(error: PythonError): string {
-  return [error.type, gistOf(error) || error.message.trim().split("\n", 1)[0]]
-    .filter(Boolean)
-    .join(": ");
+  return [error.type, gistOf(error) || openingOf(error.message)].filter(Boolean).join(": ");
+}
+
+/** The first line, with the start of the list that it may announce. */
+function openingOf(message: string): string {
+  const [first = "", ...rest] = message.trim().split(/\s*\n\s*/, 1 + maxListed);
+  return /(:|following\?)$/.test(first) && rest.length > 0 ? `${first} ${rest.join("; ")}` : first;
 }
 
 /** Pydantic's first line only counts the mistakes, and a component's only says where one is. */
 function gistOf({ type, message }: PythonError): string | undefined {
   if (type === "ResolutionException") return message.match(quotedException)?.at(-1);
   if (!/^\d+ validation errors? for /.test(message)) return undefined;
-  const mistakes = [...message.matchAll(pydanticMistake)].slice(0, maxMistakes);
+  const mistakes = [...message.matchAll(pydanticMistake)].slice(0, maxListed);
   return mistakes.map(([, field, mistake]) => `${field}: ${mistake}`).join("; ");
 }

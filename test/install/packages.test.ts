@@ -145,3 +145,9 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
     places.some((place) => it.read(`extension/${file}`).includes(place));
   expect(files.filter(reachesBack)).toEqual([]);
 });
+
+test("the lock file names no registry, and keeps an older npm from compiling SQLite", () => {
+  const { packages } = JSON.parse(fs.readFileSync(join(root, "package-lock.json"), "utf8"));
+  expect(Object.keys(packages).filter((name) => "resolved" in packages[name])).toEqual([]);
+  expect(packages["node_modules/better-sqlite3"].gypfile).toBe(false);
+});
