@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 
-/** The Node to start the runner on: this one, or the one that scripts/fetch-node.js left. */
+/** The Node to start the runner on: this one, or the one that scripts/install/node.js left. */
 export function runnerNode(dist: string, version = process.versions.node): Outcome<string> {
   if (Number.parseInt(version) >= 22) return { ok: true, value: process.execPath };
   const fetched = join(dist, "..", ".tools", "node", "bin", "node");

@@ -9,7 +9,7 @@ import { dismiss } from "../python/host.ts";
 import { within } from "../within.ts";
 import type { Project } from "./project.ts";
 
-export const previewLimit = { rows: 500, seconds: 30 };
+const previewLimit = { rows: 500, seconds: 30 };
 
 const dataFile = /\.(csv|tsv|parquet|json|jsonl|ndjson)$/i;
 

@@ -15,7 +15,7 @@ import { RunTable } from "./run-table.ts";
 import { migrations } from "./schema/migrations.ts";
 import { SnapshotTable } from "./snapshot-table.ts";
 
-export const retainedRuns = 10_000;
+const retainedRuns = 10_000;
 
 // Looking for old results reads all of them, which is too slow to do for each launch.
 const forgetIntervalMs = 3_600_000;

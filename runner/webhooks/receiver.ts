@@ -2,7 +2,7 @@
 import { createHmac } from "node:crypto";
 import { shortHash } from "../client/project-folder.ts";
 
-export const eventTypes = ["run.succeeded", "run.failed", "run.canceled", "check.failed"] as const;
+const eventTypes = ["run.succeeded", "run.failed", "run.canceled", "check.failed"] as const;
 
 export const variableNames = [
   "DAGLENS_WEBHOOK_URL",

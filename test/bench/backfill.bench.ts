@@ -23,7 +23,7 @@ async function inProject<Result>(
 }
 
 /** Dagster is timed on three of the days, since each call costs the same. */
-export function oneMonth(): Promise<Figure> {
+function oneMonth(): Promise<Figure> {
   const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
   return inProject({ "definitions.py": example }, async (project) => {
     const what = ["-f", "definitions.py", "--select", "dock_logs,trips"];
@@ -54,7 +54,7 @@ export function oneMonth(): Promise<Figure> {
 }
 
 /** Meanwhile, a client asks for what an editor with the matrix open asks for, as often. */
-export function thousandRuns(count = 1_000): Promise<Figure[]> {
+function thousandRuns(count = 1_000): Promise<Figure[]> {
   const files = definitions(`
     @dg.asset(partitions_def=dg.StaticPartitionsDefinition([str(n) for n in range(${count})]))
     def nothing() -> None: ...`);
@@ -121,7 +121,7 @@ export function thousandRuns(count = 1_000): Promise<Figure[]> {
 }
 
 /** A million runs would take days, so their results are written straight into the store. */
-export function largeStatus(): Promise<Figure[]> {
+function largeStatus(): Promise<Figure[]> {
   const files = definitions(`
     hours = dg.HourlyPartitionsDefinition(start_date="2024-01-01-00:00", end_date="2025-02-20-16:00")
     def nothing() -> None: ...
