@@ -1,5 +1,6 @@
 /** The real file system. */
 import { readdirSync, readFileSync, statSync, type Dirent } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import type { FileSystem } from "../common/project/file-system.ts";
 
@@ -9,6 +10,8 @@ const maxFileBytes = 256 * 2 ** 20;
 const utf8 = new TextDecoder();
 
 export const disk: FileSystem = {
+  home: homedir(),
+
   read: (path) =>
     unlessUnreadable(() => {
       const stats = statSync(path);

@@ -88,7 +88,9 @@ function locate(files: FileSystem, root: string, entry: Entry): CodeLocation[] {
   const named = resolvePath(root, entry.directory ?? ".");
   const directory = files.list(named) ? named : root;
   const candidates = [directory, childPath(directory, "src")];
-  const { attribute, python = memberPython(files, root) } = entry;
+  const { attribute } = entry;
+  const python =
+    entry.python?.replace(/^~(?=[\\/])/, () => files.home ?? "~") ?? memberPython(files, root);
   return [
     {
       name: entry.name ?? (target.kind === "file" ? baseName(target.path) : target.name),

@@ -140,3 +140,12 @@ test("Windows paths keep their separator", () => {
   expect(resolvePath("c:\\work\\p", "../q/defs.py")).toBe("c:\\work\\q\\defs.py");
   expect(resolvePath("c:\\", "..")).toBe("c:\\");
 });
+
+test("an interpreter's path may start at the home folder", () => {
+  const workspace = "load_from: [python_file: {relative_path: a.py, executable_path: ~/a/python}]";
+  const files = {
+    ...memoryFiles({ "/p/workspace.yaml": workspace, "/p/a.py": defs }),
+    home: "/me",
+  };
+  expect(discoverLocations(files, "/p").locations).toMatchObject([{ python: "/me/a/python" }]);
+});

@@ -1,6 +1,8 @@
 /** All that discovery and analysis may ask of the disk. Paths are absolute. */
 
 export interface FileSystem {
+  /** What `~` stands for. */
+  readonly home?: string;
   /** The text without its byte order mark, or nothing if the file cannot be read. */
   read(path: string): string | undefined;
   /** A folder's entries by name, in order, or nothing if there is no such folder. */

@@ -91,6 +91,8 @@ export interface RunCalls {
   snapshot(location: CodeLocation): Promise<Graph | undefined>;
   /** Newest first. */
   runs(page: { limit: number; before?: RunId }): Promise<RunSummary[]>;
+  /** Those that are not over, however many newer ones there are. */
+  activeRuns(): Promise<RunSummary[]>;
   run(id: RunId): Promise<RunDetails | undefined>;
   /** One page of the events with an id above `after`. An empty page is the end, for now. */
   events(request: { run: RunId; after: number }): Promise<StoredEvent[]>;

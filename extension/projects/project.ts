@@ -66,10 +66,12 @@ export class Project extends RunnerConnection {
   }
 
   async readOlderRuns(): Promise<void> {
-    const before = this.runs.at(-1)?.id;
+    // Beyond these lie only old runs that are still active, with gaps between them.
+    const newest = this.runs.slice(0, this.runsKept);
+    const before = newest.at(-1)?.id;
     const page = (await this.read((runner) => runner.runs({ limit: runsPerPage, before }))) ?? [];
     this.hasOlderRuns = page.length === runsPerPage;
-    this.runsKept = Math.max(this.runsKept, this.runs.length + page.length);
+    this.runsKept = Math.max(this.runsKept, newest.length + page.length);
     this.storeRuns(page);
   }
 
@@ -87,10 +89,11 @@ export class Project extends RunnerConnection {
   private async readHistory(): Promise<void> {
     const wereActive = this.runs.filter(({ state }) => !isOver(state));
     this.runs = [];
+    this.runsKept = runsPerPage;
     await Promise.all([this.refreshStatuses(), this.readOlderRuns()]);
     this.listener.historyRead(this);
 
-    const areActive = this.runs.filter(({ state }) => !isOver(state));
+    const areActive = (await this.read((runner) => runner.activeRuns())) ?? [];
     for (const id of new Set([...wereActive, ...areActive].map((run) => run.id))) {
       const details = await this.read((runner) => runner.run(id));
       if (details) this.runChanged(details.summary, details.steps);

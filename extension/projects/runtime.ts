@@ -61,8 +61,9 @@ export async function selectInterpreter(root: string, locations: Place[]): Promi
 }
 
 export async function useInterpreter(root: string, python: string): Promise<void> {
-  const { WorkspaceFolder, Global } = vscode.ConfigurationTarget;
-  const target = folderOf(root) ? WorkspaceFolder : Global;
+  const { WorkspaceFolder, Workspace, Global } = vscode.ConfigurationTarget;
+  const wider = vscode.workspace.workspaceFolders ? Workspace : Global;
+  const target = folderOf(root) ? WorkspaceFolder : wider;
   const writing = configuration(root).update("python", python, target);
   choiceWritten = Promise.allSettled([writing]);
   await writing;

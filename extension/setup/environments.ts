@@ -6,7 +6,7 @@ import { describeProblem, type Outcome } from "../../common/protocol/problem.ts"
 import { withoutLinks } from "../workbench/plain-text.ts";
 import { runEnvironment } from "../projects/environment.ts";
 import { resolveRuntime, useInterpreter } from "../projects/runtime.ts";
-import { readText } from "../workbench/files.ts";
+import { folderOf, readText } from "../workbench/files.ts";
 import { notify, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { setting } from "../workbench/settings.ts";
@@ -51,9 +51,11 @@ export class Environments extends Owner {
       },
     );
     if (installed.ok) {
-      await adopt(plan);
+      const next = (await adopt(plan))
+        ? "Click Materialize above an asset."
+        : "To run with it, choose it with Daglens: Select Python Interpreter.";
       await vscode.commands.executeCommand("setContext", "daglens.madeEnvironment", true);
-      notify("info", "Dagster is installed in .venv. Click Materialize above an asset.");
+      notify("info", `Dagster is installed in .venv. ${next}`);
     } else if (!stop.signal.aborted) {
       const showOutput = { title: "Show Output", take: () => output.show() };
       notify("error", describeProblem(installed.problem), showOutput);
@@ -98,12 +100,14 @@ async function packageChoices(root: string): Promise<[string, string[]][]> {
   return [...choices, ["Dagster", ["dagster>=1.9"]]];
 }
 
-/** `.venv` is found by itself, unless another choice comes before it. */
-async function adopt({ root, python }: Installation): Promise<void> {
+/** Whether runs will use it. `.venv` is found by itself, unless another choice comes before it. */
+async function adopt({ root, python }: Installation): Promise<boolean> {
   const runtime = await resolveRuntime({ root });
-  if (runtime.ok && runtime.value.python === python) return;
-  const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.uri.fsPath;
-  await useInterpreter(root, folder === undefined ? python : relative(folder, python));
+  if (runtime.ok && runtime.value.python === python) return true;
+  // The setting is a whole folder's, and would change the interpreter of its other projects too.
+  if (folderOf(root)?.uri.fsPath !== root) return false;
+  await useInterpreter(root, relative(root, python));
+  return true;
 }
 
 function shortened(root: string, text: string): string {

@@ -47,16 +47,17 @@ export function planInstallation(
     return isNew ? plan([uv, "venv", folder], install) : plan(install);
   }
   const install = [python, "-m", "pip", "install", ...packages];
-  // An environment that uv made has no pip.
-  if (!isNew) return plan([python, "-m", "ensurepip"], install);
+  // An environment that uv made has no pip. `-I` keeps the project's own modules out of it.
+  if (!isNew) return plan([python, "-I", "-m", "ensurepip"], install);
   const creator = (base && find(base)) ?? findInterpreter(root, env);
-  if (creator) return plan([creator, "-m", "venv", folder], install);
+  if (creator) return plan([creator, "-I", "-m", "venv", folder], install);
   return refused("No Python was found to make an environment from. Install Python or uv.");
 }
 
 /** A new environment that is left unfinished is removed, since it would be chosen for runs. */
 export async function install(plan: Installation, progress: Progress): Promise<Outcome<string>> {
   const folder = join(plan.root, ".venv");
+  if (plan.isNew && existsSync(folder)) return refused(`${folder} has just appeared. Try again.`);
   for (const command of plan.commands) {
     const failure = await failureOf(command, plan, progress);
     if (failure === undefined) continue;

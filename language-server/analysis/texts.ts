@@ -7,6 +7,7 @@ import { Source } from "./syntax/source.ts";
 import type { ParsedFile } from "./syntax/tree.ts";
 
 export class Texts implements Host, FileSystem {
+  readonly home?: string;
   readonly #disk: FileSystem;
   readonly #parse: Parse;
   readonly #unsaved = new Map<string, string>();
@@ -16,6 +17,7 @@ export class Texts implements Host, FileSystem {
   readonly #listings = new Map<string, Listing | undefined>();
 
   constructor(disk: FileSystem, parse: Parse) {
+    this.home = disk.home;
     this.#disk = disk;
     this.#parse = parse;
   }

@@ -53,6 +53,7 @@ export function runHandlers({ project, launcher }: Runner): Handlers<RunCalls> {
 
     snapshot: (location) => histories.current?.snapshots.graph(location),
     runs: ({ limit, before }) => launcher.summaries(limit, before),
+    activeRuns: () => launcher.active,
     run: (id) => launcher.details(id),
     events: ({ run, after }) => histories.holding(run)?.runs.events(run, after) ?? [],
     assetStatuses: () => (histories.current ? assetStatuses(histories.current) : []),

@@ -1,7 +1,13 @@
 /** Starts runs and re-executions, and knows which runs are live. */
 import { randomUUID } from "node:crypto";
 import { runQueueTag } from "../../common/model/remote.ts";
-import type { RunDetails, RunId, RunSpec, RunSummary } from "../../common/model/run.ts";
+import {
+  isOver,
+  type RunDetails,
+  type RunId,
+  type RunSpec,
+  type RunSummary,
+} from "../../common/model/run.ts";
 import type { Debugging, ReexecuteFrom, Runtime } from "../../common/protocol/runner.ts";
 import { errorOf, refusal } from "../problem-error.ts";
 import type { Context, Project } from "../project/project.ts";
@@ -62,6 +68,11 @@ export class Launcher {
   /** The observer is given each run as it starts, whoever launched it. */
   observe(observer: RunObserver): void {
     this.observers.push(observer);
+  }
+
+  get active(): RunSummary[] {
+    const summaries = [...this.runs.values()].map(({ journal }) => journal.summary);
+    return summaries.filter(({ state }) => !isOver(state));
   }
 
   live(id: RunId): Run | undefined {

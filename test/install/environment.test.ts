@@ -38,6 +38,14 @@ test("an environment that was there is used, even without pip, and outlives a fa
   expect(it.read(".venv/mine.txt")).toBe("kept");
 });
 
+test("an environment that appears while the question is open is left alone", async () => {
+  const { it, folder, ...at } = place();
+  const hopeless = valueOf(planInstallation(at, ["dagster>=2"]));
+  it.write({ ".venv/mine.txt": "kept" });
+  expect(await install(hopeless, quiet)).toMatchObject(refusal(/has just appeared/));
+  expect(existsSync(join(folder, "mine.txt"))).toBe(true);
+});
+
 test("canceling leaves no half-made environment", async () => {
   const { it, folder, ...at } = place({ uv: true });
   const stop = new AbortController();

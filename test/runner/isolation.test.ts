@@ -115,6 +115,8 @@ test("a step waits for DuckDB's lock, says so, and runs its body once", async ()
           until("held"); note("body"); duckdb.connect("shared.duckdb")`),
   );
   const runs = [await scratch.launch("holder"), await scratch.launch("waiter")];
+  const active = await (await scratch.runner()).calls.activeRuns();
+  expect(active.map(({ id }) => id)).toEqual(runs);
   const wait = async () => (await scratch.details(runs[1]!)).steps[0]?.wait;
   await expect.poll(wait).toEqual({ on: "lock", path: join(scratch.root, "shared.duckdb") });
   scratch.write({ "let-go": "" });
