@@ -9,7 +9,7 @@ import type { Step } from "../../common/model/step.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { RunnerConnection, type RunnerContext } from "./runner-connection.ts";
 
-// VS Code draws the whole list again for each new run, and keeps a little of every row that it draws.
+// VS Code draws the whole list again for each new run.
 const runsPerPage = 20;
 // Every view redraws on new statuses, and a backfill changes them faster than a window can draw.
 const statusPauseMs = 250;

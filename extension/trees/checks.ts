@@ -24,8 +24,8 @@ export class Checks extends Owner {
   private controller: vscode.TestController | undefined;
   private tests: Test[] = [];
   private listed = "";
-  /** By item id, the time of the result on show. */
-  private readonly shown = new Map<string, number>();
+  /** By item id. VS Code never frees a test run, so a verdict that is on show is not sent again. */
+  private readonly shown = new Map<string, { at?: number; verdict?: string }>();
   private readonly running = new Set<string>();
 
   constructor(services: Services) {
@@ -90,7 +90,10 @@ export class Checks extends Owner {
     debug: boolean,
   ): Promise<void> {
     const { launcher, projects } = this.services;
-    for (const { item } of tests) report.started(item);
+    for (const test of tests) {
+      report.started(test.item);
+      this.shown.set(test.item.id, { at: this.resultOf(test)?.at });
+    }
     const checks = tests.map(({ check: { asset, name } }) => ({ asset, name }));
     const launched = await launcher.launch(
       { location, selection: { kind: "checks", checks } },
@@ -138,7 +141,8 @@ export class Checks extends Owner {
   private showNewResults(): void {
     const news = this.tests.flatMap((test) => {
       const result = this.running.has(test.item.id) ? undefined : this.resultOf(test);
-      return result && result.at !== this.shown.get(test.item.id) ? [{ test, result }] : [];
+      const { at, verdict } = this.shown.get(test.item.id) ?? {};
+      return result && result.at !== at && verdictOf(result) !== verdict ? [{ test, result }] : [];
     });
     if (!this.controller || news.length === 0) return;
     const items = news.map(({ test }) => test.item);
@@ -154,7 +158,7 @@ export class Checks extends Owner {
   }
 
   private show(report: vscode.TestRun, { item }: Test, result: CheckResult): void {
-    this.shown.set(item.id, result.at);
+    this.shown.set(item.id, { at: result.at, verdict: verdictOf(result) });
     if (result.passed) return report.passed(item);
     const message = new vscode.TestMessage(describeFailure(result));
     message.location = item.uri && item.range && new vscode.Location(item.uri, item.range);
@@ -168,6 +172,10 @@ function isRequested(
 ): boolean {
   const covers = ({ id }: vscode.TestItem): boolean => id === item.id || id === item.parent?.id;
   return (include?.some(covers) ?? true) && !exclude.some(covers);
+}
+
+function verdictOf(result: CheckResult): string {
+  return result.passed ? "" : describeFailure(result);
 }
 
 function describeFailure({ description, severity, metadata }: CheckResult): string {

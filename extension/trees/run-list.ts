@@ -7,6 +7,7 @@ import type { RunAddress } from "../../common/protocol/commands.ts";
 import { describeProgress } from "../feedback/progress.ts";
 import type { Services } from "../services.ts";
 import { clickTo, registerAll } from "../workbench/invoke.ts";
+import { registerRenewedView } from "./renewed-view.ts";
 import { Tree, type Item } from "./tree.ts";
 
 interface Row extends Item {
@@ -34,7 +35,7 @@ export function registerRunList({ projects, launcher }: Services): vscode.Dispos
 
   return vscode.Disposable.from(
     tree,
-    vscode.window.registerTreeDataProvider("daglens.runs", tree),
+    registerRenewedView("daglens.runs", tree),
     projects.onHistoryRead(tree.refresh),
     projects.onRunChanged(tree.refresh),
     registerAll({
