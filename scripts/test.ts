@@ -19,12 +19,9 @@ if (process.argv.includes("--quick")) {
   await tally.run(types, vitest("unit"));
 } else {
   setUp();
-  // Tests with real processes spend much of their time waiting, which leaves room for the rest.
-  await Promise.all([
-    tally.run(types, ...linters(), vitest("unit")),
-    tally.run(vitest("integration")),
-  ]);
-  await tally.run(playwright());
+  await tally.run(vitest("integration"));
+  // The editor tests take turns at one VS Code, which leaves a core for the rest.
+  await Promise.all([tally.run(playwright()), tally.run(types, ...linters(), vitest("unit"))]);
 }
 console.log(`\n${tally.summary}`);
 process.exitCode = tally.hasFailures ? 1 : 0;

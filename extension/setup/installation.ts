@@ -75,8 +75,8 @@ async function failureOf(
   { root, env }: Installation,
   progress: Progress,
 ): Promise<string | undefined> {
-  if (progress.signal.aborted) return "It was canceled.";
   progress.report([program, ...args].join(" "));
+  if (progress.signal.aborted) return "It was canceled.";
   const child = spawn(program, args, { cwd: root, env, windowsHide: true });
   child.stdin.end();
   const lines: string[] = [];

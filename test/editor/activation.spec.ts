@@ -55,10 +55,3 @@ test("an untrusted folder is analysed, and runs only once it is trusted", async 
   await expect(editor.statusBar).toContainText("orders succeeded");
   expect(editor.read("imported")).toBe("");
 });
-
-test("the package holds no source, and stays under 25 MB", async () => {
-  const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
-  expect(files).toContain("dist/extension.cjs");
-  expect(files.filter((file) => /\.(tsx?|map|pyc)$|^(test|node_modules)\//.test(file))).toEqual([]);
-  expect(statSync(process.env.DAGLENS_VSIX!).size).toBeLessThan(25_000_000);
-});

@@ -1,9 +1,11 @@
 """Prints, as JSON, what the runs in DAGSTER_HOME did, in the shape that the cases record.
 
 It serves one instance for each line of standard input, since importing Dagster is slow.
+With --empty it then empties the instance, so that the next case can use it.
 """
 
 import json
+import shutil
 import sys
 from collections import Counter
 
@@ -60,4 +62,8 @@ def describe_run(instance, run):
 for home in sys.stdin:
     with dg.DagsterInstance.from_config(home.strip()) as instance:
         records = instance.get_run_records(ascending=True)
-        print(json.dumps([describe_run(instance, r.dagster_run) for r in records]), flush=True)
+        runs = [describe_run(instance, r.dagster_run) for r in records]
+        if "--empty" in sys.argv:
+            instance.wipe()
+            shutil.rmtree(instance.storage_directory(), ignore_errors=True)
+    print(json.dumps(runs), flush=True)

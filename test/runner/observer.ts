@@ -8,9 +8,11 @@ import type { Project } from "../support/project.ts";
 /** Reads a project's runs back through Dagster itself, with one Python for a whole test file. */
 export function dagsterObserver(
   environment?: string,
-  script = join(import.meta.dirname, "observe_runs.py"),
+  { script = join(import.meta.dirname, "observe_runs.py"), empties = false } = {},
 ) {
-  const python = spawn(testPython(environment), [script], { stdio: ["pipe", "pipe", "inherit"] });
+  const python = spawn(testPython(environment), [script, ...(empties ? ["--empty"] : [])], {
+    stdio: ["pipe", "pipe", "inherit"],
+  });
   const answers = createInterface({ input: python.stdout })[Symbol.asyncIterator]();
   afterAll(() => void python.kill());
   return async (project: Project) => {
