@@ -5,6 +5,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { stripVTControlCharacters } from "node:util";
 import which from "which";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import { findInterpreter, interpreterIn } from "../../runner/client/interpreter.ts";
@@ -81,7 +82,8 @@ async function failureOf(
   child.stdin.end();
   const lines: string[] = [];
   for (const input of [child.stdout, child.stderr]) {
-    createInterface({ input }).on("line", (line) => {
+    createInterface({ input }).on("line", (coloured) => {
+      const line = stripVTControlCharacters(coloured);
       if (line.trim() === "") return;
       lines.push(line.trim());
       progress.report(line);

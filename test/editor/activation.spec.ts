@@ -1,6 +1,3 @@
-import { statSync } from "node:fs";
-import { listFiles, PackageManager } from "@vscode/vsce";
-import { root } from "../../scripts/setup/checkout.ts";
 import { expect, test } from "./harness/fixtures.ts";
 
 const definitions = `from pathlib import Path

@@ -5,6 +5,7 @@
 import { execFileSync } from "node:child_process";
 import { globSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { testPython } from "../../scripts/setup/python.ts";
 
 /** Fills `folder`, and returns the variables under which an installer sees nothing else. */
@@ -24,7 +25,8 @@ export function installerEnvironment(folder: string, { uv = false } = {}) {
   return {
     PATH: programs,
     PIP_NO_INDEX: "1",
-    PIP_FIND_LINKS: wheels,
+    // pip would split a path at its spaces.
+    PIP_FIND_LINKS: pathToFileURL(wheels).href,
     UV_CONFIG_FILE: settings,
     UV_OFFLINE: "1",
     UV_CACHE_DIR: join(folder, "cache"),
