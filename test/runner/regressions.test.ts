@@ -129,6 +129,18 @@ test("a number in config is never changed, from a flag or from a sensor", async 
   expect(project.notes()).toEqual(["9007199254740993", "1.0", "9223372036854775807"]);
 });
 
+test("a chain longer than Python's stack loads, and steps keep the usual limit", async () => {
+  const seen = await twoSteps(`
+    import sys
+    def nothing(previous=None): ...
+    ops = [dg.op(name=f"op{n}")(nothing) for n in range(1100)]
+    # Dagster starts its walk at the first node, which here is the last of the chain.
+    wiring = {f"op{n}": {"previous": dg.DependencyDefinition(f"op{n - 1}")} for n in range(1099, 0, -1)}
+    dg.GraphDefinition("chain", node_defs=ops[::-1], dependencies=wiring)
+    def body(): return sys.getrecursionlimit()`);
+  expect(seen).toEqual(["1000", "1000"]);
+});
+
 test("several workers can open a new instance at the same moment", async () => {
   const failures = await project.script(
     `

@@ -20,6 +20,11 @@ Calls = Dict[str, Callable[..., Any]]
 # Alembic brings Mako, which loads 5 MB of lexers to colour error pages that nobody here renders.
 MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
 
+# Dagster walks a job's graph by recursion, from a node that varies from one process to the next.
+# With Python's own limit, a chain of a thousand assets would fail now and then.
+BUILDING_CALLS = ("load", "describe", "select", "plan", "replan", "createRun")
+RECURSION_LIMIT = 3_001
+
 calls: Calls = {}
 
 
@@ -61,6 +66,8 @@ def start(home: str, settings: list[str], forks: bool) -> Json:
         backend.rehearse()
         gc.collect()
     calls.update(watch_calls(backend.CALLS, forks, instance["databases"]))
+    for name in BUILDING_CALLS:
+        calls[name] = with_deep_stack(calls[name])
     calls["execute"] = steps.supervised(backend.CALLS["execute"])
     gc.freeze()
     gc.enable()
@@ -77,6 +84,20 @@ def start(home: str, settings: list[str], forks: bool) -> Json:
 def preload(names: list[str]) -> None:
     import_libraries(names)
     heap.fill_gaps()
+
+
+def with_deep_stack(call: Callable[..., Any]) -> Callable[..., Any]:
+    def run(**params: Any) -> Any:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
+        try:
+            return call(**params)
+        finally:
+            # The user's import may have set a limit of its own.
+            if sys.getrecursionlimit() == RECURSION_LIMIT:
+                sys.setrecursionlimit(usual)
+
+    return run
 
 
 @contextlib.contextmanager
