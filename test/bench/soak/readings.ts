@@ -12,8 +12,8 @@ export interface Reading {
   value: number;
 }
 
-// Longer than the pause between a run's end and the work that follows it.
-const restMs = 3_000;
+// Longer than the clerk and the reaper stay after a run, so that no reading counts them by chance.
+const restMs = 8_000;
 
 export async function takeReadings(editor: Editor): Promise<Reading[]> {
   const readings = await atRest(editor.folder);
