@@ -50,6 +50,8 @@ def is_installed(module: str) -> bool:
 def inspect_instance(settings: list[str], is_current: bool) -> Json:
     try:
         environment.prepare(settings, forks=False, reads_dotenv=is_current)
+    except Refusal as refusal:
+        return {"fault": str(refusal)}
     except (OSError, ValueError) as error:
         return {"fault": f".env cannot be read ({type(error).__name__}). Save it as UTF-8."}
     named = os.environ.get("DAGSTER_HOME")

@@ -158,6 +158,12 @@ describe("the instance", () => {
     expect(output).not.toContain("hunter2");
   });
 
+  test("has a .env that is not UTF-8", async () => {
+    const it = project(code);
+    fs.writeFileSync(join(it.root, ".env"), "\uFEFFREGION=north\r\n", "utf16le");
+    expect((await doctor(it)).errors).toEqual([error(/^instance: .*\.env is not UTF-8/)]);
+  });
+
   test("is missing, and is not made", async () => {
     const it = project(code, { environment: "solids" });
     const home = join(it.scratch, "gone");
