@@ -4,7 +4,7 @@ import { root as checkout } from "../../scripts/setup/checkout.ts";
 import { largeProject, moduleOf } from "../analysis/large-project.ts";
 import { LspClient } from "../analysis/lsp-client.ts";
 import { Project } from "../support/project.ts";
-import { median, milliseconds, percentile, type Figure } from "./report.ts";
+import { median, milliseconds, percentile, seconds, type Figure } from "./report.ts";
 
 const fileCount = 1_000;
 const editCount = 60;
@@ -28,7 +28,6 @@ export async function measure(): Promise<Figure[]> {
     const time = median(checks.map((each) => each.time));
     const large = await check(tenfold);
     const edits = await editTimes(project);
-    const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
     return [
       {
         name: "daglens check, against Dagster's load",
