@@ -80,8 +80,9 @@ async function start(connection: Connection, client: InitializeParams): Promise<
     refreshLenses();
   });
   const changed = debounced(connection, 0, () => {
-    publish();
     for (const listener of listeners) listener();
+    // Last, so that the time of a slow check is not taken for a pause in typing.
+    publish();
   });
   const setText = (uri: string, text: string | undefined): void => {
     if (!isFile(uri)) return;

@@ -7,8 +7,10 @@ export function nearest<Name extends string>(
 ): Name | undefined {
   let best: Name | undefined;
   let bestDistance = Math.max(2, Math.floor(name.length / 3)) + 1;
+  const typed = name.toLowerCase();
   for (const candidate of candidates) {
-    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    if (Math.abs(candidate.length - name.length) >= bestDistance) continue;
+    const edits = distance(typed, candidate.toLowerCase());
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;

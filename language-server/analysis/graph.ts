@@ -97,7 +97,7 @@ function folded(nodes: Opaque[]): Opaque[] {
 
 function assetOf({ key, spec, definition, upstream }: ResolvedAsset, hasGaps: boolean): Asset {
   const unsure = upstream.filter(
-    ({ found, dependency }) => hasGaps && !found && dependency.key.parts.length === 1,
+    ({ target, dependency }) => hasGaps && !target && dependency.key.parts.length === 1,
   );
   const resources = definition?.resources.map((use) => use.key) ?? [];
   return {

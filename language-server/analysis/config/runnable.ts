@@ -1,6 +1,6 @@
 /** Something that takes run config: a job, or the assets of a `materialize` call. */
 import { cachedBy } from "../../../common/collections.ts";
-import type { AssetJob, Assets, Op, OpGraph, OpJob, ResourceUse } from "../dagster/model.ts";
+import type { AssetJob, Assets, Op, OpGraph, OpJob } from "../dagster/model.ts";
 import type { Repository, ResolvedJob } from "../dagster/repository.ts";
 import { argumentOf, given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
 import type { Argument, Call, Value } from "../evaluator/values.ts";
@@ -111,18 +111,23 @@ function jobConfig(job: OpJob | AssetJob): Value | undefined {
 export type Resources = Pick<Runnable, "resources" | "hasUnknownResources">;
 
 /** What definitions bring along, from `resource_defs` or `with_resources`. */
-function ownResources(definitions: { call: Call; boundResources?: Value[] }[]): Resources {
+function ownResources(definitions: Bringer[]): Resources {
   const dicts = new Set<Value>();
-  for (const { call, boundResources } of definitions) {
-    const own = given(call, "resource_defs") ?? call.gap;
-    if (boundResources) for (const dict of boundResources) dicts.add(dict);
-    if (own) dicts.add(own);
-  }
+  for (const definition of definitions) for (const dict of dictsOf(definition)) dicts.add(dict);
   return {
     resources: new Map([...dicts].flatMap(namedEntries).map(({ name, value }) => [name, value])),
     hasUnknownResources: ![...dicts].every(isWhole),
   };
 }
+
+interface Bringer {
+  call: Call;
+  boundResources?: Value[];
+}
+
+const dictsOf = cachedBy(({ call, boundResources = [] }: Bringer): Value[] =>
+  boundResources.concat(given(call, "resource_defs") ?? call.gap ?? []),
+);
 
 function withProvided({ resources, resourcesComplete }: Repository, own: Resources): Resources {
   const provided = [...resources].map(([key, { value }]) => [key, value] as const);
@@ -160,27 +165,5 @@ export function withNested(roots: Node[]): Node[] {
 }
 
 export function resourceKeysOf(runnable: Runnable): Set<string> {
-  return new Set(
-    computationsOf(runnable).flatMap((each) => resourcesUsedBy(each).map(({ key }) => key)),
-  );
-}
-
-/** With the managers that single inputs and outputs name. */
-export function resourcesUsedBy({ kind, call, resources }: Op | Assets): ResourceUse[] {
-  const [inputs, outputs] = [given(call, "ins"), given(call, kind === "op" ? "out" : "outs")];
-  if (!inputs && !outputs) return resources;
-  return [
-    ...resources,
-    ...managersIn(inputs, "input_manager_key"),
-    ...managersIn(outputs, "io_manager_key"),
-  ];
-}
-
-function managersIn(ports: Value | undefined, keyword: string): ResourceUse[] {
-  const declarations =
-    ports?.kind === "dict" ? namedEntries(ports).map(({ value }) => value) : [ports];
-  return declarations.flatMap((declaration): ResourceUse[] => {
-    const key = declaration?.kind === "call" ? given(declaration, keyword) : undefined;
-    return key?.kind === "str" ? [{ key: key.value, via: "io_manager_key", at: key.at }] : [];
-  });
+  return new Set(computationsOf(runnable).flatMap((each) => each.resources.map(({ key }) => key)));
 }

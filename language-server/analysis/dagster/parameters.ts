@@ -1,5 +1,5 @@
 /** Tells a function's inputs from its context, config and resource parameters. */
-import { argumentOf, itemsOf, stringOf } from "../evaluator/read.ts";
+import { argumentOf, given, itemsOf, namedEntries, stringOf } from "../evaluator/read.ts";
 import type { Call, FunctionValue, Parameter, Value } from "../evaluator/values.ts";
 import type { ResourceUse } from "./model.ts";
 
@@ -57,6 +57,7 @@ export function inputParameters(
     .filter(({ parameter, role }) => parameter.node.form === "plain" && role.startsWith("input"));
 }
 
+/** With the managers that single inputs and outputs name. */
 export function resourceUses(call: Call, fn: FunctionValue | undefined): ResourceUse[] {
   const uses: ResourceUse[] = [];
   for (const [index, parameter] of fn?.parameters.entries() ?? []) {
@@ -70,5 +71,18 @@ export function resourceUses(call: Call, fn: FunctionValue | undefined): Resourc
       if (key !== undefined) uses.push({ key, via, at: item.at });
     }
   }
-  return uses;
+  return [
+    ...uses,
+    ...managersIn(given(call, "ins"), "input_manager_key"),
+    ...managersIn(given(call, "out") ?? given(call, "outs"), "io_manager_key"),
+  ];
+}
+
+function managersIn(ports: Value | undefined, keyword: string): ResourceUse[] {
+  const declarations =
+    ports?.kind === "dict" ? namedEntries(ports).map(({ value }) => value) : [ports];
+  return declarations.flatMap((declaration): ResourceUse[] => {
+    const key = declaration?.kind === "call" ? given(declaration, keyword) : undefined;
+    return key?.kind === "str" ? [{ key: key.value, via: "io_manager_key", at: key.at }] : [];
+  });
 }

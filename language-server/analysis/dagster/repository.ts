@@ -34,6 +34,8 @@ export interface Repository {
 }
 
 export interface ResolvedAsset {
+  /** Its place in `assets`. */
+  index: number;
   key: AssetKey;
   spec: Spec;
   /** Absent for a bare `AssetSpec` or `SourceAsset`. */
@@ -45,8 +47,8 @@ export interface ResolvedDependency {
   dependency: Dependency;
   /** A one-part key may mean a prefixed asset of the same group. */
   key: AssetKey;
-  /** Whether the location defines that key. */
-  found: boolean;
+  /** The first asset with that key, if the location has any. */
+  target: ResolvedAsset | undefined;
 }
 
 export interface ResolvedJob {

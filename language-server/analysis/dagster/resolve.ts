@@ -15,7 +15,7 @@ import type {
 } from "./model.ts";
 import type { PipelineTarget } from "./pipeline-model.ts";
 import { partitionsOf } from "./repository.ts";
-import type { Repository, ResolvedAsset, ResolvedDependency } from "./repository.ts";
+import type { Repository, ResolvedAsset } from "./repository.ts";
 import { namedKeys, selector } from "./select.ts";
 import { shiftedCron, timeWindowsOf } from "./time-windows.ts";
 
@@ -122,7 +122,13 @@ function addAssets(repository: Repository, definition: Assets): void {
 }
 
 function addAsset(repository: Repository, spec: Spec, definition: Assets | undefined): void {
-  const asset: ResolvedAsset = { key: spec.key.key, spec, definition, upstream: [] };
+  const asset: ResolvedAsset = {
+    index: repository.assets.length,
+    key: spec.key.key,
+    spec,
+    definition,
+    upstream: [],
+  };
   repository.assets.push(asset);
   addTo(repository.assetsByKey, asset.key, asset);
 }
@@ -152,17 +158,17 @@ function resolveDependencies({ assets, assetsByKey, resources }: Repository): vo
   for (const asset of assets) {
     for (const dependency of asset.spec.deps) {
       const { key, parts } = dependency.key;
-      const resolved: ResolvedDependency = { dependency, key, found: assetsByKey.has(key) };
-      if (!resolved.found && parts.length === 1) {
+      let target = assetsByKey.get(key)?.[0];
+      if (!target && parts.length === 1) {
         prefixed ??= prefixedByName(assets);
         const [only, other] =
           prefixed.get(key)?.filter(({ spec }) => groupOf(spec) === groupOf(asset.spec)) ?? [];
         const isOwn =
           only === asset || (!!asset.definition && only?.definition === asset.definition);
-        if (only && !other && !isOwn) Object.assign(resolved, { key: only.key, found: true });
+        if (only && !other && !isOwn) target = only;
       }
-      if (!dependency.maybeResource || (resolved.found && !resources.has(key)))
-        asset.upstream.push(resolved);
+      if (!dependency.maybeResource || (target && !resources.has(key)))
+        asset.upstream.push({ dependency, key: target?.key ?? key, target });
     }
   }
 }

@@ -19,7 +19,7 @@ type Edges = Map<AssetKey, ResolvedDependency[]>;
 
 export function dependencyCycles({ repository }: LocationContext): Finding[] {
   const findings = repository.assets
-    .filter(({ key, upstream }) => upstream.some((edge) => edge.key === key))
+    .filter((asset) => asset.upstream.some(({ target }) => target === asset))
     .flatMap(selfDependencies);
   const edges = entangledEdges(repository);
   const marked = new Set<ResolvedDependency>();
@@ -74,59 +74,50 @@ function selfDependencies({ key, upstream }: ResolvedAsset): Finding[] {
 }
 
 /** The edges of the groups in which every asset leads to every other: Tarjan's, without recursion. */
-function entangledEdges({ assetsByKey }: Repository): Edges {
-  const upstreamOf = (key: AssetKey): ResolvedDependency[] =>
-    assetsByKey.get(key)?.[0]?.upstream ?? [];
-  const visits = new Map<AssetKey, Visit>();
+function entangledEdges({ assets }: Repository): Edges {
+  const visits = new Array<Visit | undefined>(assets.length);
   const unsettled: Visit[] = [];
   const path: Visit[] = [];
-  const enter = (key: AssetKey): void => {
-    const visit = {
-      key,
-      edges: upstreamOf(key),
-      next: 0,
-      depth: unsettled.length,
-      reach: unsettled.length,
-    };
-    visits.set(key, visit);
+  const enter = (asset: ResolvedAsset): void => {
+    const visit = { asset, next: 0, depth: unsettled.length, reach: unsettled.length };
+    visits[asset.index] = visit;
     unsettled.push(visit);
     path.push(visit);
   };
 
   const entangled: Edges = new Map();
-  for (const root of assetsByKey.keys()) {
-    if (!visits.has(root)) enter(root);
+  for (const root of assets) {
+    if (!visits[root.index]) enter(root);
     for (let visit = path.at(-1); visit; visit = path.at(-1)) {
-      const edge = visit.edges[visit.next];
-      const target = edge && visits.get(edge.key);
-      if (target) {
-        visit.reach = Math.min(visit.reach, target.reach);
+      const edge = visit.asset.upstream[visit.next];
+      const onward = edge?.target && visits[edge.target.index];
+      if (edge?.target && !onward) enter(edge.target);
+      else if (edge) {
+        visit.reach = Math.min(visit.reach, onward?.reach ?? visit.reach);
         visit.next++;
-      } else if (edge) enter(edge.key);
-      else if (path.pop() && visit.reach === visit.depth)
-        settle(unsettled.splice(visit.depth), entangled);
+      } else if (path.pop() && visit.reach === visit.depth)
+        settle(unsettled.splice(visit.depth), assets.length, entangled);
     }
   }
   return entangled;
 }
 
 interface Visit {
-  key: AssetKey;
-  edges: ResolvedDependency[];
+  asset: ResolvedAsset;
   next: number;
   /** Its place among the visits that are not settled, and the earliest such place that it leads to. */
   depth: number;
   reach: number;
 }
 
-function settle(group: Visit[], entangled: Edges): void {
-  for (const visit of group) visit.reach = Infinity;
+function settle(group: Visit[], outOfReach: number, entangled: Edges): void {
+  for (const visit of group) visit.reach = outOfReach;
   if (group.length === 1) return;
-  const members = new Set(group.map(({ key }) => key));
-  for (const { key, edges } of group) {
+  const members = new Set(group.map(({ asset }) => asset.key));
+  for (const { key, upstream } of group.map(({ asset }) => asset)) {
     entangled.set(
       key,
-      edges.filter((edge) => edge.key !== key && members.has(edge.key)),
+      upstream.filter((edge) => edge.key !== key && members.has(edge.key)),
     );
   }
 }

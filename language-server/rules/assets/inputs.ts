@@ -24,8 +24,8 @@ export function unresolvedDependencies(context: LocationContext): Finding[] {
   if (!context.knowsAllAssets) return [];
   const unresolved: Unresolved[] = [];
   for (const asset of context.repository.assets) {
-    for (const { dependency, found } of asset.upstream)
-      if (!found) unresolved.push({ asset, dependency: withParameter(asset, dependency) });
+    for (const { dependency, target } of asset.upstream)
+      if (!target) unresolved.push({ asset, dependency: withParameter(asset, dependency) });
   }
   if (unresolved.length === 0) return [];
   const isAbsent = ({ dependency: { key } }: Unresolved): boolean =>

@@ -15,7 +15,7 @@ const suggestions = new WeakMap<Key, { meant: AssetKey | undefined; among: numbe
 
 export class KeyIndex {
   readonly #assets: ReadonlyMap<AssetKey, unknown>;
-  #byLastPart: Map<string, AssetKey[]> | undefined;
+  #prefixed: Map<string, AssetKey[]> | undefined;
   #byOutline: Map<string, AssetKey[]> | undefined;
   #searches = 0;
 
@@ -25,8 +25,12 @@ export class KeyIndex {
 
   /** The keys with the same last part. */
   namesakes({ key }: Key): AssetKey[] {
-    this.#byLastPart ??= groupBy(this.#assets.keys(), lastPart);
-    return this.#byLastPart.get(lastPart(key)) ?? [];
+    const name = lastPart(key) as AssetKey;
+    this.#prefixed ??= groupBy(
+      [...this.#assets.keys()].filter((each) => each.includes("/")),
+      lastPart,
+    );
+    return [...(this.#assets.has(name) ? [name] : []), ...(this.#prefixed.get(name) ?? [])];
   }
 
   nearest(key: Key, except?: AssetKey): AssetKey | undefined {

@@ -4,7 +4,6 @@ import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import { roleOf } from "../../analysis/dagster/parameters.ts";
 import { Unit, type Trace } from "../../analysis/evaluator/unit.ts";
 import type { FunctionValue, Member, Parameter, Value } from "../../analysis/evaluator/values.ts";
-import type { FunctionNode } from "../../analysis/syntax/tree.ts";
 import type { LocationContext } from "./context.ts";
 
 export function contextParameter({ parameters: [first] }: FunctionValue): Parameter | undefined {
@@ -27,17 +26,23 @@ export function contextReads(
   definition: Op | Assets,
   topic: Topic,
 ): Member[] {
-  const fn = plainBody(definition);
+  const fn = mayRead(definition, topic) ? plainBody(definition) : undefined;
   const context = fn && contextParameter(fn);
-  if (!context || !topicsOf(fn.node, context.name).includes(topic)) return [];
-  return readsIn(analysis.trace(fn), context);
+  return context ? readsIn(analysis.trace(fn), context) : [];
+}
+
+/** Goes by the body's text, which spares most bodies from being evaluated. */
+export function mayRead({ fn }: Op | Assets, topic: Topic): boolean {
+  return fn !== undefined && topicsOf(fn).includes(topic);
 }
 
 const topics = ["resources", "partition"] as const;
 type Topic = (typeof topics)[number];
 
-/** What a body may read, going by its text. This spares most bodies from being evaluated. */
-const topicsOf = cachedBy(({ source, body, end }: FunctionNode, context: string): Topic[] => {
+const topicsOf = cachedBy((fn: FunctionValue): Topic[] => {
+  const context = contextParameter(fn)?.name;
+  if (context === undefined) return [];
+  const { source, body, end } = fn.node;
   const text = source.text.slice(body[0]?.start ?? end, end);
   // A body that asks `hasattr` may be ready for the read to fail.
   if (text.includes("hasattr(")) return [];

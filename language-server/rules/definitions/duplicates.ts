@@ -89,7 +89,8 @@ export function duplicateNames({ repository, nodes }: LocationContext): Finding[
     nameOf,
   );
   const hasOwnOp = (each: Named): boolean => {
-    if (each.kind !== "assets") return true;
+    // A solid may have its pipeline's name.
+    if (each.kind !== "assets") return !usesSolidsApi(each);
     // One made by `from_op` has none, and a key that is used twice has a rule of its own.
     const hasOwnKeys = each.specs.every(
       ({ key }) => repository.assetsByKey.get(key.key)?.length === 1,
@@ -103,8 +104,7 @@ export function duplicateNames({ repository, nodes }: LocationContext): Finding[
     ...namesakes(repository.instigators).flatMap((group) =>
       repeated(group, "schedules or sensors"),
     ),
-    // A solid may have its pipeline's name.
-    ...namesakes([...nodes.filter((node) => !usesSolidsApi(node)), ...graphs]).flatMap((group) =>
+    ...namesakes([...nodes, ...graphs]).flatMap((group) =>
       repeated(group.filter(hasOwnOp), "ops, graphs or jobs", sharedTable),
     ),
   ];

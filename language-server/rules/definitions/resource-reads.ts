@@ -1,16 +1,16 @@
 /** Resources that a body reads but does not require. */
 import { cachedBy } from "../../../common/collections.ts";
 import { nearest } from "../../../common/model/nearest.ts";
-import { resourcesUsedBy } from "../../analysis/config/runnable.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import { given, isWhole, itemsOf, namedEntries, stringOf } from "../../analysis/evaluator/read.ts";
-import { contextReads } from "../core/bodies.ts";
+import { contextReads, mayRead } from "../core/bodies.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 
 export function undeclaredResources(context: LocationContext): Finding[] {
-  return context.computations.flatMap((definition) => {
+  const readers = context.computations.filter((each) => mayRead(each, "resources"));
+  return readers.flatMap((definition) => {
     const reads = contextReads(context, definition, "resources").filter(
       ({ of, guarded }) => !guarded && of.kind === "member" && of.name === "resources",
     );
@@ -38,7 +38,9 @@ const alwaysThere = /^_|^original_resource_dict$|io_manager$/;
 
 /** A step also gets the IO managers of its inputs, whose keys are declared upstream. */
 const managerKeys = cachedBy(({ computations, repository }: LocationContext) => {
-  const uses = computations.flatMap(resourcesUsedBy).filter(({ via }) => via === "io_manager_key");
+  const uses = computations
+    .flatMap(({ resources }) => resources)
+    .filter(({ via }) => via === "io_manager_key");
   const ofSpecs = repository.assets.map(({ spec }) => stringOf(spec.ioManagerKey));
   return new Set([...uses.map(({ key }) => key), ...ofSpecs]);
 });
@@ -55,7 +57,7 @@ function declaredKeys(definition: Op | Assets): string[] | undefined {
   if (call.gap || !isKnown) return undefined;
   const parameters = fn?.parameters.map(({ name }) => name) ?? [];
   return [
-    ...resourcesUsedBy(definition).map(({ key }) => key),
+    ...definition.resources.map(({ key }) => key),
     ...namedEntries(brought).map(({ name }) => name),
     ...parameters.slice(1),
   ];

@@ -7,7 +7,6 @@ import {
   boundJob,
   computationsOf,
   materialization,
-  resourcesUsedBy,
   type Resources,
 } from "../../analysis/config/runnable.ts";
 import type { Assets, Instigator, Op, ResourceUse } from "../../analysis/dagster/model.ts";
@@ -37,8 +36,8 @@ export function missingResources(context: LocationContext): Finding[] {
       ? []
       : [
           ...users
-            .filter((user) => resourcesUsedBy(user).some(({ key }) => !resources.has(key)))
-            .flatMap((user) => check(resources, resourcesUsedBy(user), user.fn)),
+            .filter((user) => user.resources.some(({ key }) => !resources.has(key)))
+            .flatMap((user) => check(resources, user.resources, user.fn)),
           ...check(resources, [...more, ...usesByResources(resources, users)]),
         ];
   const jobs = repository.jobs
@@ -82,7 +81,7 @@ function usesByResources(provided: Provided, users: (Op | Assets)[]): ResourceUs
 export function resourcesMissingFrom(call: Call): Finding[] {
   const run = materialization(call);
   if (run.hasUnknownResources) return [];
-  const uses = computationsOf(run).flatMap(resourcesUsedBy);
+  const uses = computationsOf(run).flatMap(({ resources }) => resources);
   // `materialize_to_memory` supplies every IO manager.
   const needed =
     call.name === "dagster.materialize" ? uses : uses.filter(({ via }) => via !== "io_manager_key");

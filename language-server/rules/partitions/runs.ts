@@ -6,7 +6,7 @@ import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import { partitionsOf, type Repository } from "../../analysis/dagster/repository.ts";
 import { given, itemsOf, numberOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Member } from "../../analysis/evaluator/values.ts";
-import { contextReads } from "../core/bodies.ts";
+import { contextReads, mayRead } from "../core/bodies.ts";
 import type { LocationContext } from "../core/context.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { isNarrowed, requestsOf, type RunRequest } from "../core/requests.ts";
@@ -31,7 +31,8 @@ function partitionReads(context: LocationContext, definition: Op | Assets): Memb
 
 export function partitionReadMistakes(context: LocationContext): Finding[] {
   const { repository } = context;
-  const ofAssets = repository.assetDefinitions.flatMap((assets) => {
+  const readers = repository.assetDefinitions.filter((each) => mayRead(each, "partition"));
+  const ofAssets = readers.flatMap((assets) => {
     const { specs, call, gap } = assets;
     if (specs.some(({ partitions }) => partitions)) return rangeMistakes(context, assets);
     const reads = specs.length > 0 && !gap && !call.gap ? partitionReads(context, assets) : [];
