@@ -23,6 +23,16 @@ test("names are followed through re-exports, aliases and stars", async () => {
   ).toEqual(["orders"]);
 });
 
+test("a standard module is itself when it is imported through Dagster", async () => {
+  const definitions = `
+    from dagster import Definitions, asset
+    from dagster._core.definitions.metadata import os
+    @asset(name=os.getenv("TABLE", "orders"))
+    def table(): ...
+    defs = Definitions(assets=[table])`;
+  expect(await lineage({ "definitions.py": definitions })).toEqual(["orders"]);
+});
+
 test("imports follow PYTHONPATH and the packages of a monorepo", async () => {
   expect(
     await lineage(

@@ -29,8 +29,12 @@ const python = [
 
 // These packages export one object by many paths: `dagster._core.definitions.events.AssetKey`.
 const flatPackage = /^(dagster\w*|pydantic)\.(?:[a-z_][a-z\d_]*\.)+/;
+// An editor's auto-import may take a module from some library that imports it too.
+const borrowedModule = /^dagster[\w.]*\.(os|re|sys)$/;
 
 function canonicalName(name: string): string {
+  const borrowed = borrowedModule.exec(name)?.[1];
+  if (borrowed) return borrowed;
   if (name.startsWith("typing_extensions")) return name.replace("_extensions", "");
   return name.indexOf(".") === name.lastIndexOf(".") ? name : name.replace(flatPackage, "$1.");
 }
