@@ -5,6 +5,7 @@ import type { Assets, OpGraph } from "../dagster/model.ts";
 import { usesSolidsApi } from "../dagster/pipeline-model.ts";
 import { given } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
+import { executionType, loggersType } from "./builtin-schemas.ts";
 import { resourceConfig } from "./definition-config.ts";
 import { anyField, field, optional, shape, type Shape } from "./fields.ts";
 import { assetField, configMapping, graphInput, graphOps } from "./node-schema.ts";
@@ -35,8 +36,10 @@ export function runSchema(runnable: Runnable): Shape {
     ...(inputs.length > 0
       ? [field("inputs", shape(inputs), { description: "Values for the job's own inputs." })]
       : []),
-    anyField("execution", "Config for the executor."),
-    anyField("loggers", "Config for each logger."),
+    field("execution", executionType(runnable.executor), {
+      description: "Config for the executor.",
+    }),
+    field("loggers", loggersType(runnable.loggers), { description: "Config for each logger." }),
     ...(isPipeline ? storageFields : []),
   ]);
 }

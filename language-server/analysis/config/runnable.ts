@@ -4,6 +4,7 @@ import type { AssetJob, Assets, Op, OpGraph, OpJob } from "../dagster/model.ts";
 import type { Repository, ResolvedJob } from "../dagster/repository.ts";
 import { argumentOf, given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
 import type { Argument, Call, Value } from "../evaluator/values.ts";
+import type { Choice } from "./builtin-schemas.ts";
 
 export interface Runnable {
   /** An op job's body. */
@@ -19,6 +20,8 @@ export interface Runnable {
   config?: Value;
   /** A selection of ops or solids may cut any edge, and config then supplies that input. */
   mayBeCut?: boolean;
+  executor?: Choice;
+  loggers?: Choice;
 }
 
 const runs = ({ execution }: Assets): boolean => execution === "materializable";
@@ -28,10 +31,14 @@ export function boundJob(repository: Repository, { definition, assets }: Resolve
   if (definition.kind === "job" && definition.pipeline) return pipelineRun(definition);
   if (definition.kind === "job") {
     const resources = withProvided(repository, ownResources([definition]));
-    return { ...unboundJob(definition), ...resources };
+    return { ...unboundJob(definition), ...resources, ...choicesOf(repository, definition.call) };
   }
   const selected = assets?.flatMap((key) => repository.assetsByKey.get(key)?.[0]?.definition ?? []);
-  const runnable = { ...boundAssets(repository, selected ?? []), config: jobConfig(definition) };
+  const runnable = {
+    ...boundAssets(repository, selected ?? []),
+    ...choicesOf(repository, definition.call),
+    config: jobConfig(definition),
+  };
   return selected ? runnable : { ...runnable, bystanders: () => repository.assetDefinitions };
 }
 
@@ -45,6 +52,21 @@ export function boundAssets(repository: Repository, assets: Assets[]): Runnable 
     bystanders: () => repository.assetDefinitions.filter(mayJoin),
     hasUnknownOps: repository.gaps.length > 0,
     ...assetResources(repository),
+    ...choicesOf(repository),
+  };
+}
+
+/** A job's own executor and loggers win over those of its location. */
+function choicesOf(
+  { definitions, resourcesComplete }: Repository,
+  job?: Call,
+): Pick<Runnable, "executor" | "loggers"> {
+  // Loose definitions get these from whatever puts them together.
+  const otherwise = resourcesComplete && definitions.at.end > 0 ? "default" : undefined;
+  const own = (name: string): Value | undefined => job && (given(job, name) ?? job.gap);
+  return {
+    executor: own("executor_def") ?? definitions.executor ?? otherwise,
+    loggers: own("logger_defs") ?? definitions.loggers ?? otherwise,
   };
 }
 

@@ -24,10 +24,11 @@ export const makeDefinitions: Model = (run, call) => {
   const members = Object.entries(memberArguments).flatMap(([name, position]) =>
     withGap(itemsGiven(run, call, name, position)),
   );
-  return define(
-    run,
-    withResources(definitionsOf(call, members), given(call, "resources", 4) ?? call.gap),
-  );
+  return define(run, {
+    ...withResources(definitionsOf(call, members), given(call, "resources", 4) ?? call.gap),
+    executor: given(call, "executor", 5),
+    loggers: given(call, "loggers", 6),
+  });
 };
 
 function withResources(definitions: Definitions, dict: Value | undefined): Definitions {
@@ -51,9 +52,12 @@ export function merge(call: Call, parts: Value[]): Definitions {
     parts.flatMap((part) => (part.kind === "definitions" ? part.members : [part])),
   );
   for (const part of parts) {
-    if (part.kind === "definitions") merged.resources.push(...part.resources);
     merged.resourcesGap ??=
       part.kind === "definitions" ? part.resourcesGap : unknownFrom(part, call.at);
+    if (part.kind !== "definitions") continue;
+    merged.resources.push(...part.resources);
+    merged.executor ??= part.executor;
+    merged.loggers ??= part.loggers;
   }
   return merged;
 }
@@ -77,6 +81,9 @@ export const makeRepository: Decorate = (run, call, fn) => {
     ...definitionsOf(call, found),
     fn,
     resourcesGap: isPlain ? undefined : unknownFrom(undefined, call.at),
+    // Repositories go back to versions in which these took other config.
+    executor: unknownFrom(undefined, call.at),
+    loggers: unknownFrom(undefined, call.at),
   });
 };
 

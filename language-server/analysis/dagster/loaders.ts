@@ -183,14 +183,14 @@ export const loadChecks =
 export const loadDefinitions =
   (find: ModuleFinder): Model =>
   (run, call) => {
-    const resources = makeDefinitions(run, {
+    const shared = makeDefinitions(run, {
       ...call,
-      args: call.args.filter(({ name }) => name === "resources"),
+      args: call.args.filter(({ name = "" }) => /^(resources|executor|loggers)$/.test(name)),
     });
     const members = scanAll(run, find(run, call).modules, call, isDefinition);
-    return resources.kind === "definitions"
-      ? define(run, { ...resources, members })
-      : unknownFrom(resources, call.at);
+    return shared.kind === "definitions"
+      ? define(run, { ...shared, members })
+      : unknownFrom(shared, call.at);
   };
 
 /** As in Dagster, references to a bare spec are prefixed though the spec itself is not. */

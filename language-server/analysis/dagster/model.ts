@@ -235,6 +235,9 @@ export interface Definitions extends Made {
   resources: ProvidedResource[];
   /** Set if there may be more resources than these. */
   resourcesGap?: Unknown;
+  /** For the jobs that have none of their own. */
+  executor?: Value;
+  loggers?: Value;
 }
 
 export interface ProvidedResource {

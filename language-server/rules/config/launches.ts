@@ -86,5 +86,6 @@ function jobLookedUp(value: Value): Runnable | undefined {
     return undefined;
   const repository = repositoryOf(of);
   const job = repository.jobs.find(({ definition }) => definition.name === name);
-  return job && boundJob(repository, job);
+  // A run in this process passes over the executor's config.
+  return job && { ...boundJob(repository, job), executor: undefined };
 }
