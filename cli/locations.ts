@@ -3,9 +3,11 @@ import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { CodeLocation, CodeTarget } from "../common/model/code-location.ts";
 import { nearest } from "../common/model/nearest.ts";
+import type { Selection } from "../common/model/run.ts";
 import type { Discovery } from "../common/project/declared.ts";
 import { describeProblem } from "../common/protocol/problem.ts";
 import { historyFiles, projectFolder } from "../runner/client/project-folder.ts";
+import type { Subject } from "./definer.ts";
 import { Refusal } from "./exit.ts";
 import type { ChoiceFlags, LocationFlags } from "./flags/project.ts";
 
@@ -39,13 +41,23 @@ export async function findLocations(flags: LocationFlags, folder = "."): Promise
   return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
 }
 
-export async function oneLocation(flags: LocationFlags & ChoiceFlags): Promise<CodeLocation> {
-  const all = await resolveLocations(flags);
-  const [location, another] = chosenAmong(all, flags);
-  if (location && !another) return location;
+/** Among several, and with no --location, it is the one that defines `subject`. */
+export async function oneLocation(
+  flags: LocationFlags & ChoiceFlags,
+  subject?: Selection | Subject,
+): Promise<CodeLocation> {
+  const chosen = chosenAmong(await resolveLocations(flags), flags);
+  if (chosen[0] && chosen.length === 1) return chosen[0];
+  const named = subject && subjectOf(subject);
+  if (named) return (await import("./definer.ts")).definerOf(chosen, named);
   throw new Refusal(
-    `Choose a code location with --location, -f or -m. There are: ${namesOf(all)}.`,
+    `Choose a code location with --location, -f or -m. There are: ${namesOf(chosen)}.`,
   );
+}
+
+function subjectOf(about: Selection | Subject): Subject | undefined {
+  if (about.kind === "query") return { kind: "asset", name: about.query };
+  return "name" in about && about.name !== undefined ? { ...about, name: about.name } : undefined;
 }
 
 /** The root of the project in whose history a launch from this folder would be. */

@@ -106,7 +106,7 @@ async function withTrigger(
   flags: TriggerFlags,
   work: (calls: RunnerCalls, trigger: Trigger) => Promise<void>,
 ): Promise<void> {
-  const location = await oneLocation(flags);
+  const location = await oneLocation(flags, named);
   await withRunner(location.root, ({ calls }) => work(calls, { ...named, location }));
 }
 

@@ -40,5 +40,8 @@ export function withPythonFlag(command: Command): Command {
 }
 
 export function withChoiceFlag(command: Command): Command {
-  return command.option("-l, --location <name>", "which code location, where there are several");
+  return command.option(
+    "-l, --location <name>",
+    "which code location, where several could be meant",
+  );
 }

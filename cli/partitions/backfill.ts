@@ -37,7 +37,7 @@ export async function startBackfill(flags: StartFlags): Promise<void> {
     throw new Refusal("Say which partitions to run, with --from and --to, --only or --all.");
   }
   const { partition, ...options } = launchOptions(flags);
-  const location = await oneLocation(flags);
+  const location = await oneLocation(flags, selection);
   const spec: BackfillSpec = { ...options, location, selection, from, to, only, parallel };
   const request = { runtime: runtimeFor(location, flags), spec };
 

@@ -33,7 +33,7 @@ const marks: Record<PartitionState, string> = {
 const byUrgency = Object.keys(marks) as PartitionState[];
 
 export async function showStatus(flags: SelectionFlags): Promise<void> {
-  const location = await oneLocation(flags);
+  const location = await oneLocation(flags, selectionOf(flags));
   const site = { runtime: runtimeFor(location, flags), location };
   const { sections, statuses } = await withRunner(location.root, async ({ calls }) => {
     const selection = valueOf(

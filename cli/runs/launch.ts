@@ -6,7 +6,7 @@ import { followToEnd } from "./follow.ts";
 
 export async function launch(selection: Selection, flags: LaunchFlags): Promise<void> {
   const options = launchOptions(flags);
-  const location = await oneLocation(flags);
+  const location = await oneLocation(flags, selection);
   const runtime = runtimeFor(location, flags);
   await withRunner(location.root, (runner) =>
     followToEnd(runner, async () =>

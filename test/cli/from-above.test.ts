@@ -12,7 +12,11 @@ const code = definitions(`
   def is_complete(): return dg.AssetCheckResult(passed=False)
   defs = dg.Definitions(assets=[orders], asset_checks=[is_complete])`)["definitions.py"];
 
-const it = sharedProject({ "east/east.py": code, "west/west.py": code });
+const westOnly = code.replace(
+  "[orders]",
+  '[orders, dg.asset(name="stock")(lambda: note("counted"))]',
+);
+const it = sharedProject({ "east/east.py": code, "west/west.py": westOnly });
 const id = "9007199254740993";
 const config = `{"ops": {"shop__orders": {"config": {"id": ${id}}}}}`;
 
@@ -44,8 +48,17 @@ test("the API keeps every digit of run config, and its run is found from the sam
   }
 });
 
-test("a code location that is not chosen, or is misspelt, is refused with the names", async () => {
-  expect(await it.daglens("materialize", "--select", "*")).toEqual({
+test("an asset is materialized in the code location that defines it", async () => {
+  expect(await it.daglens("materialize", "--select", "stock")).toMatchObject({ code: 0 });
+  expect(it.read("west/out.txt")).toBe("counted\n");
+  await expect.poll(() => it.processes()).toEqual([]);
+});
+
+test("a code location that is in doubt, or is misspelt, is refused with the names", async () => {
+  expect((await it.daglens("materialize", "--select", "*")).output).toContain(
+    "Choose with --location: east.py, west.py.",
+  );
+  expect(await it.daglens("status")).toEqual({
     code: 2,
     output: "Choose a code location with --location, -f or -m. There are: east.py, west.py.\n",
   });
