@@ -15,6 +15,10 @@ test("a whole float stays a float, in indented text too", () => {
   expect(stringifyExactly(parseExactly("[1.0]"), 2)).toBe("[\n  1.0\n]");
 });
 
+test("a float too large for a double stays infinite", () => {
+  expect(stringifyExactly(parseExactly("[1e999,-1e999]"))).toBe("[1e999,-1e999]");
+});
+
 test("everything else is read as JSON.parse reads it", () => {
   const text = String.raw`[9007199254740991, 0.12345678901234567, 1e-30, "9007199254740993", "\\"]`;
   expect(parseExactly(text)).toEqual(JSON.parse(text));

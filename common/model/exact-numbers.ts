@@ -1,8 +1,9 @@
 /**
- * JavaScript rounds a whole number above 2^53, such as a 64-bit id, and cannot tell `1.0` from `1`.
- * Python does neither. Between the two, such a number travels as an object that holds its text.
+ * JavaScript rounds a whole number above 2^53, such as a 64-bit id, cannot tell `1.0` from `1`, and
+ * writes infinity as null. Python does none of that. Between the two, such a number travels as an
+ * object that holds its text.
  */
-import type { Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 
 const key = "daglens/number";
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -14,14 +15,32 @@ const wrapped = new RegExp(
 /** `text` is a number in JSON. It is wrapped only if JavaScript would change it. */
 export function exactNumber(text: string): Json {
   const number = Number(text);
-  const isKept = /[.eE]/.test(text) ? !Number.isInteger(number) : Number.isSafeInteger(number);
+  const isKept = isFloatText(text)
+    ? Number.isFinite(number) && !Number.isInteger(number)
+    : Number.isSafeInteger(number);
   return isKept ? number : { [key]: text };
 }
 
+/** `number`, which is not NaN, as a float. JSON's only way to say infinity is to overflow. */
+export function exactFloat(number: number): Json {
+  const text = Object.is(number, -0) ? "-0" : String(number).replace("Infinity", "1e999");
+  return exactNumber(isFloatText(text) ? text : `${text}.0`);
+}
+
+export function isFloatText(text: string): boolean {
+  return /[.eE]/.test(text);
+}
+
 /** The text of a wrapped number. Undefined for any other value. */
-export function wrappedNumber(value: Json): string | undefined {
+export function wrappedNumber(value: unknown): string | undefined {
   const text = typeof value === "object" && value !== null && key in value && value[key];
   return typeof text === "string" ? text : undefined;
+}
+
+/** A wrapped number is an object, but no mapping. */
+export function isMapping(value: Json | undefined): value is JsonObject {
+  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+  return isObject && wrappedNumber(value) === undefined;
 }
 
 /** As `JSON.parse`, with such numbers wrapped. */

@@ -1,11 +1,7 @@
 /** Reads and changes run config by path, never in place. */
 import { fieldAt, typeAt, type ConfigType } from "../../common/model/config/schema.ts";
-import type { ConfigError } from "../../common/model/config/validate.ts";
+import { isMapping } from "../../common/model/exact-numbers.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
-
-export function isMapping(value: Json | undefined): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function valueAt(config: Json | undefined, path: readonly string[]): Json | undefined {
   return path.reduce(
@@ -61,24 +57,4 @@ export function withDefaults(
     const unset = valueAt(result, path) === undefined;
     return unset && fallback !== undefined ? withValue(schema, result, path, fallback) : result;
   }, config);
-}
-
-/** JSON rounds an integer above 2^53 and drops infinity, so the run would get another value. */
-export function unsendableNumbers(
-  schema: ConfigType,
-  value: Json,
-  path: string[] = [],
-): ConfigError[] {
-  if (typeof value === "object" && value !== null) {
-    return Object.entries(value).flatMap(([name, item]) =>
-      unsendableNumbers(schema, item, [...path, name]),
-    );
-  }
-  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return [];
-  const type = typeAt(schema, path);
-  const inner = type?.kind === "nullable" ? type.of : type;
-  if (inner?.kind === "scalar" && inner.scalar === "float" && Number.isFinite(value)) return [];
-  const message =
-    "The form cannot send this number exactly. Set it in code, or launch with a config file.";
-  return [{ path, message, missing: false }];
 }

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import type { ConfigField, ConfigType } from "../../common/model/config/schema.ts";
+import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import { rebased, withValue } from "./config-edit.ts";
 import { draftOf, errorsOf, withField, withYaml } from "./draft.ts";
+import { fieldText, fieldValue } from "./field-text.ts";
 import { planForm } from "./form-plan.ts";
 
 const int: ConfigType = { kind: "scalar", scalar: "int", fromEnv: true };
@@ -80,11 +82,23 @@ test("text that is no value blocks a launch until it is repaired", () => {
   expect(errorsOf(schema, withField(schema, broken, { path: limit, value: 4 }))).toEqual([]);
 });
 
-test("an integer that would be rounded on its way is refused", () => {
-  const draft = withField(schema, draftOf({}), { path: limit, value: Number("9007199254740993") });
-  expect(errorsOf(schema, draft)).toMatchObject([
-    { path: limit, message: expect.stringContaining("exactly") },
-  ]);
+test.each([
+  ["int", "9007199254740993", "9007199254740993"],
+  ["int", "1e3", "1000"],
+  ["float", "1.", "1.0"],
+] as const)("in a field for %s, %s is sent as %s", (scalar, typed, sent) => {
+  const only = shape({ value: { kind: "scalar", scalar, fromEnv: true } });
+  const draft = withField(only, draftOf({}), { path: ["value"], value: fieldValue(scalar, typed) });
+  expect(errorsOf(only, draft)).toEqual([]);
+  expect([draft.yaml, fieldText(draft.config.value!)]).toEqual([`value: ${sent}\n`, sent]);
+  expect(stringifyExactly(withYaml(draft, draft.yaml).config)).toBe(`{"value":${sent}}`);
+});
+
+test("a long integer is one value, and no mapping to merge another into", () => {
+  const [typed, from, to] = ["9007199254740993", "1", "{id: 2}"].map(
+    (text) => withYaml(draftOf({}), `limit: ${text}`).config,
+  );
+  expect(stringifyExactly(rebased(typed, from, to))).toBe('{"limit":9007199254740993}');
 });
 
 test("another partition brings its own values, and the user's edits stay", () => {

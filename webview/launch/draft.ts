@@ -2,8 +2,9 @@
 import type { ConfigType } from "../../common/model/config/schema.ts";
 import { validateConfig, type ConfigError } from "../../common/model/config/validate.ts";
 import { parseConfigYaml, writeConfigYaml } from "../../common/model/config/yaml.ts";
+import { isMapping } from "../../common/model/exact-numbers.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
-import { isMapping, unsendableNumbers, withValue } from "./config-edit.ts";
+import { withValue } from "./config-edit.ts";
 
 export interface Draft {
   yaml: string;
@@ -50,9 +51,6 @@ export function isUnreadable({ faults }: Draft): boolean {
 export function errorsOf(schema: ConfigType, draft: Draft): ConfigError[] {
   if (isUnreadable(draft)) return draft.faults;
   const faulty = new Set(draft.faults.map(({ path }) => path.join("\n")));
-  const found = [
-    ...validateConfig(schema, draft.config),
-    ...unsendableNumbers(schema, draft.config),
-  ];
+  const found = validateConfig(schema, draft.config);
   return [...draft.faults, ...found.filter(({ path }) => !faulty.has(path.join("\n")))];
 }

@@ -8,9 +8,11 @@ import {
   type Scalar,
 } from "../../common/model/config/schema.ts";
 import { parseConfigYaml, writeConfigYaml } from "../../common/model/config/yaml.ts";
+import { isMapping } from "../../common/model/exact-numbers.ts";
 import type { Json } from "../../common/model/json.ts";
 import { Dropdown, IconButton, TextArea, TextField } from "../toolkit.tsx";
-import { isMapping, valueAt } from "./config-edit.ts";
+import { valueAt } from "./config-edit.ts";
+import { fieldText, fieldValue } from "./field-text.ts";
 
 interface ControlProps {
   label: string;
@@ -48,7 +50,10 @@ function ChoiceControl(props: ControlProps & { choices: Json[] }): ReactNode {
       value={value === undefined ? "" : String(choices.indexOf(value))}
       options={[
         { value: "", text: field.default === undefined ? "Choose…" : describeDefault(field) },
-        ...choices.map((choice, position) => ({ value: String(position), text: inline(choice) })),
+        ...choices.map((choice, position) => ({
+          value: String(position),
+          text: fieldText(choice),
+        })),
       ]}
       onChange={(position) =>
         props.onChange(position === "" ? undefined : choices[Number(position)])
@@ -84,11 +89,11 @@ function ScalarControl(props: ControlProps & { scalar: Scalar; fromEnv: boolean 
   const variable = valueAt(value, ["env"]);
   const [fromEnv, setFromEnv] = useState(variable !== undefined);
   // The text is kept as typed, since "1." and "-" are on their way to being numbers.
-  const [text, setText] = useState(value === undefined ? "" : inline(variable ?? value));
+  const [text, setText] = useState(value === undefined ? "" : fieldText(variable ?? value));
   const type = (typed: string): void => {
     setText(typed);
     if (typed === "") onChange(undefined);
-    else onChange(fromEnv ? { env: typed } : readScalar(props.scalar, typed));
+    else onChange(fromEnv ? { env: typed } : fieldValue(props.scalar, typed));
   };
   const placeholder = fromEnv ? "Name of an environment variable" : describeDefault(props.field);
   // A one-line field would drop the line breaks of a query at the first keystroke.
@@ -115,12 +120,6 @@ function ScalarControl(props: ControlProps & { scalar: Scalar; fromEnv: boolean 
   );
 }
 
-/** Text that is no number stays text, and the validator then says what it should be. */
-function readScalar(scalar: Scalar, text: string): Json {
-  const isNumber = scalar !== "string" && /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(text);
-  return isNumber && Number.isFinite(Number(text)) ? Number(text) : text;
-}
-
 /** Lists, mappings and unions are quicker to type as YAML than to click together. */
 function YamlControl({ label, invalid, value, field, onChange }: ControlProps): ReactNode {
   const [text, setText] = useState(value === undefined ? "" : writeConfigYaml(value).trimEnd());
@@ -144,9 +143,5 @@ function YamlControl({ label, invalid, value, field, onChange }: ControlProps): 
 }
 
 function describeDefault(field: ConfigField): string {
-  return field.default === undefined ? "" : `${inline(field.default)} (default)`.trim();
-}
-
-function inline(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return field.default === undefined ? "" : `${fieldText(field.default)} (default)`.trim();
 }

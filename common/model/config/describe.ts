@@ -77,7 +77,7 @@ export function describeValue(value: ConfigValue): string {
       return `the string ${JSON.stringify(shown)}`;
     }
     case "int":
-      return `the integer ${value.value}`;
+      return `the integer ${value.digits ?? value.value}`;
     case "float":
       return `the float ${Number.isInteger(value.value) ? value.value.toFixed(1) : value.value}`;
     case "bool":

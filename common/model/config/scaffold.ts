@@ -1,4 +1,5 @@
 /** Fills in what a config must have, with placeholders of the right type. */
+import { isMapping } from "../exact-numbers.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { fieldNamed, type ConfigField, type ConfigType, type Scalar } from "./schema.ts";
 
@@ -12,6 +13,7 @@ export function scaffoldConfig(type: ConfigType, value?: Json): Json {
   if (Array.isArray(value)) {
     return type.kind === "list" ? value.map((item) => scaffoldConfig(type.of, item)) : value;
   }
+  if (!isMapping(value)) return value;
   const given = Object.entries(value).map(([name, item]): [string, Json] => {
     const inner = type.kind === "map" ? type.of : fieldNamed(type, name)?.type;
     return [name, inner ? scaffoldConfig(inner, item) : item];

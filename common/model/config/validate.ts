@@ -202,7 +202,8 @@ function checkField(field: ConfigField, place: ConfigPlace): ConfigFinding[] {
   if (findings.length > 0 || !constraints) return findings;
 
   // Pydantic sees neither a value that equals the default, nor the name of a variable.
-  const isDefault = "value" in value && value.value === field.default;
+  const usual = field.default === undefined ? undefined : fromJson(field.default);
+  const isDefault = "value" in value && usual && "value" in usual && value.value === usual.value;
   const isVariable = value.kind === "mapping" && isScalar(type);
   const broken = isDefault || isVariable ? undefined : brokenConstraint(constraints, value);
   if (!broken) return [];

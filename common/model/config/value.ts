@@ -1,12 +1,13 @@
 /** A config value as it was written: in Python, in YAML or as JSON, and perhaps known only in part. */
-import { wrappedNumber } from "../exact-numbers.ts";
+import { isFloatText, wrappedNumber } from "../exact-numbers.ts";
 import type { Json } from "../json.ts";
 import type { Span } from "../span.ts";
 
 export type ScalarValue =
   | { kind: "null"; value: null }
   | { kind: "string"; value: string }
-  | { kind: "int" | "float"; value: number }
+  /** `digits` is there if `value` had to be rounded. */
+  | { kind: "int" | "float"; value: number; digits?: string }
   | { kind: "bool"; value: boolean };
 
 export type ConfigValue = {
@@ -34,6 +35,7 @@ export const emptyMapping: Mapping = { kind: "mapping", entries: [], complete: t
 
 /** A key as a step of a path. */
 export function keyName(key: ConfigValue): string {
+  if (key.kind === "int" && key.digits) return key.digits;
   return "value" in key ? String(key.value) : "…";
 }
 
@@ -50,7 +52,8 @@ export function fromJson(json: Json): ConfigValue {
     return { kind: Number.isInteger(json) ? "int" : "float", value: json };
   }
   const exact = wrappedNumber(json);
-  if (exact) return { kind: /[.eE]/.test(exact) ? "float" : "int", value: Number(exact) };
+  if (exact && isFloatText(exact)) return { kind: "float", value: Number(exact) };
+  if (exact) return { kind: "int", value: Number(exact), digits: exact };
   if (Array.isArray(json)) return { kind: "list", items: json.map(fromJson), complete: true };
   const entries = Object.entries(json).map(([key, value]) => ({
     key: fromJson(key),
@@ -62,7 +65,7 @@ export function fromJson(json: Json): ConfigValue {
 /** Undefined when some part is not known, or is not data. */
 export function toJson(
   value: ConfigValue,
-  scalar: (scalar: ScalarValue & ConfigValue) => Json = (plain) => plain.value,
+  scalar: (scalar: ScalarValue) => Json | undefined = (plain) => plain.value,
 ): Json | undefined {
   if ("value" in value) return scalar(value);
   if (!("complete" in value) || !value.complete) return undefined;

@@ -29,8 +29,13 @@ export function readScalar(text: string): ScalarValue {
   if (infinityForm.test(text)) return { kind: "float", value: sign * Infinity };
   if (floatForm.test(text)) return { kind: "float", value: sign * magnitude(digits) };
   if (!intForm.test(text)) return { kind: "string", value: text };
+  const places = digits.replace(/^0(?=\d)/, "0o");
   // Adding zero turns a negative zero, which Python's integers lack, into zero.
-  return { kind: "int", value: sign * magnitude(digits.replace(/^0(?=\d)/, "0o")) + 0 };
+  const value = sign * magnitude(places) + 0;
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER || Number.isNaN(value))
+    return { kind: "int", value };
+  const exact = places.split(":").reduce((total, place) => total * 60n + BigInt(place), 0n);
+  return { kind: "int", value, digits: String(BigInt(sign) * exact) };
 }
 
 /** Colons separate the places of a number in base 60. */
@@ -38,9 +43,12 @@ function magnitude(digits: string): number {
   return digits.split(":").reduce((total, place) => total * 60 + Number(place), 0);
 }
 
-export function writeNumber(number: number): string {
-  if (Number.isNaN(number)) return ".nan";
-  if (!Number.isFinite(number)) return number > 0 ? ".inf" : "-.inf";
-  // Without a point, `1e-7` would be read back as a string.
-  return String(number).replace(/^(-?\d+)e/, "$1.0e");
+export function writeScalar(scalar: ScalarValue): string {
+  if (scalar.kind === "int") return scalar.digits ?? String(BigInt(scalar.value));
+  if (scalar.kind !== "float") return String(scalar.value);
+  const { value } = scalar;
+  if (Number.isNaN(value)) return ".nan";
+  if (!Number.isFinite(value)) return value > 0 ? ".inf" : "-.inf";
+  // Without a point, `1` would be read back as an integer, and `1e-7` as a string.
+  return (Object.is(value, -0) ? "-0" : String(value)).replace(/^-?\d+(?=e|$)/, "$&.0");
 }

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { stringifyExactly } from "../exact-numbers.ts";
+import { parseExactly, stringifyExactly } from "../exact-numbers.ts";
 import type { Json } from "../json.ts";
 import { parseConfigYaml, writeConfigYaml } from "./yaml.ts";
 
@@ -11,7 +11,7 @@ test.each<[string, Json]>([
   ["NO", false],
   ["n", "n"],
   ["1e3", "1e3"],
-  ["1.0e+3", 1000],
+  ["1.5e+0", 1.5],
   ["2024-03-09", "2024-03-09"],
   ["1_000", 1000],
   ["-0x1F", -31],
@@ -41,6 +41,8 @@ test.each([
   ["a: 1\n---\nb: 2", "one YAML document"],
   ["a: !ENV HOME", "the tag `!ENV`"],
   ["- 1", "not a list"],
+  ["1.0", "not the float 1.0"],
+  ["a: [.nan]", "no `.nan`"],
   [["k0: &k0 1", ...laughs].join("\n"), "expands to more than"],
 ])("bad text %# is refused with its cause", (text, cause) => {
   expect(parseConfigYaml(text)).toMatchObject({
@@ -51,14 +53,25 @@ test.each([
 
 test("what is written reads back the same", () => {
   const tricky = fc.constantFrom<Json>("10:30", "no", "0120", "", "~", "<<", "1.5", 1e-7, 1e21);
-  const json = fc.jsonValue().map((value) => JSON.parse(JSON.stringify(value)) as Json);
-  const property = fc.property(fc.oneof(tricky, json), (key) => {
+  const json = fc.oneof(tricky, fc.jsonValue()).map((value) => parseExactly(JSON.stringify(value)));
+  const property = fc.property(json, (key) => {
     expect(parseConfigYaml(writeConfigYaml({ key }))).toEqual({ ok: true, value: { key } });
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test("config that is only sent keeps its floats and its long integers", () => {
-  const parsed = parseConfigYaml("a: [1.0, 9007199254740993, 010, 0.5]", { exactly: true });
-  expect(parsed.ok && stringifyExactly(parsed.value)).toBe('{"a":[1e+0,9007199254740993,8,0.5]}');
+test.each([
+  ["1.0", "1.0", "1.0"],
+  ["-0.0", "-0.0", "-0.0"],
+  ["1.0e+3", "1000.0", "1000.0"],
+  ["1.0e+30", "1e+30", "1.0e+30"],
+  ["-.inf", "-1e999", "-.inf"],
+  ["9007199254740993", "9007199254740993", "9007199254740993"],
+  ["+9_007_199_254_740_993", "9007199254740993", "9007199254740993"],
+  ["-0xFFFFFFFFFFFFFFFF", "-18446744073709551615", "-18446744073709551615"],
+  ["!!int '9007199254740993'", "9007199254740993", "9007199254740993"],
+])("%s is sent as %s, and written as %s", (text, sent, written) => {
+  const parsed = parseConfigYaml(`a: ${text}`);
+  expect(parsed.ok && stringifyExactly(parsed.value)).toBe(`{"a":${sent}}`);
+  expect(parsed.ok && writeConfigYaml(parsed.value)).toBe(`a: ${written}\n`);
 });
