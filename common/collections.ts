@@ -32,3 +32,16 @@ export function cachedBy<Key extends object, Rest extends unknown[], Result>(
     return results.get(key) as Result;
   };
 }
+
+/** Puts `key` last in `map`. Takes out the oldest values beyond `limit`, and returns them. */
+export function keepRecent<Key, Value>(
+  map: Map<Key, Value>,
+  [key, value]: [Key, Value],
+  limit: number,
+): Value[] {
+  map.delete(key);
+  map.set(key, value);
+  const oldest = [...map].slice(0, -limit);
+  for (const [unused] of oldest) map.delete(unused);
+  return oldest.map(([, unused]) => unused);
+}

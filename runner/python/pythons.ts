@@ -1,4 +1,5 @@
 /** Keeps a warm Python for each interpreter and environment in recent use. */
+import { keepRecent } from "../../common/collections.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import type { Folders } from "../client/folders.ts";
 import { canFork, WarmPython } from "./warm-python.ts";
@@ -23,14 +24,8 @@ export class Pythons {
   async get(runtime: Runtime): Promise<WarmPython> {
     const shared = { ...runtime, env: variables(runtime, false) };
     const key = JSON.stringify([runtime.python, canFork(runtime), shared.env]);
-    const previous = this.warm.get(key);
-    const next = this.refresh(previous, shared);
-    this.warm.delete(key);
-    this.warm.set(key, next);
-    for (const [oldest, unused] of [...this.warm].slice(0, -maxWarmPythons)) {
-      this.warm.delete(oldest);
-      retire(unused);
-    }
+    const next = this.refresh(this.warm.get(key), shared);
+    keepRecent(this.warm, [key, next], maxWarmPythons).forEach(retire);
     return next;
   }
 

@@ -1,4 +1,5 @@
 /** The two ways to get a worker that has Dagster imported: fork a warm one, or start one early. */
+import { keepRecent } from "../../common/collections.ts";
 import { ForkParent } from "./fork-parent.ts";
 import { Revived } from "./revived.ts";
 import type { Worker } from "./worker.ts";
@@ -48,12 +49,7 @@ export class ForkedWorkers implements WorkerSource {
     if (names.length === 0) return this.dagster;
     const key = names.join(" ");
     const parent = this.withLibraries.get(key) ?? this.parentFrom(() => this.preload(names));
-    this.withLibraries.delete(key);
-    this.withLibraries.set(key, parent);
-    for (const [oldest, unused] of [...this.withLibraries].slice(0, -maxLibraryParents)) {
-      this.withLibraries.delete(oldest);
-      retire(unused);
-    }
+    keepRecent(this.withLibraries, [key, parent], maxLibraryParents).forEach(retire);
     return parent;
   }
 

@@ -4,13 +4,13 @@ import type { Stretch } from "../../common/model/asset-status.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
 import { foldStates, type MatrixSection, type Subject } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
+import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import type { History } from "../store/history.ts";
 import type { LocationPartitions } from "../store/partitions/catalogue.ts";
 import { KeySet, noPartitions } from "../store/partitions/key-set.ts";
 import { partitionedJob, trackOf } from "../store/partitions/subjects.ts";
 import { codeSince } from "./edits.ts";
-import { upstreamFirst } from "./upstream-first.ts";
 
 interface Row {
   subject: Subject;

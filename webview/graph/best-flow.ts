@@ -1,4 +1,4 @@
-import { ranksOf } from "../plain/order.ts";
+import { ranksOf } from "../plain/ranks.ts";
 import type { Diagram } from "./diagram.ts";
 import type { Size } from "./layout/geometry.ts";
 import type { Flow } from "./layout/shape.ts";

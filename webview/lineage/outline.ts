@@ -1,7 +1,7 @@
 /** Chooses which assets the side panel lists, and their order from top to bottom. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import { reach, type AssetIndex } from "../assets/asset-index.ts";
-import { dependenciesFirst } from "../plain/order.ts";
 
 export type Fold = "upstream" | "downstream" | "other";
 
@@ -51,7 +51,7 @@ export function outlineOf(index: AssetIndex, keys: ReadonlySet<AssetKey>, limit:
 function topDown(index: AssetIndex, keys: ReadonlySet<AssetKey>): AssetKey[] {
   const members = [...index.values()].filter(({ key }) => keys.has(key));
   const sinks = members.filter(({ downstream }) => !downstream.some((key) => keys.has(key)));
-  return dependenciesFirst(
+  return upstreamFirst(
     [...sinks, ...members].map(({ key }) => key),
     (key) => index.get(key)?.upstream ?? [],
   );

@@ -4,8 +4,8 @@ import { stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { stepName, type Step } from "../../common/model/step.ts";
+import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import { describeWait } from "../plain/format.ts";
-import { dependenciesFirst } from "../plain/order.ts";
 
 export interface StepRow {
   id: string;
@@ -33,7 +33,7 @@ export function stepRows(
     steps.toSorted((a, b) => launch(a) - launch(b)),
     ({ key }) => opOf(key),
   );
-  const ops = dependenciesFirst([...byOp.keys()], (op) =>
+  const ops = upstreamFirst([...byOp.keys()], (op) =>
     (byOp.get(op) ?? []).flatMap(({ needs, blockedBy }) => needs.concat(blockedBy ?? []).map(opOf)),
   );
   return ops.flatMap((op) => {

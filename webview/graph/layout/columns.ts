@@ -2,7 +2,7 @@
  * The quick layout, for graphs of any size. Each frame is laid out by itself and then placed as one
  * block. A block goes in a column after those it reads, and keeps to their order.
  */
-import { ranksOf } from "../../plain/order.ts";
+import { ranksOf } from "../../plain/ranks.ts";
 import { boundsOf, transposed, type Box } from "./geometry.ts";
 import { framePadding, type Placement, type Shape } from "./shape.ts";
 
