@@ -13,7 +13,6 @@ import { runHandlers } from "./handlers/runs.ts";
 import { Project } from "./project/project.ts";
 import { Launcher } from "./runs/launcher.ts";
 import { learnLineage } from "./runs/learn-lineage.ts";
-import { announcer } from "./server/announcer.ts";
 import { Lifetime } from "./server/lifetime.ts";
 import { Listener } from "./server/listener.ts";
 import { lockProject } from "./server/lock.ts";
@@ -48,7 +47,7 @@ async function start(): Promise<Problem | undefined> {
   };
   process.on("SIGTERM", stop).on("SIGINT", stop);
   const lifetime = new Lifetime(stop);
-  const launcher = new Launcher(project, announcer(listener.emit), () => lifetime.hold());
+  const launcher = new Launcher(project, () => lifetime.hold());
   const runner = { project, launcher, lifetime };
   learnLineage(project, launcher);
   const handlers = {

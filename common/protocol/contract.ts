@@ -23,6 +23,11 @@ export type Emit<Events> = <Name extends keyof Events & string>(
   argument: Argument<Events[Name]>,
 ) => void;
 
+/** Any one of the events, as data. */
+export type EventOf<Events> = {
+  [Name in keyof Events & string]: { name: Name; value: Argument<Events[Name]> };
+}[keyof Events & string];
+
 // JSON has no `undefined`, so arguments and results travel in a box that may be empty.
 interface Box {
   value?: unknown;
@@ -54,15 +59,28 @@ export function emitOver<Events>(connection: MessageConnection): Emit<Events> {
 
 /** Call this once for a connection. An event may then have any number of listeners. */
 export function subscribeOver<Events>(connection: MessageConnection): Subscribe<Events> {
-  const listeners = new Set<{ name: string; listener: (argument: never) => void }>();
-  connection.onNotification((method, box) => {
-    for (const { name, listener } of [...listeners]) {
-      if (name === method) listener((box as Box).value as never);
-    }
+  const { on, dispatch } = dispatcher<Events>();
+  connection.onNotification((name, box) => {
+    dispatch({ name, value: (box as Box).value } as EventOf<Events>);
   });
-  return (name, listener) => {
-    const entry = { name, listener };
-    listeners.add(entry);
-    return { dispose: () => listeners.delete(entry) };
+  return on;
+}
+
+export function dispatcher<Events>(): {
+  on: Subscribe<Events>;
+  dispatch: (event: EventOf<Events>) => void;
+} {
+  const listeners = new Set<{ name: string; listener: (argument: never) => void }>();
+  return {
+    on(name, listener) {
+      const entry = { name, listener };
+      listeners.add(entry);
+      return { dispose: () => listeners.delete(entry) };
+    },
+    dispatch(event) {
+      for (const { name, listener } of [...listeners]) {
+        if (name === event.name) listener(event.value as never);
+      }
+    },
   };
 }

@@ -17,6 +17,7 @@ import type {
 } from "../model/run.ts";
 import type { Step } from "../model/step.ts";
 import type { AutomationCalls, AutomationEvents } from "./automation.ts";
+import type { EventOf } from "./contract.ts";
 import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
 import type { RemoteCalls } from "./remote.ts";
 import type { Outcome } from "./problem.ts";
@@ -61,6 +62,12 @@ export interface Preview {
 
 export type RunnerCalls = RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
 export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents;
+
+/** How events cross the socket. The runner sends no batch until the client has confirmed the last. */
+export interface Batching {
+  onBatch(events: EventOf<RunnerEvents>[]): void;
+  onBatchHandled(nothing: undefined): void;
+}
 
 export interface RunCalls {
   /** Starts Python and imports Dagster, but none of the user's code. */

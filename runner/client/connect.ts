@@ -6,10 +6,16 @@ import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createMessageConnection } from "vscode-jsonrpc/node";
-import { callsOver, subscribeOver, type Subscribe } from "../../common/protocol/contract.ts";
+import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
+import {
+  callsOver,
+  dispatcher,
+  emitOver,
+  subscribeOver,
+  type Subscribe,
+} from "../../common/protocol/contract.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
-import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
+import type { Batching, RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { addressFile, projectFolder, type Address, type Handshake } from "./project-folder.ts";
 import { runnerNode } from "./system.ts";
@@ -78,12 +84,28 @@ function clientOver(socket: Socket, pid: number): { client: RunnerClient; handsh
     handshake: callsOver<Handshake>(connection),
     client: {
       calls: callsOver<RunnerCalls>(connection),
-      on: subscribeOver<RunnerEvents>(connection),
+      on: eventsOver(connection),
       pid,
       closed,
       dispose: () => socket.destroy(),
     },
   };
+}
+
+function eventsOver(connection: MessageConnection): Subscribe<RunnerEvents> {
+  const { on, dispatch } = dispatcher<RunnerEvents>();
+  subscribeOver<Batching>(connection)("onBatch", (events) => {
+    for (const event of events) {
+      try {
+        dispatch(event);
+      } catch (error) {
+        // One listener's fault must cost neither the rest of the batch nor the batches to come.
+        console.error(error);
+      }
+    }
+    emitOver<Batching>(connection)("onBatchHandled", undefined);
+  });
+  return on;
 }
 
 /** Returns once the new runner listens, has yielded to another, or has said why it cannot start. */

@@ -3,13 +3,13 @@ import type { PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunDetails, RunState, RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
+import type { Emit } from "../../common/protocol/contract.ts";
+import type { RunEvents } from "../../common/protocol/runner.ts";
 import { errorOf } from "../problem-error.ts";
 import type { Schedule } from "../scheduler/schedule.ts";
 import type { Code } from "../store/asset-table.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
-
-export type RunListener = (summary: RunSummary, steps: Step[], reports: boolean) => void;
 
 /** What a journal needs of a schedule. */
 export interface Steps extends Pick<Schedule, "steps" | "apply"> {
@@ -22,13 +22,13 @@ export class Journal<Scheduled extends Steps = Schedule> {
   /** Set once the store has failed. The run is then stopped, since nothing of it could be kept. */
   storeFailure?: PythonError;
   private readonly history: History;
-  private readonly announce: RunListener;
+  private readonly emit: Emit<RunEvents>;
 
-  constructor(history: History, run: RunRecord, schedule: Scheduled, announce: RunListener) {
+  constructor(history: History, run: RunRecord, schedule: Scheduled, emit: Emit<RunEvents>) {
     this.history = history;
     this.run = run;
     this.schedule = schedule;
-    this.announce = announce;
+    this.emit = emit;
   }
 
   get summary(): RunSummary {
@@ -56,11 +56,10 @@ export class Journal<Scheduled extends Steps = Schedule> {
     const codeOf = (step: StepKey): Code | undefined => this.schedule.planOf(step).code;
     const change = { at, events, changed: steps, steps: this.schedule.steps, codeOf };
     this.store(() => this.history.append(this.summary, change));
-    this.announce(
-      this.summary,
-      steps,
-      events.some((event) => "asset" in event),
-    );
+    this.emit("onRunChanged", { summary: this.summary, steps });
+    if (events.some((event) => "asset" in event) || steps.some(({ assets }) => assets.length > 0)) {
+      this.emit("onAssetsChanged", undefined);
+    }
     return events;
   }
 
@@ -69,7 +68,7 @@ export class Journal<Scheduled extends Steps = Schedule> {
     if (state !== "canceling") this.summary.endedAt = Date.now();
     this.run.error = error;
     this.store(() => this.history.runs.update(this.run));
-    this.announce(this.summary, [], false);
+    this.emit("onRunChanged", { summary: this.summary, steps: [] });
   }
 
   private count(before: Step | undefined, after: Step): Step {

@@ -19,7 +19,7 @@ import { Schedule, type ReusedStep } from "../scheduler/schedule.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import { DagsterRun } from "./dagster-run.ts";
-import { Journal, type RunListener } from "./journal.ts";
+import { Journal } from "./journal.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { sendToQueue } from "./queued-run.ts";
 import { newRecord } from "./record.ts";
@@ -43,12 +43,10 @@ export class Launcher {
   private readonly observers: RunObserver[] = [];
   private readonly pools = new Pools();
   private readonly project: Project;
-  private readonly announce: RunListener;
   private readonly keepAlive: () => () => void;
 
-  constructor(project: Project, announce: RunListener, keepAlive: () => () => void) {
+  constructor(project: Project, keepAlive: () => () => void) {
     this.project = project;
-    this.announce = announce;
     this.keepAlive = keepAlive;
   }
 
@@ -148,11 +146,11 @@ export class Launcher {
     const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused };
     const queue = taken || debug ? undefined : record.tags[runQueueTag];
     if (queue)
-      return sendToQueue({ host, history, record, plan, firstEvents, queue }, this.announce);
+      return sendToQueue({ host, history, record, plan, firstEvents, queue }, this.project.emit);
 
     history.prune();
     history.runs.insert(record);
-    const journal = new Journal(history, record, schedule, this.announce);
+    const journal = new Journal(history, record, schedule, this.project.emit);
     const dagsterRun = new DagsterRun(python, id, target.job);
     try {
       const steps = reused.length > 0 ? schedule.remaining() : undefined;

@@ -2,13 +2,15 @@
 import { crash } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey, StoredEvent, Wait } from "../../common/model/run-event.ts";
 import { applyEvent, isFinished } from "../../common/model/step.ts";
+import type { Emit } from "../../common/protocol/contract.ts";
+import type { RunEvents } from "../../common/protocol/runner.ts";
 import { errorOf } from "../problem-error.ts";
 import type { Plan } from "../python/contract/calls.ts";
 import type { RunEnding } from "../python/contract/remote.ts";
 import { dismiss, type Host } from "../python/host.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
-import { Journal, type RunListener, type Steps } from "./journal.ts";
+import { Journal, type Steps } from "./journal.ts";
 import type { Run } from "./run.ts";
 
 // A worker reports every few seconds. Only time with a working broker counts, and none asleep.
@@ -23,7 +25,7 @@ interface Sending {
   queue: string;
 }
 
-export async function sendToQueue(sending: Sending, announce: RunListener): Promise<Run> {
+export async function sendToQueue(sending: Sending, emit: Emit<RunEvents>): Promise<Run> {
   const { host, history, plan, firstEvents, queue } = sending;
   const record = { ...sending.record, queue };
   const { summary, reused, config } = record;
@@ -36,7 +38,7 @@ export async function sendToQueue(sending: Sending, announce: RunListener): Prom
 
   history.prune();
   history.runs.insert(record);
-  const journal = new Journal(history, record, mirror(plan), announce);
+  const journal = new Journal(history, record, mirror(plan), emit);
   journal.record(firstEvents);
   return new QueuedRun(host, journal);
 }

@@ -7,11 +7,19 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createMessageConnection } from "vscode-jsonrpc/node";
 import type { AttendanceCalls } from "../../common/protocol/automation.ts";
-import { answerCalls, emitOver, type Emit, type Handlers } from "../../common/protocol/contract.ts";
-import type { RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
+import {
+  answerCalls,
+  emitOver,
+  subscribeOver,
+  type Emit,
+  type EventOf,
+  type Handlers,
+} from "../../common/protocol/contract.ts";
+import type { Batching, RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { addressFile, type Address, type Handshake } from "../client/project-folder.ts";
 import type { Lifetime } from "./lifetime.ts";
+import { EventBatcher } from "./event-batcher.ts";
 
 // The shortest limit on a socket's path among the systems: macOS's, less our own names.
 const maxSocketFolderLength = 75;
@@ -20,7 +28,7 @@ const maxSocketFolderLength = 75;
 type SharedHandlers = Handlers<Omit<RunnerCalls, keyof AttendanceCalls>>;
 
 export class Listener {
-  private readonly clients = new Set<Emit<RunnerEvents>>();
+  private readonly clients = new Set<EventBatcher>();
   private readonly folder: string;
   private readonly address: Address = {
     socket: socketPath(),
@@ -33,7 +41,7 @@ export class Listener {
   }
 
   readonly emit: Emit<RunnerEvents> = (name, value) => {
-    for (const emit of this.clients) emit(name, value);
+    for (const batcher of this.clients) batcher.post({ name, value } as EventOf<RunnerEvents>);
   };
 
   async listen(handlers: SharedHandlers, lifetime: Lifetime): Promise<void> {
@@ -52,11 +60,12 @@ export class Listener {
 
   private accept(socket: Socket, handlers: SharedHandlers, lifetime: Lifetime): void {
     const connection = createMessageConnection(socket, socket);
-    const emit = emitOver<RunnerEvents>(connection);
+    const batcher = new EventBatcher((batch) => emitOver<Batching>(connection)("onBatch", batch));
+    subscribeOver<Batching>(connection)("onBatchHandled", () => batcher.confirm());
     const release = lifetime.hold();
     let leave: (() => void) | undefined;
     socket.once("close", () => {
-      this.clients.delete(emit);
+      this.clients.delete(batcher);
       connection.dispose();
       leave?.();
       release();
@@ -69,7 +78,7 @@ export class Listener {
           answerCalls<AttendanceCalls>(connection, {
             attend: () => void (leave ??= lifetime.attendance.attend()),
           });
-          this.clients.add(emit);
+          this.clients.add(batcher);
         }
         return manifest.version;
       },
