@@ -16,7 +16,7 @@ import sys
 from importlib.machinery import PathFinder
 from typing import Any, Iterator
 
-from daglens_worker import environment
+from daglens_worker import environment, instance_files
 from daglens_worker.channel import Json, present
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.server import import_backend
@@ -56,13 +56,12 @@ def inspect_instance(settings: list[str], is_current: bool) -> Json:
         return {"fault": f".env cannot be read ({type(error).__name__}). Save it as UTF-8."}
     named = os.environ.get("DAGSTER_HOME")
     try:
-        home = environment.instance_home(named, "") if named else None
+        home = instance_files.instance_home(named, "") if named else None
     except Refusal as refusal:
         return {"home": named, "fault": f"{refusal} Make that folder, or unset the variable."}
 
-    beside_code = environment.settings_files("dagster.yaml") if is_current else []
-    places = [os.path.join(home, "dagster.yaml")] if home else beside_code
-    config = next(filter(os.path.isfile, reversed(places)), None)
+    places = instance_files.config_places(home) if home or is_current else []
+    config = instance_files.config_in_force(places)
     if config is None:
         return present(home=home)
     return present(home=home, config=config, **inspect_config(config, is_current))

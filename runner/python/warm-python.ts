@@ -27,7 +27,7 @@ export class WarmPython {
   private readonly source: WorkerSource;
   private readonly watched: string[];
   private readonly fingerprint: string;
-  private readonly logs: string[];
+  private readonly log: string | undefined;
   private users = 0;
   private retired = false;
   private idleTimer?: NodeJS.Timeout;
@@ -41,7 +41,7 @@ export class WarmPython {
     this.dagsterVersion = first.dagster;
     this.instance = first.instance;
     this.watched = first.watched;
-    this.logs = first.logs.flatMap((file) => [file, `${file}-wal`]);
+    this.log = first.log;
     this.fingerprint = fingerprintOf(first.watched);
     this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
 
@@ -69,7 +69,7 @@ export class WarmPython {
 
   /** Changes when any tool writes to the instance. Undefined if only asking can tell. */
   get instanceStamp(): string | undefined {
-    return this.logs.length > 0 ? fingerprintOf(this.logs) : undefined;
+    return this.log && fingerprintOf([this.log, `${this.log}-wal`]);
   }
 
   /** A worker for the user's code. `env` holds the variables that are particular to this launch. */

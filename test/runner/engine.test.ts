@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, expect, test } from "vitest";
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import { fieldAt } from "../../common/model/config/schema.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
@@ -206,6 +207,60 @@ test("only the upstream assets that are missing run, and a check runs alone", as
   const checks = [{ asset: "c" as AssetKey, name: "is_three" }];
   const alone = await scratch.run({ selection: { kind: "checks", checks } });
   expect([states(alone), alone.summary.failedChecks]).toEqual([{ c_is_three: "succeeded" }, 0]);
+});
+
+test("a number in config is never changed, from a flag, a sensor or the form", async () => {
+  scratch.write(
+    definitions(`
+      def config(id): return {"ops": {"first": {"config": {"id": id}}}}
+      @dg.op(config_schema={"id": dg.Field(dg.Any, default_value=2.0)})
+      def first(context): note(context.op_config["id"])
+      @dg.job(config=config([2**64 + 1, 3.0, float("-inf")]))
+      def job(): first()
+      @dg.job
+      def plain(): first()
+      @dg.sensor(job=job)
+      def sensor(): return dg.RunRequest("once", config(2**63 - 1))
+      defs = dg.Definitions(jobs=[job, plain], sensors=[sensor])`),
+  );
+  const { calls } = await scratch.runner();
+  const given = '{"ops":{"first":{"config":{"id":[9007199254740993,1.0]}}}}';
+  await scratch.daglens("run", "-j", "job", "--config-json", given);
+
+  const selection = { kind: "job", name: "job" } as const;
+  const trigger = { location: scratch.location, kind: "sensor", name: "sensor" } as const;
+  const [request] = valueOf(await calls.testTick({ runtime: scratch.runtime, trigger })).requests;
+  await scratch.run({ selection, config: request!.config });
+
+  const formOf = async (name: string) =>
+    valueOf(await calls.launchForm({ ...scratch.site, selection: { kind: "job", name } }));
+  await scratch.run({ selection, config: (await formOf("job")).defaults });
+  const id = fieldAt((await formOf("plain")).schema, ["ops", "first", "config", "id"])!.default!;
+  await scratch.run({ selection, config: { ops: { first: { config: { id } } } } });
+  expect(scratch.notes()).toEqual([
+    "[9007199254740993, 1.0]",
+    "9223372036854775807",
+    "[18446744073709551617, 3.0, -inf]",
+    "2.0",
+  ]);
+});
+
+test("every question has the deep stack that building a long job needs", async () => {
+  scratch.write(
+    definitions(`
+      def depth(left): return left and depth(left - 1) + 1
+      @dg.op(config_schema=int)
+      def step(): ...
+      @dg.dynamic_partitioned_config(lambda _: [str(depth(1500))])
+      def config(key): return {"ops": {"step": {"config": depth(1500)}}}
+      @dg.job(config=config)
+      def deep(): step()`),
+  );
+  const { calls } = await scratch.runner();
+  const question = { ...scratch.site, selection: { kind: "job" } } as const;
+  expect(valueOf(await calls.partitionKeys(question))).toEqual(["1500"]);
+  const { defaults } = valueOf(await calls.launchForm(question));
+  expect(defaults).toEqual({ ops: { step: { config: 1500 } } });
 });
 
 test("a gigabyte of output is capped, and does not grow the runner", async () => {

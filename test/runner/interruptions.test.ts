@@ -16,8 +16,9 @@ const family = definitions(`
   def parent():
       if os.path.exists("deaf"): signal.signal(signal.SIGINT, signal.SIG_IGN)
       children = [subprocess.Popen(["sleep", "600"], start_new_session=apart) for apart in (False, True)]
-      note(" ".join(str(pid) for pid in [os.getpid(), os.getppid(), *(child.pid for child in children)]))
-      try: time.sleep(600)
+      try:
+          note(" ".join(str(pid) for pid in [os.getpid(), os.getppid(), *(child.pid for child in children)]))
+          time.sleep(600)
       finally: note("cleaned up")
   @dg.asset(deps=[parent])
   def later(): ...`);

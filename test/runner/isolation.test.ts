@@ -15,7 +15,13 @@ async function run(prelude: string, first: string, second = first) {
   scratch.write(definitions(`${dedent(prelude)}\n${steps}`));
   const details = await scratch.run("*");
   expect(details.steps.map(({ error }) => error)).toEqual([undefined, undefined]);
+  expect(details.summary.state).toBe("succeeded");
   return { ...details.fork, notes: scratch.notes() };
+}
+
+/** `prelude` defines `body()`, which each of the two steps calls. */
+async function resultsOfBody(prelude: string) {
+  return (await run(prelude, "note(body())")).notes;
 }
 
 test.for([
@@ -61,6 +67,102 @@ test("a file that the import reads is read again after a step has changed it", a
   );
   expect(notes).toEqual(["old", "newer"]);
   expect(reason).toMatch(/model\.txt changed after the import read it/);
+});
+
+test("a step sees what an earlier one wrote to a file that a library reads at import", async () => {
+  scratch.write({
+    "rates.txt": "rate: 1\n",
+    "site-packages/reader.py": "read = lambda f: open(f).read()\n",
+  });
+  const seen = await resultsOfBody(`
+    import pathlib, sys
+    sys.path.append("site-packages")
+    import reader
+    RATES = reader.read("rates.txt").strip()
+    def body():
+        pathlib.Path("rates.txt").write_text("rate: 22")
+        return RATES`);
+  expect(seen).toEqual(["rate: 1", "rate: 22"]);
+});
+
+test("a step sees a module that an earlier one has generated", async () => {
+  scratch.write({ "generated.py": "VERSION = 1\n" });
+  const seen = await resultsOfBody(`
+    import pathlib, generated
+    def body():
+        pathlib.Path("generated.py").write_text("VERSION = 22")
+        return generated.VERSION`);
+  expect(seen).toEqual(["1", "22"]);
+});
+
+test("the functions of `os` that are watched can still be sent to another process", async () => {
+  const seen = await resultsOfBody(`
+    import os, pickle
+    def body(): return all(pickle.loads(pickle.dumps(f)) is f for f in (os.getpid, os.stat, os.urandom))`);
+  expect(seen).toEqual(["True", "True"]);
+});
+
+test("a library in a folder that the code adds to the path is found in every step", async () => {
+  scratch.write({ "other/site-packages/rounding.py": "DIGITS = 2\n" });
+  const seen = await resultsOfBody(`
+    import sys, uuid
+    sys.path.append("other/site-packages")
+    import rounding
+    BATCH = uuid.uuid4()
+    def body(): return rounding.DIGITS`);
+  expect(seen).toEqual(["2", "2"]);
+});
+
+test("a step sees what an earlier one wrote to a DuckDB file that the import reads", async () => {
+  const seen = await resultsOfBody(`
+    import duckdb
+    with duckdb.connect("shop.duckdb") as db:
+        TABLES = len(db.execute("show tables").fetchall())
+    def body():
+        with duckdb.connect("shop.duckdb") as db:
+            db.execute("create or replace table orders (id int)")
+        return TABLES`);
+  expect(seen).toEqual(["0", "1"]);
+});
+
+test("a process id read at import is the step's own", async () => {
+  const seen = await resultsOfBody(`
+    import os
+    PID = os.getpid()
+    def body(): return PID == os.getpid()`);
+  expect(seen).toEqual(["True", "True"]);
+});
+
+test("code that ignores SIGCHLD succeeds", async () => {
+  const seen = await resultsOfBody(`
+    import signal
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    def body(): return "ran"`);
+  expect(seen).toEqual(["ran", "ran"]);
+});
+
+test("what the import prints is shown once in a run, however many steps import it", async () => {
+  await resultsOfBody(`
+    import os
+    print("loading")
+    print("in process", os.getpid())
+    def body(): ...`);
+  const [latest] = await (await scratch.runner()).calls.runs({ limit: 1 });
+  const events = await scratch.events(latest!.id);
+  const lines = events.flatMap((event) => (event.type === "printed" ? event.text.split("\n") : []));
+  expect(lines.map((line) => line.split(" ")[0])).toEqual(["loading", "in", "in"]);
+});
+
+test("a chain longer than Python's stack loads, and steps keep the usual limit", async () => {
+  const seen = await resultsOfBody(`
+    import sys
+    def nothing(previous=None): ...
+    ops = [dg.op(name=f"op{n}")(nothing) for n in range(1100)]
+    # Dagster starts its walk at the first node, which here is the last of the chain.
+    wiring = {f"op{n}": {"previous": dg.DependencyDefinition(f"op{n - 1}")} for n in range(1099, 0, -1)}
+    dg.GraphDefinition("chain", node_defs=ops[::-1], dependencies=wiring)
+    def body(): return sys.getrecursionlimit()`);
+  expect(seen).toEqual(["1000", "1000"]);
 });
 
 test("an edit of the same size within the same second is what runs, in a sibling too", async () => {

@@ -74,8 +74,8 @@ export const calls = {
       instance: z.string(),
       /** A change to one of these files leaves the process out of date. */
       watched: texts,
-      /** The SQLite files in which the instance logs what is new. None for other storage. */
-      logs: texts,
+      /** The SQLite file in which the instance logs what is new. None for other storage. */
+      log: z.optional(z.string()),
     }),
   ),
   adopt: call<{ env: Record<string, string> }>()(nothing),

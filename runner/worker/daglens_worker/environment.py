@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import multiprocessing
 import os
 import sys
 import time
-from typing import Generator
 
 from daglens_worker import duckdb_support, user_code
 from daglens_worker.errors import refuse
@@ -43,31 +41,6 @@ def files() -> list[str]:
 def settings_files(name: str) -> list[str]:
     """Where a file of this name may be, the nearest place last."""
     return [os.path.join(folder, name) for folder in _settings_folders]
-
-
-def instance_home(dagster_home: str | None, fallback: str) -> str:
-    if not dagster_home:
-        os.makedirs(fallback, exist_ok=True)
-        return fallback
-    home = os.path.expanduser(dagster_home)
-    if not (os.path.isabs(home) and os.path.isdir(home)):
-        raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
-    return home
-
-
-@contextlib.contextmanager
-def turn_at(home: str) -> Generator[None, None, None]:
-    """Two runners may share an instance, and Dagster fails if both create its tables at once."""
-    with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            folder = os.open(home, os.O_RDONLY)
-            stack.callback(os.close, folder)
-            # A network file system may have no such locks.
-            with contextlib.suppress(OSError):
-                fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
 
 
 def read_dotenv(file: str) -> dict[str, str]:

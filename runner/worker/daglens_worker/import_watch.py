@@ -41,8 +41,8 @@ class Watch:
         self.libraries: dict[str, None] = {}
         # Those that came with Dagster are left out, since they need no preloading.
         self.inert_modules: set[str] = set()
-        # The back end closes these before each fork.
-        self.instance_files: tuple[str, ...] = ()
+        # The folder of the instance's SQLite files, which the back end closes before each fork.
+        self.databases: str | None = None
         self.inputs: dict[str, object] = {}
         self.environ: dict[str, str] = {}
         self.warm_path: list[str] = []
@@ -104,8 +104,8 @@ watch = Watch()
 stock_stat = os.stat
 
 
-def watch_calls(calls: Json, enabled: bool, instance_files: list[str]) -> Json:
-    watch.instance_files, watch.warm_path = tuple(instance_files), list(sys.path)
+def watch_calls(calls: Json, enabled: bool, databases: str | None) -> Json:
+    watch.databases, watch.warm_path = databases, list(sys.path)
     warm_modules.mark()
     calls = {**calls, "effects": report, "confirmImport": confirm_import}
     if not enabled:
@@ -219,7 +219,7 @@ def process_state() -> set[Effect]:
     for descriptor in os.listdir("/proc/self/fd"):
         with contextlib.suppress(OSError):
             target = os.readlink(f"/proc/self/fd/{descriptor}")
-            if not target.startswith(watch.instance_files):
+            if not (watch.databases and target.startswith(watch.databases)):
                 state.add(("descriptor", target))
     with contextlib.suppress(OSError), open("/proc/thread-self/children") as children:
         state.update(("process", pid) for pid in children.read().split())

@@ -10,7 +10,7 @@ import sys
 from typing import Any, Callable, Dict, Generator, NoReturn
 
 from daglens_worker import environment, forking, heap, remote, steps, tables
-from daglens_worker.channel import Json, channel, take_standard_streams
+from daglens_worker.channel import Json, channel, present, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
 from daglens_worker.import_watch import import_libraries, watch_calls
@@ -22,7 +22,6 @@ MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
 
 # Dagster walks a job's graph by recursion, from a node that varies from one process to the next.
 # With Python's own limit, a chain of a thousand assets would fail now and then.
-BUILDING_CALLS = ("load", "describe", "select", "plan", "replan", "createRun")
 RECURSION_LIMIT = 3_001
 
 calls: Calls = {}
@@ -44,12 +43,15 @@ def serve() -> NoReturn:
 
 
 def answer(request: Json) -> Json:
-    try:
-        return {"result": calls[request["call"]](**request["params"])}
-    except Refusal as refusal:
-        return {"refusal": refusal.details}
-    except BaseException as error:  # The user's import may call sys.exit().
-        return {"error": describe_exception(error)}
+    name = request["call"]
+    # A step gets the stack that Dagster would give it.
+    with contextlib.nullcontext() if name == "execute" else deep_stack():
+        try:
+            return {"result": calls[name](**request["params"])}
+        except Refusal as refusal:
+            return {"refusal": refusal.details}
+        except BaseException as error:  # The user's import may call sys.exit().
+            return {"error": describe_exception(error)}
 
 
 def start(home: str, settings: list[str], forks: bool) -> Json:
@@ -65,20 +67,18 @@ def start(home: str, settings: list[str], forks: bool) -> Json:
         gc.freeze()
         backend.rehearse()
         gc.collect()
-    calls.update(watch_calls(backend.CALLS, forks, instance["databases"]))
-    for name in BUILDING_CALLS:
-        calls[name] = with_deep_stack(calls[name])
+    calls.update(watch_calls(backend.CALLS, forks, instance.sqlite and instance.sqlite.folder))
     calls["execute"] = steps.supervised(backend.CALLS["execute"])
     gc.freeze()
     gc.enable()
     if forks:
         heap.fill_gaps()
-    return {
-        "dagster": sys.modules["dagster"].__version__,
-        "instance": instance["home"],
-        "watched": [*environment.files(), *instance["files"]],
-        "logs": instance["logs"],
-    }
+    return present(
+        dagster=sys.modules["dagster"].__version__,
+        instance=os.path.realpath(instance.home),
+        watched=[*environment.files(), *instance.config_places],
+        log=instance.sqlite and instance.sqlite.log,
+    )
 
 
 def preload(names: list[str]) -> None:
@@ -86,18 +86,16 @@ def preload(names: list[str]) -> None:
     heap.fill_gaps()
 
 
-def with_deep_stack(call: Callable[..., Any]) -> Callable[..., Any]:
-    def run(**params: Any) -> Any:
-        usual = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
-        try:
-            return call(**params)
-        finally:
-            # The user's import may have set a limit of its own.
-            if sys.getrecursionlimit() == RECURSION_LIMIT:
-                sys.setrecursionlimit(usual)
-
-    return run
+@contextlib.contextmanager
+def deep_stack() -> Generator[None, None, None]:
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        # The user's import may have set a limit of its own.
+        if sys.getrecursionlimit() == RECURSION_LIMIT:
+            sys.setrecursionlimit(usual)
 
 
 @contextlib.contextmanager

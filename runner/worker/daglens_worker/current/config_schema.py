@@ -9,7 +9,7 @@ from typing import Any
 from daglens_worker.channel import Json
 from daglens_worker.current.run_config import partition_config
 from daglens_worker.current.selection import job_of
-from daglens_worker.shared.config import describe_type, plain_json
+from daglens_worker.shared.config import describe_type, exact_json
 
 LIMITS = dict(gt="gt", ge="ge", lt="lt", le="le", multiple_of="multipleOf", pattern="pattern")
 LIMITS.update(min_length="minLength", max_length="maxLength")
@@ -29,7 +29,7 @@ def describe(target: Json) -> Json:
         model = getattr(resource, "configurable_resource_cls", None)
         constrain(follow(schema, ["resources", key, "config"]), model)
     defaults = partition_config(job, target) or getattr(job, "run_config", None) or {}
-    return {"schema": schema, "defaults": plain_json(defaults)}
+    return {"schema": schema, "defaults": exact_json(defaults)}
 
 
 def follow(schema: Json, path: list[str]) -> Json:

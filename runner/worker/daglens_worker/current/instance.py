@@ -12,30 +12,27 @@ from dagster._core.storage.event_log.sqlite.sqlite_event_log import SqliteEventL
 from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 
-from daglens_worker.channel import Json
-from daglens_worker.environment import instance_home, settings_files, turn_at
+from daglens_worker import instance_files
+from daglens_worker.instance_files import InstanceFiles
 from daglens_worker.shared import sqlite_storage
 
 _ref: Any = None
 _opened: Any = None
 
 
-def open_instance(dagster_home: str | None, fallback: str) -> Json:
+def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
     global _ref
-    home = instance_home(dagster_home, fallback)
-    files = [os.path.join(home, "dagster.yaml")] if dagster_home else settings_files("dagster.yaml")
-    config_folder = os.path.dirname(next(filter(os.path.isfile, reversed(files)), files[-1]))
+    home = instance_files.instance_home(dagster_home, fallback)
+    places = instance_files.config_places(dagster_home and home)
+    config = instance_files.config_in_force(places) or places[-1]
     sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
-    _ref = InstanceRef.from_dir(home, config_dir=config_folder)
-    # Other storage may hold sockets, so each process opens its own.
-    databases: list[str] = []
-    logs: list[str] = []
-    if ".sqlite_storage" in _ref.storage_data.module_name and not _ref.custom_instance_class_data:
-        with turn_at(home):
-            instance()
-        databases.append(os.path.realpath(os.path.dirname(instance().event_log_storage._base_dir)))
-        logs.append(instance().event_log_storage.path_for_shard("index"))
-    return {"home": os.path.realpath(home), "files": files, "databases": databases, "logs": logs}
+    _ref = InstanceRef.from_dir(home, config_dir=os.path.dirname(config))
+    if ".sqlite_storage" not in _ref.storage_data.module_name or _ref.custom_instance_class_data:
+        return InstanceFiles(home, places, sqlite=None)
+    with instance_files.turn_at(home):
+        events = instance().event_log_storage
+    log = events.path_for_shard("index")
+    return InstanceFiles(home, places, instance_files.sqlite_files(events, log))
 
 
 def instance() -> Any:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 import re
-from typing import Any, Callable
+from typing import Any, Callable, cast
 
 import yaml
 
@@ -85,22 +86,25 @@ def describe_field(name: str, field: Any) -> Json:
         description=field.description,
     )
     if field.default_provided and not getattr(field, "is_secret", False):
-        described["default"] = plain_json(field.default_value)
+        described["default"] = exact_json(field.default_value)
     return described
 
 
-def plain_json(value: Any) -> Any:
-    """JSON has no infinity, and only text for keys."""
-    return json.loads(json.dumps(value, default=str), parse_constant=str)
-
-
 def exact_json(value: Any) -> Any:
-    """For config that the runner may send back: see `common/model/exact-numbers.ts`."""
+    """Wraps the numbers that JavaScript would change: see `common/model/exact-numbers.ts`."""
+    if isinstance(value, dict):
+        entries = cast("dict[Any, Any]", value).items()
+        return {name_of(key): exact_json(item) for key, item in entries}
+    if isinstance(value, (list, tuple)):
+        return [exact_json(item) for item in cast("list[Any]", value)]
+    if isinstance(value, float) and math.isnan(value):
+        return "NaN"
+    is_long = isinstance(value, int) and abs(value) >= MAX_EXACT_INTEGER
+    if is_long or (isinstance(value, float) and (value.is_integer() or math.isinf(value))):
+        return {"daglens/number": json.dumps(value).replace("Infinity", "1e999")}
+    return value
 
-    def integer(text: str) -> Any:
-        return int(text) if abs(int(text)) < MAX_EXACT_INTEGER else {"daglens/number": text}
 
-    def real(text: str) -> Any:
-        return {"daglens/number": text} if float(text).is_integer() else float(text)
-
-    return json.loads(json.dumps(plain_json(value)), parse_int=integer, parse_float=real)
+def name_of(key: Any) -> str:
+    """JSON has only text for keys."""
+    return key if isinstance(key, str) else json.dumps(key, default=str)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from typing import Any, Generator
 
 from dagster import DagsterInstance
@@ -12,31 +11,28 @@ from dagster.core.storage.event_log import SqliteEventLogStorage
 from dagster.core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster.core.storage.runs import SqliteRunStorage
 
-from daglens_worker.channel import Json
-from daglens_worker.environment import instance_home, turn_at
+from daglens_worker import instance_files
+from daglens_worker.instance_files import InstanceFiles
 from daglens_worker.shared import sqlite_storage
 
 _ref: Any = None
 _opened: Any = None
 
 
-def open_instance(dagster_home: str | None, fallback: str) -> Json:
+def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
     global _ref
     # A project that is being migrated has two Dagsters, and neither reads the other's tables.
-    home = instance_home(dagster_home, f"{fallback}-solids")
+    home = instance_files.instance_home(dagster_home, f"{fallback}-solids")
+    places = instance_files.config_places(home)
     sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
     _ref = InstanceRef.from_dir(home)
     stores = (_ref.run_storage_data, _ref.event_storage_data, _ref.schedule_storage_data)
-    # Other storage may hold sockets, so each process opens its own.
-    databases: list[str] = []
-    logs: list[str] = []
-    if all(store.class_name.startswith("Sqlite") for store in stores):
-        with turn_at(home):
-            instance()
-        databases.append(os.path.realpath(os.path.dirname(instance()._event_storage._base_dir)))
-        logs.append(sqlite_storage.file_of_runs(instance()._run_storage))
-    files = [os.path.join(home, "dagster.yaml")]
-    return {"home": os.path.realpath(home), "files": files, "databases": databases, "logs": logs}
+    if not all(store.class_name.startswith("Sqlite") for store in stores):
+        return InstanceFiles(home, places, sqlite=None)
+    with instance_files.turn_at(home):
+        events = instance()._event_storage
+    log = sqlite_storage.file_of_runs(instance()._run_storage)
+    return InstanceFiles(home, places, instance_files.sqlite_files(events, log))
 
 
 def instance() -> Any:

@@ -19,7 +19,6 @@ from daglens_worker.shared.config import (
     describe_config_errors,
     describe_type,
     exact_json,
-    plain_json,
     read_files,
 )
 from daglens_worker.shared.loaded import Planned, keep_plan
@@ -57,7 +56,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
 
 def config_schema(target: Json) -> Json:
     schema = pipeline_of(target).get_run_config_schema(mode_of(target)).config_type
-    return {"schema": describe_type(schema), "defaults": plain_json(default_config(target))}
+    return {"schema": describe_type(schema), "defaults": exact_json(default_config(target))}
 
 
 def default_config(target: Json) -> Json:

@@ -1,0 +1,63 @@
+"""Where a Dagster instance and its settings are on disk. Dagster is not imported here."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from typing import Any, Generator, NamedTuple
+
+from daglens_worker.environment import settings_files
+from daglens_worker.errors import refuse
+
+
+class SqliteFiles(NamedTuple):
+    folder: str
+    # The file that changes when any tool records something.
+    log: str
+
+
+class InstanceFiles(NamedTuple):
+    home: str
+    config_places: list[str]
+    # None for other storage. That may hold sockets, so each process opens its own.
+    sqlite: SqliteFiles | None
+
+
+def instance_home(dagster_home: str | None, fallback: str) -> str:
+    if not dagster_home:
+        os.makedirs(fallback, exist_ok=True)
+        return fallback
+    home = os.path.expanduser(dagster_home)
+    if not (os.path.isabs(home) and os.path.isdir(home)):
+        raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
+    return home
+
+
+def config_places(home: str | None) -> list[str]:
+    """Where dagster.yaml may be: in `home` if there is one, else beside the code, nearest last."""
+    return [os.path.join(home, "dagster.yaml")] if home else settings_files("dagster.yaml")
+
+
+def config_in_force(places: list[str]) -> str | None:
+    return next(filter(os.path.isfile, reversed(places)), None)
+
+
+def sqlite_files(events: Any, log: str) -> SqliteFiles:
+    """`events` is Dagster's event storage, whose folder is beside the other databases."""
+    return SqliteFiles(os.path.realpath(os.path.dirname(events._base_dir)), log)
+
+
+@contextlib.contextmanager
+def turn_at(home: str) -> Generator[None, None, None]:
+    """Two runners may share an instance, and Dagster fails if both create its tables at once."""
+    with contextlib.ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            folder = os.open(home, os.O_RDONLY)
+            stack.callback(os.close, folder)
+            # A network file system may have no such locks.
+            with contextlib.suppress(OSError):
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
