@@ -26,6 +26,8 @@ REPLY_PREFIX = "daglens.reply."
 # What a killed step leaves on the broker goes away after this long.
 MARK_SECONDS = 24 * 60 * 60
 CONNECT_SECONDS = 10
+# Redis answers at once, so this much silence means that its machine is gone.
+REDIS_SILENCE_SECONDS = 30
 LOCK_SECONDS = 30
 ANSWER_SECONDS = 2
 # Waiting does not mend these. Redis's are known by name, since its client is optional.
@@ -221,6 +223,11 @@ class Broker:
 
 class RedisBroker(Broker):
     """A queue is a list, which exists only while it holds something."""
+
+    def __init__(self, url: str, options: dict[str, Any]) -> None:
+        # Unlike RabbitMQ's client, this one would wait on a dead connection for ever.
+        waits = {"socket_connect_timeout": CONNECT_SECONDS, "socket_timeout": REDIS_SILENCE_SECONDS}
+        super().__init__(url, {**waits, **options})
 
     def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:
         pass

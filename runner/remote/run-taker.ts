@@ -131,7 +131,6 @@ class Reporter {
       },
       (thrown: unknown): RunEnding => ({ state: "failed", error: errorOf(thrown) }),
     );
-    await this.send({ status: "STARTED" });
     while (!(await within(reportMs, ending))) await this.sendNews();
     await this.sendNews();
     await this.send({ status: "SUCCESS", result: await ending });

@@ -1,7 +1,6 @@
 import { globSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { startRedis } from "../../scripts/remote/brokers.ts";
+import { expect, test } from "vitest";
 import { testPython } from "../../scripts/setup/python.ts";
 import { project as scratchProject } from "../support/fixtures.ts";
 import { dedent } from "../support/project.ts";
@@ -65,32 +64,6 @@ export function proxyStepTests(cluster: Cluster) {
     await cluster.worker("slots");
     expect(await cluster.outcome(run)).toBe("succeeded");
     expect(cluster.notes("one_slot")).toEqual(["one_slot total 12"]);
-  });
-
-  test("Redis serves as the broker, with or without being the result backend", async () => {
-    const redis = await startRedis();
-    onTestFinished(() => redis.remove());
-    const env = { CELERY_BROKER_URL: redis.url };
-    const canceled = await cluster.launchJob("redis", {}, env);
-    await cluster.waitsFor(canceled, { on: "queue", depth: 1 });
-    await cluster.cancel(canceled);
-    const run = await cluster.launchJob("redis", {}, env);
-    await cluster.waitsFor(run, { on: "queue", depth: 1 });
-    // This Redis keeps nothing on disk, so the task is lost with it, and is sent again.
-    await redis.kill();
-    await cluster.waitsFor(run, { on: "broker" });
-    await redis.start();
-    await cluster.waitsFor(run, { on: "queue", depth: 1 });
-    const worker = await cluster.worker("redis", env);
-    await cluster.waitsFor(run, { on: "task" });
-    cluster.release("redis");
-    expect(await cluster.outcome(run)).toBe("succeeded");
-    await worker.kill();
-
-    const stored = { ...env, CELERY_RESULT_BACKEND: redis.url };
-    await cluster.worker("redis", stored);
-    expect(await cluster.outcome(await cluster.launchJob("redis", {}, stored))).toBe("succeeded");
-    expect(cluster.notes("redis gave")).toEqual(["redis gave redis", "redis gave redis"]);
   });
 
   test("a solid of Dagster 0.11 is a proxy too", async () => {

@@ -33,10 +33,10 @@ export function webhookTests(cluster: Cluster) {
     await cluster.cancel(canceled);
     const orphaned = await cluster.launchJob("api");
     await cluster.waitsFor(orphaned, { on: "queue" });
+    await expect.poll(() => attempts, generously).toContain("hang up");
     const runner = await project.runner();
     process.kill(runner.pid, "SIGKILL");
     await runner.closed;
-    expect(attempts).toContain("hang up");
 
     answer = 503;
     await (await project.runner()).calls.resumeWebhooks(project.runtime);

@@ -62,10 +62,11 @@ export function wholeRunTests(cluster: Cluster) {
     expect(statuses).toBe("CANCELED SUCCESS");
   });
 
-  test("--queue sends config along, and the command follows the run", async () => {
+  test("--queue sends config along exactly, and the command follows the run", async () => {
     const { project } = cluster;
     const { child } = startWorker();
-    project.write({ "greeting.yaml": "ops: {greet: {config: {name: Ada}}}" });
+    const config = "{name: Ada, extras: [9007199254740993, 1.0, .inf]}";
+    project.write({ "greeting.yaml": `ops: {greet: {config: ${config}}}` });
     const flags = ["-f", "definitions.py", "-c", "greeting.yaml", "--queue", "runs"];
     const { code, output } = await project.daglens("run", "-j", "greeting", ...flags);
     expect({ code, output }).toEqual({
@@ -73,14 +74,14 @@ export function wholeRunTests(cluster: Cluster) {
       output: expect.stringContaining("greet succeeded"),
     });
     expect(output).toContain("greet is running on ");
-    expect(cluster.notes("hello Ada")).toHaveLength(1);
+    expect(cluster.notes("hello Ada")).toEqual(["hello Ada [9007199254740993, 1.0, inf]"]);
     expect(child.exitCode).toBeNull();
   });
 
   test("config that JSON would change is refused for a queue", async () => {
     const { project } = cluster;
     project.write({
-      "rates.yaml": "ops: {rate: {config: {1: .inf}}}",
+      "rates.yaml": "ops: {rate: {config: {1: 0.5}}}",
       "rates.py": "import dagster as dg\n@dg.op\ndef rate(): ...\n@dg.job\ndef rates(): rate()\n",
     });
     const flags = ["-f", "rates.py", "-c", "rates.yaml", "--queue", "runs"];
@@ -105,12 +106,12 @@ export function wholeRunTests(cluster: Cluster) {
       `
       import sys
       from daglens_remote.broker import broker_at
-      from daglens_remote.delivery import Delivery, Task
+      from daglens_remote.delivery import Delivery, Started, Task
       spec = {"selection": {"kind": "job", "name": "gated"}}
       copy = {"id": sys.argv[1], "location": "test", "spec": spec, "reused": []}
       with Delivery(broker_at(None), Task("daglens.run", "copies", kwargs=copy)) as delivery:
           updates = delivery.updates()
-          next(update for update in updates if getattr(update, "messages", 1) == 0)
+          next(update for update in updates if isinstance(update, Started))
           print({type(next(updates)).__name__ for _ in range(3)} - {"NoneType", "Depth"})`,
       run,
     );

@@ -30,7 +30,7 @@ export type RunEnding = z.infer<typeof RunEnding>;
 
 /** Celery's task states. With none, nothing is sent. */
 export type Reply =
-  | { status?: "STARTED" }
+  | { status?: undefined }
   | { status: "PROGRESS"; result: z.infer<typeof Report> }
   | { status: "SUCCESS"; result: RunEnding };
 

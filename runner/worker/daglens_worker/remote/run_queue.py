@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import math
+import json
 import socket
 import time
 from typing import Any, Iterator, NamedTuple
@@ -16,12 +16,13 @@ from daglens_remote.watching import wait_of
 
 from daglens_worker.channel import Json, present
 from daglens_worker.errors import refuse
-from daglens_worker.shared.config import plain_json
+from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.loaded import planned
 
 TASK = "daglens.run"
 TAKE_SECONDS = 2
-# A broker may come back without the launcher's mark, which the launcher then puts back.
+# A broker may come back without the launcher's mark, even between two reports. The launcher then
+# puts it back.
 MARK_GRACE_SECONDS = 15
 
 
@@ -31,15 +32,15 @@ class Sent(NamedTuple):
 
 
 _sent: list[Sent] = []
-_offline_at = -math.inf
+# When the launcher's mark was last seen, or could not be looked for.
+_awaited_at = 0.0
 
 
 def send_run(queue: str, run: Json) -> None:
     """Checks the broker's URL. The run leaves with the first `follow_run`."""
-    if plain_json(planned().config) != planned().config:
-        raise refuse(
-            "Config goes on a queue as JSON, which has no infinity and only text for keys."
-        )
+    config = planned().config
+    if json.loads(json.dumps(config, default=str)) != config:
+        raise refuse("Config goes on a queue as JSON, which has no NaN and only text for keys.")
     # A run's worker cannot be asked for it, and the launcher notices if one falls silent.
     task = Task(TASK, queue, kwargs=run, is_repeatable=False, id=run["id"])
     delivery = Delivery(broker_at(None), task)
@@ -54,18 +55,25 @@ def follow_run(stop: bool) -> Json:
         return {"ending": update.result}
     wait = wait_of(update, delivery.task.queue)
     if stop:
-        with contextlib.suppress(Unreachable), shared_broker().connected():
-            shared_broker().mark(stop_mark(delivery.reply_queue))
+        ask_to_stop(delivery)
     return present(wait=wait, report=update.report if isinstance(update, Reported) else None)
 
 
 def leave_run() -> None:
-    """A run that has not ended is taken off the queue, or its worker finds it abandoned."""
-    _sent.pop().delivery.__exit__()
+    """A run that has not ended is taken off the queue, or stopped if a worker has it."""
+    with _sent.pop().delivery as delivery:
+        if not delivery.ended:
+            ask_to_stop(delivery)
+
+
+def ask_to_stop(delivery: Delivery) -> None:
+    with contextlib.suppress(Unreachable), shared_broker().connected():
+        shared_broker().mark(stop_mark(delivery.reply_queue))
 
 
 def take_run(queue: str) -> Json:
     """A run is acknowledged as it is taken, since it may outlast any broker's timeout."""
+    global _awaited_at
     broker = shared_broker()
     try:
         with broker.connected():
@@ -78,8 +86,14 @@ def take_run(queue: str) -> Json:
                 raise RemoteError(f"The queue {queue} holds other tasks. Give runs their own.")
             reply_to = message.properties["reply_to"]
             wanted = not broker.is_abandoned(reply_to)
+            if wanted:
+                # From here on the launcher notices silence. Without it, a crash would lose the run.
+                started = {"status": "STARTED", "result": {"hostname": socket.gethostname()}}
+                broker.publish(reply_to, started)
+                _awaited_at = time.monotonic()
             message.ack()
-            return {"taken": {"run": message.decode()[1], "replyTo": reply_to}} if wanted else {}
+            taken = {"run": exact_json(message.decode()[1]), "replyTo": reply_to}
+            return {"taken": taken} if wanted else {}
     except Unreachable:
         time.sleep(TICK_SECONDS)
         return {"offline": broker.address}
@@ -90,22 +104,22 @@ def take_run(queue: str) -> Json:
 
 def report_run(replyTo: str, status: str | None = None, result: Any = None) -> Json:
     """Replies as a Celery worker would, if there is a `status`. Says whether to stop the run."""
-    global _offline_at
+    global _awaited_at
     broker = shared_broker()
     try:
         with broker.connected():
-            if broker.is_abandoned(replyTo):
-                is_for_good = time.monotonic() - _offline_at > MARK_GRACE_SECONDS
-                return {"sent": is_for_good, "stop": is_for_good}
-            if status:
-                result = {"hostname": socket.gethostname()} if status == "STARTED" else result
-                broker.publish(replyTo, {"status": status, "result": result})
             stop = broker.is_marked(stop_mark(replyTo))
+            if broker.is_abandoned(replyTo):
+                is_for_good = stop or time.monotonic() - _awaited_at > MARK_GRACE_SECONDS
+                return {"sent": is_for_good, "stop": is_for_good}
+            _awaited_at = time.monotonic()
+            if status:
+                broker.publish(replyTo, {"status": status, "result": result})
             if status == "SUCCESS":
                 broker.unmark(stop_mark(replyTo))
             return {"sent": True, "stop": stop}
     except Unreachable:
-        _offline_at = time.monotonic()
+        _awaited_at = time.monotonic()
         return {"sent": False, "stop": False}
 
 
