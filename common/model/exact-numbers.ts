@@ -13,7 +13,7 @@ const wrapped = new RegExp(
 );
 
 /** `text` is a number in JSON. It is wrapped only if JavaScript would change it. */
-export function exactNumber(text: string): Json {
+export function exactNumber(text: string): number | JsonObject {
   const number = Number(text);
   const isKept = isFloatText(text)
     ? Number.isFinite(number) && !Number.isInteger(number)
