@@ -8,7 +8,7 @@ const scalarPlaceholders: Record<Scalar, Json> = { string: "", int: 0, float: 0,
 /** `value` with every missing required field added. Nothing that it has is changed. */
 export function scaffoldConfig(type: ConfigType, value?: Json): Json {
   if (value === undefined || (value === null && type.kind === "shape")) return placeholder(type);
-  if (value === null || typeof value !== "object") return value;
+  if (value === null) return value;
   if (type.kind === "nullable") return scaffoldConfig(type.of, value);
   if (Array.isArray(value)) {
     return type.kind === "list" ? value.map((item) => scaffoldConfig(type.of, item)) : value;
