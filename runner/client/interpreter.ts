@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import which from "which";
 
 const onWindows = process.platform === "win32";
@@ -18,6 +18,13 @@ export function findInterpreter(root: string, env: NodeJS.ProcessEnv): string | 
     if (found !== null) return found;
   }
   return undefined;
+}
+
+/** What someone means by `written`: an environment's folder, a path, or a bare name for `PATH`. */
+export function interpreterNamed(written: string, from: string): string {
+  const path = resolve(from, written);
+  if (existsSync(interpreterIn(path))) return interpreterIn(path);
+  return /[\\/]/.test(written) ? path : written;
 }
 
 export function interpreterIn(environment: string): string {
