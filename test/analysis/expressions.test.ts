@@ -166,6 +166,8 @@ list(map(str.upper, filter(None, ["a", "", "b"]))) + list(reversed([1, 2]))
 ["".join(p) for p in itertools.product("ab", "xy")] + list(itertools.chain.from_iterable([[1], [2]]))
 [functools.reduce(lambda a, b: a * b, [2, 3, 4]), functools.partial(spread, 1, c=0)(5)]
 spread(*[1, 2, 3], **{"c": 5, "z": 0}, y=1)
+[*"a b".split()] + [*middle + [1]] + [*Child.make().name] + [*list(squares(3))[1:]] + [*{*range(2)}]
+[w := 1 if False else 2, w]
 [first, middle, last, step(), step()]
 list(squares(9)) + halve(20)
 [caught({}), grouped(["ab", "ac", "b"]), named("b"), named(Tier.RAW), named(3)]

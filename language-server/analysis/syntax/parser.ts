@@ -1,6 +1,7 @@
 /** Parses Python with tree-sitter, and copies the result out so that no WebAssembly memory stays. */
 import { Language, Parser, type Node, type TreeCursor } from "web-tree-sitter";
 import type { Concrete } from "./concrete.ts";
+import { regrouped } from "./precedence.ts";
 import type { Source } from "./source.ts";
 import { statementsOf } from "./statements.ts";
 import type { ParsedFile } from "./tree.ts";
@@ -99,7 +100,7 @@ function copy(
     }
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
-  return node;
+  return regrouped(node);
 }
 
 function firstError(root: Node): Node {
