@@ -3,7 +3,7 @@ import { cachedBy } from "../../../common/collections.ts";
 import type { AssetJob, Assets, Op, OpGraph, OpJob } from "../dagster/model.ts";
 import type { Repository, ResolvedJob } from "../dagster/repository.ts";
 import { argumentOf, given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
-import type { Argument, Call, Value } from "../evaluator/values.ts";
+import type { Call, Value } from "../evaluator/values.ts";
 import type { Choice } from "./builtin-schemas.ts";
 
 export interface Runnable {
@@ -121,13 +121,9 @@ export function materialization(call: Call): Runnable {
   };
 }
 
-export function jobConfigArgument({ call }: OpJob | AssetJob): Argument | undefined {
-  return argumentOf(call, "config", call.name === "dagster.define_asset_job" ? 2 : undefined);
-}
-
-function jobConfig(job: OpJob | AssetJob): Value | undefined {
-  const config = jobConfigArgument(job)?.value;
-  return config?.kind === "none" ? undefined : (config ?? job.call.gap);
+function jobConfig({ call }: OpJob | AssetJob): Value | undefined {
+  const config = argumentOf(call, "config")?.value;
+  return config?.kind === "none" ? undefined : (config ?? call.gap);
 }
 
 export type Resources = Pick<Runnable, "resources" | "hasUnknownResources">;

@@ -13,17 +13,24 @@ import {
   nameFrom,
   returning,
   withGap,
+  withKeywords,
 } from "./modelling.ts";
 import { pipelineTarget } from "./pipeline-model.ts";
 import { selectionOf } from "./selections.ts";
 
-export const makeAssetJob: Model = (run, call) => {
-  const config = given(call, "config", 2);
+const assetJobKeywords =
+  "name selection config description tags run_tags metadata partitions_def executor_def hooks".split(
+    " ",
+  );
+
+export const makeAssetJob: Model = (run, written) => {
+  const call = withKeywords(written, assetJobKeywords);
+  const config = given(call, "config");
   return define(run, {
     kind: "asset-job",
-    ...made(call, undefined, given(call, "name", 0)?.at),
-    name: nameFrom(call, undefined, 0),
-    selection: selectionOf(run, given(call, "selection", 1) ?? call.gap, call.at),
+    ...made(call, undefined, given(call, "name")?.at),
+    name: nameFrom(call, undefined),
+    selection: selectionOf(run, given(call, "selection") ?? call.gap, call.at),
     partitions:
       given(call, "partitions_def") ?? (config?.kind === "partitions" ? config : undefined),
   });

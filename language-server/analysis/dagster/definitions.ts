@@ -26,8 +26,8 @@ export const makeDefinitions: Model = (run, call) => {
   );
   return define(run, {
     ...withResources(definitionsOf(call, members), given(call, "resources", 4) ?? call.gap),
-    executor: given(call, "executor", 5),
-    loggers: given(call, "loggers", 6),
+    executor: given(call, "executor", 5) ?? call.gap,
+    loggers: given(call, "loggers", 6) ?? call.gap,
   });
 };
 

@@ -9,7 +9,7 @@ import { isChecksOnly } from "./checks.ts";
 import { makeDefinitions } from "./definitions.ts";
 import { partsOf, withPrefix } from "./keys.ts";
 import type { Key } from "./model.ts";
-import { define, itemsGiven, unreadableDefinition, withGap } from "./modelling.ts";
+import { define, itemsGiven, unreadableDefinition, withGap, withKeywords } from "./modelling.ts";
 
 /** Finds the modules that a loader reads, and says how many positional arguments that took. */
 export type ModuleFinder = (run: Evaluator, call: Call) => { modules: Value[]; taken: number };
@@ -183,11 +183,10 @@ export const loadChecks =
 export const loadDefinitions =
   (find: ModuleFinder): Model =>
   (run, call) => {
-    const shared = makeDefinitions(run, {
-      ...call,
-      args: call.args.filter(({ name = "" }) => /^(resources|executor|loggers)$/.test(name)),
-    });
-    const members = scanAll(run, find(run, call).modules, call, isDefinition);
+    const { modules, taken } = find(run, call);
+    const keywords = ["modules", "resources", "loggers", "executor"].slice(1 - taken);
+    const shared = makeDefinitions(run, withKeywords(call, keywords));
+    const members = scanAll(run, modules, call, isDefinition);
     return shared.kind === "definitions"
       ? define(run, { ...shared, members })
       : unknownFrom(shared, call.at);

@@ -53,6 +53,12 @@ export function nameFrom(
   return name ? stringOf(name) : call.gap ? undefined : fallback;
 }
 
+/** The call as if its positional arguments had been given by these keywords. */
+export function withKeywords(call: Call, keywords: string[]): Call {
+  const args = call.args.map((each, index) => ({ ...each, name: each.name ?? keywords[index] }));
+  return { ...call, args };
+}
+
 /** The items of an optional argument. */
 export function itemsGiven(run: Evaluator, call: Call, name: string, position?: number): Items {
   const value = given(call, name, position);

@@ -7,7 +7,15 @@ import type { Place } from "../syntax/source.ts";
 import { composeGraph, invokeNode } from "./composition.ts";
 import { graphFromDependencies } from "./dependency-dict.ts";
 import type { Invocable, Op, OpGraph, OpJob, Port, ResourceDefinition } from "./model.ts";
-import { bindingResources, define, made, nameAttribute, nameFrom, returning } from "./modelling.ts";
+import {
+  bindingResources,
+  define,
+  made,
+  nameAttribute,
+  nameFrom,
+  returning,
+  withKeywords,
+} from "./modelling.ts";
 import type { Decorate } from "./modelling.ts";
 import { inputParameters, resourceUses } from "./parameters.ts";
 
@@ -74,6 +82,14 @@ export const makeGraph: Decorate = (run, call, fn) => define(run, composeGraph(r
 
 export const makeJob: Decorate = (run, call, fn) =>
   newJob(run, call, fn, composeGraph(run, call, fn));
+
+const toJobKeywords =
+  "name description resource_defs config tags metadata logger_defs executor_def hooks".split(" ");
+
+function toJob(run: Evaluator, graph: OpGraph, call: Call): OpJob {
+  const named = { ...withKeywords(call, toJobKeywords), name: "dagster.GraphDefinition.to_job" };
+  return newJob(run, named, undefined, graph);
+}
 
 function newJob(run: Evaluator, call: Call, fn: FunctionValue | undefined, graph: OpGraph): OpJob {
   const config = given(call, "config");
@@ -158,11 +174,7 @@ export const nodeBehaviour: Behaviour<Op | OpGraph> = {
     if (name === "name" || name === "__name__") return nameAttribute(self, at);
     if (name === "configured") return configuredMethod(self, at);
     if (name === "to_job" && self.kind === "graph")
-      return native(
-        (run, call) =>
-          newJob(run, { ...call, name: "dagster.GraphDefinition.to_job" }, undefined, self),
-        at,
-      );
+      return native((run, call) => toJob(run, self, call), at);
     return invocableAttribute({ kind: "invocable", definition: self, at }, name, at);
   },
 };

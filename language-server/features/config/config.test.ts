@@ -33,6 +33,8 @@ def exporting():
 @dg.job(config=dg.config_from_files(["base.yaml"]))
 def nightly():
     export.alias("dump")()
+
+defs = dg.Definitions(jobs=[exporting, nightly])
 `;
 const header = "# daglens: job=exporting\nops:\n  export:\n    config:\n";
 const launch = (config: string) =>
@@ -68,6 +70,12 @@ test.for([
   ["      columns:\n      - unique: true\n      - name: a\n        ‸", "unique"],
   ["      columns:\n        - name: a\n          unique: t‸", "true false"],
   ["      table: t\n‸", "resources execution loggers"],
+  ["      table: t\nexecution:\n  config:\n    ‸", "multiprocess in_process"],
+  [
+    "      table: t\nexecution:\n  config:\n    in_process:\n      retries:\n        e‸",
+    "enabled disabled",
+  ],
+  ["      table: t\nloggers:\n  console:\n    config:\n      ‸", "log_level name"],
   ["      # ‸", ""],
 ])("YAML %j completes to %j", async ([typed, labels]) => {
   expect((await offered("run.yaml", header + typed)).join(" ")).toBe(labels);
@@ -107,6 +115,12 @@ test.for([
     "`rows`: an integer\n\nDefault: `100`. Must be greater than 0.\n\nHow many ! [rows](x) to write.",
   );
   expect(report.sources.line(field.span!.file, field.span!.start.line)).toContain("rows: int");
+});
+
+test("an executor's setting is described", async () => {
+  const marked = `${header}execution:\n  config:\n    multiprocess:\n      max_‸concurrent: 2`;
+  const { report, file, position } = await typing("run.yaml", marked);
+  expect(describeField(fieldUnder(report, file, position)!.field)).toContain("steps at a time");
 });
 
 test("a file that stands alone has a lens that runs it, unless the folder is untrusted", async () => {

@@ -14,7 +14,6 @@ import type { ReadConfigFile } from "../../analysis/config/run-config.ts";
 import { launchSchema, runSchema } from "../../analysis/config/run-schema.ts";
 import {
   boundJob,
-  jobConfigArgument,
   pipelineRun,
   unboundJob,
   type Runnable,
@@ -37,7 +36,7 @@ export function jobSites(
   opJobs: OpJob[],
 ): ConfigSite[] {
   const ownSite = (job: OpJob | AssetJob, runnable: () => Runnable): ConfigSite[] => {
-    const config = jobConfigArgument(job);
+    const config = argumentOf(job.call, "config");
     if (!config) return [];
     const fn =
       config.value.kind === "partitions"
