@@ -10,6 +10,7 @@ import { checkSpecsOf } from "./checks.ts";
 import { composeGraph } from "./composition.ts";
 import { inputDependencies, joinDependencies, listedDependencies } from "./dependencies.ts";
 import type { Dependencies } from "./dependencies.ts";
+import { hookUses, withHooksMethod } from "./hooks.ts";
 import { identifierOf, keyFromArguments, keyOf, newKey, partsOf } from "./keys.ts";
 import type { Assets, Key, Spec } from "./model.ts";
 import {
@@ -28,6 +29,7 @@ import { newSpec } from "./specs.ts";
 /** An `AssetsDefinition` that has all but its specs. */
 export function newAssets(run: Evaluator, call: Call, fn: FunctionValue | undefined): Assets {
   const { at, description } = made(call, fn);
+  const graph = call.name.startsWith("dagster.graph_") ? composeGraph(run, call, fn) : undefined;
   return define(run, {
     kind: "assets",
     at,
@@ -38,8 +40,8 @@ export function newAssets(run: Evaluator, call: Call, fn: FunctionValue | undefi
     execution: call.name.includes("observable") ? "observable" : "materializable",
     specs: [],
     checks: checkSpecsOf(run, call, "check_specs"),
-    resources: resourceUses(call, fn),
-    graph: call.name.startsWith("dagster.graph_") ? composeGraph(run, call, fn) : undefined,
+    resources: [...resourceUses(call, fn), ...hookUses(call), ...(graph?.hookUses ?? [])],
+    graph,
     gap: undefined,
   });
 }
@@ -254,7 +256,7 @@ export const assetsBehaviour: Behaviour<Assets> = {
       case "with_resources":
         return bindingResources(self, at);
       case "with_hooks":
-        return returning(self, at);
+        return withHooksMethod(self, at);
       case "with_attributes":
         return native((inner, call) => withAttributes(inner, self, call), at);
       case "map_asset_specs":

@@ -1,11 +1,11 @@
 /** Runs the body of a graph or job, in which calling an op adds a node and wires its inputs. */
 import { callValue, invoke, newCall } from "../evaluator/calls.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
-import { given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
+import { given, isWhole, itemsOf, namedEntries, stringOf } from "../evaluator/read.ts";
 import { isOpaque, native, none, unknown, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Value } from "../evaluator/values.ts";
 import { namedTuple } from "../python/models.ts";
-import type { Assets, Invocation, Op, OpGraph, Output, Port } from "./model.ts";
+import type { Invocable, Invocation, OpGraph, Output, Port } from "./model.ts";
 import { made, nameFrom } from "./modelling.ts";
 import { usesSolidsApi } from "./pipeline-model.ts";
 
@@ -104,20 +104,19 @@ export function returnedOutput(graph: OpGraph, name: string): Output | undefined
 /** Outside a graph's body this is a direct call of the function, whose result is not modelled. */
 export function invokeNode(
   run: Evaluator,
-  definition: Op | OpGraph | Assets,
-  baseName: string | undefined,
+  { definition, alias, hookUses = [] }: Omit<Invocable, "kind" | "at">,
   call: Call,
-  isAlias = false,
 ): Value | undefined {
   const composition = composing.get(run);
   if (!composition) return undefined;
   const { graph, counts } = composition;
   const doubt = run.doubtSince === composition.doubtSince ? undefined : run.doubt;
-  if (doubt || baseName === undefined || definition.kind === "assets") {
+  const baseName = alias ? stringOf(alias) : definition.name;
+  if (doubt || baseName === undefined) {
     return (graph.gap ??= doubt ?? unknown("the name of an op in it cannot be read", call.at));
   }
-  const count = isAlias ? 1 : (counts.get(baseName) ?? 0) + 1;
-  if (!isAlias) counts.set(baseName, count);
+  const count = alias ? 1 : (counts.get(baseName) ?? 0) + 1;
+  if (!alias) counts.set(baseName, count);
   const node: Invocation = {
     name: count > 1 ? `${baseName}_${count}` : baseName,
     definition,
@@ -129,6 +128,8 @@ export function invokeNode(
   }
   graph.nodes.push(node);
   graph.gap ??= call.gap;
+  const nestedUses = definition.kind === "graph" ? definition.hookUses : undefined;
+  for (const use of [...hookUses, ...(nestedUses ?? [])]) (graph.hookUses ??= new Set()).add(use);
 
   const outputs = definition.outputs.map(({ name, dynamic }): Output => ({
     kind: "output",

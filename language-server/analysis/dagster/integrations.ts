@@ -9,7 +9,8 @@ import { instigatorConstructor, makeAssetJob, sensorNamed } from "./automation.t
 import { checkFactory } from "./checks.ts";
 import { dbt } from "./dbt.ts";
 import { decorator, type Decorate } from "./modelling.ts";
-import { makeHook, makeOp } from "./ops.ts";
+import { makeHook } from "./hooks.ts";
+import { makeOp } from "./ops.ts";
 
 /** Gives a call's arguments the names that another model expects. `positions` name the first few. */
 function renamed(call: Call, positions: string[], names: Record<string, string> = {}): Call {
@@ -75,8 +76,7 @@ export const integrations: Models = {
 /** Models the calls that no one name stands for. */
 export function dagsterFallback(run: Evaluator, call: Call): Value | undefined {
   // Such as `slack_on_failure("#data")`, which is stacked on a job or pipeline.
-  if (/^dagster_\w+\.\w+_on_(failure|success)$/.test(call.name))
-    return makeHook(run, call, undefined);
+  if (/^dagster_\w+\.\w+_on_(failure|success)$/.test(call.name)) return makeHook(run, call);
   // Integrations name their decorators alike: `@dlt_assets`, `@sling_assets`, `@fivetran_assets`.
   const library = /^dagster_\w+\.([a-z]+)_assets$/.exec(call.name)?.[1];
   return library ? libraryAssets(library)(run, call) : environmentValue(run, call);

@@ -7,7 +7,7 @@ import type { Pipeline, PipelineTarget } from "./pipeline-model.ts";
 
 declare module "../evaluator/values.ts" {
   interface Modelled {
-    value: Definition | Key | Selection | Output | Invocable;
+    value: Definition | Key | Selection | Output | Invocable | Hook;
     definition: Definition;
     key: Key;
   }
@@ -87,9 +87,15 @@ export interface CheckSpec {
 
 export interface ResourceUse {
   key: string;
-  via: "parameter" | "required_resource_keys" | "io_manager_key";
+  via: "parameter" | "required_resource_keys" | "io_manager_key" | "hook";
   at: Place;
   parameter?: Parameter;
+}
+
+export interface Hook {
+  kind: "hook";
+  resources: ResourceUse[];
+  at: Place;
 }
 
 /** An `AssetsDefinition`: any of the asset and check decorators. */
@@ -154,6 +160,8 @@ export interface OpGraph extends NodeDefinition {
   nodes: Invocation[];
   /** Each `.map(...)` and `.collect()` in the body, misused or not. */
   fans: { method: "map" | "collect"; receiver: Output; call: Call }[];
+  /** What the hooks on its nodes require, at any depth. */
+  hookUses?: Set<ResourceUse>;
   returned?: { value: Value; at: Place };
   /** Set if the body may invoke more than `nodes`. */
   gap?: Unknown;
@@ -164,6 +172,7 @@ export interface Invocable {
   kind: "invocable";
   definition: Op | OpGraph;
   alias?: Value;
+  hookUses?: ResourceUse[];
   at: Place;
 }
 
@@ -197,6 +206,8 @@ export interface OpJob extends Made {
   partitions?: Value;
   /** Each dict that `with_top_level_resources` has given it. */
   boundResources?: Value[];
+  /** What its own hooks require. */
+  hookUses?: ResourceUse[];
   pipeline?: Pipeline;
 }
 

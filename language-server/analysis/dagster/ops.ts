@@ -1,11 +1,12 @@
 /** Ops, graphs and the jobs made of them. Their wiring is in `composition.ts`. */
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
-import { given, isWhole, namedEntries, stringOf } from "../evaluator/read.ts";
+import { given, isWhole, namedEntries } from "../evaluator/read.ts";
 import { native, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import { composeGraph, invokeNode } from "./composition.ts";
 import { graphFromDependencies } from "./dependency-dict.ts";
+import { hookUses, withHooksMethod } from "./hooks.ts";
 import type { Invocable, Op, OpGraph, OpJob, Port, ResourceDefinition } from "./model.ts";
 import {
   bindingResources,
@@ -99,7 +100,9 @@ function newJob(run: Evaluator, call: Call, fn: FunctionValue | undefined, graph
   const base = made(call, fn, given(call, "name", 0)?.at);
   const selected = given(call, "op_selection");
   // Which ops a selection leaves is Dagster's to say.
-  const body = selected ? { ...graph, nodes: [], gap: unknownFrom(selected, call.at) } : graph;
+  const body = selected
+    ? { ...graph, nodes: [], hookUses: undefined, gap: unknownFrom(selected, call.at) }
+    : graph;
   return define(run, {
     kind: "job",
     ...base,
@@ -107,18 +110,12 @@ function newJob(run: Evaluator, call: Call, fn: FunctionValue | undefined, graph
     name,
     graph: body,
     partitions,
+    hookUses: hookUses(call),
   });
 }
 
 export const makeResource: Decorate = (run, call, fn) =>
   define(run, { kind: "resource", ...made(call, fn) });
-
-/** A hook may decorate a job or an op, which stays the same for all that is modelled of it. */
-export const makeHook: Decorate = (_, { at }) =>
-  native((_, use) => {
-    const target = use.args[0]?.value;
-    return target && ["job", "op", "graph", "invocable"].includes(target.kind) ? target : use;
-  }, at);
 
 function configure(
   run: Evaluator,
@@ -162,14 +159,13 @@ function configuredMethod(self: Value, at: Place): Value {
 function invocableAttribute(self: Invocable, name: string, at: Place): Value | undefined {
   if (name === "alias")
     return native((_, call) => ({ ...self, alias: call.args[0]?.value, at: call.at }), at);
-  return ["tag", "with_hooks", "with_retry_policy"].includes(name)
-    ? returning(self, at)
-    : undefined;
+  if (name === "with_hooks") return withHooksMethod(self, at);
+  return name === "tag" || name === "with_retry_policy" ? returning(self, at) : undefined;
 }
 
 export const nodeBehaviour: Behaviour<Op | OpGraph> = {
   types: ({ kind }) => [kind === "op" ? "OpDefinition" : "GraphDefinition", "NodeDefinition"],
-  call: (run, self, call) => invokeNode(run, self, self.name, call),
+  call: (run, definition, call) => invokeNode(run, { definition }, call),
   attribute(_, self, name, at) {
     if (name === "name" || name === "__name__") return nameAttribute(self, at);
     if (name === "configured") return configuredMethod(self, at);
@@ -180,14 +176,7 @@ export const nodeBehaviour: Behaviour<Op | OpGraph> = {
 };
 
 export const invocableBehaviour: Behaviour<Invocable> = {
-  call: (run, { definition, alias }, call) =>
-    invokeNode(
-      run,
-      definition,
-      alias ? stringOf(alias) : definition.name,
-      call,
-      alias !== undefined,
-    ),
+  call: invokeNode,
   attribute: (_, self, name, at) => invocableAttribute(self, name, at),
 };
 
@@ -198,7 +187,7 @@ export const jobBehaviour: Behaviour<OpJob> = {
     if (name === "graph") return self.graph;
     if (name === "partitions_def") return self.partitions;
     if (name === "with_top_level_resources") return bindingResources(self, at);
-    return name === "with_hooks" ? returning(self, at) : undefined;
+    return name === "with_hooks" ? withHooksMethod(self, at) : undefined;
   },
 };
 

@@ -24,6 +24,7 @@ import {
 } from "./definitions.ts";
 import { loadDefs, loadFromDefsFolder } from "./defs-folder.ts";
 import { makeNodeInvocation } from "./dependency-dict.ts";
+import { hookBehaviour, makeHook } from "./hooks.ts";
 import { integrations } from "./integrations.ts";
 import { keyBehaviour, makeKey, parseKey } from "./keys.ts";
 import {
@@ -41,7 +42,6 @@ import {
   invocableBehaviour,
   jobBehaviour,
   makeGraph,
-  makeHook,
   makeJob,
   makeOp,
   makeResource,
@@ -189,6 +189,7 @@ export const dagsterBehaviours: Behaviours = {
   graph: nodeBehaviour,
   invocable: invocableBehaviour,
   output: outputBehaviour,
+  hook: hookBehaviour,
   job: jobBehaviour,
   "asset-job": assetJobBehaviour,
   selection: selectionBehaviour,

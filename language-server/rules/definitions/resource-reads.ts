@@ -57,7 +57,7 @@ function declaredKeys(definition: Op | Assets): string[] | undefined {
   if (call.gap || !isKnown) return undefined;
   const parameters = fn?.parameters.map(({ name }) => name) ?? [];
   return [
-    ...definition.resources.map(({ key }) => key),
+    ...definition.resources.filter(({ via }) => via !== "hook").map(({ key }) => key),
     ...namedEntries(brought).map(({ name }) => name),
     ...parameters.slice(1),
   ];

@@ -9,9 +9,10 @@ import {
   materialization,
   type Resources,
 } from "../../analysis/config/runnable.ts";
+import { hookUses } from "../../analysis/dagster/hooks.ts";
 import type { Assets, Instigator, Op, ResourceUse } from "../../analysis/dagster/model.ts";
 import { resourceUses, roleOf } from "../../analysis/dagster/parameters.ts";
-import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
+import type { ResolvedAsset, ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import type { Call, FunctionValue, Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
@@ -40,9 +41,15 @@ export function missingResources(context: LocationContext): Finding[] {
             .flatMap((user) => check(resources, user.resources, user.fn)),
           ...check(resources, [...more, ...usesByResources(resources, users)]),
         ];
-  const jobs = repository.jobs
-    .filter(({ definition }) => definition.kind === "job" && !definition.pipeline)
-    .map((job) => boundJob(repository, job));
+  const checkJob = (job: ResolvedJob): Finding[] => {
+    const { definition } = job;
+    if (definition.kind === "asset-job")
+      return checkRun(assetResources(repository), [], hookUses(definition.call));
+    if (definition.pipeline) return [];
+    const run = boundJob(repository, job);
+    const ofHooks = [...(definition.hookUses ?? []), ...(definition.graph.hookUses ?? [])];
+    return checkRun(run, computationsOf(run), ofHooks);
+  };
   const shared = new Map([...repository.resources].map(([key, { value }]) => [key, value]));
   return [
     ...checkRun(
@@ -50,7 +57,7 @@ export function missingResources(context: LocationContext): Finding[] {
       computationsOf({ assets: repository.assetDefinitions }),
       repository.assets.filter(({ spec }) => spec.ioManagerKey).flatMap(managerOfSpec),
     ),
-    ...jobs.flatMap((job) => checkRun(job, computationsOf(job))),
+    ...repository.jobs.flatMap(checkJob),
     ...repository.instigators.flatMap((each) => check(shared, resourcesOf(each), each.fn)),
   ];
 }
