@@ -53,6 +53,55 @@ test("imports follow PYTHONPATH and the packages of a monorepo", async () => {
   ).toEqual(["added", "shared"]);
 });
 
+test("a package at the top is shared by the locations below it", async () => {
+  expect(
+    await lineage({
+      "shared/__init__.py": asset("common"),
+      "app/definitions.py": `
+      from dagster import Definitions
+      from shared import common
+      defs = Definitions(assets=[common])`,
+    }),
+  ).toEqual(["common"]);
+});
+
+test("a file's neighbour does not hide a package in its working directory", async () => {
+  expect(
+    await lineage({
+      "workspace.yaml": `
+      load_from:
+        - python_file: { relative_path: src/shop/definitions.py, working_directory: src }`,
+      "src/ops/sales.py": asset("orders"),
+      "src/shop/ops.py": "",
+      "src/shop/definitions.py": `
+      from dagster import Definitions
+      from ops.sales import orders
+      defs = Definitions(assets=[orders])`,
+    }),
+  ).toEqual(["orders"]);
+});
+
+test("a project's own scan of a module passes over settings and well-known libraries", async () => {
+  expect(
+    await lineage({
+      "pyproject.toml": project,
+      "shop/sales.py": `
+      from dagster import asset
+      from dateutil import parser
+      from pydantic_settings import BaseSettings
+      class Settings(BaseSettings): ...
+      settings = Settings()
+      @asset
+      def orders(): ...`,
+      "shop/definitions.py": `
+      import dagster as dg
+      from . import sales
+      found = [v for v in vars(sales).values() if isinstance(v, dg.AssetsDefinition)]
+      defs = dg.Definitions(assets=found)`,
+    }),
+  ).toEqual(["orders"]);
+});
+
 test("modules are found by pkgutil, and definitions put into globals()", async () => {
   expect(
     await lineage({

@@ -26,7 +26,8 @@ export function surroundingsOf(
   const importPaths = [
     workingDirectory,
     ...pythonPath.map((path) => resolvePath(root, path)),
-    ...(target.kind === "file" ? [parentPath(target.path)] : []),
+    // Dagster never adds a file's own folder, so it does not go before a directory that was chosen.
+    ...(target.kind === "file" && workingDirectory === root ? [parentPath(target.path)] : []),
     childPath(root, "src"),
     root,
   ];
@@ -65,9 +66,11 @@ function packageFolders(files: FileSystem, folder: string, root: string): string
   const top = above.find((each) => files.list(each)?.has(".git")) ?? folder;
   const distance = (path: string): number =>
     above.findIndex((each) => ancestors(path).includes(each));
-  return walkFolders(files, top)
+  const projects = walkFolders(files, top)
     .filter(({ files: names }) => packageMarkers.some((marker) => names.includes(marker)))
     .map(({ path }) => ({ path, distance: distance(path) }))
     .sort((a, b) => a.distance - b.distance)
     .flatMap(({ path }) => [childPath(path, "src"), path]);
+  // A package at the top may be copied into each location's image, with no project file.
+  return [...new Set([...projects, top])];
 }

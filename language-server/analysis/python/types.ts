@@ -2,12 +2,19 @@
 import { Evaluator } from "../evaluator/evaluator.ts";
 import { isOpaque, isSequence, type Opaque, type Value } from "../evaluator/values.ts";
 
-const familiar =
-  /^(builtins|typing|abc|collections|contextlib|dataclasses|datetime|decimal|enum|functools|json|logging|math|os|pathlib|re|sys|time|uuid|pandas|polars|numpy|pyarrow|pyspark|requests|pydantic|dagster)\b/;
+const familiar = new Set(
+  `abc base64 builtins collections concurrent contextlib copy csv dataclasses datetime decimal enum
+  functools glob hashlib io itertools json logging math os pathlib random re shutil string sys
+  tempfile textwrap time typing urllib uuid warnings zoneinfo
+  boto3 botocore croniter dagster dateutil dotenv duckdb httpx loguru numpy pandas pendulum polars
+  psycopg2 pyarrow pydantic pydantic_settings pyspark pytz requests sqlalchemy tenacity yaml`.split(
+    /\s+/,
+  ),
+);
 
 /** Whether the name is from a library that makes no definitions but those that are modelled. */
 export function isFamiliar(name: string): boolean {
-  return familiar.test(name);
+  return familiar.has(name.replace(/\..*/, ""));
 }
 
 const iterable = ["Iterable", "Collection"];
@@ -26,6 +33,8 @@ export const builtinTypes: Record<string, string[]> = {
   module: ["ModuleType"],
 };
 
+const definitionType = /^dagster\.\w*(Assets|Job|Schedule|Sensor)Definition$/;
+
 export function isInstance(run: Evaluator, value: Value, type: Value): boolean | undefined {
   const options = isSequence(type) ? type.items : type.kind === "union" ? type.options : undefined;
   if (options) {
@@ -38,9 +47,11 @@ export function isInstance(run: Evaluator, value: Value, type: Value): boolean |
   if (type.kind !== "external") return undefined;
   if (value.kind === "instance") {
     const { externalBases } = value.class;
+    const mayLeadThere = (base: string): boolean =>
+      !definitionType.test(type.name) || !isFamiliar(base) || base.endsWith("Definition");
     return (
       externalBases.includes(type.name) ||
-      (externalBases.length > 0 && !type.name.startsWith("builtins.") ? undefined : false)
+      (externalBases.some(mayLeadThere) && !type.name.startsWith("builtins.") ? undefined : false)
     );
   }
   const names = builtinTypes[value.kind] ?? run.behaviourOf(value)?.types?.(value);
@@ -52,7 +63,7 @@ function isLibraryInstance(value: Opaque, type: string): boolean | undefined {
     return type.startsWith("dagster.") ? false : undefined;
   if (value.kind !== "call" && value.kind !== "external") return undefined;
   const isClass = /\.[A-Z]+[a-z\d]\w*$/.test(value.name);
-  const isDefinition = /^dagster\.\w*(Assets|Job|Schedule|Sensor)Definition$/.test(type);
+  const isDefinition = definitionType.test(type);
   if (value.kind === "external") {
     // A module, a class or a familiar function, as a scan of a module's variables comes across.
     const isKnown = isClass || !value.name.includes(".") || isFamiliar(value.name);
