@@ -12,6 +12,7 @@ import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
 import type { Finding } from "./core/finding.ts";
 import type { Sources } from "./core/sources.ts";
+import { componentSites, unknownComponent } from "./definitions/components.ts";
 import { invalidNames } from "./definitions/names.ts";
 import { resourcesMissingFrom } from "./definitions/resources.ts";
 import { unknownResultAsset, unknownResultNode } from "./ops/results.ts";
@@ -36,12 +37,7 @@ export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => 
   // Inside `try` or `pytest.raises`, a failure may be the point.
   const calls = unit.calls.filter(({ guarded }) => !guarded);
   const definitions = unit.definitions.filter(({ call }) => !call.guarded);
-  const sites = [
-    ...calls.flatMap(constructorSites),
-    ...definitions.flatMap((each) =>
-      each.kind === "op" || each.kind === "resource" ? configuredSites(each) : [],
-    ),
-  ];
+  const sites = [...calls.flatMap(constructorSites), ...definitions.flatMap(sitesOf)];
   const findings = [
     ...calls.flatMap((call) => checkCall(sources, call)),
     ...definitions.flatMap((definition) => [
@@ -57,6 +53,12 @@ export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => 
     jobs: definitions.filter((each) => each.kind === "job"),
   };
 });
+
+function sitesOf(definition: Definition): ConfigSite[] {
+  const { kind } = definition;
+  if (kind === "component") return componentSites(definition);
+  return kind === "op" || kind === "resource" ? configuredSites(definition) : [];
+}
 
 function checkCall(sources: Sources, call: Call): Finding[] {
   return [
@@ -87,6 +89,8 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
       ];
     case "resource":
       return schemaMistakes(sources, declaredConfig(definition));
+    case "component":
+      return unknownComponent(sources, definition);
     case "graph":
       return [
         ...(usesSolidsApi(definition) ? solidSignatureMistakes(sources, definition) : []),

@@ -81,8 +81,9 @@ def failure_in(folder, instance):
         return f"{type(error).__name__}: {error}"
     finally:
         sys.path.remove(folder)
-        for file in Path(folder).glob("*.py"):
-            sys.modules.pop(file.stem, None)
+        own = {path.stem for path in Path(folder).iterdir()} - {"pyproject", "run"}
+        for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+            del sys.modules[name]
     return None
 
 

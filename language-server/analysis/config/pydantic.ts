@@ -73,7 +73,7 @@ function settingsOf(type: ClassValue): Map<string, Value> | undefined {
   return settings;
 }
 
-function preprocesses({ members }: ClassValue): boolean {
+export function preprocesses({ members }: ClassValue): boolean {
   const runsFirst = (decorator: Value): boolean => {
     if (decorator.kind !== "call" || !decorator.name.endsWith("validator")) return false;
     const mode = stringOf(given(decorator, "mode")) ?? "after";
@@ -85,7 +85,7 @@ function preprocesses({ members }: ClassValue): boolean {
   );
 }
 
-function readField(declared: Field): ModelField | undefined {
+export function readField(declared: Field): ModelField | undefined {
   const { type, metadata } = withoutMetadata(declared.annotation);
   const infos = [...metadata, declared.default].filter(isFieldCall);
   const setting = (name: string, position?: number): Value | undefined =>

@@ -1,10 +1,8 @@
 /** Components in `defs.yaml`. The project's own are built from their source; a library's are opaque. */
 import { parentPath } from "../../../common/project/paths.ts";
-import { attributeOf } from "../evaluator/attributes.ts";
 import { invokeMethod, newCall } from "../evaluator/calls.ts";
 import { setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
-import { importModule, importRelative } from "../evaluator/imports.ts";
 import { entryOf, fieldsOf, itemsOf, memberOf, stringOf } from "../evaluator/read.ts";
 import { modelFrom } from "../evaluator/records.ts";
 import { external, str, unknown, unknownFrom } from "../evaluator/values.ts";
@@ -15,7 +13,9 @@ import { objectWith } from "../python/models.ts";
 import type { Place } from "../syntax/source.ts";
 import { multiAsset } from "./assets.ts";
 import { keyFromYaml, postProcessed, specFromYaml } from "./component-specs.ts";
+import { componentType } from "./component-type.ts";
 import { definitionsOf, merge } from "./definitions.ts";
+import { define } from "./modelling.ts";
 
 export function componentContext(run: Evaluator, path: string, at: Place): Value {
   const project_root: Value = { kind: "path", path: run.program.surroundings.root, at };
@@ -31,6 +31,7 @@ export function loadComponents(
 ): Value[] {
   const text = readText(run, file, call.at);
   if (text.kind !== "str") return [text];
+  const folder = parentPath(file);
   return documentsOf(text).flatMap((each) => {
     const document = withoutTemplates(run, parseYaml(run, each));
     const type = entryOf(document, "type");
@@ -38,22 +39,20 @@ export function loadComponents(
     if (!type || name === undefined)
       return document.kind === "none" ? [] : unknownFrom(document, text.at);
     const attributes = entryOf(document, "attributes") ?? run.dict(type.at);
+    const { at } = type;
+    const buildOwn = (): Value => {
+      const found = componentType(run, folder, name, at);
+      define(run, { kind: "component", at, call, document, ...found });
+      return buildComponent(run, construct(run, found.type, attributes, at), folder, at);
+    };
     const built = /^dagster[\w.]*\.(DefsFolder|Definitions)Component$/.test(name)
       ? merge(call, loadFolder())
       : /^dagster\.(PythonScript|UvRun|Function|TemplatedSql)Component$/.test(name)
-        ? executable(run, attributes, type.at)
-        : buildComponent(
-            run,
-            construct(run, parentPath(file), name, attributes, type.at),
-            parentPath(file),
-            type.at,
-          );
+        ? executable(run, attributes, at)
+        : buildOwn();
     return built.kind === "definitions"
       ? postProcessed(run, built, document)
-      : unknown(
-          `the component ${name.replace(/.*\./, "")} makes these when Dagster loads it`,
-          type.at,
-        );
+      : unknown(`the component ${name.replace(/.*\./, "")} makes these when Dagster loads it`, at);
   });
 }
 
@@ -90,18 +89,7 @@ export function buildComponent(run: Evaluator, component: Value, path: string, a
     : unknownFrom(undefined, at);
 }
 
-function construct(
-  run: Evaluator,
-  folder: string,
-  name: string,
-  attributes: Value,
-  at: Place,
-): Value {
-  const dot = name.lastIndexOf(".");
-  const module = name.startsWith(".")
-    ? importRelative(run, run.program.moduleAt(folder, at), 1, name.slice(1, dot), at)
-    : importModule(run, name.slice(0, dot), at);
-  const type = attributeOf(run, module, name.slice(dot + 1), at);
+function construct(run: Evaluator, type: Value, attributes: Value, at: Place): Value {
   if (!isOwnComponent(type) || attributes.kind !== "dict") return unknownFrom(undefined, at);
   const fields = run.dict(at);
   const parameters = memberOf(type, "__init__");

@@ -23,6 +23,7 @@ export type Definition =
   | AssetJob
   | Instigator
   | ResourceDefinition
+  | Component
   | Definitions;
 
 interface Made {
@@ -236,6 +237,15 @@ export interface Instigator extends Made {
 export interface ResourceDefinition extends Made {
   kind: "resource";
   configured?: Configured;
+}
+
+/** One document of a `defs.yaml`, at its `type`. */
+export interface Component extends Made {
+  kind: "component";
+  type: Value;
+  document: Value;
+  /** Set if a part of the type's name is sure not to be in the module before it. */
+  absent?: { owner: string; name: string; among: string[]; at: Place };
 }
 
 /** `Definitions`, a merge of them, a repository, or all that a module or folder holds. */

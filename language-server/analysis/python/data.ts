@@ -9,7 +9,7 @@ import type { Evaluator } from "../evaluator/evaluator.ts";
 import { limits } from "../evaluator/limits.ts";
 import { given, itemsOf } from "../evaluator/read.ts";
 import { bool, none, str, unknown, type Model, type Str, type Value } from "../evaluator/values.ts";
-import type { Place } from "../syntax/source.ts";
+import { textOf, type Place } from "../syntax/source.ts";
 import { readText } from "./files.ts";
 import { dictFrom, pathOf, unreadable, type Models } from "./models.ts";
 
@@ -60,17 +60,15 @@ const documentOf = ({ text }: { text: string }): Document =>
   parseDocument(text, { schema: "failsafe", uniqueKeys: false });
 const documentOfFile = cachedBy(documentOf);
 
-/** In a text of several documents, each value points at the start of its own. */
 export function documentsOf(text: Str): Str[] {
   const starts = [0, ...[...text.value.matchAll(/(?<=\n)---/g)].map(({ index }) => index)];
   if (starts.length === 1) return [text];
   const isFile = text.value === text.at.source.text;
-  return starts.map((start, index) =>
-    str(
-      text.value.slice(start, starts[index + 1]),
-      isFile ? { source: text.at.source, start, end: start } : text.at,
-    ),
-  );
+  return starts.map((start, index) => {
+    const end = starts[index + 1] ?? text.value.length;
+    const at = isFile ? { source: text.at.source, start, end } : text.at;
+    return str(text.value.slice(start, end), at);
+  });
 }
 
 function scalarOf(node: unknown, at: Place): Value {
@@ -85,18 +83,18 @@ function scalarOf(node: unknown, at: Place): Value {
   return scalar.kind === "string" ? str(text, at) : { ...scalar, at };
 }
 
-/** Where the text is a whole file, each value gets its own place in it. */
+/** Where the text is a file, or a document of one, each value gets its own place in it. */
 export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
   if (text.length > maxTextLength) return unknown("the YAML is too large to read", at);
   const isFile = text === at.source.text;
   const document = isFile ? documentOfFile(at.source) : documentOf({ text });
+  const offset = isFile ? 0 : text === textOf(at) ? at.start : undefined;
+  const placeOf = (range: readonly [number, number, ...number[]] | null | undefined): Place =>
+    range && offset !== undefined
+      ? { source: at.source, start: offset + range[0], end: offset + range[1] }
+      : { source: at.source, start: at.start, end: at.end };
   const [error] = document.errors;
-  if (error)
-    return run.fail(
-      "YAMLError",
-      "the YAML does not parse",
-      isFile ? { ...at, start: error.pos[0], end: error.pos[1] } : at,
-    );
+  if (error) return run.fail("YAMLError", "the YAML does not parse", placeOf(error.pos));
 
   const anchors = new Map<string, Value>();
   const convert = (node: unknown, depth: number): Value => {
@@ -106,8 +104,7 @@ export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
   };
   const convertNew = (node: unknown, depth: number): Value => {
     run.spend();
-    const [start, end] = (isFile && (node as Node | null)?.range) || [at.start, at.end];
-    const place = { source: at.source, start, end };
+    const place = placeOf((node as Node | null)?.range);
     if (depth > limits.callDepth) return unknown("the YAML is nested too deeply", place);
     if (isAlias(node))
       return anchors.get(node.source) ?? unknown("the YAML alias has no anchor", place);

@@ -36,6 +36,7 @@ export const rules = {
   "duplicate-name": error("Two ops, jobs, schedules, sensors or resources share a name."),
   "shadowed-definition": warning("A definition is replaced by a later function of its name."),
   "invalid-name": error("A name is reserved, or has characters that Dagster refuses."),
+  "unknown-component": error("A `defs.yaml` names a class that the project does not have."),
 
   "missing-resource": error("A required resource is not provided."),
   "undeclared-resource": error("A body reads a resource that it does not require."),
