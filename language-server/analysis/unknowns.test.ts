@@ -15,6 +15,24 @@ describe("what cannot be decided is never guessed", () => {
     ).toEqual(["known", fromApi]);
   });
 
+  test("a walk over unknown data ends, and leaves a gap in what it may add to", async () => {
+    expect(
+      await lineage(`
+      import api
+      def visit(node, found):
+          found.append(dg.AssetSpec(f"level_{len(found)}"))
+          if isinstance(node, dict): return {k: visit(v, found) for k, v in node.items()}
+          if isinstance(node, list): return [visit(v, found) for v in node]
+      def table(name):
+          visit(api.tables(), [])
+          return dg.AssetSpec(name)
+      assets = []
+      visit(api.tables(), assets)
+      tables = [table(name) for name in ["a", "b"]]
+      defs = dg.Definitions(assets=[*tables, *assets])`),
+    ).toEqual(["a", "b", "level_0", expect.stringMatching(/^\? api/)]);
+  });
+
   test.each([
     ["an if", `if api.tables():\n    assets.append(dg.AssetSpec("maybe"))`],
     [

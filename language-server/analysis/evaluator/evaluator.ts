@@ -67,7 +67,8 @@ export class Evaluator {
   /** The exception names that enclosing `try` statements catch. */
   caught: string[] = [];
   guards = 0;
-  depth = 0;
+  /** The calls of the project's functions that are under way, each with the doubt that it began in. */
+  readonly stack: { call: Call; doubtSince: number }[] = [];
   #steps: number;
 
   constructor(program: Program, unit: Unit) {

@@ -12,10 +12,12 @@ import { Scope, type Frame } from "./scope.ts";
 import { executeBlock, withinLimits } from "./statements.ts";
 import { Unit, type Trace } from "./unit.ts";
 import {
+  isOpaque,
   none,
   str,
   unknown,
   unknownFrom,
+  type Argument,
   type Call,
   type FunctionValue,
   type Value,
@@ -60,17 +62,42 @@ export function evaluateAnnotation(run: Evaluator, scope: Scope, node: Expressio
 }
 
 export function callFunction(run: Evaluator, fn: FunctionValue, call: Call): Value {
-  if (run.depth >= limits.callDepth) {
+  if (run.stack.length >= limits.callDepth) {
     // Recursion that branches would come here billions of times.
     run.spend(limits.steps / 100);
     return unknown("calls are nested too deeply", call.at);
   }
-  const { returns, yielded } = runBody(run, fn, bindArguments(run, fn, call), call.args[0]?.value);
+  if (run.doubt && isCircling(run, call)) return run.doubt;
+  const scope = bindArguments(run, fn, call);
+  run.stack.push({ call, doubtSince: run.doubtSince });
+  let frame: Frame;
+  try {
+    frame = runBody(run, fn, scope, call.args[0]?.value);
+  } finally {
+    run.stack.pop();
+  }
+  const { returns, yielded } = frame;
   if (yielded) return yielded;
   const [first, ...others] = returns;
   if (!first) return unknown(`${fn.node.name.id}() raises an exception here`, call.at);
   const cause = unknown(`what ${fn.node.name.id}() returns depends on something unknown`, call.at);
   return others.reduce((result, { value }) => eitherOf(result, value, cause), first.value);
+}
+
+/**
+ * A walk over unknown data calls itself in every arm, and would never end. Once it has run in
+ * doubt, which marks all that it may change, another round on the same unknowns says nothing new.
+ */
+function isCircling({ stack, doubtSince }: Evaluator, { callee, args }: Call): boolean {
+  const isAlike = ({ value }: Argument, other: Argument | undefined): boolean =>
+    value === other?.value || (!!other && isOpaque(value) && isOpaque(other.value));
+  const rounds = stack.filter(
+    ({ call }) =>
+      call.callee === callee &&
+      call.args.length === args.length &&
+      args.every((each, index) => isAlike(each, call.args[index])),
+  );
+  return new Set([doubtSince, ...rounds.map((round) => round.doubtSince)]).size > 2;
 }
 
 /** Evaluates a body with placeholders for arguments. It changes nothing outside itself. */
@@ -94,15 +121,10 @@ function runBody(
 ): Frame {
   const yielded = fn.node.isGenerator ? run.list([], fn.at) : undefined;
   const frame: Frame = (scope.frame = { receiver, returns: [], yields: [], yielded });
-  run.depth++;
-  try {
-    run.containingDoubt(() => {
-      if (executeBlock(run, scope, fn.node.body) !== "next") return;
-      frame.returns.push({ value: none(fn.at), at: fn.at, conditional: run.doubt !== undefined });
-    });
-  } finally {
-    run.depth--;
-  }
+  run.containingDoubt(() => {
+    if (executeBlock(run, scope, fn.node.body) !== "next") return;
+    frame.returns.push({ value: none(fn.at), at: fn.at, conditional: run.doubt !== undefined });
+  });
   return frame;
 }
 
