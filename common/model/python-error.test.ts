@@ -41,6 +41,20 @@ UndefinedError: 'nope' not found in scope`;
   expect(userFrame(error)).toMatchObject({ file: "/shop/defs.yaml", line: 4 });
 });
 
+test("dbt's headline is the first error in its logs", () => {
+  const headline = (...logged: string[]) => {
+    const message = ["The dbt CLI process with command", "`dbt build`", "failed.", ...logged];
+    return errorHeadline({ ...crash(message.join("\n\n")), type: "DagsterDbtCliRuntimeError" });
+  };
+  const logs = ["Errors parsed from dbt logs:", "1 of 3 ERROR creating model zones [ERROR]"];
+  const cause = "  Runtime Error in model zones (zones.sql)\n  Parser Error: syntax error";
+  expect(headline(...logs, cause, "  LINE 3: selct\n  ^")).toBe(
+    "DagsterDbtCliRuntimeError: Runtime Error in model zones (zones.sql): Parser Error: syntax error",
+  );
+  expect(headline(...logs, "  Got 2 results")).toBe("DagsterDbtCliRuntimeError: Got 2 results");
+  expect(headline()).toBe("DagsterDbtCliRuntimeError: The dbt CLI process with command");
+});
+
 test("the user's own words stay, though they quote Pydantic's", () => {
   const message = "Row 17: 1 validation error for Order\nqty\n  Field required [type=missing]";
   expect(errorHeadline(crash(message))).toBe("Crash: Row 17: 1 validation error for Order");

@@ -53,10 +53,25 @@ function openingOf(message: string): string {
   return /(:|following\?)$/.test(first) && rest.length > 0 ? `${first} ${rest.join("; ")}` : first;
 }
 
-/** Pydantic's first line only counts the mistakes, and a component's only says where one is. */
-function gistOf({ type, message }: PythonError): string | undefined {
+/**
+ * The cause, for messages whose first line lacks it: Pydantic's only counts the mistakes, a
+ * component's only says where one is, and dbt's names the command.
+ */
+export function gistOf({ type, message }: PythonError): string | undefined {
+  if (type === "DagsterDbtCliRuntimeError") return gistOfDbt(message);
   if (type === "ResolutionException") return message.match(quotedException)?.at(-1);
   if (!/^\d+ validation errors? for /.test(message)) return undefined;
   const mistakes = [...message.matchAll(pydanticMistake)].slice(0, maxListed);
   return mistakes.map(([, field, mistake]) => `${field}: ${mistake}`).join("; ");
+}
+
+/** The first error that names its kind, such as "Database Error". A failed test names none. */
+function gistOfDbt(message: string): string | undefined {
+  const [, logged] = message.split("Errors parsed from dbt logs:");
+  const paragraphs = logged?.trim().split(/\n\s*\n/) ?? [];
+  const chosen = paragraphs.find((text) => /^\s*\w+ Error\b/.test(text)) ?? paragraphs.at(-1);
+  return chosen
+    ?.trim()
+    .split(/:?\s*\n\s*/, 2)
+    .join(": ");
 }

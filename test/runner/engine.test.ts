@@ -173,7 +173,7 @@ test("a resource that cannot be set up fails its step, after the retries of its 
   scratch.write(
     definitions(`
       @dg.resource
-      def database(): note("set-up"); raise ConnectionError("no route")
+      def database(): note("set-up"); raise ConnectionError("\\x1b[31mno route\\x1b[0m")
       @dg.op(required_resource_keys={"database"}, retry_policy=dg.RetryPolicy(max_retries=1))
       def query(): ...
       @dg.job(resource_defs={"database": database})

@@ -1,17 +1,26 @@
 /** An exception with its cause first: the message, then the user's own line, then the rest. */
 import type { ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
-import { userFrame, type Frame, type PythonError } from "../../common/model/python-error.ts";
+import {
+  gistOf,
+  userFrame,
+  type Frame,
+  type PythonError,
+} from "../../common/model/python-error.ts";
 import { openLine } from "../host/actions.ts";
 import { fileName } from "../plain/format.ts";
 import { Link } from "./link.tsx";
 
 export function Traceback({ error }: { error: PythonError }): ReactNode {
   const own = userFrame(error);
+  const gist = gistOf(error);
   const chain = [error, ...error.causes];
   return (
     <div className="traceback">
-      <pre className="traceback-message">{messageOf(error)}</pre>
+      <pre className="traceback-message">
+        {gist && `${gist}\n\n`}
+        {messageOf(error)}
+      </pre>
       {own && <FrameLine frame={own} />}
       {chain.flatMap(({ frames }) => frames).some((frame) => frame !== own) && (
         <details>

@@ -10,6 +10,7 @@ from daglens_worker.channel import Json
 from daglens_worker.user_code import WORKER, is_user_file
 
 FRAME = re.compile(r'File "(?P<file>.*)", line (?P<line>\d+), in (?P<function>.*)\n(?P<code>.*)')
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 MAX_MESSAGE_LENGTH = 20_000
 MAX_CAUSES = 10
 
@@ -60,7 +61,8 @@ def describe_link(name: str, message: str, places: list[tuple[str, int, str, str
         for file, line, function, code in places
         if not file.startswith((WORKER, "<frozen importlib"))
     ]
-    return {"type": name, "message": message.strip()[:MAX_MESSAGE_LENGTH], "frames": frames}
+    plain = COLOUR_CODE.sub("", message).strip()
+    return {"type": name, "message": plain[:MAX_MESSAGE_LENGTH], "frames": frames}
 
 
 def unwrap(chain: list[Json]) -> Json:
