@@ -1,7 +1,13 @@
 /** The import path and the environment that a code location is loaded with. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
-import { ancestors, childPath, parentPath, resolvePath } from "../../common/project/paths.ts";
+import {
+  ancestors,
+  childPath,
+  isInside,
+  parentPath,
+  resolvePath,
+} from "../../common/project/paths.ts";
 import { walkFolders } from "../../common/project/walk.ts";
 import type { Surroundings } from "./evaluator/program.ts";
 
@@ -18,7 +24,7 @@ export function surroundingsOf(
   folder: string,
   location: CodeLocation,
 ): Surroundings {
-  const { root, workingDirectory, target } = location;
+  const { root, workingDirectory } = location;
   const environment = environmentOf(files, shell, root);
   const pythonPath = (environment.get("PYTHONPATH") ?? "")
     .split(root.startsWith("/") ? ":" : ";")
@@ -26,8 +32,7 @@ export function surroundingsOf(
   const importPaths = [
     workingDirectory,
     ...pythonPath.map((path) => resolvePath(root, path)),
-    // Dagster never adds a file's own folder, so it does not go before a directory that was chosen.
-    ...(target.kind === "file" && workingDirectory === root ? [parentPath(target.path)] : []),
+    ...guessedFolder(location),
     childPath(root, "src"),
     root,
   ];
@@ -39,6 +44,13 @@ export function surroundingsOf(
     importPaths: [...new Set(importPaths)],
     siblingPaths: () => (siblings ??= packageFolders(files, folder, root)),
   };
+}
+
+/** Dagster never adds a file's own folder. It only stands in for a directory that may be wrong. */
+function guessedFolder({ root, workingDirectory, target }: CodeLocation): string[] {
+  if (target.kind !== "file") return [];
+  const isChosen = workingDirectory !== root && isInside(workingDirectory, target.path);
+  return isChosen ? [] : [parentPath(target.path)];
 }
 
 /** As in Dagster, `.env` overrides the shell and expands `${NAME}`. */

@@ -5,6 +5,7 @@ import type { Analysis } from "../analysis/analysis.ts";
 import type { ReadConfigFile } from "../analysis/config/run-config.ts";
 import { withNested } from "../analysis/config/runnable.ts";
 import { unknownValue } from "../analysis/config/values.ts";
+import { isLoose } from "../analysis/dagster/repository.ts";
 import type { Source } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { checkSite } from "./config/check-site.ts";
@@ -75,8 +76,7 @@ function contextOf(
 ): LocationContext {
   const { repository } = analysis;
   // Loose definitions get their resources from whatever runs them, and perhaps their inputs too.
-  const isAssembled =
-    repository.definitions.at.end > 0 || analysis.location.target.kind === "defs-module";
+  const isAssembled = !isLoose(repository) || analysis.location.target.kind === "defs-module";
   const isPartOfAnother = workspace.locations.some((other) => takesIn(other, analysis));
   const graphs = repository.jobs.flatMap(({ definition }) =>
     definition.kind === "job" ? definition.graph : [],

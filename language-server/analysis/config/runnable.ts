@@ -1,7 +1,7 @@
 /** Something that takes run config: a job, or the assets of a `materialize` call. */
 import { cachedBy } from "../../../common/collections.ts";
 import type { AssetJob, Assets, Op, OpGraph, OpJob } from "../dagster/model.ts";
-import type { Repository, ResolvedJob } from "../dagster/repository.ts";
+import { isLoose, type Repository, type ResolvedJob } from "../dagster/repository.ts";
 import { argumentOf, given, isWhole, itemsOf, namedEntries } from "../evaluator/read.ts";
 import type { Call, Value } from "../evaluator/values.ts";
 import type { Choice } from "./builtin-schemas.ts";
@@ -57,12 +57,10 @@ export function boundAssets(repository: Repository, assets: Assets[]): Runnable 
 }
 
 /** A job's own executor and loggers win over those of its location. */
-function choicesOf(
-  { definitions, resourcesComplete }: Repository,
-  job?: Call,
-): Pick<Runnable, "executor" | "loggers"> {
+function choicesOf(repository: Repository, job?: Call): Pick<Runnable, "executor" | "loggers"> {
+  const { definitions, resourcesComplete } = repository;
   // Loose definitions get these from whatever puts them together.
-  const otherwise = resourcesComplete && definitions.at.end > 0 ? "default" : undefined;
+  const otherwise = resourcesComplete && !isLoose(repository) ? "default" : undefined;
   const own = (name: string): Value | undefined => job && (given(job, name) ?? job.gap);
   return {
     executor: own("executor_def") ?? definitions.executor ?? otherwise,

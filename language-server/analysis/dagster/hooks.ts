@@ -1,17 +1,17 @@
 /** Hooks, of which only the resources that they require are modelled. */
 import type { Behaviour } from "../evaluator/evaluator.ts";
 import { given, itemsOf, stringOf } from "../evaluator/read.ts";
-import { native, type Call, type Value } from "../evaluator/values.ts";
+import { native, type Call, type Model, type Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Assets, Hook, Invocable, OpJob, ResourceUse } from "./model.ts";
 
-export function makeHook(_: unknown, call: Call): Hook {
+export const makeHook: Model = (_, call) => {
   const resources = itemsOf(given(call, "required_resource_keys")).flatMap((item) => {
     const key = stringOf(item);
     return key === undefined ? [] : ({ key, via: "hook", at: item.at } as const);
   });
   return { kind: "hook", resources, at: call.at };
-}
+};
 
 /** What the hooks in a definition's `hooks=` require. */
 export function hookUses(call: Call): ResourceUse[] {

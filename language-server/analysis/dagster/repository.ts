@@ -79,3 +79,8 @@ export function partitionsOf(repository: Repository, job: ResolvedJob): Value | 
   const [first] = partitionsAmong(job, repository).keys();
   return job.definition.partitions ?? first;
 }
+
+/** Whether no `Definitions` or repository is written out, so that they stand as a loader found them. */
+export function isLoose({ definitions }: Repository): boolean {
+  return definitions.at.end === 0;
+}
