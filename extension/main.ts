@@ -11,6 +11,7 @@ import { registerRunStatus } from "./feedback/run-status.ts";
 import { registerTriggerFeedback } from "./feedback/trigger-feedback.ts";
 import { Launcher } from "./launch/launcher.ts";
 import { LaunchMemory } from "./launch/memory.ts";
+import { registerUpstreamOffer } from "./launch/upstream-offer.ts";
 import { Projects } from "./projects/projects.ts";
 import { Triggers } from "./projects/triggers.ts";
 import type { Services } from "./services.ts";
@@ -19,12 +20,24 @@ import { registerCatalogue } from "./trees/catalogue.ts";
 import { Checks } from "./trees/checks.ts";
 import { registerRunList } from "./trees/run-list.ts";
 import { Pages } from "./webviews/pages.ts";
+import { registerAll, setContext } from "./workbench/invoke.ts";
+import { showNoProject } from "./workbench/messages.ts";
 
 let analysis: Analysis | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   context.subscriptions.push(registerSetup(context));
-  context.subscriptions.push(await whenDagsterAppears(() => start(context)));
+  let standIn: vscode.Disposable | undefined = undefined;
+  const watching = await whenDagsterAppears(() => {
+    standIn?.dispose();
+    start(context);
+  });
+  context.subscriptions.push(watching);
+  if (analysis) return;
+  // The key is live until the search has ended, so a press may be waiting for this function.
+  standIn = registerAll({ "daglens.repeatLaunch": showNoProject });
+  context.subscriptions.push(standIn);
+  void setContext("daglens.lacksDagster", true);
 }
 
 export async function deactivate(): Promise<void> {
@@ -54,16 +67,18 @@ function start(context: vscode.ExtensionContext): void {
     registerRunStatus(services),
     registerBackfillStatus(services),
     registerTriggerFeedback(services),
+    registerUpstreamOffer(services),
     new FailureMarks(services),
     new Checks(services),
     registerCatalogue(services),
     registerRunList(services),
     registerDebugger(services),
     registerCommands(services, pages),
-    // Every view, command and key in the manifest is hidden until this is set.
-    analysis.onChanged((locations) => {
-      void vscode.commands.executeCommand("setContext", "daglens.hasProject", locations.length > 0);
-    }),
+    // Every view and command in the manifest is hidden until this is set.
+    analysis.onChanged((locations) => setContext("daglens.hasProject", locations.length > 0)),
+    // This ticks off steps of the walkthrough.
+    launcher.onLaunched(() => setContext("daglens.hasLaunched", true)),
   );
+  void setContext("daglens.lacksDagster", false);
   void analysis.start();
 }

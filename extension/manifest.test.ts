@@ -21,9 +21,13 @@ test("without a Dagster project, nothing shows but the ways to get one", () => {
       ({ command }) =>
         menus.commandPalette.find((entry) => entry.command === command) ?? { command },
     );
-  for (const entry of [...palette, ...views.daglens, ...keybindings]) {
+  for (const entry of [...palette, ...views.daglens]) {
     expect(entry).toMatchObject({ when: expect.stringMatching(/^(false|daglens\.hasProject)/) });
   }
+  // A key must not be lost while the folder is being searched, and is given up after that.
+  expect(keybindings.map(({ when }) => when)).toEqual([
+    "daglens.hasProject || resourceLangId == python && !daglens.lacksDagster",
+  ]);
 });
 
 test("docs/settings.md is current", async () => {

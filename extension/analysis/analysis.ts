@@ -21,6 +21,9 @@ export class Analysis extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<AnalysedLocation[]>());
   readonly onChanged = this.changed.event;
 
+  /** Resolves when the first analysis ends, or when it is clear that none will. */
+  private readonly first = Promise.withResolvers<undefined>();
+
   private readonly dist: vscode.Uri;
   private readonly log: vscode.LogOutputChannel;
   private server: LanguageServer | undefined;
@@ -45,6 +48,7 @@ export class Analysis extends Owner {
         if (server !== this.server) return;
         this.locations = locations;
         this.changed.fire(locations);
+        this.first.resolve(undefined);
       },
     );
     try {
@@ -65,6 +69,13 @@ export class Analysis extends Owner {
   async restart(): Promise<void> {
     await this.stop();
     if (!this.server) await this.start();
+  }
+
+  /** For a key or a click, which may come before the source has been read. */
+  async awaitLocations(): Promise<CodeLocation[]> {
+    const progress = { location: vscode.ProgressLocation.Window, title: "Reading Dagster code" };
+    if (!this.locations) await vscode.window.withProgress(progress, () => this.first.promise);
+    return (this.locations ?? []).map(({ location }) => location);
   }
 
   locationsIn(root: string): CodeLocation[] {
@@ -115,6 +126,7 @@ export class Analysis extends Owner {
       const restart = wayOut("Restart", "daglens.restartLanguageServer");
       const message = "The Daglens language server keeps stopping, so it was not restarted.";
       notify("error", message, restart, showLog);
+      this.first.resolve(undefined);
       return;
     }
     if (response === "restart-and-tell") {

@@ -7,13 +7,15 @@ import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { selectedAssets, selectionName } from "../launch/selection.ts";
 import type { Services } from "../services.ts";
-import { notify, showProblem, wayOut } from "../workbench/messages.ts";
+import { notify, showNoProject, showProblem, wayOut } from "../workbench/messages.ts";
+import { pickMany } from "../workbench/pick-many.ts";
 import { withoutIcons } from "../workbench/plain-text.ts";
 
 const loadDefinitions = wayOut("Load Definitions", "daglens.load");
 
 export async function pickLocation({ analysis }: Services): Promise<CodeLocation | undefined> {
-  const locations = (analysis.locations ?? []).map(({ location }) => location);
+  const locations = await analysis.awaitLocations();
+  if (locations.length === 0) showNoProject();
   if (locations.length <= 1) return locations[0];
   const items = locations.map((location) => ({
     label: withoutIcons(location.name),
@@ -45,12 +47,8 @@ export async function pickAssets(
     picked: !among && key === focus.current?.asset,
     key,
   }));
-  const picked = await vscode.window.showQuickPick(items, {
-    title: "Assets to materialize",
-    canPickMany: true,
-    matchOnDescription: true,
-  });
-  if (!picked?.length) return undefined;
+  const picked = await pickMany("Assets to materialize", items);
+  if (!picked) return undefined;
   return { location, selection: { kind: "assets", keys: picked.map(({ key }) => key) } };
 }
 

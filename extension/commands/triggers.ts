@@ -5,7 +5,7 @@ import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
 import type { CommandHandlers } from "../workbench/invoke.ts";
-import { showProblem } from "../workbench/messages.ts";
+import { notify, showProblem } from "../workbench/messages.ts";
 
 export function triggerCommands(
   { projects, triggers }: Services,
@@ -13,6 +13,7 @@ export function triggerCommands(
 ): Pick<CommandHandlers, keyof TriggerCommands> {
   async function resume(): Promise<void> {
     const paused = triggers.statuses.filter(({ state }) => state === "paused");
+    if (paused.length === 0) notify("info", "No schedule or sensor is paused.");
     const locations = new Map(paused.map(({ location }) => [locationId(location), location]));
     for (const location of locations.values()) {
       report(
@@ -33,19 +34,10 @@ export function triggerCommands(
       );
       report(trigger.location, started);
     },
-    "daglens.stopTrigger": async (trigger) => {
-      const stopped = await projects
-        .at(trigger.location.root)
-        .ask(async (runner) => ({ ok: true, value: await runner.stopTrigger(trigger) }));
-      report(trigger.location, stopped);
-    },
-    "daglens.settleMissed": async (choice) => {
-      const { location } = choice.trigger;
-      const settled = await projects
-        .at(location.root)
-        .ask(async (runner) => ({ ok: true, value: await runner.settleMissed(choice) }));
-      report(location, settled);
-    },
+    "daglens.stopTrigger": (trigger) =>
+      projects.at(trigger.location.root).order((runner) => runner.stopTrigger(trigger)),
+    "daglens.settleMissed": (choice) =>
+      projects.at(choice.trigger.location.root).order((runner) => runner.settleMissed(choice)),
   };
 }
 

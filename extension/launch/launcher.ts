@@ -9,8 +9,9 @@ import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { Projects } from "../projects/projects.ts";
 import { invoke } from "../workbench/invoke.ts";
-import { showProblem, wayOut } from "../workbench/messages.ts";
+import { notify, showProblem, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
+import { onEdited } from "../workbench/saving.ts";
 import { debugging } from "./debugpy.ts";
 import type { Launch, LaunchMemory } from "./memory.ts";
 import { lastAttemptedPartition, selectedAssets } from "./selection.ts";
@@ -19,17 +20,23 @@ export class Launcher extends Owner {
   private readonly startingChanged = this.own(new vscode.EventEmitter<void>());
   readonly onStartingChanged = this.startingChanged.event;
 
+  private readonly launched = this.own(new vscode.EventEmitter<{ run: RunId; spec: RunSpec }>());
+  readonly onLaunched = this.launched.event;
+
   private readonly analysis: Analysis;
   private readonly projects: Projects;
   private readonly memory: LaunchMemory;
   /** Requests that have no answer yet. A second, impatient click joins the first. */
   private readonly starting = new Map<string, Promise<Outcome<RunId>>>();
+  /** A click that follows an edit is about other code, and joins none that came before. */
+  private edits = 0;
 
   constructor(analysis: Analysis, projects: Projects, memory: LaunchMemory) {
     super();
     this.analysis = analysis;
     this.projects = projects;
     this.memory = memory;
+    this.own(onEdited(() => this.edits++));
   }
 
   get isStarting(): boolean {
@@ -57,7 +64,10 @@ export class Launcher extends Owner {
         runner.launch({ runtime, spec, debug: debug ? debugging() : undefined }),
       ),
     );
-    if (outcome.ok) this.memory.rememberChoices(launch);
+    if (outcome.ok) {
+      this.memory.rememberChoices(launch);
+      this.launched.fire({ run: outcome.value, spec });
+    }
     return outcome;
   }
 
@@ -90,13 +100,14 @@ export class Launcher extends Owner {
   }
 
   async cancel({ root, run }: RunAddress): Promise<void> {
-    await this.projects.at(root).read((runner) => runner.cancel(run));
+    await this.projects.at(root).order((runner) => runner.cancel(run));
   }
 
   async cancelAll(): Promise<void> {
     const active = this.projects.runs.filter(({ run }) => !isOver(run.state));
+    if (active.length === 0) notify("info", "No run is in progress.");
     const canceling = active.map(({ root, run: { id, backfill } }) =>
-      this.projects.at(root).read(async (runner) => {
+      this.projects.at(root).order(async (runner) => {
         // Otherwise the backfill would start its next run.
         if (backfill !== undefined) await runner.cancelBackfill(backfill as BackfillId);
         await runner.cancel(id);
@@ -129,7 +140,7 @@ export class Launcher extends Owner {
   }
 
   private once(request: object, start: () => Promise<Outcome<RunId>>): Promise<Outcome<RunId>> {
-    const id = JSON.stringify(request);
+    const id = JSON.stringify([request, this.edits]);
     const answer =
       this.starting.get(id) ??
       start().finally(() => {

@@ -54,6 +54,13 @@ export abstract class RunnerConnection implements vscode.Disposable {
     }
   }
 
+  /** For a call that the user asked for, and that has no answer. They are told if it fails. */
+  async order(call: (runner: RunnerCalls) => Promise<unknown>): Promise<boolean> {
+    const outcome = await this.ask(async (runner) => ({ ok: true, value: await call(runner) }));
+    if (!outcome.ok) showProblem(this.root, outcome.problem);
+    return outcome.ok;
+  }
+
   /** For calls that nobody asked for by name: with no runner, there is just nothing to show. */
   async read<Value>(call: (runner: RunnerCalls) => Promise<Value>): Promise<Value | undefined> {
     if (this.state === "given-up" || this.state === "disposed") return undefined;
@@ -104,9 +111,7 @@ export abstract class RunnerConnection implements vscode.Disposable {
   }
 
   /** Returns whether that worked, and tells the user if it did not. */
-  private async restart(): Promise<boolean> {
-    const outcome = await this.ask(() => Promise.resolve({ ok: true, value: undefined }));
-    if (!outcome.ok) showProblem(this.root, outcome.problem);
-    return outcome.ok;
+  private restart(): Promise<boolean> {
+    return this.order(() => Promise.resolve());
   }
 }

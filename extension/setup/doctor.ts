@@ -7,7 +7,7 @@ import type { Checkup } from "../../common/protocol/checkup.ts";
 import { disk } from "../../language-server/disk.ts";
 import { examine } from "../../runner/client/doctor/examine.ts";
 import { resolveRuntime } from "../projects/runtime.ts";
-import { notify, showProblem, wayOut } from "../workbench/messages.ts";
+import { showNoProject, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { checkupPage } from "./checkup-page.ts";
 
@@ -51,8 +51,7 @@ export class Doctor extends Owner {
     this.changed.fire(page);
     await vscode.commands.executeCommand("markdown.showPreview", page);
     if (folders.some(({ discovery }) => discovery.locations.length > 0)) offerWayOut(checkup);
-    else
-      notify("info", "No Dagster project was found.", wayOut("Get Started", "daglens.getStarted"));
+    else showNoProject();
   }
 }
 

@@ -3,36 +3,35 @@ import { existsSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
-import { withoutLinks } from "../workbench/plain-text.ts";
 import { runEnvironment } from "../projects/environment.ts";
 import { resolveRuntime, useInterpreter } from "../projects/runtime.ts";
 import { folderOf, readText } from "../workbench/files.ts";
+import { setContext } from "../workbench/invoke.ts";
 import { notify, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
+import { withoutLinks } from "../workbench/plain-text.ts";
 import { setting } from "../workbench/settings.ts";
 import { pickFolder } from "./folder.ts";
 import { install, planInstallation, type Installation } from "./installation.ts";
 
 export class Environments extends Owner {
   private output: vscode.OutputChannel | undefined;
-  /** The roots that have a question open, or an installation going on. */
-  private readonly busy = new Set<string>();
+  /** The roots that have an installation going on. */
+  private readonly installing = new Set<string>();
 
   async offer(given?: string): Promise<void> {
     const root = given ?? (await pickFolder());
-    if (root === undefined || this.busy.has(root)) return;
+    if (root === undefined) return;
+    if (this.installing.has(root)) return notify("info", "Dagster is still being installed.");
     if (!vscode.workspace.isTrusted) {
       const message = "Installing is off, because this folder is not trusted.";
       return showProblem(root, { kind: "refused", message });
     }
-    this.busy.add(root);
-    try {
-      const plan = await choose(root);
-      if (plan?.ok) await this.carryOut(plan.value);
-      else if (plan) showProblem(root, plan.problem);
-    } finally {
-      this.busy.delete(root);
-    }
+    const plan = await choose(root);
+    if (!plan) return;
+    if (!plan.ok) return showProblem(root, plan.problem);
+    this.installing.add(root);
+    await this.carryOut(plan.value).finally(() => this.installing.delete(root));
   }
 
   private async carryOut(plan: Installation): Promise<void> {
@@ -54,7 +53,7 @@ export class Environments extends Owner {
       const next = (await adopt(plan))
         ? "Click Materialize above an asset."
         : "To run with it, choose it with Daglens: Select Python Interpreter.";
-      await vscode.commands.executeCommand("setContext", "daglens.madeEnvironment", true);
+      await setContext("daglens.madeEnvironment", true);
       notify("info", `Dagster is installed in .venv. ${next}`);
     } else if (!stop.signal.aborted) {
       const showOutput = { title: "Show Output", take: () => output.show() };
@@ -72,10 +71,11 @@ async function choose(root: string): Promise<Outcome<Installation> | undefined> 
     const plan = planInstallation(place, packages);
     if (!plan.ok) return plan;
     const lines = plan.value.commands.map(([program = "", ...args]) =>
-      shortened(
-        root,
-        [program === plan.value.python ? program : basename(program), ...args].join(" "),
-      ),
+      [program === plan.value.python ? program : basename(program), ...args]
+        .map((word) => shortened(root, word))
+        // As it would be typed: a shell takes the `>` of a version for a redirection.
+        .map((word) => (word.includes(">") ? `"${word}"` : word))
+        .join(" "),
     );
     items.push({ label, detail: lines.join(" && "), plan });
   }

@@ -31,6 +31,8 @@ export function partitionAnswers({ projects }: Services): Handlers<PartitionHost
       ),
     resumeBackfill: ({ location, id }) =>
       projects.withCode(location, (runner, { runtime }) => runner.resumeBackfill({ runtime, id })),
-    cancelBackfill: ({ root, id }) => projects.at(root).read((runner) => runner.cancelBackfill(id)),
+    cancelBackfill: async ({ root, id }) => {
+      await projects.at(root).order((runner) => runner.cancelBackfill(id));
+    },
   };
 }

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import type { Position } from "../../common/model/span.ts";
-import { isInside } from "../../common/project/paths.ts";
 
 /** The workspace folder that holds `path`, if any does. */
 export function folderOf(path: string): vscode.WorkspaceFolder | undefined {
@@ -27,17 +26,4 @@ export async function openFile(file: string, position?: Position): Promise<void>
     selection: cursor && new vscode.Range(cursor, cursor),
   };
   await vscode.commands.executeCommand("vscode.open", uri, options);
-}
-
-/** Saves the edits that a run in `root` could import. Returns a file that would not save. */
-export async function saveProject(root: string): Promise<string | undefined> {
-  // A project may import from its siblings, so this covers the whole workspace folder.
-  const folder = folderOf(root)?.uri.fsPath ?? root;
-  for (const document of vscode.workspace.textDocuments) {
-    const { isDirty, uri } = document;
-    if (!isDirty || uri.scheme !== "file" || !isInside(folder, uri.fsPath)) continue;
-    // Saving also answers false if auto-save got there first.
-    if (!(await document.save()) && document.isDirty) return uri.fsPath;
-  }
-  return undefined;
 }

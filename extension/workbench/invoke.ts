@@ -11,6 +11,11 @@ export async function invoke<Name extends keyof Commands>(
   await vscode.commands.executeCommand(command, argument);
 }
 
+/** Sets what the manifest's `when` clauses ask about. */
+export async function setContext(name: `daglens.${string}`, value: boolean): Promise<void> {
+  await vscode.commands.executeCommand("setContext", name, value);
+}
+
 /** For a tree item or the status bar to run when it is clicked. */
 export function clickTo<Name extends keyof Commands>(
   command: Name,

@@ -30,6 +30,10 @@ export function notify(level: keyof typeof show, message: string, ...waysOut: Wa
   );
 }
 
+export function showNoProject(): void {
+  notify("info", "No Dagster project was found.", wayOut("Get Started", "daglens.getStarted"));
+}
+
 /** `extra` holds the ways out that only the caller knows. */
 export function showProblem(root: string, problem: Problem, ...extra: WayOut[]): void {
   const waysOut = vscode.workspace.isTrusted

@@ -45,6 +45,13 @@ test("an untrusted folder is analysed, and runs only once it is trusted", async 
   await expect(editor.lenses.filter({ hasText: /Materialize|Debug/ })).toHaveCount(0);
   expect(editor.read("imported")).toBeUndefined();
 
+  // The key says why it runs nothing.
+  await editor.goTo("def orders");
+  await editor.page.keyboard.press("Shift+Alt+M");
+  await expect(editor.choice("orders")).toBeVisible();
+  await editor.pickerInput.press("Enter");
+  await expect(editor.notification("this folder is not trusted")).toBeVisible();
+
   await editor.statusBar.click();
   await editor.grantTrust();
   await expect(editor.statusBar).toHaveText("Daglens");

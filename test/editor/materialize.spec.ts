@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { testPython } from "../../scripts/setup/python.ts";
 import { expect, test } from "./harness/fixtures.ts";
@@ -6,6 +6,7 @@ import { expect, test } from "./harness/fixtures.ts";
 const definitions = `from pathlib import Path
 
 import dagster as dg
+import gate
 
 days = dg.DailyPartitionsDefinition(start_date="2024-03-01", end_date="2024-03-06")
 
@@ -37,9 +38,17 @@ defs = dg.Definitions(
 )
 `;
 
+/** Holds an import up for as long as there is a file named "shut". */
+const gate = `import pathlib, time
+
+while pathlib.Path("shut").exists():
+    pathlib.Path("waiting").touch()
+    time.sleep(0.05)
+`;
+
 test("a day's work: click, fail, repair, check", async ({ open }) => {
   const editor = await open(
-    { "definitions.py": definitions },
+    { "definitions.py": definitions, "gate.py": gate },
     { settings: { "daglens.python": "" } },
   );
   symlinkSync(join(testPython(), "..", ".."), join(editor.folder, ".venv"));
@@ -104,6 +113,20 @@ test("a day's work: click, fail, repair, check", async ({ open }) => {
     await editor.command("Test: Run All Tests");
     await expect(tests.getByRole("treeitem", { name: /^total \(Passed\)/ })).toBeVisible();
     expect(editor.read("total.txt")).toBe("48");
+  });
+
+  await test.step("a key that follows an edit counts, though the last launch still loads", async () => {
+    editor.write("shut", "");
+    await editor.command("Daglens: Materialize Assets…");
+    await expect(editor.choice("total")).toBeVisible();
+    await editor.pickerInput.fill("total");
+    await editor.pickerInput.press("Enter");
+    await expect.poll(() => editor.read("waiting")).toBe("");
+    await editor.replaceLine("str(hours)", 'Path("edited.txt").write_text(str(hours))');
+    await editor.page.keyboard.press("Shift+Alt+M");
+    await expect.poll(() => editor.read("definitions.py")).toContain("edited.txt");
+    rmSync(join(editor.folder, "shut"));
+    await expect.poll(() => editor.read("edited.txt")).toBe("49");
   });
 
   await expect(editor.notifications).toHaveCount(0);

@@ -22,11 +22,9 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
   const env = installerEnvironment(join(server.home, "index"));
   const editor = await open({}, { settings: { "daglens.python": "", "daglens.env": env } });
   const environment = join(editor.folder, ".venv");
-  // On a busy machine, VS Code can take seconds to read its walkthroughs.
-  await expect(async () => {
-    await editor.command("Daglens: Get Started");
-    await expect(stepOf(editor, "Write a pipeline")).toBeVisible({ timeout: 15_000 });
-  }).toPass({ timeout: 2 * patience });
+  const ticked = editor.page.locator(".getting-started-step .codicon.complete");
+  await editor.command("Daglens: Get Started");
+  await expect(stepOf(editor, "Write a pipeline")).toBeVisible();
 
   await test.step("a pipeline", async () => {
     await expect(editor.tabPage.getByText("makes one piece of data")).toBeVisible();
@@ -42,6 +40,7 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
     await editor.pickerInput.press("Escape");
     await expect(editor.pickerInput).toBeHidden();
     expect(existsSync(environment)).toBe(false);
+    await expect(ticked).toHaveCount(1);
   });
 
   await test.step("an environment", async () => {
@@ -51,11 +50,12 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
     expect(editor.read(".vscode/settings.json")).toBeUndefined();
   });
 
-  await test.step("a run", async () => {
-    await editor.clickLens("def orders", "Materialize");
-    await expect(editor.statusBar).toContainText("orders succeeded");
+  await test.step("a run that lacks its input offers to build it", async () => {
     await editor.clickLens("def revenue", "Materialize");
-    await expect(editor.statusBar).toContainText("revenue succeeded");
+    const offer = editor.notification("revenue needs orders, which has never been materialized");
+    await offer.getByRole("button", { name: "Materialize with Upstream" }).click();
+    await expect(editor.statusBar).toContainText(/orders, revenue succeeded/);
+    await expect(ticked).toHaveCount(3);
   });
 
   await test.step("the doctor", async () => {

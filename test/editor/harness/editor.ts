@@ -82,7 +82,9 @@ export class Editor {
     const listed = this.page.locator(".explorer-folders-view").getByLabel(name, { exact: true });
     if (await listed.isVisible()) await listed.dblclick();
     else await this.quickOpen(join(this.folder, name), basename(name));
-    await expect(this.tab(basename(name)).first()).toHaveAttribute("aria-selected", "true");
+    // Another group may have the file too, behind some other tab.
+    const shown = this.page.getByRole("tab", { selected: true });
+    await this.tab(basename(name)).and(shown).first().waitFor();
     await this.code.waitFor();
   }
 

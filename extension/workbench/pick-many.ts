@@ -1,0 +1,41 @@
+import * as vscode from "vscode";
+
+/**
+ * A list to tick. VS Code's own takes Enter to mean whatever is ticked, even if that is nothing, or
+ * is not what was typed. Here a name that is typed in full stands for itself until a tick is
+ * changed, and Enter with nothing chosen says so.
+ */
+export function pickMany<Item extends vscode.QuickPickItem>(
+  title: string,
+  items: Item[],
+): Promise<Item[] | undefined> {
+  const offered = items.filter(({ picked }) => picked);
+  const list = vscode.window.createQuickPick<Item>();
+  Object.assign(list, { title, canSelectMany: true, matchOnDescription: true, items });
+  list.selectedItems = offered;
+
+  const chosen = (): Item[] => {
+    const ticked = list.selectedItems;
+    const isUntouched = ticked.length === offered.length && ticked.every(({ picked }) => picked);
+    const typed = list.value.trim();
+    const named = items.filter(({ label }) => label === typed);
+    if (isUntouched && named.length > 0) return named;
+    return [...(ticked.length > 0 ? ticked : list.activeItems)];
+  };
+  return new Promise((resolve) => {
+    list.onDidAccept(() => {
+      const answer = chosen();
+      if (answer.length === 0) {
+        list.title = `${title}: tick at least one`;
+        return;
+      }
+      resolve(answer);
+      list.hide();
+    });
+    list.onDidHide(() => {
+      resolve(undefined);
+      list.dispose();
+    });
+    list.show();
+  });
+}
