@@ -1,8 +1,8 @@
 /** The flags that `materialize` and `run` share, with the meaning that they have in Dagster. */
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
-import type { JsonObject } from "../../common/model/json.ts";
-import { parseExactly, stringifyExactly } from "../../common/model/exact-numbers.ts";
+import type { Json, JsonObject } from "../../common/model/json.ts";
+import { isMapping, parseExactly, stringifyExactly } from "../../common/model/exact-numbers.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";
@@ -78,13 +78,12 @@ function partitionChoice({
 
 function jsonObject(flag: string, text: string | undefined): JsonObject | undefined {
   if (text === undefined) return undefined;
-  let value: unknown;
+  let value: Json;
   try {
     value = parseExactly(text);
   } catch (error) {
     throw new Refusal(`${flag} is not JSON: ${(error as Error).message}`);
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value))
-    return value as JsonObject;
+  if (isMapping(value)) return value;
   throw new Refusal(`${flag} must be a JSON object.`);
 }

@@ -77,6 +77,18 @@ export function apiTests(cluster: Cluster) {
     expect(await latest.json()).toEqual({ data: { runsOrError: { results: names } } });
   });
 
+  test("numbers that are written in the query reach the run as they are", async () => {
+    const response = await ask(`mutation {
+      launchRun(executionParams: {
+        selector: {repositoryLocationName: "definitions.py", repositoryName: "__repository__", jobName: "greeting"}
+        runConfigData: {ops: {greet: {config: {name: "inline", extras: [9007199254740993, 1.0, 7, 0.5]}}}}
+      }) { ... on LaunchRunSuccess { run { runId } } }
+    }`);
+    const { data } = await response.json();
+    expect(await cluster.outcome(data.launchRun.run.runId)).toBe("succeeded");
+    expect(cluster.notes("hello inline")).toEqual(["hello inline [9007199254740993, 1.0, 7, 0.5]"]);
+  });
+
   test("it answers only to its token", async () => {
     const statuses = await Promise.all(
       ["", "Bearer ", "Bearer wrong", `Bearer ${token}`].map(

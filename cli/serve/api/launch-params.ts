@@ -1,7 +1,7 @@
 /** Reads Dagster's `ExecutionParams` as a request to run. */
 import { assetKey } from "../../../common/model/asset-key.ts";
-import type { JsonObject } from "../../../common/model/json.ts";
-import { parseExactly } from "../../../common/model/exact-numbers.ts";
+import type { Json, JsonObject } from "../../../common/model/json.ts";
+import { isMapping, parseExactly } from "../../../common/model/exact-numbers.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../../common/model/run.ts";
 import { assetJob } from "./answers.ts";
 
@@ -17,7 +17,7 @@ export interface ExecutionParams {
     solidSelection?: string[] | null;
     assetSelection?: { path: string[] }[] | null;
   };
-  runConfigData?: unknown;
+  runConfigData?: Json;
   mode?: string | null;
   preset?: string | null;
   executionMetadata?: { tags?: { key: string; value: string }[] | null } | null;
@@ -53,8 +53,8 @@ function partitionOf(tags: Record<string, string>): PartitionChoice | undefined 
   return from === undefined || to === undefined ? undefined : { kind: "range", from, to };
 }
 
-function configOf(data: unknown): JsonObject {
+function configOf(data: Json): JsonObject {
   const config = typeof data === "string" ? parseExactly(data) : data;
-  if (typeof config === "object" && config && !Array.isArray(config)) return config as JsonObject;
+  if (isMapping(config)) return config;
   throw new Error("runConfigData must be an object, or one written as JSON.");
 }

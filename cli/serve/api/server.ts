@@ -3,10 +3,9 @@ import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { parseRequestParams, type Request } from "graphql-http";
 import { createHandler } from "graphql-http/lib/use/http";
-import { parseExactly } from "../../../common/model/exact-numbers.ts";
 import { Refusal } from "../../exit.ts";
+import { parseQueryExactly, readBodyExactly } from "./exact-request.ts";
 import { resolvers, type Served } from "./resolvers.ts";
 import { schema } from "./schema.ts";
 
@@ -18,7 +17,8 @@ export async function serveApi(served: Served[], port: number): Promise<Server> 
   const answer = createHandler({
     schema,
     rootValue: resolvers(served),
-    parseRequestParams: readExactly,
+    parseRequestParams: readBodyExactly,
+    parse: parseQueryExactly,
   });
   const server = createServer((request, response) => {
     const [status, message] = objectionTo(request, token) ?? [];
@@ -33,13 +33,6 @@ export async function serveApi(served: Served[], port: number): Promise<Server> 
   console.log(`GraphQL API at http://127.0.0.1:${(server.address() as AddressInfo).port}/graphql`);
   if (!given) console.log(`Bearer token: ${token}`);
   return server;
-}
-
-/** The library's own `JSON.parse` would change some numbers in run config. */
-function readExactly(request: Request<unknown, unknown>): ReturnType<typeof parseRequestParams> {
-  const read = request.body as () => Promise<string>;
-  const body = async (): Promise<string> => JSON.stringify(parseExactly(await read()));
-  return parseRequestParams({ ...request, body });
 }
 
 function objectionTo(
