@@ -1,10 +1,9 @@
 /** How commands reach a project's runner, and which Python they ask it to use. */
-import { resolve } from "node:path";
 import type { CodeLocation } from "../common/model/code-location.ts";
 import { describeProblem, type Outcome, type Problem } from "../common/protocol/problem.ts";
 import type { Runtime } from "../common/protocol/runner.ts";
 import { connectToRunner, type RunnerClient } from "../runner/client/connect.ts";
-import { findInterpreter } from "../runner/client/interpreter.ts";
+import { findInterpreter, interpreterNamed } from "../runner/client/interpreter.ts";
 import { Refusal } from "./exit.ts";
 import type { PythonFlags } from "./flags/project.ts";
 
@@ -34,8 +33,7 @@ export function runtimeFor(location: Place, flags: PythonFlags): Runtime {
 }
 
 export function findRuntime(location: Place, flags: PythonFlags): Outcome<Runtime> {
-  // A bare name is looked up on PATH.
-  const named = flags.python && /[\\/]/.test(flags.python) ? resolve(flags.python) : flags.python;
+  const named = flags.python && interpreterNamed(flags.python, ".");
   const python = named ?? location.python ?? findInterpreter(location.root, process.env);
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
   return { ok: true, value: { python, env: process.env as Record<string, string> } };

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { interpreterNamed } from "../../runner/client/interpreter.ts";
 
 // These differ from window to window, so passing them on would also replace the warm Python.
 const editorVariable = /^(VSCODE_|ELECTRON_)/;
@@ -13,10 +13,10 @@ export function runEnvironment(
   return { ...Object.fromEntries(kept), ...configured };
 }
 
-/** Reads an interpreter as people write one in settings. A bare name is left for `PATH`. */
+/** Reads an interpreter as people write one in settings. */
 export function expandInterpreter(written: string, at: { folder: string; home: string }): string {
   const path = written
     .replace("${workspaceFolder}", () => at.folder)
     .replace(/^(~(?=[\\/])|\$\{userHome\})/, () => at.home);
-  return /[\\/]/.test(path) ? resolve(at.folder, path) : path;
+  return interpreterNamed(path, at.folder);
 }

@@ -52,7 +52,8 @@ export async function selectInterpreter(root: string, locations: Place[]): Promi
   }
   const python = await vscode.window.showInputBox({
     title: "Python interpreter for Daglens",
-    prompt: "The path of a Python that has Dagster installed. Leave it empty to look for one.",
+    prompt:
+      "A Python that has Dagster installed, or its environment's folder. Leave it empty to look for one.",
     placeHolder: ".venv/bin/python",
     value: current,
     ignoreFocusOut: true,

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 
 /**
  * A list to tick. VS Code's own takes Enter to mean whatever is ticked, even if that is nothing, or
- * is not what was typed. Here a name that is typed in full stands for itself until a tick is
- * changed, and Enter with nothing chosen says so.
+ * is hidden by what was typed. Here typing overrules the ticks that were offered, and Enter with
+ * nothing chosen says so.
  */
 export function pickMany<Item extends vscode.QuickPickItem>(
   title: string,
@@ -18,15 +18,15 @@ export function pickMany<Item extends vscode.QuickPickItem>(
     const ticked = list.selectedItems;
     const isUntouched = ticked.length === offered.length && ticked.every(({ picked }) => picked);
     const typed = list.value.trim();
-    const named = items.filter(({ label }) => label === typed);
-    if (isUntouched && named.length > 0) return named;
-    return [...(ticked.length > 0 ? ticked : list.activeItems)];
+    const meant =
+      isUntouched && typed !== "" ? items.filter(({ label }) => label === typed) : ticked;
+    return [...(meant.length > 0 ? meant : list.activeItems)];
   };
   return new Promise((resolve) => {
     list.onDidAccept(() => {
       const answer = chosen();
       if (answer.length === 0) {
-        list.title = `${title}: tick at least one`;
+        list.title = `${title}: tick some, or type a whole name`;
         return;
       }
       resolve(answer);

@@ -37,7 +37,8 @@ test("each thing that stops a run is one message, with a way out", async ({ open
 
   await test.step("no Python", async () => {
     await meet(/missing\/python cannot be started/, "Select Interpreter");
-    await chooseInterpreter("bare/bin/python");
+    // An environment's folder stands for its interpreter.
+    await chooseInterpreter("bare");
   });
 
   await test.step("no Dagster", async () => {

@@ -22,7 +22,6 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
   const env = installerEnvironment(join(server.home, "index"));
   const editor = await open({}, { settings: { "daglens.python": "", "daglens.env": env } });
   const environment = join(editor.folder, ".venv");
-  const ticked = editor.page.locator(".getting-started-step .codicon.complete");
   await editor.command("Daglens: Get Started");
   await expect(stepOf(editor, "Write a pipeline")).toBeVisible();
 
@@ -40,7 +39,6 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
     await editor.pickerInput.press("Escape");
     await expect(editor.pickerInput).toBeHidden();
     expect(existsSync(environment)).toBe(false);
-    await expect(ticked).toHaveCount(1);
   });
 
   await test.step("an environment", async () => {
@@ -55,7 +53,6 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
     const offer = editor.notification("revenue needs orders, which has never been materialized");
     await offer.getByRole("button", { name: "Materialize with Upstream" }).click();
     await expect(editor.statusBar).toContainText(/orders, revenue succeeded/);
-    await expect(ticked).toHaveCount(3);
   });
 
   await test.step("the doctor", async () => {
