@@ -143,21 +143,16 @@ describe("after kills at random points", () => {
     })) {
       scratch.remove("result.json");
       let run = await scratch.launch();
-      for (const next of [...kills, undefined]) {
-        if (next) await killDuring(run, next);
-        const { summary, steps } = await scratch.ended(run);
-        if (
-          summary.state === "succeeded" ||
-          steps.some(({ key, state }) => key === "total" && state === "succeeded")
-        )
-          break;
+      for (const next of kills) {
+        await killDuring(run, next);
+        if (states(await scratch.ended(run)).total === "succeeded") break;
         interrupted += 1;
         const { calls } = await scratch.runner();
         run = valueOf(
           await calls.reexecute({ runtime: scratch.runtime, run, from: { kind: "failure" } }),
         );
       }
-      await scratch.ended(run);
+      expect(states(await scratch.ended(run)).total).toBe("succeeded");
       expect(scratch.read("result.json")).toBe("[100, 101, 104, 109, 116]");
     }
     expect(interrupted).toBeGreaterThan(0);
