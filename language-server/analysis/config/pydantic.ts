@@ -86,6 +86,7 @@ export function preprocesses({ members }: ClassValue): boolean {
 }
 
 export function readField(declared: Field): ModelField | undefined {
+  if (declared.conditional) return undefined;
   const { type, metadata } = withoutMetadata(declared.annotation);
   const infos = [...metadata, declared.default].filter(isFieldCall);
   const setting = (name: string, position?: number): Value | undefined =>

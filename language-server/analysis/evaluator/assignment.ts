@@ -24,6 +24,7 @@ export function executeAssign(run: Evaluator, scope: Scope, node: StatementOf<"a
         annotation,
         annotationAt: node.annotation,
         default: value,
+        conditional: run.doubt !== undefined && scope.epoch.serial < run.doubtSince,
       });
     }
   }

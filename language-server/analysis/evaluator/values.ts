@@ -127,6 +127,8 @@ export interface Field {
   annotation: Value;
   annotationAt: Place;
   default?: Value;
+  /** Declared under a condition of the class's body that could not be decided. */
+  conditional?: boolean;
 }
 
 export interface ClassValue {
