@@ -9,6 +9,10 @@ export type Subject = { asset: AssetKey; check?: string } | { job: string; op?: 
 /** The key of the one cell of something that is not partitioned. */
 export const unpartitioned = "";
 
+export function orUnpartitioned(keys: string[]): string[] {
+  return keys.length > 0 ? keys : [unpartitioned];
+}
+
 export interface MatrixRow {
   subject: Subject;
   label: string;

@@ -46,6 +46,11 @@ export function stepName({ key, assets, checks }: Pick<Step, "key" | "assets" | 
   return only === undefined || others.length > 0 || isOpOfGraph ? key : only;
 }
 
+/** The op that a step runs. The steps that are mapped from one op differ in their `[key]`. */
+export function opName(step: string): string {
+  return step.replace(/\[.*\]$/, "");
+}
+
 /** Returns the same object if the event changes nothing. */
 export function applyEvent(step: Step | undefined, event: RunEvent, at: number): Step | undefined {
   if (event.type === "planned") {

@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import { locationId } from "../../common/model/code-location.ts";
 import { errorHeadline, userFrame, type PythonError } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
+import { opName } from "../../common/model/step.ts";
 import type { RunChange } from "../projects/project.ts";
 import type { Projects } from "../projects/projects.ts";
 import type { Services } from "../services.ts";
@@ -59,7 +60,7 @@ export class FailureMarks extends Owner {
     for (const { key, state, error, assets } of steps) {
       if (assets.length > 0) continue;
       // Mapped steps share one mark, since the next run may map other keys.
-      const id = JSON.stringify([root, key.replace(/\[.*/, "")]);
+      const id = JSON.stringify([root, opName(key)]);
       if (state === "failed" && error) {
         changed = this.set(id, { during: key, error, run: summary.id }) || changed;
       } else if (state !== "waiting" && this.failures.get(id)?.run !== summary.id) {

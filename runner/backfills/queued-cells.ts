@@ -1,5 +1,5 @@
 /** Shows the partitions that a backfill has yet to launch as queued. */
-import { unpartitioned, type Subject } from "../../common/model/partitions.ts";
+import { orUnpartitioned, type Subject } from "../../common/model/partitions.ts";
 import type { PlannedRun } from "../store/backfill-plan.ts";
 import type { Activity } from "../store/partitions/activity.ts";
 
@@ -30,7 +30,7 @@ export class QueuedCells {
         subjects: subjectsOf(run),
         partitions: new Set(),
       };
-      for (const key of keysOf(run)) claim.partitions.add(key);
+      for (const key of orUnpartitioned(run.partitions)) claim.partitions.add(key);
       this.claims.set(owner, claim);
     }
     for (const claim of this.claims.values()) this.publish(claim);
@@ -39,7 +39,7 @@ export class QueuedCells {
   remove(run: PlannedRun): void {
     const claim = this.claims.get(this.ownerOf(run));
     if (!claim) return;
-    for (const key of keysOf(run)) claim.partitions.delete(key);
+    for (const key of orUnpartitioned(run.partitions)) claim.partitions.delete(key);
     this.publish(claim);
   }
 
@@ -59,8 +59,4 @@ export class QueuedCells {
   private ownerOf({ stage, assets }: PlannedRun): string {
     return JSON.stringify([this.backfill, stage, assets]);
   }
-}
-
-function keysOf({ partitions }: PlannedRun): string[] {
-  return partitions.length > 0 ? partitions : [unpartitioned];
 }

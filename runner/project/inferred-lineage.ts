@@ -2,13 +2,14 @@
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Graph } from "../../common/model/graph.ts";
 import type { RunEvent } from "../../common/model/run-event.ts";
+import { opName } from "../../common/model/step.ts";
 
 type Solid = NonNullable<Asset["inferred"]>;
 
 /** Adds the assets that a run wrote, and those that it read. */
 export function withLineage(graph: Graph, events: RunEvent[]): Graph {
   const assets = new Map(graph.assets.map((asset) => [asset.key, asset]));
-  const ran = new Set(events.flatMap(({ step }) => step?.replace(/\[.*/, "") ?? []));
+  const ran = new Set(events.flatMap(({ step }) => (step ? opName(step) : [])));
   const solids = solidsOf(graph);
   const written = new Map<AssetKey, { solid: Solid; deps: Set<AssetKey> }>();
 

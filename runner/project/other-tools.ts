@@ -1,12 +1,13 @@
 /** Brings what other tools recorded in the Dagster instance into our store. Reading twice is harmless. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import { unpartitioned } from "../../common/model/partitions.ts";
+import { orUnpartitioned } from "../../common/model/partitions.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
+import { opName } from "../../common/model/step.ts";
 import type { EndedRun, News, Report } from "../python/contract/partitions.ts";
 import type { Worker } from "../python/worker.ts";
 import type { History } from "../store/history.ts";
-import { opName, trackOf } from "../store/partitions/subjects.ts";
+import { trackOf } from "../store/partitions/subjects.ts";
 
 export async function readOtherTools(
   clerk: Worker,
@@ -112,8 +113,4 @@ class Importer {
   private isWiped(asset: AssetKey, at: number): boolean {
     return at <= (this.wipedAt.get(asset) ?? 0);
   }
-}
-
-function orUnpartitioned(keys: string[]): string[] {
-  return keys.length > 0 ? keys : [unpartitioned];
 }

@@ -1,11 +1,10 @@
 /** Describes a run that is about to start. */
 import { backfillTag } from "../../common/model/backfill.ts";
 import type { RunId } from "../../common/model/run.ts";
+import { inFewWords } from "../few-words.ts";
 import type { Target } from "../python/contract/calls.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import type { Prepared } from "./prepare.ts";
-
-const maxNamesInTitle = 3;
 
 export function newRecord(
   id: RunId,
@@ -40,10 +39,4 @@ export function newRecord(
 
 function titleOf({ job, assets, checks }: Target): string {
   return inFewWords(assets?.length ? assets : (checks?.map(({ name }) => name) ?? [job]));
-}
-
-export function inFewWords(names: string[]): string {
-  if (names.length <= maxNamesInTitle) return names.join(", ");
-  const shown = names.slice(0, maxNamesInTitle - 1);
-  return `${shown.join(", ")} and ${names.length - shown.length} more`;
 }

@@ -32,15 +32,13 @@ export class Catalogue {
     }
   }
 
-  /** Returns whether the layout differs from the last one. */
-  save(location: CodeLocation, layout: Layout): boolean {
+  save(location: CodeLocation, layout: Layout): void {
     const [id, json] = [locationId(location), JSON.stringify(layout)];
-    if (this.byLocation.get(id)?.json === json) return false;
+    if (this.byLocation.get(id)?.json === json) return;
     this.database.transaction(() => {
       this.database.run("replace into layouts values (?, ?, ?)", id, Date.now(), json);
       this.adopt(id, json).forgetUnused();
     });
-    return true;
   }
 
   get locations(): LocationPartitions[] {

@@ -4,9 +4,9 @@ import { unpartitioned, type CellAttempt, type Subject } from "../../../common/m
 import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { RunEvent } from "../../../common/model/run-event.ts";
 import type { RunSummary } from "../../../common/model/run.ts";
-import { isFinished, type Step } from "../../../common/model/step.ts";
+import { isFinished, opName, type Step } from "../../../common/model/step.ts";
 import type { Change, History } from "../history.ts";
-import { opName, partitionSetTag, trackOf } from "./subjects.ts";
+import { partitionSetTag, trackOf } from "./subjects.ts";
 
 type Stores = Pick<History, "runs" | "catalogue" | "cells" | "activity">;
 

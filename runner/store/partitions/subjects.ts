@@ -1,4 +1,4 @@
-/** Which rows of the matrix a selection, a job or a step stands for. */
+/** Which rows of the matrix a selection or a job stands for. */
 import type { Selection } from "../../../common/model/run.ts";
 import type { Layout } from "../../python/contract/partitions.ts";
 
@@ -11,11 +11,6 @@ export const partitionSetTag = "dagster/partition_set";
  */
 export function trackOf(job: string, partitionSet = `${job}_partition_set`): string {
   return partitionSet;
-}
-
-/** The steps that are mapped from one op share its row. */
-export function opName(step: string): string {
-  return step.replace(/\[.*\]$/, "");
 }
 
 export function partitionedJob(
