@@ -13,6 +13,7 @@ import { Owner } from "../workbench/owner.ts";
 import { saveProject } from "../workbench/saving.ts";
 import { setting } from "../workbench/settings.ts";
 import { Project, type ProjectListener, type RunChange } from "./project.ts";
+import { onPythonSelected } from "./python-extension.ts";
 import type { RunnerContext } from "./runner-connection.ts";
 import { resolveRuntime } from "./runtime.ts";
 
@@ -67,11 +68,14 @@ export class Projects extends Owner {
       }),
     );
     this.own(vscode.window.onDidChangeVisibleTextEditors(wake));
+    const wakeAnew = (): void => {
+      this.awake.clear();
+      wake();
+    };
+    this.own(onPythonSelected(wakeAnew));
     this.own(
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (!change.affectsConfiguration("daglens")) return;
-        this.awake.clear();
-        wake();
+        if (change.affectsConfiguration("daglens")) wakeAnew();
       }),
     );
 

@@ -1,5 +1,4 @@
 /** Which Python runs a code location, and in what environment. */
-import { PVSC_EXTENSION_ID, PythonExtension } from "@vscode/python-extension";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute } from "node:path";
@@ -12,6 +11,7 @@ import { folderOf } from "../workbench/files.ts";
 import { notify } from "../workbench/messages.ts";
 import { configuration, setting } from "../workbench/settings.ts";
 import { expandInterpreter, runEnvironment } from "./environment.ts";
+import { isChosenByPythonExtension, selectedPython } from "./python-extension.ts";
 
 type Place = Pick<CodeLocation, "root" | "python">;
 
@@ -27,7 +27,7 @@ export async function resolveRuntime(location: Place): Promise<Outcome<Runtime>>
     fromSetting(root) ??
     // It does not exist, and an error that says so is better than a run in another environment.
     location.python ??
-    (await fromPythonExtension(root)) ??
+    (await selectedPython(root)) ??
     findInterpreter(root, env);
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
   return {
@@ -46,7 +46,7 @@ export async function selectInterpreter(root: string, locations: Place[]): Promi
     return;
   }
   const current = setting(root, "python");
-  if (current === "" && hasPythonExtension() && open.every(({ python }) => !python)) {
+  if (current === "" && isChosenByPythonExtension(root) && open.every(({ python }) => !python)) {
     await vscode.commands.executeCommand("python.setInterpreter");
     return;
   }
@@ -82,17 +82,4 @@ function fromSetting(root: string): string | undefined {
     folder: folderOf(root)?.uri.fsPath ?? root,
     home: homedir(),
   });
-}
-
-async function fromPythonExtension(root: string): Promise<string | undefined> {
-  if (!hasPythonExtension()) return undefined;
-  // An extension that failed to start has made no choice.
-  const environments = (await PythonExtension.api().catch(() => undefined))?.environments;
-  if (!environments) return undefined;
-  const active = environments.getActiveEnvironmentPath(vscode.Uri.file(root));
-  return (await environments.resolveEnvironment(active))?.executable.uri?.fsPath;
-}
-
-function hasPythonExtension(): boolean {
-  return vscode.extensions.getExtension(PVSC_EXTENSION_ID) !== undefined;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import which from "which";
+import { isInside } from "../../common/project/paths.ts";
 
 const onWindows = process.platform === "win32";
 
@@ -18,6 +19,13 @@ export function findInterpreter(root: string, env: NodeJS.ProcessEnv): string | 
     if (found !== null) return found;
   }
   return undefined;
+}
+
+/** Whether the project at `root` has a `.venv` that lies in a subfolder of `top`. */
+export function hasEnvironmentBelow(top: string, root: string): boolean {
+  return projectEnvironments(root)
+    .filter((environment) => isInside(top, dirname(dirname(environment))))
+    .some((environment) => existsSync(interpreterIn(environment)));
 }
 
 /** What someone means by `written`: an environment's folder, a path, or a bare name for `PATH`. */
