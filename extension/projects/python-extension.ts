@@ -18,7 +18,7 @@ export async function selectedPython(root: string): Promise<string | undefined> 
 
 export function onPythonSelected(listener: () => void): vscode.Disposable {
   const subscribed = environments().then((it) => it?.onDidChangeActiveEnvironmentPath(listener));
-  return { dispose: () => void subscribed.then((subscription) => void subscription?.dispose()) };
+  return new vscode.Disposable(() => subscribed.then((it) => void it?.dispose()));
 }
 
 /** An extension that is absent, or failed to start, has made no choice. */
