@@ -35,7 +35,7 @@ export async function followBackfill(
     process.exitCode = ended.state === "succeeded" ? exitCodes.success : exitCodes.failure;
   };
   const cancel = (id: BackfillId): Promise<unknown> => runner.calls.cancelBackfill(id);
-  await cancelOnInterrupt(start(), cancel, follow).finally(() => live?.done());
+  await cancelOnInterrupt(start(), cancel, follow, console.error).finally(() => live?.done());
 }
 
 function untilOver(

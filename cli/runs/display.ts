@@ -7,6 +7,7 @@ import { closingLines, linesFor, type Seen } from "./lines.ts";
 
 export interface Display {
   show(events: StoredEvent[]): void;
+  say(line: string): void;
   finish(run: RunDetails): void;
   close(): void;
 }
@@ -40,6 +41,7 @@ export async function openDisplay(): Promise<Display> {
       });
       if (lines.length > 0) print(lines);
     },
+    say: (line) => print([line]),
     finish: (run) => print(closingLines(run)),
     close,
   };

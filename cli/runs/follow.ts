@@ -18,6 +18,7 @@ export async function followToEnd(
       const succeeded = details?.summary.state === "succeeded";
       process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
     },
+    (notice) => display.say(notice),
   ).finally(() => display.close());
 }
 
