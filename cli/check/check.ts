@@ -24,13 +24,15 @@ export async function check(given: string, { json, github }: CheckFlags): Promis
   }
 
   const { sources, diagnostics: all } = checkWorkspace(workspace);
-  for (const note of new Set(unreadFiles(workspace))) console.error(note);
+  const unread = new Set(unreadFiles(workspace));
+  for (const note of unread) console.error(note);
+  const isPartial = unread.size > 0 || workspace.problems.length > 0;
   const diagnostics = all.filter(({ span }) => isInside(folder, span.file));
   if (json) console.log(asJson({ diagnostics, sources, base: folder }));
   else if (github) {
     const base = process.env.GITHUB_WORKSPACE ?? process.cwd();
-    console.log(asGitHubAnnotations({ diagnostics, sources, base }));
-  } else console.log(asText({ diagnostics, sources, base: process.cwd() }));
+    console.log(asGitHubAnnotations({ diagnostics, sources, base, isPartial }));
+  } else console.log(asText({ diagnostics, sources, base: process.cwd(), isPartial }));
   return diagnostics.some(({ severity }) => severity === "error")
     ? exitCodes.failure
     : exitCodes.success;

@@ -11,6 +11,8 @@ export interface Report {
   /** Files are named relative to this folder. */
   base: string;
   sources: Sources;
+  /** Some file did not parse. */
+  isPartial?: boolean;
 }
 
 const paints: Record<Severity, (text: string) => string> = {
@@ -21,7 +23,7 @@ const paints: Record<Severity, (text: string) => string> = {
 
 export function asText(report: Report): string {
   const excerpts = report.diagnostics.map((diagnostic) => excerpt(report, diagnostic));
-  return [...excerpts, summary(report.diagnostics)].join("\n\n");
+  return [...excerpts, summary(report)].join("\n\n");
 }
 
 function excerpt({ base, sources }: Report, diagnostic: Diagnostic): string {
@@ -44,13 +46,14 @@ function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }
 
-function summary(diagnostics: Diagnostic[]): string {
+function summary({ diagnostics, isPartial }: Report): string {
   const counts = severities.flatMap((severity) => {
     const { length } = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
     const noun = severity === "info" ? "note" : severity;
     return length === 0 ? [] : counted(length, noun);
   });
-  return counts.length > 0 ? `Found ${counts.join(", ")}.` : "No problems found.";
+  const verdict = counts.length > 0 ? `Found ${counts.join(", ")}` : "No problems found";
+  return `${verdict}${isPartial ? ", but not every file could be read" : ""}.`;
 }
 
 export function asJson({ diagnostics, base }: Report): string {
@@ -58,14 +61,14 @@ export function asJson({ diagnostics, base }: Report): string {
   return JSON.stringify(records, undefined, 2);
 }
 
-export function asGitHubAnnotations({ diagnostics, base }: Report): string {
-  const commands = diagnostics.map((diagnostic) => {
-    const { file, line, column, severity, rule, message } = record(base, diagnostic);
+export function asGitHubAnnotations(report: Report): string {
+  const commands = report.diagnostics.map((diagnostic) => {
+    const { file, line, column, severity, rule, message } = record(report.base, diagnostic);
     const place = `file=${file.replace(/[%\r\n:,]/g, encodeURIComponent)},line=${line},col=${column}`;
     const level = severity === "info" ? "notice" : severity;
     return `::${level} ${place},title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
   });
-  return [...commands, summary(diagnostics)].join("\n");
+  return [...commands, summary(report)].join("\n");
 }
 
 interface DiagnosticRecord extends Pick<Diagnostic, "severity" | "rule" | "message"> {
