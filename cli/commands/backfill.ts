@@ -23,7 +23,11 @@ export function addBackfillCommand(program: Command): void {
     .option("--to <key>", "the last partition; the latest by default")
     .addOption(new Option("--all", "every partition").conflicts(["from", "to"]))
     .option("--only <states>", `only those that are ${gapStates.join(", ")}`, states)
-    .option("--parallel <runs>", "how many runs at a time; by default, one for each core", Number)
+    .option(
+      "--parallel <runs>",
+      "how many runs at a time; by default one for each core, up to 8",
+      Number,
+    )
     .option("--dry-run", "show what would run, and run nothing")
     .action(startBackfill);
   withChoiceFlag(backfill.command("list"))

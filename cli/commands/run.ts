@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import type { PipelineChoices } from "../../common/model/run.ts";
+import { Refusal } from "../exit.ts";
 import { withLaunchFlags, type LaunchFlags } from "../flags/launch.ts";
 import { launch } from "../runs/launch.ts";
 
@@ -15,7 +16,8 @@ export function addRunCommand(program: Command): void {
   const command = program
     .command("run")
     .description("execute a job, as `dagster job execute` does, or a pipeline of Dagster 0.11")
-    .option("-j, --job <name>", "the job; not needed where there is only one")
+    .argument("[job]", "the job or pipeline; not needed where there is only one")
+    .option("-j, --job <name>", "the same, as Dagster spells it")
     .option("-r, --repository <name>", "the repository, where there are several")
     .option(
       "-o, --op-selection <selection>",
@@ -26,9 +28,12 @@ export function addRunCommand(program: Command): void {
     .option("--mode <name>", "the pipeline's mode")
     .addOption(new Option("--preset <name>", "the pipeline's preset").conflicts(["mode", "config"]))
     .option("--partition-set <name>", "the pipeline's partition set, where it has several");
-  withLaunchFlags(command).action((flags: RunFlags) => {
+  withLaunchFlags(command).action((job: string | undefined, flags: RunFlags) => {
     const { repository, mode, preset, partitionSet } = flags;
-    const name = flags.job ?? flags.pipeline;
+    const [name, other] = new Set(
+      [job, flags.job, flags.pipeline].filter((it) => it !== undefined),
+    );
+    if (other !== undefined) throw new Refusal(`Name one job, and not both ${name} and ${other}.`);
     const clauses = flags.opSelection ?? flags.solidSelection;
     const ops = clauses?.split(",").map((clause) => clause.trim());
     return launch({ kind: "job", name, repository, ops, mode, preset, partitionSet }, flags);

@@ -9,6 +9,7 @@ import {
 import { describeRanges } from "../../common/model/partitions.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { Refusal } from "../exit.ts";
+import { byPrefix } from "../flags/id.ts";
 import { launchOptions, type LaunchFlags } from "../flags/launch.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
@@ -29,12 +30,13 @@ interface StartFlags extends SelectionFlags, Pick<LaunchFlags, "config" | "confi
 
 const listed = 50;
 
-export async function startBackfill(flags: StartFlags): Promise<void> {
+export async function startBackfill(assets: string[], flags: StartFlags): Promise<void> {
   const { from, to, only, parallel, json } = flags;
-  const selection = selectionOf(flags);
-  if (!selection) throw new Refusal("Say what to backfill, with --select or --job.");
+  const selection = selectionOf(assets, flags);
+  if (!selection) throw new Refusal("Name the assets to backfill, or a job with --job.");
   if ((from ?? to ?? only ?? flags.all) === undefined) {
-    throw new Refusal("Say which partitions to run, with --from and --to, --only or --all.");
+    const what = assets.length > 0 ? ` for ${assets.join(" ")}` : "";
+    throw new Refusal(`Say which partitions to run${what}, with --from and --to, --only or --all.`);
   }
   const { partition, ...options } = launchOptions(flags);
   const location = await oneLocation(flags, selection);
@@ -111,9 +113,6 @@ async function withBackfill(
 ): Promise<void> {
   await withRunner(await historyRoot(flags), async (runner) => {
     const all = await runner.calls.backfills({ limit: prefix ? 10_000 : 1 });
-    const found = all.find(({ id }) => id.startsWith(prefix ?? ""));
-    if (!found)
-      throw new Refusal(prefix ? `No backfill's id starts with ${prefix}.` : "No backfills yet.");
-    await work(runner, found);
+    await work(runner, byPrefix(all, prefix, "backfill"));
   });
 }

@@ -32,13 +32,12 @@ const marks: Record<PartitionState, string> = {
 };
 const byUrgency = Object.keys(marks) as PartitionState[];
 
-export async function showStatus(flags: SelectionFlags): Promise<void> {
-  const location = await oneLocation(flags, selectionOf(flags));
+export async function showStatus(assets: string[], flags: SelectionFlags): Promise<void> {
+  const asked = selectionOf(assets, flags);
+  const location = await oneLocation(flags, asked);
   const site = { runtime: runtimeFor(location, flags), location };
   const { sections, statuses } = await withRunner(location.root, async ({ calls }) => {
-    const selection = valueOf(
-      await calls.refreshPartitions({ ...site, selection: selectionOf(flags) }),
-    );
+    const selection = valueOf(await calls.refreshPartitions({ ...site, selection: asked }));
     return {
       sections: await calls.matrix({ location, selection }),
       statuses: await calls.assetStatuses(),

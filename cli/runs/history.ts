@@ -1,9 +1,15 @@
 /** The work of `daglens runs`. */
 import type { StepKey } from "../../common/model/run-event.ts";
-import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
+import {
+  describeOutcome,
+  isOver,
+  type RunDetails,
+  type RunSummary,
+} from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { Refusal } from "../exit.ts";
+import { byPrefix } from "../flags/id.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { historyRoot } from "../locations.ts";
 import { runtimeFor, valueOf, withRunner } from "../runner.ts";
@@ -48,6 +54,12 @@ export function showRun(prefix: string | undefined, flags: HistoryFlags): Promis
 
 export function cancelRun(prefix: string | undefined, flags: ChoiceFlags): Promise<void> {
   return withRun(prefix, flags, async ({ calls }, { summary }) => {
+    if (isOver(summary.state)) {
+      console.log(`Run ${shortId(summary)} had already ended: ${outcome(summary)}`);
+      const going = (await calls.activeRuns()).map((run) => `${shortId(run)} (${run.title})`);
+      if (going.length > 0) console.log(`Still going: ${going.join(", ")}`);
+      return;
+    }
     await calls.cancel(summary.id);
     const ended = (await calls.run(summary.id))?.summary ?? summary;
     console.log(`Run ${shortId(ended)} ${outcome(ended)}`);
@@ -72,19 +84,21 @@ async function withRun(
   work: (runner: RunnerClient, run: RunDetails) => Promise<void>,
 ): Promise<void> {
   await withRunner(await historyRoot(flags), async (runner) => {
-    const found = await findRun(runner, prefix ?? "");
-    const run = found && (await runner.calls.run(found.id));
-    if (!run) throw new Refusal(prefix ? `No run's id starts with ${prefix}.` : "No runs yet.");
+    const { id } = byPrefix(await candidates(runner, prefix), prefix, "run");
+    const run = await runner.calls.run(id);
+    if (!run) throw new Refusal(`Run ${shortId({ id })} is no longer in the history.`);
     await work(runner, run);
   });
 }
 
-async function findRun({ calls }: RunnerClient, prefix: string): Promise<RunSummary | undefined> {
+/** The search ends early for an id as long as those that are printed, which no other run shares. */
+async function candidates({ calls }: RunnerClient, prefix?: string): Promise<RunSummary[]> {
+  if (!prefix) return calls.runs({ limit: 1 });
+  const found: RunSummary[] = [];
   let page: RunSummary[] = [];
   do {
     page = await calls.runs({ limit: searchPage, before: page.at(-1)?.id });
-    const found = page.find(({ id }) => id.startsWith(prefix));
-    if (found) return found;
-  } while (page.length > 0);
-  return undefined;
+    found.push(...page.filter(({ id }) => id.startsWith(prefix)));
+  } while (page.length > 0 && !found.some((run) => prefix.startsWith(shortId(run))));
+  return found;
 }
