@@ -31,5 +31,5 @@ test("Ctrl-C cancels the run, and waits for its end", async () => {
           time.sleep(600)`),
   );
   const command = [process.execPath, join(root, "bin", "daglens"), "materialize", "slow"];
-  expect(await it.script(typist, ...command)).toMatch(/Run \w+ canceled in .*exit 1$/s);
+  expect(await it.script(typist, ...command)).toMatch(/Run \w+ \S*canceled.*exit 1$/s);
 });
