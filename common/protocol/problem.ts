@@ -12,6 +12,7 @@ export type Problem =
   | { kind: "bad-config"; errors: { path: string[]; message: string; missing: boolean }[] }
   /** A selection, partition or other request that cannot be honoured, with the cause in words. */
   | { kind: "refused"; message: string; nearest?: string }
+  | { kind: "instance-failed"; cause: string }
   | { kind: "store-failed"; path: string; cause: string }
   | { kind: "runner-failed"; cause: string };
 
@@ -52,6 +53,8 @@ export function describeProblem(problem: Problem): string {
       return problem.nearest === undefined
         ? problem.message
         : `${problem.message} Did you mean ${problem.nearest}?`;
+    case "instance-failed":
+      return `The Dagster instance cannot be opened. ${problem.cause}`;
     case "store-failed":
       return `Run history at ${problem.path} cannot be used: ${problem.cause}`;
     case "runner-failed":

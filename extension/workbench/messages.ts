@@ -59,6 +59,7 @@ function waysOutOf(root: string, problem: Problem): WayOut[] {
       const lacksPackage = problem.error.type === "ModuleNotFoundError";
       return [goToLine ?? showLog, ...(lacksPackage ? [selectInterpreter] : [])];
     }
+    case "instance-failed":
     case "store-failed":
     case "runner-failed":
       return [showLog, wayOut("Check Setup", "daglens.doctor")];

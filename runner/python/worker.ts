@@ -139,6 +139,7 @@ export class Worker {
   }
 
   private errorFor(refused: Refusal): ProblemError {
+    if (refused.kind === "instance-failed") return new ProblemError(refused);
     if (refused.kind !== "refused") return new ProblemError({ ...refused, python: this.python });
     const { message, given = [], choices = [] } = refused;
     const wrong = given.find((name) => !choices.includes(name));

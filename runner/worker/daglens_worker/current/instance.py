@@ -12,21 +12,23 @@ from dagster._core.storage.event_log.sqlite.sqlite_event_log import SqliteEventL
 from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 
-from daglens_worker import instance_files
+from daglens_worker import instance_faults, instance_files
 from daglens_worker.instance_files import InstanceFiles
 from daglens_worker.shared import sqlite_storage
 
+_config = ""
 _ref: Any = None
 _opened: Any = None
 
 
 def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
-    global _ref
+    global _config, _ref
     home = instance_files.instance_home(dagster_home, fallback)
     places = instance_files.config_places(dagster_home and home)
-    config = instance_files.config_in_force(places) or places[-1]
+    _config = instance_files.config_in_force(places) or places[-1]
     sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
-    _ref = InstanceRef.from_dir(home, config_dir=os.path.dirname(config))
+    with instance_faults.explained(_config):
+        _ref = InstanceRef.from_dir(home, config_dir=os.path.dirname(_config))
     if ".sqlite_storage" not in _ref.storage_data.module_name or _ref.custom_instance_class_data:
         return InstanceFiles(home, places, sqlite=None)
     with instance_files.turn_at(home):
@@ -38,7 +40,8 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
 def instance() -> Any:
     global _opened
     if _opened is None:
-        _opened = open_ref(_ref).__enter__()
+        with instance_faults.explained(_config):
+            _opened = open_ref(_ref).__enter__()
     return _opened
 
 

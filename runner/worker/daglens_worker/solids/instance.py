@@ -11,21 +11,24 @@ from dagster.core.storage.event_log import SqliteEventLogStorage
 from dagster.core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster.core.storage.runs import SqliteRunStorage
 
-from daglens_worker import instance_files
+from daglens_worker import instance_faults, instance_files
 from daglens_worker.instance_files import InstanceFiles
 from daglens_worker.shared import sqlite_storage
 
+_config = ""
 _ref: Any = None
 _opened: Any = None
 
 
 def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
-    global _ref
+    global _config, _ref
     # A project that is being migrated has two Dagsters, and neither reads the other's tables.
     home = instance_files.instance_home(dagster_home, f"{fallback}-solids")
     places = instance_files.config_places(home)
+    _config = places[-1]
     sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
-    _ref = InstanceRef.from_dir(home)
+    with instance_faults.explained(_config):
+        _ref = InstanceRef.from_dir(home)
     stores = (_ref.run_storage_data, _ref.event_storage_data, _ref.schedule_storage_data)
     if not all(store.class_name.startswith("Sqlite") for store in stores):
         return InstanceFiles(home, places, sqlite=None)
@@ -38,7 +41,8 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
 def instance() -> Any:
     global _opened
     if _opened is None:
-        _opened = open_ref(_ref)
+        with instance_faults.explained(_config):
+            _opened = open_ref(_ref)
     return _opened
 
 
