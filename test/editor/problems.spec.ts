@@ -55,7 +55,13 @@ test("each thing that stops a run is one message, with a way out", async ({ open
 
   await test.step("missing config opens the form, and is remembered after that", async () => {
     await editor.clickLens("def hello", "Materialize");
-    await editor.tabPage.getByRole("textbox", { name: "name", exact: true }).fill("Ada");
+    const field = (name: string) => editor.tabPage.getByRole("textbox", { name, exact: true });
+    await field("name").fill("Ada");
+    // A second click brings the form up to date with the code, and keeps what was typed.
+    await editor.replaceLine("name: str", 'name: str; mark: str = ""');
+    await editor.clickLens("def hello", "Materialize");
+    await expect(field("mark")).toBeVisible();
+    await expect(field("name")).toHaveValue("Ada");
     await editor.tabPage.getByRole("button", { name: "Launch", exact: true }).click();
     await expect(editor.statusBar).toContainText("hello succeeded");
     expect(editor.read("hello.txt")).toBe("Hello, Ada");

@@ -11,8 +11,15 @@ import { useAction } from "../host/use-action.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { parseTags, tagsInWords } from "../plain/tags.ts";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
-import { rebased } from "./config-edit.ts";
-import { draftOf, errorsOf, isUnreadable, withConfig, withField, withYaml } from "./draft.ts";
+import {
+  draftOf,
+  errorsOf,
+  isUnreadable,
+  rebasedDraft,
+  withConfig,
+  withField,
+  withYaml,
+} from "./draft.ts";
 import { planForm } from "./form-plan.ts";
 import { FormView } from "./form-view.tsx";
 import { Presets } from "./presets.tsx";
@@ -35,9 +42,10 @@ export function ConfigEditor(props: {
   const [tags, setTags] = useState(tagsInWords(spec.tags ?? {}));
 
   const [base, setBase] = useState(defaults);
-  if (JSON.stringify(base) !== JSON.stringify(defaults)) {
+  const moved = rebasedDraft(draft, base, defaults);
+  if (moved) {
     setBase(defaults);
-    setDraft(withConfig(draft, rebased(draft.config, base, defaults)));
+    setDraft(moved);
   }
 
   const errors = errorsOf(schema, draft);

@@ -3,7 +3,7 @@ import type { ConfigField, ConfigType } from "../../common/model/config/schema.t
 import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import { rebased, withValue } from "./config-edit.ts";
-import { draftOf, errorsOf, withField, withYaml } from "./draft.ts";
+import { draftOf, errorsOf, rebasedDraft, withField, withYaml } from "./draft.ts";
 import { fieldText, fieldValue } from "./field-text.ts";
 import { planForm } from "./form-plan.ts";
 
@@ -109,4 +109,12 @@ test("another partition brings its own values, and the user's edits stay", () =>
   expect(rebased({ load: { day: "mon", limit: 9 } }, monday, tuesday)).toEqual({
     load: { day: "tue", limit: 9, extra: true },
   });
+});
+
+test("another partition waits for half-typed YAML, and does not replace it", () => {
+  const [monday, tuesday] = [{ day: "mon" }, { day: "tue" }];
+  const typing = withYaml(draftOf(monday), "day: mon\nids: [1, 2");
+  expect(rebasedDraft(typing, monday, tuesday)).toBeUndefined();
+  const typed = withYaml(typing, `${typing.yaml}]`);
+  expect(rebasedDraft(typed, monday, tuesday)?.config).toEqual({ day: "tue", ids: [1, 2] });
 });

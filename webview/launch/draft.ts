@@ -4,7 +4,7 @@ import { validateConfig, type ConfigError } from "../../common/model/config/vali
 import { parseConfigYaml, writeConfigYaml } from "../../common/model/config/yaml.ts";
 import { isMapping } from "../../common/model/exact-numbers.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
-import { withValue } from "./config-edit.ts";
+import { rebased, withValue } from "./config-edit.ts";
 
 export interface Draft {
   yaml: string;
@@ -23,6 +23,12 @@ export function draftOf(config: JsonObject, revision = 0): Draft {
 
 export function withConfig(draft: Draft, config: Json | undefined): Draft {
   return draftOf(isMapping(config) ? config : {}, draft.revision + 1);
+}
+
+/** Follows a change of defaults. Undefined if there is none, or if it would replace half-typed YAML. */
+export function rebasedDraft(draft: Draft, from: JsonObject, to: JsonObject): Draft | undefined {
+  if (isUnreadable(draft) || JSON.stringify(from) === JSON.stringify(to)) return undefined;
+  return withConfig(draft, rebased(draft.config, from, to));
 }
 
 export function withYaml(draft: Draft, yaml: string): Draft {

@@ -2,7 +2,7 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
-import { valueOf } from "../host/answer.ts";
+import { valueOf, type Answer } from "../host/answer.ts";
 import { host } from "../host/connection.ts";
 import { useAnswer } from "../host/use-answer.ts";
 import { Failure, Loading } from "../parts/notice.tsx";
@@ -17,9 +17,8 @@ export function LaunchPage({ spec }: { spec: RunSpec }): ReactNode {
   const [answer, askAgain] = useAnswer(
     useCallback(() => valueOf(host.partitionKeys({ location, selection })), [location, selection]),
   );
-  if (answer.state === "ready") return <Launch spec={spec} keys={answer.value} />;
-  if (answer.state === "loading") return <Loading>Loading the config schema…</Loading>;
-  return <Failure title="The form could not be made" message={answer.message} onRetry={askAgain} />;
+  const keys = useLastValue(answer);
+  return keys ? <Launch {...{ spec, keys }} /> : <NoForm answer={answer} onRetry={askAgain} />;
 }
 
 function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
@@ -28,7 +27,8 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
   const [typed, setTyped] = useState(
     spec.partition?.kind === "key" ? spec.partition.key : (keys.at(-1) ?? ""),
   );
-  const [key, setKey] = useState(keys.includes(typed) ? typed : keys.at(-1));
+  const [chosen, setChosen] = useState(typed);
+  const key = keys.includes(chosen) ? chosen : keys.at(-1);
 
   const [answer, askAgain] = useAnswer(
     useCallback(() => {
@@ -36,9 +36,7 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
       return valueOf(host.launchForm({ location, selection, partition }));
     }, [location, selection, range, key]),
   );
-  // What was typed stays on show while another partition's defaults are fetched.
-  const [form, setForm] = useState(answer.state === "ready" ? answer.value : undefined);
-  if (answer.state === "ready" && answer.value !== form) setForm(answer.value);
+  const form = useLastValue(answer);
 
   function obstacle(): string | undefined {
     if (!range && key !== undefined && typed !== key) return `There is no partition "${typed}".`;
@@ -56,24 +54,34 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
             value={typed}
             onChange={(text) => {
               setTyped(text);
-              if (keys.includes(text)) setKey(text);
+              if (keys.includes(text)) setChosen(text);
             }}
           />
         )}
       </PageHead>
-      {form && (
+      {form ? (
         <ConfigEditor
           spec={{ ...spec, partition: range ?? choiceOf(key) }}
           form={form}
           obstacle={obstacle()}
         />
-      )}
-      {!form && answer.state === "loading" && <Loading>Loading the config schema…</Loading>}
-      {!form && answer.state === "failed" && (
-        <Failure title="The form could not be made" message={answer.message} onRetry={askAgain} />
+      ) : (
+        <NoForm answer={answer} onRetry={askAgain} />
       )}
     </main>
   );
+}
+
+function NoForm({ answer, onRetry }: { answer: Answer<unknown>; onRetry: () => void }): ReactNode {
+  if (answer.state !== "failed") return <Loading>Loading the config schema…</Loading>;
+  return <Failure title="The form could not be made" message={answer.message} onRetry={onRetry} />;
+}
+
+/** Keeps what was typed on show while the form is asked for again, or for another partition. */
+function useLastValue<Value>(answer: Answer<Value>): Value | undefined {
+  const [last, setLast] = useState<Value>();
+  if (answer.state === "ready" && answer.value !== last) setLast(answer.value);
+  return last;
 }
 
 function choiceOf(key: string | undefined): PartitionChoice | undefined {

@@ -108,6 +108,8 @@ test("assets are run, read and configured from their views", async ({ open }) =>
     await run.showTab("Config and tags");
     await expect(run.frame.getByText("why=a test")).toBeVisible();
 
+    // An open form would keep what was typed in it.
+    await editor.tab("Launch top").click({ button: "middle" });
     await lineage.node("top").click();
     await lineage.press("Launch with config…");
     await expect(form.textbox("limit")).toHaveValue("7");
