@@ -9,7 +9,7 @@ import { toggled } from "../plain/toggled.ts";
 import { IconButton } from "../toolkit.tsx";
 import { bestFlow } from "./best-flow.ts";
 import { cardLook } from "./card-look.ts";
-import { fold, type Card, type Diagram } from "./diagram.ts";
+import { cardsAmong, fold, type Card, type Diagram } from "./diagram.ts";
 import type { Flow } from "./layout/shape.ts";
 import { usePalette } from "./palette.ts";
 import { Stage, type Aim } from "./stage.tsx";
@@ -89,11 +89,6 @@ export function DiagramView(props: {
     );
   }
 
-  const chosen = shown.cards
-    .flatMap((card) => (card.subject.kind === "folded" ? card.subject.cards : card))
-    .filter(
-      ({ id, parent = "" }) => selected.has(id) || (folded.has(parent) && selected.has(parent)),
-    );
   const turned = flow === "right" ? "down" : "right";
   return (
     <main className="page" aria-busy={pending}>
@@ -135,7 +130,7 @@ export function DiagramView(props: {
       </div>
       {props.banners}
       {content()}
-      {props.footer(chosen, () => setSelected(new Set()))}
+      {props.footer(cardsAmong(shown, selected), () => setSelected(new Set()))}
     </main>
   );
 }

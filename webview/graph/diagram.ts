@@ -67,3 +67,11 @@ export function fold(diagram: Diagram, folded: ReadonlySet<string>): Diagram {
   }
   return { cards, frames, edges: [...edges.values()] };
 }
+
+/** The cards with these ids. A folded frame stands for all inside it, however deep. */
+export function cardsAmong({ cards }: Diagram, ids: ReadonlySet<string>): Card[] {
+  return cards.flatMap((card) => {
+    const members = card.subject.kind === "folded" ? card.subject.cards : [card];
+    return ids.has(card.id) ? members : members.filter(({ id }) => ids.has(id));
+  });
+}

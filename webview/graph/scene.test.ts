@@ -4,7 +4,7 @@ import type { Asset, OpEdge } from "../../common/model/graph.ts";
 import { indexAssets } from "../assets/asset-index.ts";
 import { anyAssets, asset, graphOf, warehouse } from "../testing/graphs.ts";
 import { cardLook } from "./card-look.ts";
-import { fold, type Diagram } from "./diagram.ts";
+import { cardsAmong, fold, type Diagram } from "./diagram.ts";
 import { placeInColumns } from "./layout/columns.ts";
 import { placeWithDagre } from "./layout/dagre.ts";
 import { contains, overlap } from "./layout/geometry.ts";
@@ -95,6 +95,13 @@ test("a folded graph takes over the edges of all inside it", () => {
     "each collect total",
     "total plain mail",
   ]);
+});
+
+test("selecting a folded graph selects the ops of the graphs inside it too", () => {
+  const outer = new Set([fan.frames[0]!.id]);
+  const titles = (ids: Set<string>) => cardsAmong(fold(fan, outer), ids).map(({ title }) => title);
+  expect(titles(outer)).toEqual(["clean", "score"]);
+  expect(titles(new Set(["op each.clean", "op mail"]))).toEqual(["clean", "mail"]);
 });
 
 test("names stay text in an exported file", () => {
