@@ -9,6 +9,7 @@ test("printed text reads as it would in a terminal", () => {
   expect(printed("one\n\nthree")).toEqual(["one", "", "three"]);
   expect(printed("")).toEqual([""]);
   expect(printed("one\r\ntwo\r")).toEqual(["one", "two"]);
+  expect(printed("a,1\r\r\nb,2\r\r")).toEqual(["a,1", "b,2"]);
   expect(printed("first\n10%\r50%\r100%")).toEqual(["first", "100%"]);
   expect(printed("\x1b[1;31mred\x1b[0m")).toEqual(["red"]);
 });

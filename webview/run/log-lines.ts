@@ -27,7 +27,7 @@ export interface LogFilter {
 // A longer line continues on the next, since a browser lays out a whole line to show any of it.
 const linePieces = /[^\n]{1,2000}|(?<=^|\n)(?=\n|$)/gu;
 // eslint-disable-next-line no-control-regex -- terminal colours, and what a progress bar overwrote
-const terminalNoise = /\x1b\[[\d;?]*[A-Za-z]|(?<=^|\n)[^\n]*\r(?!\n|$)|\r/g;
+const terminalNoise = /\x1b\[[\d;?]*[A-Za-z]|(?<=^|\n)[^\n]*\r(?=[^\r\n])|\r/g;
 
 export function linesOf(event: StoredEvent): LogLine[] {
   const entry = entryOf(event);
