@@ -30,6 +30,11 @@ test("a drag over the matrix starts a backfill, and a red cell leads to its log"
   await cell("02").dragTo(cell("04"));
   const dialog = page.getByRole("dialog", { name: "Backfill" });
   await dialog.getByRole("checkbox", { name: "revenue, once" }).click();
+  // Escape closes a list that is open, and leaves the dialog as it was.
+  const filter = dialog.getByRole("combobox", { name: "Which partitions" });
+  await filter.click();
+  await filter.press("Escape");
+  await expect(filter).toHaveAttribute("aria-expanded", "false");
   await expect(dialog.getByRole("listitem")).toHaveText([
     "orders 2024-01-02...2024-01-04 in 3 runs",
     "revenue once",
@@ -58,9 +63,10 @@ test("a drag over the matrix starts a backfill, and a red cell leads to its log"
   await expect(cell("03")).toHaveAccessibleName(/materialized$/);
 
   // The second time, the command asks for the very page that is on show.
-  for (let time = 0; time < 2; time++) {
+  const close = dialog.getByRole("button", { name: "Close" });
+  for (const leave of [() => close.click(), () => filter.press("Escape")]) {
     await editor.command("Daglens: Backfill…");
-    await dialog.getByRole("button", { name: "Close" }).click();
+    await leave();
     await expect(dialog).toBeHidden();
   }
 });

@@ -77,7 +77,7 @@ export function specOf(
   form: BackfillForm,
   hasAssets: boolean,
 ): BackfillSpec | string {
-  const config = parseConfigYaml(form.config.trim() || "{}");
+  const config = parseConfigYaml(form.config);
   if (!config.ok) return `Config, line ${config.line}: ${config.message}`;
   if (!/^\s*([1-9]\d*)?\s*$/.test(form.parallel))
     return "Runs at a time must be a whole number above 0.";

@@ -12,7 +12,10 @@ export function Dock(props: {
       className="dock"
       role="dialog"
       aria-label={props.title}
-      onKeyDown={({ key }) => key === "Escape" && props.onClose()}
+      // An open dropdown takes the key for itself.
+      onKeyDown={({ key, defaultPrevented }) =>
+        key === "Escape" && !defaultPrevented && props.onClose()
+      }
     >
       <header className="toolbar">
         <h2>{props.title}</h2>
