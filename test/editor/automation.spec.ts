@@ -10,6 +10,8 @@ def new_file(context):
     context.update_cursor(str(len(files)))
     return [dg.RunRequest(name, tags={"file": name}) for name in files] or dg.SkipReason("No files.")
 
+sensors = [new_file]
+
 @dg.schedule(job_name="load", cron_schedule="30 2 29 2 *", execution_timezone="Europe/Berlin")
 def leap_day():
     return dg.RunRequest(tags={"file": "calendar"})
@@ -23,7 +25,7 @@ def loaded(context):
 def report(loaded): ...
 
 load = dg.define_asset_job("load", [loaded])
-defs = dg.Definitions(assets=[loaded, report], jobs=[load], schedules=[leap_day], sensors=[new_file])
+defs = dg.Definitions(assets=[loaded, report], jobs=[load], schedules=[leap_day], sensors=sensors)
 `;
 
 test("a sensor is tested, turned on, and resumed when the folder is opened again", async ({
@@ -44,10 +46,17 @@ test("a sensor is tested, turned on, and resumed when the folder is opened again
   );
   expect(editor.read("loaded.txt")).toBeUndefined();
 
-  await tabPage.getByRole("switch", { name: "new_file" }).click();
+  // A card that an edit takes away comes back with its ticks, and does not test again.
+  const toggle = tabPage.getByRole("switch", { name: "new_file" });
+  await editor.replaceLine("sensors = [", "sensors = []");
+  await expect(toggle).toBeHidden();
+  await editor.replaceLine("sensors = [", "sensors = [new_file]");
+  await expect(toggle).toBeVisible();
+  await expect(tabPage.getByRole("status", { name: "Test tick" })).toBeHidden();
+
+  await toggle.click();
   await expect(triggerStatus).toHaveText("1 on while open");
   await expect.poll(() => editor.read("loaded.txt")).toBe("first.csv ");
-  await tabPage.getByText("Tick history").click();
   await expect(tabPage.getByRole("list", { name: "Ticks" })).toContainText("1 run launched");
 
   await editor.reload();

@@ -1,5 +1,5 @@
 /** Every schedule and sensor of the workspace, and the automation conditions that are not evaluated. */
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { locationId } from "../../common/model/code-location.ts";
 import { triggerId, type Trigger } from "../../common/model/trigger.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
@@ -23,9 +23,9 @@ export function AutomationPage(props: {
   testAt?: number;
 }): ReactNode {
   const { locations, canRun, trigger } = props;
-  // A tab that a reload brought back must not run the user's function.
-  const test = props.testAt !== undefined && !wasRestored();
   const entries = entriesOf(locations, useTriggers() ?? []);
+  const chosen = entries.find((each) => trigger && triggerId(each.trigger) === triggerId(trigger));
+  const test = useTestRequest(props.testAt !== undefined, chosen !== undefined);
   const paused = entries.filter(({ status }) => status?.state === "paused");
   const conditioned = locations.filter(({ graph }) =>
     graph.assets.some((asset) => asset.automation),
@@ -36,12 +36,10 @@ export function AutomationPage(props: {
       <Section title={title}>
         <ul className="triggers">
           {members.map((entry) => {
-            const id = triggerId(entry.trigger);
-            const chosen = trigger !== undefined && triggerId(trigger) === id;
-            const request = chosen ? (test ? "test" : "ticks") : undefined;
+            const request = entry === chosen ? (test ? "test" : "ticks") : undefined;
             return (
               <TriggerCard
-                key={id}
+                key={triggerId(entry.trigger)}
                 {...{ entry, canRun, request }}
                 showLocation={locations.length > 1}
               />
@@ -105,6 +103,17 @@ export function AutomationPage(props: {
       </div>
     </main>
   );
+}
+
+/**
+ * Whether the chosen card tests as it appears. That runs the user's function, so not in a tab that
+ * a reload brought back, and not when an edit takes the card away and another brings it back.
+ */
+function useTestRequest(isAsked: boolean, isListed: boolean): boolean {
+  const [stage, setStage] = useState(isAsked && !wasRestored() ? "due" : "over");
+  if (stage === "due" && isListed) setStage("shown");
+  if (stage === "shown" && !isListed) setStage("over");
+  return stage !== "over";
 }
 
 function Conditions({ location, graph }: AnalysedLocation): ReactNode {

@@ -2,6 +2,7 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import { describeCron, upcomingTimes } from "../../common/model/cron.ts";
+import * as words from "../../common/model/trigger-words.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { MissedChoice } from "../../common/protocol/automation.ts";
 import { invoke, openSource } from "../host/actions.ts";
@@ -15,7 +16,7 @@ import { Badge, Button, Icon } from "../toolkit.tsx";
 import { Cursor } from "./cursor.tsx";
 import type { Entry } from "./entries.ts";
 import { TestTick, TickHistory } from "./ticks.tsx";
-import * as words from "../../common/model/trigger-words.ts";
+
 const shownTimes = 3;
 
 export function TriggerCard(props: {
