@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { onHost } from "../host/connection.ts";
 import { answerOf, type Answer } from "./answer.ts";
+import { onHost } from "./connection.ts";
 
 // A backfill changes something every few milliseconds, and an eye follows a few changes a second.
 const pauseMs = 150;

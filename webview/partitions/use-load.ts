@@ -19,9 +19,11 @@ export function useLoad(location: CodeLocation, canRun: boolean): Load {
   const [ended, setEnded] = useState<{ attempt: number; answer: Answer<unknown> }>();
   useEffect(() => {
     if (attempt === 0) return;
-    void answerOf(valueOf(host.refreshPartitions(location))).then((answer) =>
-      setEnded({ attempt, answer }),
-    );
+    let wanted = true;
+    void answerOf(valueOf(host.refreshPartitions(location))).then((answer) => {
+      if (wanted) setEnded({ attempt, answer });
+    });
+    return () => void (wanted = false);
   }, [location, attempt]);
   return {
     answer: attempt === (ended?.attempt ?? 0) ? ended?.answer : underWay,

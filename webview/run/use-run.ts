@@ -41,7 +41,7 @@ export function useRun(root: string, run: RunId, attempt: number): Answer<RunRec
       queued = true;
       reading = reading.then(async () => {
         const outcome = await answerOf(read());
-        if (outcome.state === "failed") setAnswer(outcome);
+        if (watched && outcome.state === "failed") setAnswer(outcome);
       });
     }
 
