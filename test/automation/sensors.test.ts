@@ -1,7 +1,7 @@
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { describeTick } from "../../common/model/trigger-words.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions } from "../support/project.ts";
+import { definitions, valueOf } from "../support/project.ts";
 import { Automated } from "./automated.ts";
 
 const files = definitions(`
@@ -113,6 +113,9 @@ function testDagsterFeatures({ project, automated }: ReturnType<typeof openProje
       "add partition asked to shops",
     ];
     expect((await sensor.test()).effects).toEqual(effects);
+    const { calls } = await project.runner();
+    const sales = { ...project.site, selection: { kind: "query", query: "sales" } } as const;
+    expect(valueOf(await calls.partitionKeys(sales))).toEqual([]);
 
     await sensor.start();
     expect((await sensor.tickNow()).effects).toEqual(effects);

@@ -48,10 +48,6 @@ class View {
     await this.frame.getByRole("tab", { name }).click();
   }
 
-  get heading() {
-    return this.frame.getByRole("heading", { level: 1 });
-  }
-
   get alerts() {
     return this.frame.getByRole("alert");
   }
