@@ -13,6 +13,7 @@ import { str } from "../language-server/analysis/evaluator/values.ts";
 import { Source } from "../language-server/analysis/syntax/source.ts";
 import { openWorkspace } from "../language-server/open.ts";
 import { Refusal } from "./exit.ts";
+import { listLabels } from "./location-labels.ts";
 
 export interface Subject {
   kind: "asset" | "job" | TriggerKind;
@@ -33,7 +34,7 @@ export async function definerOf(all: CodeLocation[], subject: Subject): Promise<
   if (possible[0] && possible.length === 1) return possible[0].location;
 
   const what = kind === "asset" ? `assets that match "${name}"` : `a ${kind} "${name}"`;
-  const listed = (some: Analysis[]): string => some.map(({ location }) => location.name).join(", ");
+  const listed = (some: Analysis[]): string => listLabels(some.map(({ location }) => location));
   const message =
     possible.length > 0
       ? `Several code locations ${possible.length > known.length ? "may have" : "have"} ${what}. Choose with --location: ${listed(possible)}.`

@@ -1,6 +1,6 @@
 /** Which code locations a command is about: those that Dagster's flags name, or those discovered. */
 import { existsSync, statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, normalize, resolve } from "node:path";
 import type { CodeLocation, CodeTarget } from "../common/model/code-location.ts";
 import { nearest } from "../common/model/nearest.ts";
 import type { Selection } from "../common/model/run.ts";
@@ -10,6 +10,7 @@ import { historyFiles, projectFolder } from "../runner/client/project-folder.ts"
 import type { Subject } from "./definer.ts";
 import { Refusal } from "./exit.ts";
 import type { ChoiceFlags, LocationFlags } from "./flags/project.ts";
+import { labelOf, listLabels, pathOf } from "./location-labels.ts";
 
 /** `folder` stands in for the current directory, for commands that take one as an argument. */
 export async function resolveLocations(
@@ -29,7 +30,7 @@ export async function resolveLocations(
 /** As `resolveLocations`, but finding none is an answer too. */
 export async function findLocations(flags: LocationFlags, folder = "."): Promise<Discovery> {
   const root = existingFolder(folder);
-  const workingDirectory = resolve(root, flags.workingDirectory ?? ".");
+  const workingDirectory = existingFolder(resolve(root, flags.workingDirectory ?? "."));
   const attribute = flags.attribute === undefined ? {} : { attribute: flags.attribute };
   const target = namedTarget(root, flags);
   if (target) {
@@ -37,7 +38,7 @@ export async function findLocations(flags: LocationFlags, folder = "."): Promise
     return { locations: [{ name, root, workingDirectory, target, ...attribute }], problems: [] };
   }
   const { discover } = await import("./discovery.ts");
-  const { locations, problems } = discover(existingFolder(workingDirectory));
+  const { locations, problems } = discover(workingDirectory);
   return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
 }
 
@@ -51,7 +52,7 @@ export async function oneLocation(
   const named = subject && subjectOf(subject);
   if (named) return (await import("./definer.ts")).definerOf(chosen, named);
   throw new Refusal(
-    `Choose a code location with --location, -f or -m. There are: ${namesOf(chosen)}.`,
+    `Choose a code location with --location, -f or -m. There are: ${listLabels(chosen)}.`,
   );
 }
 
@@ -70,7 +71,9 @@ export async function historyRoot(flags: ChoiceFlags): Promise<string> {
   const locations = chosenAmong(discover(here).locations, flags);
   const used = locations.filter(({ root }) => hasHistory(root));
   if (new Set(used.map(({ root }) => root)).size > 1) {
-    throw new Refusal(`Several projects here have runs. Choose with --location: ${namesOf(used)}.`);
+    throw new Refusal(
+      `Several projects here have runs. Choose with --location: ${listLabels(used)}.`,
+    );
   }
   if (used[0]) return used[0].root;
   // A folder deep in a project may hold scripts that would pass for projects of their own.
@@ -79,17 +82,16 @@ export async function historyRoot(flags: ChoiceFlags): Promise<string> {
 }
 
 function chosenAmong(all: CodeLocation[], { location }: ChoiceFlags): CodeLocation[] {
-  const chosen = all.filter(({ name }) => name === (location ?? name));
-  if (location === undefined || chosen.length > 0) return chosen;
-  const message = `There is no code location "${location}". There are: ${namesOf(all) || "none"}.`;
-  const names = all.map(({ name }) => name);
+  if (location === undefined) return all;
+  const chosen = all.filter(
+    (each) => each.name === location || pathOf(each) === normalize(location),
+  );
+  if (chosen.length > 0) return chosen;
+  const message = `There is no code location "${location}". There are: ${listLabels(all) || "none"}.`;
+  const names = all.map((each) => labelOf(each, all));
   throw new Refusal(
     describeProblem({ kind: "refused", message, nearest: nearest(location, names) }),
   );
-}
-
-function namesOf(locations: CodeLocation[]): string {
-  return locations.map(({ name }) => name).join(", ");
 }
 
 /** Returns its absolute path. */

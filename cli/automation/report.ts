@@ -4,14 +4,16 @@ import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 import { userFrame } from "../../common/model/python-error.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { RunRequest, Tick, Trigger, TriggerStatus } from "../../common/model/trigger.ts";
+import { distinct } from "../../common/project/locations.ts";
+import { labelOf } from "../location-labels.ts";
 import { shortId } from "../runs/lines.ts";
 import { localTime } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 
 export function triggerTable(statuses: TriggerStatus[]): string {
-  const hasLocations = new Set(statuses.map(({ location }) => location.name)).size > 1;
+  const locations = distinct(statuses.map(({ location }) => location));
   const rows = statuses.map((status) => [
-    hasLocations ? `${status.location.name}: ${status.name}` : status.name,
+    locations.length > 1 ? `${labelOf(status.location, locations)}: ${status.name}` : status.name,
     [status.state, ...words.describeBacklog(status)].join(", "),
     [cadence(status), nextTime(status)].filter(Boolean).join(", next "),
     status.lastTick ? `${localTime(status.lastTick.at)} ${status.lastTick.outcome}` : "",
