@@ -77,6 +77,7 @@ test.each([
   ["status orders -d nowhere", "is not a folder"],
   ["backfill orders", "Say which partitions to run for orders"],
   ["backfill lost --all -d nowhere", "is not a folder"],
+  ["runs retry --from=", "--from is empty"],
   ["run nightly -j weekly", "Name one job"],
 ])("daglens %s is parsed, and then refused with: %s", async (words, cause) => {
   await expect(program.parseAsync(words.split(" "), { from: "user" })).rejects.toThrow(cause);

@@ -15,11 +15,13 @@ import { addSensorCommand } from "./commands/sensor.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addStatusCommand } from "./commands/status.ts";
 import { addWorkerCommand } from "./commands/worker.ts";
+import { refuseEmptyValues } from "./flags/empty.ts";
 
 export const program = new Command("daglens")
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError("Add --help for more.")
+  .hook("preAction", (_, command) => refuseEmptyValues(command))
   .exitOverride();
 
 program.commandsGroup("Read the source, with no code run:");
