@@ -5,7 +5,9 @@ import { program } from "./program.ts";
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  if (error.code === "EPIPE") return;
+  console.error(`The output cannot be written: ${error.message}`);
+  process.exit(exitCodes.failure);
 });
 
 try {

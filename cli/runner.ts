@@ -52,7 +52,8 @@ function hintFor(problem: Problem): string {
     case "dagster-unsupported":
       return " Name one with --python.";
     case "refused":
-      return problem.message.includes("Name a partition,") ? " Use --partition or --latest." : "";
+      if (problem.message.includes("Name a partition,")) return " Use --partition or --latest.";
+      return problem.message.includes("again whole.") ? " Use --all." : "";
     default:
       return "";
   }

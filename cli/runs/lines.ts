@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import colors from "picocolors";
 import type { Metadata } from "../../common/model/metadata.ts";
-import type { PythonError } from "../../common/model/python-error.ts";
+import { userFrame, type PythonError } from "../../common/model/python-error.ts";
 import { describeProgress, describeRemoteWait } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
@@ -68,12 +68,22 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
   }
 }
 
-export function closingLines({ summary, notices, error }: RunDetails): string[] {
+export function closingLines(run: RunDetails): string[] {
+  const { summary, notices, error } = run;
   return [
     ...notices.map((notice) => `Note: ${notice}`),
+    ...(mayLackInput(run)
+      ? ["If an input was never materialized, `materialize --missing-upstream` builds it first."]
+      : []),
     ...(error ? errorLines(error) : []),
     `Run ${shortId(summary)} ${outcome(summary)} in ${duration(summary)}`,
   ];
+}
+
+/** That shows as the IO manager's error about some file, with none of the user's lines. */
+function mayLackInput({ spec: { selection }, steps }: RunDetails): boolean {
+  if (selection.kind !== "assets") return false;
+  return steps.some(({ error }) => error?.type === "FileNotFoundError" && !userFrame(error));
 }
 
 export function outcome(run: RunSummary): string {
