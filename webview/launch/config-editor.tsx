@@ -11,15 +11,7 @@ import { useAction } from "../host/use-action.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { parseTags, tagsInWords } from "../plain/tags.ts";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
-import {
-  draftOf,
-  errorsOf,
-  isUnreadable,
-  rebasedDraft,
-  withConfig,
-  withField,
-  withYaml,
-} from "./draft.ts";
+import { draftOf, errorsOf, isUnreadable, rebasedDraft, withField, withYaml } from "./draft.ts";
 import { planForm } from "./form-plan.ts";
 import { FormView } from "./form-view.tsx";
 import { Presets } from "./presets.tsx";
@@ -134,7 +126,7 @@ export function ConfigEditor(props: {
         <IconButton
           icon="discard"
           label="Reset to the defaults"
-          onPress={() => setDraft(withConfig(draft, defaults))}
+          onPress={() => setDraft(draftOf(defaults, draft.revision + 1))}
         />
       </footer>
     </div>

@@ -72,6 +72,34 @@ test("a field writes its levels of YAML, and takes them away again", () => {
   expect(errorsOf(schema, emptied)).toMatchObject([{ path: limit, missing: true }]);
 });
 
+test("the YAML's comments outlast a field that is emptied and filled again", () => {
+  const preset = (port: number) => `# For the staging cluster
+
+resources:
+  db:
+    config:
+      # Through the tunnel
+      port: ${port} # not the default
+
+ops:
+  plain:
+    config:
+      - east # first
+      # since March
+      - west
+# The end
+`;
+  const path = ["resources", "db", "config", "port"];
+  const loaded = withYaml(draftOf({}), preset(5433));
+  const edited = withField(schema, loaded, { path, value: 5434 });
+  expect(edited.yaml.replace("\n\n# The end", "\n# The end")).toBe(preset(5434));
+  const emptied = withField(schema, edited, { path, value: undefined });
+  expect(emptied.yaml).not.toContain("tunnel");
+  expect(withField(schema, emptied, { path, value: 1 }).yaml).toContain(
+    "# Through the tunnel\n      port: 1 # not the default",
+  );
+});
+
 test("text that is no value blocks a launch until it is repaired", () => {
   const valid = withField(schema, draftOf({}), { path: limit, value: 3 });
   expect(errorsOf(schema, withYaml(valid, "ops: ["))).toMatchObject([

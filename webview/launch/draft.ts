@@ -8,6 +8,8 @@ import { rebased, withValue } from "./config-edit.ts";
 
 export interface Draft {
   yaml: string;
+  /** The text as last typed or loaded. Its comments return to a field that is emptied and refilled. */
+  written: string;
   /** While the text does not parse, this is the last value that it had. */
   config: JsonObject;
   /** Text that is no value yet. An empty path means the whole YAML. */
@@ -16,13 +18,13 @@ export interface Draft {
   revision: number;
 }
 
-export function draftOf(config: JsonObject, revision = 0): Draft {
-  const yaml = Object.keys(config).length > 0 ? writeConfigYaml(config) : "";
-  return { yaml, config, faults: [], revision };
+export function draftOf(config: JsonObject, revision = 0, written = ""): Draft {
+  const yaml = Object.keys(config).length > 0 ? writeConfigYaml(config, written) : "";
+  return { yaml, written, config, faults: [], revision };
 }
 
 export function withConfig(draft: Draft, config: Json | undefined): Draft {
-  return draftOf(isMapping(config) ? config : {}, draft.revision + 1);
+  return draftOf(isMapping(config) ? config : {}, draft.revision + 1, draft.written);
 }
 
 /** Follows a change of defaults. Undefined if there is none, or if it would replace half-typed YAML. */
@@ -34,9 +36,9 @@ export function rebasedDraft(draft: Draft, from: JsonObject, to: JsonObject): Dr
 export function withYaml(draft: Draft, yaml: string): Draft {
   const parsed = parseConfigYaml(yaml);
   const revision = draft.revision + 1;
-  if (parsed.ok) return { yaml, config: parsed.value, faults: [], revision };
+  if (parsed.ok) return { yaml, written: yaml, config: parsed.value, faults: [], revision };
   const message = `Line ${parsed.line}: ${parsed.message}`;
-  return { yaml, config: draft.config, faults: [{ path: [], message, missing: false }], revision };
+  return { ...draft, yaml, faults: [{ path: [], message, missing: false }], revision };
 }
 
 export function withField(
@@ -47,7 +49,8 @@ export function withField(
   const { path, value, fault } = edit;
   const faults = draft.faults.filter((each) => path.some((name, at) => name !== each.path[at]));
   if (fault !== undefined) faults.push({ path, message: fault, missing: false });
-  return { ...draftOf(withValue(schema, draft.config, path, value), draft.revision), faults };
+  const config = withValue(schema, draft.config, path, value);
+  return { ...draftOf(config, draft.revision, draft.written), faults };
 }
 
 export function isUnreadable({ faults }: Draft): boolean {

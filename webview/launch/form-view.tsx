@@ -25,7 +25,8 @@ export function FormView({ sections, config, errors, onChange }: FormProps): Rea
   );
   const isSet = ({ path }: FormField): boolean => valueAt(config, path) !== undefined;
   const advanced = sections.filter((section) => section.advanced);
-  const [open, setOpen] = useState(() => advanced.some((section) => section.fields.some(isSet)));
+  // Drawn when first opened, and then kept, so that folding them loses no half-typed text.
+  const [opened, setOpened] = useState(() => advanced.some(({ fields }) => fields.some(isSet)));
   const draw = ({ title, kind, fields }: FormSection): ReactNode => (
     <Section key={`${kind ?? ""} ${title}`} title={title} note={kind}>
       {fields.map((entry) => (
@@ -45,9 +46,9 @@ export function FormView({ sections, config, errors, onChange }: FormProps): Rea
       {sections.filter((section) => !section.advanced).map(draw)}
       {advanced.length === sections.length && <p className="muted">This needs no config.</p>}
       {advanced.length > 0 && (
-        <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <details open={opened} onToggle={() => setOpened(true)}>
           <summary>Resources, executor and loggers</summary>
-          {open && <div className="sections">{advanced.map(draw)}</div>}
+          {opened && <div className="sections">{advanced.map(draw)}</div>}
         </details>
       )}
     </div>

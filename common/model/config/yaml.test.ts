@@ -51,13 +51,22 @@ test.each([
   });
 });
 
-test("what is written reads back the same", () => {
+test.each([
+  "",
+  "# top\n\n# above\nkey: 1 # beside\n# end\n",
+  "key: # beside\n  # inside\n  - 1 # first\n  - 2\n  # after\n",
+  "key: | # header\n  text\n\n# end\n",
+])("what is written reads back the same, with the comments of %j", (earlier) => {
   const tricky = fc.constantFrom<Json>("10:30", "no", "0120", "", "~", "<<", "1.5", 1e-7, 1e21);
-  const json = fc.oneof(tricky, fc.jsonValue()).map((value) => parseExactly(JSON.stringify(value)));
+  const lines = fc.constantFrom<Json>("a\nb", "a\n\n", " a\nb\n", ["a\n\n", "b\n\n"]);
+  const json = fc
+    .oneof(tricky, lines, fc.jsonValue())
+    .map((value) => parseExactly(JSON.stringify(value)));
   const property = fc.property(json, (key) => {
-    expect(parseConfigYaml(writeConfigYaml({ key }))).toEqual({ ok: true, value: { key } });
+    const text = writeConfigYaml({ key }, earlier);
+    expect(parseConfigYaml(text)).toEqual({ ok: true, value: { key } });
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 test.each([

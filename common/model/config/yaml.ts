@@ -1,9 +1,10 @@
 /** Run config as YAML text, for callers that need no source positions. */
-import { stringify, type ScalarTag } from "yaml";
+import { Document, type ScalarTag } from "yaml";
 import { exactFloat, exactNumber, isMapping, wrappedNumber } from "../exact-numbers.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { describeValue } from "./describe.ts";
 import { fromJson, toJson, type ScalarValue } from "./value.ts";
+import { restoreComments } from "./yaml-comments.ts";
 import { needsQuotes, readScalar, writeScalar } from "./yaml-scalar.ts";
 import { readYamlTree } from "./yaml-tree.ts";
 
@@ -44,11 +45,13 @@ const unquotedScalars: ScalarTag = {
   stringify: ({ value }) => writeScalar(fromJson(value as Json) as ScalarValue),
 };
 
-export function writeConfigYaml(value: Json): string {
-  return stringify(value, {
+/** `earlier` is text whose comments are to be kept. */
+export function writeConfigYaml(value: Json, earlier = ""): string {
+  const document = new Document(value, {
     schema: "failsafe",
     customTags: [unquotedScalars],
     aliasDuplicateObjects: false,
-    lineWidth: 0,
   });
+  restoreComments(document, earlier);
+  return document.toString({ lineWidth: 0 });
 }
