@@ -3,7 +3,7 @@ import { counted } from "../../common/model/counted.ts";
 import { stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
-import { stepName, type Step } from "../../common/model/step.ts";
+import { opName, stepName, type Step } from "../../common/model/step.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import { describeWait } from "../plain/format.ts";
 
@@ -31,10 +31,12 @@ export function stepRows(
   const launch = ({ launchedAt }: Step): number => launchedAt ?? Number.MAX_VALUE;
   const byOp = Map.groupBy(
     steps.toSorted((a, b) => launch(a) - launch(b)),
-    ({ key }) => opOf(key),
+    ({ key }) => opName(key),
   );
   const ops = upstreamFirst([...byOp.keys()], (op) =>
-    (byOp.get(op) ?? []).flatMap(({ needs, blockedBy }) => needs.concat(blockedBy ?? []).map(opOf)),
+    (byOp.get(op) ?? []).flatMap(({ needs, blockedBy }) =>
+      needs.concat(blockedBy ?? []).map(opName),
+    ),
   );
   return ops.flatMap((op) => {
     const members = byOp.get(op) ?? [];
@@ -62,10 +64,6 @@ export function stepNames(steps: Step[]): StepNames {
     }
   }
   return (key) => names.get(key) ?? key;
-}
-
-function opOf(key: StepKey): string {
-  return key.replace(/\[.*\]$/, "");
 }
 
 function mappingKey({ key }: Step): string {
