@@ -38,6 +38,7 @@ const daglens = spawn(process.execPath, command, {
   env,
   stdio: "inherit",
 });
-[process.exitCode] = (await once(daglens, "exit")) as [number];
+const [code] = (await once(daglens, "exit")) as [number | null];
+process.exitCode = code ?? 1;
 await Promise.all(workers.map((worker) => worker.kill()));
 await broker.remove();
