@@ -2,7 +2,8 @@ import { isMap, isNode, isSeq, parseDocument, type Document } from "yaml";
 
 /** Gives each entry of `document` the comments that it has in the text `earlier`. */
 export function restoreComments(document: Document, earlier: string): void {
-  const source = parseDocument(earlier, { schema: "failsafe" });
+  // The library leaves a carriage return between the lines of a comment.
+  const source = parseDocument(earlier.replaceAll("\r\n", "\n"), { schema: "failsafe" });
   document.commentBefore = source.commentBefore;
   document.comment = source.comment;
   copyComments(source.contents, document.contents);

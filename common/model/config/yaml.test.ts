@@ -32,6 +32,11 @@ test("a mapping's own keys win over merged ones, and the first source over later
   expect(parseConfigYaml(text)).toMatchObject({ value: { c: { x: 3, y: 1, z: 2 } } });
 });
 
+test("comments are kept from a file that Windows saved", () => {
+  const earlier = "\uFEFFa: 1 # beside\r\n# two\r\n# lines\r\nb: 2\r\n";
+  expect(writeConfigYaml({ a: 3, b: 2 }, earlier)).toBe("a: 3 # beside\n# two\n# lines\nb: 2\n");
+});
+
 const laughs = Array.from({ length: 30 }, (_, n) => `k${n + 1}: &k${n + 1} [*k${n}, *k${n}]`);
 
 test.each([
