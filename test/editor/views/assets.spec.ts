@@ -117,6 +117,18 @@ test("assets are run, read and configured from their views", async ({ open }) =>
     await expect(form.textbox("limit")).toHaveValue("3");
   });
 
+  await test.step("half-typed text outlasts the folding of its section", async () => {
+    const fold = form.frame.getByText("Resources, executor and loggers");
+    const limits = form.textbox("multiprocess.tag_concurrency_limits");
+    await fold.click();
+    await form.choose("config", "multiprocess");
+    await limits.fill("[{key: db");
+    await fold.click();
+    await expect(limits).toBeHidden();
+    await fold.click();
+    await expect(limits).toHaveValue("[{key: db");
+  });
+
   await test.step("the graph filters, folds, stays put during a run, and exports", async () => {
     await editor.command("Daglens: Show Asset Graph");
     await expect(graph.cards).toHaveCount(4);
