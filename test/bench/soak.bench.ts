@@ -77,6 +77,7 @@ async function soak(editor: Editor) {
     return Object.values(others).flatMap((processes) => processes.map(({ pid }) => pid));
   };
   const original = nodePids();
+  expect(original, "one extension host, language server and runner").toHaveLength(3);
   const readings: Reading[][] = [];
   for (let done = 1; done <= runs; done++) {
     await editAndRun(editor, done + 1);

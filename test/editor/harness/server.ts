@@ -64,7 +64,11 @@ const idleExtensions = [
   "json-language-features",
   "merge-conflict",
   "npm",
-];
+].map((name) => `vscode.${name}`);
+
+// With AI features off, the first window would disable it by restarting its extension host in
+// mid-start, which can leave two hosts running.
+const chatExtension = "GitHub.copilot-chat";
 
 /** Returns the VSIX's path. `DAGLENS_VSIX` names one that is already built. */
 export function packageExtension() {
@@ -87,7 +91,7 @@ export async function startEditorServer(vsix: string) {
     ...inherited,
     DAGLENS_HOME: join(home, "daglens"),
     DAGSTER_DISABLE_TELEMETRY: "1",
-    VSCODE_SKIP_BUILTIN_EXTENSIONS: idleExtensions.map((name) => `vscode.${name}`).join(),
+    VSCODE_SKIP_BUILTIN_EXTENSIONS: [...idleExtensions, chatExtension].join(),
     XDG_DATA_HOME: join(home, "share"),
   };
   execFileSync(codeServer, [...flags, "--install-extension", vsix], { env, stdio: "pipe" });
