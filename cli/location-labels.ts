@@ -10,8 +10,12 @@ export function labelOf(location: CodeLocation, among: CodeLocation[]): string {
   return isShared ? pathOf(location) : location.name;
 }
 
+export function labelsOf(locations: CodeLocation[]): string[] {
+  return locations.map((location) => labelOf(location, locations));
+}
+
 export function listLabels(locations: CodeLocation[]): string {
-  return locations.map((location) => labelOf(location, locations)).join(", ");
+  return labelsOf(locations).join(", ");
 }
 
 export function pathOf({ target, workingDirectory, attribute }: CodeLocation): string {

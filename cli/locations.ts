@@ -10,7 +10,7 @@ import { historyFiles, projectFolder } from "../runner/client/project-folder.ts"
 import type { Subject } from "./definer.ts";
 import { Refusal } from "./exit.ts";
 import type { ChoiceFlags, LocationFlags } from "./flags/project.ts";
-import { labelOf, listLabels, pathOf } from "./location-labels.ts";
+import { labelsOf, listLabels, pathOf } from "./location-labels.ts";
 
 /** `folder` stands in for the current directory, for commands that take one as an argument. */
 export async function resolveLocations(
@@ -87,10 +87,10 @@ function chosenAmong(all: CodeLocation[], { location }: ChoiceFlags): CodeLocati
     (each) => each.name === location || pathOf(each) === normalize(location),
   );
   if (chosen.length > 0) return chosen;
-  const message = `There is no code location "${location}". There are: ${listLabels(all) || "none"}.`;
-  const names = all.map((each) => labelOf(each, all));
+  const labels = labelsOf(all);
+  const message = `There is no code location "${location}". There are: ${labels.join(", ") || "none"}.`;
   throw new Refusal(
-    describeProblem({ kind: "refused", message, nearest: nearest(location, names) }),
+    describeProblem({ kind: "refused", message, nearest: nearest(location, labels) }),
   );
 }
 

@@ -5,7 +5,7 @@ import type { Graph } from "../../common/model/graph.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { Refusal } from "../exit.ts";
 import type { ProjectFlags, PythonFlags } from "../flags/project.ts";
-import { labelOf } from "../location-labels.ts";
+import { labelsOf } from "../location-labels.ts";
 import { resolveLocations } from "../locations.ts";
 import { runtimeFor, valueOf, withRunner } from "../runner.ts";
 import { printJson } from "../terminal/print.ts";
@@ -26,7 +26,7 @@ export async function showGraph(folder: string, flags: GraphFlags): Promise<void
   if (flags.json) printJson(graphAsJson(combine(graphs), top));
   else if (flags.mermaid) console.log(graphAsMermaid(combine(graphs)));
   else {
-    const labels = locations.map((location) => labelOf(location, locations));
+    const labels = labelsOf(locations);
     const trees = graphs.map((graph, index) => graphAsTree(labels[index] ?? "", graph, top));
     console.log(trees.join("\n\n"));
   }
