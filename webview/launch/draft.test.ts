@@ -87,12 +87,13 @@ ops:
       - east # first
       # since March
       - west
+
 # The end
 `;
   const path = ["resources", "db", "config", "port"];
   const loaded = withYaml(draftOf({}), preset(5433));
   const edited = withField(schema, loaded, { path, value: 5434 });
-  expect(edited.yaml.replace("\n\n# The end", "\n# The end")).toBe(preset(5434));
+  expect(edited.yaml).toBe(preset(5434));
   const emptied = withField(schema, edited, { path, value: undefined });
   expect(emptied.yaml).not.toContain("tunnel");
   expect(withField(schema, emptied, { path, value: 1 }).yaml).toContain(

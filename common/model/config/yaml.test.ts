@@ -71,7 +71,7 @@ test.each([
     const text = writeConfigYaml({ key }, earlier);
     expect(parseConfigYaml(text)).toEqual({ ok: true, value: { key } });
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test.each([
