@@ -1,9 +1,8 @@
 /**
  * The runner of one project: `runner.js ROOT DATA_FOLDER`. It writes one line of JSON once it
- * listens, has yielded to another runner, or has found a problem, and then closes its output.
+ * listens, has yielded to another runner, or has found a problem, and then writes no more.
  */
-import { closeSync, openSync, writeSync } from "node:fs";
-import { devNull } from "node:os";
+import { writeSync } from "node:fs";
 import type { Problem } from "../common/protocol/problem.ts";
 import { glibcProblem } from "./client/system.ts";
 import { automationHandlers } from "./handlers/automation.ts";
@@ -24,10 +23,7 @@ const problem = await start().catch((error: unknown): Problem => ({
   path: folder,
   cause: String(error),
 }));
-writeSync(1, JSON.stringify({ problem }));
-closeSync(1);
-// Fills the gap, so that no file that is opened later takes the place of standard output.
-openSync(devNull, "w");
+writeSync(1, `${JSON.stringify({ problem })}\n`);
 if (problem) process.exit(1);
 
 async function start(): Promise<Problem | undefined> {

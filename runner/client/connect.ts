@@ -4,7 +4,8 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
 import {
@@ -137,7 +138,11 @@ async function startRunner(
   closeSync(log);
   runner.unref();
 
-  const report = runner.stdout ? await text(runner.stdout) : "";
-  if (report === "") return { kind: "runner-failed", cause: `it did not start. See ${logFile}.` };
-  return (JSON.parse(report) as { problem?: Problem }).problem;
+  // One line is read, since on Windows a process's output never closes while it lives.
+  const input = runner.stdout as Readable;
+  for await (const report of createInterface({ input })) {
+    input.destroy();
+    return (JSON.parse(report) as { problem?: Problem }).problem;
+  }
+  return { kind: "runner-failed", cause: `it did not start. See ${logFile}.` };
 }
