@@ -4,6 +4,7 @@ import { describeProblem, type Outcome, type Problem } from "../common/protocol/
 import type { Runtime } from "../common/protocol/runner.ts";
 import { connectToRunner, type RunnerClient } from "../runner/client/connect.ts";
 import { findInterpreter, interpreterNamed } from "../runner/client/interpreter.ts";
+import { currentUmask } from "../runner/client/system.ts";
 import { Refusal } from "./exit.ts";
 import type { PythonFlags } from "./flags/project.ts";
 
@@ -36,7 +37,8 @@ export function findRuntime(location: Place, flags: PythonFlags): Outcome<Runtim
   const named = flags.python && interpreterNamed(flags.python, ".");
   const python = named ?? location.python ?? findInterpreter(location.root, process.env);
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
-  return { ok: true, value: { python, env: process.env as Record<string, string> } };
+  const env = process.env as Record<string, string>;
+  return { ok: true, value: { python, env, umask: currentUmask() } };
 }
 
 export function valueOf<Value>(outcome: Outcome<Value>): Value {

@@ -26,6 +26,8 @@ import type { Outcome } from "./problem.ts";
 export interface Runtime {
   python: string;
   env: Record<string, string>;
+  /** The client's, which decides who may read the files that a step makes. */
+  umask: number;
   /** `off` gives every step a new interpreter, as does `DAGLENS_FORK=off` in `env`. */
   fork?: "auto" | "off";
 }

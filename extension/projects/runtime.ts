@@ -7,6 +7,7 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { findInterpreter } from "../../runner/client/interpreter.ts";
+import { currentUmask } from "../../runner/client/system.ts";
 import { folderOf } from "../workbench/files.ts";
 import { notify } from "../workbench/messages.ts";
 import { configuration, setting } from "../workbench/settings.ts";
@@ -32,7 +33,7 @@ export async function resolveRuntime(location: Place): Promise<Outcome<Runtime>>
   if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
   return {
     ok: true,
-    value: { python, env, fork: setting(root, "fork") },
+    value: { python, env, umask: currentUmask(), fork: setting(root, "fork") },
   };
 }
 

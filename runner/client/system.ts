@@ -17,6 +17,13 @@ export function glibcProblem(version = glibcVersion()): Problem | undefined {
   return isOld ? { kind: "glibc-too-old", version } : undefined;
 }
 
+/** The system tells the mask only to one who sets it. */
+export function currentUmask(): number {
+  const mask = process.umask(0o077);
+  process.umask(mask);
+  return mask;
+}
+
 let glibc: { version?: string } | undefined;
 
 /** Undefined on systems that have another C library. */

@@ -46,7 +46,7 @@ def is_installed(module: str) -> bool:
 
 def inspect_instance(settings: list[str], is_current: bool) -> Json:
     try:
-        environment.prepare(settings, forks=False, reads_dotenv=is_current)
+        environment.prepare(settings, reads_dotenv=is_current)
     except Refusal as refusal:
         return {"fault": str(refusal)}
     except (OSError, ValueError) as error:

@@ -23,7 +23,7 @@ export class Pythons {
 
   async get(runtime: Runtime): Promise<WarmPython> {
     const shared = { ...runtime, env: variables(runtime, false) };
-    const key = JSON.stringify([runtime.python, canFork(runtime), shared.env]);
+    const key = JSON.stringify([runtime.python, canFork(runtime), runtime.umask, shared.env]);
     const next = this.refresh(this.warm.get(key), shared);
     keepRecent(this.warm, [key, next], maxWarmPythons).forEach(retire);
     return next;

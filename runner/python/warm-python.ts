@@ -142,6 +142,7 @@ async function startWorker(
       home: folders.defaultInstance,
       settings: folders.settings,
       forks: canFork(runtime),
+      umask: runtime.umask,
     });
     if (await within(startTimeoutMs, started)) return { ...(await started), worker };
     worker.kill();

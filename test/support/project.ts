@@ -11,6 +11,7 @@ import { isOver, type RunDetails, type RunId, type RunSpec } from "../../common/
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
 import { connectToRunner, type RunnerClient } from "../../runner/client/connect.ts";
 import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
+import { currentUmask } from "../../runner/client/system.ts";
 import { root as checkout } from "../../scripts/setup/checkout.ts";
 import { testPython } from "../../scripts/setup/python.ts";
 
@@ -69,7 +70,7 @@ export class Project {
   }
 
   get runtime() {
-    return { python: this.python, env: this.env };
+    return { python: this.python, env: this.env, umask: currentUmask() };
   }
 
   get site() {

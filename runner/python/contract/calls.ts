@@ -2,7 +2,6 @@
 import * as z from "zod/mini";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { branded } from "../../../common/model/brand.ts";
-import type { CodeLocation } from "../../../common/model/code-location.ts";
 import { CheckKey, Graph } from "../../../common/model/graph.ts";
 import type { JsonObject } from "../../../common/model/json.ts";
 import { Table } from "../../../common/model/metadata.ts";
@@ -16,6 +15,7 @@ import { automationCalls } from "./automation.ts";
 import { call, type None } from "./call.ts";
 import { partitionCalls } from "./partitions.ts";
 import { remoteCalls } from "./remote.ts";
+import { sharingCalls } from "./sharing.ts";
 
 const texts = z.array(z.string());
 const tags = z.record(z.string(), z.string());
@@ -68,7 +68,7 @@ export type Ending = z.infer<typeof Ending>;
 
 export const calls = {
   // Any worker.
-  start: call<{ home: string; settings: string[]; forks: boolean }>()(
+  start: call<{ home: string; settings: string[]; forks: boolean; umask: number }>()(
     z.object({
       dagster: z.string(),
       instance: z.string(),
@@ -79,7 +79,6 @@ export const calls = {
     }),
   ),
   adopt: call<{ env: Record<string, string> }>()(nothing),
-  preload: call<{ names: string[] }>()(nothing),
   fork: call<None>()(
     z.object({ pid: z.number(), pipes: z.tuple([z.number(), z.number(), z.number()]) }),
   ),
@@ -87,12 +86,7 @@ export const calls = {
   reap: call<{ pid: number }>()(z.nullable(Ending)),
   previewFile: call<{ path: string; rows: number }>()(preview),
 
-  // A worker that imports the user's code, starting with `load`.
-  load: call<{ location: CodeLocation; recipe?: string }>()(nothing),
-  /** What the import did that a fork would share, and the libraries that could go before it. */
-  effects: call<None>()(z.object({ effects: texts, openFiles: texts, libraries: texts })),
-  /** Refuses if a file that the import read has changed since. */
-  confirmImport: call<None>()(nothing),
+  // A worker that has imported the user's code, with `load`.
   describe: call<None>()(Graph),
   select: call<{ selection: Selection; partition?: PartitionChoice }>()(Target),
   partitionKeys: call<{ selection: Selection }>()(texts),
@@ -138,6 +132,7 @@ export const calls = {
   end: call<{ pid: number }>()(nothing),
   forget: call<{ pid: number }>()(nothing),
 
+  ...sharingCalls,
   ...partitionCalls,
   ...automationCalls,
   ...remoteCalls,

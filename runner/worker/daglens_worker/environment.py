@@ -7,14 +7,14 @@ import os
 import sys
 import time
 
-from daglens_worker import duckdb_support, user_code
+from daglens_worker import user_code
 from daglens_worker.errors import refuse
 
 _from_dotenv: dict[str, str] = {}
 _settings_folders: list[str] = []
 
 
-def prepare(settings: list[str], forks: bool, reads_dotenv: bool) -> None:
+def prepare(settings: list[str], reads_dotenv: bool) -> None:
     _settings_folders.extend(settings)
     for file in settings_files(".env") if reads_dotenv else []:
         _from_dotenv.update(read_dotenv(file))
@@ -23,8 +23,6 @@ def prepare(settings: list[str], forks: bool, reads_dotenv: bool) -> None:
         time.tzset()
     # Dagster spawns its steps, and they inherit that method. Forking a used library can hang.
     multiprocessing.set_start_method("spawn", force=True)
-    user_code.forbid_stale_bytecode()
-    duckdb_support.patch_on_import(forks)
 
 
 def adopt(env: dict[str, str]) -> None:

@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 
+from daglens_worker import sharing
 from daglens_worker.channel import Json, channel
 
 # The runner's ends of new pipes, held until it has opened them.
@@ -32,9 +33,7 @@ def fork() -> Json | None:
     os.dup2(output_out, 2)
     release([*_held, output_out])
     channel.open(requests_in, replies_out)
-    # Python reseeds `random` by itself.
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed()
+    sharing.after_fork()
     return None
 
 

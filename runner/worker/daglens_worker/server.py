@@ -9,11 +9,10 @@ import os
 import sys
 from typing import Any, Callable, Dict, Generator, NoReturn
 
-from daglens_worker import environment, forking, heap, remote, steps, tables
+from daglens_worker import environment, forking, heap, remote, sharing, steps, tables
 from daglens_worker.channel import Json, channel, present, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
-from daglens_worker.import_watch import import_libraries, watch_calls
 
 Calls = Dict[str, Callable[..., Any]]
 
@@ -29,7 +28,7 @@ calls: Calls = {}
 
 def serve() -> NoReturn:
     take_standard_streams()
-    calls.update(start=start, adopt=environment.adopt, preload=preload)
+    calls.update(start=start, adopt=environment.adopt)
     calls.update(fork=forking.fork, release=forking.release, reap=forking.reap)
     calls.update(previewFile=tables.preview_file, **remote.CALLS)
     try:
@@ -54,20 +53,23 @@ def answer(request: Json) -> Json:
             return {"error": describe_exception(error)}
 
 
-def start(home: str, settings: list[str], forks: bool) -> Json:
+def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
     """Imports Dagster and opens the instance. None of the user's code runs."""
+    os.umask(umask)
+    sharing.begin(forks)
     # Imports make little garbage, and looking for it takes a fifth of their time.
     gc.disable()
     with unimportable(MAKO_HIGHLIGHTING):
         backend = import_backend()
-    environment.prepare(settings, forks, backend.READS_DOTENV)
+    environment.prepare(settings, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     if forks:
         # Only the rehearsal's garbage is worth looking for.
         gc.freeze()
         backend.rehearse()
         gc.collect()
-    calls.update(watch_calls(backend.CALLS, forks, instance.sqlite and instance.sqlite.folder))
+    databases = instance.sqlite and instance.sqlite.folder
+    calls.update(sharing.calls_around(backend.CALLS, forks, databases))
     calls["execute"] = steps.supervised(backend.CALLS["execute"])
     gc.freeze()
     gc.enable()
@@ -79,11 +81,6 @@ def start(home: str, settings: list[str], forks: bool) -> Json:
         watched=[*environment.files(), *instance.config_places],
         log=instance.sqlite and instance.sqlite.log,
     )
-
-
-def preload(names: list[str]) -> None:
-    import_libraries(names)
-    heap.fill_gaps()
 
 
 @contextlib.contextmanager
