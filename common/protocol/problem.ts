@@ -5,6 +5,7 @@ export type Problem =
   | { kind: "python-missing"; python?: string }
   | { kind: "dagster-missing"; python: string }
   | { kind: "dagster-unsupported"; python: string; version: string }
+  | { kind: "dagster-broken"; python: string; error: PythonError }
   | { kind: "node-too-old"; version: string }
   | { kind: "glibc-too-old"; version: string }
   | { kind: "load-failed"; error: PythonError }
@@ -14,6 +15,8 @@ export type Problem =
   | { kind: "refused"; message: string; nearest?: string }
   | { kind: "instance-failed"; cause: string }
   | { kind: "store-failed"; path: string; cause: string }
+  /** The Python worker raised or died, and none of the user's code had a part in it. */
+  | { kind: "worker-failed"; error: PythonError }
   | { kind: "runner-failed"; cause: string };
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
@@ -33,6 +36,8 @@ export function describeProblem(problem: Problem): string {
       return `Dagster is not installed for ${problem.python}. Install it there with pip or uv, or choose another interpreter.`;
     case "dagster-unsupported":
       return `${problem.python} has Dagster ${problem.version}, and Daglens needs 1.9 or later, or else 0.11.16 to 0.12. Upgrade it, or choose another interpreter.`;
+    case "dagster-broken":
+      return `Dagster does not import in ${problem.python}. ${errorHeadline(problem.error)}. Install it again, with its dependencies.`;
     case "node-too-old":
       return `Running needs Node 22 or later, and this is Node ${problem.version}. Update Node, or VS Code to 1.101 or later.`;
     case "glibc-too-old":
@@ -57,6 +62,11 @@ export function describeProblem(problem: Problem): string {
       return `The Dagster instance cannot be opened. ${problem.cause}`;
     case "store-failed":
       return `Run history at ${problem.path} cannot be used: ${problem.cause}`;
+    case "worker-failed": {
+      const frame = problem.error.frames.findLast(({ file }) => file.includes("daglens_worker"));
+      const place = frame ? ` (${frame.file}:${frame.line})` : "";
+      return `Daglens's own Python worker failed, and not your code. ${errorHeadline(problem.error)}${place}`;
+    }
     case "runner-failed":
       return `The Daglens runner failed: ${problem.cause}`;
   }

@@ -49,6 +49,7 @@ function waysOutOf(root: string, problem: Problem): WayOut[] {
     case "dagster-missing":
       return [wayOut("Create Environment…", "daglens.createEnvironment", root), selectInterpreter];
     case "dagster-unsupported":
+    case "dagster-broken":
       return [selectInterpreter];
     case "load-failed": {
       const frame = userFrame(problem.error);
@@ -61,6 +62,7 @@ function waysOutOf(root: string, problem: Problem): WayOut[] {
     }
     case "instance-failed":
     case "store-failed":
+    case "worker-failed":
     case "runner-failed":
       return [showLog, wayOut("Check Setup", "daglens.doctor")];
     // The message itself says what to change.

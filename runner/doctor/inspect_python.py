@@ -14,9 +14,9 @@ import sys
 from importlib.machinery import PathFinder
 from typing import Iterator
 
-from daglens_worker import environment, instance_files
+from daglens_worker import blame, environment, instance_files
 from daglens_worker.channel import Json, present
-from daglens_worker.errors import Refusal, describe_exception
+from daglens_worker.errors import Refusal
 from daglens_worker.instance_faults import inspect_config
 from daglens_worker.server import import_backend
 
@@ -29,7 +29,7 @@ def inspect(modules: list[str], settings: list[str]) -> Iterator[Json]:
     except Refusal as refusal:
         yield {"dagster": refusal.details}
     except Exception as error:
-        yield {"dagster": {"kind": "broken", "error": describe_exception(error)}}
+        yield {"dagster": blame.reply_to(error, has_user_code=False)["refusal"]}
     else:
         yield {"dagster": {"kind": "ready", "version": sys.modules["dagster"].__version__}}
         yield {"instance": inspect_instance(settings, backend.READS_DOTENV)}

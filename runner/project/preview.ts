@@ -39,8 +39,10 @@ async function bounded(asset: AssetKey, loading: Promise<Preview>): Promise<Prev
   try {
     if (await within(previewLimit.seconds * 1000, loading)) return await loading;
   } catch (error) {
-    if (!(error instanceof ProblemError && error.problem.kind === "load-failed")) throw error;
-    const { error: cause } = error.problem;
+    const problem = error instanceof ProblemError ? error.problem : undefined;
+    // The worker reads a file itself, so a malformed one raises in its frames.
+    if (problem?.kind !== "load-failed" && problem?.kind !== "worker-failed") throw error;
+    const { error: cause } = problem;
     const advice =
       cause.type === "FileNotFoundError"
         ? " Materialize it first. An asset that returns no value can name a file in its path metadata."

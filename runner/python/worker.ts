@@ -41,6 +41,8 @@ export class Worker {
   private listener?: WorkerListener;
   private unheard = Buffer.alloc(0);
   private death?: ProblemError;
+  /** Its last call was `start`, so none of the user's code can have run. */
+  private isStarting = false;
 
   constructor({ pid, python, requests, replies, output, exit }: WorkerProcess) {
     this.pid = pid;
@@ -68,6 +70,7 @@ export class Worker {
   /** Rejects with a `ProblemError` if Python refuses, raises or dies. */
   async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Answer<Name>> {
     if (this.death) throw this.death;
+    this.isStarting = name === "start";
     this.requests.write(`${stringifyExactly({ call: name, params })}\n`);
     return calls[name].answer.parse(await this.nextResult()) as Answer<Name>;
   }
@@ -139,7 +142,10 @@ export class Worker {
   }
 
   private errorFor(refused: Refusal): ProblemError {
-    if (refused.kind === "instance-failed") return new ProblemError(refused);
+    if (refused.kind === "worker-failed") console.error("The worker failed", refused.error);
+    if (refused.kind === "instance-failed" || refused.kind === "worker-failed") {
+      return new ProblemError(refused);
+    }
     if (refused.kind !== "refused") return new ProblemError({ ...refused, python: this.python });
     const { message, given = [], choices = [] } = refused;
     const wrong = given.find((name) => !choices.includes(name));
@@ -149,7 +155,10 @@ export class Worker {
   private describeDeath(ending: Ending): Problem {
     const lastWords = this.unheard.toString().trim().split("\n").slice(-10).join("\n");
     const message = `The Python process ${describeEnding(ending)}.\n${lastWords}`.trim();
-    return { kind: "load-failed", error: crash(message) };
+    if (!this.isStarting) return { kind: "load-failed", error: crash(message) };
+    const lastLine = lastWords.split("\n").at(-1);
+    const cause = `It ${describeEnding(ending)} as it started. ${lastLine}`.trim();
+    return { kind: "worker-failed", error: crash(cause) };
   }
 }
 

@@ -22,7 +22,8 @@ const PythonReport = z.object({
       z.object({ kind: z.literal("ready"), version: z.string() }),
       z.object({ kind: z.literal("dagster-missing") }),
       z.object({ kind: z.literal("dagster-unsupported"), version: z.string() }),
-      z.object({ kind: z.literal("broken"), error: PythonError }),
+      z.object({ kind: z.literal("dagster-broken"), error: PythonError }),
+      z.object({ kind: z.literal("worker-failed"), error: PythonError }),
     ]),
   ),
   /** `home` is `DAGSTER_HOME`, and `config` the dagster.yaml in force. */

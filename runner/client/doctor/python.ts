@@ -1,7 +1,6 @@
 /** Words what an interpreter said of itself, its Dagster and its instance. */
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { errorHeadline } from "../../../common/model/python-error.ts";
 import { findingOf, type Finding } from "../../../common/protocol/checkup.ts";
 import type { Outcome } from "../../../common/protocol/problem.ts";
 import type { Runtime } from "../../../common/protocol/runner.ts";
@@ -57,10 +56,12 @@ function dagsterFinding(python: string, dagster: PythonReport["dagster"]): Findi
       return findingOf("dagster", "not installed", { ...dagster, python });
     case "dagster-unsupported":
       return findingOf("dagster", dagster.version, { ...dagster, python });
-    case "broken":
+    case "dagster-broken":
+      return findingOf("dagster", "does not import", { ...dagster, python });
+    case "worker-failed":
+      return findingOf("dagster", "cannot be used", dagster);
     case undefined: {
-      const cause = dagster ? errorHeadline(dagster.error) : "Python crashed or hung on it";
-      const message = `${cause}. Install Dagster again, with its dependencies.`;
+      const message = "Python crashed or hung on it. Install Dagster again, with its dependencies.";
       return { subject: "dagster", state: "error", found: "does not import", message };
     }
   }

@@ -49,6 +49,7 @@ class Channel:
         return json.loads(line)
 
     def send(self, message: Json) -> None:
+        """Sends nothing if the message cannot be written as JSON."""
         data = memoryview(json.dumps(message, default=str, allow_nan=False).encode() + b"\n")
         with self._sending:
             while data and self._descriptors:

@@ -13,6 +13,7 @@ FRAME = re.compile(r'File "(?P<file>.*)", line (?P<line>\d+), in (?P<function>.*
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 MAX_MESSAGE_LENGTH = 20_000
 MAX_CAUSES = 10
+MACHINERY = (WORKER, "<frozen importlib")
 
 
 class Refusal(Exception):
@@ -28,16 +29,17 @@ def refuse(message: str, given: Iterable[str] = (), choices: Iterable[str] = ())
     return Refusal(kind="refused", message=message, given=list(given), choices=list(choices))
 
 
-def describe_exception(error: BaseException | None) -> Json:
+def describe_exception(error: BaseException | None, hidden: tuple[str, ...] = MACHINERY) -> Json:
+    """Frames are left out if their file begins with one of `hidden`."""
     chain: list[Json] = []
     while error is not None and len(chain) < MAX_CAUSES:
         frames = traceback.extract_tb(error.__traceback__)
         places = [(f.filename, f.lineno or 1, f.name, f.line or "") for f in frames]
-        message = str(error)
+        message = message_of(error)
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1, "<module>", error.text or ""))
-            message = error.msg
-        chain.append(describe_link(type(error).__name__, message, places))
+            message = str(error.msg)
+        chain.append(describe_link(type(error).__name__, message, places, hidden))
         error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     return unwrap(chain)
 
@@ -50,16 +52,25 @@ def describe_error_info(info: Any) -> Json:
         places = [(m["file"], int(m["line"]), m["function"], m["code"]) for m in found]
         name = info.cls_name or "Exception"
         message = re.sub(rf"^([\w.<>]+\.)?{re.escape(name)}(: |\n)", "", info.message)
-        chain.append(describe_link(name, message, places))
+        chain.append(describe_link(name, message, places, MACHINERY))
         info = info.cause or getattr(info, "context", None)
     return unwrap(chain)
 
 
-def describe_link(name: str, message: str, places: list[tuple[str, int, str, str]]) -> Json:
+def message_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "<its message cannot be read>"
+
+
+def describe_link(
+    name: str, message: str, places: list[tuple[str, int, str, str]], hidden: tuple[str, ...]
+) -> Json:
     frames = [
         dict(file=file, line=line, function=function, code=code.strip(), user=is_user_file(file))
         for file, line, function, code in places
-        if not file.startswith((WORKER, "<frozen importlib"))
+        if not file.startswith(hidden)
     ]
     plain = COLOUR_CODE.sub("", message).strip()
     return {"type": name, "message": plain[:MAX_MESSAGE_LENGTH], "frames": frames}

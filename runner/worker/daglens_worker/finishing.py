@@ -19,7 +19,7 @@ from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from daglens_worker import warm_modules
-from daglens_worker.user_code import is_user_file, module_file
+from daglens_worker.user_code import is_user_file, module_file, names_in
 
 _libc: Any = None if sys.platform == "win32" else ctypes.CDLL(None)
 
@@ -44,10 +44,10 @@ def drop_user_globals() -> None:
     """Newest first, so that a finalizer still finds the names that were defined before it."""
     for name in warm_modules.since_mark():
         module = sys.modules.get(name)
-        if isinstance(module, ModuleType) and is_user_file(module_file(module)):
-            names = vars(module)
+        if is_user_file(module_file(module)):
+            names = names_in(module)
             for key in reversed(list(names)):
-                if not (key.startswith("__") or is_kept(names.get(key))):
+                if not (str(key).startswith("__") or is_kept(names.get(key))):
                     names.pop(key, None)
 
 

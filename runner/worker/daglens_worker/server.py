@@ -9,7 +9,7 @@ import os
 import sys
 from typing import Any, Callable, Dict, Generator, NoReturn
 
-from daglens_worker import environment, forking, heap, remote, sharing, steps, tables
+from daglens_worker import blame, environment, forking, heap, remote, sharing, steps, tables
 from daglens_worker.channel import Json, channel, present, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
@@ -24,6 +24,7 @@ MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
 RECURSION_LIMIT = 3_001
 
 calls: Calls = {}
+_has_user_code = False
 
 
 def serve() -> NoReturn:
@@ -33,7 +34,7 @@ def serve() -> NoReturn:
     calls.update(previewFile=tables.preview_file, **remote.CALLS)
     try:
         while request := channel.receive():
-            channel.send(answer(request))
+            reply(answer(request))
             if request["call"] == "execute":
                 break
     except BrokenPipeError:
@@ -41,8 +42,17 @@ def serve() -> NoReturn:
     finish()
 
 
+def reply(message: Json) -> None:
+    try:
+        channel.send(message)
+    except (TypeError, ValueError, RecursionError) as error:
+        channel.send(blame.reply_to(error, _has_user_code))
+
+
 def answer(request: Json) -> Json:
+    global _has_user_code
     name = request["call"]
+    _has_user_code = _has_user_code or name == "load"
     # A step gets the stack that Dagster would give it.
     with contextlib.nullcontext() if name == "execute" else deep_stack():
         try:
@@ -50,7 +60,7 @@ def answer(request: Json) -> Json:
         except Refusal as refusal:
             return {"refusal": refusal.details}
         except BaseException as error:  # The user's import may call sys.exit().
-            return {"error": describe_exception(error)}
+            return blame.reply_to(error, _has_user_code)
 
 
 def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
@@ -109,10 +119,10 @@ def import_backend() -> Any:
     """Dagster's private modules are imported only by the back end for its version."""
     try:
         import dagster
-    except ModuleNotFoundError as error:
-        if error.name != "dagster":
-            raise
-        raise Refusal(kind="dagster-missing") from None
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and error.name == "dagster":
+            raise Refusal(kind="dagster-missing") from None
+        raise Refusal(kind="dagster-broken", error=describe_exception(error)) from None
 
     release = tuple(int(part) for part in dagster.__version__.split(".")[:2] if part.isdigit())
     # A checkout of Dagster calls itself "1!0+dev".

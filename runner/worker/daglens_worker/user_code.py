@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 from pathlib import PurePath
+from types import GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
@@ -26,9 +28,23 @@ def is_user_file(file: str) -> bool:
 
 
 def module_file(module: object) -> str:
-    return names_in(module).get("__file__") or "<built-in>"
+    """Takes any value of `sys.modules`."""
+    file: Any = names_in(module).get("__file__")
+    return file if is_a(file, str) and file else "<built-in>"
 
 
 def names_in(module: object) -> dict[str, Any]:
-    # Not `vars`, which would wake a module that loads lazily.
-    return object.__getattribute__(module, "__dict__") if module is not None else {}
+    """Takes any value of `sys.modules`, and runs none of its code, which could wake a lazy one."""
+    with contextlib.suppress(Exception):
+        # From the base down, since a proxy's class may hide the real slot behind a property.
+        for kind in reversed(type(module).__mro__):
+            slot: Any = vars(kind).get("__dict__")
+            if is_a(slot, (GetSetDescriptorType, MemberDescriptorType)):
+                names = slot.__get__(module)
+                return names if is_a(names, dict) else {}
+    return {}
+
+
+def is_a(value: object, kinds: type | tuple[type, ...]) -> bool:
+    """`isinstance` would ask for `__class__`, which a proxy answers by loading or by raising."""
+    return issubclass(type(value), kinds)

@@ -14,6 +14,7 @@ from typing import Any
 from daglens_worker.current import daemon
 from daglens_worker.current.instance import instance
 from daglens_worker.shared.loaded import Repository
+from daglens_worker.user_code import module_file
 
 
 def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:
@@ -55,8 +56,8 @@ def belongs_to(repository: Repository, run: Any) -> bool:
 def file_of(pointer: Any) -> str | None:
     if file := getattr(pointer, "python_file", None):
         return os.path.realpath(os.path.join(pointer.working_directory or "", file))
-    file = getattr(sys.modules.get(getattr(pointer, "module", "")), "__file__", None)
-    return file and os.path.realpath(file)
+    file = module_file(sys.modules.get(getattr(pointer, "module", "")))
+    return None if file.startswith("<") else os.path.realpath(file)
 
 
 def origin_module() -> Any:

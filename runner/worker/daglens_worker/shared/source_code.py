@@ -18,9 +18,7 @@ def source_of(op: Any) -> Json | None:
     code = user_code_of(op)
     if code is None:
         return None
-    lines = linecache.getlines(code.co_filename)
-    end = last_line(code)
-    return {"file": code.co_filename, "text": "".join(lines[code.co_firstlineno - 1 : end])}
+    return {"file": code.co_filename, "text": text_of(code)}
 
 
 def span_of(definition: Any) -> Json | None:
@@ -50,8 +48,8 @@ def user_code_of(definition: Any) -> Any:
     return code if code and is_user_file(code.co_filename) else None
 
 
-def last_line(code: Any) -> int:
-    lines = linecache.getlines(code.co_filename)
-    first = code.co_firstlineno - 1
+def text_of(code: Any) -> str:
+    """Not `inspect.getsource`, which questions every object in `sys.modules`."""
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
     # Tokenizing stops at the function's end, so the cost is that of the function alone.
-    return first + len(inspect.getblock(lines[first:]))
+    return "".join(inspect.getblock(lines))

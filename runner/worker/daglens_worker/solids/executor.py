@@ -14,6 +14,7 @@ from dagster.core.execution.context_creation_pipeline import executor_def_from_c
 from dagster.core.execution.plan.plan import can_isolate_steps
 
 from daglens_worker.channel import Json
+from daglens_worker.shared.source_code import text_of
 
 
 def describe_executor(pipeline: Any, resolved_config: Any, config: Json) -> Json:
@@ -69,8 +70,8 @@ def nested_handlers(code: CodeType) -> Iterator[CodeType]:
 def holds_its_value(handler: CodeType) -> bool:
     """Whether it assigns the output to an item or attribute, as in `self.values[key] = obj`."""
     try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(handler)))
-    except (OSError, SyntaxError):
+        tree = ast.parse(textwrap.dedent(text_of(handler)))
+    except SyntaxError:
         return False
     return any(
         isinstance(node, ast.Assign)
