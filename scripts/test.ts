@@ -2,12 +2,11 @@
  * Sets up, and runs every check. With `--quick`, it runs only those that need nothing but Node.
  * Each linter or type checker counts as one test in the closing line.
  */
-import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { installBrokers, installCelery } from "./setup/brokers.ts";
 import { run } from "./setup/checkout.ts";
 import { installEditor } from "./setup/editor.ts";
-import { installTestEnvironment, testPython } from "./setup/python.ts";
+import { installTestEnvironments, testPython } from "./setup/python.ts";
 import { Tally, type Check } from "./tally.ts";
 
 Object.assign(process.env, { DAGSTER_DISABLE_TELEMETRY: "1", DAGLENS_VSIX: "daglens.vsix" });
@@ -27,7 +26,7 @@ console.log(`\n${tally.summary}`);
 process.exitCode = tally.hasFailures ? 1 : 0;
 
 function setUp(): void {
-  for (const file of readdirSync("test/environments")) installTestEnvironment(file);
+  installTestEnvironments();
   installBrokers();
   installCelery();
   installEditor();
