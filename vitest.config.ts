@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 // Vitest starts with the largest files. These are small, and take minutes.
@@ -11,6 +11,14 @@ class LongestFirst extends BaseSequencer {
     return (await super.sort(files)).toSorted((a, b) => rank(b) - rank(a));
   }
 }
+
+const withRealProcesses = {
+  env: { DAGSTER_DISABLE_TELEMETRY: "1" },
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  retry: process.env.CI ? 1 : 0,
+  expect: { poll: { timeout: 60_000 } },
+};
 
 export default defineConfig({
   test: {
@@ -27,13 +35,11 @@ export default defineConfig({
         test: {
           name: "integration",
           include: ["test/**/*.test.ts"],
-          env: { DAGSTER_DISABLE_TELEMETRY: "1" },
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-          retry: process.env.CI ? 1 : 0,
-          expect: { poll: { timeout: 60_000 } },
+          exclude: [...defaultExclude, "test/wide/**"],
+          ...withRealProcesses,
         },
       },
+      { test: { name: "wide", include: ["test/wide/**/*.test.ts"], ...withRealProcesses } },
     ],
     // One more than there are cores, since some test is nearly always waiting.
     maxWorkers: availableParallelism() + 1,
