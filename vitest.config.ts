@@ -3,7 +3,7 @@ import { defaultExclude, defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 // Vitest starts with the largest files. These are small, and take minutes.
-const longest = /(cases|remote|install)[^/]*\.test\.ts$/;
+const longest = /(cases|scenarios|remote|install)[^/]*\.test\.ts$/;
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

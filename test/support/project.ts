@@ -16,10 +16,22 @@ import { root as checkout } from "../../scripts/setup/checkout.ts";
 import { testPython } from "../../scripts/setup/python.ts";
 
 export interface Options {
-  /** The name of a file in test/environments. */
+  /** The name of a file in test/environments or its wide folder, without `.txt`. */
   environment?: string;
+  /** More lines for the instance's dagster.yaml. */
+  instance?: string;
   env?: Record<string, string>;
 }
+
+export const daglensCommand = join(checkout, "bin", "daglens");
+
+/** For Dagster, dbt and dlt. */
+const noTelemetry = {
+  DAGSTER_DISABLE_TELEMETRY: "1",
+  DO_NOT_TRACK: "1",
+  DBT_SEND_ANONYMOUS_USAGE_STATS: "false",
+  RUNTIME__DLTHUB_TELEMETRY: "false",
+};
 
 /** A definitions.py that imports Dagster as `dg`, and has `note(line)` to add a line to out.txt. */
 export function definitions(body: string) {
@@ -51,7 +63,7 @@ export class Project {
   readonly location: CodeLocation;
   private client?: Promise<RunnerClient>;
 
-  constructor(files: Record<string, string>, { environment, env }: Options = {}) {
+  constructor(files: Record<string, string>, { environment, instance = "", env }: Options = {}) {
     this.python = testPython(environment);
     this.env = {
       PATH: [dirname(this.python), dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
@@ -59,14 +71,15 @@ export class Project {
       LANG: "C.UTF-8",
       VIRTUAL_ENV: dirname(dirname(this.python)),
       DAGSTER_HOME: this.dagsterHome,
-      DAGSTER_DISABLE_TELEMETRY: "1",
+      ...noTelemetry,
       DAGLENS_HOME: join(this.scratch, "daglens"),
       ...env,
     };
     const target = { kind: "file", path: join(this.root, "definitions.py") } as const;
     this.location = { name: "test", root: this.root, workingDirectory: this.root, target };
     fs.mkdirSync(this.root);
-    this.write({ "../dagster/dagster.yaml": "telemetry:\n  enabled: false\n", ...files });
+    const settings = `telemetry:\n  enabled: false\n${instance}`;
+    this.write({ "../dagster/dagster.yaml": settings, ...files });
   }
 
   get runtime() {
@@ -110,10 +123,11 @@ export class Project {
 
   /** Starts `daglens`. `output` has both streams so far, and `exit` the code once it has ended. */
   start(args: string[], env: Record<string, string> = {}) {
-    const child = spawn(process.execPath, [join(checkout, "bin", "daglens"), ...args], {
-      cwd: this.root,
-      env: { ...this.env, ...env },
-    });
+    return this.startProgram(process.execPath, [daglensCommand, ...args], env);
+  }
+
+  private startProgram(program: string, args: string[], env: Record<string, string> = {}) {
+    const child = spawn(program, args, { cwd: this.root, env: { ...this.env, ...env } });
     const exit = once(child, "close").then(([code]) => code as number | null);
     const command = { child, exit, output: "" };
     for (const stream of [child.stdout, child.stderr]) {
@@ -124,6 +138,12 @@ export class Project {
 
   async daglens(...args: string[]) {
     const command = this.start(args);
+    return { code: await command.exit, output: command.output };
+  }
+
+  /** Runs Dagster's own command line. */
+  async dagster(...args: string[]) {
+    const command = this.startProgram(join(dirname(this.python), "dagster"), args);
     return { code: await command.exit, output: command.output };
   }
 

@@ -1,0 +1,3 @@
+import { testScenarios } from "../runner/scenarios.ts";
+
+testScenarios("wide");
