@@ -15,18 +15,16 @@ export class Tally {
   private failed = 0;
   private readonly failures: string[] = [];
 
-  get hasFailures(): boolean {
-    return this.failed > 0;
-  }
-
-  get summary(): string {
-    const names = this.hasFailures ? `Failed: ${this.failures.join(", ")}\n\n` : "";
-    return `${names}${this.passed} passed, ${this.failed} failed`;
-  }
-
   /** One after another, whatever becomes of each. */
   async run(...checks: Check[]): Promise<void> {
     for (const check of checks) await this.runOne(check);
+  }
+
+  /** Prints the closing line, and sets the exit code. */
+  finish(): void {
+    if (this.failed > 0) console.log(`\nFailed: ${this.failures.join(", ")}`);
+    console.log(`\n${this.passed} passed, ${this.failed} failed`);
+    process.exitCode = this.failed > 0 ? 1 : 0;
   }
 
   private async runOne({ name, command: [program = "", ...args], report }: Check): Promise<void> {

@@ -14,7 +14,11 @@ export class Service {
   private readonly ended: Promise<unknown>;
   private isAlive = true;
 
-  constructor(program: string, args: string[], options: Pick<SpawnOptions, "cwd" | "env">) {
+  constructor(
+    program: string,
+    args: string[],
+    options: Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid">,
+  ) {
     const child = spawn(program, args, { ...options, detached: true, stdio: "pipe" });
     if (child.pid === undefined) throw new Error(`${program} cannot be started.`);
     this.pid = child.pid;
@@ -41,8 +45,8 @@ export class Service {
     return this;
   }
 
-  async kill(): Promise<void> {
-    this.signalGroup("SIGKILL");
+  async kill(signal: NodeJS.Signals = "SIGKILL"): Promise<void> {
+    this.signalGroup(signal);
     await this.ended;
   }
 

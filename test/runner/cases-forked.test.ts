@@ -1,3 +1,4 @@
-import { caseFolders, testCases } from "./cases.ts";
+import { testCases } from "./cases-suite.ts";
+import { caseFolders } from "./cases.ts";
 
 testCases(caseFolders("runs", "isolation"));

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { caseFolders, testCases } from "./cases.ts";
+import { testCases } from "./cases-suite.ts";
+import { caseFolders } from "./cases.ts";
 
 // Between them, these use each part of the back end that differs between versions.
 const chosen = [

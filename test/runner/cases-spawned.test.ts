@@ -1,4 +1,5 @@
-import { caseFolders, testCases } from "./cases.ts";
+import { testCases } from "./cases-suite.ts";
+import { caseFolders } from "./cases.ts";
 
 // The way that Windows and macOS run.
 testCases(caseFolders("runs", "isolation"), { env: { DAGLENS_FORK: "off" } });

@@ -1,10 +1,17 @@
-/** Replays cases that were recorded from Dagster: a folder of code, its commands, and the result. */
+/** Cases that were recorded from Dagster: a folder of code, its commands, and the result. */
 import { cpSync, readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { expect, test } from "vitest";
-import { project, sharedProject } from "../support/fixtures.ts";
-import type { Options, Project } from "../support/project.ts";
-import { dagsterObserver } from "./observer.ts";
+import { join } from "node:path";
+import type { Project } from "../support/project.ts";
+
+/** Dagster's words for each verb that a case's commands start with. */
+export type Verbs = Record<string, string[]>;
+
+export type Replayed = Awaited<ReturnType<typeof replay>>;
+
+export const dagsterVerbs: Verbs = {
+  materialize: ["asset", "materialize"],
+  run: ["job", "execute"],
+};
 
 export function caseFolders(...kinds: string[]) {
   return kinds.flatMap((kind) => {
@@ -21,29 +28,33 @@ export function readCase(folder: string) {
 }
 
 /** Runs a case's commands in a copy of it, which replaces all that the project held. */
-export async function replay(folder: string, copy: Project) {
-  copy.remove(...readdirSync(copy.root));
-  cpSync(folder, copy.root, { recursive: true });
-  // One connection keeps the runner up between the commands, however busy the machine is.
-  await copy.runner();
-  const results = [];
-  for (const words of readCase(folder).commands) results.push(await copy.daglens(...words));
-  const out = copy.read("out.txt") === "" ? undefined : copy.read("out.txt").trimEnd().split("\n");
-  return { results, out: out?.sort() };
+export function replay(folder: string, copy: Project) {
+  return runCommands(folder, copy, async (words) => {
+    // One connection keeps the runner up between the commands, however busy the machine is.
+    await copy.runner();
+    return copy.daglens(...words);
+  });
 }
 
-export function testCases(folders: string[], options: Options = {}) {
-  const observe = dagsterObserver(options.environment, { empties: true });
-  const warm = sharedProject({}, options);
-  test.for(folders.map((folder) => [basename(folder), folder] as const))(
-    "%s",
-    async ([, folder]) => {
-      // What a Python has imported before is the very subject of these, so each gets its own.
-      const copy = basename(dirname(folder)) === "isolation" ? project({}, options) : warm;
-      const { results, out } = await replay(folder, copy);
-      const exits = results.map(({ code }) => (code === 0 ? "zero" : "non-zero"));
-      const output = results.map((result) => result.output).join("\n");
-      expect({ exits, runs: await observe(copy), out }, output).toEqual(readCase(folder).expected);
-    },
-  );
+/** As `replay`, with Dagster's own command line. */
+export function replayInDagster(folder: string, copy: Project, verbs = dagsterVerbs) {
+  return runCommands(folder, copy, ([verb, ...flags]) => copy.dagster(...verbs[verb!]!, ...flags));
+}
+
+/** What a case in runs/ or isolation/ holds as `expected`. */
+export function caseResult({ results, out }: Replayed, runs: unknown[]) {
+  return { exits: results.map(({ code }) => (code === 0 ? "zero" : "non-zero")), runs, out };
+}
+
+async function runCommands(
+  folder: string,
+  copy: Project,
+  runCommand: (words: string[]) => Promise<{ code: number | null; output: string }>,
+) {
+  copy.remove(...readdirSync(copy.root));
+  cpSync(folder, copy.root, { recursive: true });
+  const results = [];
+  for (const words of readCase(folder).commands) results.push(await runCommand(words));
+  const out = copy.read("out.txt") === "" ? undefined : copy.read("out.txt").trimEnd().split("\n");
+  return { results, out: out?.sort() };
 }

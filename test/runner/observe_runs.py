@@ -53,7 +53,7 @@ def describe_run(instance, run):
             reports["checks"].append(describe_check(data))
     return {
         "status": run.status.value,
-        "steps": {key: {"outcome": v, "attempts": attempts[key]} for key, v in outcomes.items()},
+        "steps": {k: {"outcome": outcomes[k], "attempts": attempts[k]} for k in sorted(outcomes)},
         # Sorted, because steps that run side by side report in any order.
         **{name: sorted(found, key=json.dumps) for name, found in reports.items() if found},
     }

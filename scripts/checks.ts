@@ -1,0 +1,54 @@
+/** The commands that the test scripts run. Each linter or type checker counts as one test. */
+import { dirname, join } from "node:path";
+import { testPython } from "./setup/python.ts";
+import type { Check } from "./tally.ts";
+
+export const types: Check = { name: "tsc", command: node("@typescript/native/bin/tsc") };
+
+export function linters(): Check[] {
+  const ruff = join(dirname(testPython()), "ruff");
+  const pyright = node("pyright/index.js", "--warnings");
+  return Object.entries({
+    eslint: node("eslint/bin/eslint.js", "--max-warnings=0"),
+    prettier: node("prettier/bin/prettier.cjs", "--check", "--log-level=warn", "."),
+    ruff: [ruff, "check", "--quiet"],
+    "ruff format": [ruff, "format", "--check", "--quiet"],
+    pyright,
+    "pyright for solids": [...pyright, "-p", "pyrightconfig.solids.json"],
+  }).map(([name, command]) => ({ name, command }));
+}
+
+export function vitest(project: string, ...filters: string[]): Check {
+  const file = join("test-results", `${project}.json`);
+  const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${file}`];
+  return {
+    name: `${project} tests`,
+    command: node("vitest/vitest.mjs", "run", "--project", project, ...reporters, ...filters),
+    report: {
+      file,
+      count: (json) => {
+        const counts = json as { numPassedTests: number; numFailedTests: number };
+        return { passed: counts.numPassedTests, failed: counts.numFailedTests };
+      },
+    },
+  };
+}
+
+export function playwright(): Check {
+  const file = (process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = join("test-results", "editor.json"));
+  return {
+    name: "editor tests",
+    command: node("@playwright/test/cli.js", "test", "--reporter=list,json"),
+    report: {
+      file,
+      count: (json) => {
+        const { stats } = json as { stats: Record<"expected" | "unexpected" | "flaky", number> };
+        return { passed: stats.expected + stats.flaky, failed: stats.unexpected };
+      },
+    },
+  };
+}
+
+function node(script: string, ...args: string[]): string[] {
+  return [process.execPath, join("node_modules", script), ...args];
+}
