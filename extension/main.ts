@@ -8,6 +8,7 @@ import { registerDebugger } from "./debugger.ts";
 import { registerBackfillStatus } from "./feedback/backfill-status.ts";
 import { FailureMarks } from "./feedback/failure-marks.ts";
 import { registerRunStatus } from "./feedback/run-status.ts";
+import { SharingHints } from "./feedback/sharing-hints.ts";
 import { registerTriggerFeedback } from "./feedback/trigger-feedback.ts";
 import { registerUpstreamOffer } from "./feedback/upstream-offer.ts";
 import { Launcher } from "./launch/launcher.ts";
@@ -69,6 +70,7 @@ function start(context: vscode.ExtensionContext): void {
     registerTriggerFeedback(services),
     registerUpstreamOffer(services),
     new FailureMarks(services),
+    new SharingHints(services),
     new Checks(services),
     registerCatalogue(services),
     registerRunList(services),

@@ -3,6 +3,7 @@ import { describeProgress } from "../../common/model/remote.ts";
 import type { StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import { applyEvent, isFinished, stepName, type Step } from "../../common/model/step.ts";
+import { forkNote } from "./fork-lines.ts";
 import { closingLines, linesFor, type Seen } from "./lines.ts";
 
 export interface Display {
@@ -15,7 +16,7 @@ export interface Display {
 const spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const frameMs = 80;
 
-export async function openDisplay(): Promise<Display> {
+export async function openDisplay({ notesFork = true } = {}): Promise<Display> {
   const seen: Seen = { steps: new Map(), withFailedCheck: new Set() };
   const { steps } = seen;
   const live = process.stdout.isTTY ? (await import("log-update")).default : undefined;
@@ -42,7 +43,7 @@ export async function openDisplay(): Promise<Display> {
       if (lines.length > 0) print(lines);
     },
     say: (line) => print([line]),
-    finish: (run) => print(closingLines(run)),
+    finish: (run) => print([...(notesFork ? forkNote(run.fork) : []), ...closingLines(run)]),
     close,
   };
 }

@@ -17,6 +17,7 @@ import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 import { openDisplay } from "./display.ts";
 import { follow, followToEnd } from "./follow.ts";
+import { forkLines } from "./fork-lines.ts";
 import { duration, outcome, shortId } from "./lines.ts";
 
 type HistoryFlags = ChoiceFlags & { json?: boolean };
@@ -46,8 +47,9 @@ export async function listRuns(flags: HistoryFlags & { limit: number }): Promise
 export function showRun(prefix: string | undefined, flags: HistoryFlags): Promise<void> {
   return withRun(prefix, flags, async (runner, run) => {
     if (flags.json) return printJson(run);
-    console.log(`${run.summary.title}, forked after: ${run.fork.point}. ${run.fork.reason}`);
-    const display = await openDisplay();
+    const opening = `${run.summary.title}, forked after: ${run.fork.point}.`;
+    console.log(forkLines(opening, run.fork).join("\n"));
+    const display = await openDisplay({ notesFork: false });
     await follow(runner, run.summary.id, display).finally(() => display.close());
   });
 }

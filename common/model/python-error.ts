@@ -5,12 +5,18 @@ const pydanticMistake = /^`?([^\s`]+)(?: at .*`)?\n {2}(.+?) \[type=/gm;
 const quotedException = /^[\w.]*(?:Error|Exception): .*/gm;
 const maxListed = 3;
 
-export const Frame = z.object({
+/** A line of Python, with its text. */
+export const Place = z.object({
   file: z.string(),
   /** From 1, as Python prints it. */
   line: z.number(),
-  function: z.string(),
   code: z.string(),
+});
+export type Place = z.infer<typeof Place>;
+
+export const Frame = z.object({
+  ...Place.shape,
+  function: z.string(),
   /** False inside Dagster, the standard library and installed packages. */
   user: z.boolean(),
 });

@@ -2,6 +2,7 @@ import type { AssetKey } from "./asset-key.ts";
 import type { Branded } from "./brand.ts";
 import type { CodeLocation } from "./code-location.ts";
 import { counted } from "./counted.ts";
+import type { Fork } from "./fork.ts";
 import type { CheckKey } from "./graph.ts";
 import type { JsonObject } from "./json.ts";
 import type { PythonError } from "./python-error.ts";
@@ -72,9 +73,6 @@ export interface RunSummary {
   backfill?: string;
 }
 
-/** Where step processes come from, from the cheapest to the most cautious. */
-export type ForkPoint = "code" | "libraries" | "dagster" | "none";
-
 export interface RunDetails {
   summary: RunSummary;
   spec: RunSpec;
@@ -82,7 +80,7 @@ export interface RunDetails {
   /** The run config and tags, as Dagster recorded them. */
   config: JsonObject;
   tags: Record<string, string>;
-  fork: { point: ForkPoint; reason: string };
+  fork: Fork;
   /** The Celery queue that the run was put on, for another machine to carry out. */
   queue?: string;
   /** False if outputs stayed in memory, so that the run can only be repeated whole. */

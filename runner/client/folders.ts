@@ -10,6 +10,8 @@ export interface Folders {
   settings: string[];
   /** The Dagster instance to use when the environment names none. */
   defaultInstance: string;
+  /** For what can be worked out again. */
+  cache: string;
 }
 
 /** Projects of a `dg` workspace read each other's assets, so they share an instance, as in `dg dev`. */
@@ -20,6 +22,7 @@ export function foldersOf(root: string, dataFolder: string): Folders {
     root,
     settings: workspace ? [workspace, root] : [root],
     defaultInstance: join(workspace ? projectFolder(workspace, home) : dataFolder, "dagster"),
+    cache: join(dataFolder, "cache"),
   };
 }
 

@@ -64,7 +64,7 @@ export class Project {
     question: (host: Worker, graph: Graph, context: Context) => Promise<Result>,
   ): Promise<Result> {
     return this.withPython(site.runtime, async (context) => {
-      const { host, graph } = await this.importCode(context, site.location);
+      const { host, graph } = await this.importCode(context, site.location, { forRun: false });
       try {
         return await question(host.worker, graph, context);
       } finally {
@@ -78,15 +78,14 @@ export class Project {
   async importCode(
     { python, env, history }: Context,
     location: CodeLocation,
+    { forRun }: { forRun: boolean },
   ): Promise<{ host: Host; graph: Graph }> {
     const libraries = python.forks ? history.snapshots.libraries(location) : [];
-    const host = await openHost({ python, env, location, libraries });
+    const host = await openHost({ python, env, location, libraries, forRun });
     try {
       const described = await host.worker.call("describe", {});
       const graph = keepLineage(described, history.snapshots.graph(location));
-      // Without forks, no import is watched, and what was learned earlier still holds.
-      const learned = python.forks ? host.libraries : history.snapshots.libraries(location);
-      const isNewGraph = history.snapshots.save(location, graph, learned);
+      const isNewGraph = history.snapshots.save(location, graph, host.libraries);
       if (isNewGraph) this.emit("onSnapshot", { location, graph });
       const isNewLayout = await readLayout(host.worker, history.catalogue, location);
       if (isNewGraph || isNewLayout) this.emit("onAssetsChanged", undefined);

@@ -18,6 +18,10 @@ export class ForkParent {
     void worker.ended.then(() => this.children.forEach(abandon));
   }
 
+  get isRetired(): boolean {
+    return this.retired;
+  }
+
   async fork(): Promise<Worker> {
     this.forking += 1;
     try {

@@ -1,37 +1,54 @@
-/** Chooses the latest point from which a fork gives what a fresh interpreter would. */
-import type { RunDetails } from "../../common/model/run.ts";
-import type { Answer } from "./contract/calls.ts";
+/** Chooses the latest point from which a fork gives what a fresh interpreter would, and says why. */
+import { basename } from "node:path";
+import type { Fork } from "../../common/model/fork.ts";
+import type { Place } from "../../common/model/python-error.ts";
+import type { Obstacle, TrialFault } from "./contract/sharing.ts";
+import type { Host } from "./host.ts";
 
-const phrases: Record<string, string> = {
-  thread: "starts a thread",
-  descriptor: "keeps a file or connection open",
-  process: "starts a process",
-  "process id": "reads its process id",
-  "child signal": "handles SIGCHLD",
-  environment: "sets environment variables",
-  randomness: "draws or seeds random numbers",
-  "temporary file": "makes a temporary file",
+const deeds: Record<Obstacle["cause"], (subject: string) => string> = {
+  call: (name) => `calls ${name}(), which is not known to give every step the same`,
+  event: (name) => `leads to ${name}, which is not known to give every step the same`,
+  native: (name) => `loads ${name}, a native module that cannot be watched`,
+  unwatched: (file) => `runs ${file}, which cannot be watched`,
+  device: (path) => `opens ${path}, which is no ordinary file`,
+  write: (path) => `writes to ${basename(path)}`,
+  open: (path) => `keeps ${basename(path)} open`,
+  thread: () => "starts a thread",
+  long: () => "makes too many calls to watch",
+  fault: (error) => `could not be watched (${error} in Daglens)`,
 };
 
-export function chooseForkPoint(
-  forks: boolean,
-  { effects, openFiles, libraries }: Answer<"effects">,
-): RunDetails["fork"] {
-  if (!forks) {
+const faults: Record<TrialFault, string> = {
+  unlisted: "is not an installed copy of a listed library",
+  import: "cannot be imported ahead of the code",
+  open: "keeps a file or connection open",
+  thread: "starts a thread as it is imported",
+  dependency: "imports a library that failed its trial",
+  work: "does not work after a fork",
+  draws: "draws the same random numbers in each fork",
+  exit: "keeps a forked process from ending",
+};
+
+/** Only a run that `needsForks` waits for the trial of a library that is new here. */
+export async function chooseForkPoint(host: Host, needsForks: boolean): Promise<Fork> {
+  const { python, worker } = host;
+  if (!python.forks) {
     return { point: "none", reason: "Forking is off, so each step gets a new interpreter." };
   }
-  if (effects.length === 0) {
-    return { point: "code", reason: "Importing the code has no effect that steps could share." };
+  const { obstacle, libraries } = await worker.call("verdict", {});
+  if (obstacle) {
+    const { library = "the code", cause, subject, place } = obstacle;
+    return withoutCode(host, `Importing ${library} ${deeds[cause](subject)}`, place);
   }
-  const words: typeof phrases = {
-    ...phrases,
-    ...(openFiles[0] && { descriptor: `keeps ${openFiles[0]} open` }),
-  };
-  const deeds = new Intl.ListFormat("en").format(effects.map((kind) => words[kind] ?? kind));
-  return withoutCode(libraries, `Importing the code ${deeds}`);
+  if (needsForks) await python.tryLibraries(libraries.map(({ name }) => name));
+  for (const { name, place } of libraries) {
+    const fault = python.trials.faultOf(name);
+    if (fault) return withoutCode(host, `In this environment, ${name} ${faults[fault]}`, place);
+  }
+  return { point: "code", reason: "Importing the code again would give each step the same." };
 }
 
-export function withoutCode(libraries: string[], cause: string): RunDetails["fork"] {
-  const point = libraries.length > 0 ? "libraries" : "dagster";
-  return { point, reason: `${cause}, so each step imports it anew.` };
+export function withoutCode({ python, libraries }: Host, cause: string, place?: Place): Fork {
+  const point = libraries.some((name) => !python.trials.faultOf(name)) ? "libraries" : "dagster";
+  return { point, reason: `${cause}. So each step imports the code anew.`, place };
 }

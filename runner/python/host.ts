@@ -4,38 +4,52 @@ import { within } from "../within.ts";
 import type { WarmPython } from "./warm-python.ts";
 import type { Worker } from "./worker.ts";
 
-export interface Host {
+export interface HostRequest {
   python: WarmPython;
   env: Record<string, string>;
   location: CodeLocation;
+  /** Those of the previous import, which are most likely wanted again. */
+  libraries: string[];
+  /** Whether steps may be forked from it, so that its import must be watched. */
+  forRun: boolean;
+}
+
+export interface Host {
+  python: WarmPython;
+  /** With the variables that the import set, which Dagster's steps inherit. */
+  env: Record<string, string>;
+  location: CodeLocation;
   worker: Worker;
-  /** The libraries that the code imports, and that may be imported ahead of it. */
+  /** The listed libraries that the code imports, and that may be imported ahead of it. */
   libraries: string[];
 }
 
 // Time for the import's exit handlers. A thread that it started may never end by itself.
 const closeGraceMs = 2_000;
 
-/** `libraries` are those of the previous import, which are most likely wanted again. */
-export async function openHost(setting: Omit<Host, "worker">): Promise<Host> {
-  const { python, env, location, libraries: preloaded } = setting;
-  const fromScratch = (): Promise<Host> => openHost({ ...setting, libraries: [] });
+export async function openHost(request: HostRequest): Promise<Host> {
+  const { python, env, location } = request;
+  const preloaded = python.trials.passed(request.libraries);
+  const fromScratch = (): Promise<Host> => openHost({ ...request, libraries: [] });
 
   const worker = await python.newWorker(env, preloaded).catch((error: unknown) => {
     if (preloaded.length === 0) throw error;
   });
   if (!worker) return fromScratch();
 
+  const cache = request.forRun && python.forks ? python.cache : undefined;
   const [load, report] = await Promise.allSettled([
-    worker.call("load", { location }),
-    worker.call("effects", {}),
+    worker.call("load", { location, cache }),
+    worker.call("imported", {}),
   ]);
-  const { effects = [], libraries = [] } = report.status === "fulfilled" ? report.value : {};
+  const { ahead = [], variables = {} } = report.status === "fulfilled" ? report.value : {};
   // An edit may have put code ahead of a library that was imported ahead of it here.
   const misled =
-    preloaded.some((name) => !libraries.includes(name)) &&
-    (load.status === "fulfilled" || effects.includes("environment"));
-  if (load.status === "fulfilled" && !misled) return { ...setting, worker, libraries };
+    preloaded.some((name) => !ahead.includes(name)) &&
+    (load.status === "fulfilled" || Object.keys(variables).length > 0);
+  if (load.status === "fulfilled" && !misled) {
+    return { python, env: { ...env, ...variables }, location, worker, libraries: ahead };
+  }
 
   await dismiss(python, worker);
   if (load.status === "rejected" && !misled) throw load.reason;

@@ -5,7 +5,7 @@ import { Revived } from "./revived.ts";
 import type { Worker } from "./worker.ts";
 
 export interface WorkerSource {
-  /** `libraries` are imported already, if this source can arrange that. */
+  /** `libraries` are imported already, if this source can arrange that. No import is out of date. */
   take(libraries: string[]): Promise<Worker>;
   /** Gets ready for a later `take`, which is also where a failure shows. */
   prepare(libraries: string[]): Promise<unknown>;
@@ -27,12 +27,19 @@ export class ForkedWorkers implements WorkerSource {
 
   async take(libraries: string[]): Promise<Worker> {
     const parent = await this.parentFor(libraries).get();
-    return parent.fork().catch(async (error: unknown) => {
-      if (parent.worker.isAlive) throw error;
-      // It was killed just before it was asked, and is started again once that is known.
-      await parent.worker.ended;
-      return (await this.parentFor(libraries).get()).fork();
-    });
+    if (await isCurrent(parent.worker)) {
+      try {
+        return await parent.fork();
+      } catch (error) {
+        if (parent.worker.isAlive && !parent.isRetired) throw error;
+      }
+    }
+    // Others who found it out of date, or killed, share one successor.
+    if (!parent.isRetired) {
+      parent.retire();
+      retire(this.parentFor(libraries));
+    }
+    return (await this.parentFor(libraries).get()).fork();
   }
 
   prepare(libraries: string[]): Promise<unknown> {
@@ -70,6 +77,14 @@ export class ForkedWorkers implements WorkerSource {
   }
 }
 
+/** Whether it lives, and would find all that it has imported as it was. */
+function isCurrent(worker: Worker): Promise<boolean> {
+  return worker.call("changed", {}).then(
+    (changed) => !changed,
+    () => false,
+  );
+}
+
 function retire(parent: Revived<ForkParent>): void {
   parent.dismiss((started) => started.retire());
 }
@@ -86,7 +101,9 @@ export class SpawnedWorkers implements WorkerSource {
     const spare = this.spare;
     this.spare = undefined;
     const worker = await spare?.catch(() => undefined);
-    return worker?.isAlive ? worker : this.start();
+    if (worker && (await isCurrent(worker))) return worker;
+    worker?.close();
+    return this.start();
   }
 
   prepare(): Promise<unknown> {

@@ -9,7 +9,7 @@ import type { Ending } from "./contract/calls.ts";
 import { withToolsOf } from "./path.ts";
 import { Worker } from "./worker.ts";
 
-const workerFolder = join(import.meta.dirname, "worker");
+export const workerFolder = join(import.meta.dirname, "worker");
 
 export function spawnWorker(runtime: Runtime, root: string): Promise<Worker> {
   return spawnPython(runtime, root, [workerFolder]);

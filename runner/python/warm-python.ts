@@ -1,4 +1,6 @@
 /** The processes that are kept ready for one interpreter and environment. */
+import { hash } from "node:crypto";
+import { join } from "node:path";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { ProblemError } from "../problem-error.ts";
@@ -8,7 +10,8 @@ import type { Folders } from "../client/folders.ts";
 import { Reaper } from "./reaper.ts";
 import { Revived } from "./revived.ts";
 import { ForkedWorkers, SpawnedWorkers, type WorkerSource } from "./sources.ts";
-import { spawnReaper, spawnWorker } from "./spawn.ts";
+import { spawnReaper, spawnWorker, workerFolder } from "./spawn.ts";
+import { Trials } from "./trials.ts";
 import type { Worker } from "./worker.ts";
 
 // Importing Dagster takes seconds, or a minute on a cold and busy machine. It never takes this long.
@@ -21,7 +24,9 @@ export class WarmPython {
   readonly dagsterVersion: string;
   /** The Dagster instance's folder. */
   readonly instance: string;
+  readonly cache: string;
   readonly reaper: Reaper;
+  readonly trials: Trials;
   /** Writes to the Dagster instance, and never imports the user's code. Use it within `hold`. */
   readonly clerk: Revived<Worker>;
   private readonly source: WorkerSource;
@@ -40,9 +45,10 @@ export class WarmPython {
     this.forks = canFork(runtime);
     this.dagsterVersion = first.dagster;
     this.instance = first.instance;
-    this.watched = first.watched;
+    this.cache = folders.cache;
+    this.watched = [...first.installed, ...first.settings];
     this.log = first.log;
-    this.fingerprint = fingerprintOf(first.watched);
+    this.fingerprint = fingerprintOf(this.watched);
     this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
 
     const unused = [first.worker];
@@ -52,6 +58,12 @@ export class WarmPython {
       ? new ForkedWorkers(start, (child) => void this.reaper.end(child))
       : new SpawnedWorkers(start);
     void this.source.prepare([]);
+    this.trials = new Trials({
+      file: join(folders.cache, `trials-${hash("sha256", runtime.python)}.json`),
+      installed: fingerprintOf([workerFolder, ...first.installed]),
+      newWorker: () => this.newWorker({}, []),
+      end: (worker) => this.reaper.end(worker),
+    });
     this.clerk = new Revived(async () => {
       const clerk = await this.source.take([]);
       return { value: clerk, ended: clerk.ended };
@@ -72,9 +84,12 @@ export class WarmPython {
     return this.log && fingerprintOf([this.log, `${this.log}-wal`]);
   }
 
-  /** A worker for the user's code. `env` holds the variables that are particular to this launch. */
+  /**
+   * A worker for the user's code. `env` holds the variables that are particular to this launch.
+   * Of `libraries`, those that have passed their trial are imported already.
+   */
   async newWorker(env: Record<string, string>, libraries: string[]): Promise<Worker> {
-    return this.enrol(await this.source.take(libraries), env);
+    return this.enrol(await this.source.take(this.trials.passed(libraries)), env);
   }
 
   async enrol(worker: Worker, env: Record<string, string>): Promise<Worker> {
@@ -83,7 +98,12 @@ export class WarmPython {
   }
 
   async prepare(libraries: string[]): Promise<void> {
-    if (!this.retired) await this.source.prepare(libraries);
+    if (!this.retired) await this.tryLibraries(libraries).catch(() => undefined);
+    if (!this.retired) await this.source.prepare(this.trials.passed(libraries));
+  }
+
+  async tryLibraries(libraries: string[]): Promise<void> {
+    if (this.forks) await this.trials.run(libraries).finally(this.hold());
   }
 
   /** Keeps the processes until the returned function is called, even if they are retired. */

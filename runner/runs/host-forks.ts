@@ -1,8 +1,11 @@
 /** Forks a run's steps from its host, the next one ahead of time if it would otherwise be waited for. */
 import type { RunId } from "../../common/model/run.ts";
+import type { Answer } from "../python/contract/calls.ts";
 import { ForkParent } from "../python/fork-parent.ts";
 import { dismiss, type Host } from "../python/host.ts";
 import type { Worker } from "../python/worker.ts";
+
+type Changed = NonNullable<Answer<"changed">>;
 
 // A spare saves some 25 ms, which is not worth its memory behind a step that takes longer than this.
 const spareLifeMs = 2_000;
@@ -17,15 +20,12 @@ export class HostForks {
     this.parent = new ForkParent(host.worker, (child) => void host.python.reaper.end(child));
   }
 
-  /** Rejects if the host has ended, and refuses if a file that its import read has changed. */
-  async take(): Promise<Worker> {
+  /** Rejects if the host has ended. */
+  async take(): Promise<{ worker: Worker } | { changed: Changed }> {
+    const changed = await this.host.worker.call("changed", {});
+    if (changed) return { changed };
     const spare = await this.takeSpare()?.catch(() => undefined);
-    const worker = spare?.isAlive ? spare : await this.fork();
-    await worker.call("confirmImport", {}).catch(async (error: unknown) => {
-      await this.host.python.reaper.end(worker);
-      throw error;
-    });
-    return worker;
+    return { worker: spare?.isAlive ? spare : await this.fork() };
   }
 
   prepare(run: RunId): void {

@@ -100,7 +100,8 @@ export class Launcher {
     const { python, history } = context;
     // The clerk is forked while the code is imported. A failure shows when it is first asked.
     if (python.forks) python.clerk.get().catch(() => undefined);
-    const { host, graph } = await this.project.importCode(context, launch.spec.location);
+    const { location } = launch.spec;
+    const { host, graph } = await this.project.importCode(context, location, { forRun: true });
     let run: Run;
     try {
       run = await this.start(host, history, await prepare(host.worker, graph, launch.spec), launch);
@@ -142,7 +143,8 @@ export class Launcher {
     }
 
     const id = taken?.id ?? (randomUUID() as RunId);
-    const fork = chooseForkPoint(python.forks, await worker.call("effects", {}));
+    const needsForks = !whole && plan.steps.length > 1;
+    const fork = await chooseForkPoint(host, needsForks);
     const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused };
     const queue = taken || debug ? undefined : record.tags[runQueueTag];
     if (queue)
@@ -166,8 +168,8 @@ export class Launcher {
     const workers = new StepWorkers(host, {
       id,
       recipe: plan.recipe,
-      forkHost: fork.point === "code" && !whole && plan.steps.length > 1,
-      onFallback: (fallback) => (record.fork = fallback),
+      record,
+      forkHost: fork.point === "code" && needsForks,
     });
     const { reaper } = python;
     const { pools } = this;

@@ -1,6 +1,8 @@
 /** Supplies a run with workers that hold its plan, from the fork point that its import allows. */
-import type { RunDetails, RunId } from "../../common/model/run.ts";
-import { ProblemError } from "../problem-error.ts";
+import { basename } from "node:path";
+import type { Fork } from "../../common/model/fork.ts";
+import type { Place } from "../../common/model/python-error.ts";
+import type { RunId } from "../../common/model/run.ts";
 import { withoutCode } from "../python/fork-point.ts";
 import { dismiss, type Host } from "../python/host.ts";
 import type { Worker } from "../python/worker.ts";
@@ -18,13 +20,15 @@ interface RunSetting {
   id: RunId;
   recipe: string;
   forkHost: boolean;
-  onFallback: (fork: RunDetails["fork"]) => void;
+  /** Its `fork` is kept up to date. */
+  record: { fork: Fork };
 }
 
 export class StepWorkers {
   private readonly host: Host;
   private readonly run: RunSetting;
   private readonly importLines = new Set<string>();
+  private readonly imports = { count: 0, seconds: 0 };
   private forks?: HostForks;
   /** A host that cannot be forked is as good as a fresh import, so it runs the first step itself. */
   private unusedHost?: Worker;
@@ -38,11 +42,11 @@ export class StepWorkers {
 
   /** `others` counts the steps that are still to start, so that a worker is kept ready for them. */
   async take(others: { waiting?: number; queued?: number }): Promise<StepWorker> {
-    const { python, env, location, libraries } = this.host;
+    const { python, libraries } = this.host;
     const planned = this.unusedHost ?? (await this.forkHost());
     this.unusedHost = undefined;
     const usable = planned?.isAlive ? planned : undefined;
-    const taken = usable ?? python.newWorker(env, libraries);
+    const taken = usable ?? this.newWorker();
     if ((others.waiting ?? others.queued) && !this.forks) void python.prepare(libraries);
     // With steps queued, every core has better things to do.
     if (others.waiting && !others.queued) this.forks?.prepare(this.run.id);
@@ -51,12 +55,8 @@ export class StepWorkers {
       return { worker: usable, ready: Promise.resolve(), importOutput };
     }
 
-    const { recipe } = this.run;
     const worker = await taken;
-    const ready = worker
-      .call("load", { location, recipe })
-      .then(() => worker.call("replan", { recipe }));
-    return { worker, ready, importOutput: () => this.newOutputOf(worker) };
+    return { worker, ready: this.importAnew(worker), importOutput: () => this.newOutputOf(worker) };
   }
 
   async close(): Promise<void> {
@@ -71,17 +71,38 @@ export class StepWorkers {
     return fresh.join("");
   }
 
+  private async newWorker(): Promise<Worker> {
+    const { python, env, libraries } = this.host;
+    await python.tryLibraries(libraries);
+    return python.newWorker(env, libraries);
+  }
+
+  private async importAnew(worker: Worker): Promise<void> {
+    const { recipe, record } = this.run;
+    const began = performance.now();
+    await worker.call("load", { location: this.host.location, recipe });
+    await worker.call("replan", { recipe });
+    this.imports.count += 1;
+    this.imports.seconds += (performance.now() - began) / 1000;
+    record.fork = { ...record.fork, importSeconds: this.imports.seconds / this.imports.count };
+  }
+
   private async forkHost(): Promise<Worker | undefined> {
-    const { forks } = this;
     try {
-      return await forks?.take();
-    } catch (error) {
-      const refused = error instanceof ProblemError && error.problem.kind === "refused";
-      const cause = refused ? error.message : "The process that held the code ended";
-      this.run.onFallback(withoutCode(this.host.libraries, cause));
-      this.forks = undefined;
-      forks?.retire();
-      return undefined;
+      const taken = await this.forks?.take();
+      if (!taken || "worker" in taken) return taken?.worker;
+      const { path, place } = taken.changed;
+      this.stopForking(`${basename(path)} changed after the import read it`, place);
+    } catch {
+      this.stopForking("The process that held the code ended");
     }
+    return undefined;
+  }
+
+  private stopForking(cause: string, place?: Place): void {
+    if (!this.forks) return;
+    this.run.record.fork = withoutCode(this.host, cause, place);
+    this.forks.retire();
+    this.forks = undefined;
   }
 }

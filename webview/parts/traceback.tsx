@@ -5,6 +5,7 @@ import {
   gistOf,
   userFrame,
   type Frame,
+  type Place,
   type PythonError,
 } from "../../common/model/python-error.ts";
 import { openLine } from "../host/actions.ts";
@@ -46,11 +47,11 @@ export function Traceback({ error }: { error: PythonError }): ReactNode {
   );
 }
 
-function FrameLine({ frame }: { frame: Frame }): ReactNode {
+export function FrameLine({ frame }: { frame: Place & Partial<Frame> }): ReactNode {
   return (
     <div className="traceback-frame">
       <Link
-        title={`${frame.file}, in ${frame.function}`}
+        title={[frame.file, frame.function].filter(Boolean).join(", in ")}
         onPress={() => openLine(frame.file, frame.line)}
       >
         {fileName(frame.file)}:{frame.line}

@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
 import { writeConfigYaml } from "../../common/model/config/yaml.ts";
-import type { ForkPoint, RunDetails } from "../../common/model/run.ts";
+import { describeFork, type ForkPoint } from "../../common/model/fork.ts";
+import type { RunDetails } from "../../common/model/run.ts";
 import { Facts } from "../parts/facts.tsx";
 import { RunLink } from "../parts/link.tsx";
+import { FrameLine } from "../parts/traceback.tsx";
 import { tagsInWords } from "../plain/tags.ts";
 
 const forkPoints: Record<ForkPoint, string> = {
@@ -37,7 +39,8 @@ export function RunFacts({ root, details }: { root: string; details: RunDetails 
             ],
             ["Code location", spec.location.name],
             ["Queue", details.queue],
-            ["Processes", `${forkPoints[fork.point]}\n${fork.reason}`],
+            ["Processes", `${forkPoints[fork.point]}\n${describeFork(fork)}`],
+            ["Caused by", fork.place && <FrameLine frame={fork.place} />],
           ]}
         />
       </div>

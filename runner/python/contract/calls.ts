@@ -72,8 +72,9 @@ export const calls = {
     z.object({
       dagster: z.string(),
       instance: z.string(),
-      /** A change to one of these files leaves the process out of date. */
-      watched: texts,
+      /** A change to one of these files and folders leaves the process out of date. */
+      installed: texts,
+      settings: texts,
       /** The SQLite file in which the instance logs what is new. None for other storage. */
       log: z.optional(z.string()),
     }),

@@ -1,16 +1,61 @@
 /** The contract with `daglens_worker/sharing`. */
 import * as z from "zod/mini";
 import type { CodeLocation } from "../../../common/model/code-location.ts";
+import { Place } from "../../../common/model/python-error.ts";
 import { call, type None } from "./call.ts";
 
-const texts = z.array(z.string());
-const nothing = z.null();
+const place = z.optional(Place);
+
+/** The first thing that an import did which is not known to be harmless. */
+const Obstacle = z.object({
+  cause: z.enum([
+    "call",
+    "event",
+    "native",
+    "unwatched",
+    "device",
+    "write",
+    "open",
+    "thread",
+    "long",
+    "fault",
+  ]),
+  subject: z.string(),
+  /** The unlisted library that did it, if the user's own code did not. */
+  library: z.optional(z.string()),
+  place,
+});
+export type Obstacle = z.infer<typeof Obstacle>;
+
+export const TrialFault = z.enum([
+  "unlisted",
+  "import",
+  "open",
+  "thread",
+  "dependency",
+  "work",
+  "draws",
+  "exit",
+]);
+export type TrialFault = z.infer<typeof TrialFault>;
 
 export const sharingCalls = {
-  preload: call<{ names: string[] }>()(nothing),
-  load: call<{ location: CodeLocation; recipe?: string }>()(nothing),
-  /** What the import did that a fork would share, and the libraries that could go before it. */
-  effects: call<None>()(z.object({ effects: texts, openFiles: texts, libraries: texts })),
-  /** Refuses if a file that the import read has changed since. */
-  confirmImport: call<None>()(nothing),
+  /** `failed` names the modules that are known not to pass. */
+  trial: call<{ name: string; failed: string[] }>()(z.nullable(TrialFault)),
+  preload: call<{ names: string[] }>()(z.null()),
+  /** With a `cache` folder for rewritten code, the import is watched until its `verdict`. */
+  load: call<{ location: CodeLocation; recipe?: string; cache?: string }>()(z.null()),
+  /** The listed modules that could have been imported ahead, and the variables that the code set. */
+  imported: call<None>()(
+    z.object({ ahead: z.array(z.string()), variables: z.record(z.string(), z.string()) }),
+  ),
+  /** With no obstacle, the import may be shared once each of its libraries has passed a trial. */
+  verdict: call<None>()(
+    z.object({
+      obstacle: z.optional(Obstacle),
+      libraries: z.array(z.object({ name: z.string(), place })),
+    }),
+  ),
+  /** A file that this process's imports would now find otherwise. */
+  changed: call<None>()(z.nullable(z.object({ path: z.string(), place }))),
 };

@@ -14,7 +14,6 @@ from importlib.machinery import ModuleSpec
 from typing import Any
 
 from daglens_worker import steps
-from daglens_worker.import_watch import watch
 
 DEFAULT_WAIT_SECONDS = 300
 # How DuckDB words a held lock, on POSIX and on Windows.
@@ -57,9 +56,6 @@ def patient(connect: Any, io_exception: type[Exception]) -> Any:
     @functools.wraps(connect)
     def connect_when_free(*args: Any, **kwargs: Any) -> Any:
         path = str(args[0] if args else kwargs.get("database", ""))
-        # DuckDB opens the file in native code, where the watch cannot see it.
-        if watch.active and path:
-            watch.remember_input(path)
         patience = float(os.environ.get("DAGLENS_LOCK_WAIT", DEFAULT_WAIT_SECONDS))
         began, waiting = time.monotonic(), False
         try:

@@ -30,10 +30,9 @@ def adopt(env: dict[str, str]) -> None:
     os.environ.update({name: value for name, value in env.items() if name not in _from_dotenv})
 
 
-def files() -> list[str]:
-    """A warm process is out of date once any of these changes."""
-    packages = [folder for folder in sys.path if user_code.holds_packages(folder)]
-    return [sys.executable, *settings_files(".env"), *packages]
+def installed() -> list[str]:
+    """One of these changes when Python or any package is installed."""
+    return [sys.executable, *filter(user_code.holds_packages, sys.path)]
 
 
 def settings_files(name: str) -> list[str]:

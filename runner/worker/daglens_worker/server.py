@@ -88,7 +88,8 @@ def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
     return present(
         dagster=sys.modules["dagster"].__version__,
         instance=os.path.realpath(instance.home),
-        watched=[*environment.files(), *instance.config_places],
+        installed=environment.installed(),
+        settings=[*environment.settings_files(".env"), *instance.config_places],
         log=instance.sqlite and instance.sqlite.log,
     )
 

@@ -1,32 +1,79 @@
-"""Finds out whether an import may be shared by the processes that are forked after it."""
+"""Finds out whether an import may be shared by the processes that are forked after it.
+
+`python/contract/sharing.ts` is the contract, and `docs/architecture.md` has the reasoning.
+"""
 
 from __future__ import annotations
 
+import functools
+import importlib
 import sys
+from typing import Any, Callable
 
-from daglens_worker import duckdb_support, heap
-from daglens_worker.channel import Json
-from daglens_worker.import_watch import import_libraries, watch_calls
-from daglens_worker.sharing import bytecode
+from daglens_worker import duckdb_support, heap, warm_modules
+from daglens_worker.channel import Json, present
+from daglens_worker.sharing import events, hooks, loaders, stamps
+from daglens_worker.sharing.imports import imports
+from daglens_worker.sharing.leftovers import leftovers
+from daglens_worker.sharing.libraries import repair_after_fork as after_fork
+from daglens_worker.sharing.trial import trial
+from daglens_worker.sharing.watch import watch
+
+__all__ = ["after_fork", "begin", "calls_around"]
 
 
 def begin(forks: bool) -> None:
     """Comes before any import that is not of the standard library."""
-    bytecode.forbid_stale_bytecode()
+    loaders.install()
     duckdb_support.patch_on_import(forks)
 
 
 def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
     """`databases` is the folder of the instance's SQLite files, which no fork finds open."""
-    return {**watch_calls(backend, forks, databases), "preload": preload}
+    warm_modules.mark()
+    imports.mark_base()
+    watch.databases = databases
+    if forks:
+        hooks.install()
+        events.install()
+    return {
+        **backend,
+        "trial": trial,
+        "preload": preload,
+        "load": functools.partial(observed, backend["load"]),
+        "imported": imports.report,
+        "verdict": verdict,
+        "changed": stamps.changed,
+    }
+
+
+def observed(load: Callable[..., Any], cache: str | None = None, **params: Any) -> None:
+    """With a `cache` folder for rewritten code, the watch goes on until `verdict` is called."""
+    imports.begin()
+    if cache:
+        leftovers.begin()
+        watch.begin(cache)
+    watch.importing = True
+    try:
+        load(**params)
+    finally:
+        watch.importing = False
+        if not cache:
+            imports.end()
+
+
+def verdict() -> Json:
+    imports.end()
+    watch.end()
+    leftovers.check()
+    return present(obstacle=watch.obstacle, libraries=list(imports.libraries.values()))
 
 
 def preload(names: list[str]) -> None:
-    import_libraries(names)
+    sys.meta_path.insert(0, stamps.lookups)
+    with imports.trusting(True), events.stamping():
+        for name in names:
+            importlib.import_module(name)
+    sys.meta_path.remove(stamps.lookups)
+    warm_modules.mark()
     heap.fill_gaps()
-
-
-def after_fork() -> None:
-    # Python reseeds `random` by itself.
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed()

@@ -1,0 +1,160 @@
+"""Names what a call would run, and looks that up in `harmless.txt`."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import inspect
+import itertools
+import os
+import re
+import types
+from typing import Any, Iterator, Tuple
+
+from daglens_worker.channel import Json
+from daglens_worker.sharing.watch import watch
+
+# A module, and a qualified name in it.
+Name = Tuple[str, str]
+
+# These only keep or inspect a function that they are given.
+KEEPERS = (isinstance, callable, getattr, hasattr, setattr, functools.partial, functools.wraps)
+# These call even a class that they are given.
+CALLERS = (map, filter, itertools.starmap, collections.defaultdict)
+FUNCTION_KINDS = {
+    "function",
+    "_lru_cache_wrapper",
+    "cython_function_or_method",
+    "_ArrayFunctionDispatcher",
+}
+SLOT_KINDS = (types.MethodDescriptorType, types.WrapperDescriptorType, types.MethodWrapperType)
+# Text that does not begin with a year, such as "now" or "10:30", is relative to the clock.
+DATE_PARSERS = {"Timestamp", "date_range", "to_datetime", "datetime64", "parse"}
+UNSAFE_YAML_LOADERS = {"Loader", "UnsafeLoader", "CLoader", "CUnsafeLoader"}
+
+
+def unlisted_call(callee: Any, args: tuple[Any, ...], kwargs: Json) -> str | None:
+    """The name of what is not known to be harmless in this call, if anything is not."""
+    kind: type = type(callee)  # pyright: ignore[reportUnknownVariableType]
+    if kind is types.MethodType:
+        return unlisted_call(callee.__func__, args, kwargs)
+    if kind is functools.partial:
+        return unlisted_call(callee.func, (*callee.args, *args), {**callee.keywords, **kwargs})
+    if kind is types.FunctionType and id(callee.__code__) in watch.twins:
+        return None
+    for name in names_of(callee):
+        if name[0] not in watch.modules and (not is_listed(name) or spoils(name, args, kwargs)):
+            return display(name)
+    # A function that is handed to unwatched code may be called there.
+    given = (*args, *(value for key, value in kwargs.items() if key != "default_factory"))
+    for value in filter(callable, given):
+        may_be_called = (
+            is_among(callee, CALLERS) if is_type(value) else not is_among(callee, KEEPERS)
+        )
+        if may_be_called and (unlisted := unlisted_call(value, (), {})):
+            return unlisted
+    return None
+
+
+def names_of(callee: Any) -> Iterator[Name]:
+    kind: type = type(callee)  # pyright: ignore[reportUnknownVariableType]
+    if issubclass(kind, type):
+        if callee.__module__ not in watch.modules:
+            yield callee.__module__, callee.__qualname__
+        else:
+            for base in callee.__bases__:
+                yield from names_of(base)
+    elif kind.__name__ in FUNCTION_KINDS:
+        yield str(callee.__module__), callee.__qualname__
+    elif kind in SLOT_KINDS:
+        yield method_of(callee.__objclass__, callee.__name__)
+    elif issubclass(kind, types.BuiltinFunctionType):
+        yield native_name(callee)
+    elif kind.__name__.endswith("GenericAlias"):
+        yield from names_of(callee.__origin__)
+    else:
+        yield from names_of(inspect.getattr_static(kind, "__call__"))
+
+
+def native_name(function: Any) -> Name:
+    """A native method is named after the class that defines it, whichever inherits it."""
+    owner, name = function.__self__, function.__name__
+    kind: type = type(owner)  # pyright: ignore[reportUnknownVariableType]
+    if owner is not None and kind is not types.ModuleType:
+        for each in (*(owner.__mro__ if issubclass(kind, type) else ()), *kind.__mro__):
+            if name in vars(each) and each.__module__ not in watch.modules:
+                return method_of(each, name)
+    return function.__module__ or "builtins", function.__qualname__
+
+
+def method_of(owner: type, name: str) -> Name:
+    return owner.__module__, f"{owner.__qualname__}.{name}"
+
+
+def is_type(value: object) -> bool:
+    kind = type(value)
+    return issubclass(kind, type) or kind.__name__.endswith("GenericAlias")
+
+
+def is_among(callee: object, others: tuple[object, ...]) -> bool:
+    return any(callee is other for other in others)
+
+
+def spoils(name: Name, args: tuple[Any, ...], kwargs: Json) -> bool:
+    """Whether these are arguments with which a listed function is not harmless."""
+    package, function = name[0].partition(".")[0], name[1]
+    if function in DATE_PARSERS and package in ("pandas", "numpy", "pendulum", "dateutil"):
+        dates = (
+            *args[:2],
+            *map(kwargs.get, ("start", "end", "arg", "ts_input", "text", "timestr")),
+        )
+        return not all(map(is_fixed_date, dates))
+    if package == "yaml":
+        loaders = filter(is_type, (*args, *kwargs.values()))
+        return any(loader.__name__ in UNSAFE_YAML_LOADERS for loader in loaders)
+    if (package, function) == ("loguru", "Logger.add"):
+        # A file's name and rotation may depend on the clock.
+        return isinstance(args[0] if args else kwargs.get("sink"), (str, os.PathLike))
+    return False
+
+
+def is_fixed_date(value: object) -> bool:
+    if isinstance(value, str):
+        return value[:4].isdigit()
+    return not hasattr(value, "__iter__")
+
+
+def display(name: Name) -> str:
+    package = name[0].partition(".")[0].lstrip("_")
+    prefix = {"builtins": "", "posix": "os.", "genericpath": "os.path."}.get(package, f"{package}.")
+    return prefix + name[1]
+
+
+@functools.lru_cache(maxsize=None)
+def is_listed(name: Name) -> bool:
+    text = re.sub(r"\.__(init|new)__$", "", ":".join(name))
+    return text in EXACT or bool(ALLOWED.fullmatch(text) and not EXCEPTED.fullmatch(text))
+
+
+def read_list() -> list[str]:
+    """Each entry as `module:name`."""
+    with open(os.path.join(os.path.dirname(__file__), "harmless.txt"), encoding="utf-8") as file:
+        text = re.sub(r"#.*", "", file.read())
+    rules = re.findall(r"^(\S[^:]*):((?:.|\n )*)", text, re.MULTILINE)
+    return [
+        f"{module}:{name}"
+        for modules, names in rules
+        for module in modules.split()
+        for name in names.split()
+    ]
+
+
+def matcher(entries: list[str]) -> re.Pattern[str]:
+    patterns = (re.escape(entry).replace(r"\*\*", ".*") for entry in entries)
+    return re.compile("|".join(patterns).replace(r"\*", "[^.:]*"))
+
+
+ENTRIES = read_list()
+EXACT = {entry for entry in ENTRIES if "*" not in entry}
+ALLOWED = matcher([entry for entry in ENTRIES if "*" in entry and ":!" not in entry])
+EXCEPTED = matcher([entry.replace(":!", ":") for entry in ENTRIES if ":!" in entry])

@@ -1,0 +1,95 @@
+"""What rewritten code calls. They stay for good, since a generator may outlive the watch."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import itertools
+import sys
+from types import FunctionType
+from typing import Any, Callable
+
+from daglens_worker.channel import Json
+from daglens_worker.sharing import rewrite
+from daglens_worker.sharing.callees import unlisted_call
+from daglens_worker.sharing.watch import watch
+
+# Watching this many takes about two seconds. A project of 5,000 assets makes a tenth of them.
+MAX_CALLS = 1_000_000
+
+_calls = itertools.count()
+
+
+def install() -> None:
+    hooks = {rewrite.CALL: on_call, rewrite.DECORATOR: on_decorator, rewrite.FUNCTION: on_function}
+    vars(builtins).update(hooks)
+
+
+def on_call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+    if not callable(callee):
+        return callee
+    if watch.active:
+        judge(callee, args, kwargs)
+    return functools.partial(callee, *args, **kwargs)
+
+
+def on_decorator(decorator: Any) -> Any:
+    if watch.active and callable(decorator):
+        judge(decorator, (), {})
+    return decorator
+
+
+def on_function(function: FunctionType) -> FunctionType:
+    if watch.active:
+        watch.functions.append(function)
+    else:
+        watch.restore(function)
+    return function
+
+
+def judge(callee: Any, args: tuple[Any, ...], kwargs: Json) -> None:
+    try:
+        if name := unlisted_call(callee, args, kwargs):
+            watch.obstruct("call", name)
+        elif next(_calls) > MAX_CALLS:
+            watch.obstruct("long")
+        elif (factory := kwargs.get("default_factory")) and unlisted_call(factory, (), {}):
+            kwargs["default_factory"] = Factory(factory)
+    except Exception as error:
+        watch.obstruct("fault", type(error).__name__)
+
+
+class Factory:
+    """A field's `default_factory`, such as `uuid4`, is harmless until the import uses it."""
+
+    def __init__(self, make: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, make, updated=())
+        self.make = make
+
+    def __call__(self, *args: Any) -> Any:
+        return on_call(self.make, *args)()
+
+    def __eq__(self, other: object) -> bool:
+        return self.make == other
+
+    def __hash__(self) -> int:
+        return hash(self.make)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial, (self.make,)
+
+
+def watch_templates() -> None:
+    """A Jinja template, as in defs.yaml, is the user's code too, and makes all its calls here."""
+    context: Any = sys.modules["jinja2.runtime"].Context
+    stock = context.call
+    if hasattr(stock, "__wrapped__"):
+        return
+
+    @functools.wraps(stock)
+    def call(self: Any, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if watch.active:
+            judge(callee, args, kwargs)
+        return stock(self, callee, *args, **kwargs)
+
+    context.call = call

@@ -1,0 +1,115 @@
+"""Remembers what an import learned from the file system, to tell later whether it still holds."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import stat
+import sys
+import time
+from importlib.machinery import ModuleSpec
+from typing import Any, Callable, Sequence
+
+from daglens_worker.channel import Json, present
+from daglens_worker.user_code import holds_packages, is_standard
+
+Question = Callable[[str], object]
+
+# A file that changes twice within one tick of its file system's clock keeps its times.
+COARSEST_TICK_NS = 2_000_000_000
+
+# These two are replaced by probes later.
+_stat, _lstat = os.stat, os.lstat
+_answers: dict[tuple[Question, str], object] = {}
+_places: dict[str, Json | None] = {}
+
+
+def take(question: Question, path: str, place: Json | None = None) -> None:
+    """Comes before the read, so that a change in between shows. A miss is an answer too."""
+    if (question, path) in _answers:
+        return
+    known = _answers[question, path] = answer(question, path)
+    if place:
+        _places.setdefault(path, place)
+    if question is version and known and time.time_ns() - max(known[2:]) < COARSEST_TICK_NS:
+        take(content, path)
+
+
+def changed() -> Json | None:
+    """A path that would now give another answer, and the user's line that asked."""
+    stale = (path for (ask, path), was in _answers.items() if answer(ask, path) != was)
+    path = next(stale, None) or lookups.changed()
+    return present(path=path, place=_places.get(path)) if path else None
+
+
+def answer(question: Question, path: str) -> Any:
+    try:
+        return question(path)
+    except (OSError, ValueError):
+        return None
+
+
+def version(path: str) -> tuple[int, int, int, int]:
+    status = _stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def content(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return hashlib.sha256(file.read()).digest()
+
+
+def identity(path: str) -> int:
+    return _stat(path).st_ino
+
+
+def mode(path: str) -> int:
+    return _stat(path).st_mode
+
+
+def kind(path: str) -> object:
+    """All that a test for existence, type or access can learn, and where a link leads."""
+    own = _lstat(path).st_mode
+    return (os.readlink(path), answer(mode, path)) if stat.S_ISLNK(own) else own
+
+
+def listing(path: str) -> set[str]:
+    return set(os.listdir(path)) - {"__pycache__"}
+
+
+class Lookups:
+    """A finder that finds nothing, but notes the folders where a new module would be found.
+
+    Only the names that were looked for count, since steps write other files beside the code.
+    """
+
+    def __init__(self) -> None:
+        self.folders: dict[str, tuple[set[str], set[str]]] = {}
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
+        for folder in sys.path if path is None else path:
+            if isinstance(folder, str):  # pyright: ignore[reportUnnecessaryIsInstance]
+                self.note(os.path.abspath(folder), name.rpartition(".")[2], path is not None)
+        return None
+
+    def note(self, folder: str, name: str, is_package: bool) -> None:
+        # An installed package gains a module only together with an edit of those that it has.
+        if is_standard(folder + os.sep) or (is_package and holds_packages(folder)):
+            return
+        if folder not in self.folders:
+            self.folders[folder] = (answer(listing, folder) or set(), set())
+        self.folders[folder][1].add(name)
+
+    def changed(self) -> str | None:
+        for folder, (entries, names) in self.folders.items():
+            differing: set[str] = entries ^ (answer(listing, folder) or set())
+            for entry in differing:
+                name, _, suffix = entry.partition(".")
+                if name in names and suffix.rpartition(".")[2] in ("", "py", "pyc", "so", "pyd"):
+                    return os.path.join(folder, entry)
+        return None
+
+
+lookups = Lookups()

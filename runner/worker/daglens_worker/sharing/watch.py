@@ -1,0 +1,85 @@
+"""The state of the watch over one import: whose code is watched, and the first obstacle met."""
+
+from __future__ import annotations
+
+import contextlib
+import linecache
+import sys
+from types import CodeType, FrameType, FunctionType
+from typing import Generator, Iterator
+
+from daglens_worker.channel import Json, present
+from daglens_worker.user_code import is_user_file
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.active = False
+        self.importing = False
+        # The watch's own reads and writes are no part of the import.
+        self.busy = False
+        self.cache = ""
+        self.databases: str | None = None
+        self.obstacle: Json | None = None
+        # The code that no list vouches for: the user's, editable installs and unlisted libraries.
+        self.files: dict[str, str] = {}
+        self.modules: set[str] = set()
+        # Each rewritten code object by its id, with the one that Python would have compiled.
+        self.twins: dict[int, tuple[CodeType, CodeType]] = {}
+        self.functions: list[FunctionType] = []
+
+    def begin(self, cache: str) -> None:
+        self.active, self.cache = True, cache
+
+    def end(self) -> None:
+        """Steps, and libraries that read bytecode, must find no trace of the rewriting."""
+        self.active = False
+        while self.functions:
+            self.restore(self.functions.pop())
+
+    def restore(self, function: FunctionType) -> None:
+        if twins := self.twins.get(id(function.__code__)):
+            function.__code__ = twins[1]
+
+    def obstruct(self, cause: str, subject: str = "", place: Json | None = None) -> None:
+        """One obstacle settles the matter, so the rest of the import runs at full speed."""
+        self.end()
+        if not self.obstacle:
+            files = (frame.f_code.co_filename for frame in self.frames())
+            library = next((self.files[file] for file in files if not is_user_file(file)), None)
+            self.obstacle = present(
+                cause=cause,
+                subject=subject,
+                library=library and library.partition(".")[0],
+                place=place or self.place(),
+            )
+
+    def place(self) -> Json | None:
+        """The user's line that is running."""
+        for frame in self.frames():
+            file, line = frame.f_code.co_filename, frame.f_lineno or 1
+            if is_user_file(file):
+                return {"file": file, "line": line, "code": linecache.getline(file, line).strip()}
+        return None
+
+    def frames(self) -> Iterator[FrameType]:
+        """Those of watched code, innermost first."""
+        frame: FrameType | None = sys._getframe(1)
+        while frame:
+            if frame.f_code.co_filename in self.files:
+                yield frame
+            frame = frame.f_back
+
+    @contextlib.contextmanager
+    def aside(self) -> Generator[None, None, None]:
+        """For work within the user's import. If it fails, only the sharing is lost."""
+        was, self.busy = self.busy, True
+        try:
+            yield
+        except Exception as error:
+            self.obstruct("fault", type(error).__name__)
+        finally:
+            self.busy = was
+
+
+watch = Watch()
