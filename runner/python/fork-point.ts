@@ -1,5 +1,5 @@
 /** Chooses the latest point from which a fork gives what a fresh interpreter would, and says why. */
-import { basename } from "node:path";
+import { basename, relative } from "node:path";
 import type { Fork } from "../../common/model/fork.ts";
 import type { Place } from "../../common/model/python-error.ts";
 import type { Obstacle, TrialFault } from "./contract/sharing.ts";
@@ -46,6 +46,13 @@ export async function chooseForkPoint(host: Host, needsForks: boolean): Promise<
     if (fault) return withoutCode(host, `In this environment, ${name} ${faults[fault]}`, place);
   }
   return { point: "code", reason: "Importing the code again would give each step the same." };
+}
+
+export function changedSince(host: Host, path: string): string {
+  const [, installed] = path.split(/[\\/](?:site|dist)-packages[\\/]/);
+  const name =
+    installed ?? (relative(host.location.workingDirectory, path) || "The project's folder");
+  return `${name} changed after the import read it`;
 }
 
 export function withoutCode({ python, libraries }: Host, cause: string, place?: Place): Fork {

@@ -1,9 +1,8 @@
 /** Supplies a run with workers that hold its plan, from the fork point that its import allows. */
-import { basename } from "node:path";
 import type { Fork } from "../../common/model/fork.ts";
 import type { Place } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
-import { withoutCode } from "../python/fork-point.ts";
+import { changedSince, withoutCode } from "../python/fork-point.ts";
 import { dismiss, type Host } from "../python/host.ts";
 import type { Worker } from "../python/worker.ts";
 import { HostForks } from "./host-forks.ts";
@@ -92,7 +91,7 @@ export class StepWorkers {
       const taken = await this.forks?.take();
       if (!taken || "worker" in taken) return taken?.worker;
       const { path, place } = taken.changed;
-      this.stopForking(`${basename(path)} changed after the import read it`, place);
+      this.stopForking(changedSince(this.host, path), place);
     } catch {
       this.stopForking("The process that held the code ended");
     }

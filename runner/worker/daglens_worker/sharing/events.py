@@ -136,8 +136,9 @@ def is_search_for_code(folder: str) -> bool:
     while frame.f_back and frame.f_code.co_filename == __file__:
         frame = frame.f_back
     caller: str = frame.f_globals.get("__name__", "")
-    seeks_packages = caller.endswith(("importlib.metadata", "importlib_metadata"))
-    return "importlib._bootstrap" in caller or (seeks_packages and not holds_packages(folder))
+    if caller in ("importlib.metadata", "importlib_metadata"):
+        return not holds_packages(folder)
+    return caller in ("importlib._bootstrap_external", stamps.__name__)
 
 
 def obstruct(cause: str, subject: str) -> None:

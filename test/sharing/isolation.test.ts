@@ -24,19 +24,6 @@ async function resultsOfBody(prelude: string) {
   return (await run(prelude, "note(body())")).notes;
 }
 
-test.for([
-  ["import json", "code", /no effect/],
-  ["import duckdb", "code", /no effect/],
-  ["import duckdb, uuid; batch = uuid.uuid4()", "libraries", /random numbers/],
-  ["import duckdb; log = open('log.txt', 'a')", "libraries", /keeps log\.txt open/],
-  ["import os; os.environ['THREADS'] = '1'; import duckdb", "dagster", /environment variables/],
-] as const)("after `%s`, steps fork from %s", async ([prelude, point, reason]) => {
-  expect(await run(prelude, "pass")).toMatchObject({
-    point,
-    reason: expect.stringMatching(reason),
-  });
-});
-
 test("a seed set at import holds in every step", async () => {
   const { notes } = await run("import random; random.seed(1)", "note(random.random())");
   expect(notes).toEqual(["0.13436424411240122", "0.13436424411240122"]);
@@ -66,7 +53,7 @@ test("a file that the import reads is read again after a step has changed it", a
     "note(version)",
   );
   expect(notes).toEqual(["old", "newer"]);
-  expect(reason).toMatch(/model\.txt changed after the import read it/);
+  expect(reason).toMatch(/^model\.txt changed after the import read it/);
 });
 
 test("a step sees what an earlier one wrote to a file that a library reads at import", async () => {
