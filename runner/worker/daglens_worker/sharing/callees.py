@@ -13,6 +13,7 @@ from typing import Any, Iterator, Tuple
 
 from daglens_worker.channel import Json
 from daglens_worker.sharing.watch import watch
+from daglens_worker.user_code import is_a
 
 # A module, and a qualified name in it.
 Name = Tuple[str, str]
@@ -35,7 +36,7 @@ UNSAFE_YAML_LOADERS = {"Loader", "UnsafeLoader", "CLoader", "CUnsafeLoader"}
 
 def unlisted_call(callee: Any, args: tuple[Any, ...], kwargs: Json) -> str | None:
     """The name of what is not known to be harmless in this call, if anything is not."""
-    kind: type = type(callee)  # pyright: ignore[reportUnknownVariableType]
+    kind = kind_of(callee)
     if kind is types.MethodType:
         return unlisted_call(callee.__func__, args, kwargs)
     if kind is functools.partial:
@@ -57,8 +58,8 @@ def unlisted_call(callee: Any, args: tuple[Any, ...], kwargs: Json) -> str | Non
 
 
 def names_of(callee: Any) -> Iterator[Name]:
-    kind: type = type(callee)  # pyright: ignore[reportUnknownVariableType]
-    if issubclass(kind, type):
+    kind = kind_of(callee)
+    if is_a(callee, type):
         if callee.__module__ not in watch.modules:
             yield callee.__module__, callee.__qualname__
         else:
@@ -68,7 +69,7 @@ def names_of(callee: Any) -> Iterator[Name]:
         yield str(callee.__module__), callee.__qualname__
     elif kind in SLOT_KINDS:
         yield method_of(callee.__objclass__, callee.__name__)
-    elif issubclass(kind, types.BuiltinFunctionType):
+    elif is_a(callee, types.BuiltinFunctionType):
         yield native_name(callee)
     elif kind.__name__.endswith("GenericAlias"):
         yield from names_of(callee.__origin__)
@@ -79,9 +80,9 @@ def names_of(callee: Any) -> Iterator[Name]:
 def native_name(function: Any) -> Name:
     """A native method is named after the class that defines it, whichever inherits it."""
     owner, name = function.__self__, function.__name__
-    kind: type = type(owner)  # pyright: ignore[reportUnknownVariableType]
+    kind = kind_of(owner)
     if owner is not None and kind is not types.ModuleType:
-        for each in (*(owner.__mro__ if issubclass(kind, type) else ()), *kind.__mro__):
+        for each in (*(owner.__mro__ if is_a(owner, type) else ()), *kind.__mro__):
             if name in vars(each) and each.__module__ not in watch.modules:
                 return method_of(each, name)
     return function.__module__ or "builtins", function.__qualname__
@@ -91,9 +92,12 @@ def method_of(owner: type, name: str) -> Name:
     return owner.__module__, f"{owner.__qualname__}.{name}"
 
 
+def kind_of(value: object) -> type:
+    return type(value)
+
+
 def is_type(value: object) -> bool:
-    kind = type(value)
-    return issubclass(kind, type) or kind.__name__.endswith("GenericAlias")
+    return is_a(value, type) or type(value).__name__.endswith("GenericAlias")
 
 
 def is_among(callee: object, others: tuple[object, ...]) -> bool:

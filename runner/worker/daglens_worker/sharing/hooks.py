@@ -21,8 +21,9 @@ _calls = itertools.count()
 
 
 def install() -> None:
-    hooks = {rewrite.CALL: on_call, rewrite.DECORATOR: on_decorator, rewrite.FUNCTION: on_function}
-    vars(builtins).update(hooks)
+    setattr(builtins, rewrite.CALL, on_call)
+    setattr(builtins, rewrite.DECORATOR, on_decorator)
+    setattr(builtins, rewrite.FUNCTION, on_function)
 
 
 def on_call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:

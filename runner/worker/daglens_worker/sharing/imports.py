@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import contextlib
 import functools
-import importlib
 import os
 import random
 import sys
@@ -20,7 +19,7 @@ from daglens_worker.sharing.libraries import library_of
 from daglens_worker.sharing.watch import watch
 from daglens_worker.user_code import holds_packages, module_file, names_in
 
-_bootstrap: Any = importlib._bootstrap  # pyright: ignore
+_bootstrap: Any = sys.modules["_frozen_importlib"]
 _stock_import, _stock_find_and_load = builtins.__import__, _bootstrap._find_and_load
 
 

@@ -16,8 +16,9 @@ _stock_create_module = ExtensionFileLoader.create_module
 
 
 def install() -> None:
-    for module in list(sys.modules.values()):
-        stamp(module_file(module))
+    # Start-up hooks have been imported already.
+    for file in filter(can_change, map(module_file, list(sys.modules.values()))):
+        stamps.take_late(file)
     SourceFileLoader.get_code = get_code
     ExtensionFileLoader.create_module = create_module
 
@@ -56,11 +57,13 @@ def create_module(self: ExtensionFileLoader, spec: ModuleSpec) -> ModuleType:
 
 
 def stamp(file: str) -> None:
-    if not (is_standard(file) or file.startswith(WORKER)):
+    if can_change(file):
         stamps.take(stamps.version, file)
 
 
+def can_change(file: str) -> bool:
+    return not (is_standard(file) or file.startswith(WORKER))
+
+
 def is_watched(file: str) -> bool:
-    if not imports.following or is_standard(file) or file.startswith(WORKER):
-        return False
-    return is_user_file(file) or not imports.trusted
+    return imports.following and can_change(file) and (is_user_file(file) or not imports.trusted)

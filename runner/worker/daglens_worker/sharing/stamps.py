@@ -35,6 +35,13 @@ def take(question: Question, path: str, place: Json | None = None) -> None:
         take(content, path)
 
 
+def take_late(path: str) -> None:
+    """For a file that was read a moment ago. If it is new, nobody can tell what the read found."""
+    take(version, path)
+    if (content, path) in _answers:
+        _answers[content, path] = "unknown"
+
+
 def changed() -> Json | None:
     """A path that would now give another answer, and the user's line that asked."""
     stale = (path for (ask, path), was in _answers.items() if answer(ask, path) != was)
