@@ -33,6 +33,7 @@ export const subjectLabels = {
   location: "Code location",
   interpreter: "Interpreter",
   dagster: "Dagster",
+  patches: "Patches",
   instance: "Instance",
   store: "Store",
   runner: "Runner",

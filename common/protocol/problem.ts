@@ -5,6 +5,8 @@ export type Problem =
   | { kind: "python-missing"; python?: string }
   | { kind: "dagster-missing"; python: string }
   | { kind: "dagster-unsupported"; python: string; version: string }
+  /** A part of Dagster that the worker needs has moved, or has another shape. */
+  | { kind: "dagster-changed"; python: string; version: string; cause: string }
   | { kind: "dagster-broken"; python: string; error: PythonError }
   | { kind: "node-too-old"; version: string }
   | { kind: "glibc-too-old"; version: string }
@@ -21,6 +23,8 @@ export type Problem =
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
 
+export const newestTestedDagster = "1.13.27";
+
 const adviceOnLoading: Record<string, string> = {
   DagsterDbtManifestNotFoundError:
     " Run `dbt parse` in the dbt project: `prepare_if_dev` does that only under `dagster dev`.",
@@ -36,6 +40,8 @@ export function describeProblem(problem: Problem): string {
       return `Dagster is not installed for ${problem.python}. Install it there with pip or uv, or choose another interpreter.`;
     case "dagster-unsupported":
       return `${problem.python} has Dagster ${problem.version}, and Daglens needs 1.9 or later, or else 0.11.16 to 0.12. Upgrade it, or choose another interpreter.`;
+    case "dagster-changed":
+      return `Daglens does not yet support Dagster ${problem.version}: ${problem.cause}. Update Daglens, or use Dagster ${newestTestedDagster}.`;
     case "dagster-broken":
       return `Dagster does not import in ${problem.python}. ${errorHeadline(problem.error)}. Install it again, with its dependencies.`;
     case "node-too-old":

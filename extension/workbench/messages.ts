@@ -49,6 +49,7 @@ function waysOutOf(root: string, problem: Problem): WayOut[] {
     case "dagster-missing":
       return [wayOut("Create Environment…", "daglens.createEnvironment", root), selectInterpreter];
     case "dagster-unsupported":
+    case "dagster-changed":
     case "dagster-broken":
       return [selectInterpreter];
     case "load-failed": {

@@ -19,6 +19,7 @@ from daglens_worker.channel import Json, present
 from daglens_worker.errors import Refusal
 from daglens_worker.instance_faults import inspect_config
 from daglens_worker.server import import_backend
+from daglens_worker.shared import patching
 
 
 def inspect(modules: list[str], settings: list[str]) -> Iterator[Json]:
@@ -26,12 +27,14 @@ def inspect(modules: list[str], settings: list[str]) -> Iterator[Json]:
     yield {"python": platform.python_version(), "installed": installed}
     try:
         backend = import_backend()
+        patches = patching.apply_all(backend.PATCHES)
     except Refusal as refusal:
         yield {"dagster": refusal.details}
     except Exception as error:
         yield {"dagster": blame.reply_to(error, has_user_code=False)["refusal"]}
     else:
-        yield {"dagster": {"kind": "ready", "version": sys.modules["dagster"].__version__}}
+        version = sys.modules["dagster"].__version__
+        yield {"dagster": {"kind": "ready", "version": version, "patches": patches}}
         yield {"instance": inspect_instance(settings, backend.READS_DOTENV)}
 
 

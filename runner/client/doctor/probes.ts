@@ -12,6 +12,10 @@ const timeoutMs = 180_000;
 
 const text = z.optional(z.string());
 
+/** `skipped` says why it is not applied. */
+const Patch = z.object({ name: z.string(), needed: z.boolean(), skipped: text });
+export type Patch = z.infer<typeof Patch>;
+
 const PythonReport = z.object({
   python: z.string(),
   /** Those of the modules asked about that can be imported from anywhere. */
@@ -19,9 +23,10 @@ const PythonReport = z.object({
   /** Absent if importing it ended the process, or hung. */
   dagster: z.optional(
     z.discriminatedUnion("kind", [
-      z.object({ kind: z.literal("ready"), version: z.string() }),
+      z.object({ kind: z.literal("ready"), version: z.string(), patches: z.array(Patch) }),
       z.object({ kind: z.literal("dagster-missing") }),
       z.object({ kind: z.literal("dagster-unsupported"), version: z.string() }),
+      z.object({ kind: z.literal("dagster-changed"), version: z.string(), cause: z.string() }),
       z.object({ kind: z.literal("dagster-broken"), error: PythonError }),
       z.object({ kind: z.literal("worker-failed"), error: PythonError }),
     ]),

@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { findingOf, type Finding } from "../../../common/protocol/checkup.ts";
-import type { Outcome } from "../../../common/protocol/problem.ts";
+import { newestTestedDagster, type Outcome } from "../../../common/protocol/problem.ts";
 import type { Runtime } from "../../../common/protocol/runner.ts";
+import { patchFindings } from "./patches.ts";
 import type { PythonReport } from "./probes.ts";
 import { whyUnwritable } from "./writable.ts";
 
@@ -35,6 +36,7 @@ export function pythonFindings(
   return [
     { ...findingOf("interpreter", `${python} (Python ${report.python})`), ...origin },
     dagsterFinding(python, report.dagster),
+    ...(report.dagster?.kind === "ready" ? patchFindings(report.dagster.patches) : []),
     report.instance ? instanceFinding(report.instance) : unchecked("instance"),
   ];
 }
@@ -50,11 +52,14 @@ export function uncheckedPython(python: string): Finding[] {
 
 function dagsterFinding(python: string, dagster: PythonReport["dagster"]): Finding {
   switch (dagster?.kind) {
-    case "ready":
-      return findingOf("dagster", dagster.version);
+    case "ready": {
+      const message = `The newest that Daglens is tested with is ${newestTestedDagster}.`;
+      return { ...findingOf("dagster", dagster.version), message };
+    }
     case "dagster-missing":
       return findingOf("dagster", "not installed", { ...dagster, python });
     case "dagster-unsupported":
+    case "dagster-changed":
       return findingOf("dagster", dagster.version, { ...dagster, python });
     case "dagster-broken":
       return findingOf("dagster", "does not import", { ...dagster, python });

@@ -146,6 +146,7 @@ export type Answer<Name extends CallName> = z.infer<(typeof calls)[Name]["answer
 export const Refusal = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("dagster-missing") }),
   z.object({ kind: z.literal("dagster-unsupported"), version: z.string() }),
+  z.object({ kind: z.literal("dagster-changed"), version: z.string(), cause: z.string() }),
   z.object({ kind: z.literal("dagster-broken"), error: PythonError }),
   z.object({ kind: z.literal("worker-failed"), error: PythonError }),
   z.object({ kind: z.literal("instance-failed"), cause: z.string() }),

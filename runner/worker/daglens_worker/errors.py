@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import traceback
 from typing import Any, Iterable
 
@@ -27,6 +28,12 @@ class Refusal(Exception):
 def refuse(message: str, given: Iterable[str] = (), choices: Iterable[str] = ()) -> Refusal:
     """The runner suggests the choice that is nearest to what was given."""
     return Refusal(kind="refused", message=message, given=list(given), choices=list(choices))
+
+
+def unsupported_change(cause: str) -> Refusal:
+    """Something in Dagster that the worker cannot do without is not as it was."""
+    version = sys.modules["dagster"].__version__
+    return Refusal(kind="dagster-changed", version=version, cause=cause)
 
 
 def describe_exception(error: BaseException | None, hidden: tuple[str, ...] = MACHINERY) -> Json:

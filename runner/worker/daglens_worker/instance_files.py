@@ -24,14 +24,23 @@ class InstanceFiles(NamedTuple):
     sqlite: SqliteFiles | None
 
 
+_own_homes: list[str] = []
+
+
 def instance_home(dagster_home: str | None, fallback: str) -> str:
     if not dagster_home:
+        _own_homes.append(os.path.join(os.path.abspath(fallback), ""))
         os.makedirs(fallback, exist_ok=True)
         return fallback
     home = os.path.expanduser(dagster_home)
     if not (os.path.isabs(home) and os.path.isdir(home)):
         raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
     return home
+
+
+def is_kept_by_daglens(file: str) -> bool:
+    """Whether it is in the instance that stands in for a missing `DAGSTER_HOME`."""
+    return file.startswith(tuple(_own_homes))
 
 
 def config_places(home: str | None) -> list[str]:
@@ -45,7 +54,8 @@ def config_in_force(places: list[str]) -> str | None:
 
 def sqlite_files(events: Any, log: str) -> SqliteFiles:
     """`events` is Dagster's event storage, whose folder is beside the other databases."""
-    return SqliteFiles(os.path.realpath(os.path.dirname(events._base_dir)), log)
+    shards = os.path.dirname(events.path_for_shard("index"))
+    return SqliteFiles(os.path.realpath(os.path.dirname(shards)), log)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from daglens_worker import blame, environment, forking, heap, remote, sharing, s
 from daglens_worker.channel import Json, channel, present, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
+from daglens_worker.shared import patching, rehearsing
 
 Calls = Dict[str, Callable[..., Any]]
 
@@ -71,12 +72,13 @@ def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
     gc.disable()
     with unimportable(MAKO_HIGHLIGHTING):
         backend = import_backend()
+        patching.apply_all(backend.PATCHES)
     environment.prepare(settings, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
-    if forks:
+    if forks and patching.speed_is_wanted():
         # Only the rehearsal's garbage is worth looking for.
         gc.freeze()
-        backend.rehearse()
+        rehearsing.attempt(backend.rehearse)
         gc.collect()
     databases = instance.sqlite and instance.sqlite.folder
     calls.update(sharing.calls_around(backend.CALLS, forks, databases))

@@ -1,4 +1,4 @@
-"""The back end for Dagster 1.9 and later. A back end is these four names."""
+"""The back end for Dagster 1.9 and later. A back end is these five names."""
 
 from daglens_worker.current import (
     clerk,
@@ -14,11 +14,40 @@ from daglens_worker.current import (
     ticks,
 )
 from daglens_worker.current.instance import open_instance, open_run
+from daglens_worker.current.patches import (
+    in_memory_outputs,
+    known_config,
+    known_job,
+    quiet_console,
+    run_origins,
+    tick_effects,
+    tick_instance,
+)
 from daglens_worker.current.rehearsal import rehearse
+from daglens_worker.shared.patches import (
+    direct_output,
+    lasting_connections,
+    log_mirror,
+    migration_scripts,
+)
 
-__all__ = ["CALLS", "READS_DOTENV", "open_instance", "rehearse"]
+__all__ = ["CALLS", "PATCHES", "READS_DOTENV", "open_instance", "rehearse"]
 
 READS_DOTENV = True
+
+PATCHES = [
+    in_memory_outputs.PATCH,
+    run_origins.PATCH,
+    tick_effects.PATCH,
+    tick_instance.PATCH,
+    known_config.PATCH,
+    known_job.PATCH,
+    quiet_console.PATCH,
+    direct_output.PATCH,
+    lasting_connections.PATCH,
+    log_mirror.PATCH,
+    migration_scripts.PATCH,
+]
 
 CALLS = {
     "load": definitions.load,

@@ -12,7 +12,6 @@ from dagster._utils.error import SerializableErrorInfo
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance, open_run
-from daglens_worker.shared import sqlite_storage
 from daglens_worker.shared.clerk import (
     RUN_ENDINGS,
     close_at_exit,
@@ -20,6 +19,7 @@ from daglens_worker.shared.clerk import (
     open_runs,
     step_event_fields,
 )
+from daglens_worker.shared.patches import lasting_connections
 
 
 def watch_run(run: str) -> None:
@@ -40,7 +40,7 @@ def end_run(run: str, state: str, message: str) -> None:
     if found and not found.is_finished:
         record_run_event(run, found.job_name, RUN_ENDINGS[state], message)
     open_runs.discard(run)
-    sqlite_storage.close_connections(run)
+    lasting_connections.close_connections(run)
 
 
 def has_run(run: str) -> bool:

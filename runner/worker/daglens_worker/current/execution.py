@@ -14,11 +14,12 @@ from dagster._core.snap import snapshot_from_execution_plan
 from daglens_worker.channel import Json, present
 from daglens_worker.current.clerk import record_run_event
 from daglens_worker.current.instance import instance
+from daglens_worker.current.patches import known_config, known_job, quiet_console
 from daglens_worker.current.reports import describe_report
-from daglens_worker.current.shortcuts import reuse_launch_work
 from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
 from daglens_worker.shared.loaded import Planned, planned, repositories
+from daglens_worker.shared.patches import direct_output
 from daglens_worker.shared.plans import single_step_plan
 
 _runs: dict[str, Any] = {}
@@ -83,7 +84,10 @@ def execute(
     relay = EventRelay(describe_report)
     instance().add_event_listener(run, relay.forward)
     job = reconstructable(built)
-    reuse_launch_work(built, job)
+    known_job.reuse(built)
+    known_config.reuse(built)
+    quiet_console.silence(instance())
+    direct_output.omit_announcement(instance())
     events = execute_plan_iterator(
         plan,
         job,

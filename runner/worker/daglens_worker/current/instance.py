@@ -8,13 +8,10 @@ from typing import Any, Generator
 
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef
-from dagster._core.storage.event_log.sqlite.sqlite_event_log import SqliteEventLogStorage
-from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
-from dagster._core.storage.runs.sqlite.sqlite_run_storage import SqliteRunStorage
 
 from daglens_worker import instance_faults, instance_files
 from daglens_worker.instance_files import InstanceFiles
-from daglens_worker.shared import sqlite_storage
+from daglens_worker.shared.patches import direct_output, lasting_connections
 
 _config = ""
 _ref: Any = None
@@ -26,7 +23,6 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
     home = instance_files.instance_home(dagster_home, fallback)
     places = instance_files.config_places(dagster_home and home)
     _config = instance_files.config_in_force(places) or places[-1]
-    sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
     with instance_faults.explained(_config):
         _ref = InstanceRef.from_dir(home, config_dir=os.path.dirname(_config))
     if ".sqlite_storage" not in _ref.storage_data.module_name or _ref.custom_instance_class_data:
@@ -41,7 +37,7 @@ def instance() -> Any:
     global _opened
     if _opened is None:
         with instance_faults.explained(_config):
-            _opened = open_ref(_ref).__enter__()
+            _opened = open_ref(_ref, _config).__enter__()
     return _opened
 
 
@@ -54,17 +50,16 @@ def open_run(run: str) -> None:
 @contextlib.contextmanager
 def scratch_instance(folder: str) -> Generator[None, None, None]:
     global _opened
-    with sqlite_storage.unsynced():
+    with lasting_connections.unsynced():
         real, _opened = _opened, open_ref(InstanceRef.from_dir(folder))
     try:
         yield
     finally:
         _opened = real
-        sqlite_storage.close_connections()
+        lasting_connections.close_connections()
 
 
-def open_ref(ref: Any) -> Any:
+def open_ref(ref: Any, config: str | None = None) -> Any:
     opened: Any = dg.DagsterInstance.from_ref(ref)
-    # Dagster's capture starts helper processes for each step. The runner reads the output itself.
-    opened._compute_log_manager = NoOpComputeLogManager()
+    direct_output.stop_capture(opened, config)
     return opened

@@ -14,9 +14,9 @@ from dagster._serdes import deserialize_value
 from daglens_worker.channel import Json, present
 from daglens_worker.current.instance import instance
 from daglens_worker.current.reports import describe_report
-from daglens_worker.shared import sqlite_storage
 from daglens_worker.shared.clerk import RUN_STATES, describe_ended_step
 from daglens_worker.shared.keys import key_text
+from daglens_worker.shared.patches import lasting_connections
 
 PAGE = 200
 REPORTS = ("ASSET_MATERIALIZATION", "ASSET_OBSERVATION", "ASSET_CHECK_EVALUATION")
@@ -71,7 +71,7 @@ def ended_run(run: str) -> Json | None:
         return None
     wanted = event_types(*STEP_EVENTS, *REPORTS, *RUN_ENDINGS, "ASSET_MATERIALIZATION_PLANNED")
     entries = instance().all_logs(run, of_type=wanted)
-    sqlite_storage.close_connections(run)
+    lasting_connections.close_connections(run)
 
     def of_kind(*kinds: str) -> list[Any]:
         return [entry for entry in entries if kind_of(entry) in kinds]

@@ -6,7 +6,6 @@ import os
 from typing import Any
 
 import dagster as dg
-from dagster._core.execution.plan import plan as plans
 from dagster._core.execution.plan.plan import ExecutionPlan, can_isolate_steps
 from dagster._core.storage.mem_io_manager import InMemoryIOManager
 from dagster._core.system_config.objects import ResolvedRunConfig
@@ -21,9 +20,6 @@ from daglens_worker.shared.keys import check_json, key_text
 from daglens_worker.shared.loaded import Planned, keep_plan, repositories
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
-
-# Dagster refuses in-memory outputs under its default executor. Here such a job runs in one process.
-setattr(plans, "_check_persistent_storage_requirement", lambda *_: None)  # noqa: B010  # pyright: ignore
 
 
 def replan(recipe: str) -> None:

@@ -6,19 +6,14 @@ That is lazy imports, compiled SQL, generated constructors and parser tables: mo
 from __future__ import annotations
 
 import inspect
-import sys
-import tempfile
 import uuid
 
-from daglens_worker import steps
-from daglens_worker.channel import channel
 from daglens_worker.current import clerk, definitions, execution, graph, planning, selection
 from daglens_worker.current.instance import scratch_instance
 
 
-def rehearse() -> None:
-    path = list(sys.path)
-    with tempfile.TemporaryDirectory() as folder, scratch_instance(folder), channel.muted():
+def rehearse(folder: str) -> None:
+    with scratch_instance(folder):
         module = {"kind": "module", "name": "daglens_worker.current.rehearsal_assets"}
         definitions.load({"workingDirectory": folder, "target": module})
         graph.describe()
@@ -31,5 +26,3 @@ def rehearse() -> None:
         clerk.end_run(run, "succeeded", "")
     inspect.getblock(["def compiles_the_tokenizer(): ...\n"])
     selection.subset_job.cache_clear()
-    steps.enter_step(None)
-    sys.path[:] = path

@@ -13,9 +13,9 @@ from dagster._time import datetime_from_timestamp
 from dagster._utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current import daemon, tick_effects
+from daglens_worker.current import daemon
 from daglens_worker.current.instance import instance
-from daglens_worker.current.run_origins import claim_runs
+from daglens_worker.current.patches import run_origins, tick_effects, tick_instance
 from daglens_worker.errors import describe_error_info, describe_exception, refuse
 from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.keys import check_json, key_texts
@@ -74,10 +74,9 @@ def tick(
             last_run_key=memory.get("lastRunKey"),
             last_tick_completion_time=seconds(memory.get("tickedAt")),
             last_sensor_start_time=seconds(memory.get("startedAt")),
-            code_location_origin=claim_runs(repository, location, trigger),
+            code_location_origin=run_origins.claim_runs(repository, location, trigger),
         )
-    # The context would open the instance a second time, which costs more than the tick.
-    context._instance = instance()
+    tick_instance.lend(context)
 
     effects = tick_effects.watch(test)
     try:

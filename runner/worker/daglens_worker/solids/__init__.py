@@ -1,5 +1,11 @@
 """The back end for Dagster 0.11 and 0.12. To the runner, a pipeline is a job and a solid an op."""
 
+from daglens_worker.shared.patches import (
+    direct_output,
+    lasting_connections,
+    log_mirror,
+    migration_scripts,
+)
 from daglens_worker.solids import (
     clerk,
     definitions,
@@ -12,11 +18,30 @@ from daglens_worker.solids import (
     ticks,
 )
 from daglens_worker.solids.instance import open_instance, open_run
+from daglens_worker.solids.patches import (
+    known_config,
+    known_outputs,
+    known_pipeline,
+    quiet_console,
+    tick_instance,
+)
 from daglens_worker.solids.rehearsal import rehearse
 
-__all__ = ["CALLS", "READS_DOTENV", "open_instance", "rehearse"]
+__all__ = ["CALLS", "PATCHES", "READS_DOTENV", "open_instance", "rehearse"]
 
 READS_DOTENV = False
+
+PATCHES = [
+    known_outputs.PATCH,
+    known_config.PATCH,
+    known_pipeline.PATCH,
+    quiet_console.PATCH,
+    tick_instance.PATCH,
+    direct_output.PATCH,
+    lasting_connections.PATCH,
+    log_mirror.PATCH,
+    migration_scripts.PATCH,
+]
 
 CALLS = {
     "load": definitions.load,

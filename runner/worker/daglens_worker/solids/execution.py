@@ -9,21 +9,18 @@ from dagster.core.definitions.reconstructable import (
     ReconstructablePipeline,
     ReconstructableRepository,
 )
-from dagster.core.execution import context_creation_pipeline
 from dagster.core.execution.api import execute_plan_iterator
 from dagster.core.execution.plan.state import KnownExecutionState
 from dagster.core.execution.retries import RetryMode
-from dagster.core.system_config.objects import ResolvedRunConfig
 
 from daglens_worker.channel import Json
 from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
 from daglens_worker.shared.loaded import Planned, planned, repositories
-from daglens_worker.shared.patching import answer
 from daglens_worker.shared.plans import single_step_plan
 from daglens_worker.solids.clerk import record_run_event
 from daglens_worker.solids.instance import instance
-from daglens_worker.solids.known_outputs import use_known_outputs
+from daglens_worker.solids.patches import known_config, known_outputs, known_pipeline, quiet_console
 from daglens_worker.solids.reports import describe_report
 
 
@@ -64,8 +61,10 @@ def execute(run: str, known: Json, retries: bool, alone: str | None = None) -> J
 
     instance().add_event_listener(run, EventRelay(describe_report).forward)
     pipeline = reconstructable(built)
-    reuse_launch_work(built, pipeline)
-    use_known_outputs(run, known["outputs"], complete=bool(alone))
+    known_pipeline.reuse(built, pipeline)
+    known_config.reuse(built)
+    quiet_console.silence()
+    known_outputs.use_known_outputs(run, known["outputs"], complete=bool(alone))
     retry_mode = retry_mode if retries else RetryMode.DISABLED
     for _ in execute_plan_iterator(
         plan, pipeline, pipeline_run, instance(), retry_mode, built.config
@@ -100,18 +99,3 @@ def reconstructable(built: Planned) -> Any:
         return InMemoryPipeline(built.job)
     whole = ReconstructablePipeline(ReconstructableRepository(repository.pointer), built.job.name)
     return whole.subset_for_execution_from_existing_pipeline(built.job.solids_to_execute)
-
-
-def reuse_launch_work(built: Planned, pipeline: Any) -> None:
-    """Dagster would load the pipeline and validate its whole config again for each step."""
-
-    def is_our_config(definition: Any, config: Any = None, mode: Any = None) -> bool:
-        return definition is built.job and (config, mode) == (
-            built.config,
-            built.target["mode"],
-        )
-
-    answer(ReconstructablePipeline, "get_definition", lambda it: it is pipeline, built.job)
-    answer(ResolvedRunConfig, "build", is_our_config, built.resolved_config)
-    # The runner is sent each event, so the console would show it twice.
-    answer(context_creation_pipeline, "default_system_loggers", lambda: True, [])

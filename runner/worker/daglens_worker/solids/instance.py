@@ -7,13 +7,10 @@ from typing import Any, Generator
 
 from dagster import DagsterInstance
 from dagster.core.instance.ref import InstanceRef
-from dagster.core.storage.event_log import SqliteEventLogStorage
-from dagster.core.storage.noop_compute_log_manager import NoOpComputeLogManager
-from dagster.core.storage.runs import SqliteRunStorage
 
 from daglens_worker import instance_faults, instance_files
 from daglens_worker.instance_files import InstanceFiles
-from daglens_worker.shared import sqlite_storage
+from daglens_worker.shared.patches import direct_output, lasting_connections
 
 _config = ""
 _ref: Any = None
@@ -26,7 +23,6 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
     home = instance_files.instance_home(dagster_home, f"{fallback}-solids")
     places = instance_files.config_places(home)
     _config = places[-1]
-    sqlite_storage.tune(SqliteEventLogStorage, SqliteRunStorage)
     with instance_faults.explained(_config):
         _ref = InstanceRef.from_dir(home)
     stores = (_ref.run_storage_data, _ref.event_storage_data, _ref.schedule_storage_data)
@@ -34,7 +30,7 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
         return InstanceFiles(home, places, sqlite=None)
     with instance_files.turn_at(home):
         events = instance()._event_storage
-    log = sqlite_storage.file_of_runs(instance()._run_storage)
+    log = lasting_connections.file_of_runs(instance()._run_storage)
     return InstanceFiles(home, places, instance_files.sqlite_files(events, log))
 
 
@@ -42,7 +38,7 @@ def instance() -> Any:
     global _opened
     if _opened is None:
         with instance_faults.explained(_config):
-            _opened = open_ref(_ref)
+            _opened = open_ref(_ref, _config)
     return _opened
 
 
@@ -59,10 +55,10 @@ def scratch_instance(folder: str) -> Generator[None, None, None]:
         yield
     finally:
         _opened = real
-        sqlite_storage.close_connections()
+        lasting_connections.close_connections()
 
 
-def open_ref(ref: Any) -> Any:
+def open_ref(ref: Any, config: str | None = None) -> Any:
     opened = DagsterInstance.from_ref(ref)
-    opened._compute_log_manager = NoOpComputeLogManager()
+    direct_output.stop_capture(opened, config)
     return opened

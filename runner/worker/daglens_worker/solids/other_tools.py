@@ -9,8 +9,8 @@ from dagster import DagsterEventType, PipelineRunStatus
 from dagster.core.storage.pipeline_run import PipelineRunsFilter
 
 from daglens_worker.channel import Json, present
-from daglens_worker.shared import sqlite_storage
 from daglens_worker.shared.clerk import RUN_STATES, describe_ended_step
+from daglens_worker.shared.patches import lasting_connections
 from daglens_worker.solids.instance import instance
 from daglens_worker.solids.reports import describe_report
 
@@ -69,7 +69,7 @@ def ended_run(run: str) -> Json | None:
 
 def read(run: str, kind: Any = None) -> list[Any]:
     entries = instance().all_logs(run, of_type=kind)
-    sqlite_storage.close_connections(run)
+    lasting_connections.close_connections(run)
     return entries
 
 

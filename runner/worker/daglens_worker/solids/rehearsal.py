@@ -1,14 +1,10 @@
 """Runs a tiny pipeline in a scratch instance, so that forks inherit what Dagster then prepares."""
 
-import sys
-import tempfile
 import uuid
 from typing import Any
 
 import dagster as dg
 
-from daglens_worker import steps
-from daglens_worker.channel import channel
 from daglens_worker.solids import clerk, definitions, execution, planning, selection
 from daglens_worker.solids.instance import scratch_instance
 
@@ -29,9 +25,8 @@ def rehearsal() -> None:
     derived(source())  # pyright: ignore[reportCallIssue]
 
 
-def rehearse() -> None:
-    path = list(sys.path)
-    with tempfile.TemporaryDirectory() as folder, scratch_instance(folder), channel.muted():
+def rehearse(folder: str) -> None:
+    with scratch_instance(folder):
         module = {"kind": "module", "name": __name__}
         definitions.load({"workingDirectory": folder, "target": module})
         planning.plan(selection.select({"kind": "job"}))
@@ -39,5 +34,3 @@ def rehearse() -> None:
         execution.create_run(run, {})
         execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, retries=False)
         clerk.end_run(run, "succeeded", "")
-    steps.enter_step(None)
-    sys.path[:] = path

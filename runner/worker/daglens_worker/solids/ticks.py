@@ -23,6 +23,7 @@ from daglens_worker.shared.triggers import (
     user_files,
 )
 from daglens_worker.solids.instance import instance
+from daglens_worker.solids.patches import tick_instance
 
 HOUR = 3_600_000
 
@@ -89,8 +90,7 @@ def tick(kind: str, name: str, memory: Json, time: float | None = None, **_: Any
         # 0.12 also takes the repository's name.
         more = () if dg.__version__.startswith("0.11.") else (repository.definition.name,)
         context = dg.SensorEvaluationContext(ref, *past, *more)
-    # The context would open the instance a second time, which costs more than the tick.
-    context._instance = instance()
+    tick_instance.lend(context)
 
     try:
         with context:

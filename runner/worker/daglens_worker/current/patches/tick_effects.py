@@ -11,6 +11,21 @@ import dagster as dg
 
 from daglens_worker.current.instance import instance
 from daglens_worker.shared.keys import key_text
+from daglens_worker.shared.patching import Function, Patch
+
+METHODS = {
+    "get_dynamic_partitions": "self, partitions_def_name",
+    "has_dynamic_partition": "self, partitions_def_name, partition_key",
+    "add_dynamic_partitions": "self, partitions_def_name, partition_keys",
+    "delete_dynamic_partition": "self, partitions_def_name, partition_key",
+    "report_runless_asset_event": "self, asset_event",
+}
+
+PATCH = Patch(
+    "tick effects",
+    needed=True,
+    targets=[Function("dagster", f"DagsterInstance.{name}", METHODS[name]) for name in METHODS],
+)
 
 
 def watch(test: bool) -> list[str]:

@@ -14,7 +14,14 @@ from typing import Any
 from daglens_worker.current import daemon
 from daglens_worker.current.instance import instance
 from daglens_worker.shared.loaded import Repository
+from daglens_worker.shared.patching import Function, Patch
 from daglens_worker.user_code import module_file
+
+PATCH = Patch(
+    "run origins",
+    needed=True,
+    targets=[Function("dagster", "DagsterInstance.get_run_records", "self, ...")],
+)
 
 
 def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:

@@ -1,7 +1,7 @@
 """Removes repeated set-up from Dagster's SQLite storage. What it writes stays the same.
 
 For each event, Dagster builds an engine, compiles the statement, opens the file, and checkpoints
-it on closing. For each run, it creates a schema and reads every migration script twice.
+it on closing. For each run, it creates a schema.
 """
 
 from __future__ import annotations
@@ -17,13 +17,43 @@ from pathlib import Path
 from typing import Any, Generator
 
 import sqlalchemy
-from alembic.script import ScriptDirectory
 from sqlalchemy import event
 from sqlalchemy.pool import NullPool
+
+from daglens_worker import instance_files
+from daglens_worker.shared.patching import Field, Function, Patch, in_core
 
 BUSY_TIMEOUT_SECONDS = 60
 # The run table, the event index, and the files of a few runs.
 MAX_IDLE_CONNECTIONS = 16
+
+EVENTS = in_core("storage.event_log.sqlite.sqlite_event_log")
+RUNS = in_core("storage.runs.sqlite.sqlite_run_storage")
+CONNECT_TO_SHARD = Function(EVENTS, "SqliteEventLogStorage._connect", "self, shard")
+CONNECT_TO_RUNS = Function(RUNS, "SqliteRunStorage.connect", "self")
+
+
+def install() -> None:
+    CONNECT_TO_SHARD.replace(connect_to_shard)
+    CONNECT_TO_RUNS.replace(connect_to_runs)
+    if sys.platform != "win32":
+        # An SQLite connection that crosses a fork can corrupt its file.
+        os.register_at_fork(before=close_connections)
+
+
+PATCH = Patch(
+    "lasting connections",
+    needed=False,
+    targets=[
+        CONNECT_TO_SHARD,
+        CONNECT_TO_RUNS,
+        Function(EVENTS, "SqliteEventLogStorage._initdb", "self, engine, ..."),
+        Function(EVENTS, "SqliteEventLogStorage.path_for_shard", "self, ..."),
+        Field(EVENTS, "SqliteEventLogStorage._db_lock"),
+        Field(RUNS, "SqliteRunStorage._conn_string"),
+    ],
+    at_start=install,
+)
 
 _wanted_file: ContextVar[str] = ContextVar("wanted_file")
 _idle: dict[str, LastingConnection] = {}
@@ -38,24 +68,6 @@ class LastingConnection(sqlite3.Connection):
             super().close()
         if len(_idle) > MAX_IDLE_CONNECTIONS:
             close_connections(next(iter(_idle)))
-
-
-def tune(events: Any, runs: Any) -> None:
-    """Takes Dagster's classes for event and run storage in SQLite."""
-    scripts: Any = ScriptDirectory
-    events._connect = connect_to_shard
-    runs.connect = connect_to_runs
-    stock_from_config = scripts.from_config
-    cached = functools.lru_cache(maxsize=None)(stock_from_config)
-
-    def from_config(config: Any) -> Any:
-        is_dagsters = (config.get_main_option("script_location") or "").startswith("dagster:")
-        return (cached if is_dagsters else stock_from_config)(config)
-
-    scripts.from_config = staticmethod(from_config)
-    if sys.platform != "win32":
-        # An SQLite connection that crosses a fork can corrupt its file.
-        os.register_at_fork(before=close_connections)
 
 
 def close_connections(file: str = "") -> None:
@@ -104,8 +116,9 @@ def open_wanted_file() -> LastingConnection:
         file, BUSY_TIMEOUT_SECONDS, check_same_thread=False, factory=LastingConnection
     )
     connection.file = file
-    # In WAL mode this survives any crash of a process. A power cut may lose the last events.
-    connection.execute("pragma synchronous = normal")
+    if instance_files.is_kept_by_daglens(file):
+        # In WAL mode this survives any crash of a process. A power cut may lose the last events.
+        connection.execute("pragma synchronous = normal")
     return connection
 
 
@@ -135,7 +148,11 @@ def create_shard(storage: Any, file: str) -> None:
             _empty_shard = template.read_bytes()
     draft = Path(f"{file}.{os.getpid()}.new")
     try:
-        draft.write_bytes(_empty_shard)
+        with open(draft, "wb") as copy:
+            copy.write(_empty_shard)
+            if not instance_files.is_kept_by_daglens(file):
+                copy.flush()
+                os.fsync(copy.fileno())
         if not os.path.exists(file):
             draft.replace(file)
     finally:

@@ -1,0 +1,24 @@
+"""Surrounds a back end's rehearsal, which is only for speed and so may fail."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import traceback
+from typing import Callable
+
+from daglens_worker import steps
+from daglens_worker.channel import channel
+
+
+def attempt(rehearse: Callable[[str], None]) -> None:
+    """`rehearse` is given a folder that is thrown away."""
+    path = list(sys.path)
+    try:
+        with tempfile.TemporaryDirectory() as folder, channel.muted():
+            rehearse(folder)
+    except Exception:
+        traceback.print_exc()
+    finally:
+        steps.enter_step(None)
+        sys.path[:] = path
