@@ -1,8 +1,8 @@
 /** Drives the schedules and sensors of a project, in a real runner whose clock the test sets. */
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { describeTick } from "../../common/model/trigger-words.ts";
 import type { TriggerKind } from "../../common/model/trigger.ts";
@@ -41,7 +41,7 @@ export class Automated {
         stdio: ["ignore", "pipe", "inherit"],
       },
     );
-    await text(runner.stdout);
+    await once(runner.stdout, "data");
     await this.project.runner();
   }
 
