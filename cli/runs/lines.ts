@@ -6,6 +6,7 @@ import { userFrame, type PythonError } from "../../common/model/python-error.ts"
 import { describeProgress, describeRemoteWait } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
+import { stackLines, stallWords } from "../../common/model/stall.ts";
 import { stepName, type Step } from "../../common/model/step.ts";
 
 const maxValueLength = 60;
@@ -44,6 +45,11 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
     }
     case "waiting":
       return event.wait ? [colors.dim(`… ${name} is ${describeWait(event.wait)}`)] : [];
+    case "stalled":
+      return [
+        `${colors.yellow("!")} ${name} ${stallWords}`,
+        ...stackLines(event.threads, (file) => relative(".", file)).map((line) => `  ${line}`),
+      ];
     case "progressed": {
       const words = [event.message && describeProgress(event), ...briefEntries(event.metadata)];
       return words.some(Boolean) ? quoted(name, words.filter(Boolean).join(", ")) : [];

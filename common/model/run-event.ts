@@ -4,7 +4,7 @@ import type { AssetKey } from "./asset-key.ts";
 import { branded, type Branded } from "./brand.ts";
 import type { CheckKey } from "./graph.ts";
 import { Metadata } from "./metadata.ts";
-import { PythonError } from "./python-error.ts";
+import { Frame, PythonError } from "./python-error.ts";
 
 /** Dagster's own step key: `graph.op`, or `op[key]` for a mapped step. */
 export type StepKey = Branded<"StepKey">;
@@ -48,6 +48,13 @@ export const Progress = z.object({
 });
 export type Progress = z.infer<typeof Progress>;
 
+export const ThreadStack = z.object({
+  name: z.string(),
+  /** Outermost first. */
+  frames: z.array(Frame),
+});
+export type ThreadStack = z.infer<typeof ThreadStack>;
+
 /** The events that come from Python. */
 export const WorkerEvent = z.discriminatedUnion("type", [
   /** Start-up is over, and the step's inputs and body come next. */
@@ -69,6 +76,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
   }),
   /** With no `wait`, the step is moving again. */
   z.object({ type: z.literal("waiting"), step, wait: z.optional(Wait) }),
+  /** The step has its result, and its process has not ended. These threads keep it alive. */
+  z.object({ type: z.literal("stalled"), step, threads: z.array(ThreadStack) }),
   /** A remote task's report. What it leaves out stays as it was. */
   z.object({ type: z.literal("progressed"), step, ...Progress.shape }),
   z.object({

@@ -2,7 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { CheckKey } from "./graph.ts";
 import type { PythonError } from "./python-error.ts";
-import type { Progress, RunEvent, StepKey, Wait } from "./run-event.ts";
+import type { Progress, RunEvent, StepKey, ThreadStack, Wait } from "./run-event.ts";
 
 export type StepState =
   /** For an upstream step, or for the delay before a retry. */
@@ -30,6 +30,8 @@ export interface Step {
   startedAt?: number;
   endedAt?: number;
   wait?: Wait;
+  /** Set for as long as the process outlives the step's result. */
+  stall?: ThreadStack[];
   progress?: Progress;
   error?: PythonError;
   blockedBy?: StepKey;
@@ -57,6 +59,8 @@ export function applyEvent(step: Step | undefined, event: RunEvent, at: number):
     const { step: key, assets, checks, needs } = event;
     return { key, state: "waiting", assets, checks, needs, retries: 0 };
   }
+  if (step && event.type === "stalled") return { ...step, stall: event.threads };
+  if (step?.stall && event.type === "exited") return { ...step, stall: undefined };
   if (step === undefined || isFinished(step.state)) return step;
 
   const ended = { ...step, wait: undefined, endedAt: at };

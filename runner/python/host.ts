@@ -22,6 +22,8 @@ export interface Host {
   worker: Worker;
   /** The listed libraries that the code imports, and that may be imported ahead of it. */
   libraries: string[];
+  /** The import chose or used a start method of `multiprocessing`, where a step would find one. */
+  settlesStartMethod: boolean;
 }
 
 // Time for the import's exit handlers. A thread that it started may never end by itself.
@@ -42,13 +44,15 @@ export async function openHost(request: HostRequest): Promise<Host> {
     worker.call("load", { location, cache }),
     worker.call("imported", {}),
   ]);
-  const { ahead = [], variables = {} } = report.status === "fulfilled" ? report.value : {};
+  const imported = report.status === "fulfilled" ? report.value : undefined;
+  const { ahead = [], variables = {}, settlesStartMethod = false } = imported ?? {};
   // An edit may have put code ahead of a library that was imported ahead of it here.
   const misled =
     preloaded.some((name) => !ahead.includes(name)) &&
     (load.status === "fulfilled" || Object.keys(variables).length > 0);
   if (load.status === "fulfilled" && !misled) {
-    return { python, env: { ...env, ...variables }, location, worker, libraries: ahead };
+    const inherited = { ...env, ...variables };
+    return { python, env: inherited, location, worker, libraries: ahead, settlesStartMethod };
   }
 
   await dismiss(python, worker);

@@ -109,14 +109,24 @@ export class Worker {
     this.requests.write('{"call": "resume"}\n');
   }
 
+  /** A worker that has executed answers with a `stalled` event, if Python code can still run. */
+  reportStall(step: string): void {
+    this.requests.write(`${JSON.stringify({ call: "report-stall", step })}\n`);
+  }
+
   /** The worker answers what it was asked, and exits. */
   close(): void {
     this.requests.end();
   }
 
-  kill(): void {
+  /** Needs no help from the interpreter, so it works while native code holds that up. */
+  printStacks(): void {
+    if (process.platform !== "win32") this.kill("SIGWINCH");
+  }
+
+  kill(signal: NodeJS.Signals = "SIGKILL"): void {
     try {
-      process.kill(this.pid, "SIGKILL");
+      process.kill(this.pid, signal);
     } catch {
       // It has just ended by itself.
     }

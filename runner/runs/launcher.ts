@@ -170,6 +170,7 @@ export class Launcher {
       recipe: plan.recipe,
       record,
       forkHost: fork.point === "code" && needsForks,
+      startMethod: whole ? null : plan.executor.startMethod,
     });
     const { reaper } = python;
     const { pools } = this;

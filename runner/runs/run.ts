@@ -154,7 +154,7 @@ export class LocalRun implements Run {
       (e) => this.record([e]),
     );
     this.slots.release(key);
-    if (this.isStopping) return [];
+    if (this.isStopping) return this.endsOfStalls(key);
 
     const step = this.step(key);
     if (step.state === "running") {
@@ -177,7 +177,7 @@ export class LocalRun implements Run {
     });
     const running = this.steps().filter(({ state }) => state === "running");
     if (running.length === 0) this.error ??= error;
-    if (this.isStopping || !error) return [];
+    if (this.isStopping || running.length === 0 || !error) return this.endsOfStalls();
     return running.flatMap(({ key: step }) => {
       const failure: RunEvent = { type: "failed", step, error };
       this.parts.dagsterRun.record(failure);
@@ -199,6 +199,8 @@ export class LocalRun implements Run {
       take: () => workers.take(whole ? {} : { waiting, queued }),
       request: { ...steps, run: this.journal.summary.id, retries, remote, debug },
       canceled: this.canceler.signal,
+      hasResult: () =>
+        whole ? this.journal.schedule.isComplete : this.step(steps.step).state !== "running",
       reclaimSlot: (granted) => (whole ? granted() : this.slots.reclaim(steps.step, granted)),
       record: (event) => {
         // To Dagster, an interrupted step has failed.
@@ -206,6 +208,12 @@ export class LocalRun implements Run {
         if (!(interrupted && this.isStopping)) record(event);
       },
     });
+  }
+
+  /** For a process whose end is not otherwise recorded: that of one step, or else of them all. */
+  private endsOfStalls(key?: StepKey): RunEvent[] {
+    const steps = key ? [this.step(key)] : this.steps();
+    return steps.flatMap(({ key: step, stall }) => (stall ? { type: "exited", step } : []));
   }
 
   private scheduleRetry(step: StepKey): void {

@@ -5,6 +5,7 @@ import { errorOf } from "../problem-error.ts";
 import type { Params } from "../python/contract/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
 import { describeEnding, type WorkerListener } from "../python/worker.ts";
+import { StallWatch } from "./stall-watch.ts";
 import { StepOutput } from "./step-output.ts";
 import type { StepWorker } from "./step-workers.ts";
 
@@ -14,6 +15,8 @@ export interface StepProcess {
   request: Params<"execute">;
   canceled: AbortSignal;
   record(event: RunEvent): void;
+  /** Whether all that is left for the process is to end. */
+  hasResult(): boolean;
   /** The step has waited for a remote task, and stands still until `granted` is called. */
   reclaimSlot(granted: () => void): void;
 }
@@ -30,6 +33,7 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
 
   const { worker, ready } = taken;
   const output = new StepOutput(request.step, (event) => process.record(event));
+  const stalls = new StallWatch(worker, (event) => process.record(event));
   const awaitSlot = (event: WorkerEvent): void => {
     const slot = { granted: false };
     process.reclaimSlot(() => {
@@ -44,7 +48,9 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
       if (event.type === "started") output.step = event.step;
       if (event.type === "logged") output.log(event);
       else if (event.type === "waiting" && event.wait?.on === "slot") awaitSlot(event);
+      else if (event.type === "stalled") stalls.found(event);
       else process.record(event);
+      if (!request.debug && process.hasResult()) stalls.begin(output.step);
     },
   };
 
@@ -71,6 +77,7 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
   }
 
   const ending = await worker.ended;
+  stalls.end();
   canceled.removeEventListener("abort", stop);
   const clean = ending.code === 0 && error?.type !== "Crash";
   await (stopped ?? (clean ? reaper.forget(worker) : reaper.end(worker)));

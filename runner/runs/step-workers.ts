@@ -19,6 +19,7 @@ interface RunSetting {
   id: RunId;
   recipe: string;
   forkHost: boolean;
+  startMethod: string | null;
   /** Its `fork` is kept up to date. */
   record: { fork: Fork };
 }
@@ -31,17 +32,21 @@ export class StepWorkers {
   private forks?: HostForks;
   /** A host that cannot be forked is as good as a fresh import, so it runs the first step itself. */
   private unusedHost?: Worker;
+  private readonly hostGone?: Promise<void>;
 
   constructor(host: Host, run: RunSetting) {
     this.host = host;
     this.run = run;
+    if (run.startMethod) host.worker.tell("useStartMethod", { name: run.startMethod });
     if (run.forkHost) this.forks = new HostForks(host);
-    else this.unusedHost = host.worker;
+    else if (!run.startMethod || !host.settlesStartMethod) this.unusedHost = host.worker;
+    else this.hostGone = dismiss(host.python, host.worker);
   }
 
   /** `others` counts the steps that are still to start, so that a worker is kept ready for them. */
   async take(others: { waiting?: number; queued?: number }): Promise<StepWorker> {
     const { python, libraries } = this.host;
+    if (this.hostGone) await this.hostGone;
     const planned = this.unusedHost ?? (await this.forkHost());
     this.unusedHost = undefined;
     const usable = planned?.isAlive ? planned : undefined;
@@ -77,9 +82,9 @@ export class StepWorkers {
   }
 
   private async importAnew(worker: Worker): Promise<void> {
-    const { recipe, record } = this.run;
+    const { recipe, record, startMethod } = this.run;
     const began = performance.now();
-    await worker.call("load", { location: this.host.location, recipe });
+    await worker.call("load", { location: this.host.location, recipe, method: startMethod });
     await worker.call("replan", { recipe });
     this.imports.count += 1;
     this.imports.seconds += (performance.now() - began) / 1000;

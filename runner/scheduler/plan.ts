@@ -61,6 +61,8 @@ export const Executor = z.object({
   maxConcurrent: z.number(),
   tagLimits: z.array(TagLimit),
   retries: z.boolean(),
+  /** What it leaves as the start method of `multiprocessing` in a step, if anything. */
+  startMethod: z.nullable(z.string()),
   /** A step starts once its inputs exist, even if their producers then fail. */
   eager: z.boolean(),
 });

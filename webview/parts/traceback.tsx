@@ -8,6 +8,7 @@ import {
   type Place,
   type PythonError,
 } from "../../common/model/python-error.ts";
+import type { ThreadStack } from "../../common/model/run-event.ts";
 import { openLine } from "../host/actions.ts";
 import { fileName } from "../plain/format.ts";
 import { Link } from "./link.tsx";
@@ -29,22 +30,36 @@ export function Traceback({ error }: { error: PythonError }): ReactNode {
           {chain.map((exception, depth) => (
             <div key={depth}>
               {depth > 0 && <pre>Caused by {messageOf(exception)}</pre>}
-              {stretchesOf(exception.frames.toReversed()).map((frames, position) => {
-                const lines = frames.map((frame, each) => <FrameLine key={each} frame={frame} />);
-                if (frames[0]?.user) return lines;
-                return (
-                  <details key={position}>
-                    <summary>{counted(frames.length, "library frame")}</summary>
-                    {lines}
-                  </details>
-                );
-              })}
+              <Frames frames={exception.frames} />
             </div>
           ))}
         </details>
       )}
     </div>
   );
+}
+
+export function Stacks({ threads }: { threads: ThreadStack[] }): ReactNode {
+  return threads.map(({ name, frames }, position) => (
+    <div key={position} className="traceback">
+      <span className="muted">{name}</span>
+      <Frames frames={frames} />
+    </div>
+  ));
+}
+
+/** Deepest first, with those of libraries folded away. */
+function Frames({ frames }: { frames: Frame[] }): ReactNode {
+  return stretchesOf(frames.toReversed()).map((stretch, position) => {
+    const lines = stretch.map((frame, each) => <FrameLine key={each} frame={frame} />);
+    if (stretch[0]?.user) return lines;
+    return (
+      <details key={position}>
+        <summary>{counted(stretch.length, "library frame")}</summary>
+        {lines}
+      </details>
+    );
+  });
 }
 
 export function FrameLine({ frame }: { frame: Place & Partial<Frame> }): ReactNode {

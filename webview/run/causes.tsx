@@ -3,10 +3,11 @@ import type { ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import { errorHeadline, userFrame } from "../../common/model/python-error.ts";
 import type { RunDetails } from "../../common/model/run.ts";
+import { stallWords, tellingThreads } from "../../common/model/stall.ts";
 import { invoke } from "../host/actions.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
-import { Traceback } from "../parts/traceback.tsx";
+import { Stacks, Traceback } from "../parts/traceback.tsx";
 import { metadataInWords } from "../plain/format.ts";
 import type { StepNames } from "./step-rows.ts";
 import type { FailedCheck } from "./use-run.ts";
@@ -49,6 +50,15 @@ export function Causes(props: {
             </Banner>
           ),
       )}
+      {steps
+        .filter(({ stall }) => stall)
+        .slice(0, maxCauses)
+        .map(({ key, stall = [] }) => (
+          <Banner key={key} tone="warning">
+            <b>{props.nameOf(key)}</b> {stallWords}
+            <Stacks threads={tellingThreads(stall)} />
+          </Banner>
+        ))}
       {props.failedChecks
         .slice(0, maxCauses)
         .map(({ asset, name, description, metadata }, position) => (

@@ -3,7 +3,8 @@ import { formatDuration } from "../../common/model/duration.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import { LogLevel, type StepKey, type StoredEvent } from "../../common/model/run-event.ts";
-import { describeWait, metadataInWords } from "../plain/format.ts";
+import { stackLines, stallWords } from "../../common/model/stall.ts";
+import { describeWait, fileName, metadataInWords } from "../plain/format.ts";
 
 export interface LogLine {
   at: number;
@@ -81,6 +82,10 @@ function entryOf(event: StoredEvent): Entry | undefined {
     }
     case "waiting":
       return event.wait && { text: describeWait(event.wait) };
+    case "stalled": {
+      const text = [`The step ${stallWords}`, ...stackLines(event.threads, fileName)].join("\n");
+      return { level: "warning", text };
+    }
     case "progressed": {
       const parts = [event.message && describeProgress(event), metadataInWords(event.metadata)];
       const text = parts.filter(Boolean).join(" · ");

@@ -68,6 +68,7 @@ export type Ending = z.infer<typeof Ending>;
 
 export const calls = {
   // Any worker.
+  useStartMethod: call<{ name: string }>()(z.null()),
   start: call<{ home: string; settings: string[]; forks: boolean; umask: number }>()(
     z.object({
       dagster: z.string(),

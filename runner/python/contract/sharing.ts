@@ -43,11 +43,21 @@ export const sharingCalls = {
   /** `failed` names the modules that are known not to pass. */
   trial: call<{ name: string; failed: string[] }>()(z.nullable(TrialFault)),
   preload: call<{ names: string[] }>()(z.null()),
-  /** With a `cache` folder for rewritten code, the import is watched until its `verdict`. */
-  load: call<{ location: CodeLocation; recipe?: string; cache?: string }>()(z.null()),
-  /** The listed modules that could have been imported ahead, and the variables that the code set. */
+  /**
+   * With a `cache` folder for rewritten code, the import is watched until its `verdict`. `method`
+   * is the start method that the code finds in `multiprocessing`.
+   */
+  load: call<{ location: CodeLocation; recipe?: string; cache?: string; method?: string | null }>()(
+    z.null(),
+  ),
   imported: call<None>()(
-    z.object({ ahead: z.array(z.string()), variables: z.record(z.string(), z.string()) }),
+    z.object({
+      /** The listed modules that could have been imported ahead. */
+      ahead: z.array(z.string()),
+      /** Those that the code set. */
+      variables: z.record(z.string(), z.string()),
+      settlesStartMethod: z.boolean(),
+    }),
   ),
   /** With no obstacle, the import may be shared once each of its libraries has passed a trial. */
   verdict: call<None>()(

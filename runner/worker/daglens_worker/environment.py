@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import sys
 import time
@@ -21,8 +20,6 @@ def prepare(settings: list[str], reads_dotenv: bool) -> None:
         os.environ.update(_from_dotenv)
     if sys.platform != "win32":
         time.tzset()
-    # Dagster spawns its steps, and they inherit that method. Forking a used library can hang.
-    multiprocessing.set_start_method("spawn", force=True)
 
 
 def adopt(env: dict[str, str]) -> None:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 import sys
 import traceback
-from typing import Any, Iterable
+from typing import Any, Iterable, Tuple
 
 from daglens_worker.channel import Json
 from daglens_worker.user_code import WORKER, is_user_file
+
+# A file, a line, its function and its text.
+Place = Tuple[str, int, str, str]
 
 FRAME = re.compile(r'File "(?P<file>.*)", line (?P<line>\d+), in (?P<function>.*)\n(?P<code>.*)')
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -40,8 +43,7 @@ def describe_exception(error: BaseException | None, hidden: tuple[str, ...] = MA
     """Frames are left out if their file begins with one of `hidden`."""
     chain: list[Json] = []
     while error is not None and len(chain) < MAX_CAUSES:
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [(f.filename, f.lineno or 1, f.name, f.line or "") for f in frames]
+        places = places_in(traceback.extract_tb(error.__traceback__))
         message = message_of(error)
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1, "<module>", error.text or ""))
@@ -71,16 +73,21 @@ def message_of(error: BaseException) -> str:
         return "<its message cannot be read>"
 
 
-def describe_link(
-    name: str, message: str, places: list[tuple[str, int, str, str]], hidden: tuple[str, ...]
-) -> Json:
-    frames = [
+def places_in(stack: traceback.StackSummary) -> list[Place]:
+    return [(each.filename, each.lineno or 1, each.name, each.line or "") for each in stack]
+
+
+def describe_frames(places: list[Place], hidden: tuple[str, ...]) -> list[Json]:
+    return [
         dict(file=file, line=line, function=function, code=code.strip(), user=is_user_file(file))
         for file, line, function, code in places
         if not file.startswith(hidden)
     ]
-    plain = COLOUR_CODE.sub("", message).strip()
-    return {"type": name, "message": plain[:MAX_MESSAGE_LENGTH], "frames": frames}
+
+
+def describe_link(name: str, message: str, places: list[Place], hidden: tuple[str, ...]) -> Json:
+    plain = COLOUR_CODE.sub("", message).strip()[:MAX_MESSAGE_LENGTH]
+    return {"type": name, "message": plain, "frames": describe_frames(places, hidden)}
 
 
 def unwrap(chain: list[Json]) -> Json:

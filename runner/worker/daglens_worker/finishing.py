@@ -7,19 +7,18 @@ done here: threads are joined, exit handlers run, and what the user's code left 
 from __future__ import annotations
 
 import atexit
-import contextlib
 import ctypes
 import gc
-import io
 import os
 import sys
 import threading
 from pathlib import PurePath
 from types import FunctionType, ModuleType
-from typing import Any, NoReturn
+from typing import Any, Iterator, NoReturn
 
-from daglens_worker import warm_modules
-from daglens_worker.user_code import is_user_file, module_file, names_in
+from daglens_worker import finalizers, warm_modules
+from daglens_worker.channel import Json
+from daglens_worker.user_code import is_a, is_user_file, module_file, names_in
 
 _libc: Any = None if sys.platform == "win32" else ctypes.CDLL(None)
 
@@ -30,9 +29,7 @@ def finish() -> NoReturn:
     try:
         threading._shutdown()  # pyright: ignore
         atexit._run_exitfuncs()
-        drop_user_globals()
-        gc.collect()
-        finalize_survivors()
+        close_what_is_left()
         sys.stdout.flush()
         sys.stderr.flush()
         _libc.fflush(None)
@@ -40,33 +37,28 @@ def finish() -> NoReturn:
         os._exit(0)
 
 
-def drop_user_globals() -> None:
-    """Newest first, so that a finalizer still finds the names that were defined before it."""
-    for name in warm_modules.since_mark():
-        module = sys.modules.get(name)
+def close_what_is_left() -> None:
+    """Finalizers come first, while every name and file that they may need is still there."""
+    held = list(user_globals())
+    finalizers.run(first=[names[key] for names, key in held])
+    # A native object does its last work as it is freed.
+    for names, key in held:
+        release(names.pop(key, None))
+    gc.collect()
+
+
+def user_globals() -> Iterator[tuple[Json, str]]:
+    """Newest first, and without those that hold nothing to close."""
+    plain = (ModuleType, FunctionType, type, str, int, PurePath)
+    for module in map(sys.modules.get, warm_modules.since_mark()):
         if is_user_file(module_file(module)):
             names = names_in(module)
-            for key in reversed(list(names)):
-                if not (str(key).startswith("__") or is_kept(names.get(key))):
-                    names.pop(key, None)
+            for key, value in reversed(list(names.items())):
+                if not (str(key).startswith("__") or is_a(value, plain)):
+                    yield names, key
 
 
-def is_kept(value: object) -> bool:
-    return issubclass(type(value), (ModuleType, FunctionType, type, str, int, PurePath))
-
-
-def finalize_survivors() -> None:
-    """Wrappers go before what they wrap, or gzip would write its trailer to a closed file."""
-    objects = gc.get_objects()
-    finalized = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
-    survivors: list[Any] = sorted((o for o in objects if type(o) in finalized), key=depth)
-    for method in ("flush", "__del__"):
-        for survivor in survivors:
-            if method == "__del__" or isinstance(survivor, io.IOBase):
-                with contextlib.suppress(Exception):
-                    getattr(survivor, method)()
-
-
-def depth(survivor: object) -> int:
-    layers = (io.RawIOBase, (io.BufferedWriter, io.BufferedRandom), io.BufferedIOBase, io.IOBase)
-    return next((-n for n, layer in enumerate(layers) if issubclass(type(survivor), layer)), -9)
+def release(value: object) -> None:
+    """An object of the user's own class may be in a frozen cycle, which no collection frees."""
+    if is_user_file(module_file(sys.modules.get(type(value).__module__))):
+        names_in(value).clear()

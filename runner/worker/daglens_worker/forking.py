@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
-from daglens_worker import sharing
+from daglens_worker import finalizers, sharing
 from daglens_worker.channel import Json, channel
 
 # The runner's ends of new pipes, held until it has opened them.
@@ -22,8 +21,7 @@ def fork() -> Json | None:
     _held.update(far_ends)
     sys.stdout.flush()
     sys.stderr.flush()
-    # Otherwise the collector would make every child copy the pages of all these objects.
-    gc.freeze()
+    finalizers.freeze()
     if pid := os.fork():
         release([requests_in, replies_out, output_out])
         return {"pid": pid, "pipes": far_ends}

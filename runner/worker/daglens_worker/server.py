@@ -9,7 +9,17 @@ import os
 import sys
 from typing import Any, Callable, Dict, Generator, NoReturn
 
-from daglens_worker import blame, environment, forking, heap, remote, sharing, steps, tables
+from daglens_worker import (
+    blame,
+    environment,
+    forking,
+    heap,
+    remote,
+    sharing,
+    start_method,
+    steps,
+    tables,
+)
 from daglens_worker.channel import Json, channel, present, take_standard_streams
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
@@ -30,7 +40,7 @@ _has_user_code = False
 
 def serve() -> NoReturn:
     take_standard_streams()
-    calls.update(start=start, adopt=environment.adopt)
+    calls.update(start=start, adopt=environment.adopt, useStartMethod=start_method.use)
     calls.update(fork=forking.fork, release=forking.release, reap=forking.reap)
     calls.update(previewFile=tables.preview_file, **remote.CALLS)
     try:
@@ -67,6 +77,7 @@ def answer(request: Json) -> Json:
 def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
     """Imports Dagster and opens the instance. None of the user's code runs."""
     os.umask(umask)
+    start_method.use(start_method.USUAL)
     sharing.begin(forks)
     # Imports make little garbage, and looking for it takes a fifth of their time.
     gc.disable()

@@ -10,6 +10,7 @@ import sys
 import threading
 from typing import Any, Callable
 
+from daglens_worker import stalls
 from daglens_worker.channel import Json, channel, emit
 from daglens_worker.errors import Refusal
 from daglens_worker.shared.metadata import from_json
@@ -21,6 +22,7 @@ _slot_granted = threading.Event()
 def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
     def run(step: str, debug: Json | None = None, **params: Any) -> Any:
         enter_step(step)
+        stalls.prepare()
         control = threading.Thread(target=listen, name="daglens-control", daemon=True)
         # debugpy neither lists nor pauses a thread so marked, so it still listens at a breakpoint.
         vars(control).update(is_pydev_daemon_thread=True, pydev_do_not_trace=True)
@@ -69,6 +71,8 @@ def listen() -> None:
     while request := channel.receive():
         if request["call"] == "resume":
             _slot_granted.set()
+        elif request["call"] == "report-stall":
+            stalls.report(request["step"])
         elif sys.platform == "win32":
             _thread.interrupt_main()
         else:

@@ -20,6 +20,7 @@ from daglens_worker.shared.keys import check_json, key_text
 from daglens_worker.shared.loaded import Planned, keep_plan, repositories
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
+from daglens_worker.start_method import USUAL
 
 
 def replan(recipe: str) -> None:
@@ -83,6 +84,7 @@ def describe_executor(built: Planned) -> Json:
         name, settings = next(iter(settings.items()))
     limits: list[Json] = settings.get("tag_concurrency_limits") or []
     dependencies: Json = settings.get("step_dependency_config") or {}
+    is_local = name != "in_process" and not uses_celery(built.job)
     return {
         "name": name,
         "remote": uses_celery(built.job),
@@ -90,6 +92,7 @@ def describe_executor(built: Planned) -> Json:
         "maxConcurrent": settings.get("max_concurrent") or os.cpu_count() or 1,
         "tagLimits": [present(**limit) for limit in limits],
         "retries": "disabled" not in (settings.get("retries") or ()),
+        "startMethod": next(iter(settings.get("start_method") or [USUAL])) if is_local else None,
         "eager": not dependencies.get("require_upstream_step_success", True),
     }
 

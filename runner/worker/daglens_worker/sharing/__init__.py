@@ -10,7 +10,7 @@ import importlib
 import sys
 from typing import Any, Callable
 
-from daglens_worker import duckdb_support, heap, warm_modules
+from daglens_worker import duckdb_support, heap, start_method, warm_modules
 from daglens_worker.channel import Json, present
 from daglens_worker.sharing import events, hooks, loaders, stamps
 from daglens_worker.sharing.imports import imports
@@ -47,8 +47,11 @@ def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
     }
 
 
-def observed(load: Callable[..., Any], cache: str | None = None, **params: Any) -> None:
+def observed(
+    load: Callable[..., Any], cache: str | None = None, method: str | None = None, **params: Any
+) -> None:
     """With a `cache` folder for rewritten code, the watch goes on until `verdict` is called."""
+    start_method.use(method)
     imports.begin()
     if cache:
         leftovers.begin()

@@ -12,6 +12,7 @@ from importlib.machinery import PathFinder
 from types import FrameType
 from typing import Any, Callable, Generator, Sequence
 
+from daglens_worker import start_method
 from daglens_worker.channel import Json, present
 from daglens_worker.sharing import stamps
 from daglens_worker.sharing.leftovers import leftovers
@@ -55,7 +56,11 @@ class Imports:
 
     def report(self) -> Json:
         changes = os.environ.items() - self.surroundings[0].items()
-        return {"ahead": self.ahead, "variables": dict(changes)}
+        return {
+            "ahead": self.ahead,
+            "variables": dict(changes),
+            "settlesStartMethod": start_method.is_settled(),
+        }
 
     @contextlib.contextmanager
     def trusting(self, trusted: bool) -> Generator[None, None, None]:
@@ -106,7 +111,7 @@ class Imports:
         """A library cannot go ahead of code that changes its surroundings."""
         self.disturbed |= self.surroundings != surroundings()
         try:
-            with self.trusting(True):
+            with self.trusting(True), start_method.as_in_a_step():
                 return load()
         finally:
             if not self.disturbed:

@@ -15,6 +15,7 @@ from dagster.core.execution.plan.plan import can_isolate_steps
 
 from daglens_worker.channel import Json
 from daglens_worker.shared.source_code import text_of
+from daglens_worker.start_method import USUAL
 
 
 def describe_executor(pipeline: Any, resolved_config: Any, config: Json) -> Json:
@@ -22,6 +23,7 @@ def describe_executor(pipeline: Any, resolved_config: Any, config: Json) -> Json
     name = executor_def_from_config(mode, resolved_config).name
     settings: Json = resolved_config.execution.execution_engine_config or {}
     in_memory = name == "in_process" and keeps_outputs_in_memory(pipeline, mode, resolved_config)
+    start_method = USUAL if name == "multiprocess" else None
     # One process is only Dagster's default, unless the config or the mode asks for it.
     if name == "in_process" and not config.get("execution") and len(mode.executor_defs) > 1:
         name = "multiprocess"
@@ -31,6 +33,7 @@ def describe_executor(pipeline: Any, resolved_config: Any, config: Json) -> Json
         "maxConcurrent": settings.get("max_concurrent") or os.cpu_count() or 1,
         "tagLimits": [],
         "retries": "disabled" not in (settings.get("retries") or ()),
+        "startMethod": start_method,
         "eager": False,
     }
 

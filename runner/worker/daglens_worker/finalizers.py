@@ -1,0 +1,59 @@
+"""Runs the finalizers of the objects that are still alive as a worker ends."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import gc
+import io
+import itertools
+import weakref
+from typing import Any, Callable
+
+from daglens_worker.user_code import is_a
+
+# The collector lists no frozen object, so those that have a finalizer are remembered here.
+_frozen: list[Callable[[], object]] = []
+
+# Python's own call, which runs each object's finalizer once at most.
+_call_finalizer = ctypes.PYFUNCTYPE(None, ctypes.py_object)(
+    ("PyObject_CallFinalizer", ctypes.pythonapi)
+)
+
+
+def freeze() -> None:
+    """Takes all objects out of the collector's sight, or a fork would copy the page of each."""
+    for each in with_finalizer(gc.get_objects()):
+        try:
+            _frozen.append(weakref.ref(each))
+        except TypeError:
+            _frozen.append(lambda kept=each: kept)
+    gc.freeze()
+
+
+def run(first: list[object]) -> None:
+    """After those, the oldest go first, since an object may rely on the parts that it has made."""
+    alive = with_finalizer([*first, *(find() for find in _frozen), *gc.get_objects()])
+    streams: list[Any] = sorted(filter(is_stream, alive), key=depth)
+    for each in itertools.filterfalse(is_stream, alive):
+        _call_finalizer(ctypes.py_object(each))
+    for stream in streams:
+        with contextlib.suppress(Exception):
+            stream.flush()
+    for stream in streams:
+        _call_finalizer(ctypes.py_object(stream))
+
+
+def with_finalizer(objects: list[object]) -> list[object]:
+    kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
+    return [each for each in objects if type(each) in kinds]
+
+
+def is_stream(value: object) -> bool:
+    return is_a(value, io.IOBase)
+
+
+def depth(stream: object) -> int:
+    """Wrappers go before what they wrap, or gzip would write its trailer to a closed file."""
+    layers = (io.RawIOBase, (io.BufferedWriter, io.BufferedRandom), io.BufferedIOBase, io.IOBase)
+    return next(-n for n, layer in enumerate(layers) if is_a(stream, layer))
