@@ -18,6 +18,12 @@ export function percentile(samples: number[], share: number): number {
 
 export const median = (samples: number[]) => percentile(samples, 0.5);
 
+export async function medianOf(count: number, sample: () => Promise<number>): Promise<number> {
+  const samples = [];
+  while (samples.length < count) samples.push(await sample());
+  return median(samples);
+}
+
 export async function milliseconds(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { root } from "../../scripts/setup/checkout.ts";
 import { dedent, Project, valueOf } from "../support/project.ts";
-import { median, megabytesOf, milliseconds, seconds, type Figure } from "./report.ts";
+import { medianOf, megabytesOf, milliseconds, seconds, type Figure } from "./report.ts";
 
 const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
 // Each tool is left alone for this long before it counts as idle.
@@ -19,7 +19,7 @@ async function oneDay(): Promise<Figure[]> {
   const project = new Project({ "definitions.py": example });
   const words = ["materialize", "-f", "definitions.py", "--select", "dock_logs,trips"];
   const day = [...words, "--partition", "2025-06-01"];
-  const ours = () => milliseconds(() => succeed(project, day));
+  const ours = () => milliseconds(() => project.succeed(...day));
 
   const dagster = await medianOf(3, () => timeDagster(project, "asset", ...day));
   const cold = await medianOf(3, async () => {
@@ -80,7 +80,7 @@ async function stepCost(): Promise<Figure[]> {
   // The whole command, loading and planning included, divided by the number of steps.
   const perStep = async (source: string, steps: number) => {
     project.write({ "definitions.py": source });
-    return (await milliseconds(() => succeed(project, ["run", ...job("job")]))) / steps;
+    return (await milliseconds(() => project.succeed("run", ...job("job")))) / steps;
   };
   // The slope between two lengths, so that Dagster's start-up does not count against it.
   const dagsterPerStep = async (name: string, steps: number) => {
@@ -124,7 +124,7 @@ async function stepCost(): Promise<Figure[]> {
 async function idleMemory(): Promise<Figure> {
   const project = new Project({ "definitions.py": example });
   const serve = await startServe(project);
-  await succeed(project, ["materialize", "--select", "*", "--latest"]);
+  await project.succeed("materialize", "--select", "*", "--latest");
   await sleep(settleMs);
   const ours = megabytesOf(project.processes().filter((pid) => pid !== serve.child.pid));
   serve.child.kill();
@@ -167,17 +167,6 @@ async function startServe(project: Project) {
   return serve;
 }
 
-async function succeed(project: Project, words: string[]) {
-  const { code, output } = await project.daglens(...words);
-  if (code !== 0) throw new Error(output);
-}
-
 function timeDagster(project: Project, ...words: string[]) {
   return milliseconds(() => project.runPython("-m", "dagster", ...words));
-}
-
-async function medianOf(count: number, sample: () => Promise<number>) {
-  const samples = [];
-  while (samples.length < count) samples.push(await sample());
-  return median(samples);
 }

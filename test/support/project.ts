@@ -141,6 +141,11 @@ export class Project {
     return { code: await command.exit, output: command.output };
   }
 
+  async succeed(...args: string[]) {
+    const { code, output } = await this.daglens(...args);
+    if (code !== 0) throw new Error(output);
+  }
+
   /** Runs Dagster's own command line. */
   async dagster(...args: string[]) {
     const command = this.startProgram(join(dirname(this.python), "dagster"), args);

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 import threading
 from typing import Generator, Tuple
 
 from daglens_worker.channel import Json
 from daglens_worker.sharing import stamps
+from daglens_worker.sharing.libraries import TRACKER
 from daglens_worker.sharing.watch import watch
 
 # A cause of `python/contract/sharing.ts`, which one it is, and its subject.
@@ -54,7 +56,8 @@ class Leftovers:
 def survey() -> set[Leftover]:
     found: set[Leftover] = {("thread", task, "") for task in os.listdir("/proc/self/task")}
     found.update(("thread", thread, thread.name) for thread in threading.enumerate())
-    for descriptor in os.listdir("/proc/self/fd"):
+    tracker = getattr(sys.modules.get(TRACKER), "_resource_tracker", None)
+    for descriptor in set(os.listdir("/proc/self/fd")) - {str(getattr(tracker, "_fd", None))}:
         with contextlib.suppress(OSError):
             target = os.readlink(f"/proc/self/fd/{descriptor}")
             if not (target == os.devnull or (watch.databases and watch.databases in target)):

@@ -12,20 +12,22 @@ Actions = Dict[str, Callable[[Any], Any]]
 
 LISTED = frozenset(
     """
-    dagster dagster_shared dagster_pipes dagster_graphql dagster_aws dagster_azure dagster_celery
-    dagster_dbt dagster_dlt dagster_docker dagster_duckdb dagster_duckdb_pandas
-    dagster_duckdb_polars dagster_gcp dagster_k8s dagster_openai dagster_pandas dagster_polars
-    dagster_postgres dagster_slack dagster_snowflake dagster_snowflake_pandas
+    dagster dagster_shared dagster_pipes dagster_graphql dagster_airbyte dagster_aws dagster_azure
+    dagster_celery dagster_cloud dagster_cloud_cli dagster_databricks dagster_dbt dagster_dlt
+    dagster_docker dagster_duckdb dagster_duckdb_pandas dagster_duckdb_polars dagster_fivetran
+    dagster_gcp dagster_k8s dagster_openai dagster_pandas dagster_pandera dagster_polars
+    dagster_postgres dagster_pyspark dagster_slack dagster_sling dagster_snowflake
+    dagster_snowflake_pandas
 
-    duckdb geopandas numpy openpyxl pandas pandera polars pyarrow pyproj shapely
+    duckdb geopandas numpy openpyxl pandas pandera polars pyarrow pyproj pyspark shapely
     joblib networkx scipy sklearn statsmodels threadpoolctl torch xgboost
-    PIL matplotlib plotly seaborn
+    PIL altair matplotlib plotly seaborn
     dbt dlt psycopg2 redis snowflake.connector sqlalchemy sqlglot celery
 
     aiohttp anthropic azure.core azure.identity azure.storage boto3 botocore cryptography docker
     fsspec google.api_core google.auth google.cloud.bigquery google.cloud.storage google.oauth2
-    google.protobuf googleapiclient grpc httpx jwt kubernetes openai requests s3fs slack_sdk upath
-    urllib3
+    google.protobuf googleapiclient grpc httpx jwt kubernetes openai requests s3fs slack_sdk
+    smart_open upath urllib3
 
     annotated_types attr attrs backoff bs4 click dateutil dotenv faker jinja2 jsonschema loguru lxml
     orjson packaging pendulum pydantic pydantic_core pydantic_settings pytz rich structlog tabulate
@@ -36,11 +38,16 @@ LISTED = frozenset(
 # Files that a library keeps open, and that its forks can share. PROJ only reads this one.
 KEPT_OPEN = ("proj.db",)
 
+# Any lock of `multiprocessing` starts this helper process, as dbt's does when models are selected.
+TRACKER = "multiprocessing.resource_tracker"
+
 # Python reseeds `random` by itself.
 REPAIRS: Actions = {
     "numpy.random": lambda random: random.seed(),
     "torch": lambda torch: torch.default_generator.seed(),
     "faker.generator": lambda generator: generator.random.seed(),
+    # Dagster's steps share their parent's tracker too, and do not take it for their own child.
+    TRACKER: lambda tracker: setattr(tracker._resource_tracker, "_pid", None),
 }
 
 DRAWS: Actions = {
