@@ -22,7 +22,7 @@ const engine = [
   /^dist\/third-party-notices\.txt$/,
   /^dist\/(web-tree-sitter|tree-sitter-python)\.wasm$/,
   /^dist\/sqlite\/[\w-]+\.node$/,
-  /^dist\/worker\/[\w/]+\.py$/,
+  /^dist\/worker\/[\w/]+\.(py|txt)$/,
   /^docs\/rules\/[\w-]+\.md$/,
 ];
 

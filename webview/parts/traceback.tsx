@@ -42,7 +42,7 @@ export function Traceback({ error }: { error: PythonError }): ReactNode {
 export function Stacks({ threads }: { threads: ThreadStack[] }): ReactNode {
   return threads.map(({ name, frames }, position) => (
     <div key={position} className="traceback">
-      <span className="muted">{name}</span>
+      <span className="muted">In the thread {name}</span>
       <Frames frames={frames} />
     </div>
   ));

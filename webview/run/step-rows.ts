@@ -73,7 +73,7 @@ function mappingKey({ key }: Step): string {
 function stepLook(step: Step, nameOf: StepNames, checkFailed: boolean): Look {
   const { state, wait, progress, blockedBy, retries } = step;
   const look = stepLooks[state];
-  if (step.stall) return warningLook(`${look.words}, but not ended`);
+  if (step.stall) return warningLook("not ended");
   if (wait?.on === "queue" || wait?.on === "broker")
     return { ...stepLooks.queued, words: describeWait(wait) };
   const advance = wait?.on === "task" && progress && describeProgress(progress);
