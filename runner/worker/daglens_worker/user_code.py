@@ -13,6 +13,7 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 WORKER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
+@functools.lru_cache(maxsize=None)
 def holds_packages(path: str) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(PurePath(path).parts)
 

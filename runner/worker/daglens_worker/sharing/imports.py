@@ -9,7 +9,7 @@ import os
 import random
 import sys
 from importlib.machinery import PathFinder
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, Callable, Generator, Sequence
 
 from daglens_worker import start_method
@@ -73,6 +73,9 @@ class Imports:
     def on_statement(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
+        # Dagster's functions repeat hundreds of imports as they build definitions.
+        if not level and self.is_in_base(name, fromlist or ()):
+            return _stock_import(name, globals, locals, fromlist, level)
         load = functools.partial(_stock_import, name, globals, locals, fromlist, level)
         caller = sys._getframe(0).f_back
         file = caller.f_code.co_filename if caller else ""
@@ -82,6 +85,11 @@ class Imports:
         is_dependency = globals is not None and file not in watch.files and holds_packages(file)
         with self.trusting(is_dependency):
             return load() if level else self.follow(load, name, fromlist or (), caller)
+
+    def is_in_base(self, name: str, members: Sequence[str]) -> bool:
+        module = sys.modules.get(name)
+        is_loaded = name in self.base_modules and type(module) is ModuleType
+        return is_loaded and vars(module).keys() >= set(members)
 
     def on_search(self, name: str, import_: Any) -> Any:
         load = functools.partial(_stock_find_and_load, name, import_)

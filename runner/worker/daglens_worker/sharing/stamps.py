@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import array
+import collections
 import hashlib
 import os
 import stat
 import sys
 import time
 from importlib.machinery import ModuleSpec
-from typing import Any, Callable, Sequence
+from typing import Any, Callable, Iterator, Sequence
 
 from daglens_worker.channel import Json, present
 from daglens_worker.user_code import holds_packages, is_standard
@@ -20,15 +22,35 @@ COARSEST_TICK_NS = 2_000_000_000
 
 # These two are replaced by probes later.
 _stat, _lstat = os.stat, os.lstat
-_answers: dict[tuple[Question, str], object] = {}
+_asked: set[tuple[Question, str]] = set()
 _places: dict[str, Json | None] = {}
+
+
+class Answers:
+    """Those to one question, packed. After each fork, every object touched costs a page fault."""
+
+    def __init__(self) -> None:
+        self.paths = bytearray()
+        self.hashes = array.array("q")
+
+    def add(self, path: str, answer: object) -> None:
+        self.paths += os.fsencode(path) + b"\0"
+        self.hashes.append(hash(answer))
+
+    def __iter__(self) -> Iterator[tuple[str, int]]:
+        return zip(os.fsdecode(bytes(self.paths)).split("\0"), self.hashes)
+
+
+_answers: dict[Question, Answers] = collections.defaultdict(Answers)
 
 
 def take(question: Question, path: str, place: Json | None = None) -> None:
     """Comes before the read, so that a change in between shows. A miss is an answer too."""
-    if (question, path) in _answers:
+    if (question, path) in _asked or "\0" in path:
         return
-    known = _answers[question, path] = answer(question, path)
+    _asked.add((question, path))
+    known = answer(question, path)
+    _answers[question].add(path, known)
     if place:
         _places.setdefault(path, place)
     if question is version and known and time.time_ns() - max(known[2:]) < COARSEST_TICK_NS:
@@ -38,13 +60,18 @@ def take(question: Question, path: str, place: Json | None = None) -> None:
 def take_late(path: str) -> None:
     """For a file that was read a moment ago. If it is new, nobody can tell what the read found."""
     take(version, path)
-    if (content, path) in _answers:
-        _answers[content, path] = "unknown"
+    if (content, path) in _asked:
+        _answers[content].add(path, "unknown")
 
 
 def changed() -> Json | None:
     """A path that would now give another answer, and the user's line that asked."""
-    stale = (path for (ask, path), was in _answers.items() if answer(ask, path) != was)
+    stale = (
+        path
+        for question, answers in _answers.items()
+        for path, was in answers
+        if hash(answer(question, path)) != was
+    )
     path = next(stale, None) or lookups.changed()
     return present(path=path, place=_places.get(path)) if path else None
 
@@ -80,8 +107,8 @@ def kind(path: str) -> object:
     return (os.readlink(path), answer(mode, path)) if stat.S_ISLNK(own) else own
 
 
-def listing(path: str) -> set[str]:
-    return set(os.listdir(path)) - {"__pycache__"}
+def listing(path: str) -> frozenset[str]:
+    return frozenset(os.listdir(path)) - {"__pycache__"}
 
 
 class Lookups:
@@ -91,7 +118,7 @@ class Lookups:
     """
 
     def __init__(self) -> None:
-        self.folders: dict[str, tuple[set[str], set[str]]] = {}
+        self.folders: dict[str, tuple[frozenset[str], set[str]]] = {}
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
@@ -106,12 +133,12 @@ class Lookups:
         if is_standard(folder + os.sep) or (is_package and holds_packages(folder)):
             return
         if folder not in self.folders:
-            self.folders[folder] = (answer(listing, folder) or set(), set())
+            self.folders[folder] = (answer(listing, folder) or frozenset(), set())
         self.folders[folder][1].add(name)
 
     def changed(self) -> str | None:
         for folder, (entries, names) in self.folders.items():
-            differing: set[str] = entries ^ (answer(listing, folder) or set())
+            differing: frozenset[str] = entries ^ (answer(listing, folder) or set())
             for entry in differing:
                 name, _, suffix = entry.partition(".")
                 if name in names and suffix.rpartition(".")[2] in ("", "py", "pyc", "so", "pyd"):
