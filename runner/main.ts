@@ -3,7 +3,10 @@
  * listens, has yielded to another runner, or has found a problem, and then writes no more.
  */
 import { writeSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Problem } from "../common/protocol/problem.ts";
+import { Backfills } from "./backfills/backfills.ts";
+import { foldersOf } from "./client/folders.ts";
 import { glibcProblem } from "./client/system.ts";
 import { automationHandlers } from "./handlers/automation.ts";
 import { partitionHandlers } from "./handlers/partitions.ts";
@@ -15,6 +18,7 @@ import { learnLineage } from "./runs/learn-lineage.ts";
 import { Lifetime } from "./server/lifetime.ts";
 import { Listener } from "./server/listener.ts";
 import { lockProject } from "./server/lock.ts";
+import { claimFolder } from "./store/relocation.ts";
 
 const [root = "", folder = ""] = process.argv.slice(2);
 
@@ -32,6 +36,11 @@ async function start(): Promise<Problem | undefined> {
   const lock = lockProject(folder);
   if (!lock) return undefined;
 
+  claimFolder(folder, root);
+  const { settings, defaultInstance } = foldersOf(root, folder);
+  const [workspace = root] = settings;
+  if (workspace !== root) claimFolder(dirname(defaultInstance), workspace);
+
   const listener = new Listener(folder);
   const project = new Project(root, folder, listener.emit);
   // Workers end by themselves when the runner does, however that comes about.
@@ -46,9 +55,10 @@ async function start(): Promise<Problem | undefined> {
   const launcher = new Launcher(project, () => lifetime.hold());
   const runner = { project, launcher, lifetime };
   learnLineage(project, launcher);
+  const backfills = new Backfills(runner);
   const handlers = {
-    ...runHandlers(runner),
-    ...partitionHandlers(runner),
+    ...runHandlers(runner, backfills),
+    ...partitionHandlers(runner, backfills),
     ...automationHandlers(runner),
     ...remoteHandlers(runner),
   };

@@ -1,4 +1,5 @@
 /** Triggers and ticks as text. */
+import { counted } from "../../common/model/counted.ts";
 import { describeCron } from "../../common/model/cron.ts";
 import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 import { userFrame } from "../../common/model/python-error.ts";
@@ -25,7 +26,8 @@ export function stateLine(status: TriggerStatus): string {
   const next = nextTime(status);
   switch (status.state) {
     case "off":
-      return `${status.name} is off.`;
+      if (status.waitingRuns === 0) return `${status.name} is off.`;
+      return `${status.name} is off, and keeps ${counted(status.waitingRuns, "run")} for when it is on again. To drop them: daglens ${status.kind} discard ${status.name}`;
     case "on":
       return `${status.name} is on: ${cadence(status)}${next ? `, next ${next}` : ""}.`;
     case "paused":

@@ -1,5 +1,6 @@
 /** The work of `daglens schedule` and `daglens sensor`. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { counted } from "../../common/model/counted.ts";
 import { nearest } from "../../common/model/nearest.ts";
 import { describeMissed, describeTime } from "../../common/model/trigger-words.ts";
 import { hasFailed, triggerId } from "../../common/model/trigger.ts";
@@ -44,6 +45,14 @@ export function stopTrigger(named: Named, flags: TriggerFlags): Promise<void> {
     await calls.stopTrigger(trigger);
     const status = await statusOf(calls, trigger, flags);
     print(flags, status, stateLine(status));
+  });
+}
+
+export function discardRequests(named: Named, flags: TriggerFlags): Promise<void> {
+  return withTrigger(named, flags, async (calls, trigger) => {
+    await statusOf(calls, trigger, flags);
+    const count = await calls.discardRequests(trigger);
+    print(flags, count, `${counted(count, "waiting run")} discarded.`);
   });
 }
 

@@ -1,6 +1,12 @@
 /** The work of `daglens status`. */
 import colors from "picocolors";
-import type { AssetStatus, PartitionState } from "../../common/model/asset-status.ts";
+import {
+  latestBuild,
+  type CheckResult,
+  type AssetStatus,
+  type PartitionState,
+} from "../../common/model/asset-status.ts";
+import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import {
   countStates,
   describeRanges,
@@ -54,9 +60,16 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
   const statusOf = ({ subject }: MatrixRow): AssetStatus | undefined =>
     "asset" in subject && subject.check === undefined ? byKey.get(subject.asset) : undefined;
 
+  const resultOf = ({ subject }: MatrixRow): CheckResult | undefined =>
+    "asset" in subject
+      ? byKey.get(subject.asset)?.checks.find(({ name }) => name === subject.check)
+      : undefined;
   if (flags.json) {
     const rows = sections.flatMap((section) =>
-      section.rows.map((row) => asJson(section, row, statusOf(row))),
+      section.rows.map((row) => ({
+        ...asJson(section, row, statusOf(row)),
+        result: resultOf(row),
+      })),
     );
     return printJson(rows);
   }
@@ -64,7 +77,7 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
     section.title === undefined
       ? formatTable(
           ["NOT PARTITIONED", "STATE", "BUILT"],
-          section.rows.map((row) => wholeLine(row, statusOf(row))),
+          section.rows.map((row) => wholeLine(row, statusOf(row), resultOf(row))),
         )
       : formatTable(
           [section.title, "", "", ""],
@@ -90,11 +103,11 @@ function partitionedLine({ keys }: MatrixSection, row: MatrixRow): string[] {
   ];
 }
 
-function wholeLine(row: MatrixRow, status: AssetStatus | undefined): string[] {
-  const state = wholeState(row, status);
-  const words = state === "materialized" && !status ? "passed" : state.replace("-", " ");
-  const built = status?.latest ? localTime(status.latest.at) : "";
-  return [nameOf(row), `${marks[state]} ${words}`, built];
+function wholeLine(row: MatrixRow, status?: AssetStatus, result?: CheckResult): string[] {
+  const state = result && verdictOf(result) === "old" ? "outdated" : wholeState(row, status);
+  const words = result ? describeResult(result) : state.replace("-", " ");
+  const built = latestBuild(status);
+  return [nameOf(row), `${marks[state]} ${words}`, built ? localTime(built.at) : ""];
 }
 
 function wholeState({ stretches }: MatrixRow, status: AssetStatus | undefined): PartitionState {

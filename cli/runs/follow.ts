@@ -1,4 +1,4 @@
-/** Shows a run as it goes, cancels it on Ctrl-C, and sets the exit code by its outcome. */
+/** Shows a run and its retries as they go, cancels on Ctrl-C, and sets the exit code by the outcome. */
 import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { exitCodes } from "../exit.ts";
@@ -9,17 +9,31 @@ export async function followToEnd(
   runner: RunnerClient,
   start: () => Promise<RunId>,
 ): Promise<void> {
+  for (let next: typeof start | undefined = start; next;) {
+    const details = await followOne(runner, next);
+    const succeeded = details?.summary.state === "succeeded";
+    process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
+    const retry = details?.willRetry && (await runner.calls.retryOf(details.summary.id));
+    if (retry) console.log("Trying again, as run_retries in dagster.yaml asks.");
+    next = retry ? () => Promise.resolve(retry) : undefined;
+  }
+}
+
+async function followOne(
+  runner: RunnerClient,
+  start: () => Promise<RunId>,
+): Promise<RunDetails | undefined> {
   const display = await openDisplay();
+  let details: RunDetails | undefined;
   await cancelOnInterrupt(
     start(),
     (run) => runner.calls.cancel(run),
     async (run) => {
-      const details = await follow(runner, run, display);
-      const succeeded = details?.summary.state === "succeeded";
-      process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
+      details = await follow(runner, run, display);
     },
     (notice) => display.say(notice),
   ).finally(() => display.close());
+  return details;
 }
 
 /** Shows the run from its first event to its last, and returns how it ended. */

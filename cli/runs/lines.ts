@@ -3,11 +3,12 @@ import { relative } from "node:path";
 import colors from "picocolors";
 import type { Metadata } from "../../common/model/metadata.ts";
 import { userFrame, type PythonError } from "../../common/model/python-error.ts";
-import { describeProgress, describeRemoteWait } from "../../common/model/remote.ts";
-import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
+import { describeProgress } from "../../common/model/remote.ts";
+import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
 import { stackLines, stallWords } from "../../common/model/stall.ts";
 import { stepName, type Step } from "../../common/model/step.ts";
+import { describeWait } from "../../common/model/wait.ts";
 
 const maxValueLength = 60;
 
@@ -44,11 +45,11 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
       return [colors.dim(`⊘ ${name} blocked by ${blocker ? stepName(blocker) : event.blockedBy}`)];
     }
     case "waiting":
-      return event.wait ? [colors.dim(`… ${name} is ${describeWait(event.wait)}`)] : [];
+      return event.wait ? [colors.dim(`… ${name} is ${describeWait(event.wait, nearby)}`)] : [];
     case "stalled":
       return [
         `${colors.yellow("!")} ${name} ${stallWords}`,
-        ...stackLines(event.threads, (file) => relative(".", file)).map((line) => `  ${line}`),
+        ...stackLines(event.threads, nearby).map((line) => `  ${line}`),
       ];
     case "progressed": {
       const words = [event.message && describeProgress(event), ...briefEntries(event.metadata)];
@@ -119,21 +120,12 @@ function errorLines(error: PythonError): string[] {
     ...frames
       .filter(({ user }) => user)
       .reverse()
-      .map(({ file, line, code }) => `    ${relative(".", file)}:${line}  ${colors.dim(code)}`),
+      .map(({ file, line, code }) => `    ${nearby(file)}:${line}  ${colors.dim(code)}`),
   ]);
 }
 
-function describeWait(wait: Wait): string {
-  switch (wait.on) {
-    case "lock":
-      return `waiting for the lock on ${relative(".", wait.path)}`;
-    case "pool":
-      return `waiting for a place in the pool ${wait.pool}`;
-    case "debugger":
-      return `waiting for a debugger on port ${wait.port}`;
-    default:
-      return describeRemoteWait(wait);
-  }
+function nearby(file: string): string {
+  return relative(".", file);
 }
 
 function brief(metadata: Metadata): string {

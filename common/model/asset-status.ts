@@ -9,8 +9,12 @@ export interface Materialization {
   at: number;
   /** Absent if another tool recorded it in the same Dagster instance. */
   run?: RunId;
+  /** That tool's run. */
+  foreignRun?: string;
   partition?: string;
   metadata: Metadata;
+  /** The data was only looked at. */
+  observed?: true;
 }
 
 export interface CheckResult extends Materialization {
@@ -18,6 +22,10 @@ export interface CheckResult extends Materialization {
   passed: boolean;
   severity: "error" | "warning";
   description?: string;
+  /** The check's step raised this, and so the check gave no result of its own. */
+  error?: string;
+  /** In a status: the asset has been built since, by another run. */
+  old?: boolean;
 }
 
 /** The latest attempt to build the asset, for any partition. Another tool's has no `run`. */
@@ -51,7 +59,7 @@ export interface PartitionSummary {
 export interface AssetStatus {
   key: AssetKey;
   attempt?: Attempt;
-  /** The latest materialization or observation, and the one before it. */
+  /** The latest materialization and the one before it or, if there is none, observations. */
   latest?: Materialization;
   previous?: Materialization;
   /** Each check's latest result. */
@@ -64,4 +72,8 @@ export interface AssetStatus {
 export interface AssetHistory {
   materializations: Materialization[];
   checks: CheckResult[];
+}
+
+export function latestBuild(status: AssetStatus | undefined): Materialization | undefined {
+  return status?.latest?.observed ? undefined : status?.latest;
 }

@@ -2,6 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { PartitionState } from "./asset-status.ts";
 import type { Branded } from "./brand.ts";
+import type { JsonObject } from "./json.ts";
 import type { KeyRange } from "./partitions.ts";
 import type { RunId, RunSpec } from "./run.ts";
 
@@ -67,6 +68,8 @@ export interface BackfillSummary {
   id: BackfillId;
   title: string;
   spec: BackfillSpec;
+  /** What its config files said as it began, so that all its runs get the same. */
+  pinnedConfig?: JsonObject;
   state: BackfillState;
   startedAt: number;
   endedAt?: number;

@@ -1,7 +1,9 @@
 /** States as an icon and words. Pages and trees take them from here, so they all agree. */
-import type { AssetStatus, Attempt, Outdated } from "./asset-status.ts";
+import { latestBuild, type AssetStatus, type Attempt, type Outdated } from "./asset-status.ts";
+import { isBad, worstOf, type Verdict } from "./check-verdicts.ts";
 import { counted } from "./counted.ts";
 import type { Asset } from "./graph.ts";
+import { countStates } from "./partitions.ts";
 import { describeRemoteWait } from "./remote.ts";
 import { describeOutcome, type RunSummary } from "./run.ts";
 import type { StepState } from "./step.ts";
@@ -34,6 +36,13 @@ export function warningLook(words: string): Look {
   return { tone: "warning", icon: "warning", words };
 }
 
+export const verdictLooks: Record<Verdict, Omit<Look, "words">> = {
+  errored: { tone: "bad", icon: "error" },
+  failed: { tone: "warning", icon: "warning" },
+  old: { tone: "stale", icon: "history" },
+  passed: { tone: "good", icon: "pass-filled" },
+};
+
 export function runLook(summary: RunSummary): Look {
   const words = describeOutcome(summary);
   if (summary.state === "succeeded" && summary.failedChecks > 0) return warningLook(words);
@@ -44,11 +53,12 @@ export function assetLook(
   { execution }: Pick<Asset, "execution">,
   status: AssetStatus | undefined,
 ): Look {
-  const { attempt, latest, outdated, partitions } = status ?? {};
+  const { attempt, outdated, partitions } = status ?? {};
   const underWay = attempt && attemptLook(attempt);
   if (underWay) return underWay;
 
   const built = execution === "materializable";
+  const latest = built ? latestBuild(status) : status?.latest;
   // An external asset's news may be another location's materialization.
   const verb = { materializable: "materialized", observable: "observed", external: "updated" }[
     execution
@@ -83,12 +93,9 @@ function attemptLook(attempt: Attempt): Look | undefined {
 
 /** What is still wrong after an attempt that went well, such as another day of a backfill. */
 function describeFailures({ checks, partitions }: AssetStatus): string | undefined {
-  const failedChecks = checks.filter(({ passed }) => !passed).length;
-  if (failedChecks > 0) return `${counted(failedChecks, "check")} failed`;
-  const failed = (partitions?.stretches ?? []).reduce(
-    (sum, { state, length }) => sum + (state === "failed" ? length : 0),
-    0,
-  );
+  const worst = worstOf(checks);
+  if (isBad(worst?.verdict)) return worst?.words;
+  const { failed = 0 } = countStates(partitions?.stretches ?? []);
   return failed > 0 ? `${counted(failed, "partition")} failed` : undefined;
 }
 

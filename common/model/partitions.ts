@@ -9,6 +9,13 @@ export type Subject = { asset: AssetKey; check?: string } | { job: string; op?: 
 /** The key of the one cell of something that is not partitioned. */
 export const unpartitioned = "";
 
+/** Dagster's tags for a run's partition, and for the two ends of its range. */
+export const partitionTags = [
+  "dagster/partition",
+  "dagster/asset_partition_range_start",
+  "dagster/asset_partition_range_end",
+];
+
 export function orUnpartitioned(keys: string[]): string[] {
   return keys.length > 0 ? keys : [unpartitioned];
 }

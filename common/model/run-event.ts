@@ -24,6 +24,10 @@ export type LogLevel = z.infer<typeof LogLevel>;
 export const Wait = z.discriminatedUnion("on", [
   z.object({ on: z.literal("lock"), path: z.string() }),
   z.object({ on: z.literal("pool"), pool: z.string() }),
+  /** The run has not started: these runs fill one of the instance's limits. */
+  z.object({ on: z.literal("runs"), limit: z.string(), runs: z.array(z.string()) }),
+  /** The run has not started: this backfill is building its inputs. */
+  z.object({ on: z.literal("backfill"), backfill: z.string() }),
   /** debugpy's adapter is listening on this loopback port. */
   z.object({ on: z.literal("debugger"), port: z.number() }),
   /** For a Celery worker. `depth` counts the queue's messages. Redis cannot count its workers. */

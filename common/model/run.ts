@@ -86,6 +86,9 @@ export interface RunDetails {
   /** False if outputs stayed in memory, so that the run can only be repeated whole. */
   resumable: boolean;
   notices: string[];
+  /** The instance's `run_retries` asks for another try, which is `retriedAs` once it is launched. */
+  willRetry?: boolean;
+  retriedAs?: RunId;
   /** A failure that belongs to no step, such as the runner being killed. */
   error?: PythonError;
 }

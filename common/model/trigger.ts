@@ -43,7 +43,7 @@ export interface RunRequest {
   config: JsonObject;
   tags: Record<string, string>;
   runKey?: string;
-  /** A request is `dropped` if the trigger is turned off while it waits. */
+  /** A request is `dropped` if the user discards it while it waits. */
   state: "waiting" | "launched" | "refused" | "dropped";
   run?: RunId;
   /** Why it was refused. */

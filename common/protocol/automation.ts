@@ -36,7 +36,10 @@ export interface TriggerCalls {
   setCursor(request: Addressed & { cursor?: string }): Promise<Outcome<TriggerStatus>>;
 
   // These need no Python.
+  /** Its waiting requests are kept for when it is on again. */
   stopTrigger(trigger: Trigger): Promise<void>;
+  /** Answers with how many waiting requests there were. */
+  discardRequests(trigger: Trigger): Promise<number>;
   /** Answers with the chosen times, which run oldest first. The rest are forgotten. */
   settleMissed(request: { trigger: Trigger; run: MissedChoice }): Promise<number[]>;
   /** Covers the triggers that were ever turned on. All others are off. */
@@ -56,6 +59,7 @@ export interface TriggerCommands {
   /** Also resumes one that is paused. */
   "daglens.startTrigger": Trigger;
   "daglens.stopTrigger": Trigger;
+  "daglens.discardRequests": Trigger;
   "daglens.resumeTriggers": undefined;
   "daglens.settleMissed": { trigger: Trigger; run: MissedChoice };
 }

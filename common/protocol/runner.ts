@@ -60,6 +60,8 @@ export interface Preview {
   source: string;
   table: Table;
   truncated: boolean;
+  /** The one that was asked for, or else the one that had been built last. */
+  partition?: string;
 }
 
 export type RunnerCalls = RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
@@ -92,6 +94,8 @@ export interface RunCalls {
   ): Promise<Outcome<LaunchForm>>;
   preview(request: Site & { asset: AssetKey; partition?: string }): Promise<Outcome<Preview>>;
 
+  /** The run that the instance's `run_retries` made of this one. Answers once that is known. */
+  retryOf(run: RunId): Promise<RunId | undefined>;
   /** Answers once the run is over. */
   cancel(run: RunId): Promise<void>;
 

@@ -36,6 +36,8 @@ export function triggerCommands(
     },
     "daglens.stopTrigger": (trigger) =>
       projects.at(trigger.location.root).order((runner) => runner.stopTrigger(trigger)),
+    "daglens.discardRequests": (trigger) =>
+      projects.at(trigger.location.root).order((runner) => runner.discardRequests(trigger)),
     "daglens.settleMissed": (choice) =>
       projects.at(choice.trigger.location.root).order((runner) => runner.settleMissed(choice)),
   };

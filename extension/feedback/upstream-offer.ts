@@ -1,5 +1,6 @@
 /** When this window's last launch fails for want of an input, says which, and offers to build it. */
 import * as vscode from "vscode";
+import { latestBuild } from "../../common/model/asset-status.ts";
 import type { RunId, RunSpec } from "../../common/model/run.ts";
 import type { Services } from "../services.ts";
 import { notify, wayOut, type WayOut } from "../workbench/messages.ts";
@@ -21,7 +22,7 @@ export function registerUpstreamOffer({
       const run = await project.read((runner) => runner.run(summary.id));
       const graph = analysis.graph(spec.location);
       if (!run || !graph) return;
-      const inputs = unbuiltInputs(graph, run.steps, (key) => !!project.statusOf(key)?.latest);
+      const inputs = unbuiltInputs(graph, run.steps, (key) => !!latestBuild(project.statusOf(key)));
       const [first, ...others] = inputs;
       if (!first) return;
       const what = others.length > 0 ? `and ${others.length} more, which have` : "which has";

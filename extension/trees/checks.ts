@@ -1,6 +1,7 @@
 /** Asset checks in the Testing view. They run from there, and show the results of any run. */
 import * as vscode from "vscode";
 import type { CheckResult } from "../../common/model/asset-status.ts";
+import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Check } from "../../common/model/graph.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
@@ -142,7 +143,8 @@ export class Checks extends Owner {
     const news = this.tests.flatMap((test) => {
       const result = this.running.has(test.item.id) ? undefined : this.resultOf(test);
       const { at, verdict } = this.shown.get(test.item.id) ?? {};
-      return result && result.at !== at && verdictOf(result) !== verdict ? [{ test, result }] : [];
+      const isNews = result && (result.at !== at || result.old) && wordsOf(result) !== verdict;
+      return isNews ? [{ test, result }] : [];
     });
     if (!this.controller || news.length === 0) return;
     const items = news.map(({ test }) => test.item);
@@ -158,11 +160,14 @@ export class Checks extends Owner {
   }
 
   private show(report: vscode.TestRun, { item }: Test, result: CheckResult): void {
-    this.shown.set(item.id, { at: result.at, verdict: verdictOf(result) });
-    if (result.passed) return report.passed(item);
-    const message = new vscode.TestMessage(describeFailure(result));
+    const verdict = verdictOf(result);
+    this.shown.set(item.id, { at: result.at, verdict: wordsOf(result) });
+    item.description = result.old ? describeResult(result) : undefined;
+    if (verdict === "passed") return report.passed(item);
+    if (verdict === "old") return report.skipped(item);
+    const message = new vscode.TestMessage(result.error ?? describeFailure(result));
     message.location = item.uri && item.range && new vscode.Location(item.uri, item.range);
-    report.failed(item, message);
+    report[verdict](item, message);
   }
 }
 
@@ -174,8 +179,9 @@ function isRequested(
   return (include?.some(covers) ?? true) && !exclude.some(covers);
 }
 
-function verdictOf(result: CheckResult): string {
-  return result.passed ? "" : describeFailure(result);
+function wordsOf(result: CheckResult): string {
+  const cause = result.passed ? "" : (result.error ?? describeFailure(result));
+  return `${describeResult(result)} ${cause}`;
 }
 
 function describeFailure({ description, severity, metadata }: CheckResult): string {

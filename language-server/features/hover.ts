@@ -2,19 +2,14 @@
 import type { Hover, Position } from "vscode-languageserver";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { worstOf } from "../../common/model/check-verdicts.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { spanOf } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { code, plain, prose } from "./core/markdown.ts";
 import { locationOf } from "./core/server.ts";
-import {
-  describeAttempt,
-  describeChecks,
-  describeOutdated,
-  describeRows,
-  type Statuses,
-} from "./core/statuses.ts";
+import { describeAttempt, describeOutdated, describeRows, type Statuses } from "./core/statuses.ts";
 import { mentionsAt, type Subject } from "./navigation/mentions.ts";
 import { findAsset } from "./navigation/references.ts";
 
@@ -127,7 +122,7 @@ function describeResult(status: AssetStatus): string {
       .filter(Boolean)
       .join(" "),
     describeRows(status),
-    describeChecks(status),
+    worstOf(status.checks)?.words,
     partitions && `${partitions.materialized} of ${counted(partitions.total, "partition")}`,
     describeOutdated(status),
   ]

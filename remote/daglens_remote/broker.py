@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import itertools
 import os
 import socket
 import time
 from collections import deque
-from typing import Any, Generator, Iterator, NamedTuple
+from typing import Any, ClassVar, Generator, Iterator, Mapping, NamedTuple
 
 import amqp
 import kombu
@@ -26,8 +27,8 @@ REPLY_PREFIX = "daglens.reply."
 # What a killed step leaves on the broker goes away after this long.
 MARK_SECONDS = 24 * 60 * 60
 CONNECT_SECONDS = 10
-# Redis answers at once, so this much silence means that its machine is gone.
-REDIS_SILENCE_SECONDS = 30
+# A broker answers at once, so this much silence means that it is gone, or takes no messages.
+SILENCE_SECONDS = 30
 LOCK_SECONDS = 30
 ANSWER_SECONDS = 2
 # Waiting does not mend these. Redis's are known by name, since its client is optional.
@@ -38,22 +39,26 @@ class Unreachable(Exception):
     """The connection has failed, and a new one may succeed."""
 
 
+class Blocked(Unreachable):
+    """The broker is there, and takes no messages."""
+
+
 class Depth(NamedTuple):
     messages: int
     # Redis does not know its consumers.
     workers: int | None
 
 
-def broker_at(url: str | None, options: dict[str, Any] | None = None) -> Broker:
-    """Connects on first use. With no `url`, Celery's own variable names the broker."""
+def broker_at(url: str | None, settings: Mapping[str, Any] | None = None) -> Broker:
+    """Connects on first use. `settings` are Celery's. With no `url`, its variable names one."""
     url = url or os.environ.get("CELERY_BROKER_URL")
     if not url:
         raise RemoteError("No broker is named. Set CELERY_BROKER_URL, in the shell or in .env.")
     scheme = url.partition("://")[0]
     if scheme in ("amqp", "amqps", "pyamqp"):
-        return Broker(url, options or {})
+        return Broker(url, settings or {})
     if scheme in ("redis", "rediss"):
-        return RedisBroker(url, options or {})
+        return RedisBroker(url, settings or {})
     raise RemoteError("The broker's URL must start with amqp://, amqps://, redis:// or rediss://.")
 
 
@@ -65,10 +70,19 @@ def workers_on(connection: Any) -> Any:
 class Broker:
     """RabbitMQ. Every method is for use inside `connected`."""
 
-    def __init__(self, url: str, options: dict[str, Any]) -> None:
+    # Without these, the client would wait on a silent broker for ever.
+    WAITS: ClassVar[dict[str, int]] = {
+        "read_timeout": SILENCE_SECONDS,
+        "write_timeout": SILENCE_SECONDS,
+    }
+
+    def __init__(self, url: str, settings: Mapping[str, Any]) -> None:
+        options = {**self.WAITS, **(settings.get("broker_transport_options") or {})}
         try:
             self.connection: Any = messaging.Connection(
                 url,
+                ssl=settings.get("broker_use_ssl") or False,
+                login_method=settings.get("broker_login_method"),
                 connect_timeout=CONNECT_SECONDS,
                 transport_options={**options, "confirm_publish": True},
             )
@@ -113,7 +127,12 @@ class Broker:
 
     def publish(self, queue: str, body: Any, **properties: Any) -> None:
         producer = messaging.Producer(self._channel)
-        producer.publish(body, routing_key=queue, serializer="json", delivery_mode=2, **properties)
+        try:
+            producer.publish(
+                body, routing_key=queue, serializer="json", delivery_mode=2, **properties
+            )
+        except socket.timeout:
+            raise Blocked from None
 
     def listen(self, queue: str, prefetch: int) -> None:
         source = messaging.Queue(queue, no_declare=True)
@@ -224,41 +243,49 @@ class Broker:
 class RedisBroker(Broker):
     """A queue is a list, which exists only while it holds something."""
 
-    def __init__(self, url: str, options: dict[str, Any]) -> None:
-        # Unlike RabbitMQ's client, this one would wait on a dead connection for ever.
-        waits = {"socket_connect_timeout": CONNECT_SECONDS, "socket_timeout": REDIS_SILENCE_SECONDS}
-        super().__init__(url, {**waits, **options})
+    WAITS: ClassVar[dict[str, int]] = {
+        "socket_connect_timeout": CONNECT_SECONDS,
+        "socket_timeout": SILENCE_SECONDS,
+    }
 
     def ensure_queue(self, queue: str, arguments: dict[str, Any] | None = None) -> None:
         pass
 
     def depth(self, queue: str) -> Depth:
-        return Depth(super().depth(queue).messages, None)
+        return Depth(sum(map(self._redis.llen, self._lists(queue))), None)
 
     def mark(self, name: str) -> None:
-        with self._channel.conn_or_acquire() as redis:
-            redis.set(f"{name}.mark", 1, ex=MARK_SECONDS)
+        self._redis.set(self._key(f"{name}.mark"), 1, ex=MARK_SECONDS)
 
     def is_marked(self, name: str) -> bool:
-        with self._channel.conn_or_acquire() as redis:
-            return redis.get(f"{name}.mark") is not None
+        return self._redis.get(self._key(f"{name}.mark")) is not None
 
     def unmark(self, name: str) -> None:
-        with self._channel.conn_or_acquire() as redis:
-            redis.delete(f"{name}.mark", name)
+        self._redis.delete(self._key(f"{name}.mark"), self._key(name))
 
     def holds(self, queue: str, task_id: str) -> bool:
         return bool(self._copies(queue, task_id))
 
     def withdraw(self, queue: str, task_id: str) -> None:
         for key, message in self._copies(queue, task_id):
-            with self._channel.conn_or_acquire() as redis:
-                redis.lrem(key, 1, message)
+            self._redis.lrem(key, 1, message)
+
+    @property
+    def _redis(self) -> Any:
+        """Kombu's own client gives `global_keyprefix` to only some commands."""
+        client: Any = importlib.import_module("redis").Redis
+        return client(connection_pool=self._channel.pool)
+
+    def _key(self, name: str) -> str:
+        return self._channel.global_keyprefix + name
+
+    def _lists(self, queue: str) -> list[str]:
+        """There is one for each priority."""
+        channel = self._channel
+        return [self._key(channel._q_for_pri(queue, step)) for step in channel.priority_steps]
 
     def _copies(self, queue: str, task_id: str) -> list[tuple[str, bytes]]:
-        """Each with the key of its list, of which there is one for each priority."""
-        channel = self._channel
-        keys = [channel._q_for_pri(queue, step) for step in channel.priority_steps]
-        with channel.conn_or_acquire() as redis:
-            listed = ((key, message) for key in keys for message in redis.lrange(key, 0, -1))
-            return [(key, message) for key, message in listed if task_id.encode() in message]
+        listed = (
+            (key, each) for key in self._lists(queue) for each in self._redis.lrange(key, 0, -1)
+        )
+        return [(key, message) for key, message in listed if task_id.encode() in message]

@@ -12,7 +12,7 @@ import uuid
 from dataclasses import dataclass, field
 from typing import Any, Generator, Iterator, Mapping, Sequence, Union, cast
 
-from daglens_remote.broker import REPLY_PREFIX, Broker, Depth, Unreachable, messaging
+from daglens_remote.broker import REPLY_PREFIX, Blocked, Broker, Depth, Unreachable, messaging
 from daglens_remote.errors import RemoteError
 
 TICK_SECONDS = 1.0
@@ -75,14 +75,24 @@ Update = Union[Depth, Offline, Started, Reported, Finished, None]
 class Delivery:
     """Leaving the `with` block before the task has ended cancels it."""
 
-    def __init__(self, broker: Broker, task: Task, backend: str | None = None) -> None:
+    def __init__(
+        self,
+        broker: Broker,
+        task: Task,
+        backend: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`settings` are Celery's, for the result backend."""
         self.broker = broker
         self.task = task
         self.reply_queue = REPLY_PREFIX + task.id
         self.ended = False
-        self._stored = StoredState(backend) if backend and backend != "rpc://" else None
+        self._stored = (
+            StoredState(backend, settings or {}) if backend and backend != "rpc://" else None
+        )
         self._contacted = False
         self._sent = False
+        self._is_blocked = False
         # After an outage, until the task is found: the searches in a row that have missed it.
         self._misses: int | None = None
         self._starts = 0
@@ -96,9 +106,10 @@ class Delivery:
             with contextlib.suppress(Unreachable, RemoteError), self.broker.connected():
                 self.broker.stop_listening()
                 self.broker.unmark(self.reply_queue)
-                if not self.ended:
-                    self.broker.revoke(self.task.id)
+                if not (self.ended or self._is_blocked):
+                    # In this order, since a blocked broker takes no revocation.
                     self.broker.withdraw(self.task.queue, self.task.id)
+                    self.broker.revoke(self.task.id)
         self.broker.close()
 
     def updates(self) -> Generator[Update, None, None]:
@@ -109,6 +120,13 @@ class Delivery:
                 with self.broker.connected():
                     self._ensure_sent()
                     yield from self._follow()
+            except Blocked:
+                # Each further try would leave one more copy for the broker to take in later.
+                self._is_blocked = True
+                raise RemoteError(
+                    f"The broker at {self.broker.address} takes no messages. "
+                    "RabbitMQ does that while it is short of memory or disk space."
+                ) from None
             except Unreachable as error:
                 if not self._contacted and time.monotonic() > deadline:
                     message = f"The broker at {self.broker.address} does not answer: {error}"
@@ -220,10 +238,11 @@ class Delivery:
 class StoredState:
     """For workers that write to a result backend, such as Redis, instead of replying."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, settings: Mapping[str, Any]) -> None:
         import celery
 
         app: Any = celery.Celery(backend=url, set_as_current=False)
+        app.conf.update({**settings, "result_backend": url})
         self._backend = app.backend
         self._last: object = None
 

@@ -139,7 +139,7 @@ class AwaitedTask(_celery.Task):
 
 def is_abandoned(task: Any) -> bool:
     settings = task.app.conf
-    broker = broker_at(settings.broker_url, settings.broker_transport_options)
+    broker = broker_at(settings.broker_url, settings)
     try:
         with broker.connected():
             return broker.is_abandoned(task.request.reply_to)

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
 import { maxMissedTicks, type RunRequest, type Tick } from "../../common/model/trigger.ts";
-import type { ScheduledTime, Trigger } from "../../common/model/trigger.ts";
+import type { ScheduledTime, Timetable, Trigger } from "../../common/model/trigger.ts";
 import { errorOf, refusal } from "../problem-error.ts";
 import type { SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
 import type { Worker } from "../python/worker.ts";
@@ -25,8 +25,16 @@ export function describeTrigger(
   { kind, name }: Pick<Trigger, "kind" | "name">,
   until: number,
   since = until,
+  timetable?: Timetable,
 ): Promise<TriggerFacts> {
-  return host.call("describeTrigger", { kind, name, since, until, limit: maxMissedTicks });
+  return host.call("describeTrigger", {
+    kind,
+    name,
+    since,
+    until,
+    timetable,
+    limit: maxMissedTicks,
+  });
 }
 
 /** A sensor carries on from where it got to last, here or under a Dagster daemon. */
@@ -55,7 +63,7 @@ export async function evaluate(
   host: Worker,
   store: TriggerStore,
   { at, scheduled, memory = {}, test = false }: Occasion,
-): Promise<NewTick> {
+): Promise<NewTick & { handover?: string }> {
   const { kind, name, location } = store.trigger;
   const { tick, identities } = emptyTick(at, { scheduled, cursor: memory.cursor });
   captureOutput(host, (output) => (tick.output = output));
@@ -65,7 +73,7 @@ export async function evaluate(
     if (!(await within(maxTickMinutes * 60_000, answer))) {
       throw refusal(`The ${kind} was stopped, since it took over ${maxTickMinutes} minutes.`);
     }
-    const { requests, ...outcome } = await answer;
+    const { requests, handover, ...outcome } = await answer;
     const wanted = requests.map((request) => {
       const identity = identityOf(store.trigger, scheduled, request.runKey);
       const tags = { ...request.tags, ...identity };
@@ -82,10 +90,11 @@ export async function evaluate(
     }
     const cursor = outcome.cursor ?? (outcome.error && memory.cursor);
     Object.assign(tick, outcome, { cursor, duplicates: wanted.length - identities.length });
+    return { tick, identities, handover };
   } catch (thrown) {
     tick.error = errorOf(thrown);
+    return { tick, identities };
   }
-  return { tick, identities };
 }
 
 /** These are the tags that Dagster's daemon looks for before it launches, so it sees our runs too. */

@@ -2,13 +2,12 @@ import { expect, test } from "vitest";
 import { judgeTimes } from "./lateness.ts";
 
 const minute = 60_000;
-const timetable = { cron: ["0 * * * *"], timezone: "UTC", next: [] };
 
 /** All times are in minutes. */
 function judge(now: number, past: number[], daemon = { active: false, ticks: [] as number[] }) {
   const inMs = (times: number[]) => times.map((time) => time * minute);
-  const facts = { past: inMs(past), timetable, daemon: { ...daemon, ticks: inMs(daemon.ticks) } };
-  const { due, missed, settledAt } = judgeTimes({ timetable, settledAt: 0 }, facts, now * minute);
+  const facts = { past: inMs(past), daemon: { ...daemon, ticks: inMs(daemon.ticks) } };
+  const { due, missed, settledAt } = judgeTimes({ settledAt: 0 }, facts, now * minute);
   return {
     due: due && `${due.time / minute} by ${due.by}`,
     missed: missed.map((time) => time / minute),
@@ -36,6 +35,6 @@ test("a live daemon gets the first chance, but the tick is not lost if it never 
 });
 
 test("a clock that is put back unsettles nothing", () => {
-  const facts = { past: [], timetable, daemon: { active: false, ticks: [] } };
-  expect(judgeTimes({ timetable, settledAt: 900 }, facts, 100).settledAt).toBe(900);
+  const facts = { past: [], daemon: { active: false, ticks: [] } };
+  expect(judgeTimes({ settledAt: 900 }, facts, 100).settledAt).toBe(900);
 });

@@ -1,5 +1,4 @@
 /** Decides what becomes of a schedule's times that have passed. At most one fires unasked. */
-import { isDeepStrictEqual } from "node:util";
 import type { TriggerFacts } from "../python/contract/automation.ts";
 import type { TriggerRecord } from "../store/trigger-store.ts";
 
@@ -15,16 +14,20 @@ export interface Verdict {
   settledAt: number;
 }
 
+/** `overtaken` are the times of an earlier timetable, up to its edit. They are only ever offered. */
 export function judgeTimes(
-  record: Pick<TriggerRecord, "timetable" | "settledAt">,
-  { past, timetable, daemon }: Omit<TriggerFacts, "files">,
+  record: Pick<TriggerRecord, "settledAt">,
+  {
+    past,
+    overtaken = [],
+    daemon,
+  }: Pick<TriggerFacts, "past" | "daemon"> & { overtaken?: number[] },
   now: number,
 ): Verdict {
-  const wasEdited =
-    !isDeepStrictEqual(record.timetable?.cron, timetable?.cron) ||
-    record.timetable?.timezone !== timetable?.timezone;
-  const time = wasEdited ? undefined : past.findLast((each) => now - each <= maxLatenessMs);
-  const missed = past.filter((each) => each !== time && !daemon.ticks.includes(each));
+  const time = past.findLast((each) => now - each <= maxLatenessMs);
+  const missed = [...overtaken, ...past].filter(
+    (each) => each !== time && !daemon.ticks.includes(each),
+  );
   // A clock that was put back must not bring the same times round again.
   const settledAt = Math.max(record.settledAt, now);
 

@@ -75,7 +75,7 @@ export class Ticker implements RunSource {
     this.due = Infinity;
     this.watch(this.sources.files);
     try {
-      await project.withPython(site.runtime, async ({ history }) => {
+      await project.withPython(site.runtime, async ({ history, python }) => {
         // The project has moved to another Dagster instance, in which nobody turned this on.
         if (history.database !== store.database) return this.stop();
         const turn = await project.ask(site, (host) => take(host, store));
@@ -83,6 +83,8 @@ export class Ticker implements RunSource {
         this.due = Math.min(this.due, turn.due);
         if (String(turn.files) !== String(this.sources.files)) this.watch(turn.files);
         this.queue.drain(this);
+        const { handover } = turn;
+        if (handover) await (await python.clerk.get()).call("handOver", { handover });
       });
     } catch (thrown) {
       this.due = Math.min(this.due, Date.now() + retryMs);

@@ -1,13 +1,17 @@
 /** One look at a trigger that is on, in a worker that has just imported the code. */
+import { statSync } from "node:fs";
 import { maxMissedTicks } from "../../common/model/trigger.ts";
+import type { TriggerFacts } from "../python/contract/automation.ts";
 import type { Worker } from "../python/worker.ts";
-import type { TriggerStore } from "../store/trigger-store.ts";
+import type { TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
 import { describeTrigger, emptyTick, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
 import { judgeTimes } from "./lateness.ts";
 
 export interface Turn {
   /** Stores what happened. It is called once the worker has ended, and its output is complete. */
   commit(): void;
+  /** A sensor's cursor, for Dagster's daemon to be given after that. */
+  handover?: string;
   /** The next turn comes at this time, or as soon as one of these files changes. */
   due: number;
   files: string[];
@@ -19,7 +23,8 @@ export async function scheduleTurn(host: Worker, store: TriggerStore): Promise<T
   const { record } = store;
   const at = Date.now();
   const facts = await describeTrigger(host, store.trigger, at, record.settledAt);
-  const { due, missed, settledAt } = judgeTimes(record, facts, at);
+  const past = await timesSince(host, record, facts, at);
+  const { due, missed, settledAt } = judgeTimes(record, { ...facts, ...past }, at);
   const { timetable, files } = facts;
 
   const isOwed = due === undefined || due.by === "daemon-soon";
@@ -49,6 +54,25 @@ export async function scheduleTurn(host: Worker, store: TriggerStore): Promise<T
   };
 }
 
+/** An edited timetable holds from when the code was last saved, and the earlier one until then. */
+async function timesSince(
+  host: Worker,
+  { trigger, timetable: earlier, settledAt }: TriggerRecord,
+  { timetable, past, files }: TriggerFacts,
+  now: number,
+): Promise<{ past: number[]; overtaken: number[] }> {
+  const isSame =
+    String(earlier?.cron) === String(timetable?.cron) && earlier?.timezone === timetable?.timezone;
+  if (isSame || !earlier) return { past, overtaken: [] };
+  const saved = Math.max(
+    ...files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+  );
+  // A timetable that comes from a variable or a data file has changed at some unknown time.
+  const editedAt = saved > settledAt && saved < now ? saved : now;
+  const before = await describeTrigger(host, trigger, editedAt, settledAt, earlier);
+  return { past: past.filter((time) => time > editedAt), overtaken: before.past };
+}
+
 export async function sensorTurn(host: Worker, store: TriggerStore): Promise<Turn> {
   const { record } = store;
   const at = Date.now();
@@ -66,6 +90,7 @@ export async function sensorTurn(host: Worker, store: TriggerStore): Promise<Tur
   const lastRunKey = requests.findLast(({ runKey }) => runKey)?.runKey ?? memory.lastRunKey;
   return {
     ...pace,
+    handover: added.handover,
     commit() {
       const wasSetMeanwhile = store.record.cursorAt !== record.cursorAt;
       const moved = wasSetMeanwhile ? {} : { cursor, cursorAt: at };

@@ -4,9 +4,12 @@ import {
   type BackfillState,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
-import type { Subject } from "../../common/model/partitions.ts";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { orUnpartitioned, type Subject } from "../../common/model/partitions.ts";
+import type { RunId } from "../../common/model/run.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
+import { inFewWords } from "../few-words.ts";
 import { problemOf } from "../problem-error.ts";
 import type { Launcher } from "../runs/launcher.ts";
 import type { Run } from "../runs/run.ts";
@@ -108,7 +111,21 @@ export class Backfill {
     );
     Object.assign(this.pace, { until: Date.now(), ended: this.pace.ended + 1 });
     this.setProgress([number], progress);
-    if (!this.isStopping) this.setProgress(this.queue.end(number, spoiled), { state: "blocked" });
+    if (!this.isStopping) this.block(this.queue.end(number, spoiled), spoiled);
+  }
+
+  private block(numbers: number[], by: AssetKey[]): void {
+    const { history } = this.parts;
+    const origin = { run: this.record.id, backfill: this.record.id, reported: false };
+    const attempt = { state: "blocked", at: Date.now(), step: "", cause: inFewWords(by) } as const;
+    history.transaction(() => {
+      for (const run of numbers.flatMap((number) => this.plan.runs[number] ?? [])) {
+        for (const subject of this.subjectsOf(run)) {
+          history.cells.record(subject, orUnpartitioned(run.partitions), origin, attempt);
+        }
+      }
+    });
+    this.setProgress(numbers, { state: "blocked" });
   }
 
   private async launch(number: number, planned: PlannedRun): Promise<Ending> {
@@ -123,14 +140,25 @@ export class Backfill {
     const run = await launcher.launch({
       runtime,
       spec: { ...spec, tags: { ...spec.tags, [backfillTag]: this.record.id } },
+      pinnedConfig: past ? past.config : this.record.pinnedConfig,
       parent: past && from && { run: past.summary.id, from },
     });
+    let { details } = run.journal;
+    for (let id: RunId | undefined = details.summary.id; id; id = await launcher.retryOf(id)) {
+      await this.follow(number, id);
+      details = launcher.details(id) ?? details;
+    }
+    return endingOf(details, assets);
+  }
+
+  private async follow(number: number, id: RunId): Promise<void> {
+    const run = this.parts.launcher.live(id);
+    this.setProgress([number], { state: "running", run: id });
+    if (!run) return;
     this.live.add(run);
     if (this.record.state === "canceling") run.cancel();
-    this.setProgress([number], { state: "running", run: run.journal.summary.id });
     await run.over;
     this.live.delete(run);
-    return endingOf(run.journal.details, assets);
   }
 
   private setProgress(numbers: number[], progress: Progress): void {

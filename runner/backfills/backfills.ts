@@ -4,10 +4,11 @@ import type { BackfillId, BackfillSpec, BackfillSummary } from "../../common/mod
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { refusal } from "../problem-error.ts";
 import type { Runner } from "../runner.ts";
+import type { BuildInputs } from "../runs/opening.ts";
 import type { BackfillRecord } from "../store/backfill-table.ts";
 import type { History } from "../store/history.ts";
 import { Backfill } from "./backfill.ts";
-import { draftBackfill } from "./draft.ts";
+import { draftBackfill, type Draft } from "./draft.ts";
 
 export class Backfills {
   private readonly runner: Runner;
@@ -18,16 +19,18 @@ export class Backfills {
   }
 
   async start(runtime: Runtime, request: BackfillSpec): Promise<BackfillId> {
-    const { history, title, spec, plan } = await draftBackfill(
-      this.runner.project,
-      runtime,
-      request,
-    );
-    if (plan.runs.length === 0) throw refusal("No partition in that range needs a run.");
-    const id = randomBytes(4).toString("hex") as BackfillId;
-    const record: BackfillRecord = { id, title, spec, state: "running", startedAt: Date.now() };
-    history.backfills.insert(record, plan);
-    return this.carryOut(history, runtime, record);
+    const draft = await draftBackfill(this.runner.project, runtime, request);
+    if (draft.plan.runs.length === 0) throw refusal("No partition in that range needs a run.");
+    return this.begin(runtime, draft).summary.id;
+  }
+
+  /** For a run to start, once it exists, and to wait for. */
+  ahead(runtime: Runtime, draft: Omit<Draft, "preview">): BuildInputs {
+    return (canceled) => {
+      const backfill = this.begin(runtime, draft);
+      canceled.addEventListener("abort", () => backfill.cancel());
+      return { id: backfill.summary.id, over: backfill.over.then(() => backfill.summary) };
+    };
   }
 
   resume(runtime: Runtime, id: BackfillId): Promise<BackfillId> {
@@ -36,7 +39,7 @@ export class Backfills {
       if (!record) throw refusal(`There is no backfill ${id} in this Dagster instance.`);
       if (this.live.has(id)) throw refusal("That backfill has not ended yet.");
       if (record.state === "succeeded") throw refusal("Every run of that backfill has succeeded.");
-      return Promise.resolve(this.carryOut(history, runtime, record));
+      return Promise.resolve(this.carryOut(history, runtime, record).summary.id);
     });
   }
 
@@ -57,7 +60,22 @@ export class Backfills {
     return records.flatMap(({ id }) => this.summary(id) ?? []);
   }
 
-  private carryOut(history: History, runtime: Runtime, record: BackfillRecord): BackfillId {
+  private begin(runtime: Runtime, draft: Omit<Draft, "preview">): Backfill {
+    const { history, title, spec, pinnedConfig, plan } = draft;
+    const id = randomBytes(4).toString("hex") as BackfillId;
+    const record: BackfillRecord = {
+      id,
+      title,
+      spec,
+      pinnedConfig,
+      state: "running",
+      startedAt: Date.now(),
+    };
+    history.backfills.insert(record, plan);
+    return this.carryOut(history, runtime, record);
+  }
+
+  private carryOut(history: History, runtime: Runtime, record: BackfillRecord): Backfill {
     const { project, launcher, lifetime } = this.runner;
     const announce = (summary: BackfillSummary): void => {
       project.emit("onBackfillChanged", summary);
@@ -71,6 +89,6 @@ export class Backfills {
       this.live.delete(record.id);
       release();
     });
-    return record.id;
+    return backfill;
   }
 }

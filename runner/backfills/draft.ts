@@ -1,19 +1,21 @@
 /** Turns a request into a backfill's plan and its preview, or into a refusal. Nothing is recorded here. */
 import { availableParallelism } from "node:os";
 import type { BackfillPreview, BackfillSpec, StagePreview } from "../../common/model/backfill.ts";
-import { rangesOf, unfoldStates } from "../../common/model/partitions.ts";
+import type { JsonObject } from "../../common/model/json.ts";
+import { partitionTags, rangesOf, unfoldStates } from "../../common/model/partitions.ts";
+import type { Selection } from "../../common/model/run.ts";
 import type { Runtime } from "../../common/protocol/runner.ts";
 import { inFewWords } from "../few-words.ts";
 import { refusal } from "../problem-error.ts";
-import type { Project } from "../project/project.ts";
+import type { Context, Project } from "../project/project.ts";
 import { settleSelection } from "../project/settle-selection.ts";
-import { prepare } from "../runs/prepare.ts";
+import { prepare, refuseUnknownOps } from "../runs/prepare.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import { codeSince } from "../status/edits.ts";
 import { assetsOf, type BackfillPlan } from "../store/backfill-plan.ts";
 import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
-import { choosePartitions, type StatesOf } from "./choose.ts";
+import { choosePartitions, type Past } from "./choose.ts";
 import { partsOf, type Loaded, type Part } from "./parts.ts";
 import { runSpecOf } from "./run-spec.ts";
 
@@ -22,6 +24,7 @@ export interface Draft {
   title: string;
   /** The request with its selection and its limit on runs settled. */
   spec: BackfillSpec;
+  pinnedConfig?: JsonObject;
   plan: BackfillPlan;
   preview: BackfillPreview;
 }
@@ -40,8 +43,10 @@ export function draftBackfill(
   ) {
     throw refusal("The number of runs at a time must be a whole number above 0.");
   }
+  const tag = partitionTags.find((name) => name in (request.tags ?? {}));
+  if (tag) throw refusal(`The tag ${tag} would override each run's own partition. Leave it out.`);
   return project.ask({ runtime, location: request.location }, async (host, graph, context) => {
-    const { history, python } = context;
+    const { history } = context;
     const selection = await settleSelection(host, request.selection);
     await project.catchUp.now(context);
     const location = history.catalogue.location(request.location);
@@ -51,42 +56,66 @@ export function draftBackfill(
       throw refusal("Nothing in the selection is partitioned, so there is nothing to backfill.");
     }
 
-    const statesOf = stateReader(history);
-    const choice = await choosePartitions(parts, request, statesOf);
+    const { config, configFiles: files } = request;
+    const given = files?.length ? await host.call("readConfig", { config, files }) : undefined;
+    if (selection.kind === "assets") {
+      await refuseUnknownOps(host, selection, { config: given ?? config ?? {}, steps: [] });
+    }
+    const past = pastOf(history);
+    const choice = await choosePartitions(parts, request, past);
     const plan = await arrange(parts, choice.keys);
-    const limit = await (await python.clerk.get()).call("runLimit", {});
-    const parallel =
-      request.parallel ?? Math.min(availableParallelism(), maxDefaultParallel, limit ?? Infinity);
+    const parallel = request.parallel ?? (await defaultParallel(context));
     const spec = { ...request, selection, parallel };
     const stages: StagePreview[] = [];
     for (const stage of plan.stages.keys())
       stages.push(await previewStage(loaded, { spec, plan, parts }, stage));
 
-    const notices = [...choice.notices, ...busyNotices(choice.keys, statesOf)];
+    const notices = [
+      ...choice.notices,
+      ...unbuildable(selection, parts),
+      ...busyNotices(choice.keys, past),
+    ];
     const names =
       selection.kind === "job" ? [selection.name ?? ""] : parts.flatMap(({ assets }) => assets);
     return {
       history,
       title: inFewWords(names),
       spec,
+      pinnedConfig: given,
       plan,
       preview: { stages, parallel, notices },
     };
   });
 }
 
-function stateReader({ assets, partitions }: History): StatesOf {
+export async function defaultParallel({ python }: Context): Promise<number> {
+  const limit = await (await python.clerk.get()).call("runLimit", {});
+  return Math.min(availableParallelism(), maxDefaultParallel, limit ?? Infinity);
+}
+
+export function pastOf({ assets, partitions, cells }: History): Past {
   const since = codeSince(assets);
-  return ({ subjects, keys }) =>
-    subjects.map((subject) => {
-      const summary = "asset" in subject && partitions.summary(subject.asset, since(subject.asset));
-      return summary ? unfoldStates(summary.stretches) : partitions.plain(subject, keys);
-    });
+  return {
+    statesOf: ({ subjects, keys }) =>
+      subjects.map((subject) => {
+        const summary =
+          "asset" in subject && partitions.summary(subject.asset, since(subject.asset));
+        return summary ? unfoldStates(summary.stretches) : partitions.plain(subject, keys);
+      }),
+    blockedIn: ({ subjects }) =>
+      new Set(subjects.flatMap((subject) => [...cells.blocked(subject)])),
+  };
+}
+
+function unbuildable(selection: Selection, parts: Part[]): string[] {
+  const built = new Set(parts.flatMap(({ assets }) => assets));
+  const others = selection.kind === "assets" ? selection.keys.filter((key) => !built.has(key)) : [];
+  return others.map((key) => `${key} will not run: it is observed, and not built.`);
 }
 
 /** One run of the stage is planned in full, so that bad config is refused before anything starts. */
 async function previewStage(
-  { host, graph }: Loaded,
+  { host }: Loaded,
   { spec, plan, parts }: Pick<Draft, "spec" | "plan"> & { parts: Part[] },
   stage: number,
 ): Promise<StagePreview> {
@@ -94,7 +123,7 @@ async function previewStage(
   const { assets = [], sequential = false } = plan.stages[stage] ?? {};
   const part = parts.find((each) => each.assets[0] === assets[0]);
   const sample = runSpecOf(spec, assets, runs[0]?.partitions ?? []);
-  const { steps } = (await prepare(host, graph, sample)).plan;
+  const { steps } = (await prepare(host, sample)).plan;
 
   const chosen = new Set(runs.flatMap(({ partitions }) => partitions));
   const stepsOf = (run: (typeof runs)[number]): number =>
@@ -115,13 +144,15 @@ function isFor({ assets, checks }: PlanStep, wanted: string[]): boolean {
   return concerned.length === 0 || concerned.some((asset) => wanted.includes(asset));
 }
 
-function busyNotices(chosen: Map<Part, string[]>, statesOf: StatesOf): string[] {
+function busyNotices(chosen: Map<Part, string[]>, past: Past): string[] {
   const busy = [...chosen].filter(([part, keys]) =>
-    statesOf(part).some((states) =>
-      keys.some((key) =>
-        ["queued", "running"].includes(states[part.keys.indexOf(key) ?? -1] ?? ""),
+    past
+      .statesOf(part)
+      .some((states) =>
+        keys.some((key) =>
+          ["queued", "running"].includes(states[part.keys.indexOf(key) ?? -1] ?? ""),
+        ),
       ),
-    ),
   );
   if (busy.length === 0) return [];
   const names = inFewWords(busy.map(([{ name }]) => name));

@@ -56,6 +56,11 @@ export function partsOf(loaded: Loaded, selection: Selection): Part[] {
   return [{ name, assets: [], subjects, ...keysOf(loaded, set), batch: 1, edges: [] }];
 }
 
+/** For each of the child's keys, the parent's that it reads. Not for a parent that is read whole. */
+export async function readsOf(edge: Edge, keys: string[]): Promise<string[][]> {
+  return edge.kind === "mapped" ? edge.mapping.upstream(keys) : keys.map((key) => [key]);
+}
+
 export function readsItself(part: Part): boolean {
   return part.edges.some(({ parent }) => parent === part);
 }

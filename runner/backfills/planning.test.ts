@@ -48,7 +48,10 @@ async function planOf(
       built.includes(`${name} ${key}`.trim()) ? "materialized" : "missing",
     ),
   ];
-  return arrange(parts, (await choosePartitions(parts, spec, statesOf)).keys);
+  return arrange(
+    parts,
+    (await choosePartitions(parts, spec, { statesOf, blockedIn: () => new Set() })).keys,
+  );
 }
 
 const lines = (plan: BackfillPlan) =>

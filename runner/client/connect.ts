@@ -1,7 +1,7 @@
 /** Connects to a project's runner, and starts one if there is none. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, realpathSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -19,6 +19,7 @@ import type { Outcome, Problem } from "../../common/protocol/problem.ts";
 import type { Batching, RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { addressFile, projectFolder, type Address, type Handshake } from "./project-folder.ts";
+import { ownerOf } from "./project-identity.ts";
 import { runnerNode } from "./system.ts";
 
 export interface RunnerClient {
@@ -40,12 +41,14 @@ export async function connectToRunner(project: {
   home?: string;
 }): Promise<Outcome<RunnerClient>> {
   const folder = projectFolder(project.root, project.home);
+  const problem = await awaitLeaving(folder, project.root);
+  if (problem) return { ok: false, problem };
   // A runner that is just leaving, or a rival that is just starting, costs another turn.
   for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(50)) {
     const running = await greetRunner(folder);
     if (running) return running;
-    const problem = await startRunner(project.root, project.dist, folder);
-    if (problem) return { ok: false, problem };
+    const failure = await startRunner(project.root, project.dist, folder);
+    if (failure) return { ok: false, problem: failure };
     const started = await greetRunner(folder);
     if (started) return started;
   }
@@ -53,11 +56,38 @@ export async function connectToRunner(project: {
   return { ok: false, problem: { kind: "runner-failed", cause } };
 }
 
+/** A runner from before the project was moved would look for it in its old place. */
+async function awaitLeaving(folder: string, root: string): Promise<Problem | undefined> {
+  const oldPlace = (): string | undefined => {
+    const path = ownerOf(folder)?.path;
+    return path === realpathSync.native(root) ? undefined : path;
+  };
+  // Without clients, it leaves in two seconds. To greet it would be to keep it.
+  for (const deadline = Date.now() + 5_000; oldPlace() && isServed(folder); await sleep(100)) {
+    if (Date.now() < deadline) continue;
+    const cause = `this project is still open as ${oldPlace() ?? root}. Close the windows and terminals that have it open there.`;
+    return { kind: "runner-failed", cause };
+  }
+  return undefined;
+}
+
+function isServed(folder: string): boolean {
+  try {
+    return process.kill(addressOf(folder).pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function addressOf(folder: string): Address {
+  return JSON.parse(readFileSync(addressFile(folder), "utf8")) as Address;
+}
+
 /** Undefined if no runner answers. */
 export async function greetRunner(folder: string): Promise<Outcome<RunnerClient> | undefined> {
   let socket: Socket | undefined;
   try {
-    const address = JSON.parse(readFileSync(addressFile(folder), "utf8")) as Address;
+    const address = addressOf(folder);
     socket = connect(address.socket);
     await once(socket, "connect");
     socket.setTimeout(startTimeoutMs, () => socket?.destroy());

@@ -1,14 +1,33 @@
 /** Where a project's data lives, and how a client finds the runner that holds it. */
 import envPaths from "env-paths";
 import { createHash } from "node:crypto";
-import { readdirSync, realpathSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { hasMovedTo, identify, isSameFolder, ownerOf } from "./project-identity.ts";
 
 /** Local and outside the repository, since SQLite's WAL fails on network and synced folders. */
 export function projectFolder(root: string, home = process.env.DAGLENS_HOME): string {
   home ||= envPaths("daglens", { suffix: "" }).data;
-  const path = realpathSync.native(root);
-  return resolve(home, "projects", `${basename(path)}-${shortHash(path)}`);
+  const now = identify(root);
+  const usual = resolve(home, "projects", `${basename(now.path)}-${shortHash(now.path)}`);
+  const owner = ownerOf(usual);
+  if (owner ? owner.path === now.path && isSameFolder(owner, now) : existsSync(usual)) return usual;
+
+  // The data stays where it is when a project moves, since stored outputs are known by their paths.
+  const owned = foldersIn(dirname(usual)).flatMap((folder) => {
+    const was = ownerOf(folder);
+    return was ? { folder, was } : [];
+  });
+  const here = owned.filter(({ was }) => was.path === now.path);
+  const found =
+    here.find(({ was }) => isSameFolder(was, now)) ??
+    owned.find(({ was }) => was.path !== now.path && hasMovedTo(was, now)) ??
+    here[0];
+  return found?.folder ?? (owner ? `${usual}-${shortHash(now.inode + now.born)}` : usual);
+}
+
+function foldersIn(parent: string): string[] {
+  return existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [];
 }
 
 /** There is one for each Dagster instance that the project has used. */

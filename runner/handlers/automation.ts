@@ -115,6 +115,13 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
       changed(store);
     },
 
+    discardRequests: (trigger) => {
+      const store = stored(trigger);
+      const count = store?.waitingIdentities().size ?? 0;
+      store?.dropWaiting();
+      if (store) changed(store);
+      return count;
+    },
     settleMissed: ({ trigger, run }) => {
       const store = stored(trigger);
       if (!store?.record.on) return [];

@@ -1,17 +1,18 @@
 /** Answers the calls about partition status and backfills. */
 import type { Handlers } from "../../common/protocol/contract.ts";
 import type { PartitionCalls } from "../../common/protocol/partitions.ts";
-import { Backfills } from "../backfills/backfills.ts";
+import type { Backfills } from "../backfills/backfills.ts";
 import { draftBackfill } from "../backfills/draft.ts";
 import { outcomeOf } from "../problem-error.ts";
 import { settleSelection } from "../project/settle-selection.ts";
 import type { Runner } from "../runner.ts";
 import { matrix } from "../status/matrix.ts";
 
-export function partitionHandlers(runner: Runner): Handlers<PartitionCalls> {
-  const { project } = runner;
+export function partitionHandlers(
+  { project }: Runner,
+  backfills: Backfills,
+): Handlers<PartitionCalls> {
   const { histories } = project;
-  const backfills = new Backfills(runner);
   return {
     refreshPartitions: ({ selection, ...site }) =>
       outcomeOf(() =>

@@ -1,14 +1,31 @@
 /** Answers the calls that load code, launch runs and read history. */
-import { isOver } from "../../common/model/run.ts";
+import { isOver, type RunId } from "../../common/model/run.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
 import type { RunCalls } from "../../common/protocol/runner.ts";
+import type { Backfills } from "../backfills/backfills.ts";
+import { findUpstream } from "../backfills/missing-upstream.ts";
 import { outcomeOf, refusal } from "../problem-error.ts";
 import { preview } from "../project/preview.ts";
 import type { Runner } from "../runner.ts";
+import type { Launch } from "../runs/launcher.ts";
 import { assetStatuses } from "../status/assets.ts";
 
-export function runHandlers({ project, launcher }: Runner): Handlers<RunCalls> {
+export function runHandlers(
+  { project, launcher }: Runner,
+  backfills: Backfills,
+): Handlers<RunCalls> {
   const { histories } = project;
+
+  async function launch(request: Launch): Promise<RunId> {
+    const { runtime, spec } = request;
+    const wantsUpstream = "missingUpstream" in spec.selection && spec.selection.missingUpstream;
+    const { first, ...found } = wantsUpstream
+      ? await findUpstream(project, runtime, spec)
+      : { first: undefined };
+    const buildInputs = first && backfills.ahead(runtime, first);
+    return (await launcher.launch({ ...request, ...found, buildInputs })).journal.summary.id;
+  }
+
   return {
     warm: (runtime) =>
       outcomeOf(() =>
@@ -21,15 +38,15 @@ export function runHandlers({ project, launcher }: Runner): Handlers<RunCalls> {
 
     load: (site) => outcomeOf(() => project.ask(site, (_, graph) => Promise.resolve(graph))),
 
-    launch: (launch) => outcomeOf(async () => (await launcher.launch(launch)).journal.summary.id),
+    launch: (request) => outcomeOf(() => launch(request)),
 
     reexecute: ({ runtime, run, from, debug }) =>
       outcomeOf(async () => {
         const parent = launcher.details(run);
         if (!parent) throw refusal(`There is no run ${run}.`);
         if (!isOver(parent.summary.state)) throw refusal("That run has not ended yet.");
-        const launch = { runtime, spec: parent.spec, debug, parent: { run, from } };
-        return (await launcher.launch(launch)).journal.summary.id;
+        const { spec, config } = parent;
+        return launch({ runtime, spec, pinnedConfig: config, debug, parent: { run, from } });
       }),
 
     partitionKeys: ({ selection, ...site }) =>
@@ -45,6 +62,7 @@ export function runHandlers({ project, launcher }: Runner): Handlers<RunCalls> {
 
     preview: (request) => outcomeOf(() => preview(project, request)),
 
+    retryOf: (run) => launcher.retryOf(run),
     cancel: async (id) => {
       const run = launcher.live(id);
       run?.cancel();

@@ -79,8 +79,8 @@ export class CatchUp {
       await work();
       if (history.catalogue.version !== before) this.announce();
     };
-    await announcing(() => refreshKeys(clerk, history));
     await readOtherTools(clerk, history, this.announce);
+    await announcing(() => refreshKeys(python, history));
     await announcing(() => refreshReads(clerk, history));
     this.lastPassAt = Date.now();
   }

@@ -8,6 +8,7 @@ import type { EndedRun, News, Report } from "../python/contract/partitions.ts";
 import type { Worker } from "../python/worker.ts";
 import type { History } from "../store/history.ts";
 import { trackOf } from "../store/partitions/subjects.ts";
+import { erroredResult } from "../store/step-failure.ts";
 
 export async function readOtherTools(
   clerk: Worker,
@@ -36,6 +37,8 @@ export async function readOtherTools(
         database.run("replace into instance_cursor values (1, ?)", news.cursor);
     });
     if (wipes.length + reports.length + ended.size > 0) announce();
+    for (const id of news.unreadable ?? [])
+      console.error(`The instance's event ${id} is unreadable.`);
     more = news.more;
   }
 }
@@ -68,8 +71,10 @@ class Importer {
     const { assets, cells } = this.history;
     const { type, asset, run, step, at, partition, metadata, check } = report;
     if (this.isWiped(asset, at)) return;
-    const isNew = assets.addForeignReport(asset, { at, partition, metadata, ...check });
-    if (type === "observed") return;
+    const observed = type === "observed" || undefined;
+    const stored = { at, foreignRun: run, partition, metadata, observed, ...check };
+    const isNew = assets.addForeignReport(asset, stored);
+    if (observed) return;
 
     const state = check?.passed === false ? "failed" : "succeeded";
     // Reports made outside any run would otherwise count as one attempt.
@@ -89,11 +94,17 @@ class Importer {
       run.partitionedAssets.includes(asset) || catalogue.asset(asset) ? run.partitions : [];
 
     for (const check of run.checks) this.report(check, partitionsOf(check.asset));
-    for (const { key: step, at, unbuilt, error } of run.steps) {
+    for (const { key: step, at, unbuilt, unchecked, error } of run.steps) {
       const cause = error && errorHeadline(error);
       const attempt = { state: error ? "failed" : "succeeded", at, step, cause } as const;
       cells.record({ job, op: opName(step) }, run.partitions, origin, attempt);
       if (!error) continue;
+      for (const { asset, name } of unchecked.filter(({ asset }) => !this.isWiped(asset, at))) {
+        const result = erroredResult({ name, at, foreignRun: id }, error);
+        if (!result) continue;
+        assets.addForeignReport(asset, result);
+        cells.record({ asset, check: name }, orUnpartitioned(partitionsOf(asset)), origin, attempt);
+      }
       for (const asset of unbuilt.filter((asset) => !this.isWiped(asset, at))) {
         const partitions = partitionsOf(asset);
         cells.record({ asset }, orUnpartitioned(partitions), origin, attempt);

@@ -20,18 +20,23 @@ export async function preview(
   const { asset, runtime, location } = request;
   const { rows } = previewLimit;
   return project.withPython(runtime, async ({ python, env, history }) => {
-    const [latest] = history.assets.history(asset, request.partition).materializations;
+    const reports = history.assets.history(asset, request.partition).materializations;
+    const latest = reports.find(({ observed }) => !observed) ?? reports[0];
+    const partition = request.partition ?? latest?.partition;
     const named = latest?.metadata.path?.value;
     const path = typeof named === "string" ? resolve(location.root, named) : "";
     if (dataFile.test(path) && existsSync(path)) {
       const worker = await python.newWorker(env, []);
       const loading = worker.call("previewFile", { path, rows });
-      return bounded(asset, loading).finally(() => dismiss(python, worker));
+      return {
+        ...(await bounded(asset, loading).finally(() => dismiss(python, worker))),
+        partition,
+      };
     }
-    const partition = request.partition ?? latest?.partition;
-    return project.ask(request, (host) =>
+    const loaded = await project.ask(request, (host) =>
       bounded(asset, host.call("previewValue", { asset, partition, rows })),
     );
+    return { ...loaded, partition };
   });
 }
 

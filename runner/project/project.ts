@@ -1,6 +1,7 @@
 /** What all of a runner's work shares: the project's warm Pythons, its history, and its clients. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
+import { crash } from "../../common/model/python-error.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunnerEvents, Runtime, Site } from "../../common/protocol/runner.ts";
 import { foldersOf } from "../client/folders.ts";
@@ -87,7 +88,7 @@ export class Project {
       const graph = keepLineage(described, history.snapshots.graph(location));
       const isNewGraph = history.snapshots.save(location, graph, host.libraries);
       if (isNewGraph) this.emit("onSnapshot", { location, graph });
-      const isNewLayout = await readLayout(host.worker, history.catalogue, location);
+      const isNewLayout = await readLayout(host.worker, history, location);
       if (isNewGraph || isNewLayout) this.emit("onAssetsChanged", undefined);
       return { host, graph };
     } catch (error) {
@@ -101,7 +102,7 @@ export class Project {
 async function closeOrphans(python: WarmPython, history: History): Promise<void> {
   for (const run of history.runs.orphans()) {
     const clerk = await python.clerk.get();
-    await clerk.call("endRun", { run, state: "failed", message: runnerEnded });
+    await clerk.call("endRun", { run, state: "failed", error: crash(runnerEnded) });
     history.runs.setOrphaned(run, false);
   }
 }

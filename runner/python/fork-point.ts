@@ -7,6 +7,8 @@ import type { Host } from "./host.ts";
 
 const deeds: Record<Obstacle["cause"], (subject: string) => string> = {
   call: (name) => `calls ${name}(), which is not known to give every step the same`,
+  handed: (name) => `hands ${name} to code that may call it, and it is not known to be harmless`,
+  handler: (name) => `sets up a ${name}, which each step needs its own of`,
   event: (name) => `leads to ${name}, which is not known to give every step the same`,
   native: (name) => `loads ${name}, a native module that cannot be watched`,
   unwatched: (file) => `runs ${file}, which cannot be watched`,
@@ -23,6 +25,7 @@ const faults: Record<TrialFault, string> = {
   import: "cannot be imported ahead of the code",
   open: "keeps a file or connection open",
   thread: "starts a thread as it is imported",
+  handler: "sets up a log handler that forks cannot share",
   dependency: "imports a library that failed its trial",
   work: "does not work after a fork",
   draws: "draws the same random numbers in each fork",

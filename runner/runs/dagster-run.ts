@@ -1,11 +1,13 @@
 /** Keeps a run's twin in the user's Dagster instance up to date, through the clerk. */
-import { errorHeadline, type PythonError } from "../../common/model/python-error.ts";
-import type { RunEvent } from "../../common/model/run-event.ts";
+import type { PythonError } from "../../common/model/python-error.ts";
+import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunId, RunState } from "../../common/model/run.ts";
-import type { Step } from "../../common/model/step.ts";
 import { errorOf } from "../problem-error.ts";
+import type { Answer } from "../python/contract/calls.ts";
+import { dismiss } from "../python/host.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import type { Worker } from "../python/worker.ts";
+import type { StepWorkers } from "./step-workers.ts";
 
 // Terminate in Dagster's UI only sets the run's status, so it has to be looked for.
 const terminatePollMs = 1_000;
@@ -13,28 +15,67 @@ const terminatePollMs = 1_000;
 const pollMsPerRun = 100;
 const polling = new Set<DagsterRun>();
 
+export interface Ending {
+  state: RunState;
+  /** What went wrong outside the steps' own code. */
+  error?: PythonError;
+  /** Whether a retry that the instance asks for will be made. */
+  retries?: boolean;
+}
+
+/** `unrecorded` says why the instance is not up to date, if it is not. */
+type Ended = Partial<Answer<"endRun">> & { unrecorded?: PythonError };
+
 export class DagsterRun {
   private readonly python: WarmPython;
   private readonly run: RunId;
   private readonly job: string;
   private writes: Promise<unknown> = Promise.resolve();
   private failure?: PythonError;
+  private crash?: PythonError;
   private poll?: NodeJS.Timeout;
+  /** Has imported the code, so that the events which it writes also reach the job's loggers. */
+  private scribe?: Worker;
 
   /** From here on, the run is closed in the instance even if the runner is killed. */
   constructor(python: WarmPython, run: RunId, job: string) {
     this.python = python;
     this.run = run;
     this.job = job;
-    this.write((clerk) => clerk.call("watchRun", { run }));
+    void this.ask((clerk) => clerk.call("watchRun", { run }));
   }
 
-  onTerminate(cancel: () => void): void {
+  /** If this fails, so will the steps, and they say why. */
+  async openLog(workers: StepWorkers, print: (text: string) => void): Promise<void> {
+    const { worker, ready } = await workers.take({});
+    try {
+      await ready;
+      worker.listen({
+        event: () => undefined,
+        output: (chunk) => print(chunk.toString().trimEnd()),
+      });
+      await worker.call("openLog", { run: this.run });
+      this.scribe = worker;
+    } catch {
+      await dismiss(this.python, worker);
+    }
+  }
+
+  /** `writer` may stand in for the clerk. */
+  async start(writer?: Worker): Promise<void> {
+    const start = (worker: Worker): Promise<null> =>
+      worker.call("startRun", { run: this.run, job: this.job });
+    await start(this.scribe ?? writer ?? (await this.python.clerk.get()));
+  }
+
+  /** For when another tool terminates the run, or marks it as failed. */
+  onStop(stop: (state: "canceled" | "failed") => void): void {
     const { run } = this;
     const look = (): void =>
-      this.write(async (clerk) => {
-        if (await clerk.call("isCanceling", { run }).catch(() => false)) cancel();
+      void this.ask(async (clerk) => {
+        const state = await clerk.call("stopOf", { run }).catch(() => null);
         if (!polling.has(this)) return;
+        if (state) stop(state);
         this.poll = setTimeout(look, Math.max(terminatePollMs, polling.size * pollMsPerRun));
       });
     polling.add(this);
@@ -43,33 +84,48 @@ export class DagsterRun {
 
   /** For the outcomes that the scheduler decides: a skip, and a failure or retry after a crash. */
   record(event: RunEvent): void {
-    this.write((clerk) => clerk.call("recordStep", { run: this.run, job: this.job, event }));
+    if (event.type === "failed") this.crash ??= event.error;
+    void this.ask(async (clerk) => {
+      const params = { run: this.run, job: this.job, event };
+      const record = (): Promise<null> => clerk.call("recordStep", params);
+      return this.scribe?.call("recordStep", params).catch(record) ?? record();
+    });
   }
 
-  /** Returns why the instance is not up to date, if it is not. */
-  async end(
-    state: RunState,
-    failed: Step[],
-    error?: PythonError,
-  ): Promise<PythonError | undefined> {
+  /** Returns a pool in which other tools' steps leave no place. The step then stays in line for it. */
+  async claimSlots(step: StepKey, pools: string[], priority: number): Promise<string | undefined> {
+    const params = { run: this.run, step, pools, priority };
+    return (await this.ask((clerk) => clerk.call("claimSlots", params))) ?? undefined;
+  }
+
+  async freeSlots(step: StepKey): Promise<void> {
+    await this.ask((clerk) => clerk.call("freeSlots", { run: this.run, step }));
+  }
+
+  async end({ state, error = this.crash, retries }: Ending): Promise<Ended> {
     clearTimeout(this.poll);
     polling.delete(this);
-    const steps = failed.length > 0 && `Steps failed: ${failed.map(({ key }) => key).join(", ")}.`;
-    const message = steps || (error ? errorHeadline(error) : `The run ${state}.`);
-    this.write((clerk) => clerk.call("endRun", { run: this.run, state, message }));
-    await this.writes;
-    return this.failure;
+    const params = { run: this.run, state, error, retries };
+    const ended = await this.ask(async (clerk) => {
+      await this.scribe?.call("endRun", params).catch(() => undefined);
+      return clerk.call("endRun", params);
+    });
+    if (this.scribe) await dismiss(this.python, this.scribe);
+    return { ...ended, unrecorded: this.failure };
   }
 
-  /** A clerk that was killed is replaced, and asked again. */
-  private write(request: (clerk: Worker) => Promise<unknown>): void {
-    const attempt = async (): Promise<unknown> => request(await this.python.clerk.get());
-    this.writes = this.writes
+  /** Requests take turns. A clerk that was killed is replaced, and asked again. */
+  private ask<Result>(request: (clerk: Worker) => Promise<Result>): Promise<Result | undefined> {
+    const attempt = async (): Promise<Result> => request(await this.python.clerk.get());
+    const answer = this.writes
       .then(() => attempt().catch(attempt))
       .catch((thrown: unknown) => {
         const error = errorOf(thrown);
         const message = `The Dagster instance could not be updated: ${error.message}`;
         this.failure ??= { ...error, message };
+        return undefined;
       });
+    this.writes = answer;
+    return answer;
   }
 }

@@ -1,5 +1,6 @@
 /** Starts runs and re-executions, and knows which runs are live. */
 import { randomUUID } from "node:crypto";
+import type { JsonObject } from "../../common/model/json.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import {
   isOver,
@@ -18,11 +19,14 @@ import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
 import { Schedule, type ReusedStep } from "../scheduler/schedule.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
+import { Admission } from "./admission.ts";
 import { DagsterRun } from "./dagster-run.ts";
 import { Journal } from "./journal.ts";
+import { awaitInputs, open, type BuildInputs } from "./opening.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { sendToQueue } from "./queued-run.ts";
 import { newRecord } from "./record.ts";
+import { Retries } from "./retries.ts";
 import { LocalRun, type Run } from "./run.ts";
 import { StepWorkers } from "./step-workers.ts";
 
@@ -31,6 +35,12 @@ export interface Launch {
   spec: RunSpec;
   debug?: Debugging;
   parent?: { run: RunId; from: ReexecuteFrom };
+  /** What the spec's config came to before, for a run that repeats or goes on with earlier work. */
+  pinnedConfig?: JsonObject;
+  buildInputs?: BuildInputs;
+  /** For this run alone, and not for one that repeats it. */
+  tags?: Record<string, string>;
+  notices?: string[];
   /** For a run that was taken from a queue. Its launcher, which has the history, settled these. */
   taken?: { id: RunId; parent?: RunId; reused: ReusedStep[] };
 }
@@ -42,6 +52,8 @@ export class Launcher {
   private readonly runs = new Map<RunId, Run>();
   private readonly observers: RunObserver[] = [];
   private readonly pools = new Pools();
+  private readonly admission = new Admission();
+  private readonly retries = new Retries((launch) => this.launch(launch));
   private readonly project: Project;
   private readonly keepAlive: () => () => void;
 
@@ -87,6 +99,11 @@ export class Launcher {
     return { ...details, steps: [...runs.steps(id).values()] };
   }
 
+  async retryOf(id: RunId): Promise<RunId | undefined> {
+    await this.retries.settled(id);
+    return this.details(id)?.retriedAs;
+  }
+
   summaries(limit: number, before?: RunId): RunSummary[] {
     const stored = this.project.histories.current?.runs.page(limit, before) ?? [];
     return stored.map((summary) => this.runs.get(summary.id)?.journal.summary ?? summary);
@@ -101,10 +118,11 @@ export class Launcher {
     // The clerk is forked while the code is imported. A failure shows when it is first asked.
     if (python.forks) python.clerk.get().catch(() => undefined);
     const { location } = launch.spec;
-    const { host, graph } = await this.project.importCode(context, location, { forRun: true });
+    const { host } = await this.project.importCode(context, location, { forRun: true });
     let run: Run;
     try {
-      run = await this.start(host, history, await prepare(host.worker, graph, launch.spec), launch);
+      const prepared = await prepare(host.worker, launch.spec, launch.pinnedConfig);
+      run = await this.start(host, history, prepared, launch);
     } catch (error) {
       await dismiss(python, host.worker);
       void python.prepare(host.libraries);
@@ -113,12 +131,14 @@ export class Launcher {
     const { id } = run.journal.summary;
     this.runs.set(id, run);
     for (const observer of this.observers) observer(run, launch, context);
+    const retried = this.retries.follow(run, launch, context);
     started(run);
 
     await run.over;
+    this.admission.review();
     void python.prepare(host.libraries);
     if (!run.journal.storeFailure) this.runs.delete(id);
-    await run.releaseWorkers();
+    await Promise.all([run.releaseWorkers(), retried]);
   }
 
   private async start(
@@ -129,7 +149,7 @@ export class Launcher {
   ): Promise<Run> {
     const { python, worker } = host;
     const { plan, target, whole } = prepared;
-    const { debug, taken } = launch;
+    const { debug, taken, buildInputs } = launch;
     const parent = launch.parent?.run ?? taken?.parent;
     const reused = launch.parent
       ? reusedFrom(history, launch.parent, prepared)
@@ -146,9 +166,13 @@ export class Launcher {
     const needsForks = !whole && plan.steps.length > 1;
     const fork = await chooseForkPoint(host, needsForks);
     const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused };
+    Object.assign(record.tags, launch.tags);
+    record.notices.unshift(...(launch.notices ?? []));
     const queue = taken || debug ? undefined : record.tags[runQueueTag];
-    if (queue)
+    if (queue) {
+      if (buildInputs) await awaitInputs(buildInputs, new AbortController().signal);
       return sendToQueue({ host, history, record, plan, firstEvents, queue }, this.project.emit);
+    }
 
     history.prune();
     history.runs.insert(record);
@@ -160,7 +184,7 @@ export class Launcher {
       await worker.call("createRun", { id, tags: record.tags, parent: lineage });
     } catch (thrown) {
       const error = errorOf(thrown);
-      await dagsterRun.end("failed", [], error);
+      await dagsterRun.end({ state: "failed", error });
       journal.setState("failed", error);
       throw refusal(`Dagster could not record the run in ${python.instance}. ${error.message}`);
     }
@@ -173,9 +197,11 @@ export class Launcher {
       startMethod: whole ? null : plan.executor.startMethod,
     });
     const { reaper } = python;
-    const { pools } = this;
+    const { pools, admission } = this;
+    const opening = { host, record, plan, dagsterRun, workers, admission, buildInputs };
     return new LocalRun(
       { journal, dagsterRun, plan, whole, workers, reaper, pools, debug },
+      (waiter) => open(opening, waiter),
       firstEvents,
     );
   }

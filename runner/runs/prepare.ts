@@ -1,16 +1,18 @@
 /** Turns a request into a plan, or into a refusal that names the cause. Nothing is recorded here. */
+import { isDeepStrictEqual } from "node:util";
 import { asErrors, checkConfig } from "../../common/model/config/validate.ts";
 import { fromJson } from "../../common/model/config/value.ts";
-import type { Graph } from "../../common/model/graph.ts";
-import type { RunSpec } from "../../common/model/run.ts";
+import type { JsonObject } from "../../common/model/json.ts";
+import { partitionTags } from "../../common/model/partitions.ts";
+import type { RunSpec, Selection } from "../../common/model/run.ts";
 import { ProblemError, refusal } from "../problem-error.ts";
 import type { Plan, Target } from "../python/contract/calls.ts";
 import type { Worker } from "../python/worker.ts";
 import { nestedFanOut } from "../scheduler/plan.ts";
-import { missingUpstream } from "./missing-upstream.ts";
+import { unappliedRules } from "./instance-rules.ts";
 
 export interface Prepared {
-  /** The request with "latest" and "missing upstream" settled, so that it can be repeated. */
+  /** The request with "latest" settled, so that it can be repeated. */
   spec: RunSpec;
   target: Target;
   plan: Plan;
@@ -18,21 +20,18 @@ export interface Prepared {
   notices: string[];
 }
 
-export async function prepare(host: Worker, graph: Graph, request: RunSpec): Promise<Prepared> {
-  const notices: string[] = [];
+/** `pinned` is the config that the request came to earlier, whatever its files say by now. */
+export async function prepare(
+  host: Worker,
+  request: RunSpec,
+  pinned?: JsonObject,
+): Promise<Prepared> {
   let { selection } = request;
-  let target = await host.call("select", { selection, partition: request.partition });
+  const target = await host.call("select", { selection, partition: request.partition });
+  refuseOtherPartition(target, request.tags);
   if (selection.kind === "assets" || selection.kind === "query") {
-    const given = target.assets ?? [];
-    const added = selection.missingUpstream ? await missingUpstream(host, graph, target) : [];
-    const runnable = added.filter(({ fits }) => fits).map(({ key }) => key);
-    for (const { key } of added.filter(({ fits }) => !fits)) {
-      notices.push(`${key} has never been materialized. Its partitions need a run of their own.`);
-    }
-    selection = { kind: "assets", keys: [...runnable, ...given] };
-    if (runnable.length > 0) {
-      target = await host.call("select", { selection, partition: target.partition });
-    }
+    const { missingUpstream } = selection;
+    selection = { kind: "assets", keys: target.assets ?? [], missingUpstream };
   }
   // In Dagster 0.11 an asset is built by part of a pipeline, and the run counts for that.
   if (selection.kind === "assets" && target.mode) {
@@ -40,7 +39,11 @@ export async function prepare(host: Worker, graph: Graph, request: RunSpec): Pro
     selection = { kind: "job", name, repository, ops, mode, partitionSet };
   }
 
-  const plan = await planWithValidConfig(host, target, request);
+  const plan = await planWithValidConfig(host, target, await configOf(host, request, pinned));
+  if (target.job.startsWith("__")) {
+    const { job: name, repository } = target;
+    await refuseUnknownOps(host, { kind: "job", name, repository }, plan);
+  }
   const nested = nestedFanOut(plan.steps);
   if (nested) {
     throw refusal(
@@ -50,6 +53,7 @@ export async function prepare(host: Worker, graph: Graph, request: RunSpec): Pro
   }
   if (plan.steps.length === 0) throw refusal("The selection has no steps to run.");
 
+  const notices = unappliedRules(plan.instance, { ...plan.tags, ...request.tags });
   const { name, inMemory, remote } = plan.executor;
   if (name !== "in_process" && name !== "multiprocess" && (!remote || inMemory)) {
     notices.push(`The job asks for the ${name} executor. Its steps run on this machine instead.`);
@@ -59,7 +63,41 @@ export async function prepare(host: Worker, graph: Graph, request: RunSpec): Pro
   return { spec, target, plan, whole: name === "in_process" || inMemory, notices };
 }
 
-async function settledPartition(
+/** Dagster lets such a tag win, so the steps would build another partition than the one on show. */
+function refuseOtherPartition({ partition }: Target, tags: RunSpec["tags"] = {}): void {
+  if (!partition) return;
+  const chosen =
+    partition.kind === "key" ? [partition.key] : [undefined, partition.from, partition.to];
+  const tag = partitionTags.find((name, at) => name in tags && tags[name] !== chosen[at]);
+  if (tag) throw refusal(`The tag ${tag} names other partitions than those chosen. Leave it out.`);
+}
+
+/** The job that Dagster makes of all assets passes over the config of ops that it does not have. */
+export async function refuseUnknownOps(
+  host: Worker,
+  selection: Selection,
+  { config, steps }: Pick<Plan, "config" | "steps">,
+): Promise<void> {
+  const planned = new Set(steps.map(({ key }) => key.split(/[.[]/)[0]));
+  const others = Object.keys(config.ops ?? {}).filter((name) => !planned.has(name));
+  const known = others.length > 0 ? await host.call("opNames", { selection }) : [];
+  const unknown = others.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const whose = selection.kind === "job" ? "asset" : "selected asset";
+  throw refusal(`The config names the op "${unknown}", which no ${whose} has.`, unknown, known);
+}
+
+type Config = Pick<RunSpec, "config" | "configFiles">;
+
+/** Files that still say the same are read again, since JSON cannot hold all that YAML can. */
+async function configOf(host: Worker, request: Config, pinned?: JsonObject): Promise<Config> {
+  const { config, configFiles: files } = request;
+  if (!pinned) return request;
+  const now = files?.length && (await host.call("readConfig", { config, files }).catch(() => 0));
+  return isDeepStrictEqual(now, pinned) ? request : { config: pinned };
+}
+
+export async function settledPartition(
   host: Worker,
   target: Target,
   { selection, partition }: RunSpec,
@@ -70,7 +108,7 @@ async function settledPartition(
 }
 
 /** Dagster's verdict stands. Our validator words it better, and adds Pydantic's limits. */
-async function planWithValidConfig(host: Worker, target: Target, spec: RunSpec): Promise<Plan> {
+async function planWithValidConfig(host: Worker, target: Target, spec: Config): Promise<Plan> {
   const plan = await host.call("plan", { target, config: spec.config, files: spec.configFiles });
   if ("steps" in plan && Object.keys(plan.config).length === 0) return plan;
 

@@ -1,5 +1,5 @@
 /** The launching end of a run on a queue: it sends the run, and mirrors what its worker reports. */
-import { crash } from "../../common/model/python-error.ts";
+import { crash, type PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey, StoredEvent, Wait } from "../../common/model/run-event.ts";
 import { applyEvent, isFinished } from "../../common/model/step.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
@@ -118,14 +118,16 @@ class QueuedRun implements Run {
     journal.record(this.unfinished().map((step) => ({ type: "canceled", step })));
     if (fork) journal.run.fork = fork;
     // A worker whose machine is gone has left the run open in the instance.
-    else
-      await this.endInInstance(state, error?.message ?? `The run ${state}.`).catch(console.error);
+    if (!fork || state === "failed") await this.endInInstance(state, error).catch(console.error);
     journal.setState(state, error);
   }
 
-  private async endInInstance(state: string, message: string): Promise<void> {
+  private async endInInstance(state: string, error?: PythonError): Promise<void> {
+    const { run, summary } = this.journal;
     const clerk = await this.host.python.clerk.get();
-    await clerk.call("endRun", { run: this.journal.summary.id, state, message });
+    const retries = summary.state !== "canceling";
+    const { willRetry } = await clerk.call("endRun", { run: summary.id, state, error, retries });
+    if (willRetry) run.willRetry = true;
   }
 
   private unfinished(): StepKey[] {

@@ -2,10 +2,11 @@
 import { setMaxListeners } from "node:events";
 import { crash, type PythonError } from "../../common/model/python-error.ts";
 import { isAway } from "../../common/model/remote.ts";
-import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
+import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
 import type { RunState } from "../../common/model/run.ts";
 import { isFinished, type Step } from "../../common/model/step.ts";
 import type { Debugging } from "../../common/protocol/runner.ts";
+import { errorOf } from "../problem-error.ts";
 import type { Params, Plan } from "../python/contract/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
 import { afterCrash } from "../scheduler/crash.ts";
@@ -13,7 +14,10 @@ import type { PlanStep } from "../scheduler/plan.ts";
 import type { Pools } from "../scheduler/pools.ts";
 import { Slots } from "../scheduler/slots.ts";
 import type { DagsterRun } from "./dagster-run.ts";
+import { maxRuntimeOf } from "./instance-rules.ts";
 import type { Journal, Steps } from "./journal.ts";
+import type { Waiter } from "./opening.ts";
+import { RunPools } from "./run-pools.ts";
 import { runStepProcess } from "./step-process.ts";
 import type { StepWorkers } from "./step-workers.ts";
 
@@ -39,28 +43,41 @@ export interface RunParts {
   debug?: Debugging;
 }
 
+// Node's timers reach no further, which is some 24 days.
+const maxTimerSeconds = 2 ** 31 / 1000;
+const markedFailed = stoppedBecause("The run was marked as failed in the Dagster instance.");
+
 export class LocalRun implements Run {
   readonly journal: Journal;
   readonly over: Promise<void>;
   private readonly parts: RunParts;
   private readonly slots: Slots;
+  private readonly pools: RunPools;
   private readonly canceler = new AbortController();
   private readonly retryDelays = new Map<StepKey, number>();
   private readonly retryTimers = new Set<NodeJS.Timeout>();
   private processes = 0;
+  private isOpen = false;
   private wholeStarted = false;
+  /** It was stopped as a failure, and not by a cancellation. */
+  private isAborted = false;
+  private deadline?: NodeJS.Timeout;
   private error?: PythonError;
   private idle?: () => void;
 
-  constructor(parts: RunParts, firstEvents: RunEvent[]) {
+  constructor(parts: RunParts, open: (waiter: Waiter) => Promise<void>, firstEvents: RunEvent[]) {
     this.parts = parts;
     this.journal = parts.journal;
     const { executor } = parts.plan;
     this.slots = new Slots(parts.debug ? { ...executor, maxConcurrent: 1 } : executor);
+    this.pools = new RunPools(parts, this.canceler.signal);
     setMaxListeners(0, this.canceler.signal);
     this.over = new Promise<void>((resolve) => (this.idle = resolve)).then(() => this.finish());
-    parts.dagsterRun.onTerminate(() => this.cancel());
     this.record(firstEvents);
+    void this.occupy(() => this.open(open));
+    parts.dagsterRun.onStop((state) =>
+      state === "failed" ? this.abort(markedFailed) : this.cancel(),
+    );
   }
 
   cancel(): void {
@@ -79,6 +96,35 @@ export class LocalRun implements Run {
     return this.canceler.signal.aborted;
   }
 
+  private async open(open: (waiter: Waiter) => Promise<void>): Promise<RunEvent[]> {
+    const { journal, plan, debug } = this.parts;
+    const first = this.steps().find(({ state }) => state === "queued");
+    const show = (wait?: Wait): void =>
+      first && this.record([{ type: "waiting", step: first.key, wait }]);
+    const print = (text: string): void => this.record([{ type: "printed", text }]);
+    try {
+      await open({ canceled: this.canceler.signal, show, print });
+    } catch (error) {
+      this.abort(errorOf(error));
+    }
+    if (this.isStopping) return [];
+    if (first && this.step(first.key).wait) show();
+    this.isOpen = true;
+
+    const seconds = debug ? 0 : maxRuntimeOf(plan.instance, journal.run.tags);
+    if (seconds > 0 && seconds < maxTimerSeconds) {
+      const error = stoppedBecause(`Exceeded maximum runtime of ${seconds} seconds.`);
+      this.deadline = setTimeout(() => this.abort(error), seconds * 1000);
+    }
+    return [];
+  }
+
+  private abort(error: PythonError): void {
+    if (this.isStopping || !this.idle) return;
+    [this.error, this.isAborted] = [error, true];
+    this.cancel();
+  }
+
   private record(events: RunEvent[]): void {
     const { journal, dagsterRun, whole } = this.parts;
     for (const event of journal.record(events)) {
@@ -93,7 +139,7 @@ export class LocalRun implements Run {
   }
 
   private readonly advance = (): void => {
-    if (!this.isStopping) {
+    if (this.isOpen && !this.isStopping) {
       if (this.parts.whole) this.startWhole();
       else this.startReadySteps();
     }
@@ -107,7 +153,7 @@ export class LocalRun implements Run {
     for (;;) {
       const claimed: (() => void)[] = [];
       const key = this.slots.take((key, plan) => {
-        const release = this.claimPools([plan], key);
+        const release = this.pools.claimHere([plan], key, this.advance);
         return release !== undefined && claimed.push(release) > 0;
       });
       if (key === undefined) return;
@@ -120,39 +166,34 @@ export class LocalRun implements Run {
 
   private startWhole(): void {
     const first = this.steps().find(({ state }) => state === "queued")?.key;
-    const release = first && !this.wholeStarted && this.claimPools(this.parts.plan.steps, first);
+    const release =
+      first &&
+      !this.wholeStarted &&
+      this.pools.claimHere(this.parts.plan.steps, first, this.advance);
     if (!release) return;
     this.wholeStarted = true;
     void this.occupy(() => this.runWhole(first), release);
   }
 
-  private claimPools(steps: PlanStep[], key: StepKey): (() => void) | undefined {
-    const used = new Set(steps.map(({ pool }) => pool));
-    const limits = Object.entries(this.parts.plan.pools).filter(([pool]) => used.has(pool));
-    const release = this.parts.pools.claim(Object.fromEntries(limits), this.advance);
-    if (!release && !this.step(key).wait) {
-      const pool = limits.map(([name]) => name).join(", ");
-      this.journal.record([{ type: "waiting", step: key, wait: { on: "pool", pool } }]);
-    }
-    return release;
-  }
-
-  private async occupy(work: () => Promise<RunEvent[]>, release: () => void): Promise<void> {
+  private async occupy(work: () => Promise<RunEvent[]>, release?: () => void): Promise<void> {
     this.processes += 1;
     const lastEvents = await work();
     this.processes -= 1;
     // Recorded first, so that a run with nothing in progress is never taken to be over.
     this.record(lastEvents);
-    release();
+    release?.();
   }
 
   private async runStep(key: StepKey): Promise<RunEvent[]> {
     const { schedule } = this.journal;
+    await this.awaitPools(key);
+    if (this.isStopping) return [];
     this.journal.record([{ type: "launched", step: key }]);
     const error = await this.execute(
       { step: key, alone: key, known: schedule.knownFor(key) },
       (e) => this.record([e]),
     );
+    await this.pools.freeInInstance(this.planOf(key), key);
     this.slots.release(key);
     if (this.isStopping) return this.endsOfStalls(key);
 
@@ -169,7 +210,24 @@ export class LocalRun implements Run {
     return [{ type: "exited", step: key }];
   }
 
+  /** While other tools' steps fill its pool, another step may have its slot. */
+  private async awaitPools(key: StepKey): Promise<void> {
+    const slot = { isGivenUp: false };
+    await this.pools.claimInInstance([this.planOf(key)], key, () => {
+      slot.isGivenUp = true;
+      this.slots.vacate(key);
+      this.advance();
+    });
+    if (!slot.isGivenUp || this.isStopping) return;
+    await new Promise<void>((granted) => {
+      this.slots.reclaim(key, granted);
+      this.canceler.signal.addEventListener("abort", () => granted());
+    });
+  }
+
   private async runWhole(first: StepKey): Promise<RunEvent[]> {
+    await this.pools.claimInInstance(this.parts.plan.steps, first);
+    if (this.isStopping) return [];
     this.journal.record([{ type: "launched", step: first }]);
     const error = await this.execute({ step: first, known: this.journal.schedule.known() }, (e) => {
       const isLast = e.type === "succeeded" || e.type === "failed";
@@ -228,16 +286,28 @@ export class LocalRun implements Run {
   }
 
   private async finish(): Promise<void> {
-    const { journal, dagsterRun } = this.parts;
-    const unfinished = this.steps().filter(({ state }) => !isFinished(state));
-    journal.record(unfinished.map(({ key }) => ({ type: "canceled", step: key })));
-
+    const { journal, dagsterRun, debug } = this.parts;
+    clearTimeout(this.deadline);
     const error = journal.storeFailure ?? this.error;
-    const failed = this.steps().filter(({ state }) => state === "failed");
-    let state: RunState = error || failed.length + unfinished.length > 0 ? "failed" : "succeeded";
-    if (journal.summary.state === "canceling" && unfinished.length > 0) state = "canceled";
-    const unrecorded = await dagsterRun.end(state, failed, error);
-    journal.setState(unrecorded && state === "succeeded" ? "failed" : state, error ?? unrecorded);
+    const unfinished = this.steps().filter(({ state }) => !isFinished(state));
+    journal.record(
+      unfinished.map(({ key: step, state }) =>
+        this.isAborted && error && state === "running"
+          ? { type: "failed", step, error }
+          : { type: "canceled", step },
+      ),
+    );
+
+    const anyFailed = this.steps().some(({ state }) => state === "failed");
+    let state: RunState = error || anyFailed || unfinished.length > 0 ? "failed" : "succeeded";
+    const wasCanceled = journal.summary.state === "canceling" && !this.isAborted;
+    if (wasCanceled && unfinished.length > 0) state = "canceled";
+    const retries = this.isOpen && !debug && !wasCanceled && !journal.storeFailure;
+    const { failed, willRetry, unrecorded } = await dagsterRun.end({ state, error, retries });
+    const overruled = failed && state !== "failed" ? markedFailed : undefined;
+    if (overruled ?? (unrecorded && state === "succeeded")) state = "failed";
+    if (willRetry) journal.run.willRetry = true;
+    journal.setState(state, error ?? overruled ?? unrecorded);
   }
 
   private steps(): Step[] {
@@ -251,4 +321,8 @@ export class LocalRun implements Run {
   private planOf(key: StepKey): PlanStep {
     return this.journal.schedule.planOf(key);
   }
+}
+
+function stoppedBecause(message: string): PythonError {
+  return { ...crash(message), type: "" };
 }

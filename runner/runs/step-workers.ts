@@ -32,20 +32,20 @@ export class StepWorkers {
   private forks?: HostForks;
   /** A host that cannot be forked is as good as a fresh import, so it runs the first step itself. */
   private unusedHost?: Worker;
-  private readonly hostGone?: Promise<void>;
+  private hostGone?: Promise<void>;
 
   constructor(host: Host, run: RunSetting) {
     this.host = host;
     this.run = run;
     if (run.startMethod) host.worker.tell("useStartMethod", { name: run.startMethod });
     if (run.forkHost) this.forks = new HostForks(host);
-    else if (!run.startMethod || !host.settlesStartMethod) this.unusedHost = host.worker;
-    else this.hostGone = dismiss(host.python, host.worker);
+    else this.unusedHost = host.worker;
   }
 
   /** `others` counts the steps that are still to start, so that a worker is kept ready for them. */
   async take(others: { waiting?: number; queued?: number }): Promise<StepWorker> {
     const { python, libraries } = this.host;
+    if (this.run.startMethod && this.host.settlesStartMethod) this.dropUnusedHost();
     if (this.hostGone) await this.hostGone;
     const planned = this.unusedHost ?? (await this.forkHost());
     this.unusedHost = undefined;
@@ -63,9 +63,14 @@ export class StepWorkers {
     return { worker, ready: this.importAnew(worker), importOutput: () => this.newOutputOf(worker) };
   }
 
+  dropUnusedHost(): void {
+    if (this.unusedHost) this.hostGone = dismiss(this.host.python, this.unusedHost);
+    this.unusedHost = undefined;
+  }
+
   async close(): Promise<void> {
-    await this.forks?.close();
-    if (this.unusedHost) await dismiss(this.host.python, this.unusedHost);
+    this.dropUnusedHost();
+    await Promise.all([this.forks?.close(), this.hostGone]);
   }
 
   private newOutputOf(importer: Worker): string {

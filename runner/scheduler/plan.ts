@@ -46,7 +46,7 @@ export const PlanStep = z.object({
 });
 export type PlanStep = z.infer<typeof PlanStep>;
 
-const TagLimit = z.object({
+export const TagLimit = z.object({
   key: z.string(),
   value: z.optional(z.union([z.string(), z.object({ applyLimitPerUniqueValue: z.boolean() })])),
   limit: z.number(),

@@ -1,5 +1,6 @@
 /** Orders one run's ready steps, and holds them to the run's limits. Pools are in `pools.ts`. */
 import type { StepKey } from "../../common/model/run-event.ts";
+import { priorityOf, rivalsUnder } from "./limits.ts";
 import type { Executor, PlanStep, TagLimit } from "./plan.ts";
 
 interface Ready {
@@ -21,7 +22,7 @@ export class Slots {
   }
 
   enqueue(key: StepKey, plan: PlanStep): void {
-    const priority = Number.parseInt(plan.tags["dagster/priority"] ?? "") || 0;
+    const priority = priorityOf(plan.tags);
     const before = this.queue.findLastIndex((ready) => ready.priority >= priority);
     this.queue.splice(before + 1, 0, { key, plan, priority });
   }
@@ -69,13 +70,8 @@ export class Slots {
     }
   }
 
-  private hasRoom({ key, value, limit }: TagLimit, step: PlanStep): boolean {
-    const own = step.tags[key];
-    if (own === undefined || (typeof value === "string" && value !== own)) return true;
-    const byValue = typeof value === "string" || value?.applyLimitPerUniqueValue;
-    const rivals = [...this.running.values()].filter(({ tags }) =>
-      byValue ? tags[key] === own : key in tags,
-    );
-    return rivals.length < limit;
+  private hasRoom(limit: TagLimit, step: PlanStep): boolean {
+    const rivals = rivalsUnder(limit, step.tags, [...this.running.values()]);
+    return !rivals || rivals.length < limit.limit;
   }
 }

@@ -1,5 +1,5 @@
 /** Each asset's status, with the reason if it is outdated. No Python runs for this. */
-import type { AssetStatus, Outdated } from "../../common/model/asset-status.ts";
+import { latestBuild, type AssetStatus, type Outdated } from "../../common/model/asset-status.ts";
 import type { History } from "../store/history.ts";
 import { codeSince } from "./edits.ts";
 
@@ -12,11 +12,12 @@ export function assetStatuses({ assets, snapshots, partitions }: History): Asset
   const statuses = new Map([...keys].map((key) => [key, assets.status(key)]));
   const since = codeSince(assets);
 
-  const outdated = ({ key, latest }: AssetStatus): Outdated | undefined => {
+  const outdated = (status: AssetStatus): Outdated | undefined => {
+    const [{ key }, latest] = [status, latestBuild(status)];
     if (!latest) return undefined;
     if (since(key) === Infinity) return { reason: "code-edited" };
     const upstream = deps.get(key)?.find((parent) => {
-      const theirs = statuses.get(parent)?.latest;
+      const theirs = latestBuild(statuses.get(parent));
       const related =
         !latest.partition || !theirs?.partition || theirs.partition === latest.partition;
       return parent !== key && theirs && related && theirs.at > latest.at && deps.has(parent);

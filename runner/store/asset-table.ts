@@ -24,13 +24,20 @@ export class AssetTable {
 
   addReport(asset: AssetKey, report: Materialization | CheckResult): void {
     this.database.run(
-      "insert into reports (asset, name, partition, at, json) values (?, ?, ?, ?, ?)",
+      "insert into reports (asset, name, partition, at, json, observed) values (?, ?, ?, ?, ?, ?)",
       asset,
       "name" in report ? report.name : "",
       report.partition ?? "",
       report.at,
       JSON.stringify(report),
+      Number(report.observed ?? false),
     );
+  }
+
+  /** Unless the check gave a result in this attempt of its step. */
+  addCheckError(asset: AssetKey, result: CheckResult, since: number): void {
+    const [last] = this.latestReports<CheckResult>(asset, result.name, 1);
+    if (!last || last.at < since || runOf(last) !== runOf(result)) this.addReport(asset, result);
   }
 
   setAttempt(asset: AssetKey, attempt: Attempt): void {
@@ -47,13 +54,13 @@ export class AssetTable {
   /** Another tool's report may arrive late, or twice. Returns whether it is new. */
   addForeignReport(asset: AssetKey, report: Materialization | CheckResult): boolean {
     const known = this.database.all(
-      "select 1 from reports where (asset, name, partition, at) = (?, ?, ?, ?)",
+      "delete from reports where (asset, name, partition, at) = (?, ?, ?, ?) returning 1",
       asset,
       "name" in report ? report.name : "",
       report.partition ?? "",
       report.at,
     );
-    if (known.length === 0) this.addReport(asset, report);
+    this.addReport(asset, report);
     return known.length === 0;
   }
 
@@ -113,9 +120,15 @@ export class AssetTable {
       "select json from attempts where asset = ? order by activity desc, at desc limit 1",
       key,
     );
-    const [latest, previous] = this.latestReports<Materialization>(key, "", 2);
+    const builds = this.database.documents<Materialization>(
+      `select json from reports indexed by builds_by_time
+       where asset = ? and name = '' and not observed order by at desc, id desc limit 2`,
+      key,
+    );
+    const [latest, previous] = builds[0] ? builds : this.latestReports<Materialization>(key, "", 2);
     const names = this.hop("select min(name) value from reports where asset = ? and name > ?", key);
     const checks = names.flatMap((name) => this.latestReports<CheckResult>(key, name, 1));
+    for (const check of checks) if (predates(check, builds[0])) check.old = true;
     return { key, attempt, latest, previous, checks };
   }
 
@@ -136,7 +149,7 @@ export class AssetTable {
       `delete from reports where at < ? and exists (
          select 1 from reports newer
          where (newer.asset, newer.name, newer.partition) = (reports.asset, reports.name, reports.partition)
-           and newer.at > reports.at)`,
+           and newer.observed <= reports.observed and newer.at > reports.at)`,
       time,
     );
   }
@@ -159,4 +172,15 @@ export class AssetTable {
       values.push(row.value);
     }
   }
+}
+
+/** A step that builds and checks may report the check first. */
+function predates(check: CheckResult, build: Materialization | undefined): boolean {
+  return (
+    build !== undefined && check.at < build.at && (!runOf(build) || runOf(build) !== runOf(check))
+  );
+}
+
+function runOf({ run, foreignRun }: Materialization): string | undefined {
+  return run ?? foreignRun;
 }

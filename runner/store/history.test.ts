@@ -9,6 +9,7 @@ import { openSqlite } from "./database.ts";
 import { History } from "./history.ts";
 import { recover } from "./recovery.ts";
 import type { RunRecord } from "./run-table.ts";
+import { migrations } from "./schema/migrations.ts";
 
 const [step, asset] = ["orders" as StepKey, "orders" as AssetKey];
 
@@ -36,6 +37,26 @@ test("old runs go, but each partition keeps its latest materialization", () => {
   expect(history.runs.page(10).map(({ id }) => id)).toEqual(["run-3"]);
   expect(history.runs.events("run-0" as RunId, 0)).toEqual([]);
   expect(history.assets.history(asset).materializations.map(({ at }) => at)).toEqual([3, 2, 0]);
+});
+
+test("a store of the first format opens whole, with its observations told apart", () => {
+  const path = storePath();
+  const first = openSqlite(path);
+  first.exec(`${migrations[0]!}; pragma user_version = 1`);
+  ["materialized", "observed"].forEach((type, at) => {
+    const event = JSON.stringify({ type, step, asset, metadata: {} });
+    first.prepare("insert into events values (null, 1, ?, 0, ?)").run(at, event);
+    const report = JSON.stringify({ at, metadata: {} });
+    first.prepare("insert into reports values (null, ?, '', '', ?, ?)").run(asset, at, report);
+  });
+  first.close();
+
+  const { assets } = new History(path);
+  expect(assets.status(asset).latest).toEqual({ at: 0, metadata: {} });
+  expect(assets.history(asset).materializations).toEqual([
+    { at: 1, metadata: {}, observed: true },
+    { at: 0, metadata: {} },
+  ]);
 });
 
 test("a run that was left open is failed, and marked for closing in Dagster", () => {

@@ -14,6 +14,7 @@ import { PartitionStates } from "./partitions/states.ts";
 import { RunTable } from "./run-table.ts";
 import { migrations } from "./schema/migrations.ts";
 import { SnapshotTable } from "./snapshot-table.ts";
+import { erroredResult, failureOf } from "./step-failure.ts";
 
 const retainedRuns = 10_000;
 
@@ -61,7 +62,8 @@ export class History {
         this.runs.append(run.id, event, at);
         if (!("asset" in event)) continue;
         const { type, step, asset, ...report } = event;
-        this.assets.addReport(asset, { ...report, at, run: run.id });
+        const observed = type === "observed" || undefined;
+        this.assets.addReport(asset, { ...report, at, run: run.id, observed });
         const code = type === "materialized" && change.codeOf?.(step);
         if (code) this.assets.setCode(asset, code, at);
       }
@@ -69,6 +71,12 @@ export class History {
         const attempt = { run: run.id, step: step.key, at, partition: run.partition };
         for (const asset of step.assets) {
           this.assets.setAttempt(asset, attemptOf(attempt, step, change.steps));
+        }
+        const error = failureOf(step, change.steps);
+        if (!error) continue;
+        for (const { asset, name } of step.checks) {
+          const result = erroredResult({ name, at, run: run.id }, error);
+          if (result) this.assets.addCheckError(asset, result, step.launchedAt ?? at);
         }
       }
       this.cellWriter.write(run, change);

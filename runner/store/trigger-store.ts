@@ -88,7 +88,6 @@ export class TriggerStore {
     this.database.transaction(() => {
       this.update(change);
       if (added) this.addTick(added, catchUp);
-      if (!this.record.on) this.dropWaiting();
     });
   }
 
@@ -129,7 +128,7 @@ export class TriggerStore {
     );
   }
 
-  private dropWaiting(): void {
+  dropWaiting(): void {
     this.database.run(
       `update run_requests set waiting = 0, json = json_set(json, '$.state', 'dropped')
        where trigger = ? and waiting`,

@@ -17,7 +17,7 @@ export interface Broker {
   remove(): Promise<void>;
 }
 
-export async function startRabbitMq(): Promise<Broker> {
+export async function startRabbitMq(...moreSettings: string[]): Promise<Broker> {
   const [port, epmdPort, nodePort] = await freePorts(3);
   const [folder, password] = [mkdtempSync(join(tmpdir(), "daglens-rabbitmq-")), randomUUID()];
   const settings = [
@@ -25,6 +25,7 @@ export async function startRabbitMq(): Promise<Broker> {
     "default_user = daglens",
     `default_pass = ${password}`,
     "log.console = true",
+    ...moreSettings,
   ];
   writeFileSync(join(folder, "rabbitmq.conf"), `${settings.join("\n")}\n`);
   writeFileSync(join(folder, "plugins"), "[].");

@@ -44,7 +44,7 @@ const files = {
     run_coordinator:
       module: dagster.core.run_coordinator
       class: QueuedRunCoordinator
-      config: {max_concurrent_runs: 0}`,
+      config: {tag_concurrency_limits: [{key: dagster/tick, limit: 0}]}`,
 };
 
 test("a tick fires once, whether the daemon or Daglens gets to it first", async () => {

@@ -139,16 +139,31 @@ test("after a sleep, missed ticks are offered, and run oldest first when asked f
   expect((await daily.status())!.missed).toEqual([]);
 });
 
-test("an edited cron takes effect by itself, and fires nothing for the past", async () => {
+test("an edited cron offers only the times that were due under the old one", async () => {
   const edited = await startedAt("2025-04-01T05:00Z", "edited");
   await edited.reach("2025-04-01T06:00Z");
-  automated.setClock("2025-04-01T09:01Z");
+  const tomorrow = automated.now + 24 * 3_600_000;
+  window.dispose();
+  await expect.poll(async () => (await edited.status())!.state).toBe("paused");
   project.edit("definitions.py", '"0 6 * * *"', '"0 6-10 * * *"');
-  await expect.poll(async () => (await edited.status())!.missed).toHaveLength(3);
+  automated.setClock("2025-04-02T09:01Z");
+  window = await automated.openWindow();
+  await automated.resume();
+  await expect.poll(async () => (await edited.status())!.missed).toEqual([tomorrow]);
 
   await edited.settleMissed("none");
-  await edited.reach("2025-04-01T10:00Z");
-  expect(project.notes()).toEqual(["2025-04-01T06:00+00:00", "2025-04-01T10:00+00:00"]);
+  await edited.reach("2025-04-02T10:00Z");
+  expect(project.notes()).toEqual(["2025-04-01T06:00+00:00", "2025-04-02T10:00+00:00"]);
+});
+
+test("an edited cron takes effect by itself, and invents no missed tick", async () => {
+  const edited = await startedAt("2025-04-03T11:00Z", "edited");
+  await edited.reach("2025-04-03T15:01Z");
+  project.edit("definitions.py", '"0 6-10 * * *"', '"0 12-16 * * *"');
+  await expect
+    .poll(async () => (await edited.status())!.timetable?.cron)
+    .toEqual(["0 12-16 * * *"]);
+  expect((await edited.status())!.missed).toEqual([]);
 });
 
 test("history keeps a skip's reason, an exception and a refused run", async () => {

@@ -182,7 +182,7 @@ describe("on the current Dagster", () => {
     expect(project.notes()).toEqual(["one!", "two!"]);
   });
 
-  test("requests wait their turn, outlast broken code, and are dropped with the switch", async () => {
+  test("requests wait their turn, outlast broken code, and go only when discarded", async () => {
     const keyed = automated.sensor("keyed");
     const waiting = async () => (await keyed.status())?.waitingRuns;
     project.write({ "words.txt": "c d e f g", hold: "" });
@@ -202,7 +202,8 @@ describe("on the current Dagster", () => {
     project.write({ "words.txt": "h i j k l m", hold: "" });
     automated.setClock(automated.now + 60_000);
     await expect.poll(() => project.notes()).toHaveLength(9);
-    await keyed.stop();
+    expect((await daglens("stop", "keyed")).output).toContain("is off, and keeps 2 runs");
+    expect((await daglens("discard", "keyed")).output).toContain("2 waiting runs discarded");
     expect((await keyed.outcomes()).at(-1)).toBe("4 runs launched, 2 runs dropped");
   });
 

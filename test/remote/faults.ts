@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startRabbitMq } from "../../scripts/remote/brokers.ts";
 import type { Cluster } from "./cluster.ts";
 
 export function faultTests(cluster: Cluster) {
@@ -173,5 +174,21 @@ export function faultTests(cluster: Cluster) {
       "parked finished",
       "parked gave parked",
     ]);
+  });
+
+  test("a broker that is short of memory fails the task, and says why", async () => {
+    const blocked = await startRabbitMq("vm_memory_high_watermark.absolute = 1");
+    onTestFinished(() => blocked.remove());
+    const script = `
+      import sys
+      from daglens_remote import RemoteError
+      from daglens_remote.broker import broker_at
+      from daglens_remote.delivery import Delivery, Task
+      broker = broker_at(sys.argv[1], {"broker_transport_options": {"read_timeout": 3}})
+      try:
+          with Delivery(broker, Task("hold", "main")) as delivery: list(delivery.updates())
+      except RemoteError as error:
+          print(error)`;
+    expect(await cluster.project.script(script, blocked.url)).toMatch(/takes no messages/);
   });
 }

@@ -104,9 +104,29 @@ export function redisTests(cluster: Cluster) {
     expect(await printedBy(script)).toEqual(["False 1", "unreachable"]);
   });
 
+  test("with a prefix on its keys, a task is sent once, and taken off when canceled", async () => {
+    const script = `
+      broker = brokers.broker_at(None, {"broker_transport_options": {"global_keyprefix": "etl:"}})
+      with Delivery(broker, Task("hold", "main")) as delivery:
+          updates = delivery.updates()
+          depths = {update.messages for update, _ in zip(updates, range(6)) if update}
+          print(server.llen("etl:main"), depths)
+      print(server.keys("*main*"), server.keys("*.mark"))`;
+    expect(await printedBy(script)).toEqual(["1 {1}", "[] []"]);
+  });
+
+  test("broker_use_ssl is kept, so nothing is sent in the clear", async () => {
+    const script = `
+      import ssl
+      brokers.RedisBroker.WAITS["socket_timeout"] = 0.5
+      broker = brokers.broker_at(None, {"broker_use_ssl": {"ssl_cert_reqs": ssl.CERT_NONE}})
+      print(type(next(Delivery(broker, Task("hold", "main")).updates())).__name__, server.keys())`;
+    expect(await printedBy(script)).toEqual(["Offline []"]);
+  });
+
   test("a server that falls silent counts as away", async () => {
     const script = `
-      brokers.REDIS_SILENCE_SECONDS = 0.1
+      brokers.RedisBroker.WAITS["socket_timeout"] = 0.1
       server.client_pause(60_000)
       print(type(next(Delivery(brokers.broker_at(None), Task("hold", "main")).updates())).__name__)`;
     expect(await printedBy(script)).toEqual(["Offline"]);

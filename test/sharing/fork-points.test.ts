@@ -49,6 +49,17 @@ test.for(
       class Batch:
           id: object = dataclasses.field(default_factory=uuid.uuid4)
       KNOWN = Batch(id=Point(1)._replace(x=2)), Options(at=Level("1").name)`,
+    "tables, commands and functions that are only kept": `
+      import dataclasses, datetime, functools, click, requests, sqlalchemy as sa, urllib3
+      now = datetime.datetime.now
+      at = sa.Column("at", sa.DateTime, default=now, server_default=sa.func.now())
+      @dataclasses.dataclass
+      class Source: read: object
+      READERS = dict(web=Source(requests.get)).get("file", functools.lru_cache(1)(requests.get))
+      urllib3.disable_warnings()
+      @click.command()
+      @click.option("--day")
+      def main(day): ...`,
     "definitions of every kind": `
       from dagster_duckdb import DuckDBResource
       days = dg.DailyPartitionsDefinition("2025-01-01", timezone="Europe/Oslo")
@@ -89,6 +100,19 @@ test.for([
   ["print('again', file=open('count.txt', 'a'))", "dagster", /writes to count\.txt/],
   ["keys = dg.DailyPartitionsDefinition('2025-01-01').get_partition_keys()", "dagster", /_keys/],
   ["import sys; sys.path.append('site-packages'); import stamper", "dagster", /^Importing stamper/],
+  ["import time; stamps = sorted([0], key=time.localtime)", "dagster", /hands time\.localtime to/],
+  ["log = open('head.csv', 'a'); log.write('a,b')", "dagster", /writes to head\.csv/],
+  [
+    "import logging.config; logging.config.dictConfig({'version': 1, 'disable_existing_loggers': False, 'root': {'handlers': ['f']}, 'handlers': {'f': {'class': 'logging.handlers.TimedRotatingFileHandler', 'filename': 'day.log', 'delay': True}}})",
+    "dagster",
+    /sets up a TimedRotatingFileHandler/,
+  ],
+  [
+    "keys = dg.daily_partitioned_config('2025-01-01')(lambda a, b: {}).get_partition_keys()",
+    "dagster",
+    /_keys/,
+  ],
+  ["import dateutil.parser; day = dateutil.parser.parse('2024-03')", "dagster", /parse/],
   ["for n in range(1_100_000): abs(n)", "dagster", /too many calls/],
 ] as const)("after `%s`, steps fork from %s, and the line is named", async ([line, point, why]) => {
   expect(await forkAfter(line)).toEqual({

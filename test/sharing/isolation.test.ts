@@ -41,6 +41,19 @@ test("a library that was imported ahead still sees a variable that an edit sets 
   expect(notes).toEqual(["False", "False", "True", "True"]);
 });
 
+test("a library that was imported ahead keeps its loggers if they are configured before it", async () => {
+  const report = "note(logging.getLogger('sklearn').disabled)";
+  await run("import sklearn", "pass");
+  const prelude =
+    "import logging.config; logging.config.dictConfig({'version': 1}); import sklearn";
+  expect((await run(prelude, report)).notes).toEqual(["False", "False"]);
+});
+
+test("a random choice that a template makes at import differs in each step", async () => {
+  const prelude = "import jinja2; PICK = jinja2.Template('{{ range(10**9) | random }}').render()";
+  expect(new Set((await run(prelude, "note(PICK)")).notes).size).toBe(2);
+});
+
 test("a file that the import reads is read again after a step has changed it", async () => {
   const prelude = `
     from pathlib import Path

@@ -75,6 +75,22 @@ test("a native connection that an import's cycle holds is closed", async () => {
   expect(readFileSync(join(scratch.root, "store.db"), "latin1")).toContain("closed");
 });
 
+test("what a daemon thread holds is left alone, so the step ends", async () => {
+  const { notes } = await run(`
+    import os, threading, time
+    class Pump:
+        def __init__(self, lines):
+            self.thread = threading.Thread(target=lambda: [self for line in lines], daemon=True)
+            self.thread.start()
+        def __del__(self): self.thread.join()
+    def body():
+        global PUMP
+        PUMP = Pump(open(os.pipe()[0], "rb"))
+        time.sleep(0.1)
+        note("ran")`);
+  expect(notes).toEqual(["ran", "ran"]);
+});
+
 const reportMethod = "def body(): note(multiprocessing.get_start_method(allow_none=True))";
 
 test.each([

@@ -23,3 +23,22 @@ test("the run and its events are in Postgres", async () => {
     postgres.query("select step_key from event_logs where dagster_event_type = 'STEP_SUCCESS'"),
   ).toBe("orders");
 });
+
+test("an event that is committed after a later one is still seen", async () => {
+  const shop = project(definitions("@dg.asset\ndef orders(): ..."), options);
+  await shop.script(`
+    import dagster as dg
+    for asset in ("early", "slow", "late"):
+        dg.DagsterInstance.get().report_runless_asset_event(dg.AssetMaterialization(asset))`);
+  const slow = `event_logs where asset_key = '["slow"]'`;
+  postgres.query(`create table held as select * from ${slow}; delete from ${slow}`);
+  const built = async () => {
+    const { calls } = await shop.runner();
+    await calls.refreshPartitions(shop.site);
+    return (await calls.assetStatuses()).flatMap(({ key, latest }) => (latest ? key : []));
+  };
+  expect(await built()).toContain("late");
+  expect(await built()).not.toContain("slow");
+  postgres.query("insert into event_logs select * from held");
+  expect(await built()).toContain("slow");
+});

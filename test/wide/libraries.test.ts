@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root } from "../../scripts/setup/checkout.ts";
 import { testPython } from "../../scripts/setup/python.ts";
+import { testDuckDb } from "../runner/duckdb.ts";
 import { project, sharedProject } from "../support/fixtures.ts";
 import { dedent, definitions, type Project } from "../support/project.ts";
 
@@ -149,3 +150,5 @@ test("Polars 1.44 is named as the cause, and each step imports it anew", async (
     });
   }
 });
+
+describe("DuckDB 1", () => testDuckDb("polars-1"));

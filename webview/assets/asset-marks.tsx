@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { verdictOf } from "../../common/model/check-verdicts.ts";
 import { counted } from "../../common/model/counted.ts";
 import { Icon } from "../toolkit.tsx";
 import type { AssetNode } from "./asset-index.ts";
@@ -8,7 +9,7 @@ import type { AssetNode } from "./asset-index.ts";
 export function AssetMarks(props: { node: AssetNode; status: AssetStatus | undefined }): ReactNode {
   const { checks, triggers, asset } = props.node;
   const results = checks.map(({ name }) => props.status?.checks.find((each) => each.name === name));
-  const passed = results.filter((result) => result?.passed).length;
+  const passed = results.filter((result) => result && verdictOf(result) === "passed").length;
   const anyFailed = results.some((result) => result?.passed === false);
 
   return (

@@ -32,7 +32,9 @@ export function causeOf(
       return undefined;
     default: {
       const failed = checks.filter(({ passed }) => !passed);
-      const text = failed.map((check) => [check.name, ...numbersOf(check)].join(" · ")).join(", ");
+      const text = failed
+        .map((check) => [check.name, check.error ?? numbersOf(check)].flat().join(" · "))
+        .join(", ");
       return failed[0] && { text, run: failed[0].run };
     }
   }

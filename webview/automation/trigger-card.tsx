@@ -127,7 +127,16 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
             </>
           ),
         ],
-        ["Waiting", status?.waitingRuns && counted(status.waitingRuns, "run")],
+        [
+          "Waiting",
+          status?.waitingRuns && (
+            <>
+              {counted(status.waitingRuns, "run")}
+              {status.state === "off" && ", kept for when it is on again"}{" "}
+              <Link onPress={() => invoke("daglens.discardRequests", trigger)}>Discard</Link>
+            </>
+          ),
+        ],
         [
           "Cursor",
           status?.cursor !== undefined && (

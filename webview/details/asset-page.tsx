@@ -108,7 +108,9 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
             note={
               latest && (
                 <RunLink root={root} run={latest.run}>
-                  {[latest.partition, formatAge(latest.at, now)].filter(Boolean).join(", ")}
+                  {[latest.observed && "observed", latest.partition, formatAge(latest.at, now)]
+                    .filter(Boolean)
+                    .join(", ")}
                 </RunLink>
               )
             }
@@ -142,6 +144,7 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
                     key={check.name}
                     {...{ location, check, canRun }}
                     results={history.checks.filter(({ name }) => name === check.name)}
+                    isOld={!!status?.checks.some(({ name, old }) => old && name === check.name)}
                   />
                 ))}
               </ul>

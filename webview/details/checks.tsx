@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import type { CheckResult } from "../../common/model/asset-status.ts";
+import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Check } from "../../common/model/graph.ts";
-import { neverRun, stepLooks, warningLook, type Look } from "../../common/model/look.ts";
+import { neverRun, verdictLooks, type Look } from "../../common/model/look.ts";
 import { invoke, openSource } from "../host/actions.ts";
 import { Link, RunLink } from "../parts/link.tsx";
 import { MetadataList } from "../parts/metadata.tsx";
@@ -16,13 +17,14 @@ export function CheckEntry(props: {
   location: CodeLocation;
   check: Check;
   results: CheckResult[];
+  isOld: boolean;
   canRun: boolean;
 }): ReactNode {
   const { location, check, results } = props;
   const { asset, name } = check;
   const [latest, previous] = results;
-  const look = checkLook(latest);
-  const description = latest?.description ?? check.description;
+  const look = checkLook(latest && { ...latest, old: props.isOld });
+  const description = latest?.error ?? latest?.description ?? check.description;
   return (
     <li className="check" aria-label={`${name}: ${look.words}`}>
       <div className="toolbar">
@@ -71,6 +73,7 @@ export function CheckEntry(props: {
 
 function checkLook(result: CheckResult | undefined): Look {
   if (!result) return neverRun;
-  if (result.passed) return { ...stepLooks.succeeded, words: "passed" };
-  return warningLook(result.severity === "error" ? "failed" : "failed, as a warning");
+  const verdict = verdictOf(result);
+  const mild = verdict === "failed" && result.severity === "warning" ? ", as a warning" : "";
+  return { ...verdictLooks[verdict], words: describeResult(result) + mild };
 }

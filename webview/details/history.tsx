@@ -41,6 +41,7 @@ function Entry({ root, entry }: { root: string; entry: Materialization }): React
         <RunLink root={root} run={entry.run}>
           {formatMoment(entry.at)}
         </RunLink>
+        {entry.observed && <span className="muted">observed</span>}
         {entry.partition !== undefined && <b>{entry.partition}</b>}
         <span>{withShortPaths(root, metadataInWords(entry.metadata))}</span>
       </summary>

@@ -83,7 +83,10 @@ function LocationGraph(props: {
     <DiagramView
       {...{ location, diagram, statuses }}
       footer={(selected, onClear) => (
-        <RunBar {...{ location, index, job, diagram, selected, canRun, onClear }} />
+        <RunBar
+          {...{ location, index, job, diagram, selected, canRun, onClear }}
+          isFiltered={query.trim() !== "" && error === undefined}
+        />
       )}
       topic={`${job?.name ?? ""} ${query}`}
       name={job?.name ?? location.name}

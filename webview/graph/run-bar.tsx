@@ -1,19 +1,20 @@
 /** The bar under the graph. It runs the selected assets or ops, or else all that is shown. */
 import type { ReactNode } from "react";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { counted } from "../../common/model/counted.ts";
 import { Job } from "../../common/model/graph.ts";
 import { isRunnable, type AssetIndex, type AssetNode } from "../assets/asset-index.ts";
 import { LaunchButtons } from "../assets/launch-buttons.tsx";
 import { SelectionBar } from "../assets/selection-bar.tsx";
 import { formatNumber } from "../plain/format.ts";
 import type { Card, Diagram } from "./diagram.ts";
+import { runOfJob } from "./run-of-job.ts";
 
 export function RunBar(props: {
   location: CodeLocation;
   index: AssetIndex;
   job: Job | undefined;
   diagram: Diagram;
+  isFiltered: boolean;
   selected: Card[];
   canRun: boolean;
   onClear: () => void;
@@ -23,17 +24,16 @@ export function RunBar(props: {
   if (keys.length > 0)
     return <SelectionBar {...{ location, index, canRun, onClear }} selected={keys} />;
   if (!job) return <AllShown {...{ location, diagram, canRun }} />;
-  const ops = selected.flatMap(({ subject }) => (subject.kind === "op" ? subject.op.name : []));
+  const shown = props.isFiltered ? diagram.cards : undefined;
+  const { text, selection } = runOfJob(job, selected.length > 0 ? selected : shown);
   return (
     <div className="selection-bar">
       <LaunchButtons
-        text={ops.length > 0 ? `Run ${counted(ops.length, "op")}` : `Run ${job.name}`}
-        spec={{
-          location,
-          selection: { kind: "job", name: job.name, ops: ops.length > 0 ? ops : undefined },
-        }}
+        text={text}
+        spec={{ location, selection }}
         partitionings={[job.partitions]}
         canRun={canRun}
+        disabled={selection.ops?.length === 0 || selection.assets?.length === 0}
       />
     </div>
   );

@@ -1,8 +1,8 @@
 /** Numbers, times, paths, metadata and waits in words. */
 import { counted } from "../../common/model/counted.ts";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
-import { describeRemoteWait } from "../../common/model/remote.ts";
 import type { Wait } from "../../common/model/run-event.ts";
+import { describeWait as describeAnyWait } from "../../common/model/wait.ts";
 
 const numbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 17 });
 
@@ -64,14 +64,5 @@ export function metadataInWords(metadata: Metadata): string {
 }
 
 export function describeWait(wait: Wait): string {
-  switch (wait.on) {
-    case "lock":
-      return `waiting for the lock on ${fileName(wait.path)}`;
-    case "pool":
-      return `waiting for pool ${wait.pool}`;
-    case "debugger":
-      return "waiting for the debugger";
-    default:
-      return describeRemoteWait(wait);
-  }
+  return describeAnyWait(wait, fileName);
 }

@@ -32,6 +32,7 @@ export function PreviewPage(props: {
       [location, asset, partition],
     ),
   );
+  const shown = preview.state === "ready" ? preview.value.partition : undefined;
   const partitioned = status?.latest?.partition !== undefined;
   const [keys] = useAnswer(
     useCallback(
@@ -59,7 +60,7 @@ export function PreviewPage(props: {
         {keys.state === "ready" && keys.value.length > 0 && (
           <PartitionField
             keys={keys.value}
-            value={typed ?? partition ?? status?.latest?.partition ?? ""}
+            value={typed ?? partition ?? shown ?? ""}
             onChange={(key) => {
               setTyped(key);
               if (keys.value.includes(key)) setPartition(key);
@@ -69,7 +70,7 @@ export function PreviewPage(props: {
         <IconButton icon="refresh" label="Load again" onPress={reload} />
       </PageHead>
       {preview.state === "ready" && status?.latest && (
-        <NewerData latest={status.latest} partition={partition} onReload={reload} />
+        <NewerData latest={status.latest} partition={shown} onReload={reload} />
       )}
       {preview.state === "loading" && <Loading>Loading the value…</Loading>}
       {preview.state === "failed" && (
@@ -91,7 +92,7 @@ function NewerData(props: {
   partition: string | undefined;
   onReload: () => void;
 }): ReactNode {
-  const { latest, partition = latest.partition } = props;
+  const { latest, partition } = props;
   const [shownAt] = useState(latest.at);
   const [isStale, setStale] = useState(false);
   if (!isStale && latest.at > shownAt && latest.partition === partition) setStale(true);

@@ -47,12 +47,6 @@ export function describeRows({ latest }: AssetStatus): string | undefined {
   return count === undefined ? undefined : counted(count, "row");
 }
 
-export function describeChecks({ checks }: AssetStatus): string | undefined {
-  const failed = checks.filter(({ passed }) => !passed).length;
-  if (failed > 0) return `${counted(failed, "check")} failed`;
-  return checks.length > 0 ? `${counted(checks.length, "check")} passed` : undefined;
-}
-
 export function describeOutdated({ outdated }: AssetStatus): string | undefined {
   if (!outdated) return undefined;
   return outdated.reason === "code-edited"

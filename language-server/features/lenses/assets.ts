@@ -1,18 +1,15 @@
 /** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
 import type { AssetStatus } from "../../../common/model/asset-status.ts";
+import { worstOf } from "../../../common/model/check-verdicts.ts";
 import { counted } from "../../../common/model/counted.ts";
 import type { Partitioning } from "../../../common/model/graph.ts";
+import { countStates } from "../../../common/model/partitions.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
 import type { CheckSpec } from "../../analysis/dagster/model.ts";
 import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import {
-  describeAttempt,
-  describeChecks,
-  describeOutdated,
-  describeRows,
-} from "../core/statuses.ts";
+import { describeAttempt, describeOutdated, describeRows } from "../core/statuses.ts";
 import { action, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
@@ -21,6 +18,8 @@ const periods: Partial<Record<Partitioning["kind"], string>> = {
   weekly: "week",
   monthly: "month",
 };
+
+const icons = { errored: "error", failed: "warning", old: "history", passed: "check" };
 
 export function assetActions(context: LensContext, assets: ResolvedAsset[]): Action[] {
   const { location, statuses } = context;
@@ -73,17 +72,21 @@ function statusActions({ location, selection }: RunSpec, status: AssetStatus): A
   const state = attempt && describeAttempt(attempt);
   // A failure that another tool recorded has no run of ours to show.
   const run = attempt?.run && { root: location.root, run: attempt.run };
-  const filled = `${partitions?.materialized ?? 0}/${partitions?.total ?? 0}`;
+  const { failed } = countStates(partitions?.stretches ?? []);
+  const count = `${partitions?.materialized ?? 0}/${partitions?.total ?? 0}`;
+  const filled = failed ? title(`${count}, ${failed} failed`, "error") : count;
+  const worst = worstOf(checks);
+  const verb = latest?.observed ? "observed" : "materialized";
   return [
     ...(state && run
       ? [action(title(state.words, state.icon), "daglens.showRun", run)]
       : details(state?.words, state?.icon)),
     ...(partitions ? [action(filled, "daglens.showPartitions", { location, selection })] : []),
-    ...details(!attempt && latest ? "materialized" : undefined, "check"),
+    ...details(!attempt && latest ? verb : undefined, latest?.observed ? "eye" : "check"),
     ...details(describeRows(status)),
     ...details(
-      describeChecks(status),
-      checks.some(({ passed }) => !passed) ? "warning" : undefined,
+      worst?.words,
+      worst && worst.verdict !== "passed" ? icons[worst.verdict] : undefined,
     ),
     ...details(describeOutdated(status), "history"),
   ];
@@ -103,10 +106,9 @@ export function checkActions({ location, statuses }: LensContext, checks: CheckS
     ({ asset, name }) =>
       statuses.of(location.root, asset.key)?.checks.find((result) => result.name === name) ?? [],
   );
-  const failed = results.filter(({ passed }) => !passed).length;
-  const count = checks.length > 1 ? `${failed || results.length} ` : "";
-  const outcome =
-    failed > 0 ? title(`${count}failed`, "warning") : title(`${count}passed`, "check");
+  const worst = worstOf(results);
+  // The row is about checks already, and one of them needs no count.
+  const words = worst?.words.replace(checks.length > 1 ? /checks? / : /^1 check /, "") ?? "";
   return [
     action(
       title(checks.length > 1 ? `Run ${checks.length} checks` : "Run check", "play"),
@@ -114,8 +116,13 @@ export function checkActions({ location, statuses }: LensContext, checks: CheckS
       run,
     ),
     action("Debug", "daglens.debug", run),
-    ...(results.length > 0
-      ? [action(outcome, "daglens.showAsset", { location, asset: first.asset.key })]
+    ...(worst
+      ? [
+          action(title(words, icons[worst.verdict]), "daglens.showAsset", {
+            location,
+            asset: first.asset.key,
+          }),
+        ]
       : []),
   ];
 }

@@ -6,7 +6,7 @@ import { CheckKey } from "../../../common/model/graph.ts";
 import type { JsonObject } from "../../../common/model/json.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
 import type { RunId } from "../../../common/model/run.ts";
-import type { TriggerKind } from "../../../common/model/trigger.ts";
+import type { Timetable, TriggerKind } from "../../../common/model/trigger.ts";
 import { call } from "./call.ts";
 
 const texts = z.array(z.string());
@@ -53,6 +53,8 @@ const Evaluation = z.object({
   effects: texts,
   skipReason: z.optional(z.string()),
   cursor: z.optional(z.string()),
+  /** For `handOver`, once the requests are stored. Absent if the daemon needs no new cursor. */
+  handover: z.optional(z.string()),
   /** A run-status sensor that fails gives a cursor too, so that no alert is sent twice. */
   error: z.optional(PythonError),
 });
@@ -71,11 +73,16 @@ interface Named {
 }
 
 export const automationCalls = {
-  describeTrigger: call<Named & { since: number; until: number; limit: number }>()(TriggerFacts),
+  /** With `timetable`, a schedule's times are those that it would have had under that. */
+  describeTrigger: call<
+    Named & { since: number; until: number; limit: number; timetable?: Timetable }
+  >()(TriggerFacts),
   /** Evaluates the function. Unless `test` is set, it also records partitions and asset events. */
   tick: call<Named & { location: string; time?: number; memory: SensorMemory; test: boolean }>()(
     Evaluation,
   ),
+  /** Gives a cursor to the instance's daemon. This needs none of the user's code. */
+  handOver: call<{ handover: string }>()(z.null()),
   /** For each set of tags, a run that has them all. The clerk can answer this too. */
   findRuns: call<{ tags: Record<string, string>[] }>()(z.array(z.nullable(branded<RunId>()))),
 };

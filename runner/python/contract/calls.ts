@@ -6,13 +6,14 @@ import { CheckKey, Graph } from "../../../common/model/graph.ts";
 import type { JsonObject } from "../../../common/model/json.ts";
 import { Table } from "../../../common/model/metadata.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
-import { WorkerEvent, type RunEvent, type StepKey } from "../../../common/model/run-event.ts";
+import { WorkerEvent, type StepKey } from "../../../common/model/run-event.ts";
 import type { PartitionChoice, RunId, Selection } from "../../../common/model/run.ts";
 import type { Debugging, LaunchForm } from "../../../common/protocol/runner.ts";
 import { Executor, PlanStep } from "../../scheduler/plan.ts";
 import type { KnownState } from "../../scheduler/schedule.ts";
 import { automationCalls } from "./automation.ts";
 import { call, type None } from "./call.ts";
+import { instanceCalls, InstanceRules } from "./instance.ts";
 import { partitionCalls } from "./partitions.ts";
 import { remoteCalls } from "./remote.ts";
 import { sharingCalls } from "./sharing.ts";
@@ -49,7 +50,8 @@ export type Target = z.infer<typeof Target>;
 const Plan = z.object({
   steps: z.array(PlanStep),
   executor: Executor,
-  /** The limit of each pool that has one. */
+  instance: InstanceRules,
+  /** The limit of each pool that has one on steps. */
   pools: z.record(z.string(), z.number()),
   config,
   tags,
@@ -92,7 +94,9 @@ export const calls = {
   describe: call<None>()(Graph),
   select: call<{ selection: Selection; partition?: PartitionChoice }>()(Target),
   partitionKeys: call<{ selection: Selection }>()(texts),
-  materialized: call<{ assets: AssetKey[]; partition?: string }>()(assets),
+  opNames: call<{ selection: Selection }>()(texts),
+  /** The files, with `config` on top, as a run would record them. */
+  readConfig: call<{ config?: JsonObject; files: string[] }>()(config),
   configSchema: call<{ target: Target }>()(
     z.object({ schema: z.custom<LaunchForm["schema"]>(), defaults: config }),
   ),
@@ -121,19 +125,13 @@ export const calls = {
     debug?: Debugging;
   }>()(z.object({ error: z.optional(PythonError) })),
 
-  // The clerk, which writes to the Dagster instance on the scheduler's behalf.
-  watchRun: call<{ run: RunId }>()(nothing),
-  recordStep: call<{ run: RunId; job: string; event: RunEvent }>()(nothing),
-  endRun: call<{ run: RunId; state: string; message: string }>()(nothing),
-  hasRun: call<{ run: RunId }>()(z.boolean()),
-  isCanceling: call<{ run: RunId }>()(z.boolean()),
-
   // The reaper.
   watch: call<{ pid: number; mark: string }>()(nothing),
   survey: call<{ pid: number }>()(nothing),
   end: call<{ pid: number }>()(nothing),
   forget: call<{ pid: number }>()(nothing),
 
+  ...instanceCalls,
   ...sharingCalls,
   ...partitionCalls,
   ...automationCalls,

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { branded } from "../../../common/model/brand.ts";
-import { Partitioning } from "../../../common/model/graph.ts";
+import { CheckKey, Partitioning } from "../../../common/model/graph.ts";
 import { Metadata } from "../../../common/model/metadata.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
 import type { StepKey } from "../../../common/model/run-event.ts";
@@ -81,6 +81,8 @@ const News = z.object({
   more: z.boolean(),
   reports: z.array(Report),
   endedRuns: z.array(branded<RunId>()),
+  /** The ids of events that this Dagster cannot read, and that were passed over. */
+  unreadable: z.optional(z.array(z.number())),
   /** The latest wipe of each asset that ever had one. */
   wipes: z.array(z.object({ asset, at: z.number() })),
 });
@@ -102,6 +104,7 @@ const EndedRun = z.object({
       at: z.number(),
       /** The assets that it was to build and did not. */
       unbuilt: z.array(asset),
+      unchecked: z.array(CheckKey),
       error: z.optional(PythonError),
     }),
   ),
@@ -117,9 +120,16 @@ export const partitionCalls = {
   keysInRange: call<{ selection: Selection; from: string; to: string }>()(texts),
 
   // Any worker, given portable recipes.
-  /** Oldest first. Null if `stamp`, from the last answer, shows that nothing has changed. */
-  keysOfSet: call<{ recipe: string; stamp?: string }>()(
-    z.nullable(z.object({ stamp: z.string(), keys: texts })),
+  /**
+   * Oldest first. Null if `stamp`, from the last answer, shows that nothing has changed, and with
+   * `added` only the keys since then. The answer is "many" if there would be far more than `most`.
+   */
+  keysOfSet: call<{ recipe: string; stamp?: string; most?: number }>()(
+    z.union([
+      z.null(),
+      z.literal("many"),
+      z.object({ stamp: z.string(), keys: texts, added: z.optional(z.boolean()) }),
+    ]),
   ),
   /** For each of the child's keys, the parent's keys that it reads. */
   upstreamKeys: call<MappingRecipes & { keys: string[] }>()(z.array(texts)),
@@ -131,6 +141,4 @@ export const partitionCalls = {
   instanceNews: call<{ cursor?: string }>()(News),
   /** Null if the run has been deleted. */
   endedRun: call<{ run: RunId }>()(z.nullable(EndedRun)),
-  /** The instance's limit on runs at a time, if it sets one. */
-  runLimit: call<None>()(z.nullable(z.number())),
 };

@@ -10,6 +10,8 @@ const place = z.optional(Place);
 const Obstacle = z.object({
   cause: z.enum([
     "call",
+    "handed",
+    "handler",
     "event",
     "native",
     "unwatched",
@@ -32,6 +34,7 @@ export const TrialFault = z.enum([
   "import",
   "open",
   "thread",
+  "handler",
   "dependency",
   "work",
   "draws",

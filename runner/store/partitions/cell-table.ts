@@ -107,6 +107,17 @@ export class CellTable {
     return this.versions.get(subjectId(subject)) ?? 0;
   }
 
+  /** The partitions that a failure upstream held back, and that have had no result since. */
+  blocked(subject: Subject): Set<string> {
+    const rows = this.database.all<{ partition: string }>(
+      `select partition, max(at) from cell_attempts
+       where subject = ? and state in ('blocked', 'succeeded', 'failed')
+       group by partition having state = 'blocked'`,
+      subjectId(subject),
+    );
+    return new Set(rows.map(({ partition }) => partition));
+  }
+
   /** Newest first. */
   history(subject: Subject, partition: string): CellAttempt[] {
     return this.database.documents<CellAttempt>(

@@ -6,6 +6,7 @@ import type { RunEvent } from "../../../common/model/run-event.ts";
 import type { RunSummary } from "../../../common/model/run.ts";
 import { isFinished, opName, type Step } from "../../../common/model/step.ts";
 import type { Change, History } from "../history.ts";
+import { failureOf } from "../step-failure.ts";
 import { partitionSetTag, trackOf } from "./subjects.ts";
 
 type Stores = Pick<History, "runs" | "catalogue" | "cells" | "activity">;
@@ -136,11 +137,7 @@ function outcomeOf(step: Step, steps: Change["steps"]): Outcome | undefined {
   if (state === "waiting" || state === "queued") return undefined;
   if (state !== "abandoned") return { state, cause: error && errorHeadline(error) };
 
-  const blocker = step.blockedBy && steps.get(step.blockedBy);
-  const [graph] = step.key.split(".");
-  // An asset that a graph builds has failed if any of the graph's ops has.
-  const isOwnOp =
-    step.assets.length > 0 && blocker?.key.startsWith(`${graph}.`) && !blocker.assets[0];
-  if (isOwnOp && blocker?.error) return { state: "failed", cause: errorHeadline(blocker.error) };
+  const failure = failureOf(step, steps);
+  if (failure) return { state: "failed", cause: errorHeadline(failure) };
   return { state: "blocked", cause: step.blockedBy };
 }

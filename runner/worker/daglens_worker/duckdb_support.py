@@ -7,17 +7,23 @@ from __future__ import annotations
 
 import functools
 import importlib.util
+import inspect
 import os
+import re
 import sys
 import time
 from importlib.machinery import ModuleSpec
-from typing import Any
+from types import FrameType
+from typing import Any, Callable
 
 from daglens_worker import steps
 
 DEFAULT_WAIT_SECONDS = 300
 # How DuckDB words a held lock, on POSIX and on Windows.
 LOCK_MESSAGES = ("Could not set lock", "being used by another process", "already open in")
+QUERY_FUNCTIONS = ("execute", "sql", "query", "from_query")
+ATTACH = re.compile(r"\battach\b", re.IGNORECASE)
+CALL = compile("__daglens_query__()", __file__, "eval")
 
 
 class PatchingFinder:
@@ -41,7 +47,12 @@ class PatchingFinder:
         exec_module(duckdb)
         if not hasattr(duckdb, "IOException"):
             return
-        duckdb.connect = patient(duckdb.connect, duckdb.IOException)
+        duckdb.connect = patient_connect(duckdb.connect)
+        for owner in (duckdb, duckdb.DuckDBPyConnection):
+            for name in QUERY_FUNCTIONS if hasattr(owner, "extract_statements") else ():
+                setattr(
+                    owner, name, patient_query(duckdb, getattr(owner, name), owner is not duckdb)
+                )
         # 1.x opens this at import, with threads that a fork loses. It is reopened on demand.
         if self.forks and duckdb.__version__.startswith("1."):
             default: Any = duckdb.default_connection
@@ -52,26 +63,66 @@ def patch_on_import(forks: bool) -> None:
     sys.meta_path.insert(0, PatchingFinder(forks))
 
 
-def patient(connect: Any, io_exception: type[Exception]) -> Any:
+def patient_connect(connect: Any) -> Any:
     @functools.wraps(connect)
     def connect_when_free(*args: Any, **kwargs: Any) -> Any:
-        path = str(args[0] if args else kwargs.get("database", ""))
-        patience = float(os.environ.get("DAGLENS_LOCK_WAIT", DEFAULT_WAIT_SECONDS))
-        began, waiting = time.monotonic(), False
-        try:
-            while True:
-                try:
-                    return connect(*args, **kwargs)
-                except io_exception as error:
-                    waited = time.monotonic() - began
-                    if waited >= patience or not any(text in str(error) for text in LOCK_MESSAGES):
-                        raise
-                if not waiting:
-                    waiting = True
-                    steps.report_wait({"on": "lock", "path": os.path.abspath(path)})
-                time.sleep(min(0.01 + waited / 20, 0.2))
-        finally:
-            if waiting:
-                steps.report_wait(None)
+        return when_free(lambda: connect(*args, **kwargs))
 
     return connect_when_free
+
+
+def patient_query(duckdb: Any, stock: Any, is_method: bool) -> Any:
+    """A statement that meets a lock has done nothing, so each is repeated by itself."""
+
+    @functools.wraps(stock)
+    def query_when_free(*args: Any, **kwargs: Any) -> Any:
+        caller = sys._getframe(0).f_back
+        own, rest = args[:is_method], args[is_method:]
+        text = rest[0] if rest else kwargs.get("query")
+        if isinstance(text, str) and ";" in text.rstrip("; \n"):
+            if not ATTACH.search(text):
+                return call_from(caller, stock, *args, **kwargs)
+            connection = own[0] if own else kwargs.get("connection") or duckdb
+            *earlier, last = connection.extract_statements(text) or [text]
+            for statement in earlier:
+                call_from(caller, connection.execute, statement)
+            args = (*own, last, *rest[1:])
+            kwargs.pop("query", None)
+        return when_free(lambda: call_from(caller, stock, *args, **kwargs))
+
+    return query_when_free
+
+
+def call_from(caller: FrameType | None, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """DuckDB looks for a table among the variables of the frame that calls it."""
+    call = functools.partial(function, *args, **kwargs)
+    if caller is None:
+        return call()
+    variables = caller.f_locals
+    names = {**variables, "__daglens_query__": call}
+    # Before Python 3.13, the frame keeps that copy, and so what its code goes on to delete.
+    is_copy = caller.f_code.co_flags & inspect.CO_OPTIMIZED and type(variables) is dict
+    if is_copy and sys.getrefcount(variables) <= 3:
+        variables.clear()
+    return eval(CALL, caller.f_globals, names)
+
+
+def when_free(attempt: Callable[[], Any]) -> Any:
+    began, waiting = time.monotonic(), False
+    try:
+        while True:
+            try:
+                return attempt()
+            except sys.modules["duckdb"].IOException as error:
+                waited = time.monotonic() - began
+                patience = float(os.environ.get("DAGLENS_LOCK_WAIT", DEFAULT_WAIT_SECONDS))
+                if waited >= patience or not any(text in str(error) for text in LOCK_MESSAGES):
+                    raise
+                if not waiting:
+                    waiting = True
+                    path = "".join(str(error).split('"')[1:2])
+                    steps.report_wait({"on": "lock", "path": os.path.abspath(path)})
+            time.sleep(min(0.01 + waited / 20, 0.2))
+    finally:
+        if waiting:
+            steps.report_wait(None)

@@ -7,9 +7,14 @@ import ctypes
 import gc
 import io
 import itertools
+import sys
+import threading
+import traceback
 import weakref
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, Callable
 
+from daglens_worker.steps import CONTROL_THREAD
 from daglens_worker.user_code import is_a
 
 # The collector lists no frozen object, so those that have a finalizer are remembered here.
@@ -31,10 +36,11 @@ def freeze() -> None:
     gc.freeze()
 
 
-def run(first: list[object]) -> None:
+def run(first: list[object], spared: set[int]) -> None:
     """After those, the oldest go first, since an object may rely on the parts that it has made."""
     alive = with_finalizer([*first, *(find() for find in _frozen), *gc.get_objects()])
-    streams: list[Any] = sorted(filter(is_stream, alive), key=depth)
+    alive = [each for each in alive if id(each) not in spared]
+    streams: list[Any] = sorted(filter(may_hold_output, alive), key=depth)
     for each in itertools.filterfalse(is_stream, alive):
         _call_finalizer(ctypes.py_object(each))
     for stream in streams:
@@ -47,6 +53,34 @@ def run(first: list[object]) -> None:
 def with_finalizer(objects: list[object]) -> list[object]:
     kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
     return [each for each in objects if type(each) in kinds]
+
+
+def held_by_threads() -> set[int]:
+    """Python never finalizes what a daemon thread still holds, and may be blocked in."""
+    frames = sys._current_frames()
+    held: list[Any] = []
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread() and thread.name != CONTROL_THREAD:
+            stack = traceback.walk_stack(frames[thread.ident]) if thread.ident in frames else ()
+            held += [value for frame, _ in stack for value in list(frame.f_locals.values())]
+    seen: set[int] = set()
+    while held:
+        value = held.pop()
+        # Python clears modules, so what only they hold is let go.
+        if id(value) not in seen and not is_a(value, (ModuleType, FrameType, type)):
+            seen.add(id(value))
+            held += (
+                (value.__closure__ or ()) if is_a(value, FunctionType) else gc.get_referents(value)
+            )
+    return seen
+
+
+def may_hold_output(value: Any) -> bool:
+    """A reader has nothing to lose, and its lock may be held by a thread."""
+    with contextlib.suppress(ValueError):
+        is_reader = type(value) in (io.BufferedReader, io.TextIOWrapper) and not value.writable()
+        return is_stream(value) and not is_reader
+    return False
 
 
 def is_stream(value: object) -> bool:

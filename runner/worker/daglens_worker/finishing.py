@@ -40,10 +40,12 @@ def finish() -> NoReturn:
 def close_what_is_left() -> None:
     """Finalizers come first, while every name and file that they may need is still there."""
     held = list(user_globals())
-    finalizers.run(first=[names[key] for names, key in held])
+    in_use = finalizers.held_by_threads()
+    finalizers.run(first=[names[key] for names, key in held], spared=in_use)
     # A native object does its last work as it is freed.
     for names, key in held:
-        release(names.pop(key, None))
+        if id(names.get(key)) not in in_use:
+            release(names.pop(key, None))
     gc.collect()
 
 

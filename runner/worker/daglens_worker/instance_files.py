@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import sys
 from typing import Any, Generator, NamedTuple
 
+from daglens_worker.channel import Json
 from daglens_worker.environment import settings_files
 from daglens_worker.errors import refuse
 
@@ -50,6 +52,28 @@ def config_places(home: str | None) -> list[str]:
 
 def config_in_force(places: list[str]) -> str | None:
     return next(filter(os.path.isfile, reversed(places)), None)
+
+
+@functools.lru_cache(maxsize=None)
+def read_config(path: str) -> Json:
+    """With all values as text. A worker does not outlive a change to the file."""
+    import yaml
+
+    if not os.path.isfile(path):
+        return {}
+    with open(path, "rb") as file:
+        return yaml.load(file, yaml.BaseLoader) or {}
+
+
+def settings_in(path: str) -> list[str]:
+    """Two levels of keys, or a section with the class that it names. What is off is left out."""
+    sections: dict[str, Json] = {name: value or {} for name, value in read_config(path).items()}
+    return [
+        f"{name}.{key}"
+        for name, section in sections.items()
+        for key in ([section["class"]] if "class" in section else section)
+        if section.get(key) not in ("0", "false")
+    ]
 
 
 def sqlite_files(events: Any, log: str) -> SqliteFiles:

@@ -15,6 +15,8 @@ from daglens_worker.channel import Json, channel, emit
 from daglens_worker.errors import Refusal
 from daglens_worker.shared.metadata import from_json
 
+CONTROL_THREAD = "daglens-control"
+
 _current_step: str | None = None
 _slot_granted = threading.Event()
 
@@ -23,7 +25,7 @@ def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
     def run(step: str, debug: Json | None = None, **params: Any) -> Any:
         enter_step(step)
         stalls.prepare()
-        control = threading.Thread(target=listen, name="daglens-control", daemon=True)
+        control = threading.Thread(target=listen, name=CONTROL_THREAD, daemon=True)
         # debugpy neither lists nor pauses a thread so marked, so it still listens at a breakpoint.
         vars(control).update(is_pydev_daemon_thread=True, pydev_do_not_trace=True)
         control.start()

@@ -64,8 +64,7 @@ def send_step(built: Planned, job: Any, run: Any, key: str, state: Any, retries:
     backend = os.environ.get("CELERY_RESULT_BACKEND") or executor.backend
     log = StepLog(run.run_id, key)
     try:
-        broker = broker_at(url, celery_settings["broker_transport_options"])
-        with Delivery(broker, task, backend) as delivery:
+        with Delivery(broker_at(url, celery_settings), task, backend, celery_settings) as delivery:
             follow(delivery, log)
     except RemoteError as error:
         log.relay_news()

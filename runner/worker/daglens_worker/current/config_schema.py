@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import typing
 from typing import Any
 
@@ -59,7 +60,11 @@ def limits_of(info: Any, schema: Json) -> Json:
     for rule in info.metadata:
         for attribute, name in LIMITS.items():
             with contextlib.suppress(AttributeError):
-                if isinstance(value := getattr(rule, attribute), (int, float, str)):
+                value = getattr(rule, attribute)
+                # JSON has no infinity, and that is no limit anyway.
+                if isinstance(value, (int, str)) or (
+                    isinstance(value, float) and math.isfinite(value)
+                ):
                     limits[name] = value
     takes_none = info.annotation is Any or type(None) in typing.get_args(info.annotation)
     if schema["kind"] == "nullable" and not takes_none:

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import math
+import re
 import time
 from typing import Any
 
 import dagster as dg
+from dagster._core.scheduler.instigation import (
+    InstigatorState,
+    InstigatorStatus,
+    InstigatorType,
+    SensorInstigatorData,
+)
+from dagster._serdes import deserialize_value, serialize_value
 
 from daglens_worker.channel import Json, present
 from daglens_worker.current.instance import instance
@@ -57,13 +66,52 @@ def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     return present(active=active, ticks=ticks, cursor=latest and latest.cursor)
 
 
-def share_cursor(repository: str, sensor: Any, cursor: str | None) -> None:
-    """So that a daemon that takes the sensor back does not go over the same ground."""
+def handover(location: str, repository: str, sensor: Any, cursor: str | None) -> str | None:
+    """The states with which a daemon that takes the sensor over repeats nothing."""
+    states = states_of(repository, "sensor", sensor.name)
+    if not states and cursor is not None:
+        origins = origin_module()
+        owner = origins.RemoteRepositoryOrigin(
+            origins.RegisteredCodeLocationOrigin(location), repository
+        )
+        origin = owner.get_instigator_origin(sensor.name)
+        states = [InstigatorState(origin, InstigatorType.SENSOR, InstigatorStatus.DECLARED_IN_CODE)]
+    blank = SensorInstigatorData(
+        min_interval=sensor.minimum_interval_seconds, sensor_type=sensor.sensor_type
+    )
+    behind = [state for state in states if (state.instigator_data or blank).cursor != cursor]
     if overlooks_our_runs(sensor):
-        return
-    for state in states_of(repository, "sensor", sensor.name):
-        if data := state.instigator_data:
-            instance().update_instigator_state(state.with_data(data._replace(cursor=cursor)))
+        # It ticks in both places, so the daemon may be ahead, or about to tick.
+        is_idle = not activity(repository, "sensor", sensor, limit=1)["active"]
+        behind = [
+            s
+            for s in behind
+            if is_idle and reach((s.instigator_data or blank).cursor) < reach(cursor)
+        ]
+    moved = [s.with_data((s.instigator_data or blank)._replace(cursor=cursor)) for s in behind]
+    return serialize_value(moved) if moved else None
+
+
+def hand_over(handover: str) -> None:
+    moved: Any = deserialize_value(handover)
+    for state in moved:
+        if stored := instance().get_instigator_state(state.instigator_origin_id, state.selector_id):
+            instance().update_instigator_state(stored.with_data(state.instigator_data))
+        else:
+            instance().add_instigator_state(state)
+
+
+def reach(cursor: str | None) -> int:
+    """The last event that a run-status sensor has seen."""
+    found = re.search(r'"record_id": (\d+)', cursor or "")
+    return int(found[1]) if found else -1
+
+
+def origin_module() -> Any:
+    try:
+        return importlib.import_module("dagster._core.remote_origin")
+    except ModuleNotFoundError:  # Its place in Dagster 1.9.
+        return importlib.import_module("dagster._core.remote_representation.origin")
 
 
 def states_of(repository: str, kind: str, name: str) -> list[Any]:

@@ -6,13 +6,17 @@ from typing import Any
 
 from dagster._core.definitions.reconstruct import ReconstructableJob, ReconstructableRepository
 from dagster._core.execution.api import create_execution_plan, execute_plan_iterator
+from dagster._core.execution.context_creation_job import (
+    create_context_creation_data,
+    create_log_manager,
+)
 from dagster._core.execution.plan.outputs import StepOutputHandle
 from dagster._core.execution.plan.state import KnownExecutionState, PastExecutionState
 from dagster._core.execution.retries import RetryMode
 from dagster._core.snap import snapshot_from_execution_plan
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.clerk import record_run_event
+from daglens_worker.current import clerk
 from daglens_worker.current.instance import instance
 from daglens_worker.current.patches import known_config, known_job, quiet_console
 from daglens_worker.current.reports import describe_report
@@ -58,8 +62,25 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
         remote_job_origin=None,
         asset_graph=job.asset_layer.asset_graph,
     )
-    record_run_event(id, job.name, "PIPELINE_START", f'Started execution of run for "{job.name}".')
-    _runs[id] = instance().get_run_by_id(id)
+    if parent and "dagster/retry_number" in tags:
+        instance().add_run_tags(parent["run"], {"dagster/auto_retry_run_id": id})
+
+
+def start_run(run: str, job: str) -> None:
+    clerk.start_run(run, job)
+    if repositories:
+        _runs[run] = instance().get_run_by_id(run)
+
+
+def open_log(run: str) -> None:
+    built = planned()
+    known_job.reuse(built)
+    quiet_console.silence(instance())
+    dagster_run = instance().get_run_by_id(run)
+    data = create_context_creation_data(
+        reconstructable(built), built.plan, built.config, dagster_run, instance()
+    )
+    clerk.log_managers[run] = create_log_manager(data)
 
 
 def execute(

@@ -33,6 +33,11 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
     return InstanceFiles(home, places, instance_files.sqlite_files(events, log))
 
 
+def config_file() -> str:
+    """It need not exist."""
+    return _config
+
+
 def instance() -> Any:
     global _opened
     if _opened is None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
-import warnings
-from typing import Any
+from typing import Any, Iterable
 
 import dagster as dg
 import sqlalchemy
@@ -12,43 +12,32 @@ from dagster._core.storage.event_log.schema import AssetKeyTable
 from dagster._serdes import deserialize_value
 
 from daglens_worker.channel import Json, present
+from daglens_worker.current import event_log
 from daglens_worker.current.instance import instance
 from daglens_worker.current.reports import describe_report
 from daglens_worker.shared.clerk import RUN_STATES, describe_ended_step
-from daglens_worker.shared.keys import key_text
+from daglens_worker.shared.keys import check_json, key_text
 from daglens_worker.shared.patches import lasting_connections
 
-PAGE = 200
+# By name, since the first has moved between versions of Dagster.
+UNREADABLE = ("DeserializationError", "JSONDecodeError")
+PLANS = ("ASSET_MATERIALIZATION_PLANNED", "ASSET_CHECK_EVALUATION_PLANNED")
 REPORTS = ("ASSET_MATERIALIZATION", "ASSET_OBSERVATION", "ASSET_CHECK_EVALUATION")
 RUN_ENDINGS = ("PIPELINE_SUCCESS", "PIPELINE_FAILURE", "PIPELINE_CANCELED")
 STEP_EVENTS = ("STEP_START", "STEP_SUCCESS", "STEP_FAILURE")
 
 
 def instance_news(cursor: str | None = None) -> Json:
-    """The cursor names the last event that was read, by its id and its time."""
-    last, its_time = json.loads(cursor) if cursor else (0, None)
-    entries = entries_from(last)
-    # A wipe deletes events, and SQLite then gives their ids to new ones.
-    if last and getattr(entries.pop(last, None), "timestamp", None) != its_time:
-        return instance_news()
-    if entries:
-        last = max(entries)
-        its_time = entries[last].timestamp
+    page = event_log.Page((*REPORTS, *RUN_ENDINGS), cursor)
+    entries = list(filter(None, page.entries.values()))
     return {
-        "cursor": json.dumps([last, its_time]),
-        "more": len(entries) >= PAGE,
-        "reports": [report_of(entry) for entry in entries.values() if kind_of(entry) in REPORTS],
-        "endedRuns": [entry.run_id for entry in entries.values() if kind_of(entry) in RUN_ENDINGS],
+        "cursor": page.cursor,
+        "more": page.is_full,
+        "reports": reports_of(entry for entry in entries if kind_of(entry) in REPORTS),
+        "endedRuns": [entry.run_id for entry in entries if kind_of(entry) in RUN_ENDINGS],
+        "unreadable": [id for id, entry in page.entries.items() if entry is None],
         "wipes": wipes(),
     }
-
-
-def entries_from(first: int) -> dict[int, Any]:
-    read = instance().event_log_storage.get_logs_for_all_runs_by_log_id
-    # Dagster would rather be asked for one type at a time, which would take a cursor for each.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return dict(read(first - 1, event_types(*REPORTS, *RUN_ENDINGS), PAGE + 1))
 
 
 def wipes() -> list[Json]:
@@ -66,11 +55,15 @@ def wipes() -> list[Json]:
 
 
 def ended_run(run: str) -> Json | None:
-    found = instance().get_run_by_id(run)
+    try:
+        found = instance().get_run_by_id(run)
+    except Exception as error:
+        if type(error).__name__ not in UNREADABLE:
+            raise
+        found = None
     if found is None:
         return None
-    wanted = event_types(*STEP_EVENTS, *REPORTS, *RUN_ENDINGS, "ASSET_MATERIALIZATION_PLANNED")
-    entries = instance().all_logs(run, of_type=wanted)
+    entries = event_log.entries_of_run(run, (*STEP_EVENTS, *REPORTS, *RUN_ENDINGS, *PLANS))
     lasting_connections.close_connections(run)
 
     def of_kind(*kinds: str) -> list[Any]:
@@ -83,6 +76,11 @@ def ended_run(run: str) -> Json | None:
     for entry in planned:
         if place_of(entry) not in built:
             unbuilt.setdefault(node_of(entry.step_key), set()).add(place_of(entry)[0])
+    checked = {check_of(entry) for entry in of_kind("ASSET_CHECK_EVALUATION")}
+    unchecked: dict[str, list[Json]] = {}
+    for entry in of_kind("ASSET_CHECK_EVALUATION_PLANNED"):
+        if check_of(entry) not in checked:
+            unchecked.setdefault(node_of(entry.step_key), []).append(check_json(check_of(entry)))
     partitioned = [(asset, key) for asset, key in map(place_of, planned) if key is not None]
     named = [found.tags["dagster/partition"]] if "dagster/partition" in found.tags else []
     last_events = {entry.step_key: entry for entry in of_kind(*STEP_EVENTS)}
@@ -95,12 +93,23 @@ def ended_run(run: str) -> Json | None:
         partitions=named or sorted({partition for _, partition in partitioned}),
         partitionedAssets=sorted({asset for asset, _ in partitioned}),
         steps=[
-            describe_ended_step(entry, unbuilt.get(node_of(step), set()))
+            describe_ended_step(
+                entry, unbuilt.get(node_of(step), set()), unchecked.get(node_of(step), [])
+            )
             for step, entry in last_events.items()
             if kind_of(entry) == "STEP_SUCCESS" or state == "failed"
         ],
-        checks=[report_of(entry) for entry in of_kind("ASSET_CHECK_EVALUATION")],
+        checks=reports_of(of_kind("ASSET_CHECK_EVALUATION")),
     )
+
+
+def reports_of(entries: Iterable[Any]) -> list[Json]:
+    """A report of a shape that this Dagster does not know must not hold up the rest."""
+    reports: list[Json] = []
+    for entry in entries:
+        with contextlib.suppress(AttributeError, TypeError):
+            reports.append(report_of(entry))
+    return reports
 
 
 def report_of(entry: Any) -> Json:
@@ -110,13 +119,9 @@ def report_of(entry: Any) -> Json:
     return present(**report, **origin, check=check or None)
 
 
-def run_limit() -> int | None:
-    queue = instance().get_concurrency_config().run_queue_config
-    return queue.max_concurrent_runs if queue and queue.max_concurrent_runs > 0 else None
-
-
-def event_types(*kinds: str) -> set[Any]:
-    return set(map(dg.DagsterEventType, kinds))
+def check_of(entry: Any) -> Any:
+    data = entry.dagster_event.event_specific_data
+    return dg.AssetCheckKey(data.asset_key, data.check_name)
 
 
 def kind_of(entry: Any) -> str:
@@ -132,4 +137,4 @@ def node_of(step: str | None) -> str:
     return (step or "").partition(".")[0]
 
 
-CALLS = {"instanceNews": instance_news, "endedRun": ended_run, "runLimit": run_limit}
+CALLS = {"instanceNews": instance_news, "endedRun": ended_run}

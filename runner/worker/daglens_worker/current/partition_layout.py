@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import math
 from typing import Any
 
 import dagster as dg
@@ -15,9 +16,10 @@ from dagster._core.remote_representation.external_data import PartitionsSnap
 from dagster._serdes import deserialize_value, serialize_value
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.partitions import ask, describe_partitioning, keys_of
+from daglens_worker.current.partitions import ask, describe_partitioning, has_key, keys_of
 from daglens_worker.shared.keys import key_text, key_texts
 from daglens_worker.shared.loaded import repositories
+from daglens_worker.shared.source_code import text_of
 
 _by_recipe: dict[str, Any] = {}
 
@@ -81,8 +83,15 @@ def describe_link(graph: Any, child: Any, parent: Any, sets: Sets) -> Json:
         return {"kind": "all"}
     recipe = recipe_of(mapping, f"{key_text(parent.key)} to {key_text(child.key)}")
     portable = recipe["portable"] and all(sets.described[s]["portable"] for s in (ours, theirs))
-    name = digest(recipe["recipe"] + ours + theirs)
+    name = digest(recipe["recipe"] + ours + theirs + ("" if portable else version_of(mapping)))
     return {**recipe, "kind": "mapped", "id": name, "portable": portable, "parentSet": theirs}
+
+
+def version_of(mapping: Any) -> str:
+    """What is known of a mapping of the user's own holds until its code or its fields change."""
+    methods = (getattr(value, "__code__", None) for value in vars(type(mapping)).values())
+    fields = tuple(mapping) if isinstance(mapping, tuple) else getattr(mapping, "__dict__", None)
+    return repr([[text_of(code) for code in methods if code], fields])
 
 
 def is_key_for_key(mapping: Any) -> bool:
@@ -112,17 +121,52 @@ def revive(recipe: str) -> Any:
     return _by_recipe[recipe]
 
 
-def keys_of_set(recipe: str, stamp: str | None = None) -> Json | None:
+def keys_of_set(
+    recipe: str, stamp: str | None = None, most: int | None = None
+) -> Json | str | None:
     partitions = revive(recipe)
     current = stamp_of(partitions)
-    return None if current == stamp else {"stamp": current, "keys": keys_of(partitions)}
+    if current == stamp:
+        return None
+    # The stamp of time windows is their last key, so only those after it are new.
+    is_extended = stamp and is_by_time(partitions) and has_key(partitions, stamp)
+    if (
+        most is not None
+        and (windows_from(partitions, stamp) if is_extended else size_of(partitions)) > most
+    ):
+        return "many"
+    if not is_extended:
+        return {"stamp": current, "keys": keys_of(partitions), "added": False}
+    keys = ask(partitions.get_partition_keys_in_range, dg.PartitionKeyRange(str(stamp), current))
+    return {"stamp": current, "keys": list(keys[1:]), "added": True}
+
+
+def size_of(partitions: Any) -> float:
+    """Roughly, and without listing time windows."""
+    if isinstance(partitions, dg.MultiPartitionsDefinition):
+        return math.prod(size_of(each.partitions_def) for each in partitions.partitions_defs)
+    if is_by_time(partitions):
+        return windows_from(partitions, ask(partitions.get_first_partition_key))
+    return len(keys_of(partitions))
+
+
+def windows_from(partitions: Any, first: str | None) -> float:
+    if first is None:
+        return 0
+    window = partitions.time_window_for_partition_key(first)
+    end = partitions.time_window_for_partition_key(ask(partitions.get_last_partition_key)).end
+    return (end - window.start) / (window.end - window.start)
+
+
+def is_by_time(partitions: Any) -> bool:
+    is_dagsters = type(partitions).__module__.startswith("dagster.")
+    return is_dagsters and isinstance(partitions, dg.TimeWindowPartitionsDefinition)
 
 
 def stamp_of(partitions: Any) -> str:
     if isinstance(partitions, dg.MultiPartitionsDefinition):
         return " ".join(stamp_of(each.partitions_def) for each in partitions.partitions_defs)
-    is_dagsters = type(partitions).__module__.startswith("dagster.")
-    if is_dagsters and isinstance(partitions, dg.TimeWindowPartitionsDefinition):
+    if is_by_time(partitions):
         return str(ask(partitions.get_last_partition_key))
     return digest(repr(keys_of(partitions)))
 

@@ -7,13 +7,15 @@ from typing import Any
 
 import dagster as dg
 from dagster._core.execution.plan.plan import ExecutionPlan, can_isolate_steps
+from dagster._core.storage import tags
 from dagster._core.storage.mem_io_manager import InMemoryIOManager
 from dagster._core.system_config.objects import ResolvedRunConfig
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.instance import instance
+from daglens_worker.current.limits import describe_rules
 from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
+from daglens_worker.errors import refuse
 from daglens_worker.remote.passwords import refuse_masked_passwords, without_broker_passwords
 from daglens_worker.shared.config import describe_config_errors, exact_json
 from daglens_worker.shared.keys import check_json, key_text
@@ -21,6 +23,12 @@ from daglens_worker.shared.loaded import Planned, keep_plan, repositories
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
 from daglens_worker.start_method import USUAL
+
+PARTITION_TAGS = (
+    tags.PARTITION_NAME_TAG,
+    tags.ASSET_PARTITION_RANGE_START_TAG,
+    tags.ASSET_PARTITION_RANGE_END_TAG,
+)
 
 
 def replan(recipe: str) -> None:
@@ -37,12 +45,15 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
         return {"config": exact_json(merged), "errors": describe_config_errors(error)}
     load_data = repositories[target["repository"]].definition.repository_load_data
     steps = [describe_step(built, step) for step in built.plan.steps]
+    # A partition among the job's own tags would win over the range that was chosen.
+    overruled = PARTITION_TAGS if "partition" in target else ()
+    job_tags = {name: value for name, value in built.job.run_tags.items() if name not in overruled}
     return {
         "steps": steps,
         "executor": describe_executor(built),
-        "pools": pool_limits({step["pool"] for step in steps if "pool" in step}),
+        **describe_rules(built.resolved_config.loggers, {s["pool"] for s in steps if "pool" in s}),
         "config": exact_json(without_broker_passwords(built.config)),
-        "tags": {**built.job.run_tags, **target["tags"]},
+        "tags": {**job_tags, **target["tags"]},
         "recipe": seal({"target": target, "config": built.config, "load_data": load_data}),
     }
 
@@ -89,12 +100,20 @@ def describe_executor(built: Planned) -> Json:
         "name": name,
         "remote": uses_celery(built.job),
         "inMemory": keeps_outputs_in_memory(built.job),
-        "maxConcurrent": settings.get("max_concurrent") or os.cpu_count() or 1,
+        "maxConcurrent": settings.get("max_concurrent") or default_concurrency(),
         "tagLimits": [present(**limit) for limit in limits],
         "retries": "disabled" not in (settings.get("retries") or ()),
         "startMethod": next(iter(settings.get("start_method") or [USUAL])) if is_local else None,
         "eager": not dependencies.get("require_upstream_step_success", True),
     }
+
+
+def default_concurrency() -> int:
+    name = "DAGSTER_MULTIPROCESS_EXECUTOR_MAX_CONCURRENT"
+    given = os.environ.get(name, "").strip() or str(os.cpu_count() or 1)
+    if not (given.isdigit() and int(given) > 0):
+        raise refuse(f"{name} must be a whole number above 0.")
+    return int(given)
 
 
 def uses_celery(job: Any) -> bool:
@@ -111,18 +130,3 @@ def keeps_outputs_in_memory(job: Any) -> bool:
 
     used = {output.io_manager_key for node in job.all_node_defs for output in node.output_defs}
     return not can_isolate_steps(job) or any(in_memory(job.resource_defs[key]) for key in used)
-
-
-def pool_limits(pools: set[str]) -> dict[str, int]:
-    storage = instance().event_log_storage
-    if not (pools and storage.supports_global_concurrency_limits):
-        return {}
-    settings = instance().get_settings("concurrency")
-    default = settings.get("pools", {}).get("default_limit")
-    default = settings.get("default_op_concurrency_limit") if default is None else default
-    limits: dict[str, Any] = dict.fromkeys(pools, default)
-    for pool in pools & set(storage.get_concurrency_keys()):
-        info = storage.get_concurrency_info(pool)
-        if not getattr(info, "using_default_limit", False):
-            limits[pool] = info.slot_count
-    return present(**limits)

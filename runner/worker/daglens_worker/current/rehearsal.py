@@ -21,8 +21,9 @@ def rehearse(folder: str) -> None:
         planning.plan(target)
         run = str(uuid.uuid4())
         execution.create_run(run, target["tags"])
+        execution.start_run(run, target["job"])
         for step in ("source", "derived", "derived_is_sound"):
             execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, False, step)
-        clerk.end_run(run, "succeeded", "")
+        clerk.end_run(run, "succeeded")
     inspect.getblock(["def compiles_the_tokenizer(): ...\n"])
     selection.subset_job.cache_clear()

@@ -12,7 +12,6 @@ from typing import Any
 import dagster as dg
 
 from daglens_worker.channel import Json, present
-from daglens_worker.current.instance import instance
 from daglens_worker.current.partitions import all_keys, choose_partition, keys_between
 from daglens_worker.errors import Refusal, refuse
 from daglens_worker.shared.keys import check_json, key_text, key_texts, parse_check, parse_key
@@ -40,13 +39,8 @@ def select_assets(selection: Json) -> list[str]:
     return find_assets(selection)["assets"]
 
 
-def materialized(assets: list[str], partition: str | None = None) -> list[str]:
-    def has_data(asset: str) -> bool:
-        partitions = [partition] if partition else None
-        wanted = dg.AssetRecordsFilter(parse_key(asset), asset_partitions=partitions)
-        return bool(instance().fetch_materializations(wanted, limit=1).records)
-
-    return list(filter(has_data, assets))
+def op_names(selection: Json) -> list[str]:
+    return list(job_of(find(selection)).graph.node_dict)
 
 
 def job_of(target: Json) -> Any:

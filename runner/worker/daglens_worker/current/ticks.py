@@ -24,7 +24,9 @@ from daglens_worker.shared.triggers import NEXT_TIMES, find_trigger, seconds, us
 CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
 
 
-def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
+def describe_trigger(
+    kind: str, name: str, since: float, until: float, limit: int, timetable: Json | None = None
+) -> Json:
     repository, trigger = find_trigger(kind, name)
     facts = {
         "files": user_files(),
@@ -36,6 +38,8 @@ def describe_trigger(kind: str, name: str, since: float, until: float, limit: in
         return present(**facts, past=[], intervalSeconds=interval)
 
     cron, zone = trigger.cron_schedule, trigger.execution_timezone or "UTC"
+    if timetable:
+        cron, zone = timetable["cron"], timetable["timezone"]
     # Dagster's times include the start, and fall on whole seconds.
     earlier = schedule_execution_time_iterator(until // 1000, cron, zone, ascending=False)
     later = schedule_execution_time_iterator(until // 1000 + 1, cron, zone)
@@ -95,9 +99,10 @@ def tick(
     reactions: list[Any] = result.dagster_run_reactions or []
     effects += [f"react to run {each.dagster_run.run_id[:8]}" for each in reactions]
     errors = [describe_error_info(each.error) for each in reactions if each.error]
-    if not test and result.cursor != memory.get("cursor"):
-        daemon.share_cursor(definitions.name, trigger, result.cursor)
-    return present(**answer, cursor=result.cursor, error=next(iter(errors), None))
+    handover = daemon.handover(location, definitions.name, trigger, result.cursor)
+    return present(
+        **answer, cursor=result.cursor, handover=handover, error=next(iter(errors), None)
+    )
 
 
 def find_runs(tags: list[dict[str, str]]) -> list[str | None]:
@@ -141,4 +146,9 @@ def first_times(times: Iterable[datetime], count: int) -> list[float]:
     return [time.timestamp() * 1000 for time in itertools.islice(times, count)]
 
 
-CALLS: dict[str, Any] = {"describeTrigger": describe_trigger, "tick": tick, "findRuns": find_runs}
+CALLS: dict[str, Any] = {
+    "describeTrigger": describe_trigger,
+    "tick": tick,
+    "handOver": daemon.hand_over,
+    "findRuns": find_runs,
+}

@@ -16,11 +16,11 @@ RUN_ENDINGS = {
     "canceled": "PIPELINE_CANCELED",
 }
 RUN_STATES = {"SUCCESS": "succeeded", "CANCELED": "canceled"}
-CUT_SHORT = {"type": "Crash", "message": "The run ended before this step did."}
+STOPS = {"CANCELING": "canceled", "CANCELED": "canceled", "FAILURE": "failed"}
 
 open_runs: set[str] = set()
 
-EndRun = Callable[[str, str, str], None]
+EndRun = Callable[[str, str, Json], object]
 
 
 def close_at_exit(run: str, end_run: EndRun) -> None:
@@ -34,7 +34,7 @@ def close_open_runs(end_run: EndRun) -> None:
     # The reaper needs a moment, and a host may be about to create the run.
     time.sleep(0.2 if open_runs else 0)
     for run in list(open_runs):
-        end_run(run, "failed", "The Daglens runner ended before this run did.")
+        end_run(run, "failed", crash("The Daglens runner ended before this run did."))
 
 
 def step_event_fields(event: Json, objects: Any, info_class: Any) -> Json:
@@ -56,6 +56,10 @@ def step_event_fields(event: Json, objects: Any, info_class: Any) -> Json:
     }
 
 
+def crash(message: str) -> Json:
+    return {"type": "Crash", "message": message, "frames": [], "causes": []}
+
+
 def level_of(kind: str) -> int:
     return logging.ERROR if kind.endswith(("FAILURE", "CANCELED")) else logging.DEBUG
 
@@ -67,15 +71,20 @@ def error_info(error: Json | None, info_class: Any) -> Any:
         '  File "{file}", line {line}, in {function}\n    {code}\n'.format(**frame)
         for frame in error["frames"]
     ]
-    return info_class(f"{error['type']}: {error['message']}\n", stack, error["type"])
+    headline = ": ".join(filter(None, [error["type"], error["message"]]))
+    return info_class(f"{headline}\n", stack, error["type"] or None)
 
 
-def describe_ended_step(last: Any, unbuilt: set[str]) -> Json:
+def describe_ended_step(last: Any, unbuilt: set[str], unchecked: list[Json]) -> Json:
     """From the step's last event, in a run that another tool made."""
     error: Json | None = None
     if not last.dagster_event.is_step_success:
         info = getattr(last.dagster_event.event_specific_data, "error", None)
-        error = describe_error_info(info) if info else {**CUT_SHORT, "frames": [], "causes": []}
+        error = describe_error_info(info) if info else crash("The run ended before this step did.")
     return present(
-        key=last.step_key, at=last.timestamp * 1000, unbuilt=sorted(unbuilt), error=error
+        key=last.step_key,
+        at=last.timestamp * 1000,
+        unbuilt=sorted(unbuilt),
+        unchecked=unchecked,
+        error=error,
     )

@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import importlib
 import sys
-from typing import Any, Callable
+from typing import Any
 
 from daglens_worker import duckdb_support, heap, start_method, warm_modules
 from daglens_worker.channel import Json, present
@@ -40,7 +40,7 @@ def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
         **backend,
         "trial": trial,
         "preload": preload,
-        "load": functools.partial(observed, backend["load"]),
+        "load": functools.partial(observed, backend),
         "imported": imports.report,
         "verdict": verdict,
         "changed": stamps.changed,
@@ -48,17 +48,21 @@ def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
 
 
 def observed(
-    load: Callable[..., Any], cache: str | None = None, method: str | None = None, **params: Any
+    backend: Json, cache: str | None = None, method: str | None = None, **params: Any
 ) -> None:
     """With a `cache` folder for rewritten code, the watch goes on until `verdict` is called."""
     start_method.use(method)
     imports.begin()
+    # These are variables like those that the code sets, and a run's steps inherit them.
+    if "injectSecrets" in backend and "recipe" not in params:
+        backend["injectSecrets"](params["location"]["name"])
     if cache:
         leftovers.begin()
         watch.begin(cache)
     watch.importing = True
     try:
-        load(**params)
+        backend["load"](**params)
+        imports.check_draws()
     finally:
         watch.importing = False
         if not cache:

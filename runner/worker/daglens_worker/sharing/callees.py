@@ -18,8 +18,19 @@ from daglens_worker.user_code import is_a
 # A module, and a qualified name in it.
 Name = Tuple[str, str]
 
-# These only keep or inspect a function that they are given.
-KEEPERS = (isinstance, callable, getattr, hasattr, setattr, functools.partial, functools.wraps)
+# These only keep or inspect a function that they are given. `object` ends the user's own classes.
+BUILT_IN_KEEPERS = """
+    callable dict dict.get dict.setdefault dict.update getattr hasattr isinstance list.append object
+    setattr"""
+KEEPERS = {
+    *(("builtins", name) for name in BUILT_IN_KEEPERS.split()),
+    *(
+        ("functools", name)
+        for name in ("partial", "wraps", "cache", "lru_cache.<locals>.decorating_function")
+    ),
+}
+# SQLAlchemy calls these for each row that it writes.
+COLUMN_DEFAULTS = ("default", "insert_default", "onupdate")
 # These call even a class that they are given.
 CALLERS = (map, filter, itertools.starmap, collections.defaultdict)
 FUNCTION_KINDS = {
@@ -31,11 +42,12 @@ FUNCTION_KINDS = {
 SLOT_KINDS = (types.MethodDescriptorType, types.WrapperDescriptorType, types.MethodWrapperType)
 # Text that does not begin with a year, such as "now" or "10:30", is relative to the clock.
 DATE_PARSERS = {"Timestamp", "date_range", "to_datetime", "datetime64", "parse"}
+YEAR, WHOLE_DATE = re.compile(r"\d{4}"), re.compile(r"\d{4}\D?\d\d\D?\d\d")
 UNSAFE_YAML_LOADERS = {"Loader", "UnsafeLoader", "CLoader", "CUnsafeLoader"}
 
 
-def unlisted_call(callee: Any, args: tuple[Any, ...], kwargs: Json) -> str | None:
-    """The name of what is not known to be harmless in this call, if anything is not."""
+def unlisted_call(callee: Any, args: tuple[Any, ...], kwargs: Json) -> tuple[str, str] | None:
+    """An obstacle's cause and subject, if anything in this call is not known to be harmless."""
     kind = kind_of(callee)
     if kind is types.MethodType:
         return unlisted_call(callee.__func__, args, kwargs)
@@ -43,17 +55,20 @@ def unlisted_call(callee: Any, args: tuple[Any, ...], kwargs: Json) -> str | Non
         return unlisted_call(callee.func, (*callee.args, *args), {**callee.keywords, **kwargs})
     if kind is types.FunctionType and id(callee.__code__) in watch.twins:
         return None
-    for name in names_of(callee):
-        if name[0] not in watch.modules and (not is_listed(name) or spoils(name, args, kwargs)):
-            return display(name)
+    names = [name for name in names_of(callee) if name[0] not in watch.modules]
+    for name in names:
+        if not is_listed(name) or spoils(name, args, kwargs):
+            return "call", display(name)
+    if KEEPERS.issuperset(names):
+        return None
     # A function that is handed to unwatched code may be called there.
-    given = (*args, *(value for key, value in kwargs.items() if key != "default_factory"))
+    is_sqlalchemy = names[0][0].startswith("sqlalchemy.")
+    kept = COLUMN_DEFAULTS if is_sqlalchemy else ("default_factory",)
+    given = (*args, *(value for key, value in kwargs.items() if key not in kept))
     for value in filter(callable, given):
-        may_be_called = (
-            is_among(callee, CALLERS) if is_type(value) else not is_among(callee, KEEPERS)
-        )
-        if may_be_called and (unlisted := unlisted_call(value, (), {})):
-            return unlisted
+        may_be_called = not is_type(value) or is_among(callee, CALLERS)
+        if may_be_called and (doubt := unlisted_call(value, (), {})):
+            return "handed", doubt[1]
     return None
 
 
@@ -112,7 +127,9 @@ def spoils(name: Name, args: tuple[Any, ...], kwargs: Json) -> bool:
             *args[:2],
             *map(kwargs.get, ("start", "end", "arg", "ts_input", "text", "timestr")),
         )
-        return not all(map(is_fixed_date, dates))
+        # dateutil takes from the clock whatever a text leaves out.
+        least = WHOLE_DATE if package == "dateutil" else YEAR
+        return not (args or kwargs) or not all(is_fixed_date(date, least) for date in dates)
     if package == "yaml":
         loaders = filter(is_type, (*args, *kwargs.values()))
         return any(loader.__name__ in UNSAFE_YAML_LOADERS for loader in loaders)
@@ -122,9 +139,9 @@ def spoils(name: Name, args: tuple[Any, ...], kwargs: Json) -> bool:
     return False
 
 
-def is_fixed_date(value: object) -> bool:
+def is_fixed_date(value: object, least: re.Pattern[str]) -> bool:
     if isinstance(value, str):
-        return value[:4].isdigit()
+        return bool(least.match(value))
     return not hasattr(value, "__iter__")
 
 

@@ -12,7 +12,9 @@ from typing import Any, Callable
 from daglens_worker.channel import Json
 from daglens_worker.sharing import rewrite
 from daglens_worker.sharing.callees import unlisted_call
+from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.watch import watch
+from daglens_worker.user_code import is_a
 
 # Watching this many takes about two seconds. A project of 5,000 assets makes a tenth of them.
 MAX_CALLS = 1_000_000
@@ -50,8 +52,10 @@ def on_function(function: FunctionType) -> FunctionType:
 
 def judge(callee: Any, args: tuple[Any, ...], kwargs: Json) -> None:
     try:
-        if name := unlisted_call(callee, args, kwargs):
-            watch.obstruct("call", name)
+        if doubt := unlisted_call(callee, args, kwargs):
+            watch.obstruct(*doubt)
+        elif is_a(callee, FunctionType) and callee.__module__ == "logging.config":
+            leftovers.logging_place = watch.place()
         elif next(_calls) > MAX_CALLS:
             watch.obstruct("long")
         elif (factory := kwargs.get("default_factory")) and unlisted_call(factory, (), {}):

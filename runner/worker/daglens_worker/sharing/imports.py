@@ -5,9 +5,11 @@ from __future__ import annotations
 import builtins
 import contextlib
 import functools
+import logging
 import os
 import random
 import sys
+import warnings
 from importlib.machinery import PathFinder
 from types import FrameType, ModuleType
 from typing import Any, Callable, Generator, Sequence
@@ -35,6 +37,7 @@ class Imports:
         self.libraries: dict[str, Json] = {}
         self.ahead: list[str] = []
         self.surroundings = surroundings()
+        self.random_state = random.getstate()
         self.disturbed = False
 
     def mark_base(self) -> None:
@@ -42,6 +45,7 @@ class Imports:
 
     def begin(self) -> None:
         self.following, self.surroundings = True, surroundings()
+        self.random_state = random.getstate()
         # Only a statement is sure to reach the first, and only `import_module` the second.
         builtins.__import__, _bootstrap._find_and_load = self.on_statement, self.on_search
         sys.meta_path.insert(0, stamps.lookups)
@@ -118,12 +122,19 @@ class Imports:
     def load_trusted(self, load: Callable[[], Any]) -> Any:
         """A library cannot go ahead of code that changes its surroundings."""
         self.disturbed |= self.surroundings != surroundings()
+        self.check_draws()
         try:
             with self.trusting(True), start_method.as_in_a_step():
                 return load()
         finally:
+            self.random_state = random.getstate()
             if not self.disturbed:
                 self.surroundings = surroundings()
+
+    def check_draws(self) -> None:
+        """A listed call may draw for its caller, as Jinja's `random` filter does."""
+        if watch.active and not self.trusted and random.getstate() != self.random_state:
+            watch.obstruct("event", "random numbers")
 
     def note(self, name: str) -> None:
         if name in self.base_modules or name in self.libraries or name not in sys.modules:
@@ -139,9 +150,12 @@ class Imports:
             watch.obstruct("unwatched", module_file(sys.modules[name]))
 
 
-def surroundings() -> tuple[dict[str, str], str, object]:
-    """What libraries read or use up as they load."""
-    return dict(os.environ), os.getcwd(), random.getstate()
+def surroundings() -> tuple[dict[str, str], object, object]:
+    """What libraries read or use up as they load, and what would hit them if they were loaded."""
+    # `dictConfig` turns off every logger that exists, as this one does from the start.
+    loggers = logging.getLogger("concurrent.futures").disabled, logging.getLoggerClass()
+    errors = [each for each in warnings.filters if each[0] == "error"]
+    return dict(os.environ), random.getstate(), (os.getcwd(), loggers, errors)
 
 
 def name_of(caller: FrameType | None) -> str:

@@ -1,17 +1,22 @@
-"""Finds what an import has left behind that a fork would lose or share: threads and open files."""
+"""Finds what an import has left behind that a fork would lose or share, such as a thread."""
 
 from __future__ import annotations
 
 import contextlib
+import gc
+import io
+import logging
 import os
 import sys
 import threading
-from typing import Generator, Tuple
+from typing import Any, Container, Generator, Tuple
 
+from daglens_worker import finalizers
 from daglens_worker.channel import Json
 from daglens_worker.sharing import stamps
 from daglens_worker.sharing.libraries import TRACKER
 from daglens_worker.sharing.watch import watch
+from daglens_worker.user_code import is_a
 
 # A cause of `python/contract/sharing.ts`, which one it is, and its subject.
 Leftover = Tuple[str, object, str]
@@ -21,6 +26,7 @@ class Leftovers:
     def __init__(self) -> None:
         self.excused: set[Leftover] = set()
         self.places: dict[str, Json | None] = {}
+        self.logging_place: Json | None = None
         self.appended: dict[str, int] = {}
 
     def begin(self) -> None:
@@ -43,6 +49,9 @@ class Leftovers:
             self.excused |= survey() - before
 
     def check(self) -> None:
+        for stream in finalizers.with_finalizer(gc.get_objects()) if self.appended else ():
+            with contextlib.suppress(ValueError, OSError):
+                flush_if_among(stream, self.appended)
         # Forks can share a log that is open for appending, unless each import would add to it.
         for file, size in self.appended.items():
             if size_of(file) != size:
@@ -50,12 +59,20 @@ class Leftovers:
             stamps.take(stamps.identity, file, self.places[file])
         for cause, _, subject in survey() - self.excused:
             if subject not in self.appended:
-                watch.obstruct(cause, subject, self.places.get(subject))
+                watch.obstruct(
+                    cause,
+                    subject,
+                    self.places.get(subject, self.logging_place if cause == "handler" else None),
+                )
 
 
 def survey() -> set[Leftover]:
     found: set[Leftover] = {("thread", task, "") for task in os.listdir("/proc/self/task")}
     found.update(("thread", thread, thread.name) for thread in threading.enumerate())
+    for handler in (each() for each in list(vars(logging)["_handlerList"])):
+        # These rotate by the clock, or keep records, a queue or a socket.
+        if any(kind.__module__ == "logging.handlers" for kind in type(handler).__mro__):
+            found.add(("handler", id(handler), type(handler).__name__))
     tracker = getattr(sys.modules.get(TRACKER), "_resource_tracker", None)
     for descriptor in set(os.listdir("/proc/self/fd")) - {str(getattr(tracker, "_fd", None))}:
         with contextlib.suppress(OSError):
@@ -63,6 +80,12 @@ def survey() -> set[Leftover]:
             if not (target == os.devnull or (watch.databases and watch.databases in target)):
                 found.add(("open", descriptor, target))
     return found
+
+
+def flush_if_among(stream: Any, files: Container[str]) -> None:
+    is_file = is_a(stream, (io.TextIOWrapper, io.BufferedWriter))
+    if is_file and os.readlink(f"/proc/self/fd/{stream.fileno()}") in files:
+        stream.flush()
 
 
 def size_of(file: str) -> int:

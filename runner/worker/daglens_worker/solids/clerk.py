@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any
 
-from dagster import DagsterEvent, PipelineRunStatus
+from dagster import DagsterEvent
 from dagster.core.events.log import EventLogEntry
 from dagster.core.execution.plan import objects
 from dagster.core.execution.plan.handle import StepHandle
@@ -14,6 +14,7 @@ from dagster.utils.error import SerializableErrorInfo
 from daglens_worker.channel import Json
 from daglens_worker.shared.clerk import (
     RUN_ENDINGS,
+    STOPS,
     close_at_exit,
     level_of,
     open_runs,
@@ -21,8 +22,6 @@ from daglens_worker.shared.clerk import (
 )
 from daglens_worker.shared.patches import lasting_connections
 from daglens_worker.solids.instance import instance
-
-CANCELS = (PipelineRunStatus.CANCELING, PipelineRunStatus.CANCELED)
 
 
 def watch_run(run: str) -> None:
@@ -35,22 +34,28 @@ def record_step(run: str, job: str, event: Json) -> None:
     record(run, pipeline_name=job, step_handle=handle, solid_handle=handle.solid_handle, **fields)
 
 
-def end_run(run: str, state: str, message: str) -> None:
+def start_run(run: str, job: str) -> None:
+    record_run_event(run, job, "PIPELINE_START", f'Started execution of pipeline "{job}".')
+
+
+def end_run(run: str, state: str, error: Json | None = None, **_: Any) -> Json:
     found = instance().get_run_by_id(run)
     if found and not found.is_finished:
+        message = error["message"] if error else f"The run {state}."
         record_run_event(run, found.pipeline_name, RUN_ENDINGS[state], message)
     open_runs.discard(run)
     lasting_connections.close_connections(run)
+    return {"failed": bool(found and found.is_failure), "willRetry": False}
 
 
 def has_run(run: str) -> bool:
     return instance().has_run(run)
 
 
-def is_canceling(run: str) -> bool:
-    """Whether someone has terminated the run in Dagit."""
+def stop_of(run: str) -> str | None:
     watch_run(run)
-    return getattr(instance().get_run_by_id(run), "status", None) in CANCELS
+    found = instance().get_run_by_id(run)
+    return STOPS.get(found.status.value) if found else None
 
 
 def record_run_event(run: str, pipeline: str, kind: str, message: str) -> None:

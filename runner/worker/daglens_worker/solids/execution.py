@@ -18,7 +18,6 @@ from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
 from daglens_worker.shared.loaded import Planned, planned, repositories
 from daglens_worker.shared.plans import single_step_plan
-from daglens_worker.solids.clerk import record_run_event
 from daglens_worker.solids.instance import instance
 from daglens_worker.solids.patches import known_config, known_outputs, known_pipeline, quiet_console
 from daglens_worker.solids.reports import describe_report
@@ -44,8 +43,6 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
         tags={**tags, **{f"dagster/{name}": run for name, run in lineage.items()}},
         **lineage,
     )
-    name = built.job.name
-    record_run_event(id, name, "PIPELINE_START", f'Started execution of pipeline "{name}".')
 
 
 def execute(run: str, known: Json, retries: bool, alone: str | None = None) -> Json:

@@ -1,4 +1,4 @@
-"""Decides whether a run's steps can have a process each."""
+"""Describes a pipeline's executor, and whether its outputs outlive their process."""
 
 from __future__ import annotations
 
@@ -18,22 +18,18 @@ from daglens_worker.shared.source_code import text_of
 from daglens_worker.start_method import USUAL
 
 
-def describe_executor(pipeline: Any, resolved_config: Any, config: Json) -> Json:
+def describe_executor(pipeline: Any, resolved_config: Any) -> Json:
     mode = pipeline.get_mode_definition(resolved_config.mode)
     name = executor_def_from_config(mode, resolved_config).name
     settings: Json = resolved_config.execution.execution_engine_config or {}
     in_memory = name == "in_process" and keeps_outputs_in_memory(pipeline, mode, resolved_config)
-    start_method = USUAL if name == "multiprocess" else None
-    # One process is only Dagster's default, unless the config or the mode asks for it.
-    if name == "in_process" and not config.get("execution") and len(mode.executor_defs) > 1:
-        name = "multiprocess"
     return {
         "name": name,
         "inMemory": in_memory,
         "maxConcurrent": settings.get("max_concurrent") or os.cpu_count() or 1,
         "tagLimits": [],
         "retries": "disabled" not in (settings.get("retries") or ()),
-        "startMethod": start_method,
+        "startMethod": USUAL if name == "multiprocess" else None,
         "eager": False,
     }
 

@@ -59,7 +59,7 @@ def ended_run(run: str) -> Json | None:
         partitions=[found.tags["dagster/partition"]] if "dagster/partition" in found.tags else [],
         partitionedAssets=[],
         steps=[
-            describe_ended_step(entry, set())
+            describe_ended_step(entry, set(), [])
             for entry in last.values()
             if entry.dagster_event.is_step_success or state == "failed"
         ],
@@ -73,8 +73,4 @@ def read(run: str, kind: Any = None) -> list[Any]:
     return entries
 
 
-def run_limit() -> int | None:
-    return getattr(instance().run_coordinator, "max_concurrent_runs", None) or None
-
-
-CALLS = {"instanceNews": instance_news, "endedRun": ended_run, "runLimit": run_limit}
+CALLS = {"instanceNews": instance_news, "endedRun": ended_run}

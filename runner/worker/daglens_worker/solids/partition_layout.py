@@ -29,7 +29,7 @@ def layout() -> Json:
     }
 
 
-def keys_of_set(recipe: str, stamp: str | None = None) -> Json | None:
+def keys_of_set(recipe: str, stamp: str | None = None, **_: Any) -> Json | None:
     keys = all_sets()[recipe].get_partition_names()
     current = hashlib.sha256(json.dumps(keys).encode()).hexdigest()
     return None if current == stamp else {"stamp": current, "keys": keys}

@@ -25,6 +25,7 @@ from daglens_worker.shared.loaded import Planned, keep_plan
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
 from daglens_worker.shared.source_code import source_of
 from daglens_worker.solids.executor import describe_executor
+from daglens_worker.solids.limits import describe_rules
 from daglens_worker.solids.partitions import partition_set_of
 from daglens_worker.solids.reports import declared_assets
 from daglens_worker.solids.selection import mode_of, pipeline_of, whole_pipeline
@@ -35,8 +36,7 @@ def replan(recipe: str) -> None:
 
 
 def plan(target: Json, config: Json | None = None, files: list[str] | None = None) -> Json:
-    given = deep_merge_dicts(read_files(config_from_files, files) if files else {}, config or {})
-    merged = given or default_config(target)
+    merged = merge(files, config) or default_config(target)
     refuse_masked_passwords(merged)
     try:
         built = build(target, merged)
@@ -46,12 +46,21 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
         raise refuse(str(error)) from None
     return {
         "steps": [describe_step(built, step) for step in built.plan.steps],
-        "executor": describe_executor(built.job, built.resolved_config, merged),
+        "executor": describe_executor(built.job, built.resolved_config),
         "pools": {},
+        "instance": describe_rules(),
         "config": exact_json(without_broker_passwords(merged)),
         "tags": {**built.job.tags, **target["tags"]},
         "recipe": seal({"target": target, "config": merged}),
     }
+
+
+def as_recorded(files: list[str], config: Json | None = None) -> Json:
+    return exact_json(without_broker_passwords(merge(files, config)))
+
+
+def merge(files: list[str] | None, config: Json | None) -> Json:
+    return deep_merge_dicts(read_files(config_from_files, files) if files else {}, config or {})
 
 
 def config_schema(target: Json) -> Json:

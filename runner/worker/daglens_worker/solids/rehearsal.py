@@ -32,5 +32,6 @@ def rehearse(folder: str) -> None:
         planning.plan(selection.select({"kind": "job"}))
         run = str(uuid.uuid4())
         execution.create_run(run, {})
+        clerk.start_run(run, "rehearsal")
         execution.execute(run, {"outputs": [], "retries": {}, "mappings": {}}, retries=False)
-        clerk.end_run(run, "succeeded", "")
+        clerk.end_run(run, "succeeded")

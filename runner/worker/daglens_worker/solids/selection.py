@@ -57,10 +57,6 @@ def partition_keys(selection: Json) -> list[str]:
     return only_set(sets).get_partition_names() if sets else []
 
 
-def materialized(assets: list[str], partition: str | None = None) -> list[str]:
-    return [asset for asset in assets if last_materialization(asset, partition)]
-
-
 def refuse_preview(asset: str, **_: Any) -> NoReturn:
     raise refuse(
         f"Dagster {dg.__version__} cannot load {asset} outside a run. "

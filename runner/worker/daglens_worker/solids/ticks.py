@@ -28,34 +28,33 @@ from daglens_worker.solids.patches import tick_instance
 HOUR = 3_600_000
 
 
-def describe_trigger(kind: str, name: str, since: float, until: float, limit: int) -> Json:
+def describe_trigger(
+    kind: str, name: str, since: float, until: float, limit: int, timetable: Json | None = None
+) -> Json:
     _, trigger = find_trigger(kind, name)
     facts = {"files": user_files(), "daemon": describe_daemon(kind, name, limit)}
     if kind == "sensor":
         # One with no pipeline reacts to runs, and only to those that Dagit or the daemon launched.
         interval = trigger.minimum_interval_seconds if trigger.pipeline_name else None
         return present(**facts, past=[], intervalSeconds=interval)
-    timetable = {
-        "cron": [trigger.cron_schedule],
-        "timezone": zone_of(trigger),
-        "next": list(itertools.islice(times_after(trigger, until), NEXT_TIMES)),
-    }
-    return {**facts, "past": last_times(trigger, since, until, limit), "timetable": timetable}
+    timetable = timetable or {"cron": [trigger.cron_schedule], "timezone": zone_of(trigger)}
+    timetable["next"] = list(itertools.islice(times_after(timetable, until), NEXT_TIMES))
+    return {**facts, "past": last_times(timetable, since, until, limit), "timetable": timetable}
 
 
-def times_after(schedule: Any, start: float) -> Iterator[float]:
+def times_after(timetable: Json, start: float) -> Iterator[float]:
     # Dagster's times include the start, and fall on whole seconds.
     first = float(start // 1000 + 1)
-    times = schedule_execution_time_iterator(first, schedule.cron_schedule, zone_of(schedule))
+    times = schedule_execution_time_iterator(first, timetable["cron"][0], timetable["timezone"])
     return (time.timestamp() * 1000 for time in times)
 
 
-def last_times(schedule: Any, since: float, until: float, limit: int) -> list[float]:
+def last_times(timetable: Json, since: float, until: float, limit: int) -> list[float]:
     """Dagster counts only forwards, so the window grows backwards until it holds enough."""
     window = HOUR
     while True:
         start = max(since, until - window)
-        times = list(itertools.takewhile(lambda time: time <= until, times_after(schedule, start)))
+        times = list(itertools.takewhile(lambda time: time <= until, times_after(timetable, start)))
         if len(times) >= limit or start == since:
             return times[-limit:]
         window *= 4

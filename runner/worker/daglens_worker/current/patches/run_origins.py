@@ -6,7 +6,6 @@ Dagster goes by the code location in a run's origin. Our runs have no origin, an
 
 from __future__ import annotations
 
-import importlib
 import os
 import sys
 from typing import Any
@@ -26,7 +25,7 @@ PATCH = Patch(
 
 def claim_runs(repository: Repository, location: str, sensor: Any) -> Any:
     """Returns the origin that the sensor's context must have."""
-    origins = origin_module()
+    origins = daemon.origin_module()
     here = origins.RegisteredCodeLocationOrigin(location)
     if not daemon.overlooks_our_runs(sensor):
         return here
@@ -65,10 +64,3 @@ def file_of(pointer: Any) -> str | None:
         return os.path.realpath(os.path.join(pointer.working_directory or "", file))
     file = module_file(sys.modules.get(getattr(pointer, "module", "")))
     return None if file.startswith("<") else os.path.realpath(file)
-
-
-def origin_module() -> Any:
-    try:
-        return importlib.import_module("dagster._core.remote_origin")
-    except ModuleNotFoundError:  # Its place in Dagster 1.9.
-        return importlib.import_module("dagster._core.remote_representation.origin")

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
-import yaml
-
+from daglens_worker.instance_files import read_config
 from daglens_worker.shared.patching import Field, Function, Patch, Target, in_core
 
 NO_CAPTURE = Target(in_core("storage.noop_compute_log_manager"), "NoOpComputeLogManager")
@@ -36,9 +34,6 @@ def omit_announcement(instance: Any) -> None:
 
 
 def configures_compute_logs(config: str | None) -> bool:
-    if not (config and os.path.isfile(config)):
-        return False
-    with open(config, "rb") as file:
-        settings: Any = yaml.load(file, yaml.BaseLoader) or ()
+    settings = read_config(config) if config else {}
     # An instance class brings defaults of its own.
     return "compute_logs" in settings or "instance_class" in settings

@@ -1,0 +1,56 @@
+/** Makes a data folder that of the project where it is now, with the paths in its histories. */
+import { mkdirSync } from "node:fs";
+import { sep } from "node:path";
+import { historyFiles } from "../client/project-folder.ts";
+import { identify, ownerOf, setOwner } from "../client/project-identity.ts";
+import { Database } from "./database.ts";
+import { migrations } from "./schema/migrations.ts";
+
+/** Those that hold paths, as strings in JSON. */
+const columns = {
+  runs: ["record"],
+  events: ["json"],
+  reports: ["json"],
+  attempts: ["json"],
+  snapshots: ["location", "graph"],
+  layouts: ["location"],
+  partition_sets: ["location"],
+  partition_reads: ["location"],
+  backfills: ["json"],
+  triggers: ["id", "json"],
+  ticks: ["trigger", "json"],
+  run_requests: ["trigger", "json"],
+};
+
+export function claimFolder(folder: string, root: string): void {
+  const [was, now] = [ownerOf(folder), identify(root)];
+  if (was && was.path !== now.path) {
+    for (const file of historyFiles(folder)) relocate(file, was.root, root);
+  }
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  setOwner(folder, now);
+}
+
+function relocate(file: string, from: string, to: string): void {
+  const database = new Database(file, migrations);
+  const opening = (path: string): string => JSON.stringify(path).slice(0, -1);
+  const pairs = [
+    [opening(from + sep), opening(to + sep)],
+    [JSON.stringify(from), JSON.stringify(to)],
+  ] as const;
+  try {
+    database.transaction(() => {
+      for (const [table, names] of Object.entries(columns)) {
+        for (const name of names) {
+          const sql = `update or replace ${table} set ${name} = replace(${name}, ?, ?) where instr(${name}, ?)`;
+          for (const [old, fresh] of pairs) database.run(sql, old, fresh, old);
+        }
+      }
+      const sql =
+        "update code set file = ? || substr(file, length(?) + 1) where instr(file, ?) = 1";
+      database.run(sql, to, from, from + sep);
+    });
+  } finally {
+    database.close();
+  }
+}

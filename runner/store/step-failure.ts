@@ -1,0 +1,24 @@
+/** What the failure of a step means for its assets and checks. */
+import type { CheckResult } from "../../common/model/asset-status.ts";
+import { errorHeadline, type PythonError } from "../../common/model/python-error.ts";
+import type { StepKey } from "../../common/model/run-event.ts";
+import type { Step } from "../../common/model/step.ts";
+
+/** What a graph builds or checks has failed if any of the graph's ops has. */
+export function failureOf(step: Step, steps: ReadonlyMap<StepKey, Step>): PythonError | undefined {
+  if (step.state === "failed") return step.error;
+  const blocker = step.blockedBy && steps.get(step.blockedBy);
+  const [graph] = step.key.split(".");
+  const answersForGraph = step.assets.length + step.checks.length > 0;
+  const isOwnOp = blocker?.key.startsWith(`${graph}.`) && !blocker.assets[0];
+  return answersForGraph && isOwnOp ? blocker?.error : undefined;
+}
+
+/** None if the step only raised because a blocking check had failed. */
+export function erroredResult(
+  about: Pick<CheckResult, "name" | "at" | "run" | "foreignRun">,
+  error: PythonError,
+): CheckResult | undefined {
+  if (error.type === "DagsterAssetCheckFailedError") return undefined;
+  return { ...about, passed: false, severity: "error", metadata: {}, error: errorHeadline(error) };
+}

@@ -1,0 +1,3 @@
+import { testDuckDb } from "./duckdb.ts";
+
+testDuckDb();

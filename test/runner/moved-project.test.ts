@@ -1,0 +1,56 @@
+/** A project's history follows its folder, and a copy starts afresh. */
+import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { projectFolder } from "../../runner/client/project-folder.ts";
+import { claimFolder } from "../../runner/store/relocation.ts";
+import { project } from "../support/fixtures.ts";
+import { definitions } from "../support/project.ts";
+
+const files = definitions(`
+  import os
+  @dg.asset
+  def costly(): note("costly"); return 42
+  @dg.asset
+  def cheap(costly):
+      assert os.path.exists("fixed")
+      note(costly)
+  @dg.sensor(target=costly)
+  def watch(): ...`);
+
+test("runs, outputs and cursors follow a folder that is renamed while its runner lingers", async () => {
+  const shop = project(files);
+  delete shop.env.DAGSTER_HOME;
+  const target = ["-f", "definitions.py"];
+  await shop.succeed("sensor", "cursor", "watch", "--set", "7", ...target);
+  expect(await shop.daglens("materialize", "*", ...target)).toMatchObject({ code: 1 });
+
+  const [old, moved] = [shop.root, join(shop.scratch, 'a "new" name')];
+  renameSync(old, moved);
+  Object.assign(shop, { root: moved });
+  shop.write({ fixed: "" });
+  await shop.succeed("runs", "retry");
+  expect(shop.notes()).toEqual(["costly", "42"]);
+  expect((await shop.daglens("sensor", "cursor", "watch", ...target)).output.trim()).toBe("7");
+
+  cpSync(moved, old, { recursive: true, preserveTimestamps: true });
+  expect(existsSync(projectFolder(old, shop.env.DAGLENS_HOME))).toBe(false);
+});
+
+test("a folder is known again on another disk, once it has left the first", () => {
+  const shop = project(files);
+  const home = shop.env.DAGLENS_HOME;
+  const disk = mkdtempSync("/dev/shm/daglens-test-");
+  onTestFinished(() => rmSync(disk, { recursive: true }));
+  expect(statSync(disk).dev).not.toBe(statSync(shop.root).dev);
+  const folder = projectFolder(shop.root, home);
+  claimFolder(folder, shop.root);
+
+  cpSync(shop.root, disk, { recursive: true, preserveTimestamps: true });
+  expect(projectFolder(disk, home)).not.toBe(folder);
+  rmSync(shop.root, { recursive: true });
+  expect(projectFolder(disk, home)).toBe(folder);
+  // A project that is made anew in its old place keeps the history that it had there.
+  mkdirSync(shop.root);
+  expect(projectFolder(shop.root, home)).toBe(folder);
+});
