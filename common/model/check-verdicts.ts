@@ -21,9 +21,8 @@ export function describeResult(result: CheckResult): string {
 
 /** The most pressing verdict among the results, in words such as "2 checks failed". */
 export function worstOf(results: CheckResult[]): { verdict: Verdict; words: string } | undefined {
-  const byVerdict = Map.groupBy(results, verdictOf);
-  const verdict = verdicts.find((each) => byVerdict.has(each));
-  const alike = (verdict && byVerdict.get(verdict)) ?? [];
+  const verdict = verdicts.find((each) => results.some((result) => verdictOf(result) === each));
+  const alike = results.filter((result) => verdictOf(result) === verdict);
   const telling = alike.find(({ old }) => !old) ?? alike[0];
   return (
     verdict &&

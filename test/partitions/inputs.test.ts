@@ -35,8 +35,9 @@ const shop = sharedProject(
         description = ""
         def validate_partition_mapping(self, *args, **kwargs): ...
         def get_downstream_partitions_for_partitions(self, *args, **kwargs): ...
-        def get_upstream_mapped_partitions_result_for_partitions(self, subset, ours, theirs, *args, **kwargs):
-            return UpstreamPartitionsResult(theirs.subset_with_partition_keys(["2025-01-08"]), theirs.empty_subset())
+        def get_upstream_mapped_partitions_result_for_partitions(self, *args, **kwargs):
+            last = days.subset_with_partition_keys(["2025-01-08"])
+            return UpstreamPartitionsResult(partitions_subset=last, required_but_nonexistent_subset=days.empty_subset())
     custom = asset("custom", deps=reading(prices, Crossed()))`),
 );
 beforeEach(() => shop.remove("out.txt"));
@@ -100,7 +101,7 @@ test("all of a backfill's runs get the config that it began with", async () => {
 });
 
 test("a mapping of the user's own marks a partition as outdated", async () => {
-  await daglens("materialize", "custom --partition 2025-01-01");
+  expect(await daglens("materialize", "custom --partition 2025-01-01")).toMatchObject({ code: 0 });
   await daglens("materialize", "prices --partition 2025-01-08");
   expect((await daglens("status", "custom")).output).toContain("outdated 2025-01-01");
 });

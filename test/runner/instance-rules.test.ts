@@ -42,7 +42,8 @@ const jobs = definitions(`
   @dg.job
   def secrets(): secret(); secret.alias("again")()
   @dg.job(logger_defs={"notes": notes}, config={"loggers": {"notes": {}}})
-  def logged(): free()`);
+  def logged(): free()
+  defs = dg.Definitions(jobs=[pooled, tagged, failing, crashing, retried, secrets, logged])`);
 
 const job = (name: string, tags?: Record<string, string>) =>
   ({ selection: { kind: "job", name }, tags }) as const;
@@ -59,7 +60,8 @@ function startForeign(scratch: Project, name: string) {
     `
     sys.path.insert(0, "."); import definitions
     started = dg.DagsterRunStatus.STARTED
-    print(instance.create_run_for_job(getattr(definitions, sys.argv[1]), status=started).run_id)`,
+    job = getattr(definitions, sys.argv[1])
+    print(instance.create_run_for_job(job, status=started, tags=job.tags).run_id)`,
     name,
   );
 }
@@ -189,7 +191,7 @@ run_retries: {enabled: true}
     );
     expect(printed.split("\n")).toEqual([
       ...Array(2).fill("RUN_EXCEPTION True None"),
-      ...Array(2).fill("STEP_FAILURE False fail"),
+      ...Array(2).fill("STEP_FAILURE True fail"),
     ]);
   });
 

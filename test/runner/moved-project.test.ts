@@ -16,7 +16,8 @@ const files = definitions(`
       assert os.path.exists("fixed")
       note(costly)
   @dg.sensor(target=costly)
-  def watch(): ...`);
+  def watch(): ...
+  defs = dg.Definitions([costly, cheap], sensors=[watch])`);
 
 test("runs, outputs and cursors follow a folder that is renamed while its runner lingers", async () => {
   const shop = project(files);

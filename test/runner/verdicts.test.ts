@@ -25,7 +25,8 @@ const shop = sharedProject(
     def audit(context): context.log_event(dg.AssetObservation("unbuilt"))
     @dg.asset(partitions_def=dg.StaticPartitionsDefinition(["north", "south"]))
     def sales(context): return [{"region": context.partition_key}]
-    unchecked = dg.define_asset_job("unchecked", dg.AssetSelection.assets(orders).without_checks())`),
+    unchecked = dg.define_asset_job("unchecked", dg.AssetSelection.assets(orders).without_checks())
+    defs = dg.Definitions([orders, stock, unbuilt, audit, sales], jobs=[unchecked], asset_checks=[alone])`),
 );
 
 async function statusOf(key: string) {

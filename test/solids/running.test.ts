@@ -57,7 +57,7 @@ describe("stored outputs", () => {
     expect(states(again)).toEqual(JSON.parse(inDagster));
   });
 
-  test("mapped steps run side by side, unless the config asks for one process", async () => {
+  test("mapped steps run in one process, unless the config asks for more", async () => {
     project.write(
       definitions(`
         import os, pathlib, time
@@ -84,8 +84,7 @@ describe("stored outputs", () => {
       return new Set(project.notes()).size;
     };
     expect(await processes(true, { execution: multiprocess })).toBe(2);
-    expect(await processes(false)).toBe(2);
-    expect(await processes(false, { execution: { in_process: {} } })).toBe(1);
+    expect(await processes(false)).toBe(1);
   });
 });
 

@@ -90,7 +90,10 @@ def failure_of(run: str, error: Json | None) -> tuple[Any, str]:
         return JobFailureData(info, RunFailureReason.RUN_EXCEPTION), info.message.strip()
     entries = instance().all_logs(run, of_type=dg.DagsterEventType.STEP_FAILURE)
     failures = [entry.dagster_event for entry in entries]
-    data = JobFailureData(None, RunFailureReason.STEP_FAILURE, next(iter(failures), None))
+    first = next(iter(failures), None)
+    data = JobFailureData(
+        first and first.step_failure_data.error, RunFailureReason.STEP_FAILURE, first
+    )
     return data, f"Steps failed: {[each.step_key for each in failures]}."
 
 
