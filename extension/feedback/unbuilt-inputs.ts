@@ -5,7 +5,7 @@ import type { Step } from "../../common/model/step.ts";
 
 export interface UnbuiltInput {
   key: AssetKey;
-  /** False if it is partitioned in another way, and so needs runs of its own. */
+  /** False if all of its partitions are read, so that the user must choose which to build. */
   couldJoin: boolean;
 }
 
@@ -26,12 +26,12 @@ export function unbuiltInputs(
   );
   const failed = assets.filter(({ key }) => failedKeys.has(key));
   const needed = new Set(failed.flatMap(({ deps }) => deps));
-  const ours = new Set(failed.map(({ partitions }) => partitions?.summary));
+  const isByPartition = failed.some(({ partitions }) => partitions);
   return assets
     .filter(({ key, execution }) => needed.has(key) && execution === "materializable")
     .filter(({ key }) => !inRun.has(key) && !hasData(key))
     .map(({ key, partitions }) => ({
       key,
-      couldJoin: !partitions || ours.has(partitions.summary),
+      couldJoin: !partitions || isByPartition,
     }));
 }

@@ -77,7 +77,7 @@ class Broker:
     }
 
     def __init__(self, url: str, settings: Mapping[str, Any]) -> None:
-        options = {**self.WAITS, **(settings.get("broker_transport_options") or {})}
+        options: dict[str, Any] = {**self.WAITS, **(settings.get("broker_transport_options") or {})}
         try:
             self.connection: Any = messaging.Connection(
                 url,

@@ -57,7 +57,8 @@ export class Journal<Scheduled extends Steps = Schedule> {
     const change = { at, events, changed: steps, steps: this.schedule.steps, codeOf };
     this.store(() => this.history.append(this.summary, change));
     this.emit("onRunChanged", { summary: this.summary, steps });
-    if (events.some((event) => "asset" in event) || steps.some(({ assets }) => assets.length > 0)) {
+    const isAboutAssets = steps.some(({ assets, checks }) => assets.length + checks.length > 0);
+    if (isAboutAssets || events.some((event) => "asset" in event)) {
       this.emit("onAssetsChanged", undefined);
     }
     return events;

@@ -35,8 +35,8 @@ export class RunPools {
     return release;
   }
 
-  /** Returns once the places are had, or the run is canceled. `onWait` is called if they are not. */
-  async claimInInstance(steps: PlanStep[], key: StepKey, onWait?: () => void): Promise<void> {
+  /** Waits for the places, calling `onWait` if it has to. False if the run is canceled meanwhile. */
+  async claimInInstance(steps: PlanStep[], key: StepKey, onWait?: () => void): Promise<boolean> {
     const { dagsterRun, journal } = this.parts;
     const pools = this.limitsOf(steps)
       .map(([name]) => name)
@@ -44,11 +44,12 @@ export class RunPools {
     const priority = priorityOf(journal.run.tags) + priorityOf(journal.schedule.planOf(key).tags);
     while (pools.length > 0 && !this.canceled.aborted) {
       const full = await dagsterRun.claimSlots(key, pools, priority);
-      if (full === undefined) return;
+      if (full === undefined) break;
       onWait?.();
       this.showWait(key, full);
       await sleep(pollMs);
     }
+    return !this.canceled.aborted;
   }
 
   async freeInInstance(step: PlanStep, key: StepKey): Promise<void> {

@@ -186,8 +186,7 @@ export class LocalRun implements Run {
 
   private async runStep(key: StepKey): Promise<RunEvent[]> {
     const { schedule } = this.journal;
-    await this.awaitPools(key);
-    if (this.isStopping) return [];
+    if (!(await this.awaitPools(key))) return [];
     this.journal.record([{ type: "launched", step: key }]);
     const error = await this.execute(
       { step: key, alone: key, known: schedule.knownFor(key) },
@@ -210,24 +209,24 @@ export class LocalRun implements Run {
     return [{ type: "exited", step: key }];
   }
 
-  /** While other tools' steps fill its pool, another step may have its slot. */
-  private async awaitPools(key: StepKey): Promise<void> {
+  /** While other tools' steps fill its pool, another step may have its slot. False if canceled. */
+  private async awaitPools(key: StepKey): Promise<boolean> {
     const slot = { isGivenUp: false };
-    await this.pools.claimInInstance([this.planOf(key)], key, () => {
+    const isClaimed = await this.pools.claimInInstance([this.planOf(key)], key, () => {
       slot.isGivenUp = true;
       this.slots.vacate(key);
       this.advance();
     });
-    if (!slot.isGivenUp || this.isStopping) return;
+    if (!slot.isGivenUp || !isClaimed) return isClaimed;
     await new Promise<void>((granted) => {
       this.slots.reclaim(key, granted);
       this.canceler.signal.addEventListener("abort", () => granted());
     });
+    return !this.isStopping;
   }
 
   private async runWhole(first: StepKey): Promise<RunEvent[]> {
-    await this.pools.claimInInstance(this.parts.plan.steps, first);
-    if (this.isStopping) return [];
+    if (!(await this.pools.claimInInstance(this.parts.plan.steps, first))) return [];
     this.journal.record([{ type: "launched", step: first }]);
     const error = await this.execute({ step: first, known: this.journal.schedule.known() }, (e) => {
       const isLast = e.type === "succeeded" || e.type === "failed";

@@ -99,6 +99,24 @@ test("a tick fires once, whether the daemon or Daglens gets to it first", async 
   expect(query(project, "schedules", cursors)).toEqual(["2"]);
 });
 
+test("a daemon that has never run a sensor takes it over from our cursor", async () => {
+  const project = newProject(files);
+  // As Dagster names it.
+  project.location.name = "definitions.py";
+  const automated = new Automated(project);
+  await automated.startRunner();
+  await automated.openWindow();
+  const shared = automated.sensor("shared");
+  await shared.start();
+  await shared.tickNow();
+  await shared.stop();
+
+  project.write({ "words.txt": "one two" });
+  await startDaemon(project);
+  await expect.poll(() => runTags(project, "word"), { timeout: 200_000 }).toContain("two");
+  expect(runTags(project, "word")).toEqual(["one", "two"]);
+});
+
 /** Everything is turned on as of yesterday, so the daemon has a tick to catch up on at once. */
 async function startDaemon(project: Project) {
   const source = `

@@ -122,7 +122,8 @@ test("listing a million keys holds up no run, and ends with the runner", async (
     () => (isListed = true),
     () => undefined,
   );
-  for (const _ of [1, 2, 3]) expect((await big.run("small")).summary.state).toBe("succeeded");
+  for (let turn = 0; turn < 3; turn++)
+    expect((await big.run("small")).summary.state).toBe("succeeded");
   expect(isListed).toBe(false);
   await big.stopRunner();
   expect(big.processes()).toEqual([]);

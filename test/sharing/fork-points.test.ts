@@ -85,7 +85,7 @@ test.for(
   }),
 )("steps share an import of %s", async ([, prelude]) => {
   // The second run has the libraries imported ahead.
-  for (const _ of [1, 2]) {
+  for (let turn = 0; turn < 2; turn++) {
     const { point, reason, ...cost } = await forkAfter(prelude);
     expect([point, cost], reason).toEqual(["code", {}]);
   }
@@ -112,7 +112,7 @@ test.for([
     "dagster",
     /_keys/,
   ],
-  ["import dateutil.parser; day = dateutil.parser.parse('2024-03')", "dagster", /parse/],
+  ["import dateutil.parser; day = dateutil.parser.parse('2024-03')", "libraries", /parse/],
   ["for n in range(1_100_000): abs(n)", "dagster", /too many calls/],
 ] as const)("after `%s`, steps fork from %s, and the line is named", async ([line, point, why]) => {
   expect(await forkAfter(line)).toEqual({

@@ -56,7 +56,7 @@ test.for(["", "from __future__ import annotations\n"])(
     });
     const fresh = await scratch.script("import subject; print(subject.view())");
     // The second run takes the rewritten code from the cache.
-    for (const _ of [1, 2]) {
+    for (let turn = 0; turn < 2; turn++) {
       const { fork } = await scratch.run("*");
       expect(fork.point, fork.reason).toBe("code");
     }

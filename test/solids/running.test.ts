@@ -203,7 +203,10 @@ describe("a file of pipelines", () => {
   });
 
   test("a crash fails its step, and canceling ends the run in the instance too", async () => {
-    const id = await project.launch({ selection: pipeline("troubles") });
+    const id = await project.launch({
+      selection: pipeline("troubles"),
+      config: { execution: { multiprocess: {} } },
+    });
     await expect.poll(async () => states(await project.details(id)).crash).toBe("failed");
     await expect.poll(() => project.notes()).toEqual(["lingering"]);
     await (await calls()).cancel(id);

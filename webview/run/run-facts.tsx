@@ -37,6 +37,14 @@ export function RunFacts({ root, details }: { root: string; details: RunDetails 
                 </RunLink>
               ),
             ],
+            [
+              "Retried as",
+              details.retriedAs && (
+                <RunLink root={root} run={details.retriedAs}>
+                  {details.retriedAs}
+                </RunLink>
+              ),
+            ],
             ["Code location", spec.location.name],
             ["Queue", details.queue],
             ["Processes", `${forkPoints[fork.point]}\n${describeFork(fork)}`],

@@ -37,6 +37,16 @@ async function rows(source: string, canRun = true) {
 
 const orders = '@dg.asset(partitions_def=dg.DailyPartitionsDefinition("2025-11-01"))';
 
+test("failed partitions, and a verdict that is old, show in the row", async () => {
+  const stretches = [{ state: "failed", length: 2 }];
+  const checks = [{ ...status.checks[0], passed: true, old: true }];
+  const changed = { ...status, checks, partitions: { ...status.partitions, stretches } };
+  statuses.replace(root, [changed as AssetStatus]);
+  const row = (await rows(`${orders}\ndef orders(): ...`))[orders];
+  statuses.replace(root, [status]);
+  expect(row).toContain("31/60, 2 failed | 49 rows | 1 check passed before the latest build");
+});
+
 test("an asset's row has its actions, then its last result", async () => {
   expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
     [orders]:

@@ -16,7 +16,7 @@ def use(name: str | None = None) -> None:
 
 def is_settled() -> bool:
     """Choosing a method settles it, and so does the first use of Python's default."""
-    return multiprocessing.get_start_method(allow_none=True) is not None
+    return bool(multiprocessing.get_start_method(allow_none=True))
 
 
 @contextlib.contextmanager

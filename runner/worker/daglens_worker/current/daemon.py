@@ -68,7 +68,7 @@ def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
 
 def handover(location: str, repository: str, sensor: Any, cursor: str | None) -> str | None:
     """The states with which a daemon that takes the sensor over repeats nothing."""
-    states = states_of(repository, "sensor", sensor.name)
+    states: list[Any] = states_of(repository, "sensor", sensor.name)
     if not states and cursor is not None:
         origins = origin_module()
         owner = origins.RemoteRepositoryOrigin(

@@ -13,6 +13,8 @@ from dagster._serdes import deserialize_value
 from daglens_worker.current.instance import instance
 
 PAGE = 200
+# The last id that was read, its time, and the ids that were missing with when that was noticed.
+START = "[0, null, []]"
 # A server gives out ids before it commits, so a missing one may yet come. Most were only deleted.
 GAP_SECONDS = 3_600
 GAP_REACH = 2_000
@@ -24,12 +26,12 @@ class Page:
     """The events of some kinds that follow a cursor, by id. An unreadable one is None."""
 
     def __init__(self, kinds: Iterable[str], cursor: str | None) -> None:
-        last, its_time, gaps = json.loads(cursor) if cursor else (0, None, [])
+        last, its_time, gaps = json.loads(cursor or START)
         wanted = _columns.dagster_event_type.in_(list(kinds))
         with instance().event_log_storage.index_connection() as connection:
             # A wipe deletes events, and SQLite then gives their ids to new ones.
             if last and times_of(connection, _columns.id == last).get(last) != its_time:
-                last, its_time, gaps = 0, None, []
+                last, its_time, gaps = json.loads(START)
             newer = select(connection, _columns.id, wanted & (_columns.id > last), PAGE)
             reach = max(newer, default=last)
             # Ids are listed before events are read, so that each is either read or still a gap.

@@ -29,7 +29,7 @@ STEP_EVENTS = ("STEP_START", "STEP_SUCCESS", "STEP_FAILURE")
 
 def instance_news(cursor: str | None = None) -> Json:
     page = event_log.Page((*REPORTS, *RUN_ENDINGS), cursor)
-    entries = list(filter(None, page.entries.values()))
+    entries = [entry for entry in page.entries.values() if entry]
     return {
         "cursor": page.cursor,
         "more": page.is_full,

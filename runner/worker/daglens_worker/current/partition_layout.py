@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import inspect
 import math
 from typing import Any
 
@@ -20,6 +21,7 @@ from daglens_worker.current.partitions import ask, describe_partitioning, has_ke
 from daglens_worker.shared.keys import key_text, key_texts
 from daglens_worker.shared.loaded import repositories
 from daglens_worker.shared.source_code import text_of
+from daglens_worker.user_code import is_user_file
 
 _by_recipe: dict[str, Any] = {}
 
@@ -89,9 +91,14 @@ def describe_link(graph: Any, child: Any, parent: Any, sets: Sets) -> Json:
 
 def version_of(mapping: Any) -> str:
     """What is known of a mapping of the user's own holds until its code or its fields change."""
-    methods = (getattr(value, "__code__", None) for value in vars(type(mapping)).values())
-    fields = tuple(mapping) if isinstance(mapping, tuple) else getattr(mapping, "__dict__", None)
-    return repr([[text_of(code) for code in methods if code], fields])
+    members = inspect.getmembers(mapping.__class__, inspect.isfunction)
+    own = [
+        function.__code__ for _, function in members if is_user_file(function.__code__.co_filename)
+    ]
+    fields = (
+        mapping._asdict() if hasattr(mapping, "_asdict") else getattr(mapping, "__dict__", None)
+    )
+    return repr([list(map(text_of, own)), fields])
 
 
 def is_key_for_key(mapping: Any) -> bool:

@@ -22,7 +22,7 @@ LISTED = frozenset(
     duckdb geopandas numpy openpyxl pandas pandera polars pyarrow pyproj pyspark shapely
     joblib networkx scipy sklearn statsmodels threadpoolctl torch xgboost
     PIL altair matplotlib plotly seaborn
-    dbt dlt psycopg2 redis snowflake.connector sqlalchemy sqlglot celery
+    dbt dlt psycopg2 redis snowflake.connector sqlalchemy sqlglot amqp celery kombu
 
     aiohttp anthropic azure.core azure.identity azure.storage boto3 botocore cryptography docker
     fsspec google.api_core google.auth google.cloud.bigquery google.cloud.storage google.oauth2

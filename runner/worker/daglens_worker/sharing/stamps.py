@@ -138,8 +138,8 @@ class Lookups:
 
     def changed(self) -> str | None:
         for folder, (entries, names) in self.folders.items():
-            differing: frozenset[str] = entries ^ (answer(listing, folder) or set())
-            for entry in differing:
+            now: frozenset[str] = answer(listing, folder) or frozenset()
+            for entry in entries ^ now:
                 name, _, suffix = entry.partition(".")
                 if name in names and suffix.rpartition(".")[2] in ("", "py", "pyc", "so", "pyd"):
                     return os.path.join(folder, entry)
