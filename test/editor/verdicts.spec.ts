@@ -51,7 +51,6 @@ test("an errored check, a filtered job and a preview each tell the truth", async
     await editor.clickLens("def has_rows", "Run check");
     await expect.poll(() => editor.lensText("def orders")).toContain("1 check errored");
     await expect(lineage.node("orders")).toHaveAccessibleName(/1 check errored/);
-    await editor.page.screenshot({ path: "/tmp/shot1.png" });
     await editor.activity("Testing").click();
     const tests = editor.page.locator(".test-explorer");
     await expect(tests.getByRole("treeitem", { name: /^orders \(Errored\)/ })).toBeVisible();
@@ -71,7 +70,6 @@ test("an errored check, a filtered job and a preview each tell the truth", async
     await editor.clickLens("def sales", "Other partition…");
     await editor.pick("north");
     await expect(editor.row("Catalogue", "sales")).toContainText("2/2");
-    await editor.page.screenshot({ path: "/tmp/shot2.png" });
     await expect(preview.frame.getByRole("combobox", { name: "Partition" })).toHaveText(
       /^\s*south/,
     );
