@@ -53,8 +53,12 @@ def take(question: Question, path: str, place: Json | None = None) -> None:
     _answers[question].add(path, known)
     if place:
         _places.setdefault(path, place)
-    if question is version and known and time.time_ns() - max(known[2:]) < COARSEST_TICK_NS:
+    if question is version and is_recent(known):
         take(content, path)
+
+
+def is_recent(known: tuple[int, ...] | None) -> bool:
+    return known is not None and time.time_ns() - max(known[2:]) < COARSEST_TICK_NS
 
 
 def take_late(path: str) -> None:
@@ -119,6 +123,8 @@ class Lookups:
 
     def __init__(self) -> None:
         self.folders: dict[str, tuple[frozenset[str], set[str]]] = {}
+        # A folder whose times are the same needs no listing.
+        self.versions: dict[str, object] = {}
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
@@ -133,11 +139,15 @@ class Lookups:
         if is_standard(folder + os.sep) or (is_package and holds_packages(folder)):
             return
         if folder not in self.folders:
+            if not is_recent(known := answer(version, folder)):
+                self.versions[folder] = known
             self.folders[folder] = (answer(listing, folder) or frozenset(), set())
         self.folders[folder][1].add(name)
 
     def changed(self) -> str | None:
         for folder, (entries, names) in self.folders.items():
+            if self.versions.get(folder, "recent") == answer(version, folder):
+                continue
             now: frozenset[str] = answer(listing, folder) or frozenset()
             for entry in entries ^ now:
                 name, _, suffix = entry.partition(".")
