@@ -3,8 +3,7 @@ import { setMaxListeners } from "node:events";
 import { crash, type PythonError } from "../../common/model/python-error.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
-import type { RunState } from "../../common/model/run.ts";
-import { isFinished, type Step } from "../../common/model/step.ts";
+import type { Step } from "../../common/model/step.ts";
 import type { Debugging } from "../../common/protocol/runner.ts";
 import { errorOf } from "../problem-error.ts";
 import type { Params, Plan } from "../python/contract/calls.ts";
@@ -13,6 +12,7 @@ import { afterCrash } from "../scheduler/crash.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import type { Pools } from "../scheduler/pools.ts";
 import { Slots } from "../scheduler/slots.ts";
+import { close, markedFailed, stoppedBecause } from "./closing.ts";
 import type { DagsterRun } from "./dagster-run.ts";
 import { maxRuntimeOf } from "./instance-rules.ts";
 import type { Journal, Steps } from "./journal.ts";
@@ -45,7 +45,6 @@ export interface RunParts {
 
 // Node's timers reach no further, which is some 24 days.
 const maxTimerSeconds = 2 ** 31 / 1000;
-const markedFailed = stoppedBecause("The run was marked as failed in the Dagster instance.");
 
 export class LocalRun implements Run {
   readonly journal: Journal;
@@ -59,7 +58,6 @@ export class LocalRun implements Run {
   private processes = 0;
   private isOpen = false;
   private wholeStarted = false;
-  /** It was stopped as a failure, and not by a cancellation. */
   private isAborted = false;
   private deadline?: NodeJS.Timeout;
   private error?: PythonError;
@@ -284,29 +282,11 @@ export class LocalRun implements Run {
     this.retryTimers.add(timer);
   }
 
-  private async finish(): Promise<void> {
+  private finish(): Promise<void> {
     const { journal, dagsterRun, debug } = this.parts;
+    const { error, isAborted } = this;
     clearTimeout(this.deadline);
-    const error = journal.storeFailure ?? this.error;
-    const unfinished = this.steps().filter(({ state }) => !isFinished(state));
-    journal.record(
-      unfinished.map(({ key: step, state }) =>
-        this.isAborted && error && state === "running"
-          ? { type: "failed", step, error }
-          : { type: "canceled", step },
-      ),
-    );
-
-    const anyFailed = this.steps().some(({ state }) => state === "failed");
-    let state: RunState = error || anyFailed || unfinished.length > 0 ? "failed" : "succeeded";
-    const wasCanceled = journal.summary.state === "canceling" && !this.isAborted;
-    if (wasCanceled && unfinished.length > 0) state = "canceled";
-    const retries = this.isOpen && !debug && !wasCanceled && !journal.storeFailure;
-    const { failed, willRetry, unrecorded } = await dagsterRun.end({ state, error, retries });
-    const overruled = failed && state !== "failed" ? markedFailed : undefined;
-    if (overruled ?? (unrecorded && state === "succeeded")) state = "failed";
-    if (willRetry) journal.run.willRetry = true;
-    journal.setState(state, error ?? overruled ?? unrecorded);
+    return close(journal, dagsterRun, { error, isAborted, mayRetry: this.isOpen && !debug });
   }
 
   private steps(): Step[] {
@@ -320,8 +300,4 @@ export class LocalRun implements Run {
   private planOf(key: StepKey): PlanStep {
     return this.journal.schedule.planOf(key);
   }
-}
-
-function stoppedBecause(message: string): PythonError {
-  return { ...crash(message), type: "" };
 }
