@@ -97,6 +97,12 @@ test("a tick fires once, whether the daemon or Daglens gets to it first", async 
   const cursors =
     "select job_body ->> '$.job_specific_data.cursor' from jobs where job_body ->> '$.origin.job_name' = 'shared'";
   expect(query(project, "schedules", cursors)).toEqual(["2"]);
+
+  // So it does for a failure sensor, or the daemon would react again to what was seen to here.
+  await alarm.start();
+  const { cursor } = await alarm.tickNow();
+  const alarms = () => query(project, "schedules", cursors.replace("shared", "alarm"));
+  await expect.poll(alarms).toEqual([cursor]);
 });
 
 test("a daemon that has never run a sensor takes it over from our cursor", async () => {

@@ -43,6 +43,14 @@ const files = definitions(`
           raise ValueError("oops")
       return [dg.RunRequest(tags={"text": w + loudness.marks}) for w in new] or dg.SkipReason("Nothing new.")
 
+  @dg.sensor(job=saying)
+  def slow(context):
+      note("ticking")
+      while os.path.exists("hold"): time.sleep(0.05)
+      if not context.cursor:
+          context.update_cursor("done")
+          return dg.RunRequest(tags={"text": "asked once"})
+
   shops = dg.DynamicPartitionsDefinition(name="shops")
 
   @dg.asset(partitions_def=shops)
@@ -83,7 +91,7 @@ const files = definitions(`
   defs = dg.Definitions(
       assets=[sales, stock, prices],
       jobs=[saying, crashing],
-      sensors=[keyed, counting, new_shops, on_prices, after_crash, alarm, conditions],
+      sensors=[keyed, counting, slow, new_shops, on_prices, after_crash, alarm, conditions],
       schedules=[dg.ScheduleDefinition(name="nightly", target=[prices], cron_schedule="0 2 * * *")],
       resources={"loudness": Loudness(marks="!")},
   )`);
@@ -120,6 +128,24 @@ function testDagsterFeatures({ project, automated }: ReturnType<typeof openProje
     await sensor.start();
     expect((await sensor.tickNow()).effects).toEqual(effects);
     expect(project.notes().sort()).toEqual(["sales asked", "sales direct"]);
+  });
+
+  test("a sensor that is turned off during a tick keeps its request, and shares its cursor", async () => {
+    const slow = automated.sensor("slow");
+    project.write({ hold: "" });
+    await slow.start();
+    await expect.poll(() => project.notes()).toEqual(["ticking"]);
+    await slow.stop();
+    project.remove("hold");
+    await expect.poll(() => slow.status()).toMatchObject({ state: "off", waitingRuns: 1 });
+    await slow.start();
+    await slow.runsEnded();
+    expect(project.notes().filter((line) => line !== "ticking")).toEqual(["asked once"]);
+    const cursors = await project.script(`
+      import dagster
+      states = dagster.DagsterInstance.get().all_instigator_state()
+      print(*(state.instigator_data.cursor for state in states if state.instigator_name == "slow"))`);
+    expect(cursors).toBe("done");
   });
 
   test("run-status and failure sensors react once to a failed run", async () => {
