@@ -95,7 +95,7 @@ async function withRun(
 
 /** The search ends early for an id as long as those that are printed, which no other run shares. */
 async function candidates({ calls }: RunnerClient, prefix?: string): Promise<RunSummary[]> {
-  if (!prefix) return calls.runs({ limit: 1 });
+  if (!prefix) return latest(await calls.runs({ limit: searchPage }));
   const found: RunSummary[] = [];
   let page: RunSummary[] = [];
   do {
@@ -103,4 +103,12 @@ async function candidates({ calls }: RunnerClient, prefix?: string): Promise<Run
     found.push(...page.filter(({ id }) => id.startsWith(prefix)));
   } while (page.length > 0 && !found.some((run) => prefix.startsWith(shortId(run))));
   return found;
+}
+
+/** A run that waits for a backfill of its inputs is older than that backfill's runs, and outlasts them. */
+function latest(newestFirst: RunSummary[]): RunSummary[] {
+  const [newest] = newestFirst;
+  const own = newestFirst.find(({ backfill }) => !backfill);
+  const outlasts = own && (own.endedAt ?? Infinity) >= (newest?.endedAt ?? Infinity);
+  return outlasts ? [own] : newestFirst.slice(0, 1);
 }

@@ -76,13 +76,14 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
 }
 
 export function closingLines(run: RunDetails): string[] {
-  const { summary, notices, error } = run;
+  const { summary, notices, error, steps } = run;
+  const isShown = steps.some((step) => step.error?.message === error?.message);
   return [
     ...notices.map((notice) => `Note: ${notice}`),
     ...(mayLackInput(run)
       ? ["If an input was never materialized, `materialize --missing-upstream` builds it first."]
       : []),
-    ...(error ? errorLines(error) : []),
+    ...(error && !isShown ? errorLines(error) : []),
     `Run ${shortId(summary)} ${outcome(summary)} in ${duration(summary)}`,
   ];
 }

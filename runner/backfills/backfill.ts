@@ -140,7 +140,7 @@ export class Backfill {
     const run = await launcher.launch({
       runtime,
       spec: { ...spec, tags: { ...spec.tags, [backfillTag]: this.record.id } },
-      pinnedConfig: past ? past.config : this.record.pinnedConfig,
+      pinnedConfig: past && from?.kind !== "start" ? past.config : this.record.pinnedConfig,
       parent: past && from && { run: past.summary.id, from },
     });
     let { details } = run.journal;

@@ -56,10 +56,9 @@ export function draftBackfill(
       throw refusal("Nothing in the selection is partitioned, so there is nothing to backfill.");
     }
 
-    const { config, configFiles: files } = request;
-    const given = files?.length ? await host.call("readConfig", { config, files }) : undefined;
+    const given = await configInFiles(host, request);
     if (selection.kind === "assets") {
-      await refuseUnknownOps(host, selection, { config: given ?? config ?? {}, steps: [] });
+      await refuseUnknownOps(host, selection, { config: given ?? request.config ?? {}, steps: [] });
     }
     const past = pastOf(history);
     const choice = await choosePartitions(parts, request, past);
@@ -86,6 +85,14 @@ export function draftBackfill(
       preview: { stages, parallel, notices },
     };
   });
+}
+
+/** Undefined with no files, since nothing can then change under the backfill. */
+export async function configInFiles(
+  host: Loaded["host"],
+  { config, configFiles: files }: BackfillSpec,
+): Promise<JsonObject | undefined> {
+  return files?.length ? host.call("readConfig", { config, files }) : undefined;
 }
 
 export async function defaultParallel({ python }: Context): Promise<number> {

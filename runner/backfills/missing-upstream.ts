@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from "node:util";
 import { latestBuild } from "../../common/model/asset-status.ts";
 import { describeRanges, hasData, rangesOf, unpartitioned } from "../../common/model/partitions.ts";
 import type { RunSpec, Selection } from "../../common/model/run.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
 import { inFewWords } from "../few-words.ts";
 import type { Project } from "../project/project.ts";
+import type { Launch } from "../runs/launcher.ts";
 import { settledPartition } from "../runs/prepare.ts";
 import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
 import type { Past } from "./choose.ts";
-import { defaultParallel, pastOf, type Draft } from "./draft.ts";
+import { configInFiles, defaultParallel, pastOf, type Draft } from "./draft.ts";
 import { partsOf, readsOf, type Loaded, type Part } from "./parts.ts";
 
 export interface Upstream {
@@ -22,7 +22,10 @@ export interface Upstream {
 
 type Keys = Map<Part, Set<string>>;
 
-export function findUpstream(project: Project, runtime: Runtime, spec: RunSpec): Promise<Upstream> {
+export function findUpstream(
+  project: Project,
+  { runtime, spec, pinnedConfig: pinned }: Launch,
+): Promise<Upstream> {
   const { location: site, config, configFiles, tags } = spec;
   return project.ask({ runtime, location: site }, async (host, graph, context) => {
     const { history } = context;
@@ -61,8 +64,10 @@ export function findUpstream(project: Project, runtime: Runtime, spec: RunSpec):
     const chosen = new Map([...missing].map(([part, lacking]) => [part, [...lacking]]));
     const selection = { kind: "assets", keys: assets } satisfies Selection;
     const parallel = await defaultParallel(context);
+    const pinnedConfig = pinned ?? (await configInFiles(host, spec));
     const first = {
       history,
+      pinnedConfig,
       title: inFewWords(assets),
       spec: { location: site, selection, config, configFiles, tags, parallel },
       plan: await arrange(parts, chosen),

@@ -20,7 +20,7 @@ export function runHandlers(
     const { runtime, spec } = request;
     const wantsUpstream = "missingUpstream" in spec.selection && spec.selection.missingUpstream;
     const { first, ...found } = wantsUpstream
-      ? await findUpstream(project, runtime, spec)
+      ? await findUpstream(project, request)
       : { first: undefined };
     const buildInputs = first && backfills.ahead(runtime, first);
     return (await launcher.launch({ ...request, ...found, buildInputs })).journal.summary.id;

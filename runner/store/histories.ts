@@ -1,6 +1,6 @@
 /** A project has one history for each Dagster instance, and shows the one that it used last. */
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { RunId } from "../../common/model/run.ts";
 import { shortHash } from "../client/project-folder.ts";
 import { ProblemError } from "../problem-error.ts";
@@ -17,7 +17,7 @@ export class Histories {
   constructor(folder: string, onReplaced: () => void) {
     this.folder = folder;
     this.onReplaced = onReplaced;
-    this.pointer = join(folder, "instance.txt");
+    this.pointer = pointerIn(folder);
     if (existsSync(this.pointer)) this.instance = readFileSync(this.pointer, "utf8");
   }
 
@@ -48,7 +48,7 @@ export class Histories {
   private open(instance: string): History {
     const opened = this.opened.get(instance);
     if (opened) return opened;
-    const history = new History(join(this.folder, `history-${shortHash(instance)}.sqlite`));
+    const history = new History(fileOf(this.folder, instance));
     try {
       recover(history);
     } catch (error) {
@@ -68,4 +68,23 @@ export class Histories {
       throw new ProblemError({ kind: "store-failed", path: this.folder, cause });
     }
   }
+}
+
+/** A history is known by its instance's path, and an instance inside the project moves with that. */
+export function followInstance(folder: string, from: string, to: string): void {
+  const was = existsSync(pointerIn(folder)) ? readFileSync(pointerIn(folder), "utf8") : "";
+  if (!(was + sep).startsWith(from + sep)) return;
+  const now = to + was.slice(from.length);
+  if (existsSync(fileOf(folder, was)) && !existsSync(fileOf(folder, now))) {
+    renameSync(fileOf(folder, was), fileOf(folder, now));
+  }
+  writeFileSync(pointerIn(folder), now);
+}
+
+function fileOf(folder: string, instance: string): string {
+  return join(folder, `history-${shortHash(instance)}.sqlite`);
+}
+
+function pointerIn(folder: string): string {
+  return join(folder, "instance.txt");
 }

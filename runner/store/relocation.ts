@@ -4,6 +4,7 @@ import { sep } from "node:path";
 import { historyFiles } from "../client/project-folder.ts";
 import { identify, ownerOf, setOwner } from "../client/project-identity.ts";
 import { Database } from "./database.ts";
+import { followInstance } from "./histories.ts";
 import { migrations } from "./schema/migrations.ts";
 
 /** Those that hold paths, as strings in JSON. */
@@ -26,6 +27,7 @@ export function claimFolder(folder: string, root: string): void {
   const [was, now] = [ownerOf(folder), identify(root)];
   if (was && was.path !== now.path) {
     for (const file of historyFiles(folder)) relocate(file, was.root, root);
+    followInstance(folder, was.path, now.path);
   }
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   setOwner(folder, now);

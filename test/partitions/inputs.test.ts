@@ -31,6 +31,8 @@ const shop = sharedProject(
         note(config.rate)
         open("rate.yaml", "w").write("ops: {priced: {config: {rate: 9}}}")
 
+    lagged = asset("lagged", deps=reading(priced, dg.TimeWindowPartitionMapping(start_offset=-3)))
+
     class Crossed(dg.PartitionMapping):
         description = ""
         def validate_partition_mapping(self, *args, **kwargs): ...
@@ -60,9 +62,7 @@ test("partitionings that read alike are told apart, and a failed input stops the
     output: expect.stringMatching(/inputs are not all built.*AssertionError/),
   });
   shop.remove("fail left bb");
-  expect(
-    await shop.daglens("runs", "retry", failed.output.match(/Run (\w+) failed/)![1]!),
-  ).toMatchObject({ code: 0 });
+  expect(await shop.daglens("runs", "retry")).toMatchObject({ code: 0 });
   expect(shop.notes()).toEqual(["left bb", "right cc"]);
 });
 
@@ -98,6 +98,11 @@ test("all of a backfill's runs get the config that it began with", async () => {
   shop.write({ "rate.yaml": "ops: {priced: {config: {rate: 5}}}" });
   await daglens("backfill", "priced --to 2025-01-02 --parallel 1 -c rate.yaml");
   expect(shop.notes()).toEqual(["5", "5"]);
+
+  shop.remove("out.txt");
+  shop.write({ "rate.yaml": "ops: {priced: {config: {rate: 7}}}" });
+  await daglens("materialize", "lagged --partition 2025-01-08 --missing-upstream -c rate.yaml");
+  expect(shop.notes()).toEqual(["7", "7", "7", "7", "lagged 08"]);
 });
 
 test("a mapping of the user's own marks a partition as outdated", async () => {

@@ -22,14 +22,20 @@ const files = definitions(`
       watcher = weakref.ref(big)
       note(duckdb.sql("from numbers").fetchall())
       del big
-      note(watcher())`);
+      note(watcher())
+      locals()["made"] = numbers
+      note(duckdb.sql("from made").fetchall() + duckdb.sql("from made").fetchall())
+      try:
+          duckdb.connect().execute("attach ':memory:' as m; select error('bad row') from range(3000000) t(i) where i = 2999999; select 1")
+      except duckdb.Error as error:
+          note("bad row" in str(error))`);
 
 export function testDuckDb(environment?: string) {
   test("ATTACH waits, repeats no statement, and the caller's variables are still tables", async () => {
     const shop = project(files, { environment });
     const { steps, summary } = await shop.run("load");
     expect(steps[0]?.error).toBeUndefined();
-    expect(shop.notes()).toEqual(["[(11,)]", "[(7,)]", "None"]);
+    expect(shop.notes()).toEqual(["[(11,)]", "[(7,)]", "None", "[(7,), (7,)]", "True"]);
     const wait = { on: "lock", path: `${shop.root}/shop.duckdb` };
     expect(await shop.events(summary.id)).toContainEqual(expect.objectContaining({ wait }));
   });

@@ -38,6 +38,18 @@ test("runs, outputs and cursors follow a folder that is renamed while its runner
   expect(existsSync(projectFolder(old, shop.env.DAGLENS_HOME))).toBe(false);
 });
 
+test("so does the history of an instance that is inside the folder", async () => {
+  const shop = project({ ...files, "home/dagster.yaml": "telemetry: {enabled: false}" });
+  shop.env.DAGSTER_HOME = join(shop.root, "home");
+  await shop.succeed("materialize", "costly", "-f", "definitions.py");
+  const moved = join(shop.scratch, "moved");
+  renameSync(shop.root, moved);
+  Object.assign(shop, { root: moved });
+  shop.env.DAGSTER_HOME = join(moved, "home");
+  await shop.succeed("materialize", "costly", "-f", "definitions.py");
+  expect(JSON.parse((await shop.daglens("runs", "--json")).output)).toHaveLength(2);
+});
+
 test("a folder is known again on another disk, once it has left the first", () => {
   const shop = project(files);
   const home = shop.env.DAGLENS_HOME;

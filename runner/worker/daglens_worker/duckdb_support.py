@@ -9,7 +9,6 @@ import functools
 import importlib.util
 import inspect
 import os
-import re
 import sys
 import time
 from importlib.machinery import ModuleSpec
@@ -22,7 +21,6 @@ DEFAULT_WAIT_SECONDS = 300
 # How DuckDB words a held lock, on POSIX and on Windows.
 LOCK_MESSAGES = ("Could not set lock", "being used by another process", "already open in")
 QUERY_FUNCTIONS = ("execute", "sql", "query", "from_query")
-ATTACH = re.compile(r"\battach\b", re.IGNORECASE)
 CALL = compile("__daglens_query__()", __file__, "eval")
 
 
@@ -72,25 +70,33 @@ def patient_connect(connect: Any) -> Any:
 
 
 def patient_query(duckdb: Any, stock: Any, is_method: bool) -> Any:
-    """A statement that meets a lock has done nothing, so each is repeated by itself."""
+    """A query reaches DuckDB as it was written. After a lock, what is left of it is sent again."""
 
     @functools.wraps(stock)
     def query_when_free(*args: Any, **kwargs: Any) -> Any:
-        caller = sys._getframe(0).f_back
-        own, rest = args[:is_method], args[is_method:]
-        text = rest[0] if rest else kwargs.get("query")
-        if isinstance(text, str) and ";" in text.rstrip("; \n"):
-            if not ATTACH.search(text):
-                return call_from(caller, stock, *args, **kwargs)
-            connection = own[0] if own else kwargs.get("connection") or duckdb
-            *earlier, last = connection.extract_statements(text) or [text]
-            for statement in earlier:
-                call_from(caller, connection.execute, statement)
-            args = (*own, last, *rest[1:])
-            kwargs.pop("query", None)
-        return when_free(lambda: call_from(caller, stock, *args, **kwargs))
+        caller, given = sys._getframe(0).f_back, list(args)
+
+        def resume(file: str) -> bool:
+            holder, key = (given, int(is_method)) if len(given) > is_method else (kwargs, "query")
+            return cut_at_lock(args[0] if is_method else duckdb, holder, key, file)
+
+        return when_free(lambda: call_from(caller, stock, *given, **kwargs), resume)
 
     return query_when_free
+
+
+def cut_at_lock(connection: Any, arguments: Any, query: int | str, file: str) -> bool:
+    """Drops the statements that ran before the lock was met. False if there is no telling which."""
+    text = arguments[query]
+    statements: list[Any] = connection.extract_statements(text) if isinstance(text, str) else []
+    if len(statements) <= 1:
+        return True
+    attaching: list[str] = [each.query for each in statements if each.type.name == "ATTACH"]
+    named = [each for each in attaching if os.path.basename(file) in each] or attaching
+    if len(named) != 1 or text.count(named[0]) != 1:
+        return False
+    arguments[query] = text[text.index(named[0]) :]
+    return True
 
 
 def call_from(caller: FrameType | None, function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -98,16 +104,17 @@ def call_from(caller: FrameType | None, function: Any, /, *args: Any, **kwargs: 
     call = functools.partial(function, *args, **kwargs)
     if caller is None:
         return call()
-    variables = caller.f_locals
+    code, variables = caller.f_code, caller.f_locals
     names = {**variables, "__daglens_query__": call}
     # Before Python 3.13, the frame keeps that copy, and so what its code goes on to delete.
-    is_copy = caller.f_code.co_flags & inspect.CO_OPTIMIZED and type(variables) is dict
+    is_copy = code.co_flags & inspect.CO_OPTIMIZED and type(variables) is dict
     if is_copy and sys.getrefcount(variables) <= 3:
-        variables.clear()
+        for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars):
+            variables.pop(name, None)
     return eval(CALL, caller.f_globals, names)
 
 
-def when_free(attempt: Callable[[], Any]) -> Any:
+def when_free(attempt: Callable[[], Any], resume: Callable[[str], bool] | None = None) -> Any:
     began, waiting = time.monotonic(), False
     try:
         while True:
@@ -118,9 +125,11 @@ def when_free(attempt: Callable[[], Any]) -> Any:
                 patience = float(os.environ.get("DAGLENS_LOCK_WAIT", DEFAULT_WAIT_SECONDS))
                 if waited >= patience or not any(text in str(error) for text in LOCK_MESSAGES):
                     raise
+                path = "".join(str(error).split('"')[1:2])
+                if resume and not resume(path):
+                    raise
                 if not waiting:
                     waiting = True
-                    path = "".join(str(error).split('"')[1:2])
                     steps.report_wait({"on": "lock", "path": os.path.abspath(path)})
             time.sleep(min(0.01 + waited / 20, 0.2))
     finally:

@@ -77,7 +77,11 @@ def claim_slots(run: str, step: str, pools: list[str], priority: int) -> str | N
         if pool not in limits or limits[pool].limit != wanted:
             storage.initialize_concurrency_limit_to_default(pool)
     claims = ((pool, storage.claim_concurrency_slot(pool, run, step, priority)) for pool in pools)
-    return next((pool for pool, claim in claims if not claim.is_claimed), None)
+    full = next((pool for pool, claim in claims if not claim.is_claimed), None)
+    if full and len(pools) > 1:
+        # Another tool's run may hold that pool, and be waiting for one of the others.
+        storage.free_concurrency_slots_for_run(run)
+    return full
 
 
 def free_slots(run: str, step: str) -> None:
