@@ -14,9 +14,9 @@ from daglens_worker import duckdb_support, heap, start_method, warm_modules
 from daglens_worker.channel import Json, present
 from daglens_worker.sharing import events, hooks, loaders, stamps
 from daglens_worker.sharing.imports import imports
-from daglens_worker.sharing.leftovers import leftovers
+from daglens_worker.sharing.leftovers import leftovers, threads_end
 from daglens_worker.sharing.libraries import repair_after_fork as after_fork
-from daglens_worker.sharing.trial import trial
+from daglens_worker.sharing.trial import EXIT_SECONDS, trial
 from daglens_worker.sharing.watch import watch
 
 __all__ = ["after_fork", "begin", "calls_around"]
@@ -81,6 +81,7 @@ def preload(names: list[str]) -> None:
     with imports.trusting(True), events.stamping():
         for name in names:
             importlib.import_module(name)
+    threads_end(EXIT_SECONDS)
     sys.meta_path.remove(stamps.lookups)
     warm_modules.mark()
     heap.fill_gaps()

@@ -19,7 +19,7 @@ from daglens_worker.channel import Json, present
 from daglens_worker.sharing import stamps
 from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.libraries import library_of
-from daglens_worker.sharing.watch import watch
+from daglens_worker.sharing.watch import PerThread, watch
 from daglens_worker.user_code import holds_packages, module_file, names_in
 
 _bootstrap: Any = sys.modules["_frozen_importlib"]
@@ -27,9 +27,10 @@ _stock_import, _stock_find_and_load = builtins.__import__, _bootstrap._find_and_
 
 
 class Imports:
+    # A listed library is being imported, or something that one depends on.
+    trusted = PerThread()
+
     def __init__(self) -> None:
-        # A listed library is being imported, or something that one depends on.
-        self.trusted = False
         self.following = False
         self.base_modules: frozenset[str] = frozenset()
         self.base_path: list[str] = []

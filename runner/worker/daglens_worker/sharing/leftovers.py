@@ -57,6 +57,8 @@ class Leftovers:
             if size_of(file) != size:
                 watch.obstruct("write", file, self.places[file])
             stamps.take(stamps.identity, file, self.places[file])
+        if not watch.obstacle and not threads_end(0.5):
+            watch.obstruct("thread")
         for cause, _, subject in survey() - self.excused:
             if subject not in self.appended:
                 watch.obstruct(
@@ -64,6 +66,19 @@ class Leftovers:
                     subject,
                     self.places.get(subject, self.logging_place if cause == "handler" else None),
                 )
+
+
+def threads_end(seconds: float) -> bool:
+    """A library may finish loading in a thread, as Snowflake's does. No fork may cut that short."""
+    others = [each for each in threading.enumerate() if is_joinable(each)]
+    for thread in others:
+        thread.join(seconds / len(others))
+    return not any(thread.is_alive() for thread in others)
+
+
+def is_joinable(thread: threading.Thread) -> bool:
+    """A dummy stands for a native thread that once ran Python code."""
+    return thread is not threading.current_thread() and type(thread).__name__ != "_DummyThread"
 
 
 def survey() -> set[Leftover]:

@@ -15,7 +15,7 @@ from daglens_worker import warm_modules
 from daglens_worker.channel import Json
 from daglens_worker.finishing import finish
 from daglens_worker.sharing import libraries
-from daglens_worker.sharing.leftovers import survey
+from daglens_worker.sharing.leftovers import survey, threads_end
 from daglens_worker.user_code import is_user_file, module_file
 
 WORK_SECONDS = 60
@@ -53,6 +53,7 @@ def import_quietly(name: str, failed: list[str]) -> bool:
         raise Fault("unlisted")
     if any(each in added for each in failed):
         raise Fault("dependency")
+    threads_end(EXIT_SECONDS)
     gc.collect()
     for cause, which, subject in survey() - before:
         # Native code may start its threads again in a fork. The exercises show whether it does.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import linecache
 import sys
+import threading
 from types import CodeType, FrameType, FunctionType
 from typing import Generator, Iterator
 
@@ -12,12 +13,30 @@ from daglens_worker.channel import Json, present
 from daglens_worker.user_code import is_user_file
 
 
+class PerThread:
+    """A flag that one thread cannot set for another. It starts as true in all but the main one.
+
+    Watched code may start no thread, so any other is a listed library's, for its trial to judge.
+    """
+
+    def __init__(self) -> None:
+        self.local = threading.local()
+        self.local.value = False
+
+    def __get__(self, owner: object, kind: object = None) -> bool:
+        return getattr(self.local, "value", True)
+
+    def __set__(self, owner: object, value: bool) -> None:
+        self.local.value = value
+
+
 class Watch:
+    # The watch's own reads and writes are no part of the import.
+    busy = PerThread()
+
     def __init__(self) -> None:
         self.active = False
         self.importing = False
-        # The watch's own reads and writes are no part of the import.
-        self.busy = False
         self.cache = ""
         self.databases: str | None = None
         self.obstacle: Json | None = None
