@@ -16,7 +16,6 @@ const withRealProcesses = {
   env: { DAGSTER_DISABLE_TELEMETRY: "1" },
   testTimeout: 300_000,
   hookTimeout: 300_000,
-  retry: process.env.CI ? 1 : 0,
   expect: { poll: { timeout: 60_000 } },
 };
 
@@ -26,7 +25,7 @@ export default defineConfig({
       {
         test: {
           name: "unit",
-          include: ["{cli,common,extension,language-server,runner,webview}/**/*.test.{ts,tsx}"],
+          include: ["{app,cli,common,extension,language-server,runner,webview}/**/*.test.{ts,tsx}"],
           isolate: false,
           testTimeout: 60_000,
         },

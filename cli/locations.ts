@@ -1,16 +1,14 @@
 /** Which code locations a command is about: those that Dagster's flags name, or those discovered. */
 import { existsSync, statSync } from "node:fs";
-import { basename, normalize, resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import type { Subject } from "../app/locations/definer.ts";
+import { historyRootOf } from "../app/locations/history.ts";
+import { listLabels, withLabel } from "../app/locations/labels.ts";
 import type { CodeLocation, CodeTarget } from "../common/model/code-location.ts";
-import { nearest } from "../common/model/nearest.ts";
 import type { Selection } from "../common/model/run.ts";
 import type { Discovery } from "../common/project/declared.ts";
-import { describeProblem } from "../common/protocol/problem.ts";
-import { historyFiles, projectFolder } from "../runner/client/project-folder.ts";
-import type { Subject } from "./definer.ts";
 import { Refusal } from "./exit.ts";
 import type { ChoiceFlags, LocationFlags } from "./flags/project.ts";
-import { labelsOf, listLabels, pathOf } from "./location-labels.ts";
 
 /** `folder` stands in for the current directory, for commands that take one as an argument. */
 export async function resolveLocations(
@@ -37,7 +35,7 @@ export async function findLocations(flags: LocationFlags, folder = "."): Promise
     const name = target.kind === "file" ? basename(target.path) : target.name;
     return { locations: [{ name, root, workingDirectory, target, ...attribute }], problems: [] };
   }
-  const { discover } = await import("./discovery.ts");
+  const { discover } = await import("../app/locations/discovery.ts");
   const { locations, problems } = discover(workingDirectory);
   return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
 }
@@ -47,10 +45,10 @@ export async function oneLocation(
   flags: LocationFlags & ChoiceFlags,
   subject?: Selection | Subject,
 ): Promise<CodeLocation> {
-  const chosen = chosenAmong(await resolveLocations(flags), flags);
+  const chosen = withLabel(await resolveLocations(flags), flags.location);
   if (chosen[0] && chosen.length === 1) return chosen[0];
   const named = subject && subjectOf(subject);
-  if (named) return (await import("./definer.ts")).definerOf(chosen, named);
+  if (named) return (await import("../app/locations/definer.ts")).definerOf(chosen, named);
   throw new Refusal(
     `Choose a code location with --location, -f or -m. There are: ${listLabels(chosen)}.`,
   );
@@ -61,37 +59,8 @@ function subjectOf(about: Selection | Subject): Subject | undefined {
   return "name" in about && about.name !== undefined ? { ...about, name: about.name } : undefined;
 }
 
-/** The root of the project in whose history a launch from this folder would be. */
-export async function historyRoot(flags: ChoiceFlags): Promise<string> {
-  const hasHistory = (root: string): boolean => historyFiles(projectFolder(root)).length > 0;
-  const here = process.cwd();
-  if (flags.location === undefined && hasHistory(here)) return here;
-
-  const { discover, enclosing } = await import("./discovery.ts");
-  const locations = chosenAmong(discover(here).locations, flags);
-  const used = locations.filter(({ root }) => hasHistory(root));
-  if (new Set(used.map(({ root }) => root)).size > 1) {
-    throw new Refusal(
-      `Several projects here have runs. Choose with --location: ${listLabels(used)}.`,
-    );
-  }
-  if (used[0]) return used[0].root;
-  // A folder deep in a project may hold scripts that would pass for projects of their own.
-  const around = flags.location === undefined ? enclosing(here).locations : [];
-  return (around[0] ?? locations[0])?.root ?? here;
-}
-
-function chosenAmong(all: CodeLocation[], { location }: ChoiceFlags): CodeLocation[] {
-  if (location === undefined) return all;
-  const chosen = all.filter(
-    (each) => each.name === location || pathOf(each) === normalize(location),
-  );
-  if (chosen.length > 0) return chosen;
-  const labels = labelsOf(all);
-  const message = `There is no code location "${location}". There are: ${labels.join(", ") || "none"}.`;
-  throw new Refusal(
-    describeProblem({ kind: "refused", message, nearest: nearest(location, labels) }),
-  );
+export function historyRoot({ location }: ChoiceFlags): Promise<string> {
+  return historyRootOf(process.cwd(), location);
 }
 
 /** Returns its absolute path. */

@@ -1,6 +1,8 @@
 /** The `daglens` command. */
 import { CommanderError } from "commander";
+import { ProblemError } from "../common/protocol/problem-error.ts";
 import { exitCodes, Refusal } from "./exit.ts";
+import { describeWithHint } from "./hints.ts";
 import { program } from "./program.ts";
 
 // A reader that has seen enough, such as `head`, is no failure.
@@ -14,6 +16,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof Refusal) console.error(error.message);
+  else if (error instanceof ProblemError) console.error(describeWithHint(error.problem));
   else if (!(error instanceof CommanderError)) throw error;
   const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = askedForHelp ? exitCodes.success : exitCodes.refused;

@@ -12,7 +12,6 @@ import { SharingHints } from "./feedback/sharing-hints.ts";
 import { registerTriggerFeedback } from "./feedback/trigger-feedback.ts";
 import { registerUpstreamOffer } from "./feedback/upstream-offer.ts";
 import { Launcher } from "./launch/launcher.ts";
-import { LaunchMemory } from "./launch/memory.ts";
 import { Projects } from "./projects/projects.ts";
 import { Triggers } from "./projects/triggers.ts";
 import type { Services } from "./services.ts";
@@ -51,10 +50,9 @@ function start(context: vscode.ExtensionContext): void {
   analysis = new Analysis(dist, log);
   const projects = new Projects(analysis, dist, log);
   const focus = new Focus(analysis);
-  const memory = new LaunchMemory(context.workspaceState);
-  const launcher = new Launcher(analysis, projects, memory);
+  const launcher = new Launcher(analysis, projects, context.workspaceState);
   const triggers = new Triggers(analysis, projects);
-  const services: Services = { log, analysis, projects, focus, memory, launcher, triggers };
+  const services: Services = { log, analysis, projects, focus, launcher, triggers };
   const pages = new Pages(services, context.extensionUri);
 
   context.subscriptions.push(

@@ -2,7 +2,6 @@ import type * as vscode from "vscode";
 import type { Analysis } from "./analysis/analysis.ts";
 import type { Focus } from "./analysis/focus.ts";
 import type { Launcher } from "./launch/launcher.ts";
-import type { LaunchMemory } from "./launch/memory.ts";
 import type { Projects } from "./projects/projects.ts";
 import type { Triggers } from "./projects/triggers.ts";
 
@@ -12,7 +11,6 @@ export interface Services {
   analysis: Analysis;
   projects: Projects;
   focus: Focus;
-  memory: LaunchMemory;
   launcher: Launcher;
   triggers: Triggers;
 }

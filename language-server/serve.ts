@@ -10,11 +10,14 @@ import {
   type ServerCapabilities,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { locationId } from "../common/model/code-location.ts";
+import type { AssetStatus } from "../common/model/asset-status.ts";
+import { locationId, type CodeLocation } from "../common/model/code-location.ts";
+import type { Graph } from "../common/model/graph.ts";
 import type {
   ClientNotifications,
   InitializationOptions,
 } from "../common/protocol/language-server.ts";
+import type { Reading } from "./analysis/reading.ts";
 import { fileOf, type Server } from "./features/core/server.ts";
 import { Statuses } from "./features/core/statuses.ts";
 import { addDiagnostics } from "./features/diagnostics/publish.ts";
@@ -42,21 +45,41 @@ const capabilities: ServerCapabilities = {
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
-export function serve(connection: Connection): void {
+/** Gives the server what source cannot tell. `app/language-server` has the two that there are. */
+export interface Application {
+  completeGraph: (reading: Reading) => Graph;
+  onStarted(server: ServerControls): void;
+}
+
+export interface ServerControls {
+  locations(): CodeLocation[];
+  /** `completeGraph` would now give another graph for this location. */
+  redraw(location: CodeLocation): void;
+  setStatuses(root: string, assets: AssetStatus[]): void;
+}
+
+export function serve(connection: Connection, application: Application): void {
   connection.onInitialize(async (client) => {
-    await start(connection, client);
+    await start(connection, client, application);
     return { capabilities, serverInfo: { name: "Daglens" } };
   });
   connection.listen();
 }
 
-async function start(connection: Connection, client: InitializeParams): Promise<void> {
+async function start(
+  connection: Connection,
+  client: InitializeParams,
+  application: Application,
+): Promise<void> {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- simple editors send only this
   const uris = client.workspaceFolders?.map(({ uri }) => uri) ?? [client.rootUri ?? []].flat();
-  const workspace = await openWorkspace({ folders: uris.filter(isFile).map(fileOf) });
+  const workspace = await openWorkspace({
+    folders: uris.filter(isFile).map(fileOf),
+    completeGraph: application.completeGraph,
+  });
   const documents = new TextDocuments(TextDocument);
   const statuses = new Statuses();
-  const listeners: (() => void)[] = [];
+  const listeners: ((superseded: AbortSignal) => Promise<void>)[] = [];
   const server: Server = {
     connection,
     workspace,
@@ -79,11 +102,18 @@ async function start(connection: Connection, client: InitializeParams): Promise<
     connection.sendNotification("daglens/locations", { locations }).catch(ignore);
     refreshLenses();
   });
-  const changed = debounced(connection, 0, () => {
-    for (const listener of listeners) listener();
+  let round = new AbortController();
+  const analyse = debounced(connection, 0, async () => {
+    const { signal } = round;
+    for (const listener of listeners) await listener(signal);
     // Last, so that the time of a slow check is not taken for a pause in typing.
-    publish();
+    if (!signal.aborted) publish();
   });
+  const changed = (): void => {
+    round.abort();
+    round = new AbortController();
+    analyse();
+  };
   const setText = (uri: string, text: string | undefined): void => {
     if (!isFile(uri)) return;
     workspace.setText(fileOf(uri), text);
@@ -108,13 +138,20 @@ async function start(connection: Connection, client: InitializeParams): Promise<
   documents.listen(connection);
   connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes.map(({ uri }) => uri)));
 
-  connection.onNotification(
-    "daglens/snapshot",
-    ({ location, graph }: ClientNotifications["daglens/snapshot"]) => {
-      workspace.setSnapshot(locationId(location), graph);
-      changed();
+  const controls: ServerControls = {
+    locations: () => workspace.locations.map(({ location }) => location),
+    redraw(location) {
+      for (const analysis of workspace.locations) {
+        if (locationId(analysis.location) === locationId(location)) analysis.redraw();
+      }
+      publish();
     },
-  );
+    setStatuses(root, assets) {
+      statuses.replace(root, assets);
+      refreshLenses();
+    },
+  };
+  application.onStarted(controls);
   connection.onNotification(
     "daglens/interpreter",
     ({ root, python }: ClientNotifications["daglens/interpreter"]) => {
@@ -124,10 +161,8 @@ async function start(connection: Connection, client: InitializeParams): Promise<
   );
   connection.onNotification(
     "daglens/statuses",
-    ({ root, assets }: ClientNotifications["daglens/statuses"]) => {
-      statuses.replace(root, assets);
-      refreshLenses();
-    },
+    ({ root, assets }: ClientNotifications["daglens/statuses"]) =>
+      controls.setStatuses(root, assets),
   );
   connection.onNotification(
     "daglens/triggers",
@@ -176,7 +211,11 @@ const ignore = (): undefined => undefined;
  * Does the work once calls have paused, or have gone on for `maxWaitMs`, as when a run keeps writing
  * files. A fault in it is logged, and costs only that turn.
  */
-function debounced(connection: Connection, delayMs: number, work: () => void): () => void {
+function debounced(
+  connection: Connection,
+  delayMs: number,
+  work: () => Promise<void> | void,
+): () => void {
   let timer: NodeJS.Timeout | undefined;
   let since: number | undefined;
   return () => {
@@ -185,11 +224,9 @@ function debounced(connection: Connection, delayMs: number, work: () => void): (
     clearTimeout(timer);
     timer = setTimeout(() => {
       since = undefined;
-      try {
-        work();
-      } catch (error) {
+      (async () => work())().catch((error: unknown) => {
         connection.console.error((error as Error).stack ?? String(error));
-      }
+      });
     }, delayMs);
   };
 }

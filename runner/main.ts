@@ -9,6 +9,7 @@ import { Backfills } from "./backfills/backfills.ts";
 import { foldersOf } from "./client/folders.ts";
 import { glibcProblem } from "./client/system.ts";
 import { automationHandlers } from "./handlers/automation.ts";
+import { instanceHandlers } from "./handlers/instances.ts";
 import { partitionHandlers } from "./handlers/partitions.ts";
 import { remoteHandlers } from "./handlers/remote.ts";
 import { runHandlers } from "./handlers/runs.ts";
@@ -42,11 +43,11 @@ async function start(): Promise<Problem | undefined> {
   if (workspace !== root) claimFolder(dirname(defaultInstance), workspace);
 
   const listener = new Listener(folder);
-  const project = new Project(root, folder, listener.emit);
+  const project = new Project(root, folder, listener.broadcast);
   // Workers end by themselves when the runner does, however that comes about.
   const stop = (): never => {
     listener.close();
-    project.histories.close();
+    project.instances.close();
     lock.release();
     process.exit(0);
   };
@@ -54,9 +55,10 @@ async function start(): Promise<Problem | undefined> {
   const lifetime = new Lifetime(stop);
   const launcher = new Launcher(project, () => lifetime.hold());
   const runner = { project, launcher, lifetime };
-  learnLineage(project, launcher);
+  learnLineage(launcher);
   const backfills = new Backfills(runner);
   const handlers = {
+    ...instanceHandlers(runner),
     ...runHandlers(runner, backfills),
     ...partitionHandlers(runner, backfills),
     ...automationHandlers(runner),

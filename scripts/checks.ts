@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { testPython } from "./setup/python.ts";
 import type { Check } from "./tally.ts";
 
+const rooms = ["app", "cli", "common", "extension", "language-server", "runner", "webview"];
+
 export const types: Check = { name: "tsc", command: node("@typescript/native/bin/tsc") };
 
 export function linters(): Check[] {
@@ -10,6 +12,7 @@ export function linters(): Check[] {
   const pyright = node("pyright/index.js", "--warnings");
   return Object.entries({
     eslint: node("eslint/bin/eslint.js", "--max-warnings=0"),
+    "dependency-cruiser": node("dependency-cruiser/bin/dependency-cruiser.mjs", ...rooms),
     prettier: node("prettier/bin/prettier.cjs", "--check", "--log-level=warn", "."),
     ruff: [ruff, "check", "--quiet"],
     "ruff format": [ruff, "format", "--check", "--quiet"],
@@ -42,11 +45,27 @@ export function playwright(): Check {
     report: {
       file,
       count: (json) => {
-        const { stats } = json as { stats: Record<"expected" | "unexpected" | "flaky", number> };
-        return { passed: stats.expected + stats.flaky, failed: stats.unexpected };
+        const { stats, suites } = json as PlaywrightReport;
+        const retried = suites.flatMap(retriedIn);
+        return { passed: stats.expected + stats.flaky, failed: stats.unexpected, retried };
       },
     },
   };
+}
+
+interface PlaywrightReport {
+  stats: Record<"expected" | "unexpected" | "flaky", number>;
+  suites: Suite[];
+}
+
+interface Suite {
+  specs: { file: string; title: string; tests: { status: string }[] }[];
+  suites?: Suite[];
+}
+
+function retriedIn({ specs, suites = [] }: Suite): string[] {
+  const flaky = specs.filter(({ tests }) => tests.some(({ status }) => status === "flaky"));
+  return [...flaky.map(({ file, title }) => `${file}: ${title}`), ...suites.flatMap(retriedIn)];
 }
 
 function node(script: string, ...args: string[]): string[] {

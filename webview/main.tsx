@@ -1,12 +1,14 @@
-/** The one bundle behind every webview. It draws whichever page the host names. */
+/** The one bundle behind every webview. It draws whichever page the extension names. */
+import { QueryClientProvider } from "@tanstack/react-query";
 import { useEffect, type ReactNode } from "react";
 import { createRoot } from "react-dom/client";
 import type { Page, Workspace } from "../common/protocol/webview.ts";
 import { AutomationPage } from "./automation/automation-page.tsx";
 import { AssetPage } from "./details/asset-page.tsx";
+import { rememberPage } from "./extension-link/connection.ts";
+import { findLocation, usePage, useWorkspace } from "./extension-link/live.ts";
+import { queryClient } from "./extension-link/queries.ts";
 import { GraphPage } from "./graph/graph-page.tsx";
-import { rememberPage } from "./host/connection.ts";
-import { findLocation, usePage, useWorkspace } from "./host/live.ts";
 import { LaunchPage } from "./launch/launch-page.tsx";
 import { LineagePage } from "./lineage/lineage-page.tsx";
 import { PartitionsPage } from "./partitions/partitions-page.tsx";
@@ -67,4 +69,9 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
 }
 
 const root = document.getElementById("root");
-if (root) createRoot(root).render(<App />);
+if (root)
+  createRoot(root).render(
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>,
+  );

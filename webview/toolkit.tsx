@@ -12,7 +12,7 @@ import {
   VSCodeTextField,
 } from "@vscode/webview-ui-toolkit/react/index.js";
 import { useId, type MouseEvent, type ReactNode } from "react";
-import type { Look, Tone } from "../common/model/look.ts";
+import type { Appearance, Tone } from "../common/model/appearance.ts";
 
 export function Icon(props: { name: string; tone?: Tone; slot?: string }): ReactNode {
   const spin = props.name === "loading" ? " codicon-modifier-spin" : "";
@@ -26,8 +26,8 @@ export function Icon(props: { name: string; tone?: Tone; slot?: string }): React
   );
 }
 
-export function StateIcon({ look }: { look: Look }): ReactNode {
-  return <Icon name={look.icon} tone={look.tone} />;
+export function StateIcon({ appearance }: { appearance: Appearance }): ReactNode {
+  return <Icon name={appearance.icon} tone={appearance.tone} />;
 }
 
 interface Pressable {

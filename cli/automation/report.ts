@@ -1,4 +1,6 @@
 /** Triggers and ticks as text. */
+import { labelOf } from "../../app/locations/labels.ts";
+import { shortId } from "../../app/runs/find.ts";
 import { counted } from "../../common/model/counted.ts";
 import { describeCron } from "../../common/model/cron.ts";
 import { stringifyExactly } from "../../common/model/exact-numbers.ts";
@@ -6,8 +8,6 @@ import { userFrame } from "../../common/model/python-error.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { RunRequest, Tick, Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import { distinct } from "../../common/project/locations.ts";
-import { labelOf } from "../location-labels.ts";
-import { shortId } from "../runs/lines.ts";
 import { localTime } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 

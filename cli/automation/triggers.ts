@@ -1,17 +1,22 @@
 /** The work of `daglens schedule` and `daglens sensor`. */
+import { findTrigger } from "../../app/automation/triggers.ts";
+import type { Session } from "../../app/connection/session.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { counted } from "../../common/model/counted.ts";
-import { nearest } from "../../common/model/nearest.ts";
 import { describeMissed, describeTime } from "../../common/model/trigger-words.ts";
-import { hasFailed, triggerId } from "../../common/model/trigger.ts";
-import type { Trigger, TriggerKind, TriggerStatus } from "../../common/model/trigger.ts";
+import {
+  hasFailed,
+  type Trigger,
+  type TriggerKind,
+  type TriggerStatus,
+} from "../../common/model/trigger.ts";
 import type { MissedChoice } from "../../common/protocol/automation.ts";
-import { describeProblem } from "../../common/protocol/problem.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
-import { exitCodes, Refusal } from "../exit.ts";
+import { exitCodes } from "../exit.ts";
 import type { ChoiceFlags, ProjectFlags } from "../flags/project.ts";
 import { oneLocation, resolveLocations } from "../locations.ts";
-import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { findRuntime, runtimeFor, withRunner } from "../runner.ts";
 import { printJson } from "../terminal/print.ts";
 import { stateLine, testReport, tickTable, triggerTable } from "./report.ts";
 
@@ -32,34 +37,36 @@ export async function listTriggers(kind: TriggerKind, flags: TriggerFlags): Prom
 }
 
 export function startTrigger(named: Named, flags: TriggerFlags): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    const runtime = runtimeFor(trigger.location, flags);
-    const status = valueOf(await calls.startTrigger({ runtime, trigger }));
+  return withTrigger(named, flags, async (session, trigger) => {
+    const runtime = await runtimeFor(trigger.location, flags);
+    const status = valueOf(await session.calls.startTrigger({ runtime, trigger }));
     print(flags, status, stateLine(status));
   });
 }
 
 export function stopTrigger(named: Named, flags: TriggerFlags): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    await statusOf(calls, trigger, flags);
-    await calls.stopTrigger(trigger);
-    const status = await statusOf(calls, trigger, flags);
+  return withTrigger(named, flags, async (session, trigger) => {
+    await statusOf(session, trigger, flags);
+    const elsewhere = await session.calls.stopTrigger(trigger);
+    const status = await statusOf(session, trigger, flags);
     print(flags, status, stateLine(status));
+    for (const instance of elsewhere)
+      console.error(`It goes on ticking in another Dagster instance: ${instance}`);
   });
 }
 
 export function discardRequests(named: Named, flags: TriggerFlags): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    await statusOf(calls, trigger, flags);
-    const count = await calls.discardRequests(trigger);
+  return withTrigger(named, flags, async (session, trigger) => {
+    await statusOf(session, trigger, flags);
+    const count = await session.calls.discardRequests(trigger);
     print(flags, count, `${counted(count, "waiting run")} discarded.`);
   });
 }
 
 export function listTicks(named: Named, flags: TriggerFlags & { limit: number }): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    const status = await statusOf(calls, trigger, flags);
-    const ticks = await calls.ticks({ trigger, limit: flags.limit });
+  return withTrigger(named, flags, async (session, trigger) => {
+    const status = await statusOf(session, trigger, flags);
+    const ticks = await session.calls.ticks({ trigger, limit: flags.limit });
     print(flags, ticks, ticks.length > 0 ? tickTable(status, ticks) : "No ticks yet.");
   });
 }
@@ -68,10 +75,10 @@ export function testTick(
   named: Named,
   flags: TriggerFlags & { at?: number; cursor?: string },
 ): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    const runtime = runtimeFor(trigger.location, flags);
+  return withTrigger(named, flags, async (session, trigger) => {
+    const runtime = await runtimeFor(trigger.location, flags);
     const request = { runtime, trigger, time: flags.at, cursor: flags.cursor };
-    const tick = valueOf(await calls.testTick(request));
+    const tick = valueOf(await session.calls.testTick(request));
     print(flags, tick, testReport(trigger, tick));
     if (hasFailed(tick)) process.exitCode = exitCodes.failure;
   });
@@ -81,10 +88,10 @@ export function settleMissed(
   named: Named,
   flags: TriggerFlags & { run?: MissedChoice },
 ): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    const { missed, timetable, state } = await statusOf(calls, trigger, flags);
+  return withTrigger(named, flags, async (session, trigger) => {
+    const { missed, timetable, state } = await statusOf(session, trigger, flags);
     const { run } = flags;
-    const times = run ? await calls.settleMissed({ trigger, run }) : missed;
+    const times = run ? await session.calls.settleMissed({ trigger, run }) : missed;
     const lines = times.map((time) =>
       describeTime({ time, timezone: timetable?.timezone ?? "UTC" }),
     );
@@ -100,12 +107,16 @@ export function showOrSetCursor(
   named: Named,
   flags: TriggerFlags & { set?: string; delete?: boolean },
 ): Promise<void> {
-  return withTrigger(named, flags, async (calls, trigger) => {
-    const request = { runtime: runtimeFor(trigger.location, flags), trigger, cursor: flags.set };
+  return withTrigger(named, flags, async (session, trigger) => {
+    const request = {
+      runtime: await runtimeFor(trigger.location, flags),
+      trigger,
+      cursor: flags.set,
+    };
     const { cursor } =
       flags.delete || flags.set !== undefined
-        ? valueOf(await calls.setCursor(request))
-        : await statusOf(calls, trigger, flags);
+        ? valueOf(await session.calls.setCursor(request))
+        : await statusOf(session, trigger, flags);
     print(flags, cursor ?? null, cursor ?? `${trigger.name} has no cursor.`);
   });
 }
@@ -113,28 +124,18 @@ export function showOrSetCursor(
 async function withTrigger(
   named: Named,
   flags: TriggerFlags,
-  work: (calls: RunnerCalls, trigger: Trigger) => Promise<void>,
+  work: (session: Session, trigger: Trigger) => Promise<void>,
 ): Promise<void> {
   const location = await oneLocation(flags, named);
-  await withRunner(location.root, ({ calls }) => work(calls, { ...named, location }));
+  await withRunner(location.root, (session) => work(session, { ...named, location }));
 }
 
-/** The store is asked first, so that a trigger can be stopped while its code is broken or gone. */
 async function statusOf(
-  calls: RunnerCalls,
+  session: Session,
   trigger: Trigger,
   flags: TriggerFlags,
 ): Promise<TriggerStatus> {
-  const isIt = (status: TriggerStatus): boolean => triggerId(status) === triggerId(trigger);
-  const stored = (await calls.triggers()).find(isIt);
-  if (stored) return stored;
-  const { kind, name, location } = trigger;
-  const defined = (await load(calls, location, flags)).filter((each) => each.kind === kind);
-  const found = defined.find(isIt);
-  if (found) return found;
-  const names = defined.map((each) => each.name);
-  const message = `There is no ${kind} "${name}".`;
-  throw new Refusal(describeProblem({ kind: "refused", message, nearest: nearest(name, names) }));
+  return findTrigger(session, trigger, await findRuntime(trigger.location, flags));
 }
 
 async function load(
@@ -142,7 +143,9 @@ async function load(
   location: CodeLocation,
   flags: TriggerFlags,
 ): Promise<TriggerStatus[]> {
-  return valueOf(await calls.loadTriggers({ runtime: runtimeFor(location, flags), location }));
+  return valueOf(
+    await calls.loadTriggers({ runtime: await runtimeFor(location, flags), location }),
+  );
 }
 
 function print({ json }: TriggerFlags, data: unknown, text: string): void {

@@ -1,16 +1,17 @@
 /** The three ways in which `daglens check` prints: for people, for programs and for GitHub. */
 import path from "node:path";
 import colors from "picocolors";
+import {
+  severities,
+  type Diagnostic,
+  type FolderCheck,
+  type Severity,
+} from "../../app/source/check.ts";
 import { counted } from "../../common/model/counted.ts";
-import type { Diagnostic } from "../../language-server/rules/core/finding.ts";
-import { severities, type Severity } from "../../language-server/rules/core/registry.ts";
-import type { Sources } from "../../language-server/rules/core/sources.ts";
 
-export interface Report {
-  diagnostics: Diagnostic[];
+export interface Report extends Pick<FolderCheck, "diagnostics" | "lineOf"> {
   /** Files are named relative to this folder. */
   base: string;
-  sources: Sources;
   /** Some file did not parse. */
   isPartial?: boolean;
 }
@@ -26,11 +27,11 @@ export function asText(report: Report): string {
   return [...excerpts, summary(report)].join("\n\n");
 }
 
-function excerpt({ base, sources }: Report, diagnostic: Diagnostic): string {
+function excerpt({ base, lineOf }: Report, diagnostic: Diagnostic): string {
   const { file, line, column, severity, rule, message } = record(base, diagnostic);
   const { start, end } = diagnostic.span;
   const paint = paints[severity];
-  const source = printable(sources.line(diagnostic.span.file, start.line));
+  const source = printable(lineOf(diagnostic.span.file, start.line));
   const width = (end.line === start.line ? end.character : source.length) - start.character;
   const gutter = (label: string): string =>
     colors.dim(`${label.padStart(`${line}`.length + 2)} | `);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { thisCommand } from "../runner.ts";
 
 export function addLspCommand(program: Command): void {
   program
@@ -7,7 +8,7 @@ export function addLspCommand(program: Command): void {
     .option("--stdio", "accepted because many editors pass it")
     .option("--clientProcessId <id>", "the editor's process, with which the server ends")
     .action(async () => {
-      const { serveStandardStreams } = await import("../../language-server/stdio.ts");
-      serveStandardStreams();
+      const { serveStandardStreams } = await import("../../app/language-server/stdio.ts");
+      serveStandardStreams(thisCommand);
     });
 }

@@ -1,10 +1,14 @@
 /** The work of `daglens doctor`. */
 import { resolve } from "node:path";
 import colors from "picocolors";
-import { describeVerdict, isHealthy, subjectLabels } from "../../common/protocol/checkup.ts";
-import type { Checkup, Finding } from "../../common/protocol/checkup.ts";
-import { disk } from "../../language-server/disk.ts";
-import { examine } from "../../runner/client/doctor/examine.ts";
+import { examine } from "../../app/doctor/examine.ts";
+import {
+  describeVerdict,
+  isHealthy,
+  subjectLabels,
+  type Checkup,
+  type Finding,
+} from "../../common/protocol/checkup.ts";
 import { exitCodes } from "../exit.ts";
 import type { ProjectFlags } from "../flags/project.ts";
 import { findLocations } from "../locations.ts";
@@ -27,9 +31,8 @@ const labelWidth = Math.max(...Object.values(subjectLabels).map(({ length }) => 
 export async function showCheckup(folder: string, flags: DoctorFlags): Promise<void> {
   const checkup = await examine({
     dist: import.meta.dirname,
-    files: disk,
     folders: [{ folder: resolve(folder), discovery: await findLocations(flags, folder) }],
-    runtimeOf: (location) => Promise.resolve(findRuntime(location, flags)),
+    runtimeOf: (location) => findRuntime(location, flags),
     depth: flags.load ? "code" : flags.filesOnly ? "files" : "python",
   });
   const healthy = isHealthy(checkup);

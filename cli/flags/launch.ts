@@ -1,8 +1,9 @@
 /** The flags that `materialize` and `run` share, with the meaning that they have in Dagster. */
 import { resolve } from "node:path";
 import { Option, type Command } from "commander";
-import type { Json, JsonObject } from "../../common/model/json.ts";
+import type { SavedConfig } from "../../app/launch/saved-config.ts";
 import { isMapping, parseExactly, stringifyExactly } from "../../common/model/exact-numbers.ts";
+import type { Json, JsonObject } from "../../common/model/json.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";
@@ -19,6 +20,9 @@ export interface LaunchFlags extends ProjectFlags, ChoiceFlags {
   latest?: boolean;
   config?: string[];
   configJson?: string;
+  savedConfig?: string;
+  lastConfig?: boolean;
+  remember?: boolean;
   tags?: string;
   queue?: string;
 }
@@ -33,7 +37,11 @@ export function withLaunchFlags(command: Command): Command {
     .addOption(partitionOption("--partition <key>", "the partition to run"))
     .addOption(partitionOption("--partition-range <from...to>", "a range, for a single run"))
     .addOption(partitionOption("--latest", "the latest partition, if there are partitions"));
-  return withConfigFlags(partitioned);
+  const remember = new Option(
+    "--remember",
+    "keep --config-json for --last-config, and for clicks in the editor",
+  );
+  return withConfigFlags(partitioned).addOption(remember.conflicts(["config", "savedConfig"]));
 }
 
 export function withConfigFlags(command: Command): Command {
@@ -41,6 +49,14 @@ export function withConfigFlags(command: Command): Command {
   return command
     .option("-c, --config <file>", "run config as YAML; repeat it to merge several", collect)
     .option("--config-json <json>", "run config as JSON, on top of any files")
+    .option("--saved-config <name>", "a preset that the launch form saved, under any other config")
+    .addOption(
+      new Option("--last-config", "the config that is remembered for this selection").conflicts([
+        "config",
+        "configJson",
+        "savedConfig",
+      ]),
+    )
     .option("--tags <json>", "tags for the run, as a JSON object")
     .option("--queue <name>", "put the run on this Celery queue, for `daglens worker` to take");
 }
@@ -59,6 +75,10 @@ export function launchOptions(flags: LaunchFlags): Omit<RunSpec, "location" | "s
       ]),
     ),
   };
+}
+
+export function savedConfigOf({ savedConfig, lastConfig }: LaunchFlags): SavedConfig {
+  return { preset: savedConfig, lastUsed: lastConfig };
 }
 
 function partitionChoice({

@@ -1,14 +1,9 @@
 /** Prints or applies a project's migration. Standard output holds only the diff, for `git apply`. */
-import { isUtf8 } from "node:buffer";
-import { accessSync, constants, readFileSync, statSync, writeFileSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { applyMigration, planMigration } from "../../app/source/migration.ts";
 import { counted } from "../../common/model/counted.ts";
-import { walkFiles } from "../../common/project/walk.ts";
-import { disk } from "../../language-server/disk.ts";
-import { applyEdits, isMigratable, migrate } from "../../language-server/migration/migrate.ts";
-import { pythonParser } from "../../language-server/open.ts";
-import { exitCodes, Refusal } from "../exit.ts";
+import { exitCodes } from "../exit.ts";
 import { existingFolder } from "../locations.ts";
 
 export interface MigrateFlags {
@@ -19,32 +14,18 @@ export async function migrateFolder(folder: string, { write }: MigrateFlags): Pr
   const root = existingFolder(folder);
   const shown = (path: string): string => relative(".", path).replaceAll(sep, "/");
 
-  const texts = new Map<string, string>();
-  const notes: string[] = [];
-  for (const path of walkFiles(disk, root).filter(isMigratable)) {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) continue;
-    const bytes = orRefusal(() => readFileSync(path));
-    // A byte order mark stays in the text, so that it is written back.
-    if (isUtf8(bytes)) texts.set(path, bytes.toString());
-    else if (/dagster|solid/.test(bytes.toString().replaceAll("\0", ""))) {
-      notes.push(`${shown(path)}:1:1: Nothing was changed here: the file is not UTF-8.`);
-    }
-  }
+  const migration = await planMigration(root);
+  const { rewrites, handWork } = migration;
+  if (write) applyMigration(migration);
+  else
+    for (const { file, before, after } of rewrites)
+      process.stdout.write(diff(shown(file), before, after));
 
-  const { edits, handWork } = migrate(await pythonParser(), texts);
-  // Half a migration would leave a project that no version of Dagster loads.
-  if (write) for (const path of edits.keys()) orRefusal(() => accessSync(path, constants.W_OK));
-  for (const [path, changes] of edits) {
-    const before = texts.get(path) ?? "";
-    const after = applyEdits(before, changes);
-    if (write) orRefusal(() => writeFileSync(path, after));
-    else process.stdout.write(diff(shown(path), before, after));
-  }
-
-  for (const { span, reason } of handWork) {
-    notes.push(`${shown(span.file)}:${span.start.line + 1}:${span.start.character + 1}: ${reason}`);
-  }
-  console.error(summary(edits.size, write));
+  const notes = handWork.map(
+    ({ file, position: { line, character }, reason }) =>
+      `${shown(file)}:${line + 1}:${character + 1}: ${reason}`,
+  );
+  console.error(summary(rewrites.length, write));
   if (notes.length === 0) return;
   console.error(["", "Needs hand work:", ...notes].join("\n"));
   process.exitCode = exitCodes.failure;
@@ -67,12 +48,4 @@ function summary(count: number, write = false): string {
   if (count === 0) return "There is nothing to rewrite.";
   const files = counted(count, "file");
   return write ? `Rewrote ${files}.` : `${files} would change. Add --write to apply this.`;
-}
-
-function orRefusal<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    throw new Refusal((error as Error).message);
-  }
 }

@@ -1,4 +1,6 @@
 /** The work of `daglens backfill`. */
+import type { Session } from "../../app/connection/session.ts";
+import { withSavedConfig } from "../../app/launch/saved-config.ts";
 import {
   describeProgress,
   type BackfillPreview,
@@ -7,19 +9,22 @@ import {
   type GapState,
 } from "../../common/model/backfill.ts";
 import { describeRanges } from "../../common/model/partitions.ts";
-import type { RunnerClient } from "../../runner/client/connect.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { Refusal } from "../exit.ts";
 import { byPrefix } from "../flags/id.ts";
-import { launchOptions, type LaunchFlags } from "../flags/launch.ts";
+import { launchOptions, savedConfigOf, type LaunchFlags } from "../flags/launch.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
 import { historyRoot, oneLocation } from "../locations.ts";
-import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { runtimeFor, withRunner } from "../runner.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
-import { followBackfill } from "./follow.ts";
+import { showBackfillToEnd } from "./follow.ts";
 
-interface StartFlags extends SelectionFlags, Pick<LaunchFlags, "config" | "configJson" | "tags"> {
+interface StartFlags
+  extends
+    SelectionFlags,
+    Pick<LaunchFlags, "config" | "configJson" | "savedConfig" | "lastConfig" | "tags"> {
   from?: string;
   to?: string;
   all?: boolean;
@@ -40,8 +45,9 @@ export async function startBackfill(assets: string[], flags: StartFlags): Promis
   }
   const { partition, ...options } = launchOptions(flags);
   const location = await oneLocation(flags, selection);
-  const spec: BackfillSpec = { ...options, location, selection, from, to, only, parallel };
-  const request = { runtime: runtimeFor(location, flags), spec };
+  const wanted: BackfillSpec = { ...options, location, selection, from, to, only, parallel };
+  const spec = await withSavedConfig(wanted, savedConfigOf(flags));
+  const request = { runtime: await runtimeFor(location, flags), spec };
 
   await withRunner(location.root, async (runner) => {
     const preview = valueOf(await runner.calls.previewBackfill(request));
@@ -49,7 +55,7 @@ export async function startBackfill(assets: string[], flags: StartFlags): Promis
     if (!json) console.log(describePreview(preview));
     else if (!runs) printJson(preview);
     if (runs)
-      await followBackfill(runner, flags, async () =>
+      await showBackfillToEnd(runner, flags, async () =>
         valueOf(await runner.calls.startBackfill(request)),
       );
   });
@@ -83,9 +89,9 @@ export function resumeBackfill(
   prefix: string | undefined,
   flags: ChoiceFlags & PythonFlags & { json?: boolean },
 ): Promise<void> {
-  return withBackfill(prefix, flags, (runner, { id, spec }) => {
-    const request = { runtime: runtimeFor(spec.location, flags), id };
-    return followBackfill(runner, flags, async () =>
+  return withBackfill(prefix, flags, async (runner, { id, spec }) => {
+    const request = { runtime: await runtimeFor(spec.location, flags), id };
+    return showBackfillToEnd(runner, flags, async () =>
       valueOf(await runner.calls.resumeBackfill(request)),
     );
   });
@@ -109,7 +115,7 @@ function describePreview({ stages, parallel, notices }: BackfillPreview): string
 async function withBackfill(
   prefix: string | undefined,
   flags: ChoiceFlags,
-  work: (runner: RunnerClient, backfill: BackfillSummary) => Promise<void>,
+  work: (runner: Session, backfill: BackfillSummary) => Promise<void>,
 ): Promise<void> {
   await withRunner(await historyRoot(flags), async (runner) => {
     const all = await runner.calls.backfills({ limit: prefix ? 10_000 : 1 });

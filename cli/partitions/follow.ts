@@ -1,21 +1,22 @@
 /** Shows a backfill as it goes, cancels it on Ctrl-C, and sets the exit code by its outcome. */
 import colors from "picocolors";
+import type { Session } from "../../app/connection/session.ts";
+import { shortId } from "../../app/runs/find.ts";
+import { followBackfill } from "../../app/runs/follow.ts";
 import {
   describeProgress,
   describeTimeLeft,
-  isActive,
   type BackfillId,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
-import type { RunnerClient } from "../../runner/client/connect.ts";
 import { exitCodes, Refusal } from "../exit.ts";
-import { duration, outcome, shortId } from "../runs/lines.ts";
+import { duration, outcome } from "../runs/lines.ts";
 import { cancelOnInterrupt } from "../terminal/interrupt.ts";
 import { printJson } from "../terminal/print.ts";
 
-export async function followBackfill(
-  runner: RunnerClient,
+export async function showBackfillToEnd(
+  runner: Session,
   { json }: { json?: boolean },
   start: () => Promise<BackfillId>,
 ): Promise<void> {
@@ -28,32 +29,16 @@ export async function followBackfill(
       live?.clear();
       console.log(runLine(summary));
     });
-    const ended = await untilOver(runner, id, (backfill) => live?.(progressLine(backfill)));
+    const ended = await followBackfill(runner, id, (backfill) => live?.(progressLine(backfill)));
     live?.clear();
+    if (!ended)
+      throw new Refusal(`The runner ended. Go on with \`daglens backfill resume ${id}\`.`);
     if (json) printJson(ended);
     else console.log(closingLines(ended).join("\n"));
     process.exitCode = ended.state === "succeeded" ? exitCodes.success : exitCodes.failure;
   };
   const cancel = (id: BackfillId): Promise<unknown> => runner.calls.cancelBackfill(id);
   await cancelOnInterrupt(start(), cancel, follow, console.error).finally(() => live?.done());
-}
-
-function untilOver(
-  runner: RunnerClient,
-  id: BackfillId,
-  show: (backfill: BackfillSummary) => void,
-): Promise<BackfillSummary> {
-  return new Promise((resolve, reject) => {
-    const hear = (backfill: BackfillSummary | undefined): void => {
-      if (backfill?.id !== id) return;
-      if (isActive(backfill)) show(backfill);
-      else resolve(backfill);
-    };
-    runner.on("onBackfillChanged", hear);
-    runner.calls.backfill(id).then(hear, reject);
-    const advice = `The runner ended. Go on with \`daglens backfill resume ${id}\`.`;
-    void runner.closed.then(() => reject(new Refusal(advice)));
-  });
 }
 
 function runLine(run: RunSummary): string {

@@ -1,11 +1,7 @@
 /** The work of `daglens status`. */
 import colors from "picocolors";
-import {
-  latestBuild,
-  type CheckResult,
-  type AssetStatus,
-  type PartitionState,
-} from "../../common/model/asset-status.ts";
+import { readStatus, type StatusRow } from "../../app/status/rows.ts";
+import { latestBuild, type PartitionState } from "../../common/model/asset-status.ts";
 import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import {
   countStates,
@@ -20,7 +16,7 @@ import {
 import { Refusal } from "../exit.ts";
 import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
 import { oneLocation } from "../locations.ts";
-import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { runtimeFor, withRunner } from "../runner.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 
@@ -41,44 +37,22 @@ const byUrgency = Object.keys(marks) as PartitionState[];
 export async function showStatus(assets: string[], flags: SelectionFlags): Promise<void> {
   const asked = selectionOf(assets, flags);
   const location = await oneLocation(flags, asked);
-  const site = { runtime: runtimeFor(location, flags), location };
-  const { sections, statuses } = await withRunner(location.root, async ({ calls }) => {
-    const selection = valueOf(await calls.refreshPartitions({ ...site, selection: asked }));
-    return {
-      sections: await calls.matrix({ location, selection }),
-      statuses: await calls.assetStatuses(),
-    };
-  });
-  if (!sections?.length) {
+  const site = { runtime: await runtimeFor(location, flags), location };
+  const sections = await withRunner(location.root, ({ calls }) => readStatus(calls, site, asked));
+  if (sections.length === 0) {
     throw new Refusal(
       flags.job
         ? `${flags.job} has no partitions. See its runs with \`daglens runs\`.`
         : "There are no assets here. Name a partitioned job with --job.",
     );
   }
-  const byKey = new Map(statuses.map((status) => [status.key, status]));
-  const statusOf = ({ subject }: MatrixRow): AssetStatus | undefined =>
-    "asset" in subject && subject.check === undefined ? byKey.get(subject.asset) : undefined;
-
-  const resultOf = ({ subject }: MatrixRow): CheckResult | undefined =>
-    "asset" in subject
-      ? byKey.get(subject.asset)?.checks.find(({ name }) => name === subject.check)
-      : undefined;
-  if (flags.json) {
-    const rows = sections.flatMap((section) =>
-      section.rows.map((row) => ({
-        ...asJson(section, row, statusOf(row)),
-        result: resultOf(row),
-      })),
+  if (flags.json)
+    return printJson(
+      sections.flatMap((section) => section.rows.map((row) => asJson(section, row))),
     );
-    return printJson(rows);
-  }
   const tables = sections.map((section) =>
     section.title === undefined
-      ? formatTable(
-          ["NOT PARTITIONED", "STATE", "BUILT"],
-          section.rows.map((row) => wholeLine(row, statusOf(row), resultOf(row))),
-        )
+      ? formatTable(["NOT PARTITIONED", "STATE", "BUILT"], section.rows.map(wholeLine))
       : formatTable(
           [section.title, "", "", ""],
           section.rows.map((row) => partitionedLine(section, row)),
@@ -103,18 +77,12 @@ function partitionedLine({ keys }: MatrixSection, row: MatrixRow): string[] {
   ];
 }
 
-function wholeLine(row: MatrixRow, status?: AssetStatus, result?: CheckResult): string[] {
-  const state = result && verdictOf(result) === "old" ? "outdated" : wholeState(row, status);
+function wholeLine(row: StatusRow): string[] {
+  const { status, result } = row;
+  const state = result && verdictOf(result) === "old" ? "outdated" : row.state;
   const words = result ? describeResult(result) : state.replace("-", " ");
   const built = latestBuild(status);
   return [nameOf(row), `${marks[state]} ${words}`, built ? localTime(built.at) : ""];
-}
-
-function wholeState({ stretches }: MatrixRow, status: AssetStatus | undefined): PartitionState {
-  const state = stretches[0]?.state ?? "missing";
-  if (state !== "materialized") return state;
-  if (status?.checks.some(({ passed }) => !passed)) return "check-failed";
-  return status?.outdated ? "outdated" : state;
 }
 
 function nameOf({ subject, label }: MatrixRow): string {
@@ -132,14 +100,12 @@ function bar(states: PartitionState[]): string {
 
 function asJson(
   { title, keys }: MatrixSection,
-  row: MatrixRow,
-  status: AssetStatus | undefined,
+  { subject, label, stretches, status, result, state }: StatusRow,
 ): object {
-  const { subject, label, stretches } = row;
   const about =
     "job" in subject && !subject.op ? { job: label } : "job" in subject ? { op: label } : subject;
-  const common = { ...about, latest: status?.latest, outdated: status?.outdated };
-  if (title === undefined) return { ...common, state: wholeState(row, status) };
+  const common = { ...about, latest: status?.latest, outdated: status?.outdated, result };
+  if (title === undefined) return { ...common, state };
   const ranges = rangesByState(keys, unfoldStates(stretches));
   return { ...common, partitions: { total: keys.length, counts: countStates(stretches), ranges } };
 }

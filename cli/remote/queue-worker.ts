@@ -1,14 +1,16 @@
 /** Asks the runner to take runs from a queue for as long as there is room for one. */
-import { join } from "node:path";
-import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
+import type { Session } from "../../app/connection/session.ts";
+import { separateHome } from "../../app/locations/history.ts";
+import { shortId } from "../../app/runs/find.ts";
+import { followRun } from "../../app/runs/follow.ts";
+import type { RunId } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { RemoteCalls } from "../../common/protocol/remote.ts";
-import type { RunnerClient } from "../../runner/client/connect.ts";
-import { projectFolder } from "../../runner/client/project-folder.ts";
 import { Refusal } from "../exit.ts";
 import type { ProjectFlags } from "../flags/project.ts";
 import { resolveLocations } from "../locations.ts";
-import { runtimeFor, valueOf, withRunner } from "../runner.ts";
-import { closingLines, shortId } from "../runs/lines.ts";
+import { runtimeFor, withRunner } from "../runner.ts";
+import { closingLines } from "../runs/lines.ts";
 
 interface WorkerFlags extends ProjectFlags {
   queue: string;
@@ -21,17 +23,16 @@ export async function workOnQueue(flags: WorkerFlags): Promise<void> {
   if (!first || locations.some(({ root }) => root !== first.root)) {
     throw new Refusal("A worker serves one project. Start it in that project's folder.");
   }
-  const runtime = runtimeFor(first, flags);
-  // A runner and history of its own, since the launcher may be on this machine, with the same run.
-  process.env.DAGLENS_HOME = join(projectFolder(first.root), "worker");
+  const runtime = await runtimeFor(first, flags);
+  process.env.DAGLENS_HOME = separateHome(first.root);
   await withRunner(first.root, async (runner) => {
-    valueOf(await runner.calls.warm(runtime));
+    valueOf(await runner.calls.warm({ runtime }));
     await takeRuns(runner, { runtime, locations, queue: flags.queue }, flags.concurrency);
   });
 }
 
 async function takeRuns(
-  runner: RunnerClient,
+  runner: Session,
   request: Parameters<RemoteCalls["takeRun"]>[0],
   concurrency: number,
 ): Promise<void> {
@@ -57,19 +58,8 @@ async function takeRuns(
   await Promise.all(running);
 }
 
-async function reportEnd(runner: RunnerClient, id: RunId): Promise<void> {
+async function reportEnd(runner: Session, id: RunId): Promise<void> {
   console.log(`Run ${shortId({ id })} started`);
-  // Not Promise.withResolvers: the command line also runs on Node 20.
-  let announce = (): void => undefined;
-  const changed = new Promise<void>((resolve) => (announce = resolve));
-  const subscription = runner.on("onRunChanged", ({ summary }) => {
-    if (summary.id === id && isOver(summary.state)) announce();
-  });
-  const details = (): Promise<RunDetails | undefined> =>
-    runner.calls.run(id).catch(() => undefined);
-  const now = await details();
-  if (now && !isOver(now.summary.state)) await Promise.race([changed, runner.closed]);
-  subscription.dispose();
-  const ended = await details();
+  const ended = await followRun(runner, id).catch(() => undefined);
   if (ended) console.log(closingLines(ended).join("\n"));
 }

@@ -1,4 +1,5 @@
 /** Prints a run: lasting lines for what has happened and, on a terminal, a live line below. */
+import type { UnbuiltInput } from "../../app/runs/unbuilt-inputs.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
@@ -9,7 +10,7 @@ import { closingLines, linesFor, type Seen } from "./lines.ts";
 export interface Display {
   show(events: StoredEvent[]): void;
   say(line: string): void;
-  finish(run: RunDetails): void;
+  finish(run: RunDetails, unbuilt: UnbuiltInput[]): void;
   close(): void;
 }
 
@@ -43,7 +44,8 @@ export async function openDisplay({ notesFork = true } = {}): Promise<Display> {
       if (lines.length > 0) print(lines);
     },
     say: (line) => print([line]),
-    finish: (run) => print([...(notesFork ? forkNote(run.fork) : []), ...closingLines(run)]),
+    finish: (run, unbuilt) =>
+      print([...(notesFork ? forkNote(run.fork) : []), ...closingLines(run, unbuilt)]),
     close,
   };
 }

@@ -1,28 +1,23 @@
 /** The work of `daglens runs`. */
+import type { Session } from "../../app/connection/session.ts";
+import { runsStartingWith, shortId } from "../../app/runs/find.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
-import {
-  describeOutcome,
-  isOver,
-  type RunDetails,
-  type RunSummary,
-} from "../../common/model/run.ts";
+import { describeOutcome, isOver, type RunDetails } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
-import type { RunnerClient } from "../../runner/client/connect.ts";
 import { Refusal } from "../exit.ts";
 import { byPrefix } from "../flags/id.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { historyRoot } from "../locations.ts";
-import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { runtimeFor, withRunner } from "../runner.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 import { openDisplay } from "./display.ts";
-import { follow, followToEnd } from "./follow.ts";
+import { followToEnd, showRunToEnd } from "./follow.ts";
 import { forkLines } from "./fork-lines.ts";
-import { duration, outcome, shortId } from "./lines.ts";
+import { duration, outcome } from "./lines.ts";
 
 type HistoryFlags = ChoiceFlags & { json?: boolean };
-
-const searchPage = 500;
 
 export async function listRuns(flags: HistoryFlags & { limit: number }): Promise<void> {
   const { limit, json } = flags;
@@ -50,7 +45,7 @@ export function showRun(prefix: string | undefined, flags: HistoryFlags): Promis
     const opening = `${run.summary.title}, forked after: ${run.fork.point}.`;
     console.log(forkLines(opening, run.fork).join("\n"));
     const display = await openDisplay({ notesFork: false });
-    await follow(runner, run.summary.id, display).finally(() => display.close());
+    await showRunToEnd(runner, run.summary.id, display).finally(() => display.close());
   });
 }
 
@@ -74,8 +69,8 @@ export function retryRun(
 ): Promise<void> {
   const rest: ReexecuteFrom = { kind: flags.all ? "start" : "failure" };
   const from: ReexecuteFrom = flags.from ? { kind: "step", step: flags.from } : rest;
-  return withRun(prefix, flags, (runner, { summary, spec }) => {
-    const request = { runtime: runtimeFor(spec.location, flags), run: summary.id, from };
+  return withRun(prefix, flags, async (runner, { summary, spec }) => {
+    const request = { runtime: await runtimeFor(spec.location, flags), run: summary.id, from };
     return followToEnd(runner, async () => valueOf(await runner.calls.reexecute(request)));
   });
 }
@@ -83,32 +78,12 @@ export function retryRun(
 async function withRun(
   prefix: string | undefined,
   flags: ChoiceFlags,
-  work: (runner: RunnerClient, run: RunDetails) => Promise<void>,
+  work: (runner: Session, run: RunDetails) => Promise<void>,
 ): Promise<void> {
   await withRunner(await historyRoot(flags), async (runner) => {
-    const { id } = byPrefix(await candidates(runner, prefix), prefix, "run");
+    const { id } = byPrefix(await runsStartingWith(runner.calls, prefix), prefix, "run");
     const run = await runner.calls.run(id);
     if (!run) throw new Refusal(`Run ${shortId({ id })} is no longer in the history.`);
     await work(runner, run);
   });
-}
-
-/** The search ends early for an id as long as those that are printed, which no other run shares. */
-async function candidates({ calls }: RunnerClient, prefix?: string): Promise<RunSummary[]> {
-  if (!prefix) return latest(await calls.runs({ limit: searchPage }));
-  const found: RunSummary[] = [];
-  let page: RunSummary[] = [];
-  do {
-    page = await calls.runs({ limit: searchPage, before: page.at(-1)?.id });
-    found.push(...page.filter(({ id }) => id.startsWith(prefix)));
-  } while (page.length > 0 && !found.some((run) => prefix.startsWith(shortId(run))));
-  return found;
-}
-
-/** A run that waits for a backfill of its inputs is older than that backfill's runs, and outlasts them. */
-function latest(newestFirst: RunSummary[]): RunSummary[] {
-  const [newest] = newestFirst;
-  const own = newestFirst.find(({ backfill }) => !backfill);
-  const outlasts = own && (own.endedAt ?? Infinity) >= (newest?.endedAt ?? Infinity);
-  return outlasts ? [own] : newestFirst.slice(0, 1);
 }

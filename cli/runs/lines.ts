@@ -1,8 +1,10 @@
 /** Words a run's events for a terminal. State is always told in words, and colour only adds. */
 import { relative } from "node:path";
 import colors from "picocolors";
+import { shortId } from "../../app/runs/find.ts";
+import { describeUnbuiltInputs, type UnbuiltInput } from "../../app/runs/unbuilt-inputs.ts";
 import type { Metadata } from "../../common/model/metadata.ts";
-import { userFrame, type PythonError } from "../../common/model/python-error.ts";
+import type { PythonError } from "../../common/model/python-error.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
@@ -75,33 +77,25 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
   }
 }
 
-export function closingLines(run: RunDetails): string[] {
+export function closingLines(run: RunDetails, unbuilt: UnbuiltInput[] = []): string[] {
   const { summary, notices, error, steps } = run;
+  const lack = describeUnbuiltInputs(summary.title, unbuilt);
+  const command = unbuilt.every(({ couldJoin }) => couldJoin)
+    ? "materialize --missing-upstream"
+    : "backfill";
   const isShown = steps.some((step) => step.error?.message === error?.message);
   return [
     ...notices.map((notice) => `Note: ${notice}`),
-    ...(mayLackInput(run)
-      ? ["If an input was never materialized, `materialize --missing-upstream` builds it first."]
-      : []),
+    ...(lack ? [`${lack} \`${command}\` builds what is missing.`] : []),
     ...(error && !isShown ? errorLines(error) : []),
     `Run ${shortId(summary)} ${outcome(summary)} in ${duration(summary)}`,
   ];
-}
-
-/** That shows as the IO manager's error about some file, with none of the user's lines. */
-function mayLackInput({ spec: { selection }, steps }: RunDetails): boolean {
-  if (selection.kind !== "assets") return false;
-  return steps.some(({ error }) => error?.type === "FileNotFoundError" && !userFrame(error));
 }
 
 export function outcome(run: RunSummary): string {
   const clean = run.failedChecks === 0 ? colors.green : colors.yellow;
   const paint = { succeeded: clean, failed: colors.red }[run.state as string] ?? colors.dim;
   return paint(describeOutcome(run));
-}
-
-export function shortId({ id }: Pick<RunSummary, "id">): string {
-  return id.slice(0, 8);
 }
 
 export function duration({ startedAt, endedAt = Date.now() }: RunSummary): string {

@@ -1,11 +1,12 @@
 /** The work of `daglens serve`. Standard output ends with `ready`, for scripts to wait on. */
 import { once } from "node:events";
 import type { Server } from "node:http";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import { Refusal } from "../exit.ts";
 import type { ProjectFlags } from "../flags/project.ts";
 import { resolveLocations } from "../locations.ts";
-import { runtimeFor, valueOf, withRunner } from "../runner.ts";
+import { runtimeFor, withRunner } from "../runner.ts";
 import type { Served } from "./api/resolvers.ts";
 
 export async function serve(flags: ProjectFlags & { http?: number }): Promise<void> {
@@ -26,7 +27,7 @@ export async function serve(flags: ProjectFlags & { http?: number }): Promise<vo
     withRunner(root, async (runner) => {
       for (const location of locations.filter((each) => each.root === root)) {
         const one = {
-          site: { runtime: runtimeFor(location, flags), location },
+          site: { runtime: await runtimeFor(location, flags), location },
           calls: runner.calls,
         };
         await warm(one);
@@ -48,11 +49,11 @@ export async function serve(flags: ProjectFlags & { http?: number }): Promise<vo
 /** Loading shows which libraries to import ahead. Code that is broken now may be mended later. */
 async function warm({ calls, site }: Served): Promise<void> {
   const { runtime, location } = site;
-  valueOf(await calls.warm(runtime));
-  for (const outcome of [await calls.load(site), await calls.resumeWebhooks(runtime)]) {
+  valueOf(await calls.warm({ runtime }));
+  for (const outcome of [await calls.load(site), await calls.resumeWebhooks({ runtime })]) {
     if (!outcome.ok) console.error(`${location.name}: ${describeProblem(outcome.problem)}`);
   }
-  valueOf(await calls.warm(runtime));
+  valueOf(await calls.warm({ runtime }));
 }
 
 /** Keeps the location's schedules and sensors ticking for as long as this command is connected. */

@@ -1,13 +1,17 @@
-import { stripVTControlCharacters } from "node:util";
+import stringWidth from "string-width";
 
 /** Columns padded with spaces, so that a table reads the same in a terminal and in a pipe. */
 export function formatTable(heading: string[], rows: string[][]): string {
-  const width = (cell = ""): number => stripVTControlCharacters(cell).length;
-  const table = [heading, ...rows];
-  const widths = heading.map((_, column) =>
-    table.reduce((widest, row) => Math.max(widest, width(row[column])), 0),
+  const table = [heading, ...rows].map((row) =>
+    row.map((text) => ({ text, width: stringWidth(text) })),
   );
-  const pad = (cell: string, column: number): string =>
-    cell + " ".repeat((widths[column] ?? 0) - width(cell));
-  return table.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+  const widths = heading.map((_, column) =>
+    table.reduce((widest, row) => Math.max(widest, row[column]?.width ?? 0), 0),
+  );
+  return table
+    .map((row) =>
+      row.map(({ text, width }, column) => text + " ".repeat((widths[column] ?? 0) - width)),
+    )
+    .map((cells) => cells.join("  ").trimEnd())
+    .join("\n");
 }

@@ -77,3 +77,14 @@ export interface AssetHistory {
 export function latestBuild(status: AssetStatus | undefined): Materialization | undefined {
   return status?.latest?.observed ? undefined : status?.latest;
 }
+
+/**
+ * The partition that a click runs, given the statuses of the partitioned assets in it. A click runs
+ * one partition, so after a range, as before any attempt, it is undefined and means the latest.
+ */
+export function lastAttemptedPartition(statuses: AssetStatus[]): string | undefined {
+  const [newest] = statuses
+    .flatMap(({ attempt }) => (attempt?.partition === undefined ? [] : [attempt]))
+    .sort((a, b) => b.at - a.at);
+  return newest?.partition?.includes("...") ? undefined : newest?.partition;
+}

@@ -1,10 +1,11 @@
 /** A backfill is many runs over a range of partitions, launched in dependency order. */
+import * as z from "zod/mini";
 import type { AssetKey } from "./asset-key.ts";
 import type { PartitionState } from "./asset-status.ts";
 import type { Branded } from "./brand.ts";
 import type { JsonObject } from "./json.ts";
 import type { KeyRange } from "./partitions.ts";
-import type { RunId, RunSpec } from "./run.ts";
+import { RunSpec, type RunId } from "./run.ts";
 
 export type BackfillId = Branded<"BackfillId">;
 
@@ -21,11 +22,15 @@ export const gapStates = [
 export type GapState = (typeof gapStates)[number];
 
 /** Without `from` or `to`, the range is open at that end. */
-export interface BackfillSpec extends Omit<RunSpec, "partition">, Partial<KeyRange> {
-  only?: GapState[];
+export const BackfillSpec = z.object({
+  ...z.omit(RunSpec, { partition: true }).shape,
+  from: z.optional(z.string()),
+  to: z.optional(z.string()),
+  only: z.optional(z.array(z.enum(gapStates))),
   /** How many runs at a time. */
-  parallel?: number;
-}
+  parallel: z.optional(z.number()),
+});
+export type BackfillSpec = z.infer<typeof BackfillSpec>;
 
 /** Assets that are built together, with one run for each partition or batch. */
 export interface StagePreview {

@@ -6,5 +6,5 @@ declare const brand: unique symbol;
 export type Branded<Name extends string> = string & { readonly [brand]: Name };
 
 export function branded<Value extends Branded<string>>(): z.ZodMiniType<Value> {
-  return z.custom<Value>((value) => typeof value === "string");
+  return z.string() as z.ZodMiniType as z.ZodMiniType<Value>;
 }

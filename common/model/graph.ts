@@ -10,8 +10,22 @@ import { Span } from "./span.ts";
 const key = branded<AssetKey>();
 const names = z.array(z.string());
 
-/** `span` covers the definition's name, and is absent where a library made the definition. */
-const definition = { description: z.optional(z.string()), span: z.optional(Span) };
+export const NameInFile = z.object({ file: z.string(), name: z.string() });
+export type NameInFile = z.infer<typeof NameInFile>;
+
+/** The user's code that made a loaded definition: its function, and the variable that holds it. */
+export const Origin = z.object({
+  function: z.optional(NameInFile),
+  variable: z.optional(NameInFile),
+});
+export type Origin = z.infer<typeof Origin>;
+
+const definition = {
+  description: z.optional(z.string()),
+  /** Covers the definition's name, and is absent where a library made the definition. */
+  span: z.optional(Span),
+  origin: z.optional(Origin),
+};
 
 /** The Celery queue that `@remote` sends the work to. */
 const queue = z.optional(z.string());
@@ -121,3 +135,9 @@ export const Graph = z.object({
   unknown: z.array(Opaque),
 });
 export type Graph = z.infer<typeof Graph>;
+
+/** What Dagster found when it last loaded a code location, and when that was. */
+export interface Snapshot {
+  graph: Graph;
+  at: number;
+}

@@ -1,10 +1,16 @@
 /** The step-by-partition matrix: what its rows are about, and what its cells hold. */
+import * as z from "zod/mini";
 import type { AssetKey } from "./asset-key.ts";
 import type { PartitionState, Stretch } from "./asset-status.ts";
+import { branded } from "./brand.ts";
 import type { RunId } from "./run.ts";
 
 /** What one row is about: an asset or one of its checks, a whole job or one of its ops. */
-export type Subject = { asset: AssetKey; check?: string } | { job: string; op?: string };
+export const Subject = z.union([
+  z.object({ asset: branded<AssetKey>(), check: z.optional(z.string()) }),
+  z.object({ job: z.string(), op: z.optional(z.string()) }),
+]);
+export type Subject = z.infer<typeof Subject>;
 
 /** The key of the one cell of something that is not partitioned. */
 export const unpartitioned = "";
@@ -107,4 +113,12 @@ export function describeRanges(ranges: KeyRange[], limit = 3): string {
     .slice(0, limit)
     .map(({ from, to }) => (from === to ? from : `${from}...${to}`));
   return shown.join(", ") + (ranges.length > limit ? ` and ${ranges.length - limit} more` : "");
+}
+
+/**
+ * A run has at most one partitions definition, and assets with none may join any run. Each item
+ * tells an asset's definition from others, as well as the caller can.
+ */
+export function canShareRun(definitions: (string | undefined)[]): boolean {
+  return new Set(definitions.filter((each) => each !== undefined)).size <= 1;
 }

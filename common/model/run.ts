@@ -1,58 +1,78 @@
+import * as z from "zod/mini";
 import type { AssetKey } from "./asset-key.ts";
-import type { Branded } from "./brand.ts";
-import type { CodeLocation } from "./code-location.ts";
+import { branded, type Branded } from "./brand.ts";
+import { CodeLocation } from "./code-location.ts";
 import { counted } from "./counted.ts";
 import type { Fork } from "./fork.ts";
-import type { CheckKey } from "./graph.ts";
-import type { JsonObject } from "./json.ts";
+import { CheckKey } from "./graph.ts";
+import { JsonObject } from "./json.ts";
 import type { PythonError } from "./python-error.ts";
 import type { Step, StepState } from "./step.ts";
 
 /** The same id names the run in the user's Dagster instance. */
 export type RunId = Branded<"RunId">;
 
-export type Selection =
-  /** With `missingUpstream`, ancestors that were never materialized run too. */
-  | { kind: "assets"; keys: AssetKey[]; missingUpstream?: boolean }
-  /** Dagster's asset selection syntax. */
-  | { kind: "query"; query: string; missingUpstream?: boolean }
-  | { kind: "checks"; checks: CheckKey[] }
-  /** The name may be left out where there is one job. `ops` takes Dagster's op selection syntax. */
-  | ({
-      kind: "job";
-      name?: string;
-      repository?: string;
-      ops?: string[];
-      /** These narrow an asset job. */
-      assets?: AssetKey[];
-      checks?: CheckKey[];
-    } & PipelineChoices);
+const text = z.optional(z.string());
+const assets = z.array(branded<AssetKey>());
+/** Ancestors that were never materialized run too. */
+const missingUpstream = z.optional(z.boolean());
 
 /** For Dagster 0.11 and 0.12. Each may be left out where the pipeline has only one. */
-export interface PipelineChoices {
-  mode?: string;
+export const PipelineChoices = z.object({
+  mode: text,
   /** Brings a mode, config, tags and a solid selection. None is used unless it is named. */
-  preset?: string;
-  partitionSet?: string;
-}
+  preset: text,
+  partitionSet: text,
+});
+export type PipelineChoices = z.infer<typeof PipelineChoices>;
 
-export type PartitionChoice =
-  | { kind: "key"; key: string }
-  /** `batch` marks a backfill's run, which a batched policy allows. A launch fills in `keys`. */
-  | { kind: "range"; from: string; to: string; batch?: boolean; keys?: string[] }
+export const Selection = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("assets"), keys: assets, missingUpstream }),
+  /** Dagster's asset selection syntax. */
+  z.object({ kind: z.literal("query"), query: z.string(), missingUpstream }),
+  z.object({ kind: z.literal("checks"), checks: z.array(CheckKey) }),
+  z.object({
+    kind: z.literal("job"),
+    /** May be left out where there is one job. */
+    name: text,
+    repository: text,
+    /** Dagster's op selection syntax. */
+    ops: z.optional(z.array(z.string())),
+    /** These two narrow an asset job. */
+    assets: z.optional(assets),
+    checks: z.optional(z.array(CheckKey)),
+    ...PipelineChoices.shape,
+  }),
+]);
+export type Selection = z.infer<typeof Selection>;
+
+export const PartitionChoice = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("key"), key: z.string() }),
+  z.object({
+    kind: z.literal("range"),
+    from: z.string(),
+    to: z.string(),
+    /** Marks a backfill's run, which a batched policy allows. */
+    batch: z.optional(z.boolean()),
+    /** A launch fills these in. */
+    keys: z.optional(z.array(z.string())),
+  }),
   /** Means no partition at all if the selection has none. */
-  | { kind: "latest" };
+  z.object({ kind: z.literal("latest") }),
+]);
+export type PartitionChoice = z.infer<typeof PartitionChoice>;
 
 /** What the user asked to run. */
-export interface RunSpec {
-  location: CodeLocation;
-  selection: Selection;
-  partition?: PartitionChoice;
-  config?: JsonObject;
+export const RunSpec = z.object({
+  location: CodeLocation,
+  selection: Selection,
+  partition: z.optional(PartitionChoice),
+  config: z.optional(JsonObject),
   /** YAML files or globs, which Dagster reads and merges. `config` goes on top. */
-  configFiles?: string[];
-  tags?: Record<string, string>;
-}
+  configFiles: z.optional(z.array(z.string())),
+  tags: z.optional(z.record(z.string(), z.string())),
+});
+export type RunSpec = z.infer<typeof RunSpec>;
 
 export type RunState = "running" | "canceling" | "succeeded" | "failed" | "canceled";
 

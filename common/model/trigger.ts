@@ -1,16 +1,17 @@
 /** Schedules and sensors. Both launch runs by themselves, and a trigger is either one. */
-import { locationId, type CodeLocation } from "./code-location.ts";
+import * as z from "zod/mini";
+import { CodeLocation, locationId } from "./code-location.ts";
 import type { JsonObject } from "./json.ts";
 import type { PythonError } from "./python-error.ts";
 import type { RunId, Selection } from "./run.ts";
 
-export type TriggerKind = "schedule" | "sensor";
-
-export interface Trigger {
-  location: CodeLocation;
-  kind: TriggerKind;
-  name: string;
-}
+export const Trigger = z.object({
+  location: CodeLocation,
+  kind: z.enum(["schedule", "sensor"]),
+  name: z.string(),
+});
+export type Trigger = z.infer<typeof Trigger>;
+export type TriggerKind = Trigger["kind"];
 
 /** `paused` is a trigger that was left on, and that waits to be resumed. */
 export type TriggerState = "off" | "on" | "paused";

@@ -1,7 +1,8 @@
 /** Schedules and sensors in each contract: the runner's, the editor's commands and the page's. */
+import type { InstanceId } from "../model/instance.ts";
 import type { Tick, Trigger, TriggerStatus } from "../model/trigger.ts";
 import type { Outcome } from "./problem.ts";
-import type { Runtime, Site } from "./runner.ts";
+import type { Runtime, Site } from "./runtime.ts";
 
 export type AutomationCalls = AttendanceCalls & TriggerCalls;
 
@@ -36,8 +37,8 @@ export interface TriggerCalls {
   setCursor(request: Addressed & { cursor?: string }): Promise<Outcome<TriggerStatus>>;
 
   // These need no Python.
-  /** Its waiting requests are kept for when it is on again. */
-  stopTrigger(trigger: Trigger): Promise<void>;
+  /** Its waiting requests are kept. Returns the other instances in which it goes on ticking. */
+  stopTrigger(trigger: Trigger): Promise<InstanceId[]>;
   /** Answers with how many waiting requests there were. */
   discardRequests(trigger: Trigger): Promise<number>;
   /** Answers with the chosen times, which run oldest first. The rest are forgotten. */

@@ -3,13 +3,15 @@
  * argument and are answered, and events, which take one argument and are not.
  */
 import type { Disposable, MessageConnection } from "vscode-jsonrpc";
+import { ProblemError } from "./problem-error.ts";
+import type { Problem } from "./problem.ts";
 
-type Argument<Method> = Method extends (argument: infer Value) => unknown ? Value : never;
+export type Argument<Method> = Method extends (argument: infer Value) => unknown ? Value : never;
 
 /** Each call, as its implementer may write it: with or without a promise. */
-export type Handlers<Calls> = {
+export type Handlers<Calls, Scope = void> = {
   [Name in keyof Calls]: Calls[Name] extends (argument: infer Value) => Promise<infer Result>
-    ? (argument: Value) => Result | Promise<Result>
+    ? (argument: Value, scope: Scope) => Result | Promise<Result>
     : never;
 };
 
@@ -31,22 +33,45 @@ export type EventOf<Events> = {
 // JSON has no `undefined`, so arguments and results travel in a box that may be empty.
 interface Box {
   value?: unknown;
+  /** What the call is about as a whole, such as the Dagster instance that it reads. */
+  scope?: unknown;
+  /** In place of a result: what the handler threw as a `ProblemError`. */
+  problem?: Problem;
 }
 
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names the contract
-export function callsOver<Calls extends object>(connection: MessageConnection): Calls {
+export function callsOver<Calls extends object>(
+  connection: MessageConnection,
+  scope?: () => unknown,
+): Calls {
+  const call = async (name: string, value: unknown): Promise<unknown> => {
+    const reply = await connection.sendRequest<Box>(name, { value, scope: scope?.() });
+    if (reply.problem) throw new ProblemError(reply.problem);
+    return reply.value;
+  };
   return new Proxy({} as Calls, {
     // `await` looks for `then` on whatever it is given.
-    get: (_, name: string) =>
-      name === "then"
-        ? undefined
-        : async (value: unknown) => (await connection.sendRequest<Box>(name, { value })).value,
+    get: (_, name: string) => (name === "then" ? undefined : (value: unknown) => call(name, value)),
   });
 }
 
-export function answerCalls<Calls>(connection: MessageConnection, handlers: Handlers<Calls>): void {
-  for (const [name, handler] of Object.entries<(argument: unknown) => unknown>(handlers)) {
-    connection.onRequest(name, async (box: Box) => ({ value: await handler(box.value) }));
+/** `validate` throws if a call is not to be handled. */
+export function handleCalls<Calls, Scope = void>(
+  connection: MessageConnection,
+  handlers: Handlers<Calls, Scope>,
+  validate?: (name: keyof Calls, argument: unknown, scope: unknown) => void,
+): void {
+  type Handler = (argument: unknown, scope: Scope) => unknown;
+  for (const [name, handler] of Object.entries<Handler>(handlers)) {
+    connection.onRequest(name, async ({ value, scope }: Box): Promise<Box> => {
+      try {
+        validate?.(name as keyof Calls, value, scope);
+        return { value: await handler(value, scope as Scope) };
+      } catch (error) {
+        if (error instanceof ProblemError) return { problem: error.problem };
+        throw error;
+      }
+    });
   }
 }
 

@@ -2,7 +2,7 @@
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
-import type { Graph } from "../model/graph.ts";
+import type { Graph, Snapshot } from "../model/graph.ts";
 import type { TriggerStatus } from "../model/trigger.ts";
 
 export interface AnalysedLocation {
@@ -15,6 +15,9 @@ export interface AnalysedLocation {
   brokenAssets: AssetKey[];
 }
 
+/** With no `graph`, a load found the same one again. With no `at` either, there is no snapshot. */
+export type SnapshotNews = { location: CodeLocation } & Partial<Snapshot>;
+
 /** Notifications from the server, by method. */
 export interface ServerNotifications {
   /** Every code location of the workspace: sent at the start, and whenever a graph changes. */
@@ -23,7 +26,7 @@ export interface ServerNotifications {
 
 /** Notifications from the extension, by method. */
 export interface ClientNotifications {
-  "daglens/snapshot": { location: CodeLocation; graph: Graph };
+  "daglens/snapshot": SnapshotNews;
   /** Replaces all that is known about the project at `root`. Lenses and hovers show it. */
   "daglens/statuses": { root: string; assets: AssetStatus[] };
   /** The Python that runs the project at `root`. Its files tell which Dagster is installed. */

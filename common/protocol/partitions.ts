@@ -9,7 +9,7 @@ import type { CodeLocation } from "../model/code-location.ts";
 import type { CellAttempt, MatrixSection, Subject } from "../model/partitions.ts";
 import type { Selection } from "../model/run.ts";
 import type { Outcome } from "./problem.ts";
-import type { Runtime, Site } from "./runner.ts";
+import type { Runtime, Site } from "./runtime.ts";
 
 export interface MatrixRequest {
   location: CodeLocation;
@@ -66,7 +66,7 @@ export interface PartitionsPage extends MatrixRequest {
 }
 
 /** What the partitions page asks of the extension. */
-export interface PartitionHostCalls {
+export interface PartitionPageCalls {
   matrix(request: MatrixRequest): Promise<MatrixSection[] | undefined>;
   cellHistory(request: Cell & { root: string }): Promise<CellAttempt[]>;
   backfills(location: CodeLocation): Promise<BackfillSummary[]>;

@@ -1,5 +1,12 @@
 /** Expected failures are data. They are worded here, once, for the editor and the terminal. */
 import { errorHeadline, userFrame, type PythonError } from "../model/python-error.ts";
+import {
+  describeRefusal,
+  refusalOf,
+  type Refusal,
+  type RefusalCode,
+  type RefusalDetails,
+} from "./refusals.ts";
 
 export type Problem =
   | { kind: "python-missing"; python?: string }
@@ -13,8 +20,8 @@ export type Problem =
   | { kind: "load-failed"; error: PythonError }
   /** `path` holds the keys that lead to the value, such as `["ops", "orders", "config"]`. */
   | { kind: "bad-config"; errors: { path: string[]; message: string; missing: boolean }[] }
-  /** A selection, partition or other request that cannot be honoured, with the cause in words. */
-  | { kind: "refused"; message: string; nearest?: string }
+  /** A selection, partition or other request that cannot be honoured. */
+  | Refusal
   | { kind: "instance-failed"; cause: string }
   | { kind: "store-failed"; path: string; cause: string }
   /** The Python worker raised or died, and none of the user's code had a part in it. */
@@ -22,6 +29,13 @@ export type Problem =
   | { kind: "runner-failed"; cause: string };
 
 export type Outcome<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
+
+export function refusedOutcome<Code extends RefusalCode>(
+  code: Code,
+  ...details: RefusalDetails<Code>
+): Outcome<never> {
+  return { ok: false, problem: refusalOf(code, ...details) };
+}
 
 export const newestTestedDagster = "1.13.27";
 
@@ -61,9 +75,7 @@ export function describeProblem(problem: Problem): string {
       return ["The run config is not valid.", ...lines].join("\n  ");
     }
     case "refused":
-      return problem.nearest === undefined
-        ? problem.message
-        : `${problem.message} Did you mean ${problem.nearest}?`;
+      return describeRefusal(problem);
     case "instance-failed":
       return `The Dagster instance cannot be opened. ${problem.cause}`;
     case "store-failed":

@@ -2,7 +2,7 @@
 import type { CodeLocation } from "../model/code-location.ts";
 import type { RunId } from "../model/run.ts";
 import type { Outcome } from "./problem.ts";
-import type { Runtime } from "./runner.ts";
+import type { Runtime } from "./runtime.ts";
 
 export type Taking =
   | { kind: "none" }
@@ -19,5 +19,5 @@ export interface RemoteCalls {
     queue: string;
   }): Promise<Outcome<Taking>>;
   /** Sends what an earlier runner left undelivered, as each launch also does. */
-  resumeWebhooks(runtime: Runtime): Promise<Outcome<void>>;
+  resumeWebhooks(request: { runtime: Runtime }): Promise<Outcome<void>>;
 }

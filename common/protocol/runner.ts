@@ -1,9 +1,13 @@
-/** The contract between the runner and its clients: editor windows and the command line. */
+/**
+ * The contract between the runner and its clients: editor windows and the command line. Each call
+ * and each event names a Dagster instance. A call with a runtime works in that runtime's instance.
+ */
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { ConfigType } from "../model/config/schema.ts";
-import type { Graph } from "../model/graph.ts";
+import type { Graph, Snapshot } from "../model/graph.ts";
+import type { InstanceId } from "../model/instance.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { Table } from "../model/metadata.ts";
 import type { StepKey, StoredEvent } from "../model/run-event.ts";
@@ -19,28 +23,9 @@ import type { Step } from "../model/step.ts";
 import type { AutomationCalls, AutomationEvents } from "./automation.ts";
 import type { EventOf } from "./contract.ts";
 import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
-import type { RemoteCalls } from "./remote.ts";
 import type { Outcome } from "./problem.ts";
-
-/** Travels with every call that needs Python, and is never stored. */
-export interface Runtime {
-  python: string;
-  env: Record<string, string>;
-  /** The client's, which decides who may read the files that a step makes. */
-  umask: number;
-  /** `off` gives every step a new interpreter, as does `DAGLENS_FORK=off` in `env`. */
-  fork?: "auto" | "off";
-}
-
-export interface Site {
-  runtime: Runtime;
-  location: CodeLocation;
-}
-
-/** Each step waits for a debugger. `debugpy` is a folder to import it from, before the project's. */
-export interface Debugging {
-  debugpy?: string;
-}
+import type { RemoteCalls } from "./remote.ts";
+import type { Debugging, Runtime, Site } from "./runtime.ts";
 
 export type ReexecuteFrom =
   | { kind: "start" }
@@ -64,18 +49,30 @@ export interface Preview {
   partition?: string;
 }
 
-export type RunnerCalls = RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
+export type RunnerCalls = InstanceCalls & RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
 export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents;
+
+export type RunnerEvent = EventOf<RunnerEvents> & { instance: InstanceId };
 
 /** How events cross the socket. The runner sends no batch until the client has confirmed the last. */
 export interface Batching {
-  onBatch(events: EventOf<RunnerEvents>[]): void;
+  onBatch(events: RunnerEvent[]): void;
   onBatchHandled(nothing: undefined): void;
+}
+
+export interface InstanceCalls {
+  /**
+   * The instance that these variables lead to, with no Python started. Where that takes Python to
+   * tell, or they name none and the default one is unused, it is the last one used, and a guess.
+   */
+  findInstance(env: Runtime["env"]): Promise<{ instance: InstanceId; isGuess: boolean }>;
+  /** Starts Python, which reads `.env` as Dagster does. */
+  openInstance(runtime: Runtime): Promise<Outcome<InstanceId>>;
 }
 
 export interface RunCalls {
   /** Starts Python and imports Dagster, but none of the user's code. */
-  warm(runtime: Runtime): Promise<Outcome<{ dagster: string }>>;
+  warm(request: { runtime: Runtime }): Promise<Outcome<{ dagster: string }>>;
 
   // These import the user's code, so only an action of the user's may lead to them.
   load(site: Site): Promise<Outcome<Graph>>;
@@ -100,8 +97,7 @@ export interface RunCalls {
   cancel(run: RunId): Promise<void>;
 
   // These read history, with no Python running.
-  /** The graph as it was last loaded. */
-  snapshot(location: CodeLocation): Promise<Graph | undefined>;
+  snapshot(location: CodeLocation): Promise<Snapshot | undefined>;
   /** Newest first. */
   runs(page: { limit: number; before?: RunId }): Promise<RunSummary[]>;
   /** Those that are not over, however many newer ones there are. */
@@ -120,7 +116,23 @@ export interface RunEvents {
   onRunChanged(change: { summary: RunSummary; steps: Step[] }): void;
   onAssetsChanged(nothing: undefined): void;
   /** A load or a launch found a graph that differs from the last snapshot. */
-  onSnapshot(loaded: { location: CodeLocation; graph: Graph }): void;
-  /** Another Dagster instance is now in use, so everything read so far is void. */
-  onHistoryReplaced(nothing: undefined): void;
+  onSnapshot(loaded: Snapshot & { location: CodeLocation }): void;
+  /** A load found the same graph again. */
+  onLoaded(loaded: { location: CodeLocation; at: number }): void;
+}
+
+/**
+ * Goes up with each change to this contract that a client or a runner of the last release would
+ * misread. Releases with the same number work together.
+ */
+export const protocolNumber = 1;
+
+export interface Release {
+  protocol: number;
+  version: string;
+}
+
+export interface Handshake {
+  /** Other calls are served only if the token and the protocol number match. */
+  hello(client: Release & { token: string }): Promise<Release>;
 }

@@ -17,7 +17,7 @@ import type { Trigger } from "../model/trigger.ts";
 import type { TriggerPageCalls, TriggerPageEvents } from "./automation.ts";
 import type { Commands, RunAddress } from "./commands.ts";
 import type { AnalysedLocation } from "./language-server.ts";
-import type { PartitionHostCalls, PartitionsPage } from "./partitions.ts";
+import type { PartitionPageCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
 import type { LaunchForm, Preview, ReexecuteFrom } from "./runner.ts";
 
@@ -61,7 +61,7 @@ interface Selected {
   selection: Selection;
 }
 
-export interface HostCalls extends PartitionHostCalls, TriggerPageCalls {
+export interface ExtensionCalls extends PartitionPageCalls, TriggerPageCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
   workspace(): Promise<Workspace>;
@@ -98,7 +98,7 @@ export interface HostCalls extends PartitionHostCalls, TriggerPageCalls {
   saveSvg(image: { name: string; svg: string }): Promise<void>;
 }
 
-export interface HostEvents extends TriggerPageEvents {
+export interface ExtensionEvents extends TriggerPageEvents {
   onPage(page: Page): void;
   onWorkspace(workspace: Workspace): void;
   onFocus(focus: Focus): void;

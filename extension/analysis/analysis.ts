@@ -1,5 +1,6 @@
 /** Keeps a language server going: the graphs that it reads, and the history that it is told. */
 import * as vscode from "vscode";
+import { Crashes } from "../../app/connection/crashes.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
@@ -8,8 +9,8 @@ import type {
   AnalysedLocation,
   ClientNotifications,
   ServerNotifications,
+  SnapshotNews,
 } from "../../common/protocol/language-server.ts";
-import { Crashes } from "../workbench/crashes.ts";
 import { notify, showLog, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { LanguageServer } from "./language-server.ts";
@@ -89,23 +90,26 @@ export class Analysis extends Owner {
     return this.locations?.find((analysed) => locationId(analysed.location) === id)?.graph;
   }
 
-  tellSnapshot(location: CodeLocation, graph: Graph): void {
-    this.tell(locationId(location), "daglens/snapshot", { location, graph });
+  sendSnapshot(news: SnapshotNews): void {
+    const id = locationId(news.location);
+    const isOnlyTime = news.at !== undefined && !news.graph;
+    if (!isOnlyTime) this.news.delete(`loaded ${id}`);
+    this.sendAndKeep(isOnlyTime ? `loaded ${id}` : id, "daglens/snapshot", news);
   }
 
-  tellStatuses(root: string, assets: AssetStatus[]): void {
-    this.tell(root, "daglens/statuses", { root, assets });
+  sendStatuses(root: string, assets: AssetStatus[]): void {
+    this.sendAndKeep(root, "daglens/statuses", { root, assets });
   }
 
-  tellInterpreter(root: string, python: string): void {
-    this.tell(`interpreter ${root}`, "daglens/interpreter", { root, python });
+  sendInterpreter(root: string, python: string): void {
+    this.sendAndKeep(`interpreter ${root}`, "daglens/interpreter", { root, python });
   }
 
-  tellTriggers(triggers: TriggerStatus[]): void {
-    this.tell("triggers", "daglens/triggers", { triggers });
+  sendTriggers(triggers: TriggerStatus[]): void {
+    this.sendAndKeep("triggers", "daglens/triggers", { triggers });
   }
 
-  private tell<Method extends keyof ClientNotifications>(
+  private sendAndKeep<Method extends keyof ClientNotifications>(
     subject: string,
     method: Method,
     parameters: ClientNotifications[Method],
@@ -129,7 +133,7 @@ export class Analysis extends Owner {
       this.first.resolve(undefined);
       return;
     }
-    if (response === "restart-and-tell") {
+    if (response === "restart-and-notify") {
       notify("warning", "The Daglens language server stopped, and was restarted.", showLog);
     }
     void this.start();

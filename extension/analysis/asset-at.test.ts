@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asset, graph, keys, locationIn } from "../testing/graphs.ts";
+import { asset, graph, keys, locationIn } from "../../app/testing/graphs.ts";
 import { assetAt } from "./asset-at.ts";
 
 // Each line, and the asset that is in focus when the cursor is on it.

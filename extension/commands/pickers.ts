@@ -1,11 +1,11 @@
 /** Asks the user what to run. Each answers undefined if they think better of it. */
 import * as vscode from "vscode";
+import { selectedAssets, selectionName } from "../../app/launch/selection.ts";
+import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
-import { selectedAssets, selectionName } from "../launch/selection.ts";
 import type { Services } from "../services.ts";
 import { notify, showNoProject, showProblem, wayOut } from "../workbench/messages.ts";
 import { pickMany } from "../workbench/pick-many.ts";
@@ -40,7 +40,7 @@ export async function pickAssets(
   const project = projects.at(location.root);
   const known = new Map(assets.map((asset) => [asset.key, asset]));
   const stateOf = (key: AssetKey): string =>
-    assetLook(known.get(key) ?? { execution: "materializable" }, project.statusOf(key)).words;
+    assetAppearance(known.get(key) ?? { execution: "materializable" }, project.statusOf(key)).words;
   const items = keys.map((key) => ({
     label: withoutIcons(key),
     description: withoutIcons(stateOf(key)),

@@ -35,11 +35,11 @@ export function triggerCommands(
       report(trigger.location, started);
     },
     "daglens.stopTrigger": (trigger) =>
-      projects.at(trigger.location.root).order((runner) => runner.stopTrigger(trigger)),
+      projects.at(trigger.location.root).perform((runner) => runner.stopTrigger(trigger)),
     "daglens.discardRequests": (trigger) =>
-      projects.at(trigger.location.root).order((runner) => runner.discardRequests(trigger)),
+      projects.at(trigger.location.root).perform((runner) => runner.discardRequests(trigger)),
     "daglens.settleMissed": (choice) =>
-      projects.at(choice.trigger.location.root).order((runner) => runner.settleMissed(choice)),
+      projects.at(choice.trigger.location.root).perform((runner) => runner.settleMissed(choice)),
   };
 }
 

@@ -1,5 +1,6 @@
 /** Shows the latest backfill in the status bar while it runs, waits to be resumed, or has just failed. */
 import * as vscode from "vscode";
+import { notableBackfill } from "../../app/runs/find.ts";
 import {
   describeProgress,
   describeTimeLeft,
@@ -7,12 +8,9 @@ import {
   totalRuns,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
-import type { Project } from "../projects/project.ts";
 import type { Services } from "../services.ts";
 import { clickTo } from "../workbench/invoke.ts";
 import { StatusItem, type Status } from "../workbench/status-item.ts";
-
-const recentBackfills = 5;
 
 export function registerBackfillStatus({ projects }: Services): vscode.Disposable {
   const item = new StatusItem("backfill", "Daglens Backfill");
@@ -20,21 +18,13 @@ export function registerBackfillStatus({ projects }: Services): vscode.Disposabl
   return vscode.Disposable.from(
     item,
     projects.onStatusesChanged(async (project) => {
-      byRoot.set(project.root, await notableBackfill(project));
+      byRoot.set(
+        project.root,
+        await project.read((runner) => notableBackfill(runner, project.runs[0])),
+      );
       const backfill = [...byRoot.values()].find((each) => each);
       item.draw(backfill && statusOf(backfill));
     }),
-  );
-}
-
-async function notableBackfill(project: Project): Promise<BackfillSummary | undefined> {
-  const recent =
-    (await project.read((runner) => runner.backfills({ limit: recentBackfills }))) ?? [];
-  const [latest] = recent;
-  // Its last run may well have succeeded, and that alone would be on show.
-  const justFailed = latest?.state === "failed" && project.runs[0]?.backfill === latest.id;
-  return (
-    recent.find(isActive) ?? (justFailed || latest?.state === "interrupted" ? latest : undefined)
   );
 }
 

@@ -3,11 +3,11 @@
  * words after the code. A mark goes when its step runs again or its line is edited.
  */
 import * as vscode from "vscode";
+import type { RunChange } from "../../app/connection/project-state.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import { errorHeadline, userFrame, type PythonError } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { opName } from "../../common/model/step.ts";
-import type { RunChange } from "../projects/project.ts";
 import type { Projects } from "../projects/projects.ts";
 import type { Services } from "../services.ts";
 import { Owner } from "../workbench/owner.ts";

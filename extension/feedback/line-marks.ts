@@ -20,25 +20,25 @@ interface Placed extends LineMark {
   range: vscode.Range;
 }
 
-interface Look {
+interface Appearance {
   name: string;
   severity: vscode.DiagnosticSeverity;
   color: string;
 }
 
 export class LineMarks extends Owner {
-  private readonly look: Look;
+  private readonly appearance: Appearance;
   private readonly diagnostics: vscode.DiagnosticCollection;
   private readonly decoration: vscode.TextEditorDecorationType;
   private byFile = new Map<string, LineMark[]>();
   private placed = new Map<string, Placed[]>();
   private drawings = 0;
 
-  constructor(look: Look) {
+  constructor(appearance: Appearance) {
     super();
-    this.look = look;
-    this.diagnostics = this.own(vscode.languages.createDiagnosticCollection(look.name));
-    const after = { color: new vscode.ThemeColor(look.color), margin: "0 0 0 2em" };
+    this.appearance = appearance;
+    this.diagnostics = this.own(vscode.languages.createDiagnosticCollection(appearance.name));
+    const after = { color: new vscode.ThemeColor(appearance.color), margin: "0 0 0 2em" };
     this.decoration = this.own(vscode.window.createTextEditorDecorationType({ after }));
     this.own(vscode.window.onDidChangeVisibleTextEditors(() => this.decorate()));
     this.own(
@@ -67,7 +67,7 @@ export class LineMarks extends Owner {
   }
 
   private readonly diagnose = ({ range, message, code }: Placed): vscode.Diagnostic =>
-    Object.assign(new vscode.Diagnostic(range, message, this.look.severity), {
+    Object.assign(new vscode.Diagnostic(range, message, this.appearance.severity), {
       source: "Daglens",
       code,
     });

@@ -1,6 +1,6 @@
 /** Shows the run in progress, or else how the last one ended. */
 import * as vscode from "vscode";
-import { runLook } from "../../common/model/look.ts";
+import { runAppearance } from "../../common/model/appearance.ts";
 import { isOver } from "../../common/model/run.ts";
 import type { Services } from "../services.ts";
 import { iconName } from "../workbench/icons.ts";
@@ -48,7 +48,7 @@ function statusOf({ analysis, projects, launcher }: Services): Status | undefine
     run.title.length > maxTitleLength ? `${run.title.slice(0, maxTitleLength)}…` : run.title;
   const others = active.length > 1 && `and ${active.length - 1} more`;
   return {
-    icon: iconName(runLook(run)),
+    icon: iconName(runAppearance(run)),
     text: [title, run.partition, describeProgress(run), others].filter(Boolean).join(" "),
     tooltip: "Show this run",
     command: clickTo("daglens.showRun", { root, run: run.id }),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Debugging } from "../../common/protocol/runner.ts";
+import type { Debugging } from "../../common/protocol/runtime.ts";
 
 /** Prefers the debugpy that the Python Debugger extension brings, so that none need be installed. */
 export function debugging(): Debugging {

@@ -1,4 +1,4 @@
-import { interpreterNamed } from "../../runner/client/interpreter.ts";
+import { interpreterNamed } from "../../app/python/interpreter.ts";
 
 // These differ from window to window, so passing them on would also replace the warm Python.
 const editorVariable = /^(VSCODE_|ELECTRON_)/;

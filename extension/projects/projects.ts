@@ -3,28 +3,34 @@
  * looked at. This also passes history on to the language server, for lenses and hovers.
  */
 import * as vscode from "vscode";
+import type { Surroundings } from "../../app/connection/lasting-session.ts";
+import {
+  ProjectState,
+  type ProjectListener,
+  type RunChange,
+} from "../../app/connection/project-state.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSummary } from "../../common/model/run.ts";
 import { isInside } from "../../common/project/paths.ts";
-import type { Outcome, Problem } from "../../common/protocol/problem.ts";
-import type { RunnerCalls, Runtime, Site } from "../../common/protocol/runner.ts";
+import { refusedOutcome, type Outcome, type Problem } from "../../common/protocol/problem.ts";
+import type { RunnerCalls } from "../../common/protocol/runner.ts";
+import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { Owner } from "../workbench/owner.ts";
 import { saveProject } from "../workbench/saving.ts";
 import { setting } from "../workbench/settings.ts";
-import { Project, type ProjectListener, type RunChange } from "./project.ts";
 import { onPythonSelected } from "./python-extension.ts";
-import type { RunnerContext } from "./runner-connection.ts";
 import { resolveRuntime } from "./runtime.ts";
+import { windowSurroundings } from "./surroundings.ts";
 
 export class Projects extends Owner {
-  private readonly historyRead = this.own(new vscode.EventEmitter<Project>());
+  private readonly historyRead = this.own(new vscode.EventEmitter<ProjectState>());
   readonly onHistoryRead = this.historyRead.event;
 
-  private readonly statusesChanged = this.own(new vscode.EventEmitter<Project>());
+  private readonly statusesChanged = this.own(new vscode.EventEmitter<ProjectState>());
   readonly onStatusesChanged = this.statusesChanged.event;
 
-  private readonly triggersChanged = this.own(new vscode.EventEmitter<Project>());
+  private readonly triggersChanged = this.own(new vscode.EventEmitter<ProjectState>());
   readonly onTriggersChanged = this.triggersChanged.event;
 
   private readonly runChanged = this.own(new vscode.EventEmitter<RunChange>());
@@ -37,25 +43,25 @@ export class Projects extends Owner {
   readonly onImported = this.imported.event;
 
   private readonly analysis: Analysis;
-  private readonly context: RunnerContext;
+  private readonly surroundings: Surroundings;
   private readonly listener: ProjectListener;
-  private readonly byRoot = new Map<string, Project>();
+  private readonly byRoot = new Map<string, ProjectState>();
   /** By id, the locations whose snapshot was fetched, and whose Python was warmed. */
   private readonly awake = new Map<string, CodeLocation>();
 
   constructor(analysis: Analysis, dist: vscode.Uri, log: vscode.LogOutputChannel) {
     super();
     this.analysis = analysis;
-    this.context = { dist: dist.fsPath, log };
+    this.surroundings = windowSurroundings(dist, log);
     this.listener = {
       historyRead: (project) => this.historyRead.fire(project),
       statusesChanged: (project) => {
-        analysis.tellStatuses(project.root, project.statuses);
+        analysis.sendStatuses(project.root, project.statuses);
         this.statusesChanged.fire(project);
       },
       triggersChanged: (project) => this.triggersChanged.fire(project),
       runChanged: (change) => this.runChanged.fire(change),
-      snapshotChanged: (location, graph) => analysis.tellSnapshot(location, graph),
+      snapshotChanged: (news) => analysis.sendSnapshot(news),
     };
 
     const wake = (): void => this.wakeLocationsInView();
@@ -69,9 +75,13 @@ export class Projects extends Owner {
     );
     this.own(vscode.window.onDidChangeVisibleTextEditors(wake));
     const wakeAnew = (): void => {
+      for (const project of this.all) void project.followEnvironment();
       this.awake.clear();
       wake();
     };
+    const dotenv = this.own(vscode.workspace.createFileSystemWatcher("**/.env"));
+    for (const onEdit of [dotenv.onDidChange, dotenv.onDidCreate, dotenv.onDidDelete])
+      this.own(onEdit(wakeAnew));
     this.own(onPythonSelected(wakeAnew));
     this.own(
       vscode.workspace.onDidChangeConfiguration((change) => {
@@ -88,7 +98,7 @@ export class Projects extends Owner {
     for (const onSaved of [sources.onDidChange, sources.onDidCreate]) this.own(onSaved(refresh));
   }
 
-  get all(): Project[] {
+  get all(): ProjectState[] {
     return [...this.byRoot.values()];
   }
 
@@ -99,9 +109,9 @@ export class Projects extends Owner {
       .sort((a, b) => b.run.startedAt - a.run.startedAt);
   }
 
-  at(root: string): Project {
+  at(root: string): ProjectState {
     const project =
-      this.byRoot.get(root) ?? this.own(new Project(root, this.context, this.listener));
+      this.byRoot.get(root) ?? this.own(new ProjectState(root, this.surroundings, this.listener));
     this.byRoot.set(root, project);
     return project;
   }
@@ -111,12 +121,9 @@ export class Projects extends Owner {
     location: CodeLocation,
     call: (runner: RunnerCalls, site: Site) => Promise<Outcome<Value>>,
   ): Promise<Outcome<Value>> {
-    const outcome = await this.at(location.root).ask<Value>(async (runner) => {
+    const outcome = await this.at(location.root).withSession<Value>(async ({ calls: runner }) => {
       const unsaved = await saveProject(location.root);
-      if (unsaved !== undefined) {
-        const message = `${unsaved} could not be saved, so nothing was run.`;
-        return { ok: false, problem: { kind: "refused", message } };
-      }
+      if (unsaved !== undefined) return refusedOutcome("file-not-saved", { file: unsaved });
       const runtime = await this.runtimeOf(location);
       return runtime.ok ? call(runner, { runtime: runtime.value, location }) : runtime;
     });
@@ -143,17 +150,17 @@ export class Projects extends Owner {
   /** Problems stay quiet here. They are told when the user asks for something that they prevent. */
   private async wake(location: CodeLocation): Promise<void> {
     await this.at(location.root).read(async (runner) => {
-      const snapshot = await runner.snapshot(location);
-      if (snapshot) this.analysis.tellSnapshot(location, snapshot);
+      this.analysis.sendSnapshot({ location, ...(await runner.snapshot(location)) });
       const runtime = await this.runtimeOf(location);
-      if (runtime.ok && setting(location.root, "warmUp")) await runner.warm(runtime.value);
+      if (runtime.ok && setting(location.root, "warmUp"))
+        await runner.warm({ runtime: runtime.value });
     });
   }
 
   private async runtimeOf(location: CodeLocation): Promise<Outcome<Runtime>> {
     const runtime = await resolveRuntime(location);
     if (runtime.ok && location.python === undefined) {
-      this.analysis.tellInterpreter(location.root, runtime.value.python);
+      this.analysis.sendInterpreter(location.root, runtime.value.python);
     }
     return runtime;
   }

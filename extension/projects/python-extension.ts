@@ -1,7 +1,7 @@
 /** The interpreter that is selected in the Python extension, if that is installed. */
 import { PVSC_EXTENSION_ID, PythonExtension } from "@vscode/python-extension";
 import * as vscode from "vscode";
-import { hasEnvironmentBelow } from "../../runner/client/interpreter.ts";
+import { hasEnvironmentBelow } from "../../app/python/interpreter.ts";
 import { folderOf } from "../workbench/files.ts";
 
 /** It has one choice for a whole folder, which cannot suit projects that each have a `.venv`. */

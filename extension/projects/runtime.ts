@@ -1,20 +1,14 @@
 /** Which Python runs a code location, and in what environment. */
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import type { CodeLocation } from "../../common/model/code-location.ts";
+import { chooseRuntime, projectsOwnPython, type Place } from "../../app/python/runtime.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
-import { findInterpreter } from "../../runner/client/interpreter.ts";
-import { currentUmask } from "../../runner/client/system.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import { folderOf } from "../workbench/files.ts";
 import { notify } from "../workbench/messages.ts";
 import { configuration, setting } from "../workbench/settings.ts";
 import { expandInterpreter, runEnvironment } from "./environment.ts";
 import { isChosenByPythonExtension, selectedPython } from "./python-extension.ts";
-
-type Place = Pick<CodeLocation, "root" | "python">;
 
 /** Writing a setting takes a moment, and the click that follows a choice must see it. */
 let choiceWritten: Promise<unknown> = Promise.resolve();
@@ -22,24 +16,21 @@ let choiceWritten: Promise<unknown> = Promise.resolve();
 export async function resolveRuntime(location: Place): Promise<Outcome<Runtime>> {
   await choiceWritten;
   const { root } = location;
-  const env = runEnvironment(process.env, setting(root, "env"));
-  const python =
-    fromProjectFiles(location) ??
-    fromSetting(root) ??
-    // It does not exist, and an error that says so is better than a run in another environment.
-    location.python ??
-    (await selectedPython(root)) ??
-    findInterpreter(root, env);
-  if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
-  return {
-    ok: true,
-    value: { python, env, umask: currentUmask(), fork: setting(root, "fork") },
-  };
+  return chooseRuntime(location, {
+    env: environmentOf(root),
+    fork: setting(root, "fork"),
+    configured: fromSetting(root),
+    selected: () => selectedPython(root),
+  });
+}
+
+export function environmentOf(root: string): Runtime["env"] {
+  return runEnvironment(process.env, setting(root, "env"));
 }
 
 /** Changes whichever choice is in force for a project's locations. */
 export async function selectInterpreter(root: string, locations: Place[]): Promise<void> {
-  const open = locations.filter((location) => fromProjectFiles(location) === undefined);
+  const open = locations.filter((location) => projectsOwnPython(location) === undefined);
   if (locations.length > 0 && open.length === 0) {
     const named = [...new Set(locations.map(({ python }) => python))].join(" and ");
     const ways = "workspace.yaml's executable_path, or the .venv of a project in a dg workspace";
@@ -69,11 +60,6 @@ export async function useInterpreter(root: string, python: string): Promise<void
   const writing = configuration(root).update("python", python, target);
   choiceWritten = Promise.allSettled([writing]);
   await writing;
-}
-
-/** As in Dagster, this comes first: one choice for a whole folder cannot suit all its locations. */
-function fromProjectFiles({ python }: Place): string | undefined {
-  return python !== undefined && (!isAbsolute(python) || existsSync(python)) ? python : undefined;
 }
 
 function fromSetting(root: string): string | undefined {

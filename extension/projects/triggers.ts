@@ -1,9 +1,9 @@
 /** The schedules and sensors of the workspace's projects, as their runners last described them. */
 import * as vscode from "vscode";
+import type { ProjectState } from "../../app/connection/project-state.ts";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { Owner } from "../workbench/owner.ts";
-import type { Project } from "./project.ts";
 import type { Projects } from "./projects.ts";
 
 // The next tick of a schedule that is off moves on with no news from any runner.
@@ -17,7 +17,7 @@ export class Triggers extends Owner {
 
   constructor(analysis: Analysis, projects: Projects) {
     super();
-    this.own(this.onChanged((statuses) => analysis.tellTriggers(statuses)));
+    this.own(this.onChanged((statuses) => analysis.sendTriggers(statuses)));
     this.own(projects.onTriggersChanged((project) => this.read(project)));
     this.own(
       projects.onHistoryRead(async (project) => {
@@ -27,7 +27,7 @@ export class Triggers extends Owner {
     );
     const timer = setInterval(() => {
       const hasSchedules = analysis.locations?.some(({ graph }) => graph.schedules.length > 0);
-      if (hasSchedules) analysis.tellTriggers(this.statuses);
+      if (hasSchedules) analysis.sendTriggers(this.statuses);
     }, redrawMs);
     this.own({ dispose: () => clearInterval(timer) });
   }
@@ -37,7 +37,7 @@ export class Triggers extends Owner {
     return [...this.byRoot.values()].flat();
   }
 
-  private async read(project: Project): Promise<void> {
+  private async read(project: ProjectState): Promise<void> {
     this.byRoot.set(project.root, (await project.read((runner) => runner.triggers())) ?? []);
     this.changed.fire(this.statuses);
   }

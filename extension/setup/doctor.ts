@@ -1,11 +1,8 @@
 /** Shows the doctor's report as a page, and its first error with the buttons that lead out of it. */
 import * as vscode from "vscode";
-import { declaredLocations, hasSource, type Discovery } from "../../common/project/declared.ts";
-import { discoverLocations } from "../../common/project/discover.ts";
-import { locationId } from "../../common/model/code-location.ts";
+import { examine } from "../../app/doctor/examine.ts";
+import { discoverWithAbsent } from "../../app/locations/discovery.ts";
 import type { Checkup } from "../../common/protocol/checkup.ts";
-import { disk } from "../../language-server/disk.ts";
-import { examine } from "../../runner/client/doctor/examine.ts";
 import { resolveRuntime } from "../projects/runtime.ts";
 import { showNoProject, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
@@ -34,14 +31,13 @@ export class Doctor extends Owner {
     const { isTrusted, workspaceFolders = [] } = vscode.workspace;
     const folders = workspaceFolders.map(({ uri: { fsPath: folder } }) => ({
       folder,
-      discovery: discover(folder),
+      discovery: discoverWithAbsent(folder),
     }));
     const checkup = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: "Checking the setup" },
       () =>
         examine({
           dist: this.dist,
-          files: disk,
           folders,
           runtimeOf: resolveRuntime,
           depth: isTrusted ? "python" : "files",
@@ -53,16 +49,6 @@ export class Doctor extends Owner {
     if (folders.some(({ discovery }) => discovery.locations.length > 0)) offerWayOut(checkup);
     else showNoProject();
   }
-}
-
-/** The locations that the editor works with, and those that it passes over for want of source. */
-function discover(folder: string): Discovery {
-  const { locations, problems } = discoverLocations(disk, folder);
-  const used = new Set(locations.map(locationId));
-  const absent = declaredLocations(disk, folder).locations.filter(
-    (each) => !used.has(locationId(each)) && !hasSource(disk, each.workingDirectory, each.target),
-  );
-  return { locations: [...locations, ...absent], problems };
 }
 
 /** The other problems have no button, and the page says what to do about them. */

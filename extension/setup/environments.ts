@@ -2,17 +2,16 @@
 import { existsSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
+import { install, planInstallation, type Installation } from "../../app/python/installation.ts";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
-import { runEnvironment } from "../projects/environment.ts";
-import { resolveRuntime, useInterpreter } from "../projects/runtime.ts";
+import { refusalOf } from "../../common/protocol/refusals.ts";
+import { environmentOf, resolveRuntime, useInterpreter } from "../projects/runtime.ts";
 import { folderOf, readText } from "../workbench/files.ts";
 import { setContext } from "../workbench/invoke.ts";
 import { notify, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { withoutLinks } from "../workbench/plain-text.ts";
-import { setting } from "../workbench/settings.ts";
 import { pickFolder } from "./folder.ts";
-import { install, planInstallation, type Installation } from "./installation.ts";
 
 export class Environments extends Owner {
   private output: vscode.OutputChannel | undefined;
@@ -24,8 +23,7 @@ export class Environments extends Owner {
     if (root === undefined) return;
     if (this.installing.has(root)) return notify("info", "Dagster is still being installed.");
     if (!vscode.workspace.isTrusted) {
-      const message = "Installing is off, because this folder is not trusted.";
-      return showProblem(root, { kind: "refused", message });
+      return showProblem(root, refusalOf("folder-not-trusted", { activity: "Installing" }));
     }
     const plan = await choose(root);
     if (!plan) return;
@@ -64,7 +62,7 @@ export class Environments extends Owner {
 
 async function choose(root: string): Promise<Outcome<Installation> | undefined> {
   const runtime = await resolveRuntime({ root });
-  const env = runEnvironment(process.env, setting(root, "env"));
+  const env = environmentOf(root);
   const place = { root, env, base: runtime.ok ? runtime.value.python : undefined };
   const items = [];
   for (const [label, packages] of await packageChoices(root)) {

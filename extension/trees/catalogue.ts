@@ -1,10 +1,10 @@
 /** The tree of assets, jobs and resources. A level with only one branch is left out. */
 import * as vscode from "vscode";
+import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Asset, Job, Resource } from "../../common/model/graph.ts";
-import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { Span } from "../../common/model/span.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
@@ -52,7 +52,7 @@ function topLevel(services: Services): Entry[] {
   return locations.map((analysed) => ({
     id: locationId(analysed.location),
     label: analysed.location.name,
-    look: { icon: "package" },
+    appearance: { icon: "package" },
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
     children: () => sections(services, analysed),
   }));
@@ -99,16 +99,16 @@ function branch<Member>(
 function assetEntry(location: CodeLocation, asset: Asset, status: AssetStatus | undefined): Entry {
   const { key, span, partitions } = asset;
   const runnable = asset.execution !== "external";
-  const look = assetLook(asset, status);
+  const appearance = assetAppearance(asset, status);
   const filled =
     status?.partitions && `${status.partitions.materialized}/${status.partitions.total}`;
-  const description = [look.words, filled].filter(Boolean).join(", ");
+  const description = [appearance.words, filled].filter(Boolean).join(", ");
   return {
     label: key,
     description,
     accessibilityInformation: { label: `${key}: ${description}` },
     tooltip: [key, asset.description, partitions?.summary].filter(Boolean).join("\n"),
-    look,
+    appearance,
     contextValue: traits({ asset, runnable, partitioned: runnable && partitions, located: span }),
     command: clickTo("daglens.showAsset", { location, asset: key }),
     span,
@@ -122,7 +122,7 @@ function jobEntry(location: CodeLocation, { name, description, span, partitions 
     label: name,
     description: partitions?.summary,
     tooltip: description,
-    look: { icon: "type-hierarchy-sub" },
+    appearance: { icon: "type-hierarchy-sub" },
     contextValue: traits({ runnable: true, partitioned: partitions, located: span }),
     command: clickTo("daglens.showJob", { location, job: name }),
     span,
@@ -135,7 +135,7 @@ function resourceEntry({ key, type, description, span }: Resource): Entry {
     label: key,
     description: type,
     tooltip: description,
-    look: { icon: "plug" },
+    appearance: { icon: "plug" },
     command: span && {
       title: "Open",
       command: "daglens.catalogue.openSource",

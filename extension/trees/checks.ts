@@ -1,13 +1,12 @@
 /** Asset checks in the Testing view. They run from there, and show the results of any run. */
 import * as vscode from "vscode";
+import { followRun } from "../../app/runs/follow.ts";
 import type { CheckResult } from "../../common/model/asset-status.ts";
 import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Check } from "../../common/model/graph.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
-import { isOver, type RunDetails } from "../../common/model/run.ts";
 import type { Span } from "../../common/model/span.ts";
-import type { RunAddress } from "../../common/protocol/commands.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Services } from "../services.ts";
@@ -109,7 +108,9 @@ export class Checks extends Owner {
     const address = { root: location.root, run: launched.value };
     const canceling = report.token.onCancellationRequested(() => launcher.cancel(address));
     if (report.token.isCancellationRequested) void launcher.cancel(address);
-    const details = await this.ending(address);
+    const details = await projects
+      .at(location.root)
+      .read((_, session) => followRun(session, address.run));
     canceling.dispose();
     await projects.at(location.root).refreshStatuses();
 
@@ -123,20 +124,6 @@ export class Checks extends Owner {
       else if (error) report.errored(test.item, new vscode.TestMessage(errorHeadline(error)));
       else report.skipped(test.item);
     }
-  }
-
-  private async ending({ root, run }: RunAddress): Promise<RunDetails | undefined> {
-    const { projects } = this.services;
-    const project = projects.at(root);
-    await new Promise<void>((resolve) => {
-      if (project.runs.some(({ id, state }) => id === run && isOver(state))) return resolve();
-      const listener = projects.onRunChanged(({ summary }) => {
-        if (summary.id !== run || !isOver(summary.state)) return;
-        listener.dispose();
-        resolve();
-      });
-    });
-    return project.read((runner) => runner.run(run));
   }
 
   private showNewResults(): void {

@@ -1,7 +1,7 @@
 /** The list of runs, newest first, across the projects that are connected. */
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { runLook } from "../../common/model/look.ts";
+import { runAppearance } from "../../common/model/appearance.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { RunAddress } from "../../common/protocol/commands.ts";
 import { describeProgress } from "../feedback/progress.ts";
@@ -22,7 +22,7 @@ const moments = new Intl.DateTimeFormat(vscode.env.language, {
 
 const olderRuns: Row = {
   label: "Show older runs",
-  look: { icon: "ellipsis" },
+  appearance: { icon: "ellipsis" },
   command: { title: "Show older runs", command: "daglens.runs.older" },
 };
 
@@ -57,11 +57,11 @@ function runRow(root: string, run: RunSummary, namesProject: boolean): Row {
   const address = { root, run: run.id };
   const label = [run.title, run.partition].filter(Boolean).join(" ");
   const progress = describeProgress(run);
-  const look = runLook(run);
+  const appearance = runAppearance(run);
   const isToday = new Date(run.startedAt).toDateString() === new Date().toDateString();
   // The side bar is narrow, so the row leaves the rest to its tooltip.
   const brief = [
-    isOver(run.state) ? look.words : progress,
+    isOver(run.state) ? appearance.words : progress,
     (isToday ? times : moments).format(run.startedAt),
     namesProject && basename(root),
   ];
@@ -72,7 +72,7 @@ function runRow(root: string, run: RunSummary, namesProject: boolean): Row {
     description: brief.filter(Boolean).join(" · "),
     accessibilityInformation: { label: `${label}: ${progress}` },
     tooltip: [label, progress, moments.format(run.startedAt), run.id].join("\n"),
-    look,
+    appearance,
     contextValue: isOver(run.state) ? ended : "active",
     command: clickTo("daglens.showRun", address),
     address,

@@ -10,7 +10,7 @@ import { paced } from "../workbench/paced.ts";
 
 export interface Item extends Omit<vscode.TreeItem, "label" | "iconPath"> {
   label: string;
-  look?: Icon;
+  appearance?: Icon;
   children?: () => this[];
 }
 
@@ -46,7 +46,7 @@ export class Tree<Node extends Item> implements vscode.TreeDataProvider<Node>, v
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
-    const iconPath = node.look && themeIcon(node.look);
+    const iconPath = node.appearance && themeIcon(node.appearance);
     const command = node.command && { title: node.command.title, command: this.clickOf(node) };
     return Object.assign(new vscode.TreeItem(node.label), node, { iconPath, command });
   }

@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 import type { Page } from "../../common/protocol/webview.ts";
 import type { Services } from "../services.ts";
 import { Owner } from "../workbench/owner.ts";
-import type { PageContext } from "./answers.ts";
-import { Host } from "./host.ts";
+import type { PageContext } from "./handlers.ts";
+import { PageConnection } from "./page-connection.ts";
 import { slotOf, titleOf } from "./tabs.ts";
 
 const sidePanel = "daglens.lineage";
@@ -16,7 +16,10 @@ const retained = { retainContextWhenHidden: true };
 export class Pages extends Owner {
   private readonly context: PageContext;
   private readonly icon: vscode.Uri;
-  private readonly tabs = new Map<string, { panel: vscode.WebviewPanel; host: Host }>();
+  private readonly tabs = new Map<
+    string,
+    { panel: vscode.WebviewPanel; connection: PageConnection }
+  >();
 
   constructor(services: Services, extension: vscode.Uri) {
     super();
@@ -25,8 +28,8 @@ export class Pages extends Owner {
     this.icon = vscode.Uri.joinPath(extension, "extension", "media", "icon.png");
 
     const resolveWebviewView = (view: vscode.WebviewView): void => {
-      const host = new Host(this.context, view, { kind: "lineage" });
-      view.onDidDispose(() => host.dispose());
+      const connection = new PageConnection(this.context, view, { kind: "lineage" });
+      view.onDidDispose(() => connection.dispose());
     };
     this.own(
       vscode.window.registerWebviewViewProvider(
@@ -58,19 +61,19 @@ export class Pages extends Owner {
       return;
     }
     tab.panel.title = titleOf(page);
-    tab.host.show(page);
+    tab.connection.show(page);
     tab.panel.reveal();
   }
 
   private adopt(panel: vscode.WebviewPanel, page: Page): void {
     const slot = slotOf(page);
-    const host = new Host(this.context, panel, page);
+    const connection = new PageConnection(this.context, panel, page);
     panel.title = titleOf(page);
     panel.iconPath = this.icon;
-    this.tabs.set(slot, { panel, host });
+    this.tabs.set(slot, { panel, connection });
     panel.onDidDispose(() => {
       this.tabs.delete(slot);
-      host.dispose();
+      connection.dispose();
     });
   }
 

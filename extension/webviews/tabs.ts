@@ -1,7 +1,7 @@
 /** Which editor tab a page goes in, and what that is called. */
+import { selectionName } from "../../app/launch/selection.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import type { Page } from "../../common/protocol/webview.ts";
-import { selectionName } from "../launch/selection.ts";
 
 /** Pages with the same slot replace each other, so that browsing does not pile up tabs. */
 export function slotOf(page: Page): string {

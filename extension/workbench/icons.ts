@@ -1,8 +1,8 @@
 /** Draws the looks that pages also use, in the workbench's icons and colours. */
 import * as vscode from "vscode";
-import type { Look, Tone } from "../../common/model/look.ts";
+import type { Appearance, Tone } from "../../common/model/appearance.ts";
 
-export type Icon = Pick<Look, "icon"> & Partial<Look>;
+export type Icon = Pick<Appearance, "icon"> & Partial<Appearance>;
 
 const colors: Record<Tone, string | undefined> = {
   none: undefined,
@@ -17,7 +17,10 @@ export function iconName({ icon }: Icon): string {
   return icon === "loading" ? "loading~spin" : icon;
 }
 
-export function themeIcon(look: Icon): vscode.ThemeIcon {
-  const color = colors[look.tone ?? "none"];
-  return new vscode.ThemeIcon(iconName(look), color ? new vscode.ThemeColor(color) : undefined);
+export function themeIcon(appearance: Icon): vscode.ThemeIcon {
+  const color = colors[appearance.tone ?? "none"];
+  return new vscode.ThemeIcon(
+    iconName(appearance),
+    color ? new vscode.ThemeColor(color) : undefined,
+  );
 }

@@ -5,13 +5,13 @@ const pauseMs = 200;
 export function paced(draw: () => void): () => void {
   let pausing = false;
   let wanted = false;
-  return function ask(): void {
+  return function requestDrawing(): void {
     wanted = pausing;
     if (pausing) return;
     pausing = true;
     setTimeout(() => {
       pausing = false;
-      if (wanted) ask();
+      if (wanted) requestDrawing();
     }, pauseMs);
     draw();
   };

@@ -24,12 +24,12 @@ export function pickMany<Item extends vscode.QuickPickItem>(
   };
   return new Promise((resolve) => {
     list.onDidAccept(() => {
-      const answer = chosen();
-      if (answer.length === 0) {
+      const result = chosen();
+      if (result.length === 0) {
         list.title = `${title}: tick some, or type a whole name`;
         return;
       }
-      resolve(answer);
+      resolve(result);
       list.hide();
     });
     list.onDidHide(() => {

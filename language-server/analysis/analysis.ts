@@ -11,16 +11,16 @@ import { Evaluator } from "./evaluator/evaluator.ts";
 import { evaluate } from "./evaluator/expressions.ts";
 import { traceFunction } from "./evaluator/functions.ts";
 import { sourceOfImport } from "./evaluator/imports.ts";
-import { Program, type Host, type Surroundings } from "./evaluator/program.ts";
+import { Program, type Surroundings } from "./evaluator/program.ts";
 import { Scope } from "./evaluator/scope.ts";
 import { withinLimits } from "./evaluator/statements.ts";
 import { Unit, type LoadedModule, type Trace } from "./evaluator/unit.ts";
 import { none, type FunctionValue, type Value } from "./evaluator/values.ts";
-import { graphOf } from "./graph.ts";
 import { library } from "./library.ts";
-import { fillIn } from "./snapshot.ts";
+import { readingOf, type Reading } from "./reading.ts";
 import { Source, type Place } from "./syntax/source.ts";
 import type { Expression, StatementOf } from "./syntax/tree.ts";
+import type { Texts } from "./texts.ts";
 
 interface Assembly {
   unit: Unit;
@@ -30,21 +30,27 @@ interface Assembly {
 
 export class Analysis {
   readonly location: CodeLocation;
-  readonly #host: Host;
+  readonly #texts: Texts;
+  readonly #completeGraph: (reading: Reading) => Graph;
   readonly #surroundings: Surroundings;
   #program: Program;
   #assembly: Assembly | undefined;
   /** The units that had changed others' values when the location was last put together. */
   #changers: Unit[] = [];
   #graph: Graph | undefined;
-  #snapshot: Graph | undefined;
   #traces = new WeakMap<FunctionValue, Trace>();
 
-  constructor(host: Host, location: CodeLocation, surroundings: Surroundings) {
+  constructor(
+    texts: Texts,
+    location: CodeLocation,
+    surroundings: Surroundings,
+    completeGraph: (reading: Reading) => Graph = ({ graph }) => graph,
+  ) {
+    this.#completeGraph = completeGraph;
     this.location = location;
-    this.#host = host;
+    this.#texts = texts;
     this.#surroundings = surroundings;
-    this.#program = new Program(host, library, surroundings);
+    this.#program = new Program(texts, library, surroundings);
   }
 
   get environment(): ReadonlyMap<string, string> {
@@ -60,20 +66,9 @@ export class Analysis {
     return this.#assembled().unit;
   }
 
-  /** Read from source, and filled in from the snapshot. */
+  /** Read from source, and completed by the application. */
   get graph(): Graph {
-    if (this.#graph) return this.#graph;
-    const { repository } = this;
-    const read = graphOf(repository);
-    const loaded = this.#snapshot;
-    return (this.#graph = loaded
-      ? fillIn(read, loaded, (key) => repository.assetsByKey.get(key)?.[0]?.spec)
-      : read);
-  }
-
-  set snapshot(graph: Graph | undefined) {
-    this.#snapshot = graph;
-    this.#graph = undefined;
+    return (this.#graph ??= this.#completeGraph(readingOf(this, this.#texts)));
   }
 
   /** The modules that have been evaluated, by file. */
@@ -153,12 +148,12 @@ export class Analysis {
 
   /** Forgets every module. */
   reset(): void {
-    this.#program = new Program(this.#host, library, this.#surroundings);
+    this.#program = new Program(this.#texts, library, this.#surroundings);
     this.#traces = new WeakMap();
     this.#assembly = this.#graph = undefined;
   }
 
-  /** For when places have moved, though no value has changed. */
+  /** For when the graph has changed, though no value has: places have moved, or a load has ended. */
   redraw(): void {
     this.#graph = undefined;
   }

@@ -1,7 +1,5 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { assetKey } from "../../common/model/asset-key.ts";
-import { locationId } from "../../common/model/code-location.ts";
 import { filesOf, graphOf, lineageOf } from "../testing/graphs.ts";
 import { root, workspaceOf } from "../testing/workspace.ts";
 
@@ -73,44 +71,6 @@ test("half-typed code keeps the last good graph, and its places move with the te
 test("a file that has never parsed gives what can be read of it, and says so", async () => {
   const graph = await graphOf("@dg.asset\ndef orders(): ...\nx = = 1\n@dg.asset\ndef sales(): ...");
   expect(lineageOf(graph)).toEqual(["orders", "sales", "? the file has a syntax error"]);
-});
-
-test("a snapshot fills in opaque parts, and brings back nothing that was deleted", async () => {
-  const report = '@dg.asset(deps=["orders"])\ndef report(): ...';
-  const loaded = await graphOf(`${report}\n@dg.asset(key_prefix="dw")\ndef orders(): ...`);
-  const filled = async (source: string) => {
-    const workspace = await workspaceOf(filesOf(source));
-    workspace.setSnapshot(locationId(workspace.locations[0]!.location), loaded);
-    return workspace.locations[0]!.graph;
-  };
-  const opaque = await filled(
-    `from dagster_dlt import dlt_assets\n@dlt_assets()\ndef loads(): ...\n${report}`,
-  );
-  expect(lineageOf(opaque)).toEqual(["dw/orders", "report < dw/orders"]);
-  expect((await filled(report)).assets.map(({ key }) => key)).not.toContain(
-    assetKey(["dw", "orders"]),
-  );
-});
-
-test("a snapshot gives the group that could not be read", async () => {
-  const source = (group: string) => `import api\n@dg.asset(group_name=${group})\ndef orders(): ...`;
-  const workspace = await workspaceOf(filesOf(source("api.GROUP")));
-  const analysis = workspace.locations[0]!;
-  workspace.setSnapshot(locationId(analysis.location), await graphOf(source('"sales"')));
-  expect(analysis.graph.assets[0]!.group).toBe("sales");
-});
-
-test("a library's component is named after its folder, and what it makes leads to its file", async () => {
-  const workspace = await workspaceOf({
-    "pyproject.toml": '[tool.dg.project]\nroot_module = "shop"\nautoload_defs = true',
-    "shop/defs/copies/defs.yaml": "type: dagster_sling.SlingReplicationCollectionComponent",
-  });
-  const analysis = workspace.locations[0]!;
-  expect(analysis.graph.unknown).toMatchObject([{ label: "copies" }]);
-  const loaded = await graphOf("@dg.asset\ndef orders(): ...");
-  const assets = loaded.assets.map((asset) => ({ ...asset, span: undefined }));
-  workspace.setSnapshot(locationId(analysis.location), { ...loaded, assets });
-  expect(analysis.graph.assets[0]!.span!.file).toBe(`${root}/shop/defs/copies/defs.yaml`);
 });
 
 test("a test that registers an asset does not change the graph by being looked at", async () => {

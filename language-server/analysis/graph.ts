@@ -122,7 +122,7 @@ function assetOf({ key, spec, definition, upstream }: ResolvedAsset, hasGaps: bo
   };
 }
 
-function externalAsset(key: AssetKey): Asset {
+export function externalAsset(key: AssetKey): Asset {
   return {
     key,
     deps: [],

@@ -1,12 +1,12 @@
 /** The text and syntax of files: unsaved text over saved, and the last good syntax over broken. */
 import type { FileSystem, Listing } from "../../common/project/file-system.ts";
 import { childPath, isInside } from "../../common/project/paths.ts";
-import type { Host } from "./evaluator/program.ts";
+import type { SourceFiles } from "./evaluator/program.ts";
 import type { Parse } from "./syntax/parser.ts";
 import { Source } from "./syntax/source.ts";
 import type { ParsedFile } from "./syntax/tree.ts";
 
-export class Texts implements Host, FileSystem {
+export class Texts implements SourceFiles, FileSystem {
   readonly home?: string;
   readonly #disk: FileSystem;
   readonly #parse: Parse;
@@ -76,6 +76,10 @@ export class Texts implements Host, FileSystem {
     if (text === undefined)
       for (const syntax of [this.#current, this.#lastGood]) syntax.delete(file);
     return true;
+  }
+
+  hasUnsavedEdits(file: string): boolean {
+    return this.#unsaved.has(file) && this.#unsaved.get(file) !== this.#disk.read(file);
   }
 
   wasParsed(file: string): boolean {

@@ -8,6 +8,7 @@ import { guessLocations } from "../../common/project/guessed.ts";
 import { ancestors, baseName, isInside, parentPath } from "../../common/project/paths.ts";
 import { walkFiles } from "../../common/project/walk.ts";
 import { Analysis } from "./analysis.ts";
+import type { Reading } from "./reading.ts";
 import { surroundingsOf, type Shell } from "./surroundings.ts";
 import type { Parse } from "./syntax/parser.ts";
 import type { Source } from "./syntax/source.ts";
@@ -18,6 +19,8 @@ export interface WorkspaceOptions {
   folders: string[];
   /** If given, no others are looked for. */
   locations?: CodeLocation[];
+  /** Adds what source cannot tell. */
+  completeGraph?: (reading: Reading) => Graph;
 }
 
 const settingsFiles = new Set([...projectFileNames, ".env", ".gitignore", ".venv"]);
@@ -31,7 +34,6 @@ export class Workspace {
   /** The Python that the editor would run each project with, by its root. */
   readonly interpreters = new Map<string, string>();
   readonly #shell: Shell;
-  readonly #snapshots = new Map<string, Graph>();
   #options: WorkspaceOptions;
   #files: string[] | undefined;
 
@@ -93,13 +95,6 @@ export class Workspace {
     this.texts.setUnsaved(file, text);
     this.#reread([file]);
     if (text !== undefined) this.#adoptIfUnclaimed(file);
-  }
-
-  /** Takes the graph that Dagster last loaded for a location, by the location's id. */
-  setSnapshot(id: string, graph: Graph): void {
-    this.#snapshots.set(id, graph);
-    for (const analysis of this.locations)
-      if (locationId(analysis.location) === id) analysis.snapshot = graph;
   }
 
   /** For files and folders that were made, changed or deleted on the disk. */
@@ -179,12 +174,7 @@ export class Workspace {
 
   #analyse(location: CodeLocation): Analysis {
     const folder = this.folders.find((each) => isInside(each, location.root)) ?? location.root;
-    const analysis = new Analysis(
-      this.texts,
-      location,
-      surroundingsOf(this.texts, this.#shell, folder, location),
-    );
-    analysis.snapshot = this.#snapshots.get(locationId(location));
-    return analysis;
+    const surroundings = surroundingsOf(this.texts, this.#shell, folder, location);
+    return new Analysis(this.texts, location, surroundings, this.#options.completeGraph);
   }
 }

@@ -10,6 +10,7 @@ import {
 import { completionsAt } from "./completion/completion.ts";
 import { fileOf, type Providers, type Server } from "./core/server.ts";
 import type { Statuses } from "./core/statuses.ts";
+import { unlessCanceled } from "./core/yielding.ts";
 import { hoverAt } from "./hover.ts";
 import { lensesIn } from "./lenses/lenses.ts";
 import { downstreamOf, hierarchyAt, upstreamOf } from "./navigation/hierarchy.ts";
@@ -31,36 +32,55 @@ export function addRequests(server: Server, statuses: Statuses, others: Provider
     position,
   ];
 
-  connection.onCompletion((request) =>
-    providers.flatMap((each) => each.completion?.(...at(request)) ?? []),
+  connection.onCompletion(
+    unlessCanceled((request) =>
+      providers.flatMap((each) => each.completion?.(...at(request)) ?? []),
+    ),
   );
-  connection.onDefinition((request) =>
-    providers.flatMap((each) => each.definition?.(...at(request)) ?? []),
+  connection.onDefinition(
+    unlessCanceled((request) =>
+      providers.flatMap((each) => each.definition?.(...at(request)) ?? []),
+    ),
   );
-  connection.onHover((request) =>
-    providers.map((each) => each.hover?.(...at(request))).find(Boolean),
+  connection.onHover(
+    unlessCanceled((request) =>
+      providers.map((each) => each.hover?.(...at(request))).find(Boolean),
+    ),
   );
-  connection.onCodeLens(({ textDocument }) =>
-    options.commands
-      ? providers.flatMap((each) => each.lenses?.(fileOf(textDocument.uri)) ?? [])
-      : [],
+  connection.onCodeLens(
+    unlessCanceled(({ textDocument }) =>
+      options.commands
+        ? providers.flatMap((each) => each.lenses?.(fileOf(textDocument.uri)) ?? [])
+        : [],
+    ),
   );
-  connection.onReferences((request) =>
-    referencesAt(workspace, ...at(request), request.context.includeDeclaration),
+  connection.onReferences(
+    unlessCanceled((request) =>
+      referencesAt(workspace, ...at(request), request.context.includeDeclaration),
+    ),
   );
-  connection.onWorkspaceSymbol(({ query }) => symbolsMatching(workspace, query));
-  connection.languages.callHierarchy.onPrepare((request) => hierarchyAt(workspace, ...at(request)));
-  connection.languages.callHierarchy.onIncomingCalls(({ item }) => downstreamOf(workspace, item));
-  connection.languages.callHierarchy.onOutgoingCalls(({ item }) => upstreamOf(workspace, item));
-  connection.onPrepareRename((request) => prepareRename(workspace, ...at(request)));
-  connection.onRenameRequest(async (request) => {
-    const outcome = renameAt(workspace, ...at(request), request.newName);
-    if (!outcome) return null;
-    if ("refusal" in outcome) return new ResponseError(ErrorCodes.InvalidRequest, outcome.refusal);
-    await connection.sendNotification(ShowMessageNotification.type, {
-      type: MessageType.Info,
-      message: outcome.notice,
-    });
-    return outcome.edit;
-  });
+  connection.onWorkspaceSymbol(unlessCanceled(({ query }) => symbolsMatching(workspace, query)));
+  connection.languages.callHierarchy.onPrepare(
+    unlessCanceled((request) => hierarchyAt(workspace, ...at(request))),
+  );
+  connection.languages.callHierarchy.onIncomingCalls(
+    unlessCanceled(({ item }) => downstreamOf(workspace, item)),
+  );
+  connection.languages.callHierarchy.onOutgoingCalls(
+    unlessCanceled(({ item }) => upstreamOf(workspace, item)),
+  );
+  connection.onPrepareRename(unlessCanceled((request) => prepareRename(workspace, ...at(request))));
+  connection.onRenameRequest(
+    unlessCanceled(async (request) => {
+      const outcome = renameAt(workspace, ...at(request), request.newName);
+      if (!outcome) return null;
+      if ("refusal" in outcome)
+        return new ResponseError(ErrorCodes.InvalidRequest, outcome.refusal);
+      await connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Info,
+        message: outcome.notice,
+      });
+      return outcome.edit;
+    }),
+  );
 }

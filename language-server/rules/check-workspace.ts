@@ -23,7 +23,7 @@ import { isSilenced } from "./silencing.ts";
 import { removedNames } from "./solids/removed-names.ts";
 import { executionSites, pipelineSites } from "./solids/sites.ts";
 import { checkUnit } from "./unit-rules.ts";
-import { loadLooseFiles, unitsOf } from "./units.ts";
+import { loadLooseFiles, parseAhead, unitsOf } from "./units.ts";
 
 export interface WorkspaceReport {
   /** In the order of their files and lines. */
@@ -39,6 +39,20 @@ interface Results {
 }
 
 export function checkWorkspace(workspace: Workspace): WorkspaceReport {
+  const work = checkFileByFile(workspace);
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Yields between files. After an edit of the workspace, it must not be resumed. */
+export function* checkFileByFile(workspace: Workspace): Generator<void, WorkspaceReport> {
+  yield* parseAhead(workspace);
+  for (const analysis of workspace.locations) {
+    analysis.modules();
+    yield;
+  }
   const sources = new Sources((file) => workspace.text(file));
   const namedInPython = new Set<Source>();
   const contexts = workspace.locations.map((analysis) =>
@@ -48,8 +62,9 @@ export function checkWorkspace(workspace: Workspace): WorkspaceReport {
       return source ? readableValue(yamlTreeOf(source)) : unknownValue;
     }),
   );
-  loadLooseFiles(workspace);
-  const results = contexts.flatMap(checkLocation);
+  yield* loadLooseFiles(workspace);
+  const results: Results[] = [];
+  for (const context of contexts) results.push(...(yield* checkLocation(context)));
   results.push(checkYamlFiles(workspace, contexts, namedInPython, sources));
   results.push({ findings: removedNames(workspace), sites: [] });
 
@@ -103,13 +118,14 @@ function takesIn(whole: Analysis, part: Analysis): boolean {
   return fileOf(whole) !== fileOf(part) && whole.imports(fileOf(part));
 }
 
-function checkLocation(context: LocationContext): Results[] {
+function* checkLocation(context: LocationContext): Generator<void, Results[]> {
   const { analysis, sources, readConfigFile } = context;
   const modules = [...analysis.modules()];
-  const units = [
-    analysis.assemblyUnit,
-    ...modules.flatMap(([file, module]) => unitsOf(analysis, file, module)),
-  ].map((unit) => checkUnit(unit, sources));
+  const units = [checkUnit(analysis.assemblyUnit, sources)];
+  for (const [file, module] of modules) {
+    for (const unit of unitsOf(analysis, file, module)) units.push(checkUnit(unit, sources));
+    yield;
+  }
   const opJobs = units.flatMap(({ jobs }) => jobs);
   const sites = [
     ...jobSites(context, opJobs),

@@ -15,13 +15,24 @@ const mentionsDagster = cachedBy(({ text }: Source): boolean =>
 const makesOrRuns =
   /(?<!dg\.|dagster\.)\b[A-Z]\w*\(|Definition|materialize|execute_in_process|execute_pipeline|configure/;
 
+/** Evaluating a location is one piece of work, which is short once its files have been parsed. */
+export function* parseAhead(workspace: Workspace): Generator<void> {
+  for (const file of workspace.files()) {
+    if (!file.endsWith(".py") || workspace.texts.wasParsed(file)) continue;
+    const source = workspace.source(file);
+    if (source && mentionsDagster(source)) workspace.parsed(file);
+    yield;
+  }
+}
+
 /** Evaluates the files that use Dagster and that no code location imports. */
-export function loadLooseFiles(workspace: Workspace): void {
+export function* loadLooseFiles(workspace: Workspace): Generator<void> {
   const loaded = workspace.locations.map((analysis) => analysis.modules());
   for (const file of workspace.files()) {
     if (!file.endsWith(".py") || loaded.some((modules) => modules.has(file))) continue;
     const source = workspace.source(file);
     if (source && mentionsDagster(source)) workspace.analysisOf(file)?.module(file);
+    yield;
   }
 }
 

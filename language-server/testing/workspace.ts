@@ -1,7 +1,7 @@
 import { parseEnv } from "node:util";
 import { memoryFiles } from "../../common/project/testing/memory-files.ts";
 import { dedent } from "../analysis/syntax/strings.ts";
-import { Workspace } from "../analysis/workspace.ts";
+import { Workspace, type WorkspaceOptions } from "../analysis/workspace.ts";
 import { pythonParser } from "../open.ts";
 
 export const root = "/project";
@@ -10,10 +10,12 @@ export const root = "/project";
 export async function workspaceOf(
   files: Record<string, string>,
   variables: Record<string, string> = {},
+  options: Partial<WorkspaceOptions> = {},
 ) {
   const texts = Object.entries(files).map(([path, text]) => [`${root}/${path}`, dedent(text)]);
   const shell = { variables, parseDotenv: parseEnv };
   return new Workspace(memoryFiles(Object.fromEntries(texts)), await pythonParser(), shell, {
     folders: [root],
+    ...options,
   });
 }

@@ -1,11 +1,18 @@
 /** Asks the user's code about one trigger. Nothing is stored or launched here. */
 import { randomUUID } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
-import { maxMissedTicks, type RunRequest, type Tick } from "../../common/model/trigger.ts";
-import type { ScheduledTime, Timetable, Trigger } from "../../common/model/trigger.ts";
-import { errorOf, refusal } from "../problem-error.ts";
+import {
+  maxMissedTicks,
+  type RunRequest,
+  type ScheduledTime,
+  type Tick,
+  type Timetable,
+  type Trigger,
+} from "../../common/model/trigger.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import { errorOf } from "../outcomes.ts";
 import type { SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
-import type { Worker } from "../python/worker.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Identity, NewTick, TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
 import { within } from "../within.ts";
 
@@ -21,13 +28,13 @@ export interface Occasion {
 }
 
 export function describeTrigger(
-  host: Worker,
+  definitions: LoadedDefinitions,
   { kind, name }: Pick<Trigger, "kind" | "name">,
   until: number,
   since = until,
   timetable?: Timetable,
 ): Promise<TriggerFacts> {
-  return host.call("describeTrigger", {
+  return definitions.call("describeTrigger", {
     kind,
     name,
     since,
@@ -60,26 +67,28 @@ export function emptyTick(at: number, outcome: Partial<Tick>): NewTick {
 
 /** A function that raises gives a failed tick. The tick's output grows until the host has ended. */
 export async function evaluate(
-  host: Worker,
+  definitions: LoadedDefinitions,
   store: TriggerStore,
   { at, scheduled, memory = {}, test = false }: Occasion,
 ): Promise<NewTick & { handover?: string }> {
   const { kind, name, location } = store.trigger;
   const { tick, identities } = emptyTick(at, { scheduled, cursor: memory.cursor });
-  captureOutput(host, (output) => (tick.output = output));
+  captureOutput(definitions, (output) => (tick.output = output));
   try {
-    const question = { kind, name, location: location.name, time: scheduled?.time, memory, test };
-    const answer = host.call("tick", question);
-    if (!(await within(maxTickMinutes * 60_000, answer))) {
-      throw refusal(`The ${kind} was stopped, since it took over ${maxTickMinutes} minutes.`);
+    const params = { kind, name, location: location.name, time: scheduled?.time, memory, test };
+    const evaluation = definitions.call("tick", params);
+    if (!(await within(maxTickMinutes * 60_000, evaluation))) {
+      throw refusal("tick-too-slow", { kind, minutes: maxTickMinutes });
     }
-    const { requests, handover, ...outcome } = await answer;
+    const { requests, handover, ...outcome } = await evaluation;
     const wanted = requests.map((request) => {
       const identity = identityOf(store.trigger, scheduled, request.runKey);
       const tags = { ...request.tags, ...identity };
       return { identity, request: { ...request, tags, state: "waiting" } satisfies RunRequest };
     });
-    const runs = await host.call("findRuns", { tags: wanted.map(({ identity }) => identity) });
+    const runs = await definitions.call("findRuns", {
+      tags: wanted.map(({ identity }) => identity),
+    });
 
     const taken = store.waitingIdentities();
     for (const [index, { identity, request }] of wanted.entries()) {
@@ -109,9 +118,9 @@ function identityOf({ kind, name }: Trigger, scheduled?: ScheduledTime, runKey?:
   return identity;
 }
 
-function captureOutput(host: Worker, keep: (output: string) => void): void {
+function captureOutput(definitions: LoadedDefinitions, keep: (output: string) => void): void {
   let output = Buffer.alloc(0);
-  host.listen({
+  definitions.listen({
     event: () => undefined,
     output: (chunk) => {
       output = Buffer.concat([output, chunk]).subarray(-maxOutputBytes);

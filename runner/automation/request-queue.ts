@@ -1,13 +1,16 @@
 /** Launches stored run requests in order, a few at a time, and none that Dagster has a run for. */
+import pLimit from "p-limit";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { RunRequest } from "../../common/model/trigger.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
-import type { Site } from "../../common/protocol/runner.ts";
-import { outcomeOf, problemOf } from "../problem-error.ts";
+import type { Site } from "../../common/protocol/runtime.ts";
+import { outcomeOf, problemOf } from "../outcomes.ts";
+import type { Instance } from "../project/instances.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore, WaitingRequest } from "../store/trigger-store.ts";
 
 export interface RunSource {
+  readonly instance: Instance;
   readonly store: TriggerStore;
   /** Without one, the requests wait. */
   readonly site?: Site;
@@ -20,16 +23,16 @@ export class RequestQueue {
   private readonly runner: Runner;
   private readonly liveRuns = new Map<RunSource, number>();
   /** Launches take turns, so that nothing comes between looking for a run and creating it. */
-  private launches = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(runner: Runner) {
     this.runner = runner;
   }
 
   drain(source: RunSource): void {
-    this.launches = this.launches
-      .then(() => this.launchNext(source))
-      .catch((error: unknown) => console.error(problemOf(error)));
+    this.oneAtATime(() => this.launchNext(source)).catch((error: unknown) =>
+      console.error(problemOf(error)),
+    );
   }
 
   private async launchNext(source: RunSource): Promise<void> {
@@ -41,7 +44,7 @@ export class RequestQueue {
     const result = await this.launch(source, site, waiting);
     if (!result) return;
     store.settle(waiting, result);
-    this.runner.project.emit("onTriggersChanged", undefined);
+    source.instance.emit("onTriggersChanged", undefined);
     this.drain(source);
   }
 
@@ -52,6 +55,7 @@ export class RequestQueue {
     { request, identity }: WaitingRequest,
   ): Promise<Partial<RunRequest> | undefined> {
     const { project, launcher } = this.runner;
+    if ((await project.openInstance(site.runtime)) !== source.instance) return undefined;
     const [existing] = await project.withPython(site.runtime, async ({ python }) =>
       (await python.clerk.get()).call("findRuns", { tags: [identity] }),
     );
@@ -61,7 +65,7 @@ export class RequestQueue {
     let launched = await outcomeOf(() => launcher.launch(launch));
     if (!launched.ok) {
       // The request is not to blame for code that is half edited, or that was a moment ago.
-      const loaded = await outcomeOf(() => project.ask(site, () => Promise.resolve()));
+      const loaded = await outcomeOf(() => project.withDefinitions(site, () => Promise.resolve()));
       if (!loaded.ok) return undefined;
       launched = await outcomeOf(() => launcher.launch(launch));
     }

@@ -1,7 +1,8 @@
 /** Gives one trigger its turns, one at a time, for as long as it is on. */
-import type { Runtime, Site } from "../../common/protocol/runner.ts";
+import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { fingerprintOf } from "../fingerprint.ts";
-import { errorOf, problemOf } from "../problem-error.ts";
+import { errorOf, problemOf } from "../outcomes.ts";
+import type { Instance } from "../project/instances.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
 import { emptyTick } from "./evaluate.ts";
@@ -9,11 +10,12 @@ import type { RequestQueue, RunSource } from "./request-queue.ts";
 import { scheduleTurn, sensorTurn } from "./turns.ts";
 
 // Timers stand still while the machine sleeps, so none is set further ahead than this.
-const lookMs = 1_000;
+const maxTimerMs = 1_000;
 // Code that does not load is most likely being edited.
 const retryMs = 30_000;
 
 export class Ticker implements RunSource {
+  readonly instance: Instance;
   readonly store: TriggerStore;
   /** Set while the trigger ticks. */
   site?: Site;
@@ -24,7 +26,8 @@ export class Ticker implements RunSource {
   private isBusy = false;
   private timer?: NodeJS.Timeout;
 
-  constructor(store: TriggerStore, runner: Runner, queue: RequestQueue) {
+  constructor(instance: Instance, store: TriggerStore, runner: Runner, queue: RequestQueue) {
+    this.instance = instance;
     this.store = store;
     this.runner = runner;
     this.queue = queue;
@@ -43,15 +46,15 @@ export class Ticker implements RunSource {
 
   hurry(): void {
     this.due = 0;
-    this.look();
+    this.startTurnIfDue();
   }
 
-  private look(): void {
+  private startTurnIfDue(): void {
     clearTimeout(this.timer);
     if (!this.site || this.isBusy) return;
     const wait = this.due - Date.now();
     if (wait > 0 && fingerprintOf(this.sources.files) === this.sources.fingerprint) {
-      this.timer = setTimeout(() => this.look(), Math.min(wait, lookMs));
+      this.timer = setTimeout(() => this.startTurnIfDue(), Math.min(wait, maxTimerMs));
       return;
     }
     this.isBusy = true;
@@ -62,8 +65,8 @@ export class Ticker implements RunSource {
       .finally(() => {
         this.isBusy = false;
         release();
-        this.runner.project.emit("onTriggersChanged", undefined);
-        this.look();
+        this.instance.emit("onTriggersChanged", undefined);
+        this.startTurnIfDue();
       });
   }
 
@@ -75,10 +78,10 @@ export class Ticker implements RunSource {
     this.due = Infinity;
     this.watch(this.sources.files);
     try {
-      await project.withPython(site.runtime, async ({ history, python }) => {
-        // The project has moved to another Dagster instance, in which nobody turned this on.
-        if (history.database !== store.database) return this.stop();
-        const turn = await project.ask(site, (host) => take(host, store));
+      await project.withPython(site.runtime, async ({ id, python }) => {
+        // An edit of `.env` has led to another Dagster instance, in which nobody turned this on.
+        if (id !== this.instance.id) return this.stop();
+        const turn = await project.withDefinitions(site, (definitions) => take(definitions, store));
         turn.commit();
         this.due = Math.min(this.due, turn.due);
         if (String(turn.files) !== String(this.sources.files)) this.watch(turn.files);

@@ -1,6 +1,8 @@
 /** Knows which triggers are ticking. That lasts no longer than the last client that attends. */
-import { triggerId, type TriggerStatus } from "../../common/model/trigger.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
+import type { InstanceId } from "../../common/model/instance.ts";
+import { triggerId, type Trigger, type TriggerStatus } from "../../common/model/trigger.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
+import type { Instance } from "../project/instances.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
 import { RequestQueue } from "./request-queue.ts";
@@ -28,10 +30,16 @@ export class Tickers {
     return store.status(this.find(store)?.site !== undefined);
   }
 
+  instancesTicking(trigger: Trigger): InstanceId[] {
+    return [...this.tickers.values()]
+      .filter(({ site, store }) => site && triggerId(store.trigger) === triggerId(trigger))
+      .map(({ instance }) => instance.id);
+  }
+
   /** Does nothing if no client attends, or if the trigger ticks already. */
-  start(store: TriggerStore, runtime: Runtime): void {
+  start(instance: Instance, store: TriggerStore, runtime: Runtime): void {
     if (!this.runner.lifetime.attendance.isAttended || this.find(store)?.site) return;
-    const ticker = this.find(store) ?? new Ticker(store, this.runner, this.queue);
+    const ticker = this.find(store) ?? new Ticker(instance, store, this.runner, this.queue);
     this.tickers.set(keyOf(store), ticker);
     ticker.start(runtime);
   }

@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { maxMissedTicks } from "../../common/model/trigger.ts";
 import type { TriggerFacts } from "../python/contract/automation.ts";
-import type { Worker } from "../python/worker.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import type { TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
 import { describeTrigger, emptyTick, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
 import { judgeTimes } from "./lateness.ts";
@@ -19,11 +19,14 @@ export interface Turn {
 
 const daemonPollMs = 5_000;
 
-export async function scheduleTurn(host: Worker, store: TriggerStore): Promise<Turn> {
+export async function scheduleTurn(
+  definitions: LoadedDefinitions,
+  store: TriggerStore,
+): Promise<Turn> {
   const { record } = store;
   const at = Date.now();
-  const facts = await describeTrigger(host, store.trigger, at, record.settledAt);
-  const past = await timesSince(host, record, facts, at);
+  const facts = await describeTrigger(definitions, store.trigger, at, record.settledAt);
+  const past = await timesSince(definitions, record, facts, at);
   const { due, missed, settledAt } = judgeTimes(record, { ...facts, ...past }, at);
   const { timetable, files } = facts;
 
@@ -33,7 +36,7 @@ export async function scheduleTurn(host: Worker, store: TriggerStore): Promise<T
   const tick =
     due?.by === "daemon"
       ? emptyTick(at, { scheduled, skipReason: "The Dagster daemon fired this tick." })
-      : scheduled && (await evaluate(host, store, { at, scheduled }));
+      : scheduled && (await evaluate(definitions, store, { at, scheduled }));
 
   const hasMoreOwed = record.owed.some((owed) => owed !== time);
   const next = due?.by === "daemon-soon" ? at + daemonPollMs : (timetable?.next[0] ?? Infinity);
@@ -56,7 +59,7 @@ export async function scheduleTurn(host: Worker, store: TriggerStore): Promise<T
 
 /** An edited timetable holds from when the code was last saved, and the earlier one until then. */
 async function timesSince(
-  host: Worker,
+  definitions: LoadedDefinitions,
   { trigger, timetable: earlier, settledAt }: TriggerRecord,
   { timetable, past, files }: TriggerFacts,
   now: number,
@@ -69,14 +72,17 @@ async function timesSince(
   );
   // A timetable that comes from a variable or a data file has changed at some unknown time.
   const editedAt = saved > settledAt && saved < now ? saved : now;
-  const before = await describeTrigger(host, trigger, editedAt, settledAt, earlier);
+  const before = await describeTrigger(definitions, trigger, editedAt, settledAt, earlier);
   return { past: past.filter((time) => time > editedAt), overtaken: before.past };
 }
 
-export async function sensorTurn(host: Worker, store: TriggerStore): Promise<Turn> {
+export async function sensorTurn(
+  definitions: LoadedDefinitions,
+  store: TriggerStore,
+): Promise<Turn> {
   const { record } = store;
   const at = Date.now();
-  const facts = await describeTrigger(host, store.trigger, at);
+  const facts = await describeTrigger(definitions, store.trigger, at);
   const { intervalSeconds = 0 } = facts;
   const pace = { due: at + Math.max(1, intervalSeconds) * 1000, files: [] };
   if (facts.daemon.active) {
@@ -85,7 +91,7 @@ export async function sensorTurn(host: Worker, store: TriggerStore): Promise<Tur
   }
 
   const memory = memoryOf(record, facts);
-  const added = await evaluate(host, store, { at, memory });
+  const added = await evaluate(definitions, store, { at, memory });
   const { cursor, requests } = added.tick;
   const lastRunKey = requests.findLast(({ runKey }) => runKey)?.runKey ?? memory.lastRunKey;
   return {

@@ -1,16 +1,16 @@
 /** Carries one backfill through: launches the runs that its queue readies, and records their ends. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import {
   backfillTag,
   type BackfillState,
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
-import type { AssetKey } from "../../common/model/asset-key.ts";
 import { orUnpartitioned, type Subject } from "../../common/model/partitions.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import { inFewWords } from "../few-words.ts";
-import { problemOf } from "../problem-error.ts";
+import { problemOf } from "../outcomes.ts";
 import type { Launcher } from "../runs/launcher.ts";
 import type { Run } from "../runs/run.ts";
 import { assetsOf, type BackfillPlan, type PlannedRun } from "../store/backfill-plan.ts";
@@ -129,10 +129,10 @@ export class Backfill {
   }
 
   private async launch(number: number, planned: PlannedRun): Promise<Ending> {
-    const { launcher, runtime } = this.parts;
+    const { history, launcher, runtime } = this.parts;
     const assets = assetsOf(this.plan, planned);
     const earlier = this.plan.progress[number]?.run;
-    const past = earlier && launcher.details(earlier);
+    const past = earlier && launcher.details(history, earlier);
     const from = past && resumePoint(past);
     if (past && !from) return { state: "succeeded", spoiled: [] };
 
@@ -144,15 +144,19 @@ export class Backfill {
       parent: past && from && { run: past.summary.id, from },
     });
     let { details } = run.journal;
-    for (let id: RunId | undefined = details.summary.id; id; id = await launcher.retryOf(id)) {
+    for (
+      let id: RunId | undefined = details.summary.id;
+      id;
+      id = await launcher.retryOf(history, id)
+    ) {
       await this.follow(number, id);
-      details = launcher.details(id) ?? details;
+      details = launcher.details(history, id) ?? details;
     }
     return endingOf(details, assets);
   }
 
   private async follow(number: number, id: RunId): Promise<void> {
-    const run = this.parts.launcher.live(id);
+    const run = this.parts.launcher.live(this.parts.history, id);
     this.setProgress([number], { state: "running", run: id });
     if (!run) return;
     this.live.add(run);

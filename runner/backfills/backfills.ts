@@ -1,8 +1,9 @@
 /** Starts, resumes and cancels backfills, and knows which are live. */
 import { randomBytes } from "node:crypto";
 import type { BackfillId, BackfillSpec, BackfillSummary } from "../../common/model/backfill.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
-import { refusal } from "../problem-error.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
+import type { Instance } from "../project/instances.ts";
 import type { Runner } from "../runner.ts";
 import type { BuildInputs } from "../runs/opening.ts";
 import type { BackfillRecord } from "../store/backfill-table.ts";
@@ -20,7 +21,7 @@ export class Backfills {
 
   async start(runtime: Runtime, request: BackfillSpec): Promise<BackfillId> {
     const draft = await draftBackfill(this.runner.project, runtime, request);
-    if (draft.plan.runs.length === 0) throw refusal("No partition in that range needs a run.");
+    if (draft.plan.runs.length === 0) throw refusal("range-complete");
     return this.begin(runtime, draft).summary.id;
   }
 
@@ -34,12 +35,12 @@ export class Backfills {
   }
 
   resume(runtime: Runtime, id: BackfillId): Promise<BackfillId> {
-    return this.runner.project.withPython(runtime, ({ history }) => {
-      const record = history.backfills.find(id);
-      if (!record) throw refusal(`There is no backfill ${id} in this Dagster instance.`);
-      if (this.live.has(id)) throw refusal("That backfill has not ended yet.");
-      if (record.state === "succeeded") throw refusal("Every run of that backfill has succeeded.");
-      return Promise.resolve(this.carryOut(history, runtime, record).summary.id);
+    return this.runner.project.withPython(runtime, (instance) => {
+      const record = instance.history.backfills.find(id);
+      if (!record) throw refusal("unknown-backfill", { id });
+      if (this.live.has(id)) throw refusal("backfill-not-over");
+      if (record.state === "succeeded") throw refusal("backfill-succeeded");
+      return Promise.resolve(this.carryOut(instance, runtime, record).summary.id);
     });
   }
 
@@ -49,19 +50,17 @@ export class Backfills {
     await backfill?.over;
   }
 
-  summary(id: BackfillId): BackfillSummary | undefined {
-    const stored = this.runner.project.histories.current?.backfills;
-    const record = stored?.find(id);
-    return this.live.get(id)?.summary ?? (record && stored?.summary(record));
+  summary({ backfills }: History, id: BackfillId): BackfillSummary | undefined {
+    const record = backfills.find(id);
+    return record && (this.live.get(id)?.summary ?? backfills.summary(record));
   }
 
-  summaries(limit: number): BackfillSummary[] {
-    const records = this.runner.project.histories.current?.backfills.newest(limit) ?? [];
-    return records.flatMap(({ id }) => this.summary(id) ?? []);
+  summaries(history: History, limit: number): BackfillSummary[] {
+    return history.backfills.newest(limit).flatMap(({ id }) => this.summary(history, id) ?? []);
   }
 
   private begin(runtime: Runtime, draft: Omit<Draft, "preview">): Backfill {
-    const { history, title, spec, pinnedConfig, plan } = draft;
+    const { instance, title, spec, pinnedConfig, plan } = draft;
     const id = randomBytes(4).toString("hex") as BackfillId;
     const record: BackfillRecord = {
       id,
@@ -71,15 +70,19 @@ export class Backfills {
       state: "running",
       startedAt: Date.now(),
     };
-    history.backfills.insert(record, plan);
-    return this.carryOut(history, runtime, record);
+    instance.history.backfills.insert(record, plan);
+    return this.carryOut(instance, runtime, record);
   }
 
-  private carryOut(history: History, runtime: Runtime, record: BackfillRecord): Backfill {
-    const { project, launcher, lifetime } = this.runner;
+  private carryOut(
+    { history, emit }: Instance,
+    runtime: Runtime,
+    record: BackfillRecord,
+  ): Backfill {
+    const { launcher, lifetime } = this.runner;
     const announce = (summary: BackfillSummary): void => {
-      project.emit("onBackfillChanged", summary);
-      project.emit("onAssetsChanged", undefined);
+      emit("onBackfillChanged", summary);
+      emit("onAssetsChanged", undefined);
     };
     const backfill = new Backfill({ history, launcher, runtime, announce }, record);
     const release = lifetime.hold();

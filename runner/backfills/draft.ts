@@ -4,11 +4,13 @@ import type { BackfillPreview, BackfillSpec, StagePreview } from "../../common/m
 import type { JsonObject } from "../../common/model/json.ts";
 import { partitionTags, rangesOf, unfoldStates } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import { inFewWords } from "../few-words.ts";
-import { refusal } from "../problem-error.ts";
+import type { Instance } from "../project/instances.ts";
 import type { Context, Project } from "../project/project.ts";
 import { settleSelection } from "../project/settle-selection.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import { prepare, refuseUnknownOps } from "../runs/prepare.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import { codeSince } from "../status/edits.ts";
@@ -20,7 +22,7 @@ import { partsOf, type Loaded, type Part } from "./parts.ts";
 import { runSpecOf } from "./run-spec.ts";
 
 export interface Draft {
-  history: History;
+  instance: Instance;
   title: string;
   /** The request with its selection and its limit on runs settled. */
   spec: BackfillSpec;
@@ -41,58 +43,64 @@ export function draftBackfill(
     request.parallel !== undefined &&
     !(Number.isInteger(request.parallel) && request.parallel > 0)
   ) {
-    throw refusal("The number of runs at a time must be a whole number above 0.");
+    throw refusal("invalid-parallel");
   }
   const tag = partitionTags.find((name) => name in (request.tags ?? {}));
-  if (tag) throw refusal(`The tag ${tag} would override each run's own partition. Leave it out.`);
-  return project.ask({ runtime, location: request.location }, async (host, graph, context) => {
-    const { history } = context;
-    const selection = await settleSelection(host, request.selection);
-    await project.catchUp.now(context);
-    const location = history.catalogue.location(request.location);
-    const loaded = location && { host, graph, location };
-    const parts = loaded ? partsOf(loaded, selection) : [];
-    if (!loaded || parts.every(({ set }) => set === undefined)) {
-      throw refusal("Nothing in the selection is partitioned, so there is nothing to backfill.");
-    }
+  if (tag) throw refusal("backfill-partition-tag", { tag });
+  return project.withDefinitions(
+    { runtime, location: request.location },
+    async (definitions, graph, context) => {
+      const { history } = context;
+      const selection = await settleSelection(definitions, request.selection);
+      await context.catchUp.now(context.python);
+      const location = history.catalogue.location(request.location);
+      const loaded = location && { definitions, graph, location };
+      const parts = loaded ? partsOf(loaded, selection) : [];
+      if (!loaded || parts.every(({ set }) => set === undefined)) {
+        throw refusal("nothing-to-backfill");
+      }
 
-    const given = await configInFiles(host, request);
-    if (selection.kind === "assets") {
-      await refuseUnknownOps(host, selection, { config: given ?? request.config ?? {}, steps: [] });
-    }
-    const past = pastOf(history);
-    const choice = await choosePartitions(parts, request, past);
-    const plan = await arrange(parts, choice.keys);
-    const parallel = request.parallel ?? (await defaultParallel(context));
-    const spec = { ...request, selection, parallel };
-    const stages: StagePreview[] = [];
-    for (const stage of plan.stages.keys())
-      stages.push(await previewStage(loaded, { spec, plan, parts }, stage));
+      const given = await configInFiles(definitions, request);
+      if (selection.kind === "assets") {
+        await refuseUnknownOps(definitions, selection, {
+          config: given ?? request.config ?? {},
+          steps: [],
+        });
+      }
+      const past = pastOf(history);
+      const choice = await choosePartitions(parts, request, past);
+      const plan = await arrange(parts, choice.keys);
+      const parallel = request.parallel ?? (await defaultParallel(context));
+      const spec = { ...request, selection, parallel };
+      const stages: StagePreview[] = [];
+      for (const stage of plan.stages.keys())
+        stages.push(await previewStage(loaded, { spec, plan, parts }, stage));
 
-    const notices = [
-      ...choice.notices,
-      ...unbuildable(selection, parts),
-      ...busyNotices(choice.keys, past),
-    ];
-    const names =
-      selection.kind === "job" ? [selection.name ?? ""] : parts.flatMap(({ assets }) => assets);
-    return {
-      history,
-      title: inFewWords(names),
-      spec,
-      pinnedConfig: given,
-      plan,
-      preview: { stages, parallel, notices },
-    };
-  });
+      const notices = [
+        ...choice.notices,
+        ...unbuildable(selection, parts),
+        ...busyNotices(choice.keys, past),
+      ];
+      const names =
+        selection.kind === "job" ? [selection.name ?? ""] : parts.flatMap(({ assets }) => assets);
+      return {
+        instance: context,
+        title: inFewWords(names),
+        spec,
+        pinnedConfig: given,
+        plan,
+        preview: { stages, parallel, notices },
+      };
+    },
+  );
 }
 
 /** Undefined with no files, since nothing can then change under the backfill. */
 export async function configInFiles(
-  host: Loaded["host"],
+  definitions: LoadedDefinitions,
   { config, configFiles: files }: BackfillSpec,
 ): Promise<JsonObject | undefined> {
-  return files?.length ? host.call("readConfig", { config, files }) : undefined;
+  return files?.length ? definitions.call("readConfig", { config, files }) : undefined;
 }
 
 export async function defaultParallel({ python }: Context): Promise<number> {
@@ -122,7 +130,7 @@ function unbuildable(selection: Selection, parts: Part[]): string[] {
 
 /** One run of the stage is planned in full, so that bad config is refused before anything starts. */
 async function previewStage(
-  { host }: Loaded,
+  { definitions }: Loaded,
   { spec, plan, parts }: Pick<Draft, "spec" | "plan"> & { parts: Part[] },
   stage: number,
 ): Promise<StagePreview> {
@@ -130,7 +138,7 @@ async function previewStage(
   const { assets = [], sequential = false } = plan.stages[stage] ?? {};
   const part = parts.find((each) => each.assets[0] === assets[0]);
   const sample = runSpecOf(spec, assets, runs[0]?.partitions ?? []);
-  const { steps } = (await prepare(host, sample)).plan;
+  const { steps } = (await prepare(definitions, sample)).plan;
 
   const chosen = new Set(runs.flatMap(({ partitions }) => partitions));
   const stepsOf = (run: (typeof runs)[number]): number =>

@@ -1,11 +1,17 @@
 /** Finds what a launch reads that was never built: it joins the run, or is backfilled before it. */
 import { isDeepStrictEqual } from "node:util";
 import { latestBuild } from "../../common/model/asset-status.ts";
-import { describeRanges, hasData, rangesOf, unpartitioned } from "../../common/model/partitions.ts";
+import {
+  canShareRun,
+  describeRanges,
+  hasData,
+  rangesOf,
+  unpartitioned,
+} from "../../common/model/partitions.ts";
 import type { RunSpec, Selection } from "../../common/model/run.ts";
 import { inFewWords } from "../few-words.ts";
 import type { Project } from "../project/project.ts";
-import type { Launch } from "../runs/launcher.ts";
+import type { Launch } from "../runs/launch.ts";
 import { settledPartition } from "../runs/prepare.ts";
 import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
@@ -27,53 +33,56 @@ export function findUpstream(
   { runtime, spec, pinnedConfig: pinned }: Launch,
 ): Promise<Upstream> {
   const { location: site, config, configFiles, tags } = spec;
-  return project.ask({ runtime, location: site }, async (host, graph, context) => {
-    const { history } = context;
-    const target = await host.call("select", {
-      selection: spec.selection,
-      partition: spec.partition,
-    });
-    const partition = await settledPartition(host, target, spec);
-    await project.catchUp.now(context);
-    const location = history.catalogue.location(site);
-    if (!location) return { spec, notices: [] };
+  return project.withDefinitions(
+    { runtime, location: site },
+    async (definitions, graph, context) => {
+      const { history } = context;
+      const target = await definitions.call("select", {
+        selection: spec.selection,
+        partition: spec.partition,
+      });
+      const partition = await settledPartition(definitions, target, spec);
+      await context.catchUp.now(context.python);
+      const location = history.catalogue.location(site);
+      if (!location) return { spec, notices: [] };
 
-    const given = target.assets ?? [];
-    const parts = partsAbove({ host, graph, location }, given);
-    const keys =
-      partition?.kind === "key"
-        ? [partition.key]
-        : partition?.kind === "range"
-          ? (partition.keys ?? [])
-          : [];
-    const inRun: Keys = new Map(
-      parts
-        .filter(({ assets }) => assets.some((asset) => given.includes(asset)))
-        .map((part) => [part, new Set(part.set === undefined ? [unpartitioned] : keys)]),
-    );
-    const { missing, notices } = await missingKeys(parts, inRun, history);
-    const assets = [...missing.keys()].flatMap((part) => part.assets);
-    if ([...missing].every(([part, lacking]) => canJoin(part, lacking, inRun))) {
-      const selection = {
-        kind: "assets",
-        keys: [...new Set([...assets, ...given])],
-      } satisfies Selection;
-      return { spec: { ...spec, selection, partition }, notices };
-    }
+      const given = target.assets ?? [];
+      const parts = partsAbove({ definitions, graph, location }, given);
+      const keys =
+        partition?.kind === "key"
+          ? [partition.key]
+          : partition?.kind === "range"
+            ? (partition.keys ?? [])
+            : [];
+      const inRun: Keys = new Map(
+        parts
+          .filter(({ assets }) => assets.some((asset) => given.includes(asset)))
+          .map((part) => [part, new Set(part.set === undefined ? [unpartitioned] : keys)]),
+      );
+      const { missing, notices } = await missingKeys(parts, inRun, history);
+      const assets = [...missing.keys()].flatMap((part) => part.assets);
+      if ([...missing].every(([part, lacking]) => canJoin(part, lacking, inRun))) {
+        const selection = {
+          kind: "assets",
+          keys: [...new Set([...assets, ...given])],
+        } satisfies Selection;
+        return { spec: { ...spec, selection, partition }, notices };
+      }
 
-    const chosen = new Map([...missing].map(([part, lacking]) => [part, [...lacking]]));
-    const selection = { kind: "assets", keys: assets } satisfies Selection;
-    const parallel = await defaultParallel(context);
-    const pinnedConfig = pinned ?? (await configInFiles(host, spec));
-    const first = {
-      history,
-      pinnedConfig,
-      title: inFewWords(assets),
-      spec: { location: site, selection, config, configFiles, tags, parallel },
-      plan: await arrange(parts, chosen),
-    };
-    return { spec: { ...spec, partition }, notices, first };
-  });
+      const chosen = new Map([...missing].map(([part, lacking]) => [part, [...lacking]]));
+      const selection = { kind: "assets", keys: assets } satisfies Selection;
+      const parallel = await defaultParallel(context);
+      const pinnedConfig = pinned ?? (await configInFiles(definitions, spec));
+      const first = {
+        instance: context,
+        pinnedConfig,
+        title: inFewWords(assets),
+        spec: { location: site, selection, config, configFiles, tags, parallel },
+        plan: await arrange(parts, chosen),
+      };
+      return { spec: { ...spec, partition }, notices, first };
+    },
+  );
 }
 
 function partsAbove(loaded: Loaded, given: Part["assets"]): Part[] {
@@ -137,5 +146,5 @@ function canJoin(part: Part, lacking: Set<string>, inRun: Keys): boolean {
     [...inRun].find(([{ set }]) => set !== undefined) ?? [];
   if (keys.size > 1 && part.batch !== Infinity) return false;
   if (part.set === undefined) return true;
-  return part.set === partitioned?.set && isDeepStrictEqual(lacking, keys);
+  return canShareRun([part.set, partitioned?.set]) && isDeepStrictEqual(lacking, keys);
 }

@@ -4,8 +4,8 @@ import type { Graph } from "../../common/model/graph.ts";
 import type { Subject } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
-import { refusal } from "../problem-error.ts";
-import type { Worker } from "../python/worker.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import type { LocationPartitions } from "../store/partitions/catalogue.ts";
 import { KeySet, noPartitions } from "../store/partitions/key-set.ts";
 import { partitionedJob, trackOf } from "../store/partitions/subjects.ts";
@@ -37,7 +37,7 @@ export interface Mapping {
 }
 
 export interface Loaded {
-  host: Worker;
+  definitions: LoadedDefinitions;
   graph: Graph;
   location: LocationPartitions;
 }
@@ -50,7 +50,7 @@ export function partsOf(loaded: Loaded, selection: Selection): Part[] {
   if (job?.kind === "assets") return assetParts(loaded, selection.assets ?? job.assets);
 
   const partitioned = partitionedJob(loaded.location.layout, selection);
-  if (!partitioned) throw refusal(`${selection.name ?? "The job"} has no partitions to backfill.`);
+  if (!partitioned) throw refusal("job-not-partitioned", { name: selection.name ?? "The job" });
   const { name, set, partitionSet } = partitioned;
   const subjects = [{ job: trackOf(name, partitionSet) }];
   return [{ name, assets: [], subjects, ...keysOf(loaded, set), batch: 1, edges: [] }];
@@ -127,16 +127,19 @@ function keysOf(
 }
 
 /** Each key is asked about once, since mapping one takes Dagster about a millisecond. */
-function mappingOf({ host }: Loaded, recipes: ReturnType<LocationPartitions["recipes"]>): Mapping {
+function mappingOf(
+  { definitions }: Loaded,
+  recipes: ReturnType<LocationPartitions["recipes"]>,
+): Mapping {
   const known = new Map<string, string[]>();
   return {
     async upstream(keys) {
       const unknown = keys.filter((key) => !known.has(key));
-      const reads = await host.call("upstreamKeys", { ...recipes, keys: unknown });
+      const reads = await definitions.call("upstreamKeys", { ...recipes, keys: unknown });
       unknown.forEach((key, index) => known.set(key, reads[index] ?? []));
       return keys.map((key) => known.get(key) ?? []);
     },
     downstream: async (keys) =>
-      keys.length > 0 ? host.call("downstreamKeys", { ...recipes, keys }) : [],
+      keys.length > 0 ? definitions.call("downstreamKeys", { ...recipes, keys }) : [],
   };
 }

@@ -1,6 +1,6 @@
 /** Which partitions of each part a range means, when the parts are partitioned differently. */
 import type { KeyRange } from "../../common/model/partitions.ts";
-import { refusal } from "../problem-error.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Part } from "./parts.ts";
 
 export interface Reach {
@@ -90,13 +90,14 @@ function slice(keys: string[], { from, to }: Partial<KeyRange>): string[] | unde
   if ([from, to].some((end) => end !== undefined && !keys.includes(end))) return undefined;
   const first = from === undefined ? 0 : keys.indexOf(from);
   const last = to === undefined ? keys.length : keys.indexOf(to);
-  if (first > last) throw refusal(`The range is backwards: ${from ?? ""} comes after ${to ?? ""}.`);
+  if (first > last) throw refusal("backwards-range", { first: from ?? "", last: to ?? "" });
   return keys.slice(first, last + 1);
 }
 
 function unknownKey({ name, keys: { keys } }: Part, { from, to }: Partial<KeyRange>): Error {
-  const wrong = [from, to].find((end) => end !== undefined && !keys.includes(end)) ?? "";
-  const known =
-    keys.length > 0 ? `They go from ${keys[0] ?? ""} to ${keys.at(-1) ?? ""}.` : "It has none yet.";
-  return refusal(`${name} has no partition "${wrong}". ${known}`, wrong, keys);
+  const key = [from, to].find((end) => end !== undefined && !keys.includes(end)) ?? "";
+  const [first, last] = [keys[0], keys.at(-1)];
+  return first === undefined || last === undefined
+    ? refusal("range-without-partitions", { name, key })
+    : refusal("unknown-range-end", { name, key, first, last }, { given: key, choices: keys });
 }

@@ -7,7 +7,14 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createMessageConnection, type MessageConnection } from "vscode-jsonrpc/node";
+import {
+  ConnectionError,
+  createMessageConnection,
+  ErrorCodes,
+  ResponseError,
+  type MessageConnection,
+} from "vscode-jsonrpc/node";
+import type { InstanceId } from "../../common/model/instance.ts";
 import {
   callsOver,
   dispatcher,
@@ -16,14 +23,22 @@ import {
   type Subscribe,
 } from "../../common/protocol/contract.ts";
 import type { Outcome, Problem } from "../../common/protocol/problem.ts";
-import type { Batching, RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
+import {
+  protocolNumber,
+  type Batching,
+  type Handshake,
+  type RunnerCalls,
+  type RunnerEvents,
+} from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { addressFile, projectFolder, type Address, type Handshake } from "./project-folder.ts";
+import { addressFile, projectFolder, type Address } from "./project-folder.ts";
 import { ownerOf } from "./project-identity.ts";
 import { runnerNode } from "./system.ts";
 
 export interface RunnerClient {
-  /** A call is rejected, with a message for the user, if the store fails or the runner dies. */
+  /** The Dagster instance that calls are about. Events of other instances are left out. */
+  instance?: InstanceId;
+  /** A call is rejected if the runner dies, and with a `ProblemError` if the store fails. */
   calls: RunnerCalls;
   on: Subscribe<RunnerEvents>;
   pid: number;
@@ -92,12 +107,13 @@ export async function greetRunner(folder: string): Promise<Outcome<RunnerClient>
     await once(socket, "connect");
     socket.setTimeout(startTimeoutMs, () => socket?.destroy());
     const { client, handshake } = clientOver(socket, address.pid);
-    const version = await handshake.hello({ token: address.token, version: manifest.version });
+    const own = { protocol: protocolNumber, version: manifest.version };
+    const theirs = await handshake.hello({ token: address.token, ...own });
     socket.setTimeout(0);
-    if (version === manifest.version) return { ok: true, value: client };
+    if (theirs.protocol === own.protocol) return { ok: true, value: client };
 
     client.dispose();
-    const cause = `Daglens ${version} is serving this project, and this is ${manifest.version}. Close or reload the windows and terminals that use the other one.`;
+    const cause = `another release of Daglens is serving this project, and this one (${own.version}) cannot talk to it. Close or reload the windows and terminals that use the other one.`;
     return { ok: false, problem: { kind: "runner-failed", cause } };
   } catch {
     socket?.destroy();
@@ -111,24 +127,25 @@ function clientOver(socket: Socket, pid: number): { client: RunnerClient; handsh
   // Disposing rejects the calls that are still waiting.
   void closed.then(() => connection.dispose());
   connection.listen();
-  return {
-    handshake: callsOver<Handshake>(connection),
-    client: {
-      calls: callsOver<RunnerCalls>(connection),
-      on: eventsOver(connection),
-      pid,
-      closed,
-      dispose: () => socket.destroy(),
-    },
+  const client: RunnerClient = {
+    calls: callsOver<RunnerCalls>(connection, () => client.instance),
+    on: eventsOver(connection, () => client.instance),
+    pid,
+    closed,
+    dispose: () => socket.destroy(),
   };
+  return { client, handshake: callsOver<Handshake>(connection) };
 }
 
-function eventsOver(connection: MessageConnection): Subscribe<RunnerEvents> {
+function eventsOver(
+  connection: MessageConnection,
+  instance: () => InstanceId | undefined,
+): Subscribe<RunnerEvents> {
   const { on, dispatch } = dispatcher<RunnerEvents>();
   subscribeOver<Batching>(connection)("onBatch", (events) => {
     for (const event of events) {
       try {
-        dispatch(event);
+        if (event.instance === instance()) dispatch(event);
       } catch (error) {
         // One listener's fault must cost neither the rest of the batch nor the batches to come.
         console.error(error);
@@ -175,4 +192,13 @@ async function startRunner(
     return (JSON.parse(report) as { problem?: Problem }).problem;
   }
   return { kind: "runner-failed", cause: `it did not start. See ${logFile}.` };
+}
+
+export function isConnectionError(error: unknown): boolean {
+  return error instanceof ResponseError || error instanceof ConnectionError;
+}
+
+/** The runner lives, and raised an error that it did not expect. */
+export function isRunnersFault(error: unknown): boolean {
+  return error instanceof ResponseError && error.code === ErrorCodes.InternalError;
 }

@@ -1,8 +1,8 @@
 /** Where a project's data lives, and how a client finds the runner that holds it. */
-import envPaths from "env-paths";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import envPaths from "env-paths";
 import { hasMovedTo, identify, isSameFolder, ownerOf } from "./project-identity.ts";
 
 /** Local and outside the repository, since SQLite's WAL fails on network and synced folders. */
@@ -53,9 +53,4 @@ export interface Address {
 
 export function addressFile(folder: string): string {
   return join(folder, "runner.json");
-}
-
-export interface Handshake {
-  /** Answers with the runner's version. Other calls are served only if that and the token match. */
-  hello(client: { token: string; version: string }): Promise<string>;
 }

@@ -15,7 +15,7 @@ from importlib.machinery import PathFinder
 from typing import Iterator
 
 from daglens_worker import blame, environment, instance_files
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import Refusal
 from daglens_worker.instance_faults import inspect_config
 from daglens_worker.server import import_backend
@@ -63,8 +63,8 @@ def inspect_instance(settings: list[str], is_current: bool) -> Json:
     places = instance_files.config_places(home) if home or is_current else []
     config = instance_files.config_in_force(places)
     if config is None:
-        return present(home=home)
-    return present(home=home, config=config, **inspect_config(config))
+        return without_none(home=home)
+    return without_none(home=home, config=config, **inspect_config(config))
 
 
 report: Json = {}

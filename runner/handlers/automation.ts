@@ -1,98 +1,105 @@
 /** Answers the calls about schedules and sensors. */
 import { locationId } from "../../common/model/code-location.ts";
+import type { InstanceId } from "../../common/model/instance.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { TriggerCalls } from "../../common/protocol/automation.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import { describeTrigger, evaluate, memoryOf, scheduledTime } from "../automation/evaluate.ts";
 import { Tickers } from "../automation/tickers.ts";
-import { outcomeOf, refusal } from "../problem-error.ts";
+import { outcomeOf } from "../outcomes.ts";
+import type { Instance } from "../project/instances.ts";
 import type { TriggerFacts } from "../python/contract/automation.ts";
-import type { Worker } from "../python/worker.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Runner } from "../runner.ts";
 import { TriggerStore } from "../store/trigger-store.ts";
 
-export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
+interface LoadedTrigger {
+  instance: Instance;
+  store: TriggerStore;
+  facts: TriggerFacts;
+  definitions: LoadedDefinitions;
+}
+
+export function automationHandlers(runner: Runner): Handlers<TriggerCalls, InstanceId> {
   const { project } = runner;
+  const { instances } = project;
   const tickers = new Tickers(runner);
 
-  function stored(trigger: Trigger): TriggerStore | undefined {
-    const history = project.histories.current;
-    return history && new TriggerStore(history.database, trigger);
+  function stored(instance: InstanceId, trigger: Trigger): TriggerStore {
+    return new TriggerStore(instances.historyOf(instance).database, trigger);
   }
 
-  function changed(store: TriggerStore): TriggerStatus {
-    project.emit("onTriggersChanged", undefined);
+  function announce(instance: InstanceId, store: TriggerStore): TriggerStatus {
+    instances.open(instance).emit("onTriggersChanged", undefined);
     return tickers.status(store);
   }
 
   /** Refuses a trigger that the code does not define, or that cannot be evaluated here. */
   function withTrigger<Result>(
     { runtime, trigger }: { runtime: Runtime; trigger: Trigger },
-    work: (store: TriggerStore, facts: TriggerFacts, host: Worker) => Result | Promise<Result>,
+    work: (loaded: LoadedTrigger) => Result | Promise<Result>,
   ): Promise<Outcome<Result>> {
+    const { location, name } = trigger;
     return outcomeOf(() =>
-      project.withPython(runtime, ({ history }) =>
-        project.ask({ runtime, location: trigger.location }, async (host) => {
-          const facts = await describeTrigger(host, trigger, Date.now());
-          if (!facts.timetable && facts.intervalSeconds === undefined) {
-            throw refusal(
-              `${trigger.name} evaluates automation conditions, which needs Dagster's daemon.`,
-            );
-          }
-          return work(new TriggerStore(history.database, trigger), facts, host);
-        }),
-      ),
+      project.withDefinitions({ runtime, location }, async (definitions, _, instance) => {
+        const facts = await describeTrigger(definitions, trigger, Date.now());
+        if (!facts.timetable && facts.intervalSeconds === undefined) {
+          throw refusal("trigger-needs-daemon", { name });
+        }
+        return work({ instance, store: stored(instance.id, trigger), facts, definitions });
+      }),
     );
   }
 
   return {
     loadTriggers: ({ runtime, location }) =>
       outcomeOf(() =>
-        project.withPython(runtime, ({ history }) =>
-          project.ask({ runtime, location }, async (host, { schedules, sensors }) => {
+        project.withDefinitions(
+          { runtime, location },
+          async (definitions, { schedules, sensors }, { id }) => {
             const statuses = [
               ...schedules.map(({ name }): Trigger => ({ location, kind: "schedule", name })),
               ...sensors.map(({ name }): Trigger => ({ location, kind: "sensor", name })),
             ].map(async (trigger) => {
-              const store = new TriggerStore(history.database, trigger);
-              const facts = await describeTrigger(host, trigger, Date.now());
+              const store = stored(id, trigger);
+              const facts = await describeTrigger(definitions, trigger, Date.now());
               const { timetable, intervalSeconds } = facts;
               const { cursor } = memoryOf(store.record, facts);
               return { ...tickers.status(store), timetable, intervalSeconds, cursor };
             });
             return Promise.all(statuses);
-          }),
+          },
         ),
       ),
 
     startTrigger: (request) =>
-      withTrigger(request, (store, { timetable, intervalSeconds }) => {
+      withTrigger(request, ({ instance, store, facts: { timetable, intervalSeconds } }) => {
         const now = Date.now();
         if (!store.record.on) {
           store.update({ on: true, startedAt: now, settledAt: now, timetable, intervalSeconds });
         }
-        tickers.start(store, request.runtime);
-        return changed(store);
+        tickers.start(instance, store, request.runtime);
+        return announce(instance.id, store);
       }),
 
     resumeTriggers: ({ runtime, location }) =>
-      outcomeOf(() =>
-        project.withPython(runtime, ({ history }) => {
-          const leftOn = TriggerStore.all(history.database).filter(
-            ({ trigger, record }) =>
-              record.on && locationId(trigger.location) === locationId(location),
-          );
-          for (const store of leftOn) tickers.start(store, runtime);
-          return Promise.resolve(leftOn.map(changed));
-        }),
-      ),
+      outcomeOf(async () => {
+        const instance = await project.openInstance(runtime);
+        const leftOn = TriggerStore.all(instance.history.database).filter(
+          ({ trigger, record }) =>
+            record.on && locationId(trigger.location) === locationId(location),
+        );
+        for (const store of leftOn) tickers.start(instance, store, runtime);
+        return leftOn.map((store) => announce(instance.id, store));
+      }),
 
     testTick: ({ time, cursor, ...request }) =>
-      withTrigger(request, async (store, facts, host) => {
+      withTrigger(request, async ({ store, facts, definitions }) => {
         const memory = memoryOf(store.record, facts);
-        const { tick } = await evaluate(host, store, {
+        const { tick } = await evaluate(definitions, store, {
           at: Date.now(),
           scheduled: scheduledTime(facts, time ?? facts.timetable?.next[0]),
           memory: { ...memory, cursor: cursor ?? memory.cursor },
@@ -102,42 +109,44 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls> {
       }),
 
     setCursor: ({ cursor, ...request }) =>
-      withTrigger(request, (store) => {
+      withTrigger(request, ({ instance, store }) => {
         store.update({ cursor, cursorAt: Date.now() });
-        return changed(store);
+        return announce(instance.id, store);
       }),
 
-    stopTrigger: (trigger) => {
-      const store = stored(trigger);
-      if (!store?.record.on) return;
-      tickers.find(store)?.stop();
-      store.commit({ on: false, missed: [], owed: [] });
-      changed(store);
+    stopTrigger: (trigger, instance) => {
+      const store = stored(instance, trigger);
+      if (store.record.on) {
+        tickers.find(store)?.stop();
+        store.commit({ on: false, missed: [], owed: [] });
+        announce(instance, store);
+      }
+      return tickers.instancesTicking(trigger);
     },
 
-    discardRequests: (trigger) => {
-      const store = stored(trigger);
-      const count = store?.waitingIdentities().size ?? 0;
-      store?.dropWaiting();
-      if (store) changed(store);
+    discardRequests: (trigger, instance) => {
+      const store = stored(instance, trigger);
+      const count = store.waitingIdentities().size;
+      if (count === 0) return 0;
+      store.dropWaiting();
+      announce(instance, store);
       return count;
     },
-    settleMissed: ({ trigger, run }) => {
-      const store = stored(trigger);
-      if (!store?.record.on) return [];
-      const { missed, owed } = store.record;
+
+    settleMissed: ({ trigger, run }, instance) => {
+      const store = stored(instance, trigger);
+      const { on, missed, owed } = store.record;
+      if (!on) return [];
       const chosen = { all: missed, latest: missed.slice(-1), none: [] }[run];
       store.update({ missed: [], owed: [...owed, ...chosen] });
       if (chosen.length > 0) tickers.find(store)?.hurry();
-      changed(store);
+      announce(instance, store);
       return chosen;
     },
 
-    triggers: () => {
-      const history = project.histories.current;
-      return history ? TriggerStore.all(history.database).map((each) => tickers.status(each)) : [];
-    },
+    triggers: (_, instance) =>
+      TriggerStore.all(instances.historyOf(instance).database).map((each) => tickers.status(each)),
 
-    ticks: ({ trigger, limit }) => stored(trigger)?.ticks(limit) ?? [],
+    ticks: ({ trigger, limit }, instance) => stored(instance, trigger).ticks(limit),
   };
 }

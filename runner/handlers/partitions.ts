@@ -1,27 +1,29 @@
 /** Answers the calls about partition status and backfills. */
+import type { InstanceId } from "../../common/model/instance.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
 import type { PartitionCalls } from "../../common/protocol/partitions.ts";
 import type { Backfills } from "../backfills/backfills.ts";
 import { draftBackfill } from "../backfills/draft.ts";
-import { outcomeOf } from "../problem-error.ts";
+import { outcomeOf } from "../outcomes.ts";
 import { settleSelection } from "../project/settle-selection.ts";
 import type { Runner } from "../runner.ts";
 import { matrix } from "../status/matrix.ts";
+import type { History } from "../store/history.ts";
 
 export function partitionHandlers(
   { project }: Runner,
   backfills: Backfills,
-): Handlers<PartitionCalls> {
-  const { histories } = project;
+): Handlers<PartitionCalls, InstanceId> {
+  const historyOf = (id: InstanceId): History => project.instances.historyOf(id);
   return {
     refreshPartitions: ({ selection, ...site }) =>
       outcomeOf(() =>
         project.withPython(site.runtime, async (context) => {
-          const settled = await project.ask(
+          const settled = await project.withDefinitions(
             site,
-            async (host) => selection && settleSelection(host, selection),
+            async (definitions) => selection && settleSelection(definitions, selection),
           );
-          await project.catchUp.now(context);
+          await context.catchUp.now(context.python);
           return settled;
         }),
       ),
@@ -32,10 +34,10 @@ export function partitionHandlers(
     resumeBackfill: ({ runtime, id }) => outcomeOf(() => backfills.resume(runtime, id)),
     cancelBackfill: (id) => backfills.cancel(id),
 
-    matrix: (request) => histories.current && matrix(histories.current, request),
-    cellHistory: ({ subject, partition }) =>
-      histories.current?.cells.history(subject, partition) ?? [],
-    backfills: ({ limit }) => backfills.summaries(limit),
-    backfill: (id) => backfills.summary(id),
+    matrix: (request, instance) => matrix(historyOf(instance), request),
+    cellHistory: ({ subject, partition }, instance) =>
+      historyOf(instance).cells.history(subject, partition),
+    backfills: ({ limit }, instance) => backfills.summaries(historyOf(instance), limit),
+    backfill: (id, instance) => backfills.summary(historyOf(instance), id),
   };
 }

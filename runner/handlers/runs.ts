@@ -1,20 +1,23 @@
 /** Answers the calls that load code, launch runs and read history. */
+import type { InstanceId } from "../../common/model/instance.ts";
 import { isOver, type RunId } from "../../common/model/run.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
 import type { RunCalls } from "../../common/protocol/runner.ts";
 import type { Backfills } from "../backfills/backfills.ts";
 import { findUpstream } from "../backfills/missing-upstream.ts";
-import { outcomeOf, refusal } from "../problem-error.ts";
+import { outcomeOf } from "../outcomes.ts";
 import { preview } from "../project/preview.ts";
 import type { Runner } from "../runner.ts";
-import type { Launch } from "../runs/launcher.ts";
+import type { Launch } from "../runs/launch.ts";
 import { assetStatuses } from "../status/assets.ts";
+import type { History } from "../store/history.ts";
 
 export function runHandlers(
   { project, launcher }: Runner,
   backfills: Backfills,
-): Handlers<RunCalls> {
-  const { histories } = project;
+): Handlers<RunCalls, InstanceId> {
+  const historyOf = (id: InstanceId): History => project.instances.historyOf(id);
 
   async function launch(request: Launch): Promise<RunId> {
     const { runtime, spec } = request;
@@ -27,7 +30,7 @@ export function runHandlers(
   }
 
   return {
-    warm: (runtime) =>
+    warm: ({ runtime }) =>
       outcomeOf(() =>
         project.withPython(runtime, async ({ python, history }) => {
           await python.clerk.get();
@@ -36,46 +39,51 @@ export function runHandlers(
         }),
       ),
 
-    load: (site) => outcomeOf(() => project.ask(site, (_, graph) => Promise.resolve(graph))),
+    load: (site) =>
+      outcomeOf(() => project.withDefinitions(site, (_, graph) => Promise.resolve(graph))),
 
     launch: (request) => outcomeOf(() => launch(request)),
 
     reexecute: ({ runtime, run, from, debug }) =>
       outcomeOf(async () => {
-        const parent = launcher.details(run);
-        if (!parent) throw refusal(`There is no run ${run}.`);
-        if (!isOver(parent.summary.state)) throw refusal("That run has not ended yet.");
+        const parent = launcher.details((await project.openInstance(runtime)).history, run);
+        if (!parent) throw refusal("unknown-run", { id: run });
+        if (!isOver(parent.summary.state)) throw refusal("run-not-over");
         const { spec, config } = parent;
         return launch({ runtime, spec, pinnedConfig: config, debug, parent: { run, from } });
       }),
 
     partitionKeys: ({ selection, ...site }) =>
-      outcomeOf(() => project.ask(site, (host) => host.call("partitionKeys", { selection }))),
+      outcomeOf(() =>
+        project.withDefinitions(site, (definitions) =>
+          definitions.call("partitionKeys", { selection }),
+        ),
+      ),
 
     launchForm: ({ selection, partition = { kind: "latest" }, ...site }) =>
       outcomeOf(() =>
-        project.ask(site, async (host) => {
-          const target = await host.call("select", { selection, partition });
-          return host.call("configSchema", { target });
+        project.withDefinitions(site, async (definitions) => {
+          const target = await definitions.call("select", { selection, partition });
+          return definitions.call("configSchema", { target });
         }),
       ),
 
     preview: (request) => outcomeOf(() => preview(project, request)),
 
-    retryOf: (run) => launcher.retryOf(run),
-    cancel: async (id) => {
-      const run = launcher.live(id);
+    retryOf: (run, instance) => launcher.retryOf(historyOf(instance), run),
+    cancel: async (id, instance) => {
+      const run = launcher.live(historyOf(instance), id);
       run?.cancel();
       await run?.over;
     },
 
-    snapshot: (location) => histories.current?.snapshots.graph(location),
-    runs: ({ limit, before }) => launcher.summaries(limit, before),
-    activeRuns: () => launcher.active,
-    run: (id) => launcher.details(id),
-    events: ({ run, after }) => histories.holding(run)?.runs.events(run, after) ?? [],
-    assetStatuses: () => (histories.current ? assetStatuses(histories.current) : []),
-    assetHistory: ({ asset, partition }) =>
-      histories.current?.assets.history(asset, partition) ?? { materializations: [], checks: [] },
+    snapshot: (location, instance) => historyOf(instance).snapshots.find(location),
+    runs: ({ limit, before }, instance) => launcher.summaries(historyOf(instance), limit, before),
+    activeRuns: (_, instance) => launcher.active(historyOf(instance)),
+    run: (id, instance) => launcher.details(historyOf(instance), id),
+    events: ({ run, after }, instance) => historyOf(instance).runs.events(run, after),
+    assetStatuses: (_, instance) => assetStatuses(historyOf(instance)),
+    assetHistory: ({ asset, partition }, instance) =>
+      historyOf(instance).assets.history(asset, partition),
   };
 }

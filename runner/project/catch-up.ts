@@ -1,7 +1,9 @@
 /** Follows what changes without a launch of ours: partition keys, and the work of other tools. */
+import pLimit from "p-limit";
+import type { WarmPython } from "../python/warm-python.ts";
+import type { History } from "../store/history.ts";
 import { readOtherTools } from "./other-tools.ts";
 import { refreshKeys, refreshReads } from "./partition-keys.ts";
-import type { Context } from "./project.ts";
 
 const delayMs = {
   // Longer than a warm launch, which should have the clerk and the processor to itself.
@@ -16,8 +18,9 @@ const delayMs = {
 
 export class CatchUp {
   private readonly announce: () => void;
-  private followed?: Context;
-  private passes: Promise<unknown> = Promise.resolve();
+  private readonly history: History;
+  private followed?: WarmPython;
+  private readonly oneAtATime = pLimit(1);
   private timer?: NodeJS.Timeout;
   private dueAt = Infinity;
   private lastPassAt = 0;
@@ -25,13 +28,14 @@ export class CatchUp {
   private seen?: string;
   private lastFailure?: string;
 
-  constructor(announce: () => void) {
+  constructor(history: History, announce: () => void) {
+    this.history = history;
     this.announce = announce;
   }
 
-  /** From now on, this Python is asked about this history. It runs none of the user's code. */
-  follow(context: Context): void {
-    this.followed = context;
+  /** From now on, this Python is the one to ask. It runs none of the user's code. */
+  follow(python: WarmPython): void {
+    this.followed = python;
     this.schedule(delayMs.afterStart);
   }
 
@@ -41,11 +45,8 @@ export class CatchUp {
   }
 
   /** Settles once the history is up to date. Passes take turns, since they share a cursor. */
-  now(context: Context): Promise<void> {
-    const release = context.python.hold();
-    const pass = this.passes.then(() => this.pass(context)).finally(release);
-    this.passes = pass.catch(() => undefined);
-    return pass;
+  now(python: WarmPython): Promise<void> {
+    return this.oneAtATime(() => this.pass(python)).finally(python.hold());
   }
 
   private schedule(delay: number): void {
@@ -58,8 +59,8 @@ export class CatchUp {
   private async onTimer(): Promise<void> {
     this.dueAt = Infinity;
     const { followed } = this;
-    if (!followed || followed.python.isRetired) return;
-    const stamp = followed.python.instanceStamp;
+    if (!followed || followed.isRetired) return;
+    const stamp = followed.instanceStamp;
     const isQuiet = stamp !== undefined && stamp === this.seen;
     if (!isQuiet || Date.now() - this.lastPassAt > delayMs.quiet) {
       this.seen = stamp;
@@ -72,7 +73,8 @@ export class CatchUp {
     this.schedule(delayMs.idle);
   }
 
-  private async pass({ python, history }: Context): Promise<void> {
+  private async pass(python: WarmPython): Promise<void> {
+    const { history } = this;
     const clerk = await python.clerk.get();
     const announcing = async (work: () => Promise<unknown>): Promise<void> => {
       const before = history.catalogue.version;

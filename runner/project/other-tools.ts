@@ -5,13 +5,13 @@ import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { opName } from "../../common/model/step.ts";
 import type { EndedRun, News, Report } from "../python/contract/partitions.ts";
-import type { Worker } from "../python/worker.ts";
+import type { Clerk } from "../python/roles.ts";
 import type { History } from "../store/history.ts";
 import { trackOf } from "../store/partitions/subjects.ts";
 import { erroredResult } from "../store/step-failure.ts";
 
 export async function readOtherTools(
-  clerk: Worker,
+  clerk: Clerk,
   history: History,
   announce: () => void,
 ): Promise<void> {

@@ -3,9 +3,9 @@
  * an import only notes the layout, and the clerk lists the keys later, when no launch is waiting.
  */
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import type { Answer, Params } from "../python/contract/calls.ts";
+import type { Params, Result } from "../python/contract/calls.ts";
+import type { Clerk, KeyLister, LoadedDefinitions } from "../python/roles.ts";
 import type { WarmPython } from "../python/warm-python.ts";
-import type { Worker } from "../python/worker.ts";
 import type { History } from "../store/history.ts";
 import type { LocationPartitions } from "../store/partitions/catalogue.ts";
 
@@ -14,19 +14,19 @@ const keysPerMapping = 25;
 // Listing this many takes Dagster about a tenth of a second.
 const maxKeysForClerk = 5_000;
 
-/** `host` has just imported the location. Returns whether anything changed. */
+/** `definitions` has just imported the location. Returns whether anything changed. */
 export async function readLayout(
-  host: Worker,
+  definitions: LoadedDefinitions,
   history: History,
   location: CodeLocation,
 ): Promise<boolean> {
   const { catalogue } = history;
   const before = catalogue.version;
-  catalogue.save(location, await host.call("partitionLayout", {}));
+  catalogue.save(location, await definitions.call("partitionLayout", {}));
   const partitions = catalogue.location(location);
   if (partitions) {
-    await listKeys(partitions, { portable: false }, (set) => host.call("keysOfSet", set));
-    await mapReads(host, history, partitions, { portable: false });
+    await listKeys(partitions, { portable: false }, (set) => definitions.call("keysOfSet", set));
+    await mapReads(definitions, history, partitions, { portable: false });
   }
   return catalogue.version !== before;
 }
@@ -45,7 +45,7 @@ export async function refreshKeys(python: WarmPython, { catalogue }: History): P
   for (const location of catalogue.locations) await listKeys(location, { portable: true }, list);
 }
 
-export async function refreshReads(clerk: Worker, history: History): Promise<void> {
+export async function refreshReads(clerk: Clerk, history: History): Promise<void> {
   for (const location of history.catalogue.locations) {
     await mapReads(clerk, history, location, { portable: true });
   }
@@ -53,7 +53,7 @@ export async function refreshReads(clerk: Worker, history: History): Promise<voi
 
 /** Whether a partition is outdated depends on what it reads, so each one with data is mapped, once. */
 async function mapReads(
-  worker: Worker,
+  worker: KeyLister,
   { cells }: History,
   location: LocationPartitions,
   which: { portable: boolean },
@@ -75,7 +75,7 @@ async function mapReads(
   }
 }
 
-type List = (set: Params<"keysOfSet">) => Promise<Answer<"keysOfSet">>;
+type List = (set: Params<"keysOfSet">) => Promise<Result<"keysOfSet">>;
 
 async function listKeys(
   location: LocationPartitions,

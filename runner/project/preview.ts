@@ -3,9 +3,10 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
-import type { Preview, Site } from "../../common/protocol/runner.ts";
-import { ProblemError, refusal } from "../problem-error.ts";
-import { dismiss } from "../python/host.ts";
+import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
+import type { Preview } from "../../common/protocol/runner.ts";
+import type { Site } from "../../common/protocol/runtime.ts";
+import { dismiss } from "../python/code-import.ts";
 import { within } from "../within.ts";
 import type { Project } from "./project.ts";
 
@@ -33,8 +34,8 @@ export async function preview(
         partition,
       };
     }
-    const loaded = await project.ask(request, (host) =>
-      bounded(asset, host.call("previewValue", { asset, partition, rows })),
+    const loaded = await project.withDefinitions(request, (definitions) =>
+      bounded(asset, definitions.call("previewValue", { asset, partition, rows })),
     );
     return { ...loaded, partition };
   });
@@ -47,12 +48,9 @@ async function bounded(asset: AssetKey, loading: Promise<Preview>): Promise<Prev
     const problem = error instanceof ProblemError ? error.problem : undefined;
     // The worker reads a file itself, so a malformed one raises in its frames.
     if (problem?.kind !== "load-failed" && problem?.kind !== "worker-failed") throw error;
-    const { error: cause } = problem;
-    const advice =
-      cause.type === "FileNotFoundError"
-        ? " Materialize it first. An asset that returns no value can name a file in its path metadata."
-        : "";
-    throw refusal(`${asset} has no value that can be loaded. ${errorHeadline(cause)}.${advice}`);
+    const code =
+      problem.error.type === "FileNotFoundError" ? "preview-not-built" : "preview-not-loaded";
+    throw refusal(code, { asset, cause: errorHeadline(problem.error) });
   }
-  throw refusal(`Loading ${asset} took more than ${previewLimit.seconds} seconds.`);
+  throw refusal("preview-too-slow", { asset, seconds: previewLimit.seconds });
 }

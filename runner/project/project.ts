@@ -1,43 +1,47 @@
-/** What all of a runner's work shares: the project's warm Pythons, its history, and its clients. */
+/** What all of a runner's work shares: the project's warm Pythons and its Dagster instances. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { crash } from "../../common/model/python-error.ts";
-import type { Emit } from "../../common/protocol/contract.ts";
-import type { RunnerEvents, Runtime, Site } from "../../common/protocol/runner.ts";
+import type { RunnerEvent } from "../../common/protocol/runner.ts";
+import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { foldersOf } from "../client/folders.ts";
-import { dismiss, openHost, type Host } from "../python/host.ts";
+import { dismiss, startImport, type CodeImport } from "../python/code-import.ts";
 import { launchVariables, Pythons } from "../python/pythons.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import type { WarmPython } from "../python/warm-python.ts";
-import type { Worker } from "../python/worker.ts";
-import { Histories } from "../store/histories.ts";
+import { setLastUsedInstance } from "../store/histories.ts";
 import type { History } from "../store/history.ts";
 import { runnerEnded } from "../store/recovery.ts";
-import { CatchUp } from "./catch-up.ts";
 import { keepLineage } from "./inferred-lineage.ts";
+import { InstanceFinder } from "./instance-finder.ts";
+import { Instances, type Instance } from "./instances.ts";
 import { readLayout } from "./partition-keys.ts";
 
-export interface Context {
+export interface Context extends Instance {
   python: WarmPython;
   env: Record<string, string>;
-  history: History;
 }
 
 export class Project {
-  readonly root: string;
-  /** Where the project's data is kept. */
-  readonly folder: string;
-  readonly histories: Histories;
-  readonly emit: Emit<RunnerEvents>;
-  readonly catchUp: CatchUp;
+  readonly instances: Instances;
+  readonly finder: InstanceFinder;
+  private readonly dataFolder: string;
   private readonly pythons: Pythons;
 
-  constructor(root: string, folder: string, emit: Emit<RunnerEvents>) {
-    this.root = root;
-    this.folder = folder;
-    this.emit = emit;
-    this.catchUp = new CatchUp(() => emit("onAssetsChanged", undefined));
-    this.pythons = new Pythons(foldersOf(root, folder));
-    this.histories = new Histories(folder, () => emit("onHistoryReplaced", undefined));
+  constructor(root: string, dataFolder: string, broadcast: (event: RunnerEvent) => void) {
+    const folders = foldersOf(root, dataFolder);
+    this.dataFolder = dataFolder;
+    this.instances = new Instances(dataFolder, broadcast);
+    this.finder = new InstanceFinder(dataFolder, folders);
+    this.pythons = new Pythons(folders);
+  }
+
+  async openInstance(runtime: Runtime): Promise<Instance> {
+    const python = await this.pythons.get(runtime);
+    const instance = this.instances.open(python.instance);
+    this.finder.remember(runtime.env, instance.id);
+    setLastUsedInstance(this.dataFolder, instance.id);
+    return instance;
   }
 
   /** The Python stays for as long as `work` lasts, even if a newer one replaces it. */
@@ -46,53 +50,56 @@ export class Project {
     work: (context: Context) => Promise<Result>,
   ): Promise<Result> {
     const python = await this.pythons.get(runtime);
+    const instance = this.instances.open(python.instance);
     const release = python.hold();
     try {
-      const history = this.histories.use(python.instance);
-      await closeOrphans(python, history);
-      const context = { python, env: launchVariables(runtime), history };
-      this.catchUp.follow(context);
-      return await work(context);
+      await closeOrphans(python, instance.history);
+      instance.catchUp.follow(python);
+      return await work({ ...instance, python, env: launchVariables(runtime) });
     } finally {
-      this.catchUp.soon();
+      instance.catchUp.soon();
       release();
     }
   }
 
   /** Imports the user's code to answer a question, and keeps nothing that the import opened. */
-  ask<Result>(
+  withDefinitions<Result>(
     site: Site,
-    question: (host: Worker, graph: Graph, context: Context) => Promise<Result>,
+    question: (definitions: LoadedDefinitions, graph: Graph, context: Context) => Promise<Result>,
   ): Promise<Result> {
     return this.withPython(site.runtime, async (context) => {
-      const { host, graph } = await this.importCode(context, site.location, { forRun: false });
+      const { codeImport, graph } = await this.importCode(context, site.location, {
+        forRun: false,
+      });
       try {
-        return await question(host.worker, graph, context);
+        return await question(codeImport.worker, graph, context);
       } finally {
-        await dismiss(host.python, host.worker);
-        void host.python.prepare(host.libraries);
+        await dismiss(codeImport.python, codeImport.worker);
+        void codeImport.python.prepare(codeImport.libraries);
       }
     });
   }
 
   /** The caller must see to the host's end. */
   async importCode(
-    { python, env, history }: Context,
+    { python, env, history, emit }: Context,
     location: CodeLocation,
     { forRun }: { forRun: boolean },
-  ): Promise<{ host: Host; graph: Graph }> {
+  ): Promise<{ codeImport: CodeImport; graph: Graph }> {
     const libraries = python.forks ? history.snapshots.libraries(location) : [];
-    const host = await openHost({ python, env, location, libraries, forRun });
+    const at = Date.now();
+    const codeImport = await startImport({ python, env, location, libraries, forRun });
     try {
-      const described = await host.worker.call("describe", {});
+      const described = await codeImport.worker.call("describe", {});
       const graph = keepLineage(described, history.snapshots.graph(location));
-      const isNewGraph = history.snapshots.save(location, graph, host.libraries);
-      if (isNewGraph) this.emit("onSnapshot", { location, graph });
-      const isNewLayout = await readLayout(host.worker, history, location);
-      if (isNewGraph || isNewLayout) this.emit("onAssetsChanged", undefined);
-      return { host, graph };
+      const isNewGraph = history.snapshots.save(location, graph, codeImport.libraries, at);
+      if (isNewGraph) emit("onSnapshot", { location, graph, at });
+      else emit("onLoaded", { location, at });
+      const isNewLayout = await readLayout(codeImport.worker, history, location);
+      if (isNewGraph || isNewLayout) emit("onAssetsChanged", undefined);
+      return { codeImport, graph };
     } catch (error) {
-      await dismiss(python, host.worker);
+      await dismiss(python, codeImport.worker);
       throw error;
     }
   }

@@ -3,17 +3,18 @@ import { constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { within } from "../within.ts";
-import type { Ending } from "./contract/calls.ts";
+import type { Ending } from "./contract/process.ts";
+import type { NewWorker, ParentWorker } from "./roles.ts";
 import { closing, Worker } from "./worker.ts";
 
 export class ForkParent {
-  readonly worker: Worker;
+  readonly worker: ParentWorker;
   private readonly children = new Set<Worker>();
   private forking = 0;
   private retired = false;
 
   /** `abandon` is given each child that outlives a killed parent. */
-  constructor(worker: Worker, abandon: (child: Worker) => void) {
+  constructor(worker: ParentWorker, abandon: (child: Worker) => void) {
     this.worker = worker;
     void worker.ended.then(() => this.children.forEach(abandon));
   }
@@ -22,7 +23,7 @@ export class ForkParent {
     return this.retired;
   }
 
-  async fork(): Promise<Worker> {
+  async fork(): Promise<NewWorker> {
     this.forking += 1;
     try {
       const { pid, pipes } = await this.worker.call("fork", {});
@@ -30,10 +31,10 @@ export class ForkParent {
       const requests = this.openPipe(pipes[0], "write");
       const replies = this.openPipe(pipes[1], "read");
       const output = this.openPipe(pipes[2], "read");
-      this.worker.tell("release", { pipes });
+      this.worker.callAndForget("release", { pipes });
 
       const exit = this.awaitExit(pid, closing(replies));
-      const child = new Worker({
+      const child: NewWorker = new Worker({
         pid,
         python: this.worker.python,
         requests,
@@ -46,7 +47,6 @@ export class ForkParent {
         this.children.delete(child);
         this.closeIfDone();
       });
-      child.nextResult().catch(() => undefined);
       return child;
     } finally {
       this.forking -= 1;

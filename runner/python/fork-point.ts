@@ -2,8 +2,8 @@
 import { basename, relative } from "node:path";
 import type { Fork } from "../../common/model/fork.ts";
 import type { Place } from "../../common/model/python-error.ts";
+import type { CodeImport } from "./code-import.ts";
 import type { Obstacle, TrialFault } from "./contract/sharing.ts";
-import type { Host } from "./host.ts";
 
 const deeds: Record<Obstacle["cause"], (subject: string) => string> = {
   call: (name) => `calls ${name}(), which is not known to give every step the same`,
@@ -33,32 +33,33 @@ const faults: Record<TrialFault, string> = {
 };
 
 /** Only a run that `needsForks` waits for the trial of a library that is new here. */
-export async function chooseForkPoint(host: Host, needsForks: boolean): Promise<Fork> {
-  const { python, worker } = host;
+export async function chooseForkPoint(codeImport: CodeImport, needsForks: boolean): Promise<Fork> {
+  const { python, worker } = codeImport;
   if (!python.forks) {
     return { point: "none", reason: "Forking is off, so each step gets a new interpreter." };
   }
   const { obstacle, libraries } = await worker.call("verdict", {});
   if (obstacle) {
     const { library = "the code", cause, subject, place } = obstacle;
-    return withoutCode(host, `Importing ${library} ${deeds[cause](subject)}`, place);
+    return withoutCode(codeImport, `Importing ${library} ${deeds[cause](subject)}`, place);
   }
   if (needsForks) await python.tryLibraries(libraries.map(({ name }) => name));
   for (const { name, place } of libraries) {
     const fault = python.trials.faultOf(name);
-    if (fault) return withoutCode(host, `In this environment, ${name} ${faults[fault]}`, place);
+    if (fault)
+      return withoutCode(codeImport, `In this environment, ${name} ${faults[fault]}`, place);
   }
   return { point: "code", reason: "Importing the code again would give each step the same." };
 }
 
-export function changedSince(host: Host, path: string): string {
+export function changedSince(codeImport: CodeImport, path: string): string {
   const [, installed] = path.split(/[\\/](?:site|dist)-packages[\\/]/);
   const name =
-    installed ?? (relative(host.location.workingDirectory, path) || "The project's folder");
+    installed ?? (relative(codeImport.location.workingDirectory, path) || "The project's folder");
   return `${name} changed after the import read it`;
 }
 
-export function withoutCode({ python, libraries }: Host, cause: string, place?: Place): Fork {
+export function withoutCode({ python, libraries }: CodeImport, cause: string, place?: Place): Fork {
   const point = libraries.some((name) => !python.trials.faultOf(name)) ? "libraries" : "dagster";
   return { point, reason: `${cause}. So each step imports the code anew.`, place };
 }

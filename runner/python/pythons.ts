@@ -1,6 +1,7 @@
 /** Keeps a warm Python for each interpreter and environment in recent use. */
+import pLimit from "p-limit";
 import { keepRecent } from "../../common/collections.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../client/folders.ts";
 import { canFork, WarmPython } from "./warm-python.ts";
 
@@ -15,14 +16,15 @@ export class Pythons {
   private readonly warm = new Map<string, Promise<WarmPython>>();
   private readonly folders: Folders;
   /** Two first starts at once would race to create the Dagster instance, which Windows cannot lock. */
-  private starts: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(folders: Folders) {
     this.folders = folders;
   }
 
   async get(runtime: Runtime): Promise<WarmPython> {
-    const shared = { ...runtime, env: variables(runtime, false) };
+    // Dagster would be started in the root, and `.env` may refer to that as `${PWD}`.
+    const shared = { ...runtime, env: { ...variables(runtime, false), PWD: this.folders.root } };
     const key = JSON.stringify([runtime.python, canFork(runtime), runtime.umask, shared.env]);
     const next = this.refresh(this.warm.get(key), shared);
     keepRecent(this.warm, [key, next], maxWarmPythons).forEach(retire);
@@ -36,9 +38,7 @@ export class Pythons {
     const python = await previous?.catch(() => undefined);
     if (python && !python.isOutOfDate) return python;
     python?.retire();
-    const started = this.starts.then(() => WarmPython.start(runtime, this.folders));
-    this.starts = started.catch(() => undefined);
-    return started;
+    return this.oneAtATime(() => WarmPython.start(runtime, this.folders));
   }
 }
 

@@ -2,11 +2,12 @@
 import { keepRecent } from "../../common/collections.ts";
 import { ForkParent } from "./fork-parent.ts";
 import { Revived } from "./revived.ts";
+import type { NewWorker, ParentWorker } from "./roles.ts";
 import type { Worker } from "./worker.ts";
 
 export interface WorkerSource {
   /** `libraries` are imported already, if this source can arrange that. No import is out of date. */
-  take(libraries: string[]): Promise<Worker>;
+  take(libraries: string[]): Promise<NewWorker>;
   /** Gets ready for a later `take`, which is also where a failure shows. */
   prepare(libraries: string[]): Promise<unknown>;
   close(): void;
@@ -20,12 +21,12 @@ export class ForkedWorkers implements WorkerSource {
   private readonly withLibraries = new Map<string, Revived<ForkParent>>();
   private readonly abandon: (child: Worker) => void;
 
-  constructor(start: () => Promise<Worker>, abandon: (child: Worker) => void) {
+  constructor(start: () => Promise<NewWorker>, abandon: (child: Worker) => void) {
     this.abandon = abandon;
     this.dagster = this.parentFrom(start);
   }
 
-  async take(libraries: string[]): Promise<Worker> {
+  async take(libraries: string[]): Promise<NewWorker> {
     const parent = await this.parentFor(libraries).get();
     if (await isCurrent(parent.worker)) {
       try {
@@ -60,7 +61,7 @@ export class ForkedWorkers implements WorkerSource {
     return parent;
   }
 
-  private async preload(names: string[]): Promise<Worker> {
+  private async preload(names: string[]): Promise<NewWorker> {
     const worker = await this.take([]);
     await worker.call("preload", { names }).catch((error: unknown) => {
       worker.close();
@@ -69,7 +70,7 @@ export class ForkedWorkers implements WorkerSource {
     return worker;
   }
 
-  private parentFrom(start: () => Promise<Worker>): Revived<ForkParent> {
+  private parentFrom(start: () => Promise<NewWorker>): Revived<ForkParent> {
     return new Revived(async () => {
       const worker = await start();
       return { value: new ForkParent(worker, this.abandon), ended: worker.ended };
@@ -78,7 +79,7 @@ export class ForkedWorkers implements WorkerSource {
 }
 
 /** Whether it lives, and would find all that it has imported as it was. */
-function isCurrent(worker: Worker): Promise<boolean> {
+function isCurrent(worker: ParentWorker): Promise<boolean> {
   return worker.call("changed", {}).then(
     (changed) => !changed,
     () => false,
@@ -90,14 +91,14 @@ function retire(parent: Revived<ForkParent>): void {
 }
 
 export class SpawnedWorkers implements WorkerSource {
-  private readonly start: () => Promise<Worker>;
-  private spare?: Promise<Worker>;
+  private readonly start: () => Promise<NewWorker>;
+  private spare?: Promise<NewWorker>;
 
-  constructor(start: () => Promise<Worker>) {
+  constructor(start: () => Promise<NewWorker>) {
     this.start = start;
   }
 
-  async take(): Promise<Worker> {
+  async take(): Promise<NewWorker> {
     const spare = this.spare;
     this.spare = undefined;
     const worker = await spare?.catch(() => undefined);

@@ -3,23 +3,29 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { join } from "node:path";
-import type { Runtime } from "../../common/protocol/runner.ts";
-import { ProblemError } from "../problem-error.ts";
-import type { Ending } from "./contract/calls.ts";
+import { ProblemError } from "../../common/protocol/problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
+import type { CallName } from "./contract/calls.ts";
+import type { Ending } from "./contract/process.ts";
 import { withToolsOf } from "./path.ts";
+import type { NewWorker, ReaperWorker } from "./roles.ts";
 import { Worker } from "./worker.ts";
 
 export const workerFolder = join(import.meta.dirname, "worker");
 
-export function spawnWorker(runtime: Runtime, root: string): Promise<Worker> {
+export function spawnWorker(runtime: Runtime, root: string): Promise<NewWorker> {
   return spawnPython(runtime, root, [workerFolder]);
 }
 
-export function spawnReaper(runtime: Runtime, root: string): Promise<Worker> {
+export function spawnReaper(runtime: Runtime, root: string): Promise<ReaperWorker> {
   return spawnPython(runtime, root, ["-I", "-S", join(workerFolder, "reaper.py")]);
 }
 
-async function spawnPython({ python, env }: Runtime, cwd: string, args: string[]): Promise<Worker> {
+async function spawnPython(
+  { python, env }: Runtime,
+  cwd: string,
+  args: string[],
+): Promise<Worker<CallName>> {
   // With this variable set, a step that opened an Electron program would get a bare Node.
   const { ELECTRON_RUN_AS_NODE, ...inherited } = withToolsOf(python, env);
   // Detached means leading a process group. On Windows it would mean a new console window.

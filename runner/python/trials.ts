@@ -1,9 +1,10 @@
 /** Which listed libraries can be forked in one environment. Each is tried once, and the result kept. */
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import pLimit from "p-limit";
 import * as z from "zod/mini";
+import { readCache, writeCache } from "../cache-file.ts";
 import { within } from "../within.ts";
 import { TrialFault } from "./contract/sharing.ts";
+import type { LibraryTester } from "./roles.ts";
 import type { Worker } from "./worker.ts";
 
 const Results = z.object({
@@ -21,14 +22,14 @@ export interface TrialSetting {
   file: string;
   /** Changes when any package is installed or removed. */
   installed: string;
-  newWorker(): Promise<Worker>;
+  newWorker(): Promise<LibraryTester>;
   end(worker: Worker): Promise<void>;
 }
 
 export class Trials {
   private readonly setting: TrialSetting;
   private readonly modules: Results["modules"];
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(setting: TrialSetting) {
     this.setting = setting;
@@ -46,9 +47,7 @@ export class Trials {
   /** Tries those that have no result yet. */
   async run(names: string[]): Promise<void> {
     while (this.untried(names).length > 0) {
-      const turn = this.queue.then(() => this.runUntilFault(this.untried(names)));
-      this.queue = turn.catch(() => undefined);
-      await turn;
+      await this.oneAtATime(() => this.runUntilFault(this.untried(names)));
     }
   }
 
@@ -75,23 +74,14 @@ export class Trials {
   private record(name: string, fault: TrialFault | null): void {
     const { file, installed } = this.setting;
     this.modules[name] = { at: Date.now(), fault };
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, JSON.stringify({ installed, modules: this.modules } satisfies Results));
-    } catch {
-      // The next runner tries the library again.
-    }
+    writeCache(file, { installed, modules: this.modules } satisfies Results);
   }
 }
 
 function readResults({ file, installed }: TrialSetting): Results["modules"] {
-  try {
-    const kept = Results.parse(JSON.parse(readFileSync(file, "utf8")));
-    const current = Object.entries(kept.installed === installed ? kept.modules : {});
-    return Object.fromEntries(
-      current.filter(([, { at, fault }]) => !fault || Date.now() - at < faultLifeMs),
-    );
-  } catch {
-    return {};
-  }
+  const kept = readCache(file, Results);
+  const current = Object.entries(kept?.installed === installed ? kept.modules : {});
+  return Object.fromEntries(
+    current.filter(([, { at, fault }]) => !fault || Date.now() - at < faultLifeMs),
+  );
 }

@@ -1,14 +1,16 @@
 /** The processes that are kept ready for one interpreter and environment. */
 import { hash } from "node:crypto";
 import { join } from "node:path";
-import type { Runtime } from "../../common/protocol/runner.ts";
-import { fingerprintOf } from "../fingerprint.ts";
-import { ProblemError } from "../problem-error.ts";
-import { within } from "../within.ts";
-import type { Answer } from "./contract/calls.ts";
+import type { InstanceId } from "../../common/model/instance.ts";
+import { ProblemError } from "../../common/protocol/problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../client/folders.ts";
+import { fingerprintOf } from "../fingerprint.ts";
+import { within } from "../within.ts";
+import type { Result } from "./contract/calls.ts";
 import { Reaper } from "./reaper.ts";
 import { Revived } from "./revived.ts";
+import type { Clerk, NewWorker } from "./roles.ts";
 import { ForkedWorkers, SpawnedWorkers, type WorkerSource } from "./sources.ts";
 import { spawnReaper, spawnWorker, workerFolder } from "./spawn.ts";
 import { Trials } from "./trials.ts";
@@ -22,13 +24,12 @@ const helperLingerMs = 6_000;
 export class WarmPython {
   readonly forks: boolean;
   readonly dagsterVersion: string;
-  /** The Dagster instance's folder. */
-  readonly instance: string;
+  readonly instance: InstanceId;
   readonly cache: string;
   readonly reaper: Reaper;
   readonly trials: Trials;
   /** Writes to the Dagster instance, and never imports the user's code. Use it within `hold`. */
-  readonly clerk: Revived<Worker>;
+  readonly clerk: Revived<Clerk>;
   private readonly source: WorkerSource;
   private readonly watched: string[];
   private readonly fingerprint: string;
@@ -52,7 +53,7 @@ export class WarmPython {
     this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
 
     const unused = [first.worker];
-    const start = async (): Promise<Worker> =>
+    const start = async (): Promise<NewWorker> =>
       unused.pop() ?? (await startWorker(runtime, folders, { expendable: true })).worker;
     this.source = this.forks
       ? new ForkedWorkers(start, (child) => void this.reaper.end(child))
@@ -88,12 +89,12 @@ export class WarmPython {
    * A worker for the user's code. `env` holds the variables that are particular to this launch.
    * Of `libraries`, those that have passed their trial are imported already.
    */
-  async newWorker(env: Record<string, string>, libraries: string[]): Promise<Worker> {
+  async newWorker(env: Record<string, string>, libraries: string[]): Promise<NewWorker> {
     return this.enrol(await this.source.take(this.trials.passed(libraries)), env);
   }
 
-  async enrol(worker: Worker, env: Record<string, string>): Promise<Worker> {
-    worker.tell("adopt", { env: { ...env, ...(await this.reaper.watch(worker)) } });
+  async enrol(worker: NewWorker, env: Record<string, string>): Promise<NewWorker> {
+    worker.callAndForget("adopt", { env: { ...env, ...(await this.reaper.watch(worker)) } });
     return worker;
   }
 
@@ -147,7 +148,7 @@ export function canFork({ fork, env }: Runtime): boolean {
 const starting = new Set<Worker>();
 process.on("exit", () => starting.forEach((worker) => worker.kill()));
 
-type Started = Answer<"start"> & { worker: Worker };
+type Started = Result<"start"> & { worker: NewWorker };
 
 /** An `expendable` one is not left to import Dagster in vain. The first may be making the instance. */
 async function startWorker(

@@ -2,14 +2,19 @@
 import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
+import * as z from "zod/mini";
 import { stringifyExactly } from "../../common/model/exact-numbers.ts";
+import { JsonObject } from "../../common/model/json.ts";
 import { crash } from "../../common/model/python-error.ts";
-import type { WorkerEvent } from "../../common/model/run-event.ts";
+import { WorkerEvent } from "../../common/model/run-event.ts";
+import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { Problem } from "../../common/protocol/problem.ts";
-import { ProblemError, refusal } from "../problem-error.ts";
+import { likelyMeant } from "../../common/protocol/refusals.ts";
+import { describeMismatch } from "../mismatch.ts";
 import { within } from "../within.ts";
-import { calls, Message } from "./contract/calls.ts";
-import type { Answer, CallName, Ending, Params, Refusal } from "./contract/calls.ts";
+import { calls, type CallName, type Params, type Result } from "./contract/calls.ts";
+import { Reply, type WorkerProblem } from "./contract/messages.ts";
+import type { Ending } from "./contract/process.ts";
 
 export interface WorkerProcess {
   pid: number;
@@ -31,13 +36,23 @@ const maxUnheardBytes = 64 * 1024;
 // A background process that the worker left behind may hold its pipes open for ever.
 const drainMs = 200;
 
-export class Worker {
+interface PendingCall {
+  name: CallName;
+  resolve(result: unknown): void;
+  reject(error: ProblemError): void;
+}
+
+// Ids are unique across workers, since a forked child repeats its parent's reply to `fork`.
+let lastId = 0;
+
+/** `Names` are the calls of its role. With none, it is only a process to listen to or to end. */
+export class Worker<in Names extends CallName = never> {
   readonly pid: number;
   readonly python: string;
   /** Settles when the process has exited and all that it said has been heard. */
   readonly ended: Promise<Ending>;
   private readonly requests: Writable;
-  private readonly awaited: ((reply: Message | Error) => void)[] = [];
+  private readonly pending = new Map<number, PendingCall>();
   private listener?: WorkerListener;
   private unheard = Buffer.alloc(0);
   private death?: ProblemError;
@@ -51,14 +66,14 @@ export class Worker {
     // A broken pipe means that the process has died, which `exit` reports.
     for (const stream of [requests, replies, output]) stream.on("error", () => undefined);
     createInterface({ input: replies }).on("line", (line) => this.receive(line));
-    output.on("data", (chunk: Buffer) => this.hear(chunk));
+    output.on("data", (chunk: Buffer) => this.receiveOutput(chunk));
 
     const drained = Promise.all([replies, output].map(closing));
     this.ended = exit.then(async (ending) => {
       await within(drainMs, drained);
       requests.destroy();
       this.death = new ProblemError(this.describeDeath(ending));
-      for (const settle of this.awaited.splice(0)) settle(this.death);
+      for (const call of this.pending.values()) call.reject(this.death);
       return ending;
     });
   }
@@ -67,25 +82,21 @@ export class Worker {
     return this.death === undefined;
   }
 
-  /** Rejects with a `ProblemError` if Python refuses, raises or dies. */
-  async call<Name extends CallName>(name: Name, params: Params<Name>): Promise<Answer<Name>> {
-    if (this.death) throw this.death;
+  /** Rejects with a `ProblemError` if Python refuses, raises, dies or breaks the contract. */
+  call<Name extends Names>(name: Name, params: Params<Name>): Promise<Result<Name>> {
+    if (this.death) return Promise.reject(this.death);
     this.isStarting = name === "start";
-    this.requests.write(`${stringifyExactly({ call: name, params })}\n`);
-    return calls[name].answer.parse(await this.nextResult()) as Answer<Name>;
+    const id = ++lastId;
+    this.requests.write(`${stringifyExactly({ id, call: name, params })}\n`);
+    const result = new Promise((resolve, reject) =>
+      this.pending.set(id, { name, resolve, reject }),
+    );
+    return result as Promise<Result<Name>>;
   }
 
   /** For a call whose failure can only mean that the process is dead. */
-  tell<Name extends CallName>(name: Name, params: Params<Name>): void {
+  callAndForget<Name extends Names>(name: Name, params: Params<Name>): void {
     this.call(name, params).catch(() => undefined);
-  }
-
-  async nextResult(): Promise<unknown> {
-    const reply = await new Promise<Message | Error>((settle) => this.awaited.push(settle));
-    if (reply instanceof Error) throw reply;
-    if ("refusal" in reply) throw this.errorFor(reply.refusal);
-    if ("error" in reply) throw new ProblemError({ kind: "load-failed", error: reply.error });
-    return "result" in reply ? reply.result : undefined;
   }
 
   /** What was printed while nobody listened, since the last time that this was asked. */
@@ -133,33 +144,53 @@ export class Worker {
   }
 
   private receive(line: string): void {
-    let message: Message;
-    try {
-      message = Message.parse(JSON.parse(line));
-    } catch (error) {
-      // A start-up hook may print before the worker takes over its output, and a kill cuts lines.
-      if (line.startsWith('{"')) console.error("Unreadable message", line.slice(0, 500), error);
-      this.hear(Buffer.from(`${line}\n`));
-      return;
-    }
-    if ("event" in message) this.listener?.event(message.event);
-    else this.awaited.shift()?.(message);
+    const message = parseObject(line);
+    if (message && "event" in message) this.receiveEvent(message.event);
+    else if (typeof message?.id === "number") this.receiveReply(message.id, message);
+    // A start-up hook may print before the worker takes over its output, and a kill cuts lines.
+    else this.receiveOutput(Buffer.from(`${line}\n`));
   }
 
-  private hear(chunk: Buffer): void {
+  /** An event belongs to the call in progress, which is the oldest. */
+  private receiveEvent(sent: unknown): void {
+    const event = WorkerEvent.safeParse(sent);
+    if (event.success) return this.listener?.event(event.data);
+    const [call] = this.pending.values();
+    call?.reject(contractBreach(`An event of ${call.name}`, event.error));
+  }
+
+  private receiveReply(id: number, message: unknown): void {
+    const call = this.pending.get(id);
+    if (!call) return;
+    this.pending.delete(id);
+    const breach = (mismatch: z.core.$ZodError): void =>
+      call.reject(contractBreach(`The reply to ${call.name}`, mismatch));
+
+    const reply = Reply.safeParse(message);
+    if (!reply.success) return breach(reply.error);
+    const { refusal, error } = reply.data;
+    if (refusal) return call.reject(this.errorFor(refusal));
+    if (error) return call.reject(new ProblemError({ kind: "load-failed", error }));
+    const result = calls[call.name].result.safeParse(reply.data.result);
+    if (result.success) call.resolve(result.data);
+    else breach(result.error);
+  }
+
+  private receiveOutput(chunk: Buffer): void {
     if (this.listener) this.listener.output(chunk);
     else this.unheard = Buffer.concat([this.unheard, chunk]).subarray(-maxUnheardBytes);
   }
 
-  private errorFor(refused: Refusal): ProblemError {
+  private errorFor(refused: WorkerProblem): ProblemError {
     if (refused.kind === "worker-failed") console.error("The worker failed", refused.error);
     if (refused.kind === "instance-failed" || refused.kind === "worker-failed") {
       return new ProblemError(refused);
     }
     if (refused.kind !== "refused") return new ProblemError({ ...refused, python: this.python });
-    const { message, given = [], choices = [] } = refused;
+    const { given, choices, ...stated } = refused;
     const wrong = given.find((name) => !choices.includes(name));
-    return refusal(message, wrong, choices);
+    const nearest = wrong ? likelyMeant({ given: wrong, choices }) : undefined;
+    return new ProblemError({ ...stated, nearest });
   }
 
   private describeDeath(ending: Ending): Problem {
@@ -170,6 +201,19 @@ export class Worker {
     const cause = `It ${describeEnding(ending)} as it started. ${lastLine}`.trim();
     return { kind: "worker-failed", error: crash(cause) };
   }
+}
+
+function parseObject(line: string): JsonObject | undefined {
+  try {
+    return JsonObject.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+function contractBreach(what: string, mismatch: z.core.$ZodError): ProblemError {
+  const error = crash(`${what} is malformed: ${describeMismatch(mismatch)}.`);
+  return new ProblemError({ kind: "worker-failed", error: { ...error, type: "" } });
 }
 
 export function describeEnding({ code, signal }: Ending): string {

@@ -2,13 +2,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { RunId } from "../../common/model/run.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Taking } from "../../common/protocol/remote.ts";
-import type { Runtime } from "../../common/protocol/runner.ts";
-import { errorOf, refusal } from "../problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
+import { errorOf } from "../outcomes.ts";
 import type { Context } from "../project/project.ts";
-import type { Reply, RunEnding, RunMessage } from "../python/contract/remote.ts";
-import { dismiss } from "../python/host.ts";
-import type { Worker } from "../python/worker.ts";
+import { dismiss } from "../python/code-import.ts";
+import type { RunEnding, RunMessage, TaskState } from "../python/contract/remote.ts";
+import type { Courier } from "../python/roles.ts";
 import type { Runner } from "../runner.ts";
 import type { Run } from "../runs/run.ts";
 import { within } from "../within.ts";
@@ -26,7 +27,7 @@ interface Request {
 export class RunTaker {
   private readonly runner: Runner;
   /** The process that listened last and got nothing. One that gets a run stays with that run. */
-  private idle?: { courier: Worker; python: Context["python"] };
+  private idle?: { courier: Courier; python: Context["python"] };
 
   constructor(runner: Runner) {
     this.runner = runner;
@@ -34,9 +35,9 @@ export class RunTaker {
 
   take(request: Request): Promise<Taking> {
     const release = this.runner.lifetime.hold();
-    return new Promise((answer, refused) => {
+    return new Promise((reportTaking, refused) => {
       this.runner.project
-        .withPython(request.runtime, (context) => this.listen(context, request, answer))
+        .withPython(request.runtime, (context) => this.listen(context, request, reportTaking))
         .catch(refused)
         .finally(release);
     });
@@ -45,7 +46,7 @@ export class RunTaker {
   private async listen(
     context: Context,
     request: Request,
-    answer: (taking: Taking) => void,
+    reportTaking: (taking: Taking) => void,
   ): Promise<void> {
     const courier = await this.courierFor(context);
     const { python } = context;
@@ -54,9 +55,11 @@ export class RunTaker {
       // After an outage a run may come again, here or to another worker than the one that has it.
       if (taken && !(await isKnown(context, taken.run.id))) {
         const reporter = new Reporter(courier, taken.replyTo, context);
-        await reporter.follow(this.launch(request, taken.run, answer));
+        await reporter.follow(this.launch(request, taken.run, reportTaking));
       } else {
-        answer(offline === undefined ? { kind: "none" } : { kind: "offline", address: offline });
+        reportTaking(
+          offline === undefined ? { kind: "none" } : { kind: "offline", address: offline },
+        );
         this.idle ??= { courier, python };
       }
     } finally {
@@ -64,7 +67,7 @@ export class RunTaker {
     }
   }
 
-  private async courierFor({ python, env }: Context): Promise<Worker> {
+  private async courierFor({ python, env }: Context): Promise<Courier> {
     const { idle } = this;
     this.idle = undefined;
     if (idle?.python === python && idle.courier.isAlive) return idle.courier;
@@ -75,7 +78,7 @@ export class RunTaker {
   private async launch(
     { runtime, locations }: Request,
     { id, parent, reused, ...wanted }: RunMessage,
-    answer: (taking: Taking) => void,
+    reportTaking: (taking: Taking) => void,
   ): Promise<Run> {
     try {
       const location = locationNamed(wanted.location, locations);
@@ -86,10 +89,10 @@ export class RunTaker {
         spec,
         taken: { id, parent, reused },
       });
-      answer({ kind: "started", run: id });
+      reportTaking({ kind: "started", run: id });
       return run;
     } catch (error) {
-      answer({ kind: "refused", message: errorOf(error).message });
+      reportTaking({ kind: "refused", message: errorOf(error).message });
       throw error;
     }
   }
@@ -104,18 +107,18 @@ function locationNamed(name: string, locations: CodeLocation[]): CodeLocation {
   const found = locations.length === 1 ? locations[0] : locations.find((l) => l.name === name);
   if (found) return found;
   const names = locations.map((location) => location.name);
-  throw refusal(`The worker has no code location "${name}".`, name, names);
+  throw refusal("worker-lacks-location", { name }, { given: name, choices: names });
 }
 
 class Reporter {
-  private readonly courier: Worker;
+  private readonly courier: Courier;
   private readonly replyTo: string;
   private readonly context: Context;
   private run?: Run;
   private after = 0;
   private sentAt = 0;
 
-  constructor(courier: Worker, replyTo: string, context: Context) {
+  constructor(courier: Courier, replyTo: string, context: Context) {
     this.courier = courier;
     this.replyTo = replyTo;
     this.context = context;
@@ -147,7 +150,7 @@ class Reporter {
   }
 
   /** Waits out a broker that is away. The run goes on meanwhile, and its events are stored. */
-  private async send(reply: Reply): Promise<void> {
+  private async send(reply: TaskState): Promise<void> {
     for (; ; await sleep(offlineRetryMs)) {
       const { sent, stop } = await this.courier.call("reportRun", {
         replyTo: this.replyTo,

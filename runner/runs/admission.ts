@@ -1,4 +1,5 @@
 /** Starts runs in order, as the instance's limits allow. Every tool's runs count against those. */
+import pLimit from "p-limit";
 import { backfillTag } from "../../common/model/backfill.ts";
 import type { Wait } from "../../common/model/run-event.ts";
 import type { WarmPython } from "../python/warm-python.ts";
@@ -21,8 +22,8 @@ const pollMs = 1_000;
 
 export class Admission {
   private readonly waiting = new Set<Waiting>();
-  /** They take turns, so that nothing comes between counting the runs and starting one. */
-  private rounds = Promise.resolve();
+  /** Rounds take turns, so that nothing comes between counting the runs and starting one. */
+  private readonly oneAtATime = pLimit(1);
   private timer?: NodeJS.Timeout;
 
   /** Settles once the run has started, or is canceled. */
@@ -37,8 +38,8 @@ export class Admission {
   readonly review = (): void => {
     clearTimeout(this.timer);
     if (this.waiting.size === 0) return;
-    this.timer = setTimeout(() => void this.rounds.then(this.review), pollMs);
-    this.rounds = this.rounds.then(() => this.round());
+    this.timer = setTimeout(() => void this.oneAtATime(this.review), pollMs);
+    void this.oneAtATime(() => this.round());
   };
 
   private async round(): Promise<void> {

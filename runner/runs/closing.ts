@@ -27,7 +27,9 @@ export async function close(
 ): Promise<void> {
   const { isAborted, mayRetry } = closing;
   const error = journal.storeFailure ?? closing.error;
-  const unfinished = [...journal.schedule.steps.values()].filter(({ state }) => !isFinished(state));
+  const unfinished = [...journal.scheduler.steps.values()].filter(
+    ({ state }) => !isFinished(state),
+  );
   journal.record(
     unfinished.map(({ key: step, state }): RunEvent => {
       const wasCutShort = isAborted && error && state === "running";

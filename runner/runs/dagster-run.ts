@@ -1,12 +1,13 @@
 /** Keeps a run's twin in the user's Dagster instance up to date, through the clerk. */
+import pLimit from "p-limit";
 import type { PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunId, RunState } from "../../common/model/run.ts";
-import { errorOf } from "../problem-error.ts";
-import type { Answer } from "../python/contract/calls.ts";
-import { dismiss } from "../python/host.ts";
+import { errorOf } from "../outcomes.ts";
+import { dismiss } from "../python/code-import.ts";
+import type { Result } from "../python/contract/calls.ts";
+import type { Clerk, Scribe } from "../python/roles.ts";
 import type { WarmPython } from "../python/warm-python.ts";
-import type { Worker } from "../python/worker.ts";
 import type { StepWorkers } from "./step-workers.ts";
 
 // Terminate in Dagster's UI only sets the run's status, so it has to be looked for.
@@ -24,25 +25,25 @@ export interface Ending {
 }
 
 /** `unrecorded` says why the instance is not up to date, if it is not. */
-type Ended = Partial<Answer<"endRun">> & { unrecorded?: PythonError };
+type Ended = Partial<Result<"endRun">> & { unrecorded?: PythonError };
 
 export class DagsterRun {
   private readonly python: WarmPython;
   private readonly run: RunId;
   private readonly job: string;
-  private writes: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private failure?: PythonError;
   private crash?: PythonError;
   private poll?: NodeJS.Timeout;
   /** Has imported the code, so that the events which it writes also reach the job's loggers. */
-  private scribe?: Worker;
+  private scribe?: Scribe;
 
   /** From here on, the run is closed in the instance even if the runner is killed. */
   constructor(python: WarmPython, run: RunId, job: string) {
     this.python = python;
     this.run = run;
     this.job = job;
-    void this.ask((clerk) => clerk.call("watchRun", { run }));
+    void this.withClerk((clerk) => clerk.call("watchRun", { run }));
   }
 
   /** If this fails, so will the steps, and they say why. */
@@ -62,8 +63,8 @@ export class DagsterRun {
   }
 
   /** `writer` may stand in for the clerk. */
-  async start(writer?: Worker): Promise<void> {
-    const start = (worker: Worker): Promise<null> =>
+  async start(writer?: Scribe): Promise<void> {
+    const start = (worker: Scribe): Promise<null> =>
       worker.call("startRun", { run: this.run, job: this.job });
     await start(this.scribe ?? writer ?? (await this.python.clerk.get()));
   }
@@ -71,21 +72,21 @@ export class DagsterRun {
   /** For when another tool terminates the run, or marks it as failed. */
   onStop(stop: (state: "canceled" | "failed") => void): void {
     const { run } = this;
-    const look = (): void =>
-      void this.ask(async (clerk) => {
+    const pollForStop = (): void =>
+      void this.withClerk(async (clerk) => {
         const state = await clerk.call("stopOf", { run }).catch(() => null);
         if (!polling.has(this)) return;
         if (state) stop(state);
-        this.poll = setTimeout(look, Math.max(terminatePollMs, polling.size * pollMsPerRun));
+        this.poll = setTimeout(pollForStop, Math.max(terminatePollMs, polling.size * pollMsPerRun));
       });
     polling.add(this);
-    look();
+    pollForStop();
   }
 
   /** For the outcomes that the scheduler decides: a skip, and a failure or retry after a crash. */
   record(event: RunEvent): void {
     if (event.type === "failed") this.crash ??= event.error;
-    void this.ask(async (clerk) => {
+    void this.withClerk(async (clerk) => {
       const params = { run: this.run, job: this.job, event };
       const record = (): Promise<null> => clerk.call("recordStep", params);
       return this.scribe?.call("recordStep", params).catch(record) ?? record();
@@ -95,18 +96,18 @@ export class DagsterRun {
   /** Returns a pool in which other tools' steps leave no place. The step then stays in line for it. */
   async claimSlots(step: StepKey, pools: string[], priority: number): Promise<string | undefined> {
     const params = { run: this.run, step, pools, priority };
-    return (await this.ask((clerk) => clerk.call("claimSlots", params))) ?? undefined;
+    return (await this.withClerk((clerk) => clerk.call("claimSlots", params))) ?? undefined;
   }
 
   async freeSlots(step: StepKey): Promise<void> {
-    await this.ask((clerk) => clerk.call("freeSlots", { run: this.run, step }));
+    await this.withClerk((clerk) => clerk.call("freeSlots", { run: this.run, step }));
   }
 
   async end({ state, error = this.crash, retries }: Ending): Promise<Ended> {
     clearTimeout(this.poll);
     polling.delete(this);
     const params = { run: this.run, state, error, retries };
-    const ended = await this.ask(async (clerk) => {
+    const ended = await this.withClerk(async (clerk) => {
       await this.scribe?.call("endRun", params).catch(() => undefined);
       return clerk.call("endRun", params);
     });
@@ -115,17 +116,15 @@ export class DagsterRun {
   }
 
   /** Requests take turns. A clerk that was killed is replaced, and asked again. */
-  private ask<Result>(request: (clerk: Worker) => Promise<Result>): Promise<Result | undefined> {
+  private withClerk<Result>(
+    request: (clerk: Clerk) => Promise<Result>,
+  ): Promise<Result | undefined> {
     const attempt = async (): Promise<Result> => request(await this.python.clerk.get());
-    const answer = this.writes
-      .then(() => attempt().catch(attempt))
-      .catch((thrown: unknown) => {
-        const error = errorOf(thrown);
-        const message = `The Dagster instance could not be updated: ${error.message}`;
-        this.failure ??= { ...error, message };
-        return undefined;
-      });
-    this.writes = answer;
-    return answer;
+    return this.oneAtATime(() => attempt().catch(attempt)).catch((thrown: unknown) => {
+      const error = errorOf(thrown);
+      const message = `The Dagster instance could not be updated: ${error.message}`;
+      this.failure ??= { ...error, message };
+      return undefined;
+    });
   }
 }

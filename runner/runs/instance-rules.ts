@@ -1,5 +1,5 @@
 /** What becomes of each setting of dagster.yaml, and of each of Dagster's own tags on a run. */
-import type { Plan } from "../python/contract/calls.ts";
+import type { Plan } from "../python/contract/runs.ts";
 
 type Tags = Record<string, string>;
 type Rules = Plan["instance"];

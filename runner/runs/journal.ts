@@ -5,29 +5,29 @@ import type { RunDetails, RunState, RunSummary } from "../../common/model/run.ts
 import type { Step } from "../../common/model/step.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunEvents } from "../../common/protocol/runner.ts";
-import { errorOf } from "../problem-error.ts";
-import type { Schedule } from "../scheduler/schedule.ts";
+import { errorOf } from "../outcomes.ts";
+import type { StepScheduler } from "../scheduler/step-scheduler.ts";
 import type { Code } from "../store/asset-table.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 
 /** What a journal needs of a schedule. */
-export interface Steps extends Pick<Schedule, "steps" | "apply"> {
+export interface Steps extends Pick<StepScheduler, "steps" | "apply"> {
   planOf(key: StepKey): { code?: Code };
 }
 
-export class Journal<Scheduled extends Steps = Schedule> {
+export class Journal<Scheduled extends Steps = StepScheduler> {
   readonly run: RunRecord;
-  readonly schedule: Scheduled;
+  readonly scheduler: Scheduled;
   /** Set once the store has failed. The run is then stopped, since nothing of it could be kept. */
   storeFailure?: PythonError;
-  private readonly history: History;
+  readonly history: History;
   private readonly emit: Emit<RunEvents>;
 
-  constructor(history: History, run: RunRecord, schedule: Scheduled, emit: Emit<RunEvents>) {
+  constructor(history: History, run: RunRecord, scheduler: Scheduled, emit: Emit<RunEvents>) {
     this.history = history;
     this.run = run;
-    this.schedule = schedule;
+    this.scheduler = scheduler;
     this.emit = emit;
   }
 
@@ -37,7 +37,7 @@ export class Journal<Scheduled extends Steps = Schedule> {
 
   get details(): RunDetails {
     const { reused, ...details } = this.run;
-    return { ...details, steps: [...this.schedule.steps.values()] };
+    return { ...details, steps: [...this.scheduler.steps.values()] };
   }
 
   /** Records the events and all that follows from them. Returns both, in order. */
@@ -46,15 +46,15 @@ export class Journal<Scheduled extends Steps = Schedule> {
     const at = Date.now();
     const changed = new Map<StepKey, Step>();
     for (const event of events) {
-      const before = event.step && this.schedule.steps.get(event.step);
-      for (const consequence of this.schedule.apply(event, at)) events.push(consequence);
-      const after = event.step && this.schedule.steps.get(event.step);
+      const before = event.step && this.scheduler.steps.get(event.step);
+      for (const consequence of this.scheduler.apply(event, at)) events.push(consequence);
+      const after = event.step && this.scheduler.steps.get(event.step);
       if (after && after !== before) changed.set(after.key, this.count(before, after));
       if (event.type === "checked" && !event.passed) this.summary.failedChecks += 1;
     }
     const steps = [...changed.values()];
-    const codeOf = (step: StepKey): Code | undefined => this.schedule.planOf(step).code;
-    const change = { at, events, changed: steps, steps: this.schedule.steps, codeOf };
+    const codeOf = (step: StepKey): Code | undefined => this.scheduler.planOf(step).code;
+    const change = { at, events, changed: steps, steps: this.scheduler.steps, codeOf };
     this.store(() => this.history.append(this.summary, change));
     this.emit("onRunChanged", { summary: this.summary, steps });
     const isAboutAssets = steps.some(({ assets, checks }) => assets.length + checks.length > 0);

@@ -1,28 +1,22 @@
 /** Starts runs and re-executions, and knows which runs are live. */
 import { randomUUID } from "node:crypto";
-import type { JsonObject } from "../../common/model/json.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
-import {
-  isOver,
-  type RunDetails,
-  type RunId,
-  type RunSpec,
-  type RunSummary,
-} from "../../common/model/run.ts";
-import type { Debugging, ReexecuteFrom, Runtime } from "../../common/protocol/runner.ts";
-import { errorOf, refusal } from "../problem-error.ts";
+import { isOver, type RunDetails, type RunId, type RunSummary } from "../../common/model/run.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
+import { errorOf } from "../outcomes.ts";
 import type { Context, Project } from "../project/project.ts";
+import { dismiss, type CodeImport } from "../python/code-import.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
-import { dismiss, type Host } from "../python/host.ts";
-import { Pools } from "../scheduler/pools.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
-import { Schedule, type ReusedStep } from "../scheduler/schedule.ts";
+import { StepScheduler, type ReusedStep } from "../scheduler/step-scheduler.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import { Admission } from "./admission.ts";
 import { DagsterRun } from "./dagster-run.ts";
 import { Journal } from "./journal.ts";
-import { awaitInputs, open, type BuildInputs } from "./opening.ts";
+import type { Launch } from "./launch.ts";
+import { awaitInputs, open } from "./opening.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { sendToQueue } from "./queued-run.ts";
 import { newRecord } from "./record.ts";
@@ -30,28 +24,12 @@ import { Retries } from "./retries.ts";
 import { LocalRun, type Run } from "./run.ts";
 import { StepWorkers } from "./step-workers.ts";
 
-export interface Launch {
-  runtime: Runtime;
-  spec: RunSpec;
-  debug?: Debugging;
-  parent?: { run: RunId; from: ReexecuteFrom };
-  /** What the spec's config came to before, for a run that repeats or goes on with earlier work. */
-  pinnedConfig?: JsonObject;
-  buildInputs?: BuildInputs;
-  /** For this run alone, and not for one that repeats it. */
-  tags?: Record<string, string>;
-  notices?: string[];
-  /** For a run that was taken from a queue. Its launcher, which has the history, settled these. */
-  taken?: { id: RunId; parent?: RunId; reused: ReusedStep[] };
-}
-
 export type RunObserver = (run: Run, launch: Launch, context: Context) => void;
 
 export class Launcher {
   /** Also holds each run whose end could not be stored, so that clients learn why. */
   private readonly runs = new Map<RunId, Run>();
   private readonly observers: RunObserver[] = [];
-  private readonly pools = new Pools();
   private readonly admission = new Admission();
   private readonly retries = new Retries((launch) => this.launch(launch));
   private readonly project: Project;
@@ -80,32 +58,34 @@ export class Launcher {
     this.observers.push(observer);
   }
 
-  get active(): RunSummary[] {
-    const summaries = [...this.runs.values()].map(({ journal }) => journal.summary);
-    return summaries.filter(({ state }) => !isOver(state));
+  active(history: History): RunSummary[] {
+    const journals = [...this.runs.values()].map(({ journal }) => journal);
+    return journals
+      .filter((each) => each.history === history && !isOver(each.summary.state))
+      .map(({ summary }) => summary);
   }
 
-  live(id: RunId): Run | undefined {
-    return this.runs.get(id);
+  live(history: History, id: RunId): Run | undefined {
+    const run = this.runs.get(id);
+    return run?.journal.history === history ? run : undefined;
   }
 
-  details(id: RunId): RunDetails | undefined {
-    const live = this.runs.get(id);
+  details(history: History, id: RunId): RunDetails | undefined {
+    const live = this.live(history, id);
     if (live) return live.journal.details;
-    const runs = this.project.histories.holding(id)?.runs;
-    const record = runs?.find(id);
-    if (!runs || !record) return undefined;
+    const record = history.runs.find(id);
+    if (!record) return undefined;
     const { reused, ...details } = record;
-    return { ...details, steps: [...runs.steps(id).values()] };
+    return { ...details, steps: [...history.runs.steps(id).values()] };
   }
 
-  async retryOf(id: RunId): Promise<RunId | undefined> {
+  async retryOf(history: History, id: RunId): Promise<RunId | undefined> {
     await this.retries.settled(id);
-    return this.details(id)?.retriedAs;
+    return this.details(history, id)?.retriedAs;
   }
 
-  summaries(limit: number, before?: RunId): RunSummary[] {
-    const stored = this.project.histories.current?.runs.page(limit, before) ?? [];
+  summaries(history: History, limit: number, before?: RunId): RunSummary[] {
+    const stored = history.runs.page(limit, before);
     return stored.map((summary) => this.runs.get(summary.id)?.journal.summary ?? summary);
   }
 
@@ -114,18 +94,18 @@ export class Launcher {
     launch: Launch,
     started: (run: Run) => void,
   ): Promise<void> {
-    const { python, history } = context;
+    const { python } = context;
     // The clerk is forked while the code is imported. A failure shows when it is first asked.
     if (python.forks) python.clerk.get().catch(() => undefined);
     const { location } = launch.spec;
-    const { host } = await this.project.importCode(context, location, { forRun: true });
+    const { codeImport } = await this.project.importCode(context, location, { forRun: true });
     let run: Run;
     try {
-      const prepared = await prepare(host.worker, launch.spec, launch.pinnedConfig);
-      run = await this.start(host, history, prepared, launch);
+      const prepared = await prepare(codeImport.worker, launch.spec, launch.pinnedConfig);
+      run = await this.start(codeImport, context, prepared, launch);
     } catch (error) {
-      await dismiss(python, host.worker);
-      void python.prepare(host.libraries);
+      await dismiss(python, codeImport.worker);
+      void python.prepare(codeImport.libraries);
       throw error;
     }
     const { id } = run.journal.summary;
@@ -136,69 +116,67 @@ export class Launcher {
 
     await run.over;
     this.admission.review();
-    void python.prepare(host.libraries);
+    void python.prepare(codeImport.libraries);
     if (!run.journal.storeFailure) this.runs.delete(id);
     await Promise.all([run.releaseWorkers(), retried]);
   }
 
   private async start(
-    host: Host,
-    history: History,
+    codeImport: CodeImport,
+    { history, emit, pools }: Context,
     prepared: Prepared,
     launch: Launch,
   ): Promise<Run> {
-    const { python, worker } = host;
+    const { python, worker } = codeImport;
     const { plan, target, whole } = prepared;
     const { debug, taken, buildInputs } = launch;
     const parent = launch.parent?.run ?? taken?.parent;
     const reused = launch.parent
       ? reusedFrom(history, launch.parent, prepared)
       : (taken?.reused ?? []);
-    const schedule = new Schedule(plan.steps, { eager: plan.executor.eager, reused });
-    const firstEvents = schedule.begin();
+    const scheduler = new StepScheduler(plan.steps, { eager: plan.executor.eager, reused });
+    const firstEvents = scheduler.begin();
     if (firstEvents.length === 0) {
-      throw refusal(
-        "No step is left to run: each has succeeded or was skipped. Run it again whole.",
-      );
+      throw refusal("no-step-left");
     }
 
     const id = taken?.id ?? (randomUUID() as RunId);
     const needsForks = !whole && plan.steps.length > 1;
-    const fork = await chooseForkPoint(host, needsForks);
+    const fork = await chooseForkPoint(codeImport, needsForks);
     const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused };
     Object.assign(record.tags, launch.tags);
     record.notices.unshift(...(launch.notices ?? []));
     const queue = taken || debug ? undefined : record.tags[runQueueTag];
     if (queue) {
       if (buildInputs) await awaitInputs(buildInputs, new AbortController().signal);
-      return sendToQueue({ host, history, record, plan, firstEvents, queue }, this.project.emit);
+      return sendToQueue({ codeImport, history, record, plan, firstEvents, queue }, emit);
     }
 
     history.prune();
     history.runs.insert(record);
-    const journal = new Journal(history, record, schedule, this.project.emit);
+    const journal = new Journal(history, record, scheduler, emit);
     const dagsterRun = new DagsterRun(python, id, target.job);
     try {
-      const steps = reused.length > 0 ? schedule.remaining() : undefined;
-      const lineage = parent && { run: parent, steps, known: schedule.known() };
+      const steps = reused.length > 0 ? scheduler.remaining() : undefined;
+      const lineage = parent && { run: parent, steps, known: scheduler.known() };
       await worker.call("createRun", { id, tags: record.tags, parent: lineage });
     } catch (thrown) {
       const error = errorOf(thrown);
       await dagsterRun.end({ state: "failed", error });
       journal.setState("failed", error);
-      throw refusal(`Dagster could not record the run in ${python.instance}. ${error.message}`);
+      throw refusal("run-not-recorded", { instance: python.instance, cause: error.message });
     }
 
-    const workers = new StepWorkers(host, {
+    const workers = new StepWorkers(codeImport, {
       id,
       recipe: plan.recipe,
       record,
-      forkHost: fork.point === "code" && needsForks,
+      forkImporter: fork.point === "code" && needsForks,
       startMethod: whole ? null : plan.executor.startMethod,
     });
     const { reaper } = python;
-    const { pools, admission } = this;
-    const opening = { host, record, plan, dagsterRun, workers, admission, buildInputs };
+    const { admission } = this;
+    const opening = { codeImport, record, plan, dagsterRun, workers, admission, buildInputs };
     return new LocalRun(
       { journal, dagsterRun, plan, whole, workers, reaper, pools, debug },
       (waiter) => open(opening, waiter),
@@ -213,10 +191,10 @@ function reusedFrom(
   { plan }: Prepared,
 ): ReusedStep[] {
   const parent = history.runs.find(run);
-  if (!parent) throw refusal("That run belongs to another Dagster instance than this one.");
+  if (!parent) throw refusal("unknown-run", { id: run });
   if (from.kind === "start") return [];
   if (!parent.resumable || plan.executor.inMemory) {
-    throw refusal("That run kept its outputs in memory, so it can only be run again whole.");
+    throw refusal("outputs-in-memory");
   }
   const succeeded = [
     ...parent.reused.filter(({ state }) => state === "succeeded"),
@@ -224,6 +202,7 @@ function reusedFrom(
   ];
   const redo = from.kind === "step" ? from.step : undefined;
   const known = [...history.runs.steps(run).keys(), ...parent.reused.map(({ step }) => step)];
-  if (redo && !known.includes(redo)) throw refusal(`That run has no step "${redo}".`, redo, known);
+  if (redo && !known.includes(redo))
+    throw refusal("unknown-step", { step: redo }, { given: redo, choices: known });
   return reusableSteps(plan.steps, { run, succeeded }, redo);
 }

@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeProgress, type BackfillSummary } from "../../common/model/backfill.ts";
 import type { Wait } from "../../common/model/run-event.ts";
-import { refusal } from "../problem-error.ts";
-import type { Plan } from "../python/contract/calls.ts";
-import type { Host } from "../python/host.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import type { CodeImport } from "../python/code-import.ts";
+import type { Plan } from "../python/contract/runs.ts";
 import { isLimited } from "../scheduler/limits.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import { contender, type Admission } from "./admission.ts";
@@ -15,7 +15,7 @@ import type { StepWorkers } from "./step-workers.ts";
 export type BuildInputs = (canceled: AbortSignal) => { id: string; over: Promise<BackfillSummary> };
 
 export interface Opening {
-  host: Host;
+  codeImport: CodeImport;
   record: RunRecord;
   plan: Plan;
   dagsterRun: DagsterRun;
@@ -33,12 +33,12 @@ export interface Waiter {
 
 /** Returns once the run has started in the instance, or is canceled. */
 export async function open(opening: Opening, waiter: Waiter): Promise<void> {
-  const { host, record, plan, dagsterRun, workers, admission, buildInputs } = opening;
+  const { codeImport, record, plan, dagsterRun, workers, admission, buildInputs } = opening;
   const { canceled } = waiter;
   let shown: Wait | undefined;
   const show = (wait: Wait): void => {
     // An import that cannot be shared must not be older than the start, or hold a lock until then.
-    workers.dropUnusedHost();
+    workers.dropUnusedImporter();
     if (!isDeepStrictEqual(wait, shown)) waiter.show((shown = wait));
   };
 
@@ -51,10 +51,10 @@ export async function open(opening: Opening, waiter: Waiter): Promise<void> {
   const run = contender({ id: record.summary.id, tags: record.tags, pools });
   if (isLimited(limits, run)) {
     const start = (): Promise<void> => dagsterRun.start();
-    await admission.admit({ run, limits, python: host.python, canceled, start, show });
+    await admission.admit({ run, limits, python: codeImport.python, canceled, start, show });
   } else {
     // Where there is no fork, the clerk may still be importing Dagster.
-    await dagsterRun.start(buildInputs ? undefined : host.worker);
+    await dagsterRun.start(buildInputs ? undefined : codeImport.worker);
   }
 }
 
@@ -68,7 +68,6 @@ export async function awaitInputs(
   const backfill = await over;
   if (backfill.state === "succeeded" || canceled.aborted) return;
   const cause = backfill.failures[0]?.cause ?? backfill.interruption ?? describeProgress(backfill);
-  throw refusal(
-    `Its inputs are not all built, since the backfill ${id} ${backfill.state === "failed" ? "failed" : `was ${backfill.state}`}: ${cause}`,
-  );
+  const ending = backfill.state === "failed" ? "failed" : `was ${backfill.state}`;
+  throw refusal("inputs-not-built", { id, ending, cause });
 }

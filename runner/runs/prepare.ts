@@ -5,9 +5,9 @@ import { fromJson } from "../../common/model/config/value.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import { partitionTags } from "../../common/model/partitions.ts";
 import type { RunSpec, Selection } from "../../common/model/run.ts";
-import { ProblemError, refusal } from "../problem-error.ts";
-import type { Plan, Target } from "../python/contract/calls.ts";
-import type { Worker } from "../python/worker.ts";
+import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
+import type { Plan, Target } from "../python/contract/runs.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import { nestedFanOut } from "../scheduler/plan.ts";
 import { unappliedRules } from "./instance-rules.ts";
 
@@ -22,12 +22,12 @@ export interface Prepared {
 
 /** `pinned` is the config that the request came to earlier, whatever its files say by now. */
 export async function prepare(
-  host: Worker,
+  definitions: LoadedDefinitions,
   request: RunSpec,
   pinned?: JsonObject,
 ): Promise<Prepared> {
   let { selection } = request;
-  const target = await host.call("select", { selection, partition: request.partition });
+  const target = await definitions.call("select", { selection, partition: request.partition });
   refuseOtherPartition(target, request.tags);
   if (selection.kind === "assets" || selection.kind === "query") {
     const { missingUpstream } = selection;
@@ -39,19 +39,18 @@ export async function prepare(
     selection = { kind: "job", name, repository, ops, mode, partitionSet };
   }
 
-  const plan = await planWithValidConfig(host, target, await configOf(host, request, pinned));
+  const plan = await planWithValidConfig(
+    definitions,
+    target,
+    await configOf(definitions, request, pinned),
+  );
   if (target.job.startsWith("__")) {
     const { job: name, repository } = target;
-    await refuseUnknownOps(host, { kind: "job", name, repository }, plan);
+    await refuseUnknownOps(definitions, { kind: "job", name, repository }, plan);
   }
   const nested = nestedFanOut(plan.steps);
-  if (nested) {
-    throw refusal(
-      `${nested.replace("[?]", "")} has a dynamic output, but is itself mapped over one. ` +
-        "Dagster cannot nest fan-outs: collect the first before starting the second.",
-    );
-  }
-  if (plan.steps.length === 0) throw refusal("The selection has no steps to run.");
+  if (nested) throw refusal("nested-fan-out", { step: nested.replace("[?]", "") });
+  if (plan.steps.length === 0) throw refusal("empty-selection");
 
   const notices = unappliedRules(plan.instance, { ...plan.tags, ...request.tags });
   const { name, inMemory, remote } = plan.executor;
@@ -59,7 +58,11 @@ export async function prepare(
     notices.push(`The job asks for the ${name} executor. Its steps run on this machine instead.`);
   }
   if (selection.kind === "job") selection = { ...selection, name: target.job };
-  const spec = { ...request, selection, partition: await settledPartition(host, target, request) };
+  const spec = {
+    ...request,
+    selection,
+    partition: await settledPartition(definitions, target, request),
+  };
   return { spec, target, plan, whole: name === "in_process" || inMemory, notices };
 }
 
@@ -69,50 +72,70 @@ function refuseOtherPartition({ partition }: Target, tags: RunSpec["tags"] = {})
   const chosen =
     partition.kind === "key" ? [partition.key] : [undefined, partition.from, partition.to];
   const tag = partitionTags.find((name, at) => name in tags && tags[name] !== chosen[at]);
-  if (tag) throw refusal(`The tag ${tag} names other partitions than those chosen. Leave it out.`);
+  if (tag) throw refusal("conflicting-partition-tag", { tag });
 }
 
 /** The job that Dagster makes of all assets passes over the config of ops that it does not have. */
 export async function refuseUnknownOps(
-  host: Worker,
+  definitions: LoadedDefinitions,
   selection: Selection,
   { config, steps }: Pick<Plan, "config" | "steps">,
 ): Promise<void> {
   const planned = new Set(steps.map(({ key }) => key.split(/[.[]/)[0]));
   const others = Object.keys(config.ops ?? {}).filter((name) => !planned.has(name));
-  const known = others.length > 0 ? await host.call("opNames", { selection }) : [];
+  const known = others.length > 0 ? await definitions.call("opNames", { selection }) : [];
   const unknown = others.find((name) => !known.includes(name));
   if (unknown === undefined) return;
-  const whose = selection.kind === "job" ? "asset" : "selected asset";
-  throw refusal(`The config names the op "${unknown}", which no ${whose} has.`, unknown, known);
+  const owner = selection.kind === "job" ? "asset" : "selected asset";
+  throw refusal(
+    "config-for-unknown-op",
+    { op: unknown, owner },
+    { given: unknown, choices: known },
+  );
 }
 
 type Config = Pick<RunSpec, "config" | "configFiles">;
 
 /** Files that still say the same are read again, since JSON cannot hold all that YAML can. */
-async function configOf(host: Worker, request: Config, pinned?: JsonObject): Promise<Config> {
+async function configOf(
+  definitions: LoadedDefinitions,
+  request: Config,
+  pinned?: JsonObject,
+): Promise<Config> {
   const { config, configFiles: files } = request;
   if (!pinned) return request;
-  const now = files?.length && (await host.call("readConfig", { config, files }).catch(() => 0));
+  const now =
+    files?.length && (await definitions.call("readConfig", { config, files }).catch(() => 0));
   return isDeepStrictEqual(now, pinned) ? request : { config: pinned };
 }
 
 export async function settledPartition(
-  host: Worker,
+  definitions: LoadedDefinitions,
   target: Target,
   { selection, partition }: RunSpec,
 ): Promise<RunSpec["partition"]> {
   if (partition?.kind !== "range") return target.partition;
   const { from, to } = partition;
-  return { ...partition, keys: await host.call("keysInRange", { selection, from, to }) };
+  return {
+    ...partition,
+    keys: await definitions.call("keysInRange", { selection, first: from, last: to }),
+  };
 }
 
 /** Dagster's verdict stands. Our validator words it better, and adds Pydantic's limits. */
-async function planWithValidConfig(host: Worker, target: Target, spec: Config): Promise<Plan> {
-  const plan = await host.call("plan", { target, config: spec.config, files: spec.configFiles });
+async function planWithValidConfig(
+  definitions: LoadedDefinitions,
+  target: Target,
+  spec: Config,
+): Promise<Plan> {
+  const plan = await definitions.call("plan", {
+    target,
+    config: spec.config,
+    files: spec.configFiles,
+  });
   if ("steps" in plan && Object.keys(plan.config).length === 0) return plan;
 
-  const { schema } = await host.call("configSchema", { target });
+  const { schema } = await definitions.call("configSchema", { target });
   const findings = checkConfig(schema, fromJson(plan.config));
   if ("steps" in plan) {
     const errors = asErrors(findings.filter(({ kind }) => kind === "broken-constraint"));

@@ -4,10 +4,10 @@ import type { RunEvent, StepKey, StoredEvent, Wait } from "../../common/model/ru
 import { applyEvent, isFinished } from "../../common/model/step.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunEvents } from "../../common/protocol/runner.ts";
-import { errorOf } from "../problem-error.ts";
-import type { Plan } from "../python/contract/calls.ts";
+import { errorOf } from "../outcomes.ts";
+import { dismiss, type CodeImport } from "../python/code-import.ts";
 import type { RunEnding } from "../python/contract/remote.ts";
-import { dismiss, type Host } from "../python/host.ts";
+import type { Plan } from "../python/contract/runs.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import { Journal, type Steps } from "./journal.ts";
@@ -17,7 +17,7 @@ import type { Run } from "./run.ts";
 const maxSilentSeconds = 30;
 
 interface Sending {
-  host: Host;
+  codeImport: CodeImport;
   history: History;
   record: RunRecord;
   plan: Plan;
@@ -26,12 +26,12 @@ interface Sending {
 }
 
 export async function sendToQueue(sending: Sending, emit: Emit<RunEvents>): Promise<Run> {
-  const { host, history, plan, firstEvents, queue } = sending;
+  const { codeImport, history, plan, firstEvents, queue } = sending;
   const record = { ...sending.record, queue };
   const { summary, reused, config } = record;
   const { location, selection, partition, tags } = record.spec;
   const spec = { selection, partition, config, tags };
-  await host.worker.call("sendRun", {
+  await codeImport.worker.call("sendRun", {
     queue,
     run: { id: summary.id, location: location.name, spec, parent: summary.parent, reused },
   });
@@ -40,7 +40,7 @@ export async function sendToQueue(sending: Sending, emit: Emit<RunEvents>): Prom
   history.runs.insert(record);
   const journal = new Journal(history, record, mirror(plan), emit);
   journal.record(firstEvents);
-  return new QueuedRun(host, journal);
+  return new QueuedRun(codeImport, journal);
 }
 
 /** The worker's schedule draws the consequences, and they arrive as events like any other. */
@@ -61,11 +61,11 @@ function mirror(plan: Plan): Steps {
 class QueuedRun implements Run {
   readonly journal: Journal<Steps>;
   readonly over: Promise<void>;
-  private readonly host: Host;
+  private readonly codeImport: CodeImport;
   private lastEvent = 0;
 
-  constructor(host: Host, journal: Journal<Steps>) {
-    this.host = host;
+  constructor(codeImport: CodeImport, journal: Journal<Steps>) {
+    this.codeImport = codeImport;
     this.journal = journal;
     this.over = this.follow()
       .catch((thrown: unknown): RunEnding => ({ state: "failed", error: errorOf(thrown) }))
@@ -77,7 +77,7 @@ class QueuedRun implements Run {
   }
 
   releaseWorkers(): Promise<void> {
-    return dismiss(this.host.python, this.host.worker);
+    return dismiss(this.codeImport.python, this.codeImport.worker);
   }
 
   private async follow(): Promise<RunEnding> {
@@ -89,7 +89,7 @@ class QueuedRun implements Run {
       const stop = summary.state === "canceling";
       if (stop && (!taken || offline)) return { state: "canceled" };
 
-      const { wait, report, ending } = await this.host.worker.call("followRun", { stop });
+      const { wait, report, ending } = await this.codeImport.worker.call("followRun", { stop });
       if (ending) return ending;
       if (report) this.relay(report.events);
       if (wait && !taken) this.showWait(wait);
@@ -108,13 +108,13 @@ class QueuedRun implements Run {
   }
 
   private showWait(wait: Wait): void {
-    const first = [...this.journal.schedule.steps.values()].slice(0, 1);
+    const first = [...this.journal.scheduler.steps.values()].slice(0, 1);
     this.journal.record(first.map(({ key }) => ({ type: "waiting", step: key, wait })));
   }
 
   private async finish({ state, error, fork }: RunEnding): Promise<void> {
-    const { journal, host } = this;
-    await host.worker.call("leaveRun", {}).catch(() => undefined);
+    const { journal, codeImport } = this;
+    await codeImport.worker.call("leaveRun", {}).catch(() => undefined);
     journal.record(this.unfinished().map((step) => ({ type: "canceled", step })));
     if (fork) journal.run.fork = fork;
     // A worker whose machine is gone has left the run open in the instance.
@@ -124,14 +124,14 @@ class QueuedRun implements Run {
 
   private async endInInstance(state: string, error?: PythonError): Promise<void> {
     const { run, summary } = this.journal;
-    const clerk = await this.host.python.clerk.get();
+    const clerk = await this.codeImport.python.clerk.get();
     const retries = summary.state !== "canceling";
     const { willRetry } = await clerk.call("endRun", { run: summary.id, state, error, retries });
     if (willRetry) run.willRetry = true;
   }
 
   private unfinished(): StepKey[] {
-    const steps = [...this.journal.schedule.steps.values()];
+    const steps = [...this.journal.scheduler.steps.values()];
     return steps.filter(({ state }) => !isFinished(state)).map(({ key }) => key);
   }
 }

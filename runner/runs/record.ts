@@ -2,7 +2,7 @@
 import { backfillTag } from "../../common/model/backfill.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { inFewWords } from "../few-words.ts";
-import type { Target } from "../python/contract/calls.ts";
+import type { Target } from "../python/contract/runs.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import type { Prepared } from "./prepare.ts";
 

@@ -1,9 +1,9 @@
 /** Launches a failed run again when the instance's `run_retries` asks for that, as its daemon would. */
 import type { RunId } from "../../common/model/run.ts";
-import { errorOf } from "../problem-error.ts";
+import { errorOf } from "../outcomes.ts";
 import type { Context } from "../project/project.ts";
 import type { RunRecord } from "../store/run-table.ts";
-import type { Launch } from "./launcher.ts";
+import type { Launch } from "./launch.ts";
 import type { Run } from "./run.ts";
 
 export const retryNumberTag = "dagster/retry_number";

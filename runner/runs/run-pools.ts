@@ -1,7 +1,7 @@
 /** A run's places in pools: first among this runner's steps, and then in the Dagster instance. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { StepKey } from "../../common/model/run-event.ts";
-import type { Plan } from "../python/contract/calls.ts";
+import type { Plan } from "../python/contract/runs.ts";
 import { priorityOf } from "../scheduler/limits.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import type { Pools } from "../scheduler/pools.ts";
@@ -41,7 +41,7 @@ export class RunPools {
     const pools = this.limitsOf(steps)
       .map(([name]) => name)
       .sort();
-    const priority = priorityOf(journal.run.tags) + priorityOf(journal.schedule.planOf(key).tags);
+    const priority = priorityOf(journal.run.tags) + priorityOf(journal.scheduler.planOf(key).tags);
     while (pools.length > 0 && !this.canceled.aborted) {
       const full = await dagsterRun.claimSlots(key, pools, priority);
       if (full === undefined) break;
@@ -63,7 +63,7 @@ export class RunPools {
 
   private showWait(step: StepKey, pool: string): void {
     const { journal } = this.parts;
-    if (journal.schedule.stepOf(step).wait) return;
+    if (journal.scheduler.stepOf(step).wait) return;
     journal.record([{ type: "waiting", step, wait: { on: "pool", pool } }]);
   }
 }

@@ -4,9 +4,10 @@ import { crash, type PythonError } from "../../common/model/python-error.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
-import type { Debugging } from "../../common/protocol/runner.ts";
-import { errorOf } from "../problem-error.ts";
-import type { Params, Plan } from "../python/contract/calls.ts";
+import type { Debugging } from "../../common/protocol/runtime.ts";
+import { errorOf } from "../outcomes.ts";
+import type { Params } from "../python/contract/calls.ts";
+import type { Plan } from "../python/contract/runs.ts";
 import type { Reaper } from "../python/reaper.ts";
 import { afterCrash } from "../scheduler/crash.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
@@ -141,7 +142,7 @@ export class LocalRun implements Run {
       if (this.parts.whole) this.startWhole();
       else this.startReadySteps();
     }
-    const wanted = this.parts.whole ? !this.wholeStarted : !this.journal.schedule.isComplete;
+    const wanted = this.parts.whole ? !this.wholeStarted : !this.journal.scheduler.isComplete;
     if (this.processes > 0 || (wanted && !this.isStopping)) return;
     this.idle?.();
     this.idle = undefined;
@@ -183,11 +184,11 @@ export class LocalRun implements Run {
   }
 
   private async runStep(key: StepKey): Promise<RunEvent[]> {
-    const { schedule } = this.journal;
+    const { scheduler } = this.journal;
     if (!(await this.awaitPools(key))) return [];
     this.journal.record([{ type: "launched", step: key }]);
     const error = await this.execute(
-      { step: key, alone: key, known: schedule.knownFor(key) },
+      { step: key, alone: key, known: scheduler.knownFor(key) },
       (e) => this.record([e]),
     );
     await this.pools.freeInInstance(this.planOf(key), key);
@@ -226,10 +227,13 @@ export class LocalRun implements Run {
   private async runWhole(first: StepKey): Promise<RunEvent[]> {
     if (!(await this.pools.claimInInstance(this.parts.plan.steps, first))) return [];
     this.journal.record([{ type: "launched", step: first }]);
-    const error = await this.execute({ step: first, known: this.journal.schedule.known() }, (e) => {
-      const isLast = e.type === "succeeded" || e.type === "failed";
-      this.record(isLast ? [e, { type: "exited", step: e.step }] : [e]);
-    });
+    const error = await this.execute(
+      { step: first, known: this.journal.scheduler.known() },
+      (e) => {
+        const isLast = e.type === "succeeded" || e.type === "failed";
+        this.record(isLast ? [e, { type: "exited", step: e.step }] : [e]);
+      },
+    );
     const running = this.steps().filter(({ state }) => state === "running");
     if (running.length === 0) this.error ??= error;
     if (this.isStopping || running.length === 0 || !error) return this.endsOfStalls();
@@ -255,7 +259,7 @@ export class LocalRun implements Run {
       request: { ...steps, run: this.journal.summary.id, retries, remote, debug },
       canceled: this.canceler.signal,
       hasResult: () =>
-        whole ? this.journal.schedule.isComplete : this.step(steps.step).state !== "running",
+        whole ? this.journal.scheduler.isComplete : this.step(steps.step).state !== "running",
       reclaimSlot: (granted) => (whole ? granted() : this.slots.reclaim(steps.step, granted)),
       record: (event) => {
         // To Dagster, an interrupted step has failed.
@@ -290,14 +294,14 @@ export class LocalRun implements Run {
   }
 
   private steps(): Step[] {
-    return [...this.journal.schedule.steps.values()];
+    return [...this.journal.scheduler.steps.values()];
   }
 
   private step(key: StepKey): Step {
-    return this.journal.schedule.stepOf(key);
+    return this.journal.scheduler.stepOf(key);
   }
 
   private planOf(key: StepKey): PlanStep {
-    return this.journal.schedule.planOf(key);
+    return this.journal.scheduler.planOf(key);
   }
 }

@@ -6,7 +6,7 @@ type Stalled = Extract<RunEvent, { type: "stalled" }>;
 
 // Hooks and teardown come after the result too, and seldom take this long.
 const patienceMs = 5_000;
-const answerMs = 2_000;
+const stackTimeoutMs = 2_000;
 
 export class StallWatch {
   private readonly worker: Worker;
@@ -24,7 +24,7 @@ export class StallWatch {
       this.timer = setTimeout(() => {
         this.record({ type: "stalled", step, threads: [] });
         this.worker.printStacks();
-      }, answerMs);
+      }, stackTimeoutMs);
     }, patienceMs);
   }
 

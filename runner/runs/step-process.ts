@@ -1,7 +1,7 @@
 /** One process's life in a run, from getting a worker to the end of all that it started. */
 import { crash, type PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, WorkerEvent } from "../../common/model/run-event.ts";
-import { errorOf } from "../problem-error.ts";
+import { errorOf } from "../outcomes.ts";
 import type { Params } from "../python/contract/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
 import { describeEnding, type WorkerListener } from "../python/worker.ts";

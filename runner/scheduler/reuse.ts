@@ -2,7 +2,7 @@
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunId } from "../../common/model/run.ts";
 import type { PlanStep } from "./plan.ts";
-import { Schedule, type ReusedStep } from "./schedule.ts";
+import { StepScheduler, type ReusedStep } from "./step-scheduler.ts";
 
 /**
  * Plays today's plan with the earlier run's successes. A step is kept only if it succeeded and all
@@ -14,16 +14,16 @@ export function reusableSteps(
   redo?: StepKey,
 ): ReusedStep[] {
   const past = new Map(parent.succeeded.map((step) => [step.step, step]));
-  const schedule = new Schedule(plan);
+  const scheduler = new StepScheduler(plan);
   const reused: ReusedStep[] = [];
-  const events = schedule.begin();
+  const events = scheduler.begin();
   for (const event of events) {
-    for (const consequence of schedule.apply(event, 0)) events.push(consequence);
+    for (const consequence of scheduler.apply(event, 0)) events.push(consequence);
     if (event.type === "skipped") {
       reused.push({ step: event.step, state: "skipped", run: parent.run, outputs: [] });
     }
     const success = event.type === "queued" && event.step !== redo && past.get(event.step);
-    if (success && stillFits(schedule.planOf(success.step), success)) {
+    if (success && stillFits(scheduler.planOf(success.step), success)) {
       reused.push(success);
       for (const replayed of replay(success)) events.push(replayed);
     }

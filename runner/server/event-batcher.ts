@@ -7,10 +7,7 @@ import { locationId } from "../../common/model/code-location.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { isOver } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
-import type { EventOf } from "../../common/protocol/contract.ts";
-import type { RunnerEvents } from "../../common/protocol/runner.ts";
-
-type RunnerEvent = EventOf<RunnerEvents>;
+import type { RunnerEvent } from "../../common/protocol/runner.ts";
 
 // A run makes progress with every line that it prints, which is faster than anyone can draw.
 const progressPauseMs = 50;
@@ -27,7 +24,7 @@ export class EventBatcher {
   }
 
   post(event: RunnerEvent): void {
-    const subject = `${event.name} ${subjectOf(event)}`;
+    const subject = `${event.instance} ${event.name} ${subjectOf(event)}`;
     const steps = this.held.get(subject)?.steps ?? new Map<StepKey, Step>();
     if (event.name === "onRunChanged")
       for (const step of event.value.steps) steps.set(step.key, step);
@@ -68,7 +65,7 @@ export class EventBatcher {
 function subjectOf({ name, value }: RunnerEvent): string {
   if (name === "onRunChanged") return value.summary.id;
   if (name === "onBackfillChanged") return value.id;
-  return name === "onSnapshot" ? locationId(value.location) : "";
+  return name === "onSnapshot" || name === "onLoaded" ? locationId(value.location) : "";
 }
 
 function isProgress({ name, value }: RunnerEvent): boolean {

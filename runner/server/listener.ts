@@ -6,26 +6,32 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createMessageConnection } from "vscode-jsonrpc/node";
+import type { InstanceId } from "../../common/model/instance.ts";
 import type { AttendanceCalls } from "../../common/protocol/automation.ts";
 import {
-  answerCalls,
   emitOver,
+  handleCalls,
   subscribeOver,
-  type Emit,
-  type EventOf,
   type Handlers,
 } from "../../common/protocol/contract.ts";
-import type { Batching, RunnerCalls, RunnerEvents } from "../../common/protocol/runner.ts";
+import {
+  protocolNumber,
+  type Batching,
+  type Handshake,
+  type RunnerCalls,
+  type RunnerEvent,
+} from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
-import { addressFile, type Address, type Handshake } from "../client/project-folder.ts";
-import type { Lifetime } from "./lifetime.ts";
+import { addressFile, type Address } from "../client/project-folder.ts";
+import { validateCall } from "./arguments.ts";
 import { EventBatcher } from "./event-batcher.ts";
+import type { Lifetime } from "./lifetime.ts";
 
 // The shortest limit on a socket's path among the systems: macOS's, less our own names.
 const maxSocketFolderLength = 75;
 
 /** The calls whose answer does not depend on which client asks. */
-type SharedHandlers = Handlers<Omit<RunnerCalls, keyof AttendanceCalls>>;
+type SharedHandlers = Handlers<Omit<RunnerCalls, keyof AttendanceCalls>, InstanceId>;
 
 export class Listener {
   private readonly clients = new Set<EventBatcher>();
@@ -40,8 +46,8 @@ export class Listener {
     this.folder = folder;
   }
 
-  readonly emit: Emit<RunnerEvents> = (name, value) => {
-    for (const batcher of this.clients) batcher.post({ name, value } as EventOf<RunnerEvents>);
+  readonly broadcast = (event: RunnerEvent): void => {
+    for (const batcher of this.clients) batcher.post(event);
   };
 
   async listen(handlers: SharedHandlers, lifetime: Lifetime): Promise<void> {
@@ -70,17 +76,15 @@ export class Listener {
       leave?.();
       release();
     });
-    answerCalls<Handshake>(connection, {
-      hello: ({ token, version }) => {
+    handleCalls<Handshake>(connection, {
+      hello: ({ token, protocol }) => {
         if (token !== this.address.token) socket.destroy();
-        else if (version === manifest.version) {
-          answerCalls(connection, handlers);
-          answerCalls<AttendanceCalls>(connection, {
-            attend: () => void (leave ??= lifetime.attendance.attend()),
-          });
+        else if (protocol === protocolNumber) {
+          const attend = (): void => void (leave ??= lifetime.attendance.attend());
+          handleCalls<RunnerCalls, InstanceId>(connection, { ...handlers, attend }, validateCall);
           this.clients.add(batcher);
         }
-        return manifest.version;
+        return { protocol: protocolNumber, version: manifest.version };
       },
     });
     connection.listen();

@@ -1,8 +1,8 @@
 /** Opens SQLite files, and words their failures. Nothing here ever deletes or repairs a file. */
-import Sqlite from "better-sqlite3";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { ProblemError } from "../../common/protocol/problem-error.ts";
 import { glibcVersion } from "../client/system.ts";
-import { ProblemError } from "../problem-error.ts";
 
 export function openSqlite(path: string, timeout = 5_000): Sqlite.Database {
   return new Sqlite(path, { nativeBinding: nativeBinding(), timeout });

@@ -1,78 +1,47 @@
-/** A project has one history for each Dagster instance, and shows the one that it used last. */
+/** A project has one history for each Dagster instance. */
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { RunId } from "../../common/model/run.ts";
+import type { InstanceId } from "../../common/model/instance.ts";
+import { ProblemError } from "../../common/protocol/problem-error.ts";
 import { shortHash } from "../client/project-folder.ts";
-import { ProblemError } from "../problem-error.ts";
 import { History } from "./history.ts";
 import { recover } from "./recovery.ts";
 
-export class Histories {
-  private readonly folder: string;
-  private readonly pointer: string;
-  private readonly onReplaced: () => void;
-  private readonly opened = new Map<string, History>();
-  private instance?: string;
+export function hasHistory(folder: string, instance: InstanceId): boolean {
+  return existsSync(fileOf(folder, instance));
+}
 
-  constructor(folder: string, onReplaced: () => void) {
-    this.folder = folder;
-    this.onReplaced = onReplaced;
-    this.pointer = pointerIn(folder);
-    if (existsSync(this.pointer)) this.instance = readFileSync(this.pointer, "utf8");
+/** Makes the file if there is none. */
+export function openHistory(folder: string, instance: InstanceId): History {
+  const history = new History(fileOf(folder, instance));
+  try {
+    recover(history);
+  } catch (error) {
+    history.close();
+    throw error;
   }
+  return history;
+}
 
-  /** Undefined until Python has been started for the project once. */
-  get current(): History | undefined {
-    return this.instance === undefined ? undefined : this.open(this.instance);
-  }
+export function lastUsedInstance(folder: string): InstanceId | undefined {
+  const pointer = pointerIn(folder);
+  return existsSync(pointer) ? (readFileSync(pointer, "utf8") as InstanceId) : undefined;
+}
 
-  use(instance: string): History {
-    const history = this.open(instance);
-    if (instance !== this.instance) {
-      this.point(instance);
-      this.instance = instance;
-      this.onReplaced();
-    }
-    return history;
-  }
-
-  /** A client may still be following a run in the history that was current before. */
-  holding(run: RunId): History | undefined {
-    return [this.current, ...this.opened.values()].find((history) => history?.runs.has(run));
-  }
-
-  close(): void {
-    for (const history of this.opened.values()) history.close();
-  }
-
-  private open(instance: string): History {
-    const opened = this.opened.get(instance);
-    if (opened) return opened;
-    const history = new History(fileOf(this.folder, instance));
-    try {
-      recover(history);
-    } catch (error) {
-      history.close();
-      throw error;
-    }
-    this.opened.set(instance, history);
-    return history;
-  }
-
-  private point(instance: string): void {
-    try {
-      writeFileSync(`${this.pointer}.new`, instance);
-      renameSync(`${this.pointer}.new`, this.pointer);
-    } catch (error) {
-      const cause = (error as Error).message;
-      throw new ProblemError({ kind: "store-failed", path: this.folder, cause });
-    }
+export function setLastUsedInstance(folder: string, instance: InstanceId): void {
+  if (lastUsedInstance(folder) === instance) return;
+  try {
+    writeFileSync(`${pointerIn(folder)}.new`, instance);
+    renameSync(`${pointerIn(folder)}.new`, pointerIn(folder));
+  } catch (error) {
+    const cause = (error as Error).message;
+    throw new ProblemError({ kind: "store-failed", path: folder, cause });
   }
 }
 
 /** A history is known by its instance's path, and an instance inside the project moves with that. */
 export function followInstance(folder: string, from: string, to: string): void {
-  const was = existsSync(pointerIn(folder)) ? readFileSync(pointerIn(folder), "utf8") : "";
+  const was = lastUsedInstance(folder) ?? "";
   if (!(was + sep).startsWith(from + sep)) return;
   const now = to + was.slice(from.length);
   if (existsSync(fileOf(folder, was)) && !existsSync(fileOf(folder, now))) {

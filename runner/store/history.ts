@@ -1,10 +1,10 @@
 /** All that is stored for one Dagster instance of a project. */
 import type { Attempt } from "../../common/model/asset-status.ts";
-import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
-import { AssetTable, type Code } from "./asset-table.ts";
+import { AssetTable } from "./asset-table.ts";
 import { BackfillTable } from "./backfill-table.ts";
+import type { Change } from "./change.ts";
 import { Database } from "./database.ts";
 import { Activity } from "./partitions/activity.ts";
 import { Catalogue } from "./partitions/catalogue.ts";
@@ -20,15 +20,6 @@ const retainedRuns = 10_000;
 
 // Looking for old results reads all of them, which is too slow to do for each launch.
 const forgetIntervalMs = 3_600_000;
-
-export interface Change {
-  at: number;
-  events: RunEvent[];
-  /** The steps whose state the events changed, and every step of the run. */
-  changed: Step[];
-  steps: ReadonlyMap<StepKey, Step>;
-  codeOf?(step: StepKey): Code | undefined;
-}
 
 export class History {
   readonly runs: RunTable;

@@ -2,7 +2,7 @@
 import type { RunEvent, StepKey, StoredEvent } from "../../common/model/run-event.ts";
 import { isOver, type RunDetails, type RunId, type RunSummary } from "../../common/model/run.ts";
 import { applyEvent, type Step } from "../../common/model/step.ts";
-import type { ReusedStep } from "../scheduler/schedule.ts";
+import type { ReusedStep } from "../scheduler/step-scheduler.ts";
 import type { Database } from "./database.ts";
 
 export interface RunRecord extends Omit<RunDetails, "steps"> {

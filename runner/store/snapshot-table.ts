@@ -1,6 +1,6 @@
 /** What the last import of each code location found. */
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
-import type { Graph } from "../../common/model/graph.ts";
+import type { Graph, Snapshot } from "../../common/model/graph.ts";
 import type { Database } from "./database.ts";
 
 export class SnapshotTable {
@@ -11,11 +11,11 @@ export class SnapshotTable {
   }
 
   /** Returns whether the graph differs from the last one. */
-  save(location: CodeLocation, graph: Graph, libraries: string[]): boolean {
+  save(location: CodeLocation, graph: Graph, libraries: string[], at: number): boolean {
     const [id, json] = [locationId(location), JSON.stringify(graph)];
     const same = "select 1 from snapshots where location = ? and graph = ?";
     const changed = this.database.all(same, id, json).length === 0;
-    const row = [id, Date.now(), json, JSON.stringify(libraries)];
+    const row = [id, at, json, JSON.stringify(libraries)];
     this.database.run("replace into snapshots values (?, ?, ?, ?)", ...row);
     return changed;
   }
@@ -23,6 +23,12 @@ export class SnapshotTable {
   graph(location: CodeLocation): Graph | undefined {
     const sql = "select graph json from snapshots where location = ?";
     return this.database.documents<Graph>(sql, locationId(location))[0];
+  }
+
+  find(location: CodeLocation): Snapshot | undefined {
+    const sql =
+      "select json_object('graph', json(graph), 'at', at) json from snapshots where location = ?";
+    return this.database.documents<Snapshot>(sql, locationId(location))[0];
   }
 
   /** Oldest first. */

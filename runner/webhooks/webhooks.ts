@@ -1,4 +1,5 @@
 /** Tells the user's receiver how each run ends, if the run's environment names one. */
+import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
 import type { Context } from "../project/project.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import type { Runner } from "../runner.ts";
@@ -21,10 +22,11 @@ export class Webhooks {
     });
   }
 
-  /** Sends what is owed. Returns text instead if the settings are wrong. */
-  async resume(context: Context): Promise<Outbox | string | undefined> {
+  /** Sends what is owed. Returns a refusal instead if the settings are wrong. */
+  async resume(context: Context): Promise<Outbox | ProblemError | undefined> {
     const receiver = await this.settingOf(context.python);
-    if (typeof receiver !== "object") return receiver && `No webhooks are sent. ${receiver}`;
+    if (receiver === undefined) return undefined;
+    if (typeof receiver === "string") return refusal("invalid-webhook", { cause: receiver });
     const key = `${context.history.database.path} ${receiver.id}`;
     const outbox =
       this.outboxes.get(key) ?? new Outbox(context.history, receiver, this.runner.lifetime);
@@ -36,8 +38,8 @@ export class Webhooks {
 
   private async announce(run: Run, context: Context): Promise<void> {
     const outbox = await this.resume(context);
-    if (typeof outbox === "string") run.journal.run.notices.push(outbox);
-    if (typeof outbox !== "object") return;
+    if (outbox instanceof ProblemError) run.journal.run.notices.push(outbox.message);
+    if (!(outbox instanceof Outbox)) return;
     outbox.expect(run.journal.summary.id);
     await run.over;
     outbox.flush();

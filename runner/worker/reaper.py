@@ -104,7 +104,7 @@ def main() -> None:
                 trees[pid].survey()
             elif call == "end" and pid in trees:
                 trees.pop(pid).end()
-            print(json.dumps({"result": None}), flush=True)
+            print(json.dumps({"id": request["id"], "result": None}), flush=True)
     finally:
         for tree in trees.values():
             tree.end()

@@ -38,7 +38,7 @@ export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>>
     }),
 
   "language-server": () =>
-    build({ ...nodeProgram, entryPoints: { "language-server": "language-server/main.ts" } }),
+    build({ ...nodeProgram, entryPoints: { "language-server": "app/language-server/main.ts" } }),
 
   extension: () =>
     build({

@@ -1,7 +1,7 @@
 /** Virtual environments made from pinned requirements, and remade when those change. */
 import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { interpreterIn } from "../../runner/client/interpreter.ts";
+import { interpreterIn } from "../../app/python/interpreter.ts";
 import { root, run, tools } from "./checkout.ts";
 
 const onWindows = process.platform === "win32";

@@ -15,9 +15,15 @@ export class LspClient {
   private version = 0;
   private waiting: { method: string; accept: (parameters: never) => boolean }[] = [];
 
-  constructor(root: string) {
+  /** The `editor` server is the one that the extension starts. */
+  constructor(root: string, { env = process.env, server = "lsp" as "lsp" | "editor" } = {}) {
+    const args =
+      server === "lsp"
+        ? [join(checkout, "bin", "daglens"), "lsp"]
+        : [join(checkout, "dist", "language-server.js"), "--stdio"];
     this.root = root;
-    this.child = spawn(process.execPath, [join(checkout, "bin", "daglens"), "lsp"], {
+    this.child = spawn(process.execPath, args, {
+      env,
       stdio: ["pipe", "pipe", "inherit"],
     });
     this.connection = createMessageConnection(this.child.stdout, this.child.stdin);

@@ -7,8 +7,9 @@ import { expect } from "vitest";
 import { describeTick } from "../../common/model/trigger-words.ts";
 import type { TriggerKind } from "../../common/model/trigger.ts";
 import type { MissedChoice, TestSetting } from "../../common/protocol/automation.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { root as checkout } from "../../scripts/setup/checkout.ts";
-import { valueOf, type Project } from "../support/project.ts";
+import type { Project } from "../support/project.ts";
 
 export class Automated {
   readonly project: Project;

@@ -1,8 +1,9 @@
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { describeTime } from "../../common/model/trigger-words.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions, valueOf } from "../support/project.ts";
+import { definitions } from "../support/project.ts";
 import { Automated } from "./automated.ts";
 
 const project = sharedProject(

@@ -1,7 +1,8 @@
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { describeTick } from "../../common/model/trigger-words.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions, valueOf } from "../support/project.ts";
+import { definitions } from "../support/project.ts";
 import { Automated } from "./automated.ts";
 
 const files = definitions(`

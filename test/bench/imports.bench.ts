@@ -1,6 +1,7 @@
 /** A run of a project whose import does what real ones do, beside Dagster's run of it. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { dedent, Project, valueOf } from "../support/project.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
+import { dedent, Project } from "../support/project.ts";
 import { medianOf, milliseconds, seconds, type Figure } from "./report.ts";
 
 const tables = Array.from({ length: 8 }, (_, n) => `table_${n}`);
@@ -27,7 +28,7 @@ const source = (lastLine: string) =>
 export async function measure(): Promise<Figure[]> {
   const project = new Project({ ".env": "LEVEL=INFO\n", "tables.yaml": JSON.stringify(tables) });
   const words = ["materialize", "-f", "definitions.py", "--select", "*"];
-  valueOf(await (await project.runner()).calls.warm(project.runtime));
+  valueOf(await (await project.runner()).calls.warm({ runtime: project.runtime }));
 
   const figure = async (name: string, lastLine: string): Promise<Figure> => {
     project.write({ "definitions.py": source(lastLine) });

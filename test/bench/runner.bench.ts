@@ -3,8 +3,9 @@ import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { root } from "../../scripts/setup/checkout.ts";
-import { dedent, Project, valueOf } from "../support/project.ts";
+import { dedent, Project } from "../support/project.ts";
 import { medianOf, megabytesOf, milliseconds, seconds, type Figure } from "./report.ts";
 
 const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
@@ -94,7 +95,7 @@ async function stepCost(): Promise<Figure[]> {
 
   const multiprocess = await dagsterPerStep("job", 8);
   const inProcess = await dagsterPerStep("in_process", 100);
-  valueOf(await (await project.runner()).calls.warm(project.runtime));
+  valueOf(await (await project.runner()).calls.warm({ runtime: project.runtime }));
   const chains = [await perStep(chain(100), 100), await perStep(chain(1000), 1000)] as const;
   const fans = [await perStep(fan(100), 102), await perStep(fan(1000), 1002)] as const;
   await project.close();

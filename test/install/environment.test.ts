@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { install, planInstallation } from "../../extension/setup/installation.ts";
+import { install, planInstallation } from "../../app/python/installation.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { project } from "../support/fixtures.ts";
-import { valueOf } from "../support/project.ts";
 import { installerEnvironment } from "./stand-in-index.ts";
 
 function place({ uv = false, files = {} } = {}) {

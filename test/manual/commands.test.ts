@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { program } from "../../cli/program.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { root } from "../../scripts/setup/checkout.ts";
-import { sharedProject } from "../support/fixtures.ts";
+import { project } from "../support/fixtures.ts";
 import type { Project } from "../support/project.ts";
 import { pages } from "./pages.ts";
 
@@ -38,25 +38,32 @@ const exceptions: { because: string; line: RegExp; check(...found: string[]): un
   },
 ];
 
-const bikes = example("bike-hire");
-const examples: Record<string, Project> = {
-  "docs/solids.md": example("solids-rain-gauges", "solids"),
-};
+const exceptionFor = (line: string) => exceptions.find((each) => each.line.test(line));
+const isRun = (line: string) => !exceptionFor(line);
 
-describe.each(pages.filter(({ lines }) => lines.length > 0))("$name", ({ name, lines }) => {
-  for (const line of lines) {
-    const exception = exceptions.find((each) => each.line.test(line));
-    if (exception) {
-      test(`${line} (not run: ${exception.because})`, async () => {
-        await exception.check(...exception.line.exec(line)!);
-      });
-    } else {
-      test(line, async () => {
-        const { code, output } = await run(examples[name] ?? bikes, line);
-        // As its page says, a migration that leaves work to do by hand exits with 1.
-        expect(code, output).toBe(output.includes("Needs hand work:") ? 1 : 0);
-      });
+// A page's commands build on each other, so they are one test, in an example of its own.
+test.for(pages.filter(({ lines }) => lines.some(isRun)))(
+  "the commands of $name",
+  async ({ name, lines }) => {
+    const it =
+      name === "docs/solids.md" ? example("solids-rain-gauges", "solids") : example("bike-hire");
+    for (const line of lines.filter(isRun)) {
+      const { code, output } = await run(it, line);
+      // As its page says, a migration that leaves work to do by hand exits with 1.
+      expect(code, `${line}\n${output}`).toBe(output.includes("Needs hand work:") ? 1 : 0);
     }
+  },
+);
+
+describe.each(pages.filter(({ lines }) => !lines.every(isRun)))("$name", ({ lines }) => {
+  for (const line of lines.filter((each) => !isRun(each)))
+    test.skip(`${line}: ${exceptionFor(line)!.because}`);
+});
+
+test("the commands that are not run name flags, scripts and files that exist", async () => {
+  for (const line of pages.flatMap(({ lines }) => lines)) {
+    const exception = exceptionFor(line);
+    await exception?.check(...exception.line.exec(line)!);
   }
 });
 
@@ -83,7 +90,7 @@ test("each link leads to a file", () => {
 });
 
 function example(name: string, environment?: string) {
-  const it = sharedProject({}, { environment });
+  const it = project({}, { environment });
   // Without what a developer's own runs have left there.
   const filter = (path: string) => !/[\\/](\.venv|data|__pycache__)$/.test(path);
   cpSync(join(root, "examples", name), it.root, { recursive: true, filter });

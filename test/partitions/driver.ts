@@ -2,7 +2,8 @@
 import { isActive, type BackfillId, type BackfillSpec } from "../../common/model/backfill.ts";
 import { unfoldStates } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
-import { valueOf, type Project } from "../support/project.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
+import type { Project } from "../support/project.ts";
 
 export type Options = Omit<BackfillSpec, "location" | "selection">;
 

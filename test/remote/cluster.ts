@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFailed, onTestFinished } from "vitest";
 import type { RunId, RunSpec } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { startRabbitMq, type Broker } from "../../scripts/remote/brokers.ts";
 import { celeryWorker, type Service } from "../../scripts/remote/service.ts";
 import { installCelery } from "../../scripts/setup/brokers.ts";
 import { testPython } from "../../scripts/setup/python.ts";
-import { Project, valueOf } from "../support/project.ts";
+import { Project } from "../support/project.ts";
 
 export const generously = { timeout: 180_000, interval: 100 };
 

@@ -39,7 +39,7 @@ export function webhookTests(cluster: Cluster) {
     await runner.closed;
 
     answer = 503;
-    await (await project.runner()).calls.resumeWebhooks(project.runtime);
+    await (await project.runner()).calls.resumeWebhooks({ runtime: project.runtime });
     await expect.poll(() => attempts, generously).toContain(503);
     answer = 204;
     await expect.poll(() => received.length, generously).toBe(5);

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
-import { states, valueOf, type Project } from "../support/project.ts";
+import { states, type Project } from "../support/project.ts";
 import { generously, type Cluster } from "./cluster.ts";
 
 export function wholeRunTests(cluster: Cluster) {

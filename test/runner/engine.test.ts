@@ -4,9 +4,10 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import { fieldAt } from "../../common/model/config/schema.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions, states, valueOf } from "../support/project.ts";
+import { definitions, states } from "../support/project.ts";
 
 const scratch = sharedProject({
   "../dagster/dagster.yaml":

@@ -1,9 +1,10 @@
 /** What dagster.yaml and a run's tags ask for is honoured, or named as not applied. */
 import { describe, expect, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { settings, systemTags } from "../../runner/runs/instance-rules.ts";
 import { project, sharedProject } from "../support/fixtures.ts";
-import { dedent, definitions, states, valueOf, type Project } from "../support/project.ts";
+import { dedent, definitions, states, type Project } from "../support/project.ts";
 
 const jobs = definitions(`
   import logging, os, time

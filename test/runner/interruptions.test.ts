@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions, states, valueOf, type Project } from "../support/project.ts";
+import { definitions, states, type Project } from "../support/project.ts";
 import { dagsterObserver } from "./observer.ts";
 
 const observe = dagsterObserver();

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { PlanStep } from "../../runner/scheduler/plan.ts";
-import { Schedule } from "../../runner/scheduler/schedule.ts";
+import { StepScheduler } from "../../runner/scheduler/step-scheduler.ts";
 import { play, type Attempt } from "../../runner/scheduler/testing/play.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { project } from "../support/fixtures.ts";
@@ -79,14 +79,14 @@ function addOp(ops: Op[], dice: typeof opDice extends fc.Arbitrary<infer Dice> ?
 }
 
 function ourOutcomes(steps: PlanStep[], ops: Op[], eager: boolean) {
-  const schedule = new Schedule(steps, { eager });
-  play(schedule, (_, key, retries) => {
+  const scheduler = new StepScheduler(steps, { eager });
+  play(scheduler, (_, key, retries) => {
     const [name, mappingKey = "k0"] = key.split(/[[\]]/);
     return ops.find((op) => op.name === name)!.scripts[Number(mappingKey.slice(1))]![retries]!;
   });
-  expect(schedule.isComplete).toBe(true);
+  expect(scheduler.isComplete).toBe(true);
   // Dagster records nothing for an abandoned step.
-  const recorded = [...schedule.steps.values()].filter(({ state }) => state !== "abandoned");
+  const recorded = [...scheduler.steps.values()].filter(({ state }) => state !== "abandoned");
   return Object.fromEntries(
     recorded.map(({ key, state, retries }) => [key, `${state} ${retries}`]),
   );

@@ -2,8 +2,9 @@
 import { expect, test } from "vitest";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { describeResult } from "../../common/model/check-verdicts.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions, valueOf } from "../support/project.ts";
+import { definitions } from "../support/project.ts";
 
 const shop = sharedProject(
   definitions(`

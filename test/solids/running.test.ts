@@ -6,11 +6,12 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import { fieldAt } from "../../common/model/config/schema.ts";
 import { unfoldStates } from "../../common/model/partitions.ts";
 import type { RunId, RunSpec, Selection } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { Automated } from "../automation/automated.ts";
 import { sharedProject } from "../support/fixtures.ts";
-import { definitions, states, valueOf } from "../support/project.ts";
+import { definitions, states } from "../support/project.ts";
 
 const project = sharedProject({ ".env": "UNREAD=1\n" }, { environment: "solids" });
 const automated = new Automated(project);

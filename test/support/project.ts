@@ -6,10 +6,11 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { openSession, type Session } from "../../app/connection/session.ts";
+import { followRun } from "../../app/runs/follow.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { isOver, type RunDetails, type RunId, type RunSpec } from "../../common/model/run.ts";
-import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
-import { connectToRunner, type RunnerClient } from "../../runner/client/connect.ts";
+import type { RunDetails, RunId, RunSpec } from "../../common/model/run.ts";
+import { valueOf } from "../../common/protocol/problem-error.ts";
 import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
 import { currentUmask } from "../../runner/client/system.ts";
 import { root as checkout } from "../../scripts/setup/checkout.ts";
@@ -44,11 +45,6 @@ export function dedent(text: string) {
   return text.replaceAll(`\n${indent}`, "\n").trim();
 }
 
-export function valueOf<Value>(outcome: Outcome<Value>): Value {
-  if (!outcome.ok) throw new Error(describeProblem(outcome.problem));
-  return outcome.value;
-}
-
 export function states(run: RunDetails) {
   return Object.fromEntries(run.steps.map(({ key, state }) => [key, state]));
 }
@@ -61,7 +57,7 @@ export class Project {
   readonly python: string;
   readonly env: Record<string, string>;
   readonly location: CodeLocation;
-  private client?: Promise<RunnerClient>;
+  private client?: Promise<Session>;
 
   constructor(files: Record<string, string>, { environment, instance = "", env }: Options = {}) {
     this.python = testPython(environment);
@@ -173,7 +169,9 @@ export class Project {
 
   async connect() {
     const dist = join(checkout, "dist");
-    return valueOf(await connectToRunner({ root: this.root, dist, home: this.env.DAGLENS_HOME }));
+    return valueOf(
+      await openSession({ root: this.root, dist, env: this.env, home: this.env.DAGLENS_HOME }),
+    );
   }
 
   /** A string is an asset selection. With no selection, the only job runs. */
@@ -197,16 +195,7 @@ export class Project {
   }
 
   async ended(id: RunId) {
-    const runner = await this.runner();
-    const over = Promise.withResolvers<unknown>();
-    const listener = runner.on("onRunChanged", ({ summary }) => {
-      if (summary.id === id && isOver(summary.state)) over.resolve(undefined);
-    });
-    if (!isOver((await this.details(id)).summary.state)) {
-      await Promise.race([over.promise, runner.closed]);
-    }
-    listener.dispose();
-    return this.details(id);
+    return (await followRun(await this.runner(), id))!;
   }
 
   async events(run: RunId) {

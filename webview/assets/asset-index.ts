@@ -1,6 +1,7 @@
 /** A graph's assets, arranged for look-up and for walking. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Check, Graph } from "../../common/model/graph.ts";
+import { reach } from "../../common/model/selection/evaluate.ts";
 
 type Direction = "upstream" | "downstream";
 
@@ -45,21 +46,15 @@ function triggersOf({ schedules, sensors }: Graph, job: string): string[] {
 }
 
 /** What lies within `depth` edges of `from`, nearest first, without `from` itself. */
-export function reach(
+export function reachIn(
   index: AssetIndex,
   from: Iterable<AssetKey>,
   direction: Direction,
   depth = Infinity,
 ): AssetKey[] {
-  const distances = new Map([...from].map((key) => [key, 0]));
-  const starts = distances.size;
-  for (const [key, distance] of distances) {
-    if (distance >= depth) break;
-    for (const next of index.get(key)?.[direction] ?? []) {
-      if (!distances.has(next)) distances.set(next, distance + 1);
-    }
-  }
-  return [...distances.keys()].slice(starts);
+  const starts = new Set(from);
+  const reached = reach(starts, (key) => index.get(key)?.[direction] ?? [], depth);
+  return [...reached].filter((key) => !starts.has(key));
 }
 
 export function isRunnable(node: AssetNode | undefined): boolean {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
-import { assetLook } from "../../common/model/look.ts";
 import { asset } from "../testing/graphs.ts";
 import { assetName, causeOf } from "./asset-words.ts";
 
@@ -35,7 +35,7 @@ test.each(cases)("an asset is named with its state: %s", (words, parts) => {
 });
 
 test("no two states share an icon, so colour is never needed", () => {
-  const icons = cases.map(([, parts]) => assetLook(orders, statusOf(parts)).icon);
+  const icons = cases.map(([, parts]) => assetAppearance(orders, statusOf(parts)).icon);
   expect(new Set(icons).size).toBe(cases.length);
 });
 
@@ -45,7 +45,7 @@ test("a failed partition still shows when a later one has succeeded", () => {
     { state: "materialized", length: 1 },
   ];
   const status = statusOf({ latest, attempt: { state: "succeeded" }, partitions: { stretches } });
-  expect(assetLook(orders, status)).toMatchObject({
+  expect(assetAppearance(orders, status)).toMatchObject({
     tone: "warning",
     words: "materialized, 2 partitions failed",
   });

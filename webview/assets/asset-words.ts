@@ -1,15 +1,15 @@
 /** What the pages say of an asset, beyond the look of its state. */
+import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetStatus, Materialization } from "../../common/model/asset-status.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Asset } from "../../common/model/graph.ts";
-import { assetLook } from "../../common/model/look.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { describeWait, formatBriefly, formatNumber } from "../plain/format.ts";
 
 /** The accessible name of an asset, wherever it is drawn. */
 export function assetName(asset: Asset, status: AssetStatus | undefined): string {
-  const name = `${asset.key}: ${assetLook(asset, status).words}`;
+  const name = `${asset.key}: ${assetAppearance(asset, status).words}`;
   if (!status?.partitions) return name;
   const { materialized, total } = status.partitions;
   return `${name}, ${formatNumber(materialized)} of ${counted(total, "partition")}`;

@@ -26,7 +26,12 @@ test.each([
   ["key:orders", "orders"],
   ['key:"shop/*"', "shop/orders_2"],
   ["+orders", "orders raw"],
-  ["orders+", "orders report shop/orders_2"],
+  ["orders+", "orders shop/orders_2"],
+  ["+report", "report shop/orders_2"],
+  ["++report", "orders report shop/orders_2"],
+  ["*report", "orders raw report shop/orders_2"],
+  ["+key:report", "orders raw report shop/orders_2"],
+  ["ord*2", "shop/orders_2"],
   ["1+report", "report shop/orders_2"],
   ["raw+1", "orders raw"],
   ["1+orders+1", "orders raw shop/orders_2"],
@@ -37,7 +42,8 @@ test.each([
   ["orders and not kind:duckdb", "orders"],
   ["(raw or orders)+1 and not raw", "orders report shop/orders_2"],
   ["tag:tier=1", "raw"],
-  ["tag:tier", "raw"],
+  ["tag:tier", ""],
+  ["tag:tier=*", "raw"],
   ["owner:team:sales", "orders"],
   ["status:materialized", "report"],
   ["group:attic", ""],
@@ -47,7 +53,7 @@ test.each([
   ["colour:red", 'There is no filter "colour". Use key, group, kind, owner, tag, status.'],
 ])("%s", (query, expected) => expect(filter(query)).toBe(expected));
 
-test("half-typed queries give an answer and never throw", () => {
+test("half-typed queries give a result and never throw", () => {
   const piece = fc.constantFrom(
     "raw",
     "+",

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { Partitioning } from "../../common/model/graph.ts";
+import type { Partitioning } from "../../common/model/graph.ts";
+import { canShareRun } from "../../common/model/partitions.ts";
 import type { RunSpec } from "../../common/model/run.ts";
-import { invoke } from "../host/actions.ts";
+import { invoke } from "../extension-link/actions.ts";
 import { Button, IconButton } from "../toolkit.tsx";
 
 type SpecCommand = `daglens.${"launchPartition" | "showPartitions" | "launchForm" | "debug"}`;
@@ -18,14 +19,16 @@ export function LaunchButtons(props: {
 }): ReactNode {
   const { spec, disabled } = props;
   if (!props.canRun) return <span className="muted">Trust this folder to run its code.</span>;
-  const kinds = new Set(props.partitionings.flatMap((each) => each?.kind ?? []));
-  const partitioned = kinds.size > 0;
-  kinds.delete("unknown");
+  const partitioned = props.partitionings.some(Boolean);
+  // Source tells only the kind for sure. Dagster refuses the rest, and the refusal offers a backfill.
+  const kinds = props.partitionings.map((each) =>
+    each?.kind === "unknown" ? undefined : each?.kind,
+  );
   const also = (icon: string, label: string, command: SpecCommand): ReactNode => (
     <IconButton {...{ icon, label, disabled }} onPress={() => invoke(command, spec)} />
   );
   const partitions = also("table", "Partitions and backfills", "daglens.showPartitions");
-  if (kinds.size > 1) {
+  if (!canShareRun(kinds)) {
     return (
       <div className="toolbar launch-buttons">
         <Button

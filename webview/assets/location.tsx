@@ -2,7 +2,7 @@
 import { useState, type ReactNode } from "react";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
-import { host } from "../host/connection.ts";
+import { extension } from "../extension-link/connection.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { fileName } from "../plain/format.ts";
@@ -28,8 +28,8 @@ export function LocationPicker(props: {
 export function BrokenFiles({ files }: { files: string[] }): ReactNode {
   return files.map((file) => (
     <Banner key={file} tone="warning">
-      <Link onPress={() => void host.openFile({ file })}>{fileName(file)}</Link> has a syntax error.
-      Showing its last good definitions.
+      <Link onPress={() => void extension.openFile({ file })}>{fileName(file)}</Link> has a syntax
+      error. Showing its last good definitions.
     </Banner>
   ));
 }
@@ -39,7 +39,7 @@ export function LoadButton({ location }: { location: CodeLocation }): ReactNode 
   const [busy, setBusy] = useState(false);
   const load = (): void => {
     setBusy(true);
-    void host.load(location).finally(() => setBusy(false));
+    void extension.load(location).finally(() => setBusy(false));
   };
   return (
     <Button

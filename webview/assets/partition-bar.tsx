@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import type { Tone } from "../../common/model/appearance.ts";
 import type { PartitionState, PartitionSummary } from "../../common/model/asset-status.ts";
-import type { Tone } from "../../common/model/look.ts";
 import { formatNumber } from "../plain/format.ts";
 
 const tones: Record<PartitionState, Tone> = {

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { invoke } from "../host/actions.ts";
+import { invoke } from "../extension-link/actions.ts";
 import { formatNumber } from "../plain/format.ts";
 import { Checkbox, IconButton } from "../toolkit.tsx";
-import { isRunnable, reach, type AssetIndex } from "./asset-index.ts";
+import { isRunnable, reachIn, type AssetIndex } from "./asset-index.ts";
 import { LaunchButtons } from "./launch-buttons.tsx";
 
 /** Runs the selected assets, with or without all that lies upstream or downstream of them. */
@@ -19,9 +19,9 @@ export function SelectionBar(props: {
   const [upstream, setUpstream] = useState(false);
   const [downstream, setDownstream] = useState(false);
   const wanted = new Set([
-    ...(upstream ? reach(index, selected, "upstream") : []),
+    ...(upstream ? reachIn(index, selected, "upstream") : []),
     ...selected,
-    ...(downstream ? reach(index, selected, "downstream") : []),
+    ...(downstream ? reachIn(index, selected, "downstream") : []),
   ]);
   const keys = [...wanted].filter((key) => isRunnable(index.get(key)));
   const only = selected.length === 1 ? selected[0] : undefined;

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import type { Trigger } from "../../common/model/trigger.ts";
-import { host } from "../host/connection.ts";
-import { useAction } from "../host/use-action.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useAction } from "../extension-link/use-action.ts";
 import { Banner } from "../parts/notice.tsx";
 import { Button, IconButton, TextField } from "../toolkit.tsx";
 
@@ -25,7 +25,7 @@ function CursorForm(props: { trigger: Trigger; cursor: string; onClose: () => vo
   const [draft, setDraft] = useState(props.cursor);
   const saving = useAction();
   const save = (): void =>
-    saving.start(host.setCursor({ trigger, cursor: draft || undefined }), onClose);
+    saving.start(extension.setCursor({ trigger, cursor: draft || undefined }), onClose);
   return (
     <>
       <span className="toolbar">

@@ -1,18 +1,19 @@
 /** Past ticks, and the result of a test. Both show a tick in the same way. */
-import { useCallback, useState, type ReactNode } from "react";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { Appearance } from "../../common/model/appearance.ts";
 import { writeConfigYaml } from "../../common/model/config/yaml.ts";
-import type { Look } from "../../common/model/look.ts";
 import { describeRequest, describeTick, describeTime } from "../../common/model/trigger-words.ts";
 import {
   hasFailed,
+  triggerId,
   type RunRequest,
   type Tick,
   type Trigger,
   type TriggerStatus,
 } from "../../common/model/trigger.ts";
-import { valueOf } from "../host/answer.ts";
-import { host } from "../host/connection.ts";
-import { useAnswer } from "../host/use-answer.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useCodeQuery } from "../extension-link/queries.ts";
 import { RunLink } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
@@ -23,17 +24,17 @@ const shownTicks = 30;
 const shownRequests = 50;
 
 export function TickHistory({ status }: { status: TriggerStatus }): ReactNode {
-  // Each status is a new object for the same trigger: a cue to ask again, not a new question.
-  const [trigger] = useState<Trigger>(status);
-  const ask = useCallback(() => host.ticks({ trigger, limit: shownTicks }), [trigger]);
-  const [answer] = useAnswer(ask, { cue: status });
-  if (answer.state === "failed") return <Banner tone="bad">{answer.message}</Banner>;
+  const ticks = useQuery({
+    queryKey: ["ticks", triggerId(status)],
+    queryFn: () => extension.ticks({ trigger: status, limit: shownTicks }),
+  });
+  if (ticks.isError) return <Banner tone="bad">{ticks.error.message}</Banner>;
   return (
     <ul className="ticks" aria-label="Ticks">
-      {answer.state === "ready" &&
-        answer.value.map((tick) => (
+      {ticks.isSuccess &&
+        ticks.data.map((tick) => (
           <li key={`${tick.scheduled?.time} ${tick.at}`}>
-            <TickView root={trigger.location.root} tick={tick} />
+            <TickView root={status.location.root} tick={tick} />
           </li>
         ))}
     </ul>
@@ -42,8 +43,8 @@ export function TickHistory({ status }: { status: TriggerStatus }): ReactNode {
 
 /** Tests once, as it appears. No later redraw may run the user's function again. */
 export function TestTick(props: { trigger: Trigger; onClose: () => void }): ReactNode {
-  const [trigger] = useState(props.trigger);
-  const [answer] = useAnswer(useCallback(() => valueOf(host.testTick(trigger)), [trigger]));
+  const { trigger } = props;
+  const test = useCodeQuery([triggerId(trigger)], () => extension.testTick(trigger));
   return (
     <div className="test-tick" role="status" aria-label="Test tick">
       <div className="toolbar">
@@ -51,11 +52,9 @@ export function TestTick(props: { trigger: Trigger; onClose: () => void }): Reac
         <span className="spacer" />
         <IconButton icon="close" label="Close the test" onPress={props.onClose} />
       </div>
-      {answer.state === "loading" && <Icon name="loading" />}
-      {answer.state === "failed" && <Banner tone="bad">{answer.message}</Banner>}
-      {answer.state === "ready" && (
-        <TickView root={trigger.location.root} tick={answer.value} test />
-      )}
+      {test.isPending && <Icon name="loading" />}
+      {test.isError && <Banner tone="bad">{test.error.message}</Banner>}
+      {test.isSuccess && <TickView root={trigger.location.root} tick={test.data} test />}
     </div>
   );
 }
@@ -63,14 +62,14 @@ export function TestTick(props: { trigger: Trigger; onClose: () => void }): Reac
 function TickView(props: { root: string; tick: Tick; test?: boolean }): ReactNode {
   const { root, tick, test } = props;
   const { at, scheduled, count, error, effects, requests, cursor, output } = tick;
-  const look = tickLook(tick, test);
+  const appearance = tickAppearance(tick, test);
   return (
     <div className="tick">
-      <StateIcon look={look} />
+      <StateIcon appearance={appearance} />
       <div>
         <p>
           <span className="muted">{scheduled ? describeTime(scheduled) : formatMoment(at)}</span>{" "}
-          {error ? "failed" : look.words}
+          {error ? "failed" : appearance.words}
           {count > 1 && <span className="muted"> ({count} times)</span>}
         </p>
         {error && <Traceback error={error} />}
@@ -111,7 +110,7 @@ function RequestView(props: { root: string; request: RunRequest; test?: boolean 
   );
 }
 
-function tickLook(tick: Tick, test?: boolean): Look {
+function tickAppearance(tick: Tick, test?: boolean): Appearance {
   const words = describeTick(tick, { test });
   if (hasFailed(tick)) return { tone: "bad", icon: "error", words };
   if (tick.requests.length + tick.effects.length > 0)

@@ -5,8 +5,8 @@ import { describeCron, upcomingTimes } from "../../common/model/cron.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { MissedChoice } from "../../common/protocol/automation.ts";
-import { invoke, openSource } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
+import { invoke, openSource } from "../extension-link/actions.ts";
+import { extension } from "../extension-link/connection.ts";
 import { Facts } from "../parts/facts.tsx";
 import { Link, Links } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
@@ -75,7 +75,7 @@ function Switch(props: { trigger: Trigger; on: boolean; canRun: boolean }): Reac
   const flip = (): void => {
     setBusy(true);
     const command = on ? "daglens.stopTrigger" : "daglens.startTrigger";
-    void host.invoke({ command, argument: trigger }).finally(() => setBusy(false));
+    void extension.invoke({ command, argument: trigger }).finally(() => setBusy(false));
   };
   return (
     <button

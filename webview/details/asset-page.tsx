@@ -1,18 +1,18 @@
 /** All about one asset: what needs attention, then its data, its checks and its definition. */
-import { useCallback, useMemo, type ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
+import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { assetLook } from "../../common/model/look.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { indexAssets, isRunnable, type AssetNode } from "../assets/asset-index.ts";
 import { LaunchButtons } from "../assets/launch-buttons.tsx";
 import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
-import { invoke } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
-import { useStatuses } from "../host/live.ts";
-import { useAnswer } from "../host/use-answer.ts";
+import { invoke } from "../extension-link/actions.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useStatuses } from "../extension-link/live.ts";
+import { useHistory } from "../extension-link/queries.ts";
 import { RunLink } from "../parts/link.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { MetadataList } from "../parts/metadata.tsx";
@@ -57,23 +57,22 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
   const { key, asset } = node;
   const { root } = location;
   const status = useStatuses(root).get(key);
-  const [answer] = useAnswer(
-    useCallback(() => host.assetHistory({ root, asset: key }), [root, key]),
-    { cue: [status?.latest, ...(status?.checks ?? [])].map((each) => each?.at).join() },
+  const stored = useHistory(root, ["asset", key], () =>
+    extension.assetHistory({ root, asset: key }),
   );
-  const history = answer.state === "ready" ? answer.value : noHistory;
+  const history = stored.data ?? noHistory;
   const series = useMemo(() => seriesOf(history.materializations), [history]);
   const now = useNow(20_000);
-  const look = assetLook(asset, status);
+  const appearance = assetAppearance(asset, status);
   const latest = status?.latest;
   const spec: RunSpec = { location, selection: { kind: "assets", keys: [key] } };
 
   return (
     <main className="page">
       <PageHead
-        icon={<StateIcon look={look} />}
+        icon={<StateIcon appearance={appearance} />}
         title={key}
-        note={<span role="status">{look.words}</span>}
+        note={<span role="status">{appearance.words}</span>}
       >
         {isRunnable(node) && (
           <LaunchButtons
@@ -95,7 +94,7 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
       </PageHead>
       <div className="scroller">
         {status && <Attention status={status} spec={spec} canRun={canRun && isRunnable(node)} />}
-        {answer.state === "failed" && <Banner tone="bad">{answer.message}</Banner>}
+        {stored.isError && <Banner tone="bad">{stored.error.message}</Banner>}
         <div className="sections">
           {asset.description && <Markdown text={asset.description} />}
           {status?.partitions && (

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import { neverRun, verdictAppearances, type Appearance } from "../../common/model/appearance.ts";
 import type { CheckResult } from "../../common/model/asset-status.ts";
 import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Check } from "../../common/model/graph.ts";
-import { neverRun, verdictLooks, type Look } from "../../common/model/look.ts";
-import { invoke, openSource } from "../host/actions.ts";
+import { invoke, openSource } from "../extension-link/actions.ts";
 import { Link, RunLink } from "../parts/link.tsx";
 import { MetadataList } from "../parts/metadata.tsx";
 import { formatMoment } from "../plain/format.ts";
@@ -23,28 +23,32 @@ export function CheckEntry(props: {
   const { location, check, results } = props;
   const { asset, name } = check;
   const [latest, previous] = results;
-  const look = checkLook(latest && { ...latest, old: props.isOld });
+  const appearance = checkAppearance(latest && { ...latest, old: props.isOld });
   const description = latest?.error ?? latest?.description ?? check.description;
   return (
-    <li className="check" aria-label={`${name}: ${look.words}`}>
+    <li className="check" aria-label={`${name}: ${appearance.words}`}>
       <div className="toolbar">
-        <StateIcon look={look} />
+        <StateIcon appearance={appearance} />
         {check.span ? <Link onPress={() => openSource(check.span)}>{name}</Link> : name}
         {check.blocking && <Badge>blocking</Badge>}
-        <span className="muted">{look.words}</span>
+        <span className="muted">{appearance.words}</span>
         <span className="spacer" />
         <span className="check-history">
           {results
             .slice(0, maxPastResults)
             .toReversed()
             .map((result, position) => {
-              const label = [checkLook(result).words, result.partition, formatMoment(result.at)]
+              const label = [
+                checkAppearance(result).words,
+                result.partition,
+                formatMoment(result.at),
+              ]
                 .filter(Boolean)
                 .join(", ");
               return (
                 <RunLink key={position} root={location.root} run={result.run}>
                   <span role="img" aria-label={label} title={label}>
-                    <StateIcon look={checkLook(result)} />
+                    <StateIcon appearance={checkAppearance(result)} />
                   </span>
                 </RunLink>
               );
@@ -71,9 +75,9 @@ export function CheckEntry(props: {
   );
 }
 
-function checkLook(result: CheckResult | undefined): Look {
+function checkAppearance(result: CheckResult | undefined): Appearance {
   if (!result) return neverRun;
   const verdict = verdictOf(result);
   const mild = verdict === "failed" && result.severity === "warning" ? ", as a warning" : "";
-  return { ...verdictLooks[verdict], words: describeResult(result) + mild };
+  return { ...verdictAppearances[verdict], words: describeResult(result) + mild };
 }

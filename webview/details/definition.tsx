@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { AssetNode } from "../assets/asset-index.ts";
-import { invoke, openSource } from "../host/actions.ts";
+import { invoke, openSource } from "../extension-link/actions.ts";
 import { Facts } from "../parts/facts.tsx";
 import { Link, Links } from "../parts/link.tsx";
 import { fileName } from "../plain/format.ts";

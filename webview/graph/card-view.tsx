@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
+import type { Appearance } from "../../common/model/appearance.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
-import type { Look } from "../../common/model/look.ts";
 import { AssetMarks } from "../assets/asset-marks.tsx";
 import { assetName, causeOf } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
@@ -11,13 +11,13 @@ import type { Placed } from "./scene.ts";
 /** Only draws. The stage handles clicks and keys, since small cards have no element. */
 export const CardView = memo(function CardView(props: {
   card: Placed<Card>;
-  look: Look;
+  appearance: Appearance;
   status: AssetStatus | undefined;
   selected: boolean;
   /** Where the keyboard is. */
   active: boolean;
 }): ReactNode {
-  const { card, look, status } = props;
+  const { card, appearance, status } = props;
   const { subject, box, title } = card;
   const node = subject.kind === "asset" ? subject.node : undefined;
   return (
@@ -25,23 +25,23 @@ export const CardView = memo(function CardView(props: {
       className="card"
       id={domId(card.id)}
       role="option"
-      aria-label={node ? assetName(node.asset, status) : `${title}: ${look.words}`}
+      aria-label={node ? assetName(node.asset, status) : `${title}: ${appearance.words}`}
       aria-selected={props.selected}
-      title={[title, look.words, causeOf(status)?.text, node?.asset.description]
+      title={[title, appearance.words, causeOf(status)?.text, node?.asset.description]
         .filter(Boolean)
         .join("\n")}
       data-active={props.active}
-      data-tone={look.tone}
+      data-tone={appearance.tone}
       data-kind={subject.kind}
       data-stacked={subject.kind === "folded" || (subject.kind === "op" && subject.mapped)}
       data-external={node?.asset.execution === "external"}
       style={{ left: box.x, top: box.y, width: box.width, height: box.height }}
     >
       <div className="card-title">
-        <StateIcon look={look} />
+        <StateIcon appearance={appearance} />
         <span>{title}</span>
       </div>
-      <div className="card-words">{look.words}</div>
+      <div className="card-words">{appearance.words}</div>
       {node && (
         <div className="card-footer">
           {node.asset.queue && <span className="card-kind">queue {node.asset.queue}</span>}

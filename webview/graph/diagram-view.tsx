@@ -1,14 +1,14 @@
 /** One diagram with its controls: folding, direction, selection and export. */
 import { useMemo, useState, type ReactNode } from "react";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { openAsset, openSource } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
-import type { Statuses } from "../host/live.ts";
+import { openAsset, openSource } from "../extension-link/actions.ts";
+import { extension } from "../extension-link/connection.ts";
+import type { Statuses } from "../extension-link/live.ts";
 import { Loading, Placeholder } from "../parts/notice.tsx";
 import { toggled } from "../plain/toggled.ts";
 import { IconButton } from "../toolkit.tsx";
 import { bestFlow } from "./best-flow.ts";
-import { cardLook } from "./card-look.ts";
+import { cardAppearance } from "./card-appearance.ts";
 import { cardsAmong, fold, type Card, type Diagram } from "./diagram.ts";
 import type { Flow } from "./layout/shape.ts";
 import { usePalette } from "./palette.ts";
@@ -46,8 +46,10 @@ export function DiagramView(props: {
   const { scene, pending, error } = useScene(shown, flow);
   const palette = usePalette();
   const painting = useMemo(() => {
-    const looks = new Map(scene?.cards.map((card) => [card.id, cardLook(card, statuses)]));
-    return scene && { scene, looks, palette };
+    const appearances = new Map(
+      scene?.cards.map((card) => [card.id, cardAppearance(card, statuses)]),
+    );
+    return scene && { scene, appearances, palette };
   }, [scene, statuses, palette]);
 
   function select(card: Card | undefined, add: boolean): void {
@@ -123,7 +125,7 @@ export function DiagramView(props: {
             label="Export as SVG"
             disabled={!painting}
             onPress={() =>
-              painting && void host.saveSvg({ name: props.name, svg: svgOf(painting) })
+              painting && void extension.saveSvg({ name: props.name, svg: svgOf(painting) })
             }
           />
         </div>

@@ -7,8 +7,8 @@ import type { Page } from "../../common/protocol/webview.ts";
 import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
 import { BrokenFiles, LoadButton, LocationPicker, NoDefinitions } from "../assets/location.tsx";
-import { host } from "../host/connection.ts";
-import { findLocation, useStatuses, type Statuses } from "../host/live.ts";
+import { extension } from "../extension-link/connection.ts";
+import { findLocation, useStatuses, type Statuses } from "../extension-link/live.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, Dropdown, TextField } from "../toolkit.tsx";
 import { DiagramView } from "./diagram-view.tsx";
@@ -26,7 +26,7 @@ export function GraphPage(props: {
   const analysed = findLocation(locations, props.location) ?? locations[0];
   if (!analysed) return <NoDefinitions />;
   const { location, graph } = analysed;
-  const go = (page: Page): void => void host.openPage(page);
+  const go = (page: Page): void => void extension.openPage(page);
   // A project of ops alone opens on its first job, and not on an empty asset graph.
   const hasAssets = graph.assets.length + graph.unknown.length > 0;
   const job =

@@ -1,5 +1,5 @@
 /** The canvas under the cards: frames and edges always, and the cards too when they are tiny. */
-import type { Look } from "../../common/model/look.ts";
+import type { Appearance } from "../../common/model/appearance.ts";
 import { grown, overlap, type Box } from "./layout/geometry.ts";
 import type { Palette } from "./palette.ts";
 import { outlineOf, type Route, type Scene } from "./scene.ts";
@@ -13,7 +13,7 @@ const maxEdges = 500;
 
 export interface Painting {
   scene: Scene;
-  looks: ReadonlyMap<string, Look>;
+  appearances: ReadonlyMap<string, Appearance>;
   palette: Palette;
 }
 
@@ -104,8 +104,15 @@ function paintFrames(brush: Brush, { scene, palette }: Painting, view: View): vo
   }
 }
 
-function paintBlocks(brush: Brush, { looks, palette }: Painting, cards: Scene["cards"]): void {
-  for (const [tone, members] of Map.groupBy(cards, ({ id }) => looks.get(id)?.tone ?? "none")) {
+function paintBlocks(
+  brush: Brush,
+  { appearances, palette }: Painting,
+  cards: Scene["cards"],
+): void {
+  for (const [tone, members] of Map.groupBy(
+    cards,
+    ({ id }) => appearances.get(id)?.tone ?? "none",
+  )) {
     brush.fillStyle = palette[tone];
     brush.globalAlpha = tone === "none" ? 0.3 : 0.5;
     for (const { box } of members) fill(brush, box);

@@ -1,6 +1,6 @@
 /** The theme's colours as plain values, for a canvas and for an exported file. */
 import { useEffect, useState } from "react";
-import type { Tone } from "../../common/model/look.ts";
+import type { Tone } from "../../common/model/appearance.ts";
 
 export type Palette = Record<
   Tone | "surface" | "raised" | "text" | "edge" | "line" | "focus" | "font",

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import type { Asset, OpEdge } from "../../common/model/graph.ts";
 import { indexAssets } from "../assets/asset-index.ts";
 import { anyAssets, asset, graphOf, warehouse } from "../testing/graphs.ts";
-import { cardLook } from "./card-look.ts";
+import { cardAppearance } from "./card-appearance.ts";
 import { cardsAmong, fold, type Diagram } from "./diagram.ts";
 import { placeInColumns } from "./layout/columns.ts";
 import { placeWithDagre } from "./layout/dagre.ts";
@@ -81,7 +81,7 @@ test("a huge graph comes out about as wide as a screen is, for its height", () =
 });
 
 test("ops between a map and its collect are marked", () => {
-  const mapped = fan.cards.filter((card) => cardLook(card, new Map()).words === "mapped");
+  const mapped = fan.cards.filter((card) => cardAppearance(card, new Map()).words === "mapped");
   expect(mapped.map(({ title }) => title)).toEqual(["clean", "score"]);
 });
 
@@ -89,7 +89,7 @@ test("a folded graph takes over the edges of all inside it", () => {
   const { cards, frames, edges } = fold(fan, new Set(fan.frames.map(({ id }) => id)));
   const title = (id: string) => cards.find((card) => card.id === id)!.title;
   expect(frames).toEqual([]);
-  expect(cardLook(cards[0]!, new Map()).words).toBe("2 ops");
+  expect(cardAppearance(cards[0]!, new Map()).words).toBe("2 ops");
   expect(edges.map(({ from, to, flow }) => `${title(from)} ${flow} ${title(to)}`)).toEqual([
     "split map each",
     "each collect total",
@@ -106,7 +106,7 @@ test("selecting a folded graph selects the ops of the graphs inside it too", () 
 
 test("names stay text in an exported file", () => {
   const scene = place(diagramOf([asset("<b>&\u0001")]));
-  const svg = svgOf({ scene, looks: new Map(), palette: { font: '"Segoe UI"' } as Palette });
+  const svg = svgOf({ scene, appearances: new Map(), palette: { font: '"Segoe UI"' } as Palette });
   expect(svg).toContain(">&#60;b&#62;&#38; </text>");
   expect(svg).toContain('font-family="&#34;Segoe UI&#34;"');
 });

@@ -1,5 +1,5 @@
 /** A diagram in its place: what the stage, the minimap and the SVG export all draw. */
-import { cardSize } from "./card-look.ts";
+import { cardSize } from "./card-appearance.ts";
 import type { Card, Diagram, Edge, Frame } from "./diagram.ts";
 import { boundsOf, centreOf, type Box, type Point } from "./layout/geometry.ts";
 import { portOf, type Flow, type Placement, type Shape } from "./layout/shape.ts";

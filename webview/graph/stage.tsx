@@ -7,7 +7,7 @@ import {
   type MouseEvent,
   type ReactNode,
 } from "react";
-import type { Statuses } from "../host/live.ts";
+import type { Statuses } from "../extension-link/live.ts";
 import { useSize } from "../parts/use-size.ts";
 import { Icon, IconButton } from "../toolkit.tsx";
 import { CardView, domId } from "./card-view.tsx";
@@ -38,7 +38,7 @@ const zoomStep = 1.4;
 
 export function Stage(props: StageProps): ReactNode {
   const { painting, selected, aim } = props;
-  const { scene, looks } = painting;
+  const { scene, appearances } = painting;
   const [element, setElement] = useState<HTMLElement | null>(null);
   const size = useSize(element);
   const [view, camera] = useCamera(element, size);
@@ -152,14 +152,14 @@ export function Stage(props: StageProps): ReactNode {
           })}
           {readable(scene.cards).map((card) => {
             const { id, subject } = card;
-            const look = looks.get(id);
+            const appearance = appearances.get(id);
             const status =
               subject.kind === "asset" ? props.statuses.get(subject.node.key) : undefined;
             return (
-              look && (
+              appearance && (
                 <CardView
                   key={id}
-                  {...{ card, look, status }}
+                  {...{ card, appearance, status }}
                   selected={selected.has(id)}
                   active={id === activeId}
                 />

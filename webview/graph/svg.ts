@@ -5,7 +5,7 @@ import { middleOf, outlineOf } from "./scene.ts";
 
 type Attributes = Record<string, string | number>;
 
-export function svgOf({ scene, looks, palette }: Painting): string {
+export function svgOf({ scene, appearances, palette }: Painting): string {
   const { x, y, width, height } = grown(scene.bounds, 24);
   const rect = (box: Box, style: Attributes): string => tag("rect", { ...box, ...style });
   const text = (words: string, style: Attributes): string => tag("text", style, escape(words));
@@ -34,7 +34,7 @@ export function svgOf({ scene, looks, palette }: Painting): string {
       });
     });
   const cards = scene.cards.flatMap(({ id, box, title }) => {
-    const { tone = "none", words = "" } = looks.get(id) ?? {};
+    const { tone = "none", words = "" } = appearances.get(id) ?? {};
     const [left, middle] = [box.x + 12, box.y + box.height / 2];
     const letters = Math.floor(box.width / 7);
     return [

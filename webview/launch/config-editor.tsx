@@ -6,8 +6,8 @@ import type { JsonObject } from "../../common/model/json.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { LaunchForm } from "../../common/protocol/runner.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
-import { host } from "../host/connection.ts";
-import { useAction } from "../host/use-action.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useAction } from "../extension-link/use-action.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { parseTags, tagsInWords } from "../plain/tags.ts";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
@@ -47,13 +47,15 @@ export function ConfigEditor(props: {
   function launch(): void {
     if (!ready) return;
     const forget = spec.partition !== undefined && Object.keys(defaults).length > 0;
-    launching.start(host.submit({ ...spec, config: draft.config, tags: parseTags(tags), forget }));
+    launching.start(
+      extension.submit({ ...spec, config: draft.config, tags: parseTags(tags), forget }),
+    );
   }
 
   const saving = useAction();
   function save(name: string, onSaved: () => void): void {
     const { location, selection } = spec;
-    saving.start(host.savePreset({ location, selection, name, yaml: draft.yaml }), (saved) => {
+    saving.start(extension.savePreset({ location, selection, name, yaml: draft.yaml }), (saved) => {
       setPresets(saved);
       onSaved();
     });

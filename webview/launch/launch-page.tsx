@@ -1,10 +1,9 @@
 /** The launch form: what to run, for which partition, and with what config. */
-import { useCallback, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
-import { valueOf, type Answer } from "../host/answer.ts";
-import { host } from "../host/connection.ts";
-import { useAnswer } from "../host/use-answer.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useCodeQuery, type CodeQuery } from "../extension-link/queries.ts";
 import { Failure, Loading } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
@@ -14,11 +13,10 @@ import { ConfigEditor } from "./config-editor.tsx";
 export function LaunchPage({ spec }: { spec: RunSpec }): ReactNode {
   const { location, selection } = spec;
 
-  const [answer, askAgain] = useAnswer(
-    useCallback(() => valueOf(host.partitionKeys({ location, selection })), [location, selection]),
+  const keys = useCodeQuery([location, selection], () =>
+    extension.partitionKeys({ location, selection }),
   );
-  const keys = useLastValue(answer);
-  return keys ? <Launch {...{ spec, keys }} /> : <NoForm answer={answer} onRetry={askAgain} />;
+  return keys.data ? <Launch spec={spec} keys={keys.data} /> : <NoForm query={keys} />;
 }
 
 function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
@@ -30,18 +28,15 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
   const [chosen, setChosen] = useState(typed);
   const key = keys.includes(chosen) ? chosen : keys.at(-1);
 
-  const [answer, askAgain] = useAnswer(
-    useCallback(() => {
-      const partition = range ?? choiceOf(key);
-      return valueOf(host.launchForm({ location, selection, partition }));
-    }, [location, selection, range, key]),
+  const partition = range ?? choiceOf(key);
+  const query = useCodeQuery([location, selection, partition], () =>
+    extension.launchForm({ location, selection, partition }),
   );
-  const form = useLastValue(answer);
+  const form = useLastValue(query.data);
 
   function obstacle(): string | undefined {
     if (!range && key !== undefined && typed !== key) return `There is no partition "${typed}".`;
-    if (answer.state === "ready") return undefined;
-    return answer.state === "failed" ? answer.message : "Loading…";
+    return query.isSuccess ? undefined : (query.error?.message ?? "Loading…");
   }
 
   return (
@@ -60,27 +55,23 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
         )}
       </PageHead>
       {form ? (
-        <ConfigEditor
-          spec={{ ...spec, partition: range ?? choiceOf(key) }}
-          form={form}
-          obstacle={obstacle()}
-        />
+        <ConfigEditor spec={{ ...spec, partition }} form={form} obstacle={obstacle()} />
       ) : (
-        <NoForm answer={answer} onRetry={askAgain} />
+        <NoForm query={query} />
       )}
     </main>
   );
 }
 
-function NoForm({ answer, onRetry }: { answer: Answer<unknown>; onRetry: () => void }): ReactNode {
-  if (answer.state !== "failed") return <Loading>Loading the config schema…</Loading>;
-  return <Failure title="The form could not be made" message={answer.message} onRetry={onRetry} />;
+function NoForm({ query: { error, reload } }: { query: CodeQuery<unknown> }): ReactNode {
+  if (!error) return <Loading>Loading the config schema…</Loading>;
+  return <Failure title="The form could not be made" message={error.message} onRetry={reload} />;
 }
 
 /** Keeps what was typed on show while the form is asked for again, or for another partition. */
-function useLastValue<Value>(answer: Answer<Value>): Value | undefined {
+function useLastValue<Value>(value: Value | undefined): Value | undefined {
   const [last, setLast] = useState<Value>();
-  if (answer.state === "ready" && answer.value !== last) setLast(answer.value);
+  if (value !== undefined && value !== last) setLast(value);
   return last;
 }
 

@@ -1,12 +1,12 @@
 import { useEffect, useRef, type MouseEvent, type ReactNode } from "react";
+import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { assetLook } from "../../common/model/look.ts";
 import { isRunnable, type AssetNode } from "../assets/asset-index.ts";
 import { AssetMarks } from "../assets/asset-marks.tsx";
 import { assetName, causeOf, numbersOf } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
-import { invoke } from "../host/actions.ts";
+import { invoke } from "../extension-link/actions.ts";
 import { RunLink } from "../parts/link.tsx";
 import { onItemKeys } from "../parts/list-keys.ts";
 import { formatAge } from "../plain/format.ts";
@@ -34,7 +34,7 @@ interface RowProps {
 export function LineageRow(props: RowProps): ReactNode {
   const { location, node, status, underCursor, onPick } = props;
   const { key, asset } = node;
-  const look = assetLook(asset, status);
+  const appearance = assetAppearance(asset, status);
   const row = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (underCursor) row.current?.scrollIntoView({ block: "nearest" });
@@ -54,7 +54,7 @@ export function LineageRow(props: RowProps): ReactNode {
       onKeyDown={onItemKeys({ enter: () => onPick("open"), space: () => onPick("toggle") })}
     >
       <Gutter rails={props.rails} lanes={props.lanes}>
-        <StateIcon look={look} />
+        <StateIcon appearance={appearance} />
       </Gutter>
       <div className="lineage-body">
         <div className="lineage-title">
@@ -81,8 +81,10 @@ export function LineageRow(props: RowProps): ReactNode {
         {status?.partitions && <PartitionBar summary={status.partitions} />}
         <div className="lineage-state">
           <span>
-            {look.words}
-            {look.tone === "good" && status?.latest && ` ${formatAge(status.latest.at, props.now)}`}
+            {appearance.words}
+            {appearance.tone === "good" &&
+              status?.latest &&
+              ` ${formatAge(status.latest.at, props.now)}`}
           </span>
           <AssetMarks node={node} status={status} />
         </div>
@@ -112,7 +114,7 @@ function Particulars({ location, node, status, broken }: RowProps): ReactNode {
     return numbers.length > 0 && <div className="lineage-detail">{numbers.join(" · ")}</div>;
   }
   return (
-    <div className="lineage-detail" data-tone={assetLook(node.asset, status).tone}>
+    <div className="lineage-detail" data-tone={assetAppearance(node.asset, status).tone}>
       <RunLink root={location.root} run={cause.run}>
         {cause.text}
       </RunLink>

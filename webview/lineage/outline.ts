@@ -1,7 +1,7 @@
 /** Chooses which assets the side panel lists, and their order from top to bottom. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
-import { reach, type AssetIndex } from "../assets/asset-index.ts";
+import { reachIn, type AssetIndex } from "../assets/asset-index.ts";
 
 export type Fold = "upstream" | "downstream" | "other";
 
@@ -23,8 +23,8 @@ export function firstBudget(index: AssetIndex, centred: boolean): Budget {
 }
 
 export function outlineAround(index: AssetIndex, centre: AssetKey, budget: Budget): Outline {
-  const upstream = reach(index, [centre], "upstream");
-  const downstream = reach(index, [centre], "downstream");
+  const upstream = reachIn(index, [centre], "upstream");
+  const downstream = reachIn(index, [centre], "downstream");
   const related = new Set([centre, ...upstream, ...downstream]);
   const other = [...index.keys()].filter((key) => !related.has(key));
   const shown = new Set([centre]);

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { Opaque } from "../../common/model/graph.ts";
+import type { Opaque } from "../../common/model/graph.ts";
 import { LoadButton } from "../assets/location.tsx";
-import { openSource } from "../host/actions.ts";
+import { openSource } from "../extension-link/actions.ts";
 import { Link } from "../parts/link.tsx";
 import { Quoted } from "../parts/quoted.tsx";
 

@@ -1,13 +1,14 @@
 /** Sets a backfill up, and shows exactly what it will run before it starts. */
-import { useCallback, type ReactNode } from "react";
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import type { BackfillId, BackfillPreview, BackfillSpec } from "../../common/model/backfill.ts";
 import { counted } from "../../common/model/counted.ts";
 import { describeRanges } from "../../common/model/partitions.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
-import { valueOf, type Answer } from "../host/answer.ts";
-import { host } from "../host/connection.ts";
-import { useAction } from "../host/use-action.ts";
-import { useAnswer } from "../host/use-answer.ts";
+import type { Outcome } from "../../common/protocol/problem.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useCodeQuery } from "../extension-link/queries.ts";
+import { useAction } from "../extension-link/use-action.ts";
 import { Link } from "../parts/link.tsx";
 import { Button, Checkbox, Dropdown, Icon, TextArea, TextField } from "../toolkit.tsx";
 import { filters, specOf, type BackfillForm, type Offer } from "./backfill-form.ts";
@@ -32,9 +33,9 @@ export function BackfillDialog(props: {
   const set = (change: Partial<BackfillForm>): void => props.onChange({ ...form, ...change });
   const preview = usePreview(spec);
   const starting = useAction();
-  const isReady = preview.state === "ready" && preview.value.stages.length > 0 && !starting.busy;
+  const isReady = preview.isSuccess && preview.data.stages.length > 0 && !starting.busy;
   const begin = (): void => {
-    if (typeof spec !== "string") starting.start(host.startBackfill(spec), props.onStarted);
+    if (typeof spec !== "string") starting.start(extension.startBackfill(spec), props.onStarted);
   };
   const [oldest = "", latest = ""] = [keys[0], keys.at(-1)];
   const checkboxes = (
@@ -92,7 +93,7 @@ export function BackfillDialog(props: {
           <TextField
             label="Runs at a time"
             value={form.parallel}
-            placeholder={preview.state === "ready" ? String(preview.value.parallel) : ""}
+            placeholder={preview.isSuccess ? String(preview.data.parallel) : ""}
             onChange={(parallel) => set({ parallel })}
           />
         </Field>
@@ -130,7 +131,7 @@ export function BackfillDialog(props: {
         <Button primary icon="play" disabled={!isReady} onPress={begin}>
           Start
         </Button>
-        {preview.state === "ready" && <span className="muted">{totalsOf(preview.value)}</span>}
+        {preview.isSuccess && <span className="muted">{totalsOf(preview.data)}</span>}
       </footer>
     </Dock>
   );
@@ -147,11 +148,10 @@ function Field({ name, children }: { name: string; children: ReactNode }): React
   );
 }
 
-function PreviewView({ preview }: { preview: Answer<BackfillPreview> }): ReactNode {
-  if (preview.state === "failed") return <Problem>{preview.message}</Problem>;
-  if (preview.state === "loading")
-    return <p className="muted backfill-plan">Working out what will run…</p>;
-  const { stages, notices } = preview.value;
+function PreviewView({ preview }: { preview: UseQueryResult<BackfillPreview> }): ReactNode {
+  if (preview.isError) return <Problem>{preview.error.message}</Problem>;
+  if (preview.isPending) return <p className="muted backfill-plan">Working out what will run…</p>;
+  const { stages, notices } = preview.data;
   return (
     <div className="backfill-plan">
       {stages.length === 0 && (
@@ -196,13 +196,9 @@ function totalsOf({ stages }: BackfillPreview): string {
   return `${counted(sum("runs"), "run")}, ${counted(sum("steps"), "step")}`;
 }
 
-function usePreview(spec: BackfillSpec | string): Answer<BackfillPreview> {
-  // Each drawing makes a new spec, and its text tells whether it is another one.
-  const json = JSON.stringify(spec);
-  const ask = useCallback(async () => {
-    const request = JSON.parse(json) as typeof spec;
-    if (typeof request === "string") throw new Error(request);
-    return valueOf(host.previewBackfill(request));
-  }, [json]);
-  return useAnswer(ask, { delayMs: typingMs })[0];
+/** A string says what is wrong with the form. */
+function usePreview(spec: BackfillSpec | string): UseQueryResult<BackfillPreview> {
+  const preview = (): Promise<Outcome<BackfillPreview>> =>
+    typeof spec === "string" ? Promise.reject(new Error(spec)) : extension.previewBackfill(spec);
+  return useCodeQuery([spec], preview, { delayMs: typingMs });
 }

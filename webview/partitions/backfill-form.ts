@@ -6,7 +6,7 @@ import type { Graph } from "../../common/model/graph.ts";
 import type { KeyRange, MatrixSection } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
-import { indexAssets, isRunnable, reach } from "../assets/asset-index.ts";
+import { indexAssets, isRunnable, reachIn } from "../assets/asset-index.ts";
 import { parseTags } from "../plain/tags.ts";
 
 export const filters = {
@@ -56,7 +56,7 @@ export function offersOf(
   );
   if (!graph || page.selection?.kind !== "assets") return offers;
   const index = indexAssets(graph);
-  const rollups = reach(
+  const rollups = reachIn(
     index,
     offers.map(({ asset }) => asset),
     "downstream",

@@ -1,5 +1,6 @@
 /** How far a backfill has got, and what can be done about it. */
 import type { ReactNode } from "react";
+import type { Appearance } from "../../common/model/appearance.ts";
 import {
   describeProgress,
   describeTimeLeft,
@@ -9,13 +10,12 @@ import {
   type BackfillSummary,
 } from "../../common/model/backfill.ts";
 import { formatDuration } from "../../common/model/duration.ts";
-import type { Look } from "../../common/model/look.ts";
-import { host } from "../host/connection.ts";
-import { useAction } from "../host/use-action.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useAction } from "../extension-link/use-action.ts";
 import { RunLink } from "../parts/link.tsx";
 import { Button, Icon } from "../toolkit.tsx";
 
-const looks: Record<BackfillState, Look> = {
+const appearances: Record<BackfillState, Appearance> = {
   running: { tone: "busy", icon: "loading", words: "Backfilling" },
   canceling: { tone: "busy", icon: "loading", words: "Canceling the backfill" },
   succeeded: { tone: "good", icon: "pass", words: "Backfill succeeded" },
@@ -32,7 +32,7 @@ export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boo
   const { location } = backfill.spec;
   const resuming = useAction();
   const problem = resuming.problem ?? backfill.interruption;
-  const { tone, icon, words } = looks[state];
+  const { tone, icon, words } = appearances[state];
   const time =
     millisecondsLeft === undefined
       ? state === "succeeded" && endedAt && formatDuration(endedAt - startedAt)
@@ -47,7 +47,7 @@ export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boo
         <span>{[describeProgress(backfill), time].filter(Boolean).join(", ")}</span>
         <span className="spacer" />
         {state === "running" && (
-          <Button onPress={() => void host.cancelBackfill({ root: location.root, id })}>
+          <Button onPress={() => void extension.cancelBackfill({ root: location.root, id })}>
             Cancel
           </Button>
         )}
@@ -55,7 +55,7 @@ export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boo
           <Button
             primary
             disabled={resuming.busy}
-            onPress={() => resuming.start(host.resumeBackfill({ location, id }))}
+            onPress={() => resuming.start(extension.resumeBackfill({ location, id }))}
           >
             {state === "failed" ? "Retry failed" : "Resume"}
           </Button>

@@ -7,7 +7,7 @@ import {
   type PointerEvent,
   type ReactNode,
 } from "react";
-import type { Look } from "../../common/model/look.ts";
+import type { Appearance } from "../../common/model/appearance.ts";
 import { useSize } from "../parts/use-size.ts";
 import { Icon } from "../toolkit.tsx";
 import { only, type Span } from "./spans.ts";
@@ -27,7 +27,7 @@ interface GridProps {
   label: string;
   rows: Heading[];
   columns: Heading[];
-  cell(place: Place): { look: Look; name: string; chosen: boolean; inspected: boolean };
+  cell(place: Place): { appearance: Appearance; name: string; chosen: boolean; inspected: boolean };
   /** Is scrolled into view when the grid first appears. */
   start: Place;
   /** These partitions are scrolled into view whenever they change. */
@@ -136,22 +136,22 @@ export function CellGrid(props: GridProps): ReactNode {
 
   const shownColumns = inView(scroll.left, size.width - side, columns.length);
   const cellAt = (place: Place): ReactNode => {
-    const { look, name, chosen, inspected } = props.cell(place);
+    const { appearance, name, chosen, inspected } = props.cell(place);
     return (
       <div
         key={place.column}
         id={isSame(place, cursor) ? id : undefined}
         role="gridcell"
         aria-colindex={place.column + 2}
-        aria-label={`${name}: ${look.words}`}
+        aria-label={`${name}: ${appearance.words}`}
         aria-selected={chosen}
         aria-current={inspected}
-        title={`${name}: ${look.words}`}
-        data-tone={look.tone}
-        data-icon={look.icon}
+        title={`${name}: ${appearance.words}`}
+        data-tone={appearance.tone}
+        data-icon={appearance.icon}
         style={{ left: side + place.column * cellSize }}
       >
-        <Icon name={look.icon} />
+        <Icon name={appearance.icon} />
       </div>
     );
   };

@@ -1,15 +1,15 @@
 /** Every attempt at one cell, each with a way to its log. */
-import { useCallback, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { unpartitioned } from "../../common/model/partitions.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
-import { invoke } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
-import { useFollowed } from "../host/use-followed.ts";
+import { invoke } from "../extension-link/actions.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useHistory } from "../extension-link/queries.ts";
 import { RunLink } from "../parts/link.tsx";
 import { formatMoment } from "../plain/format.ts";
 import { Button, StateIcon } from "../toolkit.tsx";
-import { attemptLook } from "./cell-look.ts";
+import { attemptLook } from "./cell-appearance.ts";
 import { Dock } from "./dock.tsx";
 import type { Inspected } from "./section-view.tsx";
 
@@ -24,27 +24,25 @@ export function CellHistory(props: {
     row: { subject, label },
     partition,
   } = props.cell;
-  const ask = useCallback(
-    () => host.cellHistory({ root, subject, partition }),
-    [root, subject, partition],
+  const attempts = useHistory(root, ["cell", subject, partition], () =>
+    extension.cellHistory({ root, subject, partition }),
   );
-  const attempts = useFollowed(root, ask);
   const spec = specOf(props.page, props.cell);
   return (
     <Dock title={`${label} ${partition}`.trim()} onClose={props.onClose}>
-      {attempts.state === "failed" && <p role="alert">{attempts.message}</p>}
-      {attempts.state === "ready" && attempts.value.length === 0 && (
+      {attempts.isError && <p role="alert">{attempts.error.message}</p>}
+      {attempts.isSuccess && attempts.data.length === 0 && (
         <p className="muted">No run has reached it yet.</p>
       )}
       <ul className="attempts">
-        {attempts.state === "ready" &&
-          attempts.value.map((attempt, index) => {
-            const look = attemptLook(attempt, subject);
+        {attempts.isSuccess &&
+          attempts.data.map((attempt, index) => {
+            const appearance = attemptLook(attempt, subject);
             return (
               <li key={index}>
                 <div className="toolbar">
-                  <StateIcon look={look} />
-                  <span>{look.words}</span>
+                  <StateIcon appearance={appearance} />
+                  <span>{appearance.words}</span>
                   <span className="muted">{formatMoment(attempt.at)}</span>
                   {attempt.step.endsWith("]") && <code>{attempt.step}</code>}
                   <RunLink root={root} run={attempt.run}>

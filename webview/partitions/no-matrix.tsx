@@ -1,13 +1,12 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { Answer } from "../host/answer.ts";
 import { AskToImport } from "../parts/consent.tsx";
 import { Failure, Loading } from "../parts/notice.tsx";
 import type { Load } from "./use-load.ts";
 
 /** Stands in for the matrix until Dagster has listed the partitions. */
-export function NoMatrix({ matrix, load }: { matrix: Answer<unknown>; load: Load }): ReactNode {
-  const answers = [matrix, load.answer];
-  const failed = answers.find((answer) => answer?.state === "failed");
+export function NoMatrix({ matrix, load }: { matrix: UseQueryResult; load: Load }): ReactNode {
+  const failed = matrix.error ?? load.error;
   if (failed) {
     return (
       <Failure
@@ -17,7 +16,7 @@ export function NoMatrix({ matrix, load }: { matrix: Answer<unknown>; load: Load
       />
     );
   }
-  if (answers.some((answer) => answer?.state === "loading")) {
+  if (matrix.isPending || load.isLoading) {
     return <Loading>Asking Dagster for the partitions…</Loading>;
   }
   return <AskToImport action="Load the partitions" onPress={load.start} />;

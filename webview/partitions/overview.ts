@@ -1,6 +1,6 @@
 import type { PartitionState, PartitionSummary } from "../../common/model/asset-status.ts";
 import { foldStates, hasData, type MatrixSection } from "../../common/model/partitions.ts";
-import { isNested } from "./cell-look.ts";
+import { isNested } from "./cell-appearance.ts";
 
 const byUrgency: PartitionState[] = [
   "materialized",

@@ -42,7 +42,7 @@ export function PartitionsHead(props: {
           <IconButton
             icon="refresh"
             label="Load the definitions again"
-            disabled={load.answer?.state === "loading"}
+            disabled={load.isLoading}
             onPress={load.start}
           />
         </>

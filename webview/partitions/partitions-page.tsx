@@ -1,13 +1,13 @@
 /** The step-by-partition matrix of a selection, which is also where backfills start and are watched. */
-import { useCallback, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { isActive, type BackfillId, type BackfillSummary } from "../../common/model/backfill.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { KeyRange } from "../../common/model/partitions.ts";
 import type { PartitionsPage as Page } from "../../common/protocol/partitions.ts";
-import { invoke } from "../host/actions.ts";
-import { host, wasRestored } from "../host/connection.ts";
-import { useFollowed } from "../host/use-followed.ts";
+import { invoke } from "../extension-link/actions.ts";
+import { extension, wasRestored } from "../extension-link/connection.ts";
+import { useHistory } from "../extension-link/queries.ts";
 import { Links } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Section } from "../parts/section.tsx";
@@ -49,12 +49,13 @@ export function PartitionsPage(props: {
   const load = useLoad(location, canRun);
   const { backfills, watched, watch } = useBackfills(location, filter);
 
-  const ask = useCallback(
-    () => host.matrix({ location, selection, backfill: filter }),
-    [location, selection, filter],
+  const request = { location, selection, backfill: filter };
+  const matrix = useHistory(
+    location.root,
+    ["matrix", request],
+    async () => (await extension.matrix(request)) ?? null,
   );
-  const matrix = useFollowed(location.root, ask, load.answer);
-  const sections = matrix.state === "ready" ? matrix.value : undefined;
+  const sections = matrix.data ?? undefined;
   const shown = {
     location,
     selection: filter ? watched?.spec.selection : selection,
@@ -85,9 +86,7 @@ export function PartitionsPage(props: {
         onFilter={show}
         onBackfill={sections?.[0]?.title ? () => setDocked(newDialog) : undefined}
       />
-      {load.answer?.state === "failed" && sections && (
-        <Banner tone="bad">{load.answer.message}</Banner>
-      )}
+      {load.error && sections && <Banner tone="bad">{load.error.message}</Banner>}
       {watched && <BackfillProgress key={watched.id} backfill={watched} canRun={canRun} />}
       <div className="scroller">
         {!sections && <NoMatrix {...{ matrix, load }} />}
@@ -144,12 +143,10 @@ function useBackfills(
   watch: (id: BackfillId) => void;
 } {
   const [id, watch] = useState<BackfillId>();
-  const listed = useFollowed(
-    location.root,
-    useCallback(() => host.backfills(location), [location]),
-    id,
+  const listed = useHistory(location.root, ["backfills", location], () =>
+    extension.backfills(location),
   );
-  const backfills = listed.state === "ready" ? listed.value : [];
+  const backfills = listed.data ?? [];
   const [latest] = backfills;
   const current =
     backfills.find(isActive) ?? (latest?.state === "interrupted" ? latest : undefined);

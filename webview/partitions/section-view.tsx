@@ -12,8 +12,8 @@ import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
 import { Link } from "../parts/link.tsx";
 import { Section } from "../parts/section.tsx";
 import { StateIcon } from "../toolkit.tsx";
+import { cellAppearance, isNested } from "./cell-appearance.ts";
 import { CellGrid, type Place } from "./cell-grid.tsx";
-import { cellLook, isNested } from "./cell-look.ts";
 import { overview } from "./overview.ts";
 import { foldedSpans, holds, joined, only, singleSpans, spanLabel, type Span } from "./spans.ts";
 
@@ -78,7 +78,10 @@ export function SectionView(props: Props): ReactNode {
         cell={(place) => {
           const [row, span] = [rows[lineOf(place)], spanAt(place)];
           return {
-            look: cellLook(states[lineOf(place)]?.[span.first] ?? "missing", row?.subject),
+            appearance: cellAppearance(
+              states[lineOf(place)]?.[span.first] ?? "missing",
+              row?.subject,
+            ),
             name: `${row?.label ?? ""} ${spanLabel(keys, span)}`,
             chosen: isChosen(span),
             inspected: isInspected(inspected, row, keys[span.first]),
@@ -108,7 +111,7 @@ export function UnpartitionedView({
     <Section title="Not partitioned">
       <ul className="whole-rows">
         {section.rows.map((row) => {
-          const look = cellLook(row.stretches[0]?.state ?? "missing", row.subject);
+          const appearance = cellAppearance(row.stretches[0]?.state ?? "missing", row.subject);
           return (
             <li
               key={subjectId(row.subject)}
@@ -116,10 +119,14 @@ export function UnpartitionedView({
               data-nested={isNested(row.subject)}
             >
               <StateIcon
-                look={look.icon === "blank" ? { ...look, icon: "circle-large-outline" } : look}
+                appearance={
+                  appearance.icon === "blank"
+                    ? { ...appearance, icon: "circle-large-outline" }
+                    : appearance
+                }
               />
               <Link onPress={() => onInspect({ row, partition: unpartitioned })}>{row.label}</Link>
-              <span className="muted">{look.words}</span>
+              <span className="muted">{appearance.words}</span>
             </li>
           );
         })}

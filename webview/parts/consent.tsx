@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { wasRestored } from "../host/connection.ts";
+import { wasRestored } from "../extension-link/connection.ts";
 import { Button } from "../toolkit.tsx";
 import { Placeholder } from "./notice.tsx";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { RunId } from "../../common/model/run.ts";
-import { invoke } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
+import { invoke } from "../extension-link/actions.ts";
+import { extension } from "../extension-link/connection.ts";
 
 /** Looks like a link, but has no address: no text of the user's ever becomes a URL in the page. */
 export function Link(props: {
@@ -29,7 +29,7 @@ export function Link(props: {
 export function WebLink({ url, children }: { url: string; children: ReactNode }): ReactNode {
   if (!/^https?:\/\//i.test(url)) return children;
   return (
-    <Link title={url} onPress={() => void host.openLink(url)}>
+    <Link title={url} onPress={() => void extension.openLink(url)}>
       {children}
     </Link>
   );

@@ -1,4 +1,4 @@
-/** The user's Markdown. HTML stays text, a link needs the host, and nothing is ever fetched. */
+/** The user's Markdown. HTML stays text, a link needs the extension, and nothing is ever fetched. */
 import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
-import { host } from "../host/connection.ts";
+import { extension } from "../extension-link/connection.ts";
 import { formatNumber, valueInWords } from "../plain/format.ts";
 import { localFile, withShortPaths } from "../plain/local-file.ts";
 import { Facts } from "./facts.tsx";
@@ -51,7 +51,7 @@ function Value({
       const file = localFile(root, name, entry.value);
       if (file === undefined) return entry.value;
       return (
-        <Link title={`Open ${file}`} onPress={() => void host.openFile({ file })}>
+        <Link title={`Open ${file}`} onPress={() => void extension.openFile({ file })}>
           {withShortPaths(root, entry.value)}
         </Link>
       );

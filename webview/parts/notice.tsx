@@ -1,6 +1,6 @@
 /** Empty, loading and failed states. Each says what is going on, and what to do about it. */
 import { Component, type ReactNode } from "react";
-import type { Tone } from "../../common/model/look.ts";
+import type { Tone } from "../../common/model/appearance.ts";
 import { Button, Icon } from "../toolkit.tsx";
 
 /** Takes the place of a page's content. */

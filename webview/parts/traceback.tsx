@@ -9,7 +9,7 @@ import {
   type PythonError,
 } from "../../common/model/python-error.ts";
 import type { ThreadStack } from "../../common/model/run-event.ts";
-import { openLine } from "../host/actions.ts";
+import { openLine } from "../extension-link/actions.ts";
 import { fileName } from "../plain/format.ts";
 import { Link } from "./link.tsx";
 

@@ -1,14 +1,13 @@
 /** The first rows of an asset's value. */
-import { useCallback, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Materialization } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Preview } from "../../common/protocol/runner.ts";
-import { valueOf } from "../host/answer.ts";
-import { host } from "../host/connection.ts";
-import { useStatuses } from "../host/live.ts";
-import { useAnswer } from "../host/use-answer.ts";
+import { extension } from "../extension-link/connection.ts";
+import { useStatuses } from "../extension-link/live.ts";
+import { useCodeQuery } from "../extension-link/queries.ts";
 import { Grid } from "../parts/grid.tsx";
 import { Banner, Failure, Loading, Placeholder } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
@@ -26,22 +25,16 @@ export function PreviewPage(props: {
   const [typed, setTyped] = useState<string>();
 
   const status = useStatuses(location.root).get(asset);
-  const [preview, reload] = useAnswer(
-    useCallback(
-      () => valueOf(host.preview({ location, asset, partition })),
-      [location, asset, partition],
-    ),
+  const preview = useCodeQuery([location, asset, partition], () =>
+    extension.preview({ location, asset, partition }),
   );
-  const shown = preview.state === "ready" ? preview.value.partition : undefined;
+  const { reload } = preview;
+  const shown = preview.isSuccess ? preview.data.partition : undefined;
   const partitioned = status?.latest?.partition !== undefined;
-  const [keys] = useAnswer(
-    useCallback(
-      async (): Promise<string[]> =>
-        partitioned
-          ? valueOf(host.partitionKeys({ location, selection: { kind: "assets", keys: [asset] } }))
-          : [],
-      [location, asset, partitioned],
-    ),
+  const keys = useCodeQuery(
+    [location, asset],
+    () => extension.partitionKeys({ location, selection: { kind: "assets", keys: [asset] } }),
+    { enabled: partitioned },
   );
 
   return (
@@ -51,34 +44,38 @@ export function PreviewPage(props: {
         title={asset}
         note={
           <span role="status">
-            {preview.state === "ready"
-              ? withShortPaths(location.root, describePreview(preview.value))
+            {preview.isSuccess
+              ? withShortPaths(location.root, describePreview(preview.data))
               : "Preview"}
           </span>
         }
       >
-        {keys.state === "ready" && keys.value.length > 0 && (
+        {keys.isSuccess && keys.data.length > 0 && (
           <PartitionField
-            keys={keys.value}
+            keys={keys.data}
             value={typed ?? partition ?? shown ?? ""}
             onChange={(key) => {
               setTyped(key);
-              if (keys.value.includes(key)) setPartition(key);
+              if (keys.data.includes(key)) setPartition(key);
             }}
           />
         )}
         <IconButton icon="refresh" label="Load again" onPress={reload} />
       </PageHead>
-      {preview.state === "ready" && status?.latest && (
+      {preview.isSuccess && status?.latest && (
         <NewerData latest={status.latest} partition={shown} onReload={reload} />
       )}
-      {preview.state === "loading" && <Loading>Loading the value…</Loading>}
-      {preview.state === "failed" && (
-        <Failure title="There is nothing to preview" message={preview.message} onRetry={reload} />
+      {preview.isPending && <Loading>Loading the value…</Loading>}
+      {preview.isError && (
+        <Failure
+          title="There is nothing to preview"
+          message={preview.error.message}
+          onRetry={reload}
+        />
       )}
-      {preview.state === "ready" &&
-        (preview.value.table.columns.length > 0 ? (
-          <Grid label={`Rows of ${asset}`} table={preview.value.table} />
+      {preview.isSuccess &&
+        (preview.data.table.columns.length > 0 ? (
+          <Grid label={`Rows of ${asset}`} table={preview.data.table} />
         ) : (
           <Placeholder icon="table" title="The value is empty" />
         ))}

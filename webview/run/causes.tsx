@@ -4,7 +4,7 @@ import { counted } from "../../common/model/counted.ts";
 import { errorHeadline, userFrame } from "../../common/model/python-error.ts";
 import type { RunDetails } from "../../common/model/run.ts";
 import { stallWords, tellingThreads } from "../../common/model/stall.ts";
-import { invoke } from "../host/actions.ts";
+import { invoke } from "../extension-link/actions.ts";
 import { Link } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Stacks, Traceback } from "../parts/traceback.tsx";

@@ -11,7 +11,7 @@ import {
 } from "react";
 import { counted } from "../../common/model/counted.ts";
 import type { LogLevel, StepKey } from "../../common/model/run-event.ts";
-import { openLine } from "../host/actions.ts";
+import { openLine } from "../extension-link/actions.ts";
 import { Link } from "../parts/link.tsx";
 import { formatClock, formatNumber } from "../plain/format.ts";
 import { Button, Checkbox, Dropdown, IconButton, TextField } from "../toolkit.tsx";

@@ -1,11 +1,11 @@
 /** One run: its outcome and cause, then its steps, then its log. */
 import { useMemo, useState, type ReactNode } from "react";
+import { runAppearance } from "../../common/model/appearance.ts";
 import { formatDuration } from "../../common/model/duration.ts";
-import { runLook } from "../../common/model/look.ts";
 import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
-import { invoke } from "../host/actions.ts";
-import { host } from "../host/connection.ts";
+import { invoke } from "../extension-link/actions.ts";
+import { extension } from "../extension-link/connection.ts";
 import { Failure, Loading, Placeholder } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { useNow } from "../parts/use-now.ts";
@@ -28,20 +28,19 @@ export function RunPage({
   run: RunId;
   canRun: boolean;
 }): ReactNode {
-  const [attempt, setAttempt] = useState(0);
-  const answer = useRun(root, run, attempt);
-  if (answer.state === "loading") return <Loading>Reading the run…</Loading>;
-  if (answer.state === "failed") {
+  const record = useRun(root, run);
+  if (record.isPending) return <Loading>Reading the run…</Loading>;
+  if (record.isError) {
     return (
       <Failure
         title="This run could not be read"
-        message={answer.message}
-        onRetry={() => setAttempt(attempt + 1)}
+        message={record.error.message}
+        onRetry={() => void record.refetch()}
       />
     );
   }
-  const { details } = answer.value;
-  if (details) return <Run {...answer.value} {...{ details, root, canRun }} />;
+  const { details } = record.data;
+  if (details) return <Run {...record.data} {...{ details, root, canRun }} />;
   return (
     <Placeholder icon="question" title="This run is not in the history">
       <p>
@@ -81,20 +80,20 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
       }
     );
   }, [rows, selected]);
-  const look = runLook(summary);
+  const appearance = runAppearance(summary);
   const again = (from: ReexecuteFrom, debug?: boolean): void =>
-    void host.reexecute({ root, run, from, debug });
+    void extension.reexecute({ root, run, from, debug });
 
   return (
     <main className="page">
       <PageHead
-        icon={<StateIcon look={look} />}
+        icon={<StateIcon appearance={appearance} />}
         title={summary.title}
         note={
           <>
             {summary.partition !== undefined && <Badge>{summary.partition}</Badge>}
             <span role="status" aria-label="Outcome">
-              {look.words}
+              {appearance.words}
             </span>{" "}
             · {formatDuration(period.to - period.from)} · {formatMoment(summary.startedAt)}
           </>
@@ -104,7 +103,7 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
           <Button
             icon="debug-stop"
             disabled={summary.state === "canceling"}
-            onPress={() => void host.cancel({ root, run })}
+            onPress={() => void extension.cancel({ root, run })}
           >
             Cancel
           </Button>

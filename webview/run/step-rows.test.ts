@@ -8,7 +8,7 @@ const step = (key: string, state: string, more = {}) =>
 
 function rows(steps: Step[], unfolded: string[] = [], withFailedCheck: string[] = []) {
   const all = stepRows(steps, new Set(unfolded), new Set(withFailedCheck as StepKey[]));
-  return all.map(({ name, look }) => `${name}: ${look.words}`);
+  return all.map(({ name, appearance }) => `${name}: ${appearance.words}`);
 }
 
 test("mapped steps share a row that names the failed one, and unfold", () => {

@@ -1,6 +1,10 @@
 /** The timeline's rows: one for each step, with the steps mapped from one op under a single row. */
+import {
+  stepAppearances,
+  warningAppearance,
+  type Appearance,
+} from "../../common/model/appearance.ts";
 import { counted } from "../../common/model/counted.ts";
-import { stepLooks, warningLook, type Look } from "../../common/model/look.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { opName, stepName, type Step } from "../../common/model/step.ts";
@@ -11,7 +15,7 @@ export interface StepRow {
   id: string;
   kind: "step" | "group" | "member";
   name: string;
-  look: Look;
+  appearance: Appearance;
   steps: Step[];
 }
 
@@ -24,8 +28,8 @@ export function stepRows(
 ): StepRow[] {
   const nameOf = stepNames(steps);
   const rowOf = (step: Step, kind: StepRow["kind"], name: string): StepRow => {
-    const look = stepLook(step, nameOf, withFailedCheck.has(step.key));
-    return { id: step.key, kind, name, look, steps: [step] };
+    const appearance = stepAppearance(step, nameOf, withFailedCheck.has(step.key));
+    return { id: step.key, kind, name, appearance, steps: [step] };
   };
   // The plan's order will not do: mapped steps join it after the step that collects them.
   const launch = ({ launchedAt }: Step): number => launchedAt ?? Number.MAX_VALUE;
@@ -46,7 +50,7 @@ export function stepRows(
       id: op,
       kind: "group",
       name: op,
-      look: groupLook(members),
+      appearance: groupAppearance(members),
       steps: members,
     };
     const shown = unfolded.has(op) ? members : [];
@@ -70,26 +74,32 @@ function mappingKey({ key }: Step): string {
   return key.slice(key.indexOf("[") + 1, -1);
 }
 
-function stepLook(step: Step, nameOf: StepNames, checkFailed: boolean): Look {
+function stepAppearance(step: Step, nameOf: StepNames, checkFailed: boolean): Appearance {
   const { state, wait, progress, blockedBy, retries } = step;
-  const look = stepLooks[state];
-  if (step.stall) return warningLook("not ended");
+  const appearance = stepAppearances[state];
+  if (step.stall) return warningAppearance("not ended");
   if (wait?.on === "queue" || wait?.on === "broker")
-    return { ...stepLooks.queued, words: describeWait(wait) };
+    return { ...stepAppearances.queued, words: describeWait(wait) };
   const advance = wait?.on === "task" && progress && describeProgress(progress);
   if (wait)
-    return { ...look, words: advance ? `${advance}, ${describeWait(wait)}` : describeWait(wait) };
-  if (blockedBy !== undefined) return { ...look, words: `needs ${nameOf(blockedBy)}` };
-  if (checkFailed && state !== "running") return warningLook("check failed");
-  return retries > 0 ? { ...look, words: `${look.words}, try ${retries + 1}` } : look;
+    return {
+      ...appearance,
+      words: advance ? `${advance}, ${describeWait(wait)}` : describeWait(wait),
+    };
+  if (blockedBy !== undefined) return { ...appearance, words: `needs ${nameOf(blockedBy)}` };
+  if (checkFailed && state !== "running") return warningAppearance("check failed");
+  return retries > 0
+    ? { ...appearance, words: `${appearance.words}, try ${retries + 1}` }
+    : appearance;
 }
 
-function groupLook(members: Step[]): Look {
+function groupAppearance(members: Step[]): Appearance {
   const byState = Map.groupBy(members, ({ state }) => state as string);
-  const look =
-    Object.entries(stepLooks).find(([state]) => byState.has(state))?.[1] ?? stepLooks.waiting;
+  const appearance =
+    Object.entries(stepAppearances).find(([state]) => byState.has(state))?.[1] ??
+    stepAppearances.waiting;
   const [failed, ...others] = byState.get("failed") ?? [];
-  if (!failed) return look;
+  if (!failed) return appearance;
   const which = others.length === 0 ? mappingKey(failed) : counted(others.length + 1, "step");
-  return { ...look, words: `${which} failed` };
+  return { ...appearance, words: `${which} failed` };
 }

@@ -1,8 +1,8 @@
 /** One named row for each step, with start-up drawn apart from work. A click filters the log. */
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useRef, type KeyboardEvent, type ReactNode } from "react";
+import { stepAppearances, type Tone } from "../../common/model/appearance.ts";
 import { formatDuration } from "../../common/model/duration.ts";
-import { stepLooks, type Tone } from "../../common/model/look.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
@@ -61,7 +61,7 @@ export function Timeline(props: TimelineProps): ReactNode {
 
 function Row(props: TimelineProps & { row: StepRow; top: number; letters: number }): ReactNode {
   const { row, period, onRunFrom } = props;
-  const { id, kind, name, look, steps } = row;
+  const { id, kind, name, appearance, steps } = row;
   const fullName = kind === "member" ? id : name;
   const step = kind === "group" ? undefined : steps[0];
   const unfolded = step ? undefined : props.unfolded.has(id);
@@ -80,7 +80,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
     <div
       className="step"
       role="treeitem"
-      aria-label={`${fullName}${step ? "" : ` ${done}`}: ${look.words}`}
+      aria-label={`${fullName}${step ? "" : ` ${done}`}: ${appearance.words}`}
       aria-level={kind === "member" ? 2 : 1}
       aria-expanded={unfolded}
       aria-selected={id === props.selected}
@@ -90,7 +90,7 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
       onKeyDown={onKeyDown}
     >
       <span className="step-name" title={id} style={{ width: `calc(${props.letters}ch + 22px)` }}>
-        <StateIcon look={look} />
+        <StateIcon appearance={appearance} />
         <span>
           <bdi>{name}</bdi>
         </span>
@@ -105,14 +105,14 @@ function Row(props: TimelineProps & { row: StepRow; top: number; letters: number
           </>
         )}
       </span>
-      <Bars steps={steps} period={period} tone={step && look.tone} />
+      <Bars steps={steps} period={period} tone={step && appearance.tone} />
       <span
         className="step-note"
-        data-tone={look.tone === "good" ? "none" : look.tone}
-        title={look.words}
+        data-tone={appearance.tone === "good" ? "none" : appearance.tone}
+        title={appearance.words}
       >
         {fraction !== undefined && <progress value={fraction} aria-hidden />}
-        {look.words === "succeeded" && took ? took : look.words}
+        {appearance.words === "succeeded" && took ? took : appearance.words}
       </span>
       <span className="step-action">
         {step && onRunFrom && (
@@ -147,7 +147,7 @@ function Bars({
     const { launchedAt, startedAt, endedAt = period.to } = step;
     if (launchedAt !== undefined)
       paths.none = (paths.none ?? "") + bar(launchedAt, startedAt ?? endedAt, 5, 2);
-    const colour = tone ?? stepLooks[step.state].tone;
+    const colour = tone ?? stepAppearances[step.state].tone;
     if (startedAt !== undefined)
       paths[colour] = (paths[colour] ?? "") + bar(startedAt, endedAt, 0, 12);
   }

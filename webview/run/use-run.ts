@@ -1,8 +1,7 @@
-import { useEffect, useState } from "react";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { RunEvent, StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails, RunId } from "../../common/model/run.ts";
-import { answerOf, type Answer } from "../host/answer.ts";
-import { host, onHost } from "../host/connection.ts";
+import { extension } from "../extension-link/connection.ts";
 import { linesOf, type LogLine } from "./log-lines.ts";
 
 export type FailedCheck = Extract<RunEvent, { type: "checked" }>;
@@ -12,47 +11,33 @@ export interface RunRecord {
   details: RunDetails | undefined;
   lines: LogLine[];
   failedChecks: FailedCheck[];
+  /** The last event that has been read, and whether more may follow at once. */
+  after: number;
+  mayHaveMore: boolean;
 }
 
-/** Reads a run and its events, and catches up whenever the host says that it has changed. */
-export function useRun(root: string, run: RunId, attempt: number): Answer<RunRecord> {
-  const [answer, setAnswer] = useState<Answer<RunRecord>>({ state: "loading" });
-  useEffect(() => {
-    let record: RunRecord = { details: undefined, lines: [], failedChecks: [] };
-    let after = 0;
-    let reading = Promise.resolve();
-    let queued = false;
-    let watched = true;
+const unread: RunRecord = {
+  details: undefined,
+  lines: [],
+  failedChecks: [],
+  after: 0,
+  mayHaveMore: false,
+};
 
-    /** Reads one page at a time, so that a step that never stops printing cannot hide its state. */
-    async function read(): Promise<void> {
-      queued = false;
-      const details = await host.run({ root, run });
-      const events = details ? await host.events({ root, run, after }) : [];
-      if (!watched) return;
-      record = withEvents({ ...record, details }, events);
-      after = events.at(-1)?.id ?? after;
-      setAnswer({ state: "ready", value: record });
-      if (events.length > 0) catchUp();
-    }
-
-    function catchUp(): void {
-      if (queued) return;
-      queued = true;
-      reading = reading.then(async () => {
-        const outcome = await answerOf(read());
-        if (watched && outcome.state === "failed") setAnswer(outcome);
-      });
-    }
-
-    const subscription = onHost("onRunChanged", ({ summary }) => summary.id === run && catchUp());
-    catchUp();
-    return () => {
-      watched = false;
-      subscription.dispose();
-    };
-  }, [root, run, attempt]);
-  return answer;
+/** Reads one page of events at a time, so that a step that never stops printing cannot hide its state. */
+export function useRun(root: string, run: RunId): UseQueryResult<RunRecord> {
+  return useQuery({
+    queryKey: ["run", run],
+    queryFn: async ({ client, queryKey }): Promise<RunRecord> => {
+      const known = client.getQueryData<RunRecord>(queryKey) ?? unread;
+      const details = await extension.run({ root, run });
+      const events = details ? await extension.events({ root, run, after: known.after }) : [];
+      return withEvents({ ...known, details, mayHaveMore: events.length > 0 }, events);
+    },
+    refetchInterval: ({ state }) => (state.data?.mayHaveMore && !state.error ? 1 : false),
+    refetchIntervalInBackground: true,
+    structuralSharing: false,
+  });
 }
 
 function withEvents(record: RunRecord, events: StoredEvent[]): RunRecord {
@@ -62,6 +47,7 @@ function withEvents(record: RunRecord, events: StoredEvent[]): RunRecord {
   );
   return {
     ...record,
+    after: events.at(-1)?.id ?? record.after,
     lines: record.lines.concat(events.flatMap(linesOf)),
     failedChecks: record.failedChecks.concat(failed),
   };

@@ -1,9 +1,9 @@
 /** Reads Dagster's `ExecutionParams` as a request to run. */
 import { assetKey } from "../../../common/model/asset-key.ts";
-import type { Json, JsonObject } from "../../../common/model/json.ts";
 import { isMapping, parseExactly } from "../../../common/model/exact-numbers.ts";
+import type { Json, JsonObject } from "../../../common/model/json.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../../common/model/run.ts";
-import { assetJob } from "./answers.ts";
+import { assetJob } from "./results.ts";
 
 /** Dagster's name for the repository that a `Definitions` makes. */
 export const defaultRepository = "__repository__";

@@ -3,15 +3,23 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import type { Job } from "../../../common/model/graph.ts";
 import { isOver, type RunDetails, type RunId } from "../../../common/model/run.ts";
-import type { RunnerCalls, Site } from "../../../common/protocol/runner.ts";
-import { assetJob, problemAnswer, runAnswer, runNotFound, type Answer } from "./answers.ts";
+import type { RefusalCode } from "../../../common/protocol/refusals.ts";
+import type { RunnerCalls } from "../../../common/protocol/runner.ts";
+import type { Site } from "../../../common/protocol/runtime.ts";
 import { defaultRepository, specOf, type ExecutionParams } from "./launch-params.ts";
+import { assetJob, problemResult, runNotFound, runResult, type ApiResult } from "./results.ts";
 
 export interface Served {
   site: Site;
   calls: RunnerCalls;
 }
 
+const missingJobCodes: RefusalCode[] = [
+  "unknown-job",
+  "unknown-pipeline",
+  "unknown-repository",
+  "no-assets",
+];
 const maxRunsPerPage = 1_000;
 
 export function resolvers(served: Served[]): object {
@@ -29,17 +37,17 @@ export function resolvers(served: Served[]): object {
     return undefined;
   }
 
-  async function runOrError({ runId }: { runId: string }): Promise<Answer> {
+  async function runOrError({ runId }: { runId: string }): Promise<ApiResult> {
     const found = await find(runId);
-    return found ? runAnswer(found.run) : runNotFound(runId);
+    return found ? runResult(found.run) : runNotFound(runId);
   }
 
   async function launchRun({
     executionParams,
   }: {
     executionParams: ExecutionParams;
-  }): Promise<Answer> {
-    const { repositoryLocationName, jobName, pipelineName } = executionParams.selector;
+  }): Promise<ApiResult> {
+    const { repositoryLocationName } = executionParams.selector;
     const target = named(repositoryLocationName);
     if (!target) {
       const message = `There is no code location "${repositoryLocationName}".`;
@@ -51,17 +59,17 @@ export function resolvers(served: Served[]): object {
     if (launched.ok) {
       return { __typename: "LaunchRunSuccess", run: () => runOrError({ runId: launched.value }) };
     }
-    const answer = problemAnswer(launched.problem);
-    const exists = (await jobsOf(target)).some(({ name }) => name === (jobName ?? pipelineName));
-    const isMissing = launched.problem.kind === "refused" && !exists;
-    return isMissing ? { ...answer, __typename: "PipelineNotFoundError" } : answer;
+    const { problem } = launched;
+    const result = problemResult(problem);
+    const isMissing = problem.kind === "refused" && missingJobCodes.includes(problem.code);
+    return isMissing ? { ...result, __typename: "PipelineNotFoundError" } : result;
   }
 
-  async function terminateRun({ runId }: { runId: string }): Promise<Answer> {
+  async function terminateRun({ runId }: { runId: string }): Promise<ApiResult> {
     const found = await find(runId);
     if (!found) return runNotFound(runId);
     const { summary } = found.run;
-    const run = (): Promise<Answer> => runOrError({ runId });
+    const run = (): Promise<ApiResult> => runOrError({ runId });
     if (isOver(summary.state)) {
       return { __typename: "TerminateRunFailure", run, message: `Run ${runId} has ended already.` };
     }
@@ -72,7 +80,7 @@ export function resolvers(served: Served[]): object {
   async function runsOrError(page: {
     cursor?: RunId | null;
     limit?: number | null;
-  }): Promise<Answer> {
+  }): Promise<ApiResult> {
     const limit = Math.max(0, Math.min(page.limit ?? maxRunsPerPage, maxRunsPerPage));
     const pages = await Promise.all(
       runners.map((calls) => calls.runs({ limit, before: page.cursor ?? undefined })),
@@ -88,21 +96,21 @@ export function resolvers(served: Served[]): object {
     repositoryLocationName: name,
   }: {
     repositoryLocationName: string;
-  }): Promise<Answer> {
+  }): Promise<ApiResult> {
     const target = named(name);
     if (!target) {
       const message = `There is no code location "${name}".`;
       return { __typename: "RepositoryLocationNotFound", message };
     }
     const loaded = await target.calls.load(target.site);
-    const locationOrLoadError = loaded.ok ? locationAnswer(target) : problemAnswer(loaded.problem);
+    const locationOrLoadError = loaded.ok ? locationResult(target) : problemResult(loaded.problem);
     return { __typename: "WorkspaceLocationEntry", name, locationOrLoadError };
   }
 
   return {
     repositoriesOrError: {
       __typename: "RepositoryConnection",
-      nodes: served.map(repositoryAnswer),
+      nodes: served.map(repositoryResult),
     },
     runOrError,
     pipelineRunOrError: runOrError,
@@ -110,7 +118,7 @@ export function resolvers(served: Served[]): object {
     launchRun,
     launchPipelineExecution: launchRun,
     terminateRun,
-    terminateRuns: ({ runIds }: { runIds: string[] }): Answer => ({
+    terminateRuns: ({ runIds }: { runIds: string[] }): ApiResult => ({
       __typename: "TerminateRunsResult",
       terminateRunResults: runIds.map((runId) => terminateRun({ runId })),
     }),
@@ -118,20 +126,20 @@ export function resolvers(served: Served[]): object {
   };
 }
 
-function locationAnswer(served: Served): Answer {
+function locationResult(served: Served): ApiResult {
   const { name } = served.site.location;
-  const repositories = (): Answer[] => [repositoryAnswer(served)];
+  const repositories = (): ApiResult[] => [repositoryResult(served)];
   return { __typename: "RepositoryLocation", name, isReloadSupported: true, repositories };
 }
 
 /** A location's jobs are listed as one repository, as they were when it was last loaded. */
-function repositoryAnswer(served: Served): Answer {
+function repositoryResult(served: Served): ApiResult {
   const jobs = (): ReturnType<typeof jobsOf> => jobsOf(served);
-  const location = locationAnswer(served);
+  const location = locationResult(served);
   return { __typename: "Repository", name: defaultRepository, location, jobs, pipelines: jobs };
 }
 
 async function jobsOf({ calls, site }: Served): Promise<Pick<Job, "name" | "description">[]> {
-  const { jobs = [], assets = [] } = (await calls.snapshot(site.location)) ?? {};
+  const { jobs = [], assets = [] } = (await calls.snapshot(site.location))?.graph ?? {};
   return assets.length > 0 ? [...jobs, { name: assetJob }] : jobs;
 }

@@ -14,7 +14,7 @@ const maxBodyBytes = 16 * 1024 * 1024;
 export async function serveApi(served: Served[], port: number): Promise<Server> {
   const given = process.env.DAGLENS_TOKEN?.trim() ?? "";
   const token = given || randomBytes(24).toString("base64url");
-  const answer = createHandler({
+  const handle = createHandler({
     schema,
     rootValue: resolvers(served),
     parseRequestParams: readBodyExactly,
@@ -22,7 +22,7 @@ export async function serveApi(served: Served[], port: number): Promise<Server> 
   });
   const server = createServer((request, response) => {
     const [status, message] = objectionTo(request, token) ?? [];
-    if (status === undefined) return void answer(request, response);
+    if (status === undefined) return void handle(request, response);
     const challenge = status === 401 ? { "www-authenticate": "Bearer" } : {};
     response.writeHead(status, { "content-type": "text/plain", connection: "close", ...challenge });
     response.end(message);

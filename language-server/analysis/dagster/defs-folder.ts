@@ -5,8 +5,14 @@ import { invoke } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
 import { booleanOf, given } from "../evaluator/read.ts";
-import { unknown } from "../evaluator/values.ts";
-import type { Call, FunctionValue, Model, ModuleValue, Value } from "../evaluator/values.ts";
+import {
+  unknown,
+  type Call,
+  type FunctionValue,
+  type Model,
+  type ModuleValue,
+  type Value,
+} from "../evaluator/values.ts";
 import { absolute } from "../python/files.ts";
 import { pathOf } from "../python/models.ts";
 import { buildComponent, componentContext, loadComponents } from "./components.ts";
@@ -53,7 +59,7 @@ function defsModuleName(run: Evaluator, folder: string): string | undefined {
   for (const name of ["dg.toml", "pyproject.toml"]) {
     try {
       const config: Config = parseToml(
-        run.program.host.source(childPath(folder, name))?.text ?? "",
+        run.program.sourceFiles.source(childPath(folder, name))?.text ?? "",
       );
       const project = (config.tool?.dg ?? config).project;
       if (project?.root_module) return project.defs_module ?? `${project.root_module}.defs`;
@@ -66,7 +72,7 @@ function defsModuleName(run: Evaluator, folder: string): string | undefined {
 
 function loadFolder(run: Evaluator, folder: string, call: Call, asPlainFolder = false): Value[] {
   run.spend(100);
-  const listing = run.program.host.list(folder) ?? new Map<string, string>();
+  const listing = run.program.sourceFiles.list(folder) ?? new Map<string, string>();
   const fileIn = (name: string): Value[] =>
     loadFile(run, run.program.moduleAt(childPath(folder, name), call.at), call);
   const component = asPlainFolder ? undefined : componentFiles.find((name) => listing.has(name));

@@ -1,6 +1,7 @@
 /** Dagster's objects as values. Each definition keeps the call that made it, arguments and all. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset, Partitioning } from "../../../common/model/graph.ts";
+import type { AssetQuery } from "../../../common/model/selection/query.ts";
 import type { Call, FunctionValue, Parameter, Unknown, Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Pipeline, PipelineTarget } from "./pipeline-model.ts";
@@ -273,14 +274,4 @@ export interface Selection {
   at: Place;
 }
 
-export type Query =
-  | { is: "all" | "nothing" | "unknown" }
-  /** With `mayMiss`, as in `key:"a"`, a key that does not exist is no mistake. */
-  | { is: "keys"; keys: Key[]; mayMiss?: boolean }
-  /** `value` may hold `*` wildcards. For a tag it is `key=value`. */
-  | { is: "attribute"; name: "key" | "group" | "kind" | "owner" | "tag"; value: string; at: Place }
-  | { is: "and" | "or" | "minus"; left: Query; right: Query }
-  | { is: "upstream" | "downstream"; of: Query; depth: number; includeSelf: boolean }
-  | { is: "roots" | "sinks" | "whole-multi-assets"; of: Query }
-  /** Selects checks of those assets, and no asset. */
-  | { is: "checks"; of: Query };
+export type Query = AssetQuery<Key, Place>;

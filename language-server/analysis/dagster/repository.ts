@@ -1,7 +1,7 @@
 /** What one code location holds once its definitions are put together. */
 import { cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import type { Unknown, Value } from "../evaluator/values.ts";
+import type { FunctionValue, Unknown, Value } from "../evaluator/values.ts";
 import type {
   AssetJob,
   Assets,
@@ -29,8 +29,15 @@ export interface Repository {
   instigators: Instigator[];
   resources: Map<string, ProvidedResource>;
   /** What could not be read. While there is any, a missing asset or job proves nothing. */
-  gaps: { label: string; cause: Unknown }[];
+  gaps: Gap[];
   resourcesComplete: boolean;
+}
+
+export interface Gap {
+  label: string;
+  cause: Unknown;
+  /** The function whose assets could not be read, if it is that. */
+  fn?: FunctionValue;
 }
 
 export interface ResolvedAsset {

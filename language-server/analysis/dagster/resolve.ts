@@ -14,8 +14,7 @@ import type {
   Spec,
 } from "./model.ts";
 import type { PipelineTarget } from "./pipeline-model.ts";
-import { partitionsOf } from "./repository.ts";
-import type { Repository, ResolvedAsset } from "./repository.ts";
+import { partitionsOf, type Repository, type ResolvedAsset } from "./repository.ts";
 import { namedKeys, selector } from "./select.ts";
 import { shiftedCron, timeWindowsOf } from "./time-windows.ts";
 
@@ -117,7 +116,11 @@ function addAssets(repository: Repository, definition: Assets): void {
   for (const check of definition.checks) repository.checks.push({ check, definition });
   if (definition.gap) {
     const label = definition.opName ?? definition.fn?.node.name.id ?? "assets";
-    repository.gaps.push({ label, cause: { ...definition.gap, at: definition.at } });
+    repository.gaps.push({
+      label,
+      cause: { ...definition.gap, at: definition.at },
+      fn: definition.fn,
+    });
   }
 }
 
@@ -136,16 +139,14 @@ function addAsset(repository: Repository, spec: Spec, definition: Assets | undef
 function addGap(repository: Repository, value: Value): void {
   const cause = unknownFrom(value.kind === "function" ? value.decorators.at(-1) : value, value.at);
   const origin = cause.maybe ?? value;
-  const name =
-    origin.kind === "call"
-      ? origin.name.replace(/.*\./, "")
-      : origin.kind === "assets"
-        ? origin.fn?.node.name.id
-        : undefined;
+  const assetsFn = origin.kind === "assets" ? origin.fn : undefined;
+  const name = origin.kind === "call" ? origin.name.replace(/.*\./, "") : assetsFn?.node.name.id;
+  const fn = value.kind === "function" ? value : assetsFn;
   const isKnown = repository.gaps.some(
     (gap) => gap.cause.at === cause.at && gap.cause.reason === cause.reason,
   );
-  if (!isKnown) repository.gaps.push({ label: name || labelOfFile(cause.at.source.file), cause });
+  if (!isKnown)
+    repository.gaps.push({ label: name || labelOfFile(cause.at.source.file), cause, fn });
 }
 
 /** Every component's file has the same name, so its folder says more. */

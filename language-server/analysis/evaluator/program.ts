@@ -17,7 +17,7 @@ import { executeModule } from "./statements.ts";
 import { Unit, type LoadedModule } from "./unit.ts";
 import { str, unknown, type ModuleValue } from "./values.ts";
 
-export interface Host {
+export interface SourceFiles {
   list: FileSystem["list"];
   source(file: string): Source | undefined;
   parsed(file: string): ParsedFile | undefined;
@@ -34,7 +34,7 @@ export interface Surroundings {
 }
 
 export class Program {
-  readonly host: Host;
+  readonly sourceFiles: SourceFiles;
   readonly library: Library;
   readonly surroundings: Surroundings;
   /** By file. */
@@ -49,8 +49,8 @@ export class Program {
   #serial = 0;
   #importDepth = 0;
 
-  constructor(host: Host, library: Library, surroundings: Surroundings) {
-    this.host = host;
+  constructor(sourceFiles: SourceFiles, library: Library, surroundings: Surroundings) {
+    this.sourceFiles = sourceFiles;
     this.library = library;
     this.surroundings = surroundings;
     this.environment = new Map(surroundings.environment);
@@ -84,7 +84,7 @@ export class Program {
     const cached = this.#submodules.get(id);
     if (cached) return cached;
     const names = parent.folders
-      .flatMap((folder) => [...(this.host.list(folder) ?? [])])
+      .flatMap((folder) => [...(this.sourceFiles.list(folder) ?? [])])
       .filter(([name, kind]) => kind === "folder" || name.endsWith(".py"))
       .map(([name]) => name.replace(/\.py$/, ""))
       .filter((name) => name !== "__init__" && !name.includes("."));
@@ -104,7 +104,7 @@ export class Program {
       .toSorted((a, b) => b.length - a.length);
     const name = partsBelow(top, stem).join(".");
     if (!isPackage) return { kind: "module", name, file: path, folders: [], at };
-    const hasInit = this.host.list(stem)?.has("__init__.py");
+    const hasInit = this.sourceFiles.list(stem)?.has("__init__.py");
     return {
       kind: "module",
       name,
@@ -121,7 +121,7 @@ export class Program {
     importer?.imports.set(file, module);
     const cached = this.modules.get(file);
     if (cached) return cached;
-    const parsed = this.host.parsed(file);
+    const parsed = this.sourceFiles.parsed(file);
     if (!parsed) return undefined;
 
     const run = new Evaluator(this, new Unit());
@@ -188,7 +188,8 @@ export class Program {
     if (near?.file) return near;
     // What is left of a package that has moved must not hide it.
     const filled = siblingPaths().filter((folder) => {
-      const listing = this.host.list(folder)?.has(name) && this.host.list(childPath(folder, name));
+      const listing =
+        this.sourceFiles.list(folder)?.has(name) && this.sourceFiles.list(childPath(folder, name));
       return listing && [...listing.keys()].some((entry) => !entry.startsWith("__"));
     });
     const sibling = this.#moduleIn(
@@ -210,9 +211,9 @@ export class Program {
     const last = name.slice(name.lastIndexOf(".") + 1);
     const namespace: string[] = [];
     for (const folder of folders) {
-      const listing = this.host.list(folder);
+      const listing = this.sourceFiles.list(folder);
       const inner = listing?.get(last) === "folder" ? childPath(folder, last) : undefined;
-      if (inner && this.host.list(inner)?.has("__init__.py")) {
+      if (inner && this.sourceFiles.list(inner)?.has("__init__.py")) {
         return {
           kind: "module",
           name,

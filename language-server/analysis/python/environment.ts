@@ -1,6 +1,6 @@
 /** Environment variables, which the code may read, set and load from files. */
 import { ancestors, childPath, parentPath } from "../../../common/project/paths.ts";
-import { Evaluator } from "../evaluator/evaluator.ts";
+import type { Evaluator } from "../evaluator/evaluator.ts";
 import { argumentOf, booleanOf, given, stringOf } from "../evaluator/read.ts";
 import { bool, none, str, type Call, type Model, type Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
@@ -34,15 +34,15 @@ function store(run: Evaluator, name: string, text: string | undefined): void {
 
 /** With no path, python-dotenv takes the nearest `.env` at or above the calling file. */
 function dotenvEntries(run: Evaluator, call: Call): [string, string][] {
-  const { host, surroundings } = run.program;
+  const { sourceFiles, surroundings } = run.program;
   const folder = ancestors(parentPath(call.at.source.file)).find((each) =>
-    host.list(each)?.has(".env"),
+    sourceFiles.list(each)?.has(".env"),
   );
   const path = pathOf(given(call, "dotenv_path", 0)) ?? (folder && childPath(folder, ".env"));
   if (path === undefined) return [];
   const file = absolute(run, path);
   run.unit.files.add(file);
-  const entries = Object.entries(surroundings.parseDotenv(host.source(file)?.text ?? ""));
+  const entries = Object.entries(surroundings.parseDotenv(sourceFiles.source(file)?.text ?? ""));
   return entries.flatMap(([name, text]): [string, string][] =>
     text === undefined || text.includes("${") ? [] : [[name, text]],
   );

@@ -10,11 +10,27 @@ import {
 } from "../../../common/project/paths.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
-import { bool, native, str, unknown } from "../evaluator/values.ts";
-import type { Call, Model, PathValue, Value } from "../evaluator/values.ts";
+import {
+  bool,
+  native,
+  str,
+  unknown,
+  type Call,
+  type Model,
+  type PathValue,
+  type Value,
+} from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
-import { fromPlain, objectWith, onStrings, pathOf, unreadable, within } from "./models.ts";
-import type { Models, Plain } from "./models.ts";
+import {
+  fromPlain,
+  objectWith,
+  onStrings,
+  pathOf,
+  unreadable,
+  within,
+  type Models,
+  type Plain,
+} from "./models.ts";
 import { folderOf, join, nameOf, suffixOf, withoutSuffix } from "./paths.ts";
 import { wildcardPattern } from "./wildcards.ts";
 
@@ -27,13 +43,13 @@ export function absolute(run: Evaluator, text: string): string {
 function kindOf(run: Evaluator, text: string): "file" | "folder" | undefined {
   const whole = absolute(run, text);
   run.unit.files.add(whole);
-  return run.program.host.list(parentPath(whole))?.get(baseName(whole));
+  return run.program.sourceFiles.list(parentPath(whole))?.get(baseName(whole));
 }
 
 function listFolder(run: Evaluator, text: string): Listing | undefined {
   const folder = absolute(run, text);
   run.unit.files.add(folder);
-  const listing = run.program.host.list(folder);
+  const listing = run.program.sourceFiles.list(folder);
   // Each folder costs a read of the disk, which is worth many steps.
   run.spend(500 + (listing?.size ?? 0));
   return listing;
@@ -45,7 +61,7 @@ export function readText(run: Evaluator, text: string, at: Place): Value {
   if (run.unit.isolated && !/\.ya?ml$/.test(text)) return unknown("it is read during a run", at);
   const file = absolute(run, text);
   run.unit.files.add(file);
-  const source = run.program.host.source(file);
+  const source = run.program.sourceFiles.source(file);
   if (!source) return run.fail("FileNotFoundError", `${nameOf(text)} was not found`, at);
   return str(source.text, { source, start: 0, end: source.text.length });
 }

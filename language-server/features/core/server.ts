@@ -18,8 +18,8 @@ export interface Server {
   options: InitializationOptions;
   /** The files that the editor has open. */
   openFiles(): string[];
-  /** Called at the start, and once after each burst of edits. */
-  onAnalysed(listener: () => void): void;
+  /** Called at the start, and once after each burst of edits. The next edit aborts the signal. */
+  onAnalysed(listener: (superseded: AbortSignal) => Promise<void>): void;
 }
 
 /** Lists are joined with those of other providers. For a hover, the first answer counts. */

@@ -1,5 +1,6 @@
 /** What history says about assets and triggers, as the extension last sent it, and the words for it. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { attemptState } from "../../../common/model/asset-state.ts";
 import type { AssetStatus, Attempt } from "../../../common/model/asset-status.ts";
 import { counted } from "../../../common/model/counted.ts";
 import { errorHeadline } from "../../../common/model/python-error.ts";
@@ -18,23 +19,21 @@ export class Statuses {
   }
 }
 
+const attemptIcons: Record<Attempt["state"], string> = {
+  queued: "clock",
+  running: "sync~spin",
+  succeeded: "check",
+  failed: "error",
+  blocked: "circle-slash",
+  skipped: "circle-slash",
+  canceled: "circle-slash",
+};
+
 /** The state of the latest attempt, as a codicon's name and a few words. */
 export function describeAttempt(attempt: Attempt): { icon: string; words: string } {
-  switch (attempt.state) {
-    case "queued":
-      return { icon: "clock", words: "queued" };
-    case "running":
-      return { icon: "sync~spin", words: attempt.wait ? "waiting" : "running" };
-    case "succeeded":
-      return { icon: "check", words: "succeeded" };
-    case "failed":
-      return { icon: "error", words: `failed: ${errorHeadline(attempt.error)}` };
-    case "blocked":
-      return { icon: "circle-slash", words: `blocked by ${attempt.by}` };
-    case "skipped":
-    case "canceled":
-      return { icon: "circle-slash", words: attempt.state };
-  }
+  const { words } = attemptState(attempt) ?? { words: attempt.state };
+  const cause = attempt.state === "failed" ? `: ${errorHeadline(attempt.error)}` : "";
+  return { icon: attemptIcons[attempt.state], words: words + cause };
 }
 
 /** The last materialization's row count, under any of the names that people give it. */
@@ -45,11 +44,4 @@ export function describeRows({ latest }: AssetStatus): string | undefined {
       : [],
   );
   return count === undefined ? undefined : counted(count, "row");
-}
-
-export function describeOutdated({ outdated }: AssetStatus): string | undefined {
-  if (!outdated) return undefined;
-  return outdated.reason === "code-edited"
-    ? "edited since last run"
-    : `${outdated.upstream} is newer`;
 }

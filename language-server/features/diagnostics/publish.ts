@@ -1,12 +1,17 @@
 /** Pushes the rules' diagnostics to the editor, and answers what follows from them. */
 import { MarkupKind } from "vscode-languageserver";
 import { groupBy } from "../../../common/collections.ts";
-import { checkWorkspace, type WorkspaceReport } from "../../rules/check-workspace.ts";
+import {
+  checkFileByFile,
+  checkWorkspace,
+  type WorkspaceReport,
+} from "../../rules/check-workspace.ts";
 import { completeConfig } from "../config/completion.ts";
 import { describeField } from "../config/describe-field.ts";
 import { configLenses } from "../config/lenses.ts";
 import { fieldUnder } from "../config/locate.ts";
 import { fileOf, locationOf, uriOf, type Providers, type Server } from "../core/server.ts";
+import { runYielding, unlessCanceled } from "../core/yielding.ts";
 import { codeActions, toLspDiagnostic } from "./translate.ts";
 
 export function addDiagnostics(server: Server): Providers {
@@ -14,19 +19,26 @@ export function addDiagnostics(server: Server): Providers {
   const publish = publisher(server);
   let latest: { report: WorkspaceReport; texts: Map<string, string | undefined> } | undefined;
 
-  const check = (): WorkspaceReport => {
-    const texts = new Map(server.openFiles().map((file) => [file, workspace.text(file)]));
-    return (latest = { report: checkWorkspace(workspace), texts }).report;
-  };
+  const openTexts = (): Map<string, string | undefined> =>
+    new Map(server.openFiles().map((file) => [file, workspace.text(file)]));
+  const check = (): WorkspaceReport =>
+    (latest = { texts: openTexts(), report: checkWorkspace(workspace) }).report;
   // A request can overtake the check that the edit before it has scheduled.
   const reportFor = (file: string): WorkspaceReport =>
     latest && latest.texts.get(file) === workspace.text(file) ? latest.report : check();
 
-  server.onAnalysed(() => publish(check()));
-  connection.onCodeAction(({ textDocument, range }) => {
-    const file = fileOf(textDocument.uri);
-    return isHalfTyped(server, file) ? [] : codeActions(reportFor(file), file, range);
+  server.onAnalysed(async (superseded) => {
+    const report = await runYielding(checkFileByFile(workspace), superseded);
+    if (!report) return;
+    latest = { report, texts: openTexts() };
+    publish(report);
   });
+  connection.onCodeAction(
+    unlessCanceled(({ textDocument, range }) => {
+      const file = fileOf(textDocument.uri);
+      return isHalfTyped(server, file) ? [] : codeActions(reportFor(file), file, range);
+    }),
+  );
   return {
     completion: (file, position) => completeConfig(reportFor(file), file, position),
     lenses: (file) =>

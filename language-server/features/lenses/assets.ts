@@ -1,5 +1,6 @@
 /** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
-import type { AssetStatus } from "../../../common/model/asset-status.ts";
+import { describeOutdated } from "../../../common/model/asset-state.ts";
+import { lastAttemptedPartition, type AssetStatus } from "../../../common/model/asset-status.ts";
 import { worstOf } from "../../../common/model/check-verdicts.ts";
 import { counted } from "../../../common/model/counted.ts";
 import type { Partitioning } from "../../../common/model/graph.ts";
@@ -9,7 +10,7 @@ import type { CheckSpec } from "../../analysis/dagster/model.ts";
 import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import { describeAttempt, describeOutdated, describeRows } from "../core/statuses.ts";
+import { describeAttempt, describeRows } from "../core/statuses.ts";
 import { action, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
@@ -37,11 +38,11 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const run: RunSpec = { location, selection: { kind: "assets", keys } };
   const status = statuses.of(location.root, first.key);
   const partitions = spec.partitions && describePartitions(spec.partitions).kind;
-  const attempted = status?.attempt?.partition;
-  // A click runs one partition, so after a range it runs the latest.
+  const partitioned = assets.flatMap(({ key, spec }) =>
+    spec.partitions ? (statuses.of(location.root, key) ?? []) : [],
+  );
   const partition =
-    partitions &&
-    (attempted?.includes("...") === false ? attempted : status?.partitions?.latestKey);
+    partitions && (lastAttemptedPartition(partitioned) ?? status?.partitions?.latestKey);
   const words = [
     definition.execution === "observable" ? "Observe" : "Materialize",
     keys.length > 1 && counted(keys.length, "asset"),
@@ -88,7 +89,7 @@ function statusActions({ location, selection }: RunSpec, status: AssetStatus): A
       worst?.words,
       worst && worst.verdict !== "passed" ? icons[worst.verdict] : undefined,
     ),
-    ...details(describeOutdated(status), "history"),
+    ...details(status.outdated && describeOutdated(status.outdated), "history"),
   ];
 }
 

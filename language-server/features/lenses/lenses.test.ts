@@ -50,7 +50,7 @@ test("failed partitions, and a verdict that is old, show in the row", async () =
 test("an asset's row has its actions, then its last result", async () => {
   expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
     [orders]:
-      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | edited since last run",
+      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | code edited",
   });
 });
 

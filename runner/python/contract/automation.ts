@@ -3,13 +3,11 @@ import * as z from "zod/mini";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { branded } from "../../../common/model/brand.ts";
 import { CheckKey } from "../../../common/model/graph.ts";
-import type { JsonObject } from "../../../common/model/json.ts";
+import { JsonObject } from "../../../common/model/json.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
-import type { RunId } from "../../../common/model/run.ts";
-import type { Timetable, TriggerKind } from "../../../common/model/trigger.ts";
-import { call } from "./call.ts";
+import { Trigger, type Timetable } from "../../../common/model/trigger.ts";
+import { call, nothing, objectOf, run, text, textMap, texts } from "./call.ts";
 
-const texts = z.array(z.string());
 const times = z.array(z.number());
 
 const TriggerFacts = z.object({
@@ -45,7 +43,7 @@ const Evaluation = z.object({
         checks: z.optional(z.array(CheckKey)),
       }),
       partition: z.optional(z.string()),
-      config: z.custom<JsonObject>(),
+      config: JsonObject,
       tags: z.record(z.string(), z.string()),
       runKey: z.optional(z.string()),
     }),
@@ -67,22 +65,37 @@ export interface SensorMemory {
   startedAt?: number;
 }
 
-interface Named {
-  kind: TriggerKind;
-  name: string;
-}
+const named = { kind: Trigger.shape.kind, name: text };
 
-export const automationCalls = {
+export const triggerCalls = {
   /** With `timetable`, a schedule's times are those that it would have had under that. */
-  describeTrigger: call<
-    Named & { since: number; until: number; limit: number; timetable?: Timetable }
-  >()(TriggerFacts),
+  describeTrigger: call(
+    {
+      ...named,
+      since: z.number(),
+      until: z.number(),
+      limit: z.number(),
+      timetable: z.optional(objectOf<Timetable>()),
+    },
+    TriggerFacts,
+  ),
   /** Evaluates the function. Unless `test` is set, it also records partitions and asset events. */
-  tick: call<Named & { location: string; time?: number; memory: SensorMemory; test: boolean }>()(
+  tick: call(
+    {
+      ...named,
+      location: text,
+      time: z.optional(z.number()),
+      memory: objectOf<SensorMemory>(),
+      test: z.boolean(),
+    },
     Evaluation,
   ),
-  /** Gives a cursor to the instance's daemon. This needs none of the user's code. */
-  handOver: call<{ handover: string }>()(z.null()),
-  /** For each set of tags, a run that has them all. The clerk can answer this too. */
-  findRuns: call<{ tags: Record<string, string>[] }>()(z.array(z.nullable(branded<RunId>()))),
+};
+
+/** These need none of the user's code. */
+export const daemonCalls = {
+  /** Gives a cursor to the instance's daemon. */
+  handOver: call({ handover: text }, nothing),
+  /** For each set of tags, a run that has them all. */
+  findRuns: call({ tags: z.array(textMap) }, z.array(z.nullable(run))),
 };

@@ -1,13 +1,9 @@
 /** What is written to the Dagster instance on a run's behalf, and what the instance asks of runs. */
 import * as z from "zod/mini";
-import type { PythonError } from "../../../common/model/python-error.ts";
-import type { RunEvent, StepKey } from "../../../common/model/run-event.ts";
-import type { RunId } from "../../../common/model/run.ts";
+import { PythonError } from "../../../common/model/python-error.ts";
+import type { RunEvent } from "../../../common/model/run-event.ts";
 import { RunLimits } from "../../scheduler/limits.ts";
-import { call, type None } from "./call.ts";
-
-const texts = z.array(z.string());
-const nothing = z.null();
+import { call, nothing, objectOf, run, step, text, textMap, texts } from "./call.ts";
 
 export const InstanceRules = z.object({
   /** The keys of dagster.yaml, two levels deep. A section that names a class has it for its key. */
@@ -20,33 +16,34 @@ export const InstanceRules = z.object({
   hasLoggers: z.boolean(),
 });
 
-export const instanceCalls = {
-  /** In a worker that holds the plan. From then on, the events that it writes reach the loggers. */
-  openLog: call<{ run: RunId }>()(nothing),
-
-  // The clerk, or any other worker.
-  watchRun: call<{ run: RunId }>()(nothing),
-  startRun: call<{ run: RunId; job: string }>()(nothing),
-  recordStep: call<{ run: RunId; job: string; event: RunEvent }>()(nothing),
+/** The events of a run that are the orchestrator's to write. */
+export const recordingCalls = {
+  startRun: call({ run, job: text }, nothing),
+  recordStep: call({ run, job: text, event: objectOf<RunEvent>() }, nothing),
   /**
    * Says how the run stands, since another tool may have ended it first. `error` is what went wrong
    * outside the steps' own code. Without `retries`, the run is marked as one that will have none.
    */
-  endRun: call<{ run: RunId; state: string; error?: PythonError; retries?: boolean }>()(
+  endRun: call(
+    { run, state: text, error: z.optional(PythonError), retries: z.optional(z.boolean()) },
     z.object({ failed: z.boolean(), willRetry: z.boolean() }),
   ),
-  hasRun: call<{ run: RunId }>()(z.boolean()),
+};
+
+export const instanceCalls = {
+  /** The run is then closed in the instance even if the runner is killed. */
+  watchRun: call({ run }, nothing),
+  hasRun: call({ run }, z.boolean()),
   /** What another tool has made of a run that is still going. */
-  stopOf: call<{ run: RunId }>()(z.nullable(z.enum(["canceled", "failed"]))),
+  stopOf: call({ run }, z.nullable(z.enum(["canceled", "failed"]))),
 
   /** The instance's limit on runs at a time, if it sets one. */
-  runLimit: call<None>()(z.nullable(z.number())),
-  runsInProgress: call<None>()(
-    z.array(z.object({ id: z.string(), tags: z.record(z.string(), z.string()), pools: texts })),
-  ),
-  /** Answers with a pool that is full. Asking again keeps the step's place in line. */
-  claimSlots: call<{ run: RunId; step: StepKey; pools: string[]; priority: number }>()(
-    z.nullable(z.string()),
-  ),
-  freeSlots: call<{ run: RunId; step: StepKey }>()(nothing),
+  runLimit: call({}, z.nullable(z.number())),
+  runsInProgress: call({}, z.array(z.object({ id: text, tags: textMap, pools: texts }))),
+  /** Returns a pool that is full. Calling again keeps the step's place in line. */
+  claimSlots: call({ run, step, pools: texts, priority: z.number() }, z.nullable(text)),
+  freeSlots: call({ run, step }, nothing),
+
+  /** Those that are set, in the shell or in `.env`. */
+  variables: call({ names: texts }, textMap),
 };

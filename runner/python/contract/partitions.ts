@@ -1,16 +1,12 @@
 /** What the worker is asked about partitions. Keys and mappings are always Dagster's answers. */
 import * as z from "zod/mini";
-import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { branded } from "../../../common/model/brand.ts";
 import { CheckKey, Partitioning } from "../../../common/model/graph.ts";
 import { Metadata } from "../../../common/model/metadata.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
 import type { StepKey } from "../../../common/model/run-event.ts";
-import type { RunId, Selection } from "../../../common/model/run.ts";
-import { call, type None } from "./call.ts";
-
-const texts = z.array(z.string());
-const asset = branded<AssetKey>();
+import { Selection, type RunId } from "../../../common/model/run.ts";
+import { asset, call, nothing, run, text, texts } from "./call.ts";
 
 /**
  * Stands for a Python object. Any worker can rebuild a portable one, and so work with it later,
@@ -112,33 +108,39 @@ const EndedRun = z.object({
 });
 export type EndedRun = z.infer<typeof EndedRun>;
 
-export const partitionCalls = {
-  // A worker that has imported the user's code.
-  partitionLayout: call<None>()(Layout),
+/** These need the user's code. */
+export const layoutCalls = {
+  partitionLayout: call({}, Layout),
   /** Unlike `select`, this allows assets that cannot share a run. */
-  selectAssets: call<{ selection: Selection }>()(z.array(asset)),
-  keysInRange: call<{ selection: Selection; from: string; to: string }>()(texts),
+  selectAssets: call({ selection: Selection }, z.array(asset)),
+  keysInRange: call({ selection: Selection, first: text, last: text }, texts),
+};
 
-  // Any worker, given portable recipes.
+const mapped = { mapping: text, child: text, parent: text, keys: texts };
+
+/** These need the user's code only for a recipe that is not portable. */
+export const keyCalls = {
   /**
-   * Oldest first. Null if `stamp`, from the last answer, shows that nothing has changed, and with
-   * `added` only the keys since then. The answer is "many" if there would be far more than `most`.
+   * Oldest first. Null if `stamp`, from the last result, shows that nothing has changed, and with
+   * `added` only the keys since then. The result is "many" if there would be far more than `most`.
    */
-  keysOfSet: call<{ recipe: string; stamp?: string; most?: number }>()(
+  keysOfSet: call(
+    { recipe: text, stamp: z.optional(text), most: z.optional(z.number()) },
     z.union([
-      z.null(),
+      nothing,
       z.literal("many"),
-      z.object({ stamp: z.string(), keys: texts, added: z.optional(z.boolean()) }),
+      z.object({ stamp: text, keys: texts, added: z.optional(z.boolean()) }),
     ]),
   ),
   /** For each of the child's keys, the parent's keys that it reads. */
-  upstreamKeys: call<MappingRecipes & { keys: string[] }>()(z.array(texts)),
+  upstreamKeys: call(mapped, z.array(texts)),
   /** The child's keys that read any of the parent's. */
-  downstreamKeys: call<MappingRecipes & { keys: string[] }>()(texts),
+  downstreamKeys: call(mapped, texts),
+};
 
-  // The clerk.
+export const newsCalls = {
   /** One page of what was recorded in the instance after `cursor`, by any tool. */
-  instanceNews: call<{ cursor?: string }>()(News),
+  instanceNews: call({ cursor: z.optional(text) }, News),
   /** Null if the run has been deleted. */
-  endedRun: call<{ run: RunId }>()(z.nullable(EndedRun)),
+  endedRun: call({ run }, z.nullable(EndedRun)),
 };

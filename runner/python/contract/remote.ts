@@ -3,17 +3,15 @@ import * as z from "zod/mini";
 import { branded } from "../../../common/model/brand.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
 import { Wait, type StoredEvent } from "../../../common/model/run-event.ts";
-import type { RunDetails, RunId, RunSpec } from "../../../common/model/run.ts";
-import type { ReusedStep } from "../../scheduler/schedule.ts";
-import { call, type None } from "./call.ts";
+import { RunSpec, type RunDetails, type RunId } from "../../../common/model/run.ts";
+import type { ReusedStep } from "../../scheduler/step-scheduler.ts";
+import { call, nothing, text } from "./call.ts";
 
 /** It names no file or module, so a worker only ever runs the code that it was started with. */
 const RunMessage = z.object({
   id: branded<RunId>(),
   location: z.string(),
-  spec: z.custom<Pick<RunSpec, "selection" | "partition" | "config" | "tags">>(
-    (value: unknown) => typeof value === "object" && value !== null,
-  ),
+  spec: z.pick(RunSpec, { selection: true, partition: true, config: true, tags: true }),
   parent: z.optional(branded<RunId>()),
   reused: z.array(z.custom<ReusedStep>()),
 });
@@ -29,30 +27,34 @@ const RunEnding = z.object({
 export type RunEnding = z.infer<typeof RunEnding>;
 
 /** Celery's task states. With none, nothing is sent. */
-export type Reply =
+export type TaskState =
   | { status?: undefined }
   | { status: "PROGRESS"; result: z.infer<typeof Report> }
   | { status: "SUCCESS"; result: RunEnding };
 
-export const remoteCalls = {
-  /** Those that are set, in the shell or in `.env`. */
-  variables: call<{ names: string[] }>()(z.record(z.string(), z.string())),
-
-  // The launching end.
-  sendRun: call<{ queue: string; run: RunMessage }>()(z.null()),
-  /** Answers with nothing after a second of silence. */
-  followRun: call<{ stop: boolean }>()(
+/** The launching end of a run on a queue. */
+export const senderCalls = {
+  sendRun: call({ queue: text, run: RunMessage }, nothing),
+  /** Returns nothing after a second of silence. */
+  followRun: call(
+    { stop: z.boolean() },
     z.partial(z.object({ wait: Wait, report: Report, ending: RunEnding })),
   ),
-  leaveRun: call<None>()(z.null()),
+  leaveRun: call({}, nothing),
+};
 
-  // The worker's end.
-  takeRun: call<{ queue: string }>()(
-    z.partial(
-      z.object({ taken: z.object({ run: RunMessage, replyTo: z.string() }), offline: z.string() }),
-    ),
+/** The end that takes a run from the queue. */
+export const courierCalls = {
+  takeRun: call(
+    { queue: text },
+    z.partial(z.object({ taken: z.object({ run: RunMessage, replyTo: text }), offline: text })),
   ),
-  reportRun: call<{ replyTo: string } & Reply>()(
+  reportRun: call(
+    {
+      replyTo: text,
+      status: z.optional(z.enum(["PROGRESS", "SUCCESS"])),
+      result: z.optional(z.union([Report, RunEnding])),
+    },
     z.object({ sent: z.boolean(), stop: z.boolean() }),
   ),
 };

@@ -1,8 +1,9 @@
 /** The contract with `daglens_worker/sharing`. */
 import * as z from "zod/mini";
-import type { CodeLocation } from "../../../common/model/code-location.ts";
+import { CodeLocation } from "../../../common/model/code-location.ts";
 import { Place } from "../../../common/model/python-error.ts";
-import { call, type None } from "./call.ts";
+import { call, nothing, text, textMap, texts } from "./call.ts";
+import { Ending } from "./process.ts";
 
 const place = z.optional(Place);
 
@@ -42,33 +43,54 @@ export const TrialFault = z.enum([
 ]);
 export type TrialFault = z.infer<typeof TrialFault>;
 
-export const sharingCalls = {
+export const trialCalls = {
   /** `failed` names the modules that are known not to pass. */
-  trial: call<{ name: string; failed: string[] }>()(z.nullable(TrialFault)),
-  preload: call<{ names: string[] }>()(z.null()),
+  trial: call({ name: text, failed: texts }, z.nullable(TrialFault)),
+};
+
+export const importCalls = {
   /**
    * With a `cache` folder for rewritten code, the import is watched until its `verdict`. `method`
    * is the start method that the code finds in `multiprocessing`.
    */
-  load: call<{ location: CodeLocation; recipe?: string; cache?: string; method?: string | null }>()(
-    z.null(),
+  load: call(
+    {
+      location: CodeLocation,
+      recipe: z.optional(text),
+      cache: z.optional(text),
+      method: z.nullish(text),
+    },
+    nothing,
   ),
-  imported: call<None>()(
+  imported: call(
+    {},
     z.object({
       /** The listed modules that could have been imported ahead. */
-      ahead: z.array(z.string()),
+      ahead: texts,
       /** Those that the code set. */
-      variables: z.record(z.string(), z.string()),
+      variables: textMap,
       settlesStartMethod: z.boolean(),
     }),
   ),
   /** With no obstacle, the import may be shared once each of its libraries has passed a trial. */
-  verdict: call<None>()(
+  verdict: call(
+    {},
     z.object({
       obstacle: z.optional(Obstacle),
-      libraries: z.array(z.object({ name: z.string(), place })),
+      libraries: z.array(z.object({ name: text, place })),
     }),
   ),
+};
+
+export const parentCalls = {
+  preload: call({ names: texts }, nothing),
   /** A file that this process's imports would now find otherwise. */
-  changed: call<None>()(z.nullable(z.object({ path: z.string(), place }))),
+  changed: call({}, z.nullable(z.object({ path: text, place }))),
+  /** The child sends this call's reply too, with a result of null. */
+  fork: call(
+    {},
+    z.object({ pid: z.number(), pipes: z.tuple([z.number(), z.number(), z.number()]) }),
+  ),
+  release: call({ pipes: z.array(z.number()) }, nothing),
+  reap: call({ pid: z.number() }, z.nullable(Ending)),
 };

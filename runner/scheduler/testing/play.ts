@@ -1,7 +1,7 @@
 /** Plays a plan through the schedule, with scripted steps in place of processes. */
 import type { RunEvent, StepKey } from "../../../common/model/run-event.ts";
 import type { PlanStep } from "../plan.ts";
-import type { Schedule } from "../schedule.ts";
+import type { StepScheduler } from "../step-scheduler.ts";
 
 export interface Attempt {
   /** Output names, with `name[key]` for a dynamic one. */
@@ -10,20 +10,20 @@ export interface Attempt {
 }
 
 export function play(
-  schedule: Schedule,
+  scheduler: StepScheduler,
   script: (step: PlanStep, key: StepKey, retries: number) => Attempt,
 ) {
-  const events = schedule.begin();
+  const events = scheduler.begin();
   for (const event of events) {
-    events.push(...schedule.apply(event, 0));
+    events.push(...scheduler.apply(event, 0));
     const { step } = event;
-    if (event.type === "exited" && schedule.stepOf(step!).state === "waiting") {
+    if (event.type === "exited" && scheduler.stepOf(step!).state === "waiting") {
       events.push({ type: "queued", step: step! });
     }
     if (event.type !== "queued") continue;
-    const { retries } = schedule.stepOf(event.step);
+    const { retries } = scheduler.stepOf(event.step);
     events.push(
-      ...attemptEvents(event.step, script(schedule.planOf(event.step), event.step, retries)),
+      ...attemptEvents(event.step, script(scheduler.planOf(event.step), event.step, retries)),
     );
   }
   return events;

@@ -5,11 +5,20 @@ import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { RunEvent } from "../../../common/model/run-event.ts";
 import type { RunSummary } from "../../../common/model/run.ts";
 import { isFinished, opName, type Step } from "../../../common/model/step.ts";
-import type { Change, History } from "../history.ts";
+import type { Change } from "../change.ts";
+import type { RunTable } from "../run-table.ts";
 import { failureOf } from "../step-failure.ts";
+import type { Activity } from "./activity.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { CellTable } from "./cell-table.ts";
 import { partitionSetTag, trackOf } from "./subjects.ts";
 
-type Stores = Pick<History, "runs" | "catalogue" | "cells" | "activity">;
+interface Stores {
+  runs: RunTable;
+  catalogue: Catalogue;
+  cells: CellTable;
+  activity: Activity;
+}
 
 export class CellWriter {
   private readonly stores: Stores;

@@ -2,13 +2,16 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { PartitionState, PartitionSummary } from "../../../common/model/asset-status.ts";
 import { foldStates, hasData, type Subject } from "../../../common/model/partitions.ts";
-import type { History } from "../history.ts";
-import type { Claim } from "./activity.ts";
-import type { PartitionedAsset } from "./catalogue.ts";
-import type { Results } from "./cell-table.ts";
+import type { Activity, Claim } from "./activity.ts";
+import type { Catalogue, PartitionedAsset } from "./catalogue.ts";
+import type { CellTable, Results } from "./cell-table.ts";
 import type { KeySet } from "./key-set.ts";
 
-type Stores = Pick<History, "catalogue" | "cells" | "activity">;
+interface Stores {
+  catalogue: Catalogue;
+  cells: CellTable;
+  activity: Activity;
+}
 
 export class PartitionStates {
   private readonly stores: Stores;

@@ -74,9 +74,9 @@ def take_standard_streams() -> None:
 
 
 def emit(kind: str, **fields: Any) -> None:
-    channel.send({"event": present(type=kind, **fields)})
+    channel.send({"event": without_none(type=kind, **fields)})
 
 
-def present(**fields: Any) -> Json:
+def without_none(**fields: Any) -> Json:
     """The runner's schemas have optional fields, and no nulls."""
     return {name: value for name, value in fields.items() if value is not None}

@@ -45,5 +45,5 @@ def read_dotenv(file: str) -> dict[str, str]:
     try:
         values = dotenv_values(file, encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise refuse(f"{file} is not UTF-8. Save it with that encoding.") from None
+        raise refuse("not-utf-8", file=file) from None
     return {name: value for name, value in values.items() if value is not None}

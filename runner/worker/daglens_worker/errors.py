@@ -8,6 +8,7 @@ import traceback
 from typing import Any, Iterable, Tuple
 
 from daglens_worker.channel import Json
+from daglens_worker.refusal_codes import RefusalCode
 from daglens_worker.user_code import WORKER, is_user_file
 
 # A file, a line, its function and its text.
@@ -24,13 +25,18 @@ class Refusal(Exception):
     """A request that cannot be honoured. `details` is a refusal of `python/contract/calls.ts`."""
 
     def __init__(self, **details: Any) -> None:
-        super().__init__(details.get("message"))
+        super().__init__(details.get("code"))
         self.details = details
 
 
-def refuse(message: str, given: Iterable[str] = (), choices: Iterable[str] = ()) -> Refusal:
-    """The runner suggests the choice that is nearest to what was given."""
-    return Refusal(kind="refused", message=message, given=list(given), choices=list(choices))
+def refuse(
+    code: RefusalCode,
+    given: Iterable[str] = (),
+    choices: Iterable[str] = (),
+    **facts: str | list[str],
+) -> Refusal:
+    """The runner words it, and suggests the choice that is nearest to what was given."""
+    return Refusal(kind="refused", code=code, facts=facts, given=list(given), choices=list(choices))
 
 
 def unsupported_change(cause: str) -> Refusal:

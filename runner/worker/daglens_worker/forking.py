@@ -13,7 +13,7 @@ _held: set[int] = set()
 
 
 def fork() -> Json | None:
-    """Returns the child's pid and pipes. The child answers too, as its first message."""
+    """Returns the child's pid and pipes. In the child, it returns None."""
     requests_in, requests_out = os.pipe()
     replies_in, replies_out = os.pipe()
     output_in, output_out = os.pipe()

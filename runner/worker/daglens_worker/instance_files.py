@@ -36,7 +36,7 @@ def instance_home(dagster_home: str | None, fallback: str) -> str:
         return fallback
     home = os.path.expanduser(dagster_home)
     if not (os.path.isabs(home) and os.path.isdir(home)):
-        raise refuse(f"DAGSTER_HOME is {home}. It must be the absolute path of a folder.")
+        raise refuse("invalid-dagster-home", home=home)
     return home
 
 

@@ -20,7 +20,7 @@ from daglens_worker import (
     steps,
     tables,
 )
-from daglens_worker.channel import Json, channel, present, take_standard_streams
+from daglens_worker.channel import Json, channel, take_standard_streams, without_none
 from daglens_worker.errors import Refusal, describe_exception
 from daglens_worker.finishing import finish
 from daglens_worker.shared import patching, rehearsing
@@ -34,18 +34,14 @@ MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
 # With Python's own limit, a chain of a thousand assets would fail now and then.
 RECURSION_LIMIT = 3_001
 
-calls: Calls = {}
 _has_user_code = False
 
 
 def serve() -> NoReturn:
     take_standard_streams()
-    calls.update(start=start, adopt=environment.adopt, useStartMethod=start_method.use)
-    calls.update(fork=forking.fork, release=forking.release, reap=forking.reap)
-    calls.update(previewFile=tables.preview_file, **remote.CALLS)
     try:
         while request := channel.receive():
-            reply(answer(request))
+            reply(request["id"], handle(request))
             if request["call"] == "execute":
                 break
     except BrokenPipeError:
@@ -53,14 +49,14 @@ def serve() -> NoReturn:
     finish()
 
 
-def reply(message: Json) -> None:
+def reply(request_id: int, message: Json) -> None:
     try:
-        channel.send(message)
+        channel.send({"id": request_id, **message})
     except (TypeError, ValueError, RecursionError) as error:
-        channel.send(blame.reply_to(error, _has_user_code))
+        channel.send({"id": request_id, **blame.reply_to(error, _has_user_code)})
 
 
-def answer(request: Json) -> Json:
+def handle(request: Json) -> Json:
     global _has_user_code
     name = request["call"]
     _has_user_code = _has_user_code or name == "load"
@@ -98,7 +94,7 @@ def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
     gc.enable()
     if forks:
         heap.fill_gaps()
-    return present(
+    return without_none(
         dagster=sys.modules["dagster"].__version__,
         instance=os.path.realpath(instance.home),
         installed=environment.installed(),
@@ -147,3 +143,16 @@ def import_backend() -> Any:
         with contextlib.suppress(ImportError):
             return importlib.import_module("daglens_worker.solids")
     raise Refusal(kind="dagster-unsupported", version=dagster.__version__)
+
+
+# The back end's calls join these at `start`.
+calls: Calls = {
+    "start": start,
+    "adopt": environment.adopt,
+    "useStartMethod": start_method.use,
+    "fork": forking.fork,
+    "release": forking.release,
+    "reap": forking.reap,
+    "previewFile": tables.preview_file,
+    **remote.CALLS,
+}

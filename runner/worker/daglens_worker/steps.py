@@ -12,7 +12,7 @@ from typing import Any, Callable
 
 from daglens_worker import stalls
 from daglens_worker.channel import Json, channel, emit
-from daglens_worker.errors import Refusal
+from daglens_worker.errors import refuse
 from daglens_worker.shared.metadata import from_json
 
 CONTROL_THREAD = "daglens-control"
@@ -22,7 +22,15 @@ _slot_granted = threading.Event()
 
 
 def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
-    def run(step: str, debug: Json | None = None, **params: Any) -> Any:
+    def supervise(
+        run: str,
+        step: str,
+        known: Json,
+        retries: bool,
+        alone: str | None = None,
+        remote: bool = False,
+        debug: Json | None = None,
+    ) -> Json:
         enter_step(step)
         stalls.prepare()
         control = threading.Thread(target=listen, name=CONTROL_THREAD, daemon=True)
@@ -31,9 +39,9 @@ def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
         control.start()
         if debug is not None:
             wait_for_debugger(debug.get("debugpy"))
-        return execute(**params)
+        return execute(run, known, retries, alone, remote)
 
-    return run
+    return supervise
 
 
 def enter_step(step: str | None) -> None:
@@ -93,8 +101,7 @@ def wait_for_debugger(folder: str | None) -> None:
     try:
         debugpy: Any = importlib.import_module("debugpy")
     except ModuleNotFoundError:
-        message = "Debugging needs the Python Debugger extension, or `pip install debugpy`."
-        raise Refusal(kind="refused", message=message) from None
+        raise refuse("debugpy-missing") from None
     _, port = debugpy.listen(("127.0.0.1", 0))
     report_wait({"on": "debugger", "port": port})
     debugpy.wait_for_client()

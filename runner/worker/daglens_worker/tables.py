@@ -23,7 +23,7 @@ def preview_file(path: str, rows: int) -> Json:
     if suffix == ".parquet":
         return {"source": path, **tabulate(read_parquet(path, rows + 1), rows)}
     if suffix == ".json" and os.path.getsize(path) > MAX_JSON_BYTES:
-        raise refuse(f"{path} is too large to preview: the limit for JSON is 200 MB.")
+        raise refuse("preview-too-large", path=path)
     with open(path, encoding="utf-8-sig", errors="replace", newline="") as file:
         if suffix == ".json":
             return {"source": path, **tabulate(json.load(file), rows)}
@@ -47,7 +47,7 @@ def read_parquet(path: str, rows: int) -> Any:
         return importlib.import_module("polars").read_parquet(path, n_rows=rows)
     if importlib.util.find_spec("pyarrow"):
         return importlib.import_module("pyarrow.dataset").dataset(path).head(rows)
-    raise refuse("Previewing Parquet needs duckdb, polars or pyarrow in the project's environment.")
+    raise refuse("parquet-reader-missing")
 
 
 def tabulate(value: Any, rows: int) -> Json:

@@ -1,15 +1,17 @@
 /** Shows dist/webview.js in a plain browser, with canned answers in place of the extension. */
-import type { Browser } from "@playwright/test";
 import { join } from "node:path";
+import type { Browser } from "@playwright/test";
 import type { StoredEvent } from "../../../common/model/run-event.ts";
-import type { HostCalls, HostEvents } from "../../../common/protocol/webview.ts";
+import type { ExtensionCalls, ExtensionEvents } from "../../../common/protocol/webview.ts";
 import { root } from "../../../scripts/setup/checkout.ts";
 
-export type Answers = { [Name in keyof HostCalls]?: Awaited<ReturnType<HostCalls[Name]>> };
+export type Answers = {
+  [Name in keyof ExtensionCalls]?: Awaited<ReturnType<ExtensionCalls[Name]>>;
+};
 
 export type HostEvent = {
-  [Name in keyof HostEvents]: [Name, Parameters<HostEvents[Name]>[0]];
-}[keyof HostEvents];
+  [Name in keyof ExtensionEvents]: [Name, Parameters<ExtensionEvents[Name]>[0]];
+}[keyof ExtensionEvents];
 
 const theme = {
   "font-family": "system-ui, sans-serif",
@@ -41,7 +43,7 @@ export async function openStandIn(
     `<!doctype html><html style="${variables.join(";")}; background: var(--vscode-editor-background)">
      <body class="vscode-dark"><div id="root"></div></body></html>`,
   );
-  await page.evaluate(answerCalls, JSON.stringify(answers));
+  await page.evaluate(handleCalls, JSON.stringify(answers));
   const start = async () => {
     await page.addStyleTag({ path: join(root, "dist/webview.css") });
     await page.addScriptTag({ path: join(root, "dist/webview.js") });
@@ -59,7 +61,7 @@ async function deliver(json: string) {
 }
 
 /** Runs in the page. */
-function answerCalls(json: string) {
+function handleCalls(json: string) {
   const answers = JSON.parse(json);
   const eventsPerPage = 5_000;
   const answer = (method: string, { after }: { after: number }) =>

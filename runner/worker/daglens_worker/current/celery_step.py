@@ -12,7 +12,7 @@ from dagster._serdes import pack_value
 from dagster_celery.executor import CeleryExecutor
 
 from daglens_worker import steps
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current.instance import instance
 from daglens_worker.current.reports import describe_report
 from daglens_worker.errors import describe_exception
@@ -71,7 +71,7 @@ def send_step(built: Planned, job: Any, run: Any, key: str, state: Any, retries:
         # Once the step has its outcome, it is only the reply that has failed.
         if log.ended_at is None:
             return {"error": describe_exception(error)}
-    return present(error=log.relay.set_up_error)
+    return without_none(error=log.relay.set_up_error)
 
 
 def follow(delivery: Delivery, log: StepLog) -> None:

@@ -18,7 +18,7 @@ from dagster._core.scheduler.instigation import (
 )
 from dagster._serdes import deserialize_value, serialize_value
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current.instance import instance
 from daglens_worker.shared.triggers import HEARTBEATS, MAX_SILENCE_SECONDS
 
@@ -63,7 +63,7 @@ def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     data = [state.instigator_data for state in states if state.instigator_data]
     latest = max(data, key=lambda each: each.last_tick_timestamp or 0, default=None)
     ticks = [latest.last_tick_timestamp * 1000] if latest and latest.last_tick_timestamp else []
-    return present(active=active, ticks=ticks, cursor=latest and latest.cursor)
+    return without_none(active=active, ticks=ticks, cursor=latest and latest.cursor)
 
 
 def handover(location: str, repository: str, sensor: Any, cursor: str | None) -> str | None:

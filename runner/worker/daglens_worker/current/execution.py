@@ -15,7 +15,7 @@ from dagster._core.execution.plan.state import KnownExecutionState, PastExecutio
 from dagster._core.execution.retries import RetryMode
 from dagster._core.snap import snapshot_from_execution_plan
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current import clerk
 from daglens_worker.current.instance import instance
 from daglens_worker.current.patches import known_config, known_job, quiet_console
@@ -120,7 +120,7 @@ def execute(
     )
     for _ in events:
         pass
-    return present(error=relay.set_up_error)
+    return without_none(error=relay.set_up_error)
 
 
 def known_state(known: Json) -> KnownExecutionState:

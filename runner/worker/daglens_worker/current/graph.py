@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 import dagster as dg
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
+from daglens_worker.current.origins import Origins
 from daglens_worker.current.partitions import describe_partitioning
 from daglens_worker.shared.keys import check_json, key_text, key_texts
 from daglens_worker.shared.loaded import repositories
@@ -18,26 +19,33 @@ IMPLICIT_SENSORS = ("default_automation_condition_sensor", "default_auto_materia
 def describe() -> Json:
     parts = ("assets", "checks", "jobs", "schedules", "sensors", "resources", "unknown")
     graph: dict[str, list[Json]] = {part: [] for part in parts}
+    origins = Origins()
+
+    def with_origins(describe_one: Callable[[Any], Json], definitions: Any) -> list[Json]:
+        return [without_none(**describe_one(d), origin=origins.of_named(d)) for d in definitions]
+
     for repository, _ in repositories.values():
         assets = repository.asset_graph
-        graph["assets"] += sorted(map(describe_asset, assets.asset_nodes), key=lambda a: a["key"])
-        graph["checks"] += [describe_check(assets, key) for key in sorted(assets.asset_check_keys)]
+        described = [describe_asset(origins, node) for node in assets.asset_nodes]
+        graph["assets"] += sorted(described, key=lambda asset: asset["key"])
+        checks = sorted(assets.asset_check_keys)
+        graph["checks"] += [describe_check(origins, assets, key) for key in checks]
         jobs = [job for job in repository.get_all_jobs() if not job.name.startswith("__")]
-        graph["jobs"] += map(describe_job, jobs)
-        graph["schedules"] += map(describe_schedule, repository.schedule_defs)
+        graph["jobs"] += with_origins(describe_job, jobs)
+        graph["schedules"] += with_origins(describe_schedule, repository.schedule_defs)
         sensors = [s for s in repository.sensor_defs if s.name not in IMPLICIT_SENSORS]
-        graph["sensors"] += map(describe_sensor, sensors)
+        graph["sensors"] += with_origins(describe_sensor, sensors)
         for key, resource in repository.get_top_level_resources().items():
             kind = getattr(resource, "configurable_resource_cls", None)
-            graph["resources"].append(present(key=key, type=kind and kind.__name__))
+            graph["resources"].append(without_none(key=key, type=kind and kind.__name__))
     return graph
 
 
-def describe_asset(node: Any) -> Json:
+def describe_asset(origins: Origins, node: Any) -> Json:
     observable = "observable" if node.is_observable else "external"
     condition = node.automation_condition
     definition = node.assets_def
-    return present(
+    return without_none(
         key=key_text(node.key),
         deps=key_texts(node.parent_keys),
         group=node.group_name,
@@ -51,20 +59,25 @@ def describe_asset(node: Any) -> Json:
         automation=condition and (condition.get_label() or condition.name),
         queue=queue_of(definition.node_def) if node.is_executable else None,
         span=span_of(definition.node_def) if node.is_executable else None,
+        origin=origins.of_asset(definition, node.key),
     )
 
 
-def describe_check(assets: Any, key: Any) -> Json:
+def describe_check(origins: Origins, assets: Any, key: Any) -> Json:
     spec = assets.get_check_spec(key)
-    span = span_of(assets.assets_def_for_key(key).node_def)
-    return present(
-        **check_json(key), blocking=spec.blocking, description=spec.description, span=span
+    definition = assets.assets_def_for_key(key)
+    return without_none(
+        **check_json(key),
+        blocking=spec.blocking,
+        description=spec.description,
+        span=span_of(definition.node_def),
+        origin=origins.of_asset(definition, key),
     )
 
 
 def describe_job(job: Any) -> Json:
     partitions = describe_partitioning(job.partitions_def)
-    common = present(name=job.name, description=job.description, partitions=partitions)
+    common = without_none(name=job.name, description=job.description, partitions=partitions)
     layer = job.asset_layer
     if layer.executable_asset_keys or layer.asset_graph.asset_check_keys:
         return {**common, "kind": "assets", "assets": key_texts(layer.executable_asset_keys)}
@@ -77,7 +90,7 @@ def ops(graph: Any, prefix: str = "") -> Iterator[Json]:
         if is_graph(op):
             yield from ops(op, f"{prefix}{node.name}.")
         else:
-            yield present(
+            yield without_none(
                 name=prefix + node.name,
                 description=op.description,
                 span=span_of(op),
@@ -122,7 +135,7 @@ def is_graph(definition: object) -> bool:
 
 def describe_schedule(schedule: Any) -> Json:
     cron = schedule.cron_schedule
-    return present(
+    return without_none(
         name=schedule.name,
         description=schedule.description,
         cron=[cron] if isinstance(cron, str) else list(cron),
@@ -133,4 +146,4 @@ def describe_schedule(schedule: Any) -> Json:
 
 def describe_sensor(sensor: Any) -> Json:
     jobs = [target.job_name for target in sensor.targets]
-    return present(name=sensor.name, description=sensor.description, jobs=jobs)
+    return without_none(name=sensor.name, description=sensor.description, jobs=jobs)

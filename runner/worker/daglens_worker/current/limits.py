@@ -7,7 +7,7 @@ from typing import Any
 import dagster as dg
 
 from daglens_worker import instance_files
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current.instance import config_file, instance
 
 IN_PROGRESS = [dg.DagsterRunStatus[name] for name in ("STARTING", "STARTED", "CANCELING")]
@@ -20,7 +20,7 @@ def describe_rules(loggers: Json, pools: set[str]) -> Json:
     limits = pool_limits(pools)
     handlers = opened.get_settings("python_logs").get("dagster_handler_config")
     monitoring = {"maxRuntimeSeconds": opened.run_monitoring_settings.get("max_runtime_seconds", 0)}
-    rules = present(
+    rules = without_none(
         settings=instance_files.settings_in(config_file()),
         limits={**run_limits(), "pools": limits if by_run else {}},
         monitoring=monitoring if opened.run_monitoring_enabled else None,
@@ -37,9 +37,9 @@ def run_limits() -> Json:
         return {"tags": []}
     queue = instance().get_concurrency_config().run_queue_config
     is_chosen = queue and "max_concurrent_runs" in str(settings) and queue.max_concurrent_runs >= 0
-    return present(
+    return without_none(
         most=queue.max_concurrent_runs if is_chosen else None,
-        tags=[present(**limit) for limit in (queue and queue.tag_concurrency_limits) or ()],
+        tags=[without_none(**limit) for limit in (queue and queue.tag_concurrency_limits) or ()],
     )
 
 
@@ -55,7 +55,7 @@ def pool_limits(pools: set[str]) -> dict[str, int]:
         info = storage.get_concurrency_info(pool)
         if not getattr(info, "using_default_limit", False):
             limits[pool] = info.slot_count
-    return present(**limits)
+    return without_none(**limits)
 
 
 def runs_in_progress() -> list[Json]:

@@ -11,7 +11,7 @@ import sqlalchemy
 from dagster._core.storage.event_log.schema import AssetKeyTable
 from dagster._serdes import deserialize_value
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current import event_log
 from daglens_worker.current.instance import instance
 from daglens_worker.current.reports import describe_report
@@ -84,7 +84,7 @@ def ended_run(run: str) -> Json | None:
     partitioned = [(asset, key) for asset, key in map(place_of, planned) if key is not None]
     named = [found.tags["dagster/partition"]] if "dagster/partition" in found.tags else []
     last_events = {entry.step_key: entry for entry in of_kind(*STEP_EVENTS)}
-    return present(
+    return without_none(
         job=found.job_name,
         partitionSet=found.tags.get("dagster/partition_set"),
         whole=not (found.op_selection or found.asset_selection),
@@ -116,7 +116,7 @@ def report_of(entry: Any) -> Json:
     report: Any = describe_report(entry.dagster_event)
     check = {n: report.pop(n) for n in ("name", "passed", "severity", "description") if n in report}
     origin = {"run": entry.run_id, "step": entry.step_key or "", "at": entry.timestamp * 1000}
-    return present(**report, **origin, check=check or None)
+    return without_none(**report, **origin, check=check or None)
 
 
 def check_of(entry: Any) -> Any:

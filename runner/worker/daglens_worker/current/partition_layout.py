@@ -16,8 +16,13 @@ import dagster as dg
 from dagster._core.remote_representation.external_data import PartitionsSnap
 from dagster._serdes import deserialize_value, serialize_value
 
-from daglens_worker.channel import Json, present
-from daglens_worker.current.partitions import ask, describe_partitioning, has_key, keys_of
+from daglens_worker.channel import Json, without_none
+from daglens_worker.current.partitions import (
+    call_with_instance,
+    describe_partitioning,
+    has_key,
+    keys_of,
+)
 from daglens_worker.shared.keys import key_text, key_texts
 from daglens_worker.shared.loaded import repositories
 from daglens_worker.shared.source_code import text_of
@@ -61,7 +66,7 @@ class Sets:
 def describe_asset(graph: Any, node: Any, sets: Sets) -> Json:
     policy = node.backfill_policy
     parents = sorted(key for key in node.parent_keys if graph.has(key))
-    return present(
+    return without_none(
         key=key_text(node.key),
         set=sets.add(node.partitions_def),
         batch=policy.max_partitions_per_run if policy else 1,
@@ -144,7 +149,9 @@ def keys_of_set(
         return "many"
     if not is_extended:
         return {"stamp": current, "keys": keys_of(partitions), "added": False}
-    keys = ask(partitions.get_partition_keys_in_range, dg.PartitionKeyRange(str(stamp), current))
+    keys = call_with_instance(
+        partitions.get_partition_keys_in_range, dg.PartitionKeyRange(str(stamp), current)
+    )
     return {"stamp": current, "keys": list(keys[1:]), "added": True}
 
 
@@ -153,7 +160,7 @@ def size_of(partitions: Any) -> float:
     if isinstance(partitions, dg.MultiPartitionsDefinition):
         return math.prod(size_of(each.partitions_def) for each in partitions.partitions_defs)
     if is_by_time(partitions):
-        return windows_from(partitions, ask(partitions.get_first_partition_key))
+        return windows_from(partitions, call_with_instance(partitions.get_first_partition_key))
     return len(keys_of(partitions))
 
 
@@ -161,7 +168,9 @@ def windows_from(partitions: Any, first: str | None) -> float:
     if first is None:
         return 0
     window = partitions.time_window_for_partition_key(first)
-    end = partitions.time_window_for_partition_key(ask(partitions.get_last_partition_key)).end
+    end = partitions.time_window_for_partition_key(
+        call_with_instance(partitions.get_last_partition_key)
+    ).end
     return (end - window.start) / (window.end - window.start)
 
 
@@ -174,27 +183,27 @@ def stamp_of(partitions: Any) -> str:
     if isinstance(partitions, dg.MultiPartitionsDefinition):
         return " ".join(stamp_of(each.partitions_def) for each in partitions.partitions_defs)
     if is_by_time(partitions):
-        return str(ask(partitions.get_last_partition_key))
+        return str(call_with_instance(partitions.get_last_partition_key))
     return digest(repr(keys_of(partitions)))
 
 
 def upstream_keys(mapping: str, child: str, parent: str, keys: list[str]) -> list[list[str]]:
     reads = revive(mapping).get_upstream_mapped_partitions_result_for_partitions
     ours, theirs = revive(child), revive(parent)
-    results = (ask(reads, subset_of(ours, [key]), ours, theirs) for key in keys)
+    results = (call_with_instance(reads, subset_of(ours, [key]), ours, theirs) for key in keys)
     return [keys_of(result.partitions_subset) for result in results]
 
 
 def downstream_keys(mapping: str, child: str, parent: str, keys: list[str]) -> list[str]:
     readers = revive(mapping).get_downstream_partitions_for_partitions
     theirs = revive(parent)
-    return keys_of(ask(readers, subset_of(theirs, keys), theirs, revive(child)))
+    return keys_of(call_with_instance(readers, subset_of(theirs, keys), theirs, revive(child)))
 
 
 def subset_of(partitions: Any, keys: list[str]) -> Any:
     if isinstance(partitions, dg.MultiPartitionsDefinition):
         keys = [partitions.get_partition_key_from_str(key) for key in keys]
-    return ask(partitions.subset_with_partition_keys, keys)
+    return call_with_instance(partitions.subset_with_partition_keys, keys)
 
 
 def digest(text: str) -> str:

@@ -50,7 +50,7 @@ def all_keys(job: Any) -> list[str]:
 
 
 def keys_of(partitions: Any) -> list[str]:
-    return [str(key) for key in ask(partitions.get_partition_keys)]
+    return [str(key) for key in call_with_instance(partitions.get_partition_keys)]
 
 
 def partitions_of(job: Any) -> Any:
@@ -62,10 +62,7 @@ def partitions_of(job: Any) -> Any:
     owners.pop(None, None)
     if len(owners) > 1:
         names = " and ".join(sorted(map(key_text, owners.values())))
-        raise refuse(
-            f"{names} are partitioned differently, so they cannot share a run. "
-            "Run them apart, or as a backfill."
-        )
+        raise refuse("mixed-partitions", assets=names)
     # Any part of the job of all assets inherits its partitions, even if that part has none.
     inherited = None if job.name.startswith("__") else job.partitions_def
     return next(iter(owners), inherited)
@@ -76,19 +73,18 @@ def choose_partition(job: Any, choice: Json | None, required: bool) -> Json:
     partitions = partitions_of(job)
     if partitions is None:
         if choice and choice["kind"] != "latest":
-            raise refuse("A partition was given, but nothing in the selection is partitioned.")
+            raise refuse("not-partitioned")
         return {"tags": {}}
     if choice is None:
         if required:
-            latest = latest_key(partitions)
-            raise refuse(f"The selection is partitioned. Name a partition, such as {latest}.")
+            raise refuse("partition-needed", latest=latest_key(partitions))
         return {"tags": {}}
     if choice["kind"] == "range":
         return choose_range(job, partitions, choice)
 
     key = valid_key(partitions, choice["key"]) if "key" in choice else latest_key(partitions)
     if config := job.partitioned_config:
-        run_tags = ask(config.get_tags_for_partition_key, key, job.name)
+        run_tags = call_with_instance(config.get_tags_for_partition_key, key, job.name)
     else:
         run_tags = partitions.get_tags_for_partition_key(key)
     return {"partition": {"kind": "key", "key": key}, "tags": run_tags}
@@ -98,14 +94,11 @@ def choose_range(job: Any, partitions: Any, choice: Json) -> Json:
     for key in job.asset_layer.executable_asset_keys:
         policy = job.asset_layer.get(key).backfill_policy
         if policy is None or not (policy.max_partitions_per_run is None or choice.get("batch")):
-            raise refuse(
-                f"{key_text(key)} cannot take a range in one run. "
-                "Start a backfill, or give it BackfillPolicy.single_run()."
-            )
+            raise refuse("range-needs-backfill", asset=key_text(key))
     keys = keys_of(partitions)
     first, last = (keys.index(valid_key(partitions, choice[end])) for end in ("from", "to"))
     if first > last:
-        raise refuse(f"The range is backwards: {choice['from']} comes after {choice['to']}.")
+        raise refuse("backwards-range", first=choice["from"], last=choice["to"])
     run_tags = {
         tags.ASSET_PARTITION_RANGE_START_TAG: choice["from"],
         tags.ASSET_PARTITION_RANGE_END_TAG: choice["to"],
@@ -115,27 +108,31 @@ def choose_range(job: Any, partitions: Any, choice: Json) -> Json:
 
 def keys_between(job: Any, first: str, last: str) -> list[str]:
     wanted = dg.PartitionKeyRange(first, last)
-    return [str(key) for key in ask(partitions_of(job).get_partition_keys_in_range, wanted)]
+    return [
+        str(key)
+        for key in call_with_instance(partitions_of(job).get_partition_keys_in_range, wanted)
+    ]
 
 
 def latest_key(partitions: Any) -> str:
-    key = ask(partitions.get_last_partition_key)
+    key = call_with_instance(partitions.get_last_partition_key)
     if key is None:
-        raise refuse("The selection has no partitions yet.")
+        raise refuse("no-partitions-yet")
     return str(key)
 
 
 def valid_key(partitions: Any, key: str) -> str:
     if not has_key(partitions, key):
         keys = keys_of(partitions)
-        known = f"They go from {keys[0]} to {keys[-1]}." if keys else "There are none yet."
-        raise refuse(f'There is no partition "{key}". {known}', [key], keys)
+        if not keys:
+            raise refuse("no-partitions-yet")
+        raise refuse("unknown-partition", [key], keys, key=key, first=keys[0], last=keys[-1])
     return key
 
 
 def has_key(partitions: Any, key: str) -> bool:
     try:
-        if not ask(partitions.has_partition_key, key):
+        if not call_with_instance(partitions.has_partition_key, key):
             return False
         if isinstance(partitions, dg.MultiPartitionsDefinition):
             parts: Any = partitions.get_partition_key_from_str(key).keys_by_dimension
@@ -149,7 +146,7 @@ def has_key(partitions: Any, key: str) -> bool:
         return False
 
 
-def ask(method: Any, *args: Any) -> Any:
+def call_with_instance(method: Any, *args: Any) -> Any:
     """Dynamic partitions need the instance: as an argument in 1.9, and from a context later."""
     takes_store = "dynamic_partitions_store" in inspect.signature(method).parameters
     context = getattr(dg, "partition_loading_context", None)

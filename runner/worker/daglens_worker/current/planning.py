@@ -11,7 +11,7 @@ from dagster._core.storage import tags
 from dagster._core.storage.mem_io_manager import InMemoryIOManager
 from dagster._core.system_config.objects import ResolvedRunConfig
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current.limits import describe_rules
 from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
@@ -71,7 +71,7 @@ def describe_step(built: Planned, step: Any) -> Json:
     assets = [key_text(output.asset_key) for output in outputs if output.asset_key]
     policy = built.job.get_retry_policy_for_handle(step.node_handle)
     ordering = (getattr(i.source, "ordering_step_keys", None) or () for i in step.step_inputs)
-    return present(
+    return without_none(
         key=step.key,
         inputs=[describe_input(built.plan, step_input.source) for step_input in step.step_inputs],
         after=sorted({key for keys in ordering for key in keys}),
@@ -101,7 +101,7 @@ def describe_executor(built: Planned) -> Json:
         "remote": uses_celery(built.job),
         "inMemory": keeps_outputs_in_memory(built.job),
         "maxConcurrent": settings.get("max_concurrent") or default_concurrency(),
-        "tagLimits": [present(**limit) for limit in limits],
+        "tagLimits": [without_none(**limit) for limit in limits],
         "retries": "disabled" not in (settings.get("retries") or ()),
         "startMethod": next(iter(settings.get("start_method") or [USUAL])) if is_local else None,
         "eager": not dependencies.get("require_upstream_step_success", True),
@@ -112,7 +112,7 @@ def default_concurrency() -> int:
     name = "DAGSTER_MULTIPROCESS_EXECUTOR_MAX_CONCURRENT"
     given = os.environ.get(name, "").strip() or str(os.cpu_count() or 1)
     if not (given.isdigit() and int(given) > 0):
-        raise refuse(f"{name} must be a whole number above 0.")
+        raise refuse("variable-not-a-count", name=name)
     return int(given)
 
 

@@ -22,12 +22,9 @@ def preview_value(asset: str, rows: int, partition: str | None = None) -> Json:
             kind = python_type(node)
             value = loader.load_asset_value(key, python_type=kind, partition_key=partition)
             if value is None:
-                raise refuse(
-                    f"{asset} returned no value, so there is nothing to show. "
-                    "To preview a file that it writes, name that in its path metadata."
-                )
+                raise refuse("preview-without-value", asset=asset)
             return {"source": node.io_manager_key, **tabulate(value, rows)}
-    raise refuse(f'There is no asset "{asset}".')
+    raise refuse("unknown-asset", asset=asset)
 
 
 def python_type(node: Any) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current.metadata import describe_metadata
 from daglens_worker.shared.keys import key_text
 
@@ -18,7 +18,7 @@ def describe_report(event: Any) -> Json | None:
         report, fields = data.asset_observation, {"type": "observed"}
     elif kind == "ASSET_CHECK_EVALUATION":
         report = data
-        fields = present(
+        fields = without_none(
             type="checked",
             name=data.check_name,
             passed=data.passed,
@@ -27,7 +27,7 @@ def describe_report(event: Any) -> Json | None:
         )
     else:
         return None
-    return present(
+    return without_none(
         **fields,
         asset=key_text(report.asset_key),
         partition=getattr(report, "partition", None),

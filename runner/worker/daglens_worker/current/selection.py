@@ -11,7 +11,7 @@ from typing import Any
 
 import dagster as dg
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current.partitions import all_keys, choose_partition, keys_between
 from daglens_worker.errors import Refusal, refuse
 from daglens_worker.shared.keys import check_json, key_text, key_texts, parse_check, parse_key
@@ -31,8 +31,8 @@ def partition_keys(selection: Json) -> list[str]:
     return all_keys(job_of(find(selection)))
 
 
-def keys_in_range(selection: Json, **ends: str) -> list[str]:
-    return keys_between(job_of(find(selection)), ends["from"], ends["to"])
+def keys_in_range(selection: Json, first: str, last: str) -> list[str]:
+    return keys_between(job_of(find(selection)), first, last)
 
 
 def select_assets(selection: Json) -> list[str]:
@@ -60,7 +60,7 @@ def subset_job(wanted: str) -> Any:
         )
     except (dg.DagsterInvalidSubsetError, dg.DagsterInvalidDefinitionError) as error:
         names = [str(handle) for handle in job.graph.iterate_node_handles()]
-        raise refuse(str(error), map(bare_name, ops or []), names) from None
+        raise refuse("invalid-subset", map(bare_name, ops or []), names, cause=str(error)) from None
 
 
 def find(selection: Json) -> Json:
@@ -70,7 +70,7 @@ def find(selection: Json) -> Json:
 def find_job(selection: Json) -> Json:
     name, repository = selection.get("name"), selection.get("repository")
     if repository and repository not in repositories:
-        raise refuse(f'There is no repository "{repository}".', [repository], repositories)
+        raise refuse("unknown-repository", [repository], repositories, name=repository)
     jobs = [
         (owner, job)
         for owner, loaded in repositories.items()
@@ -82,12 +82,12 @@ def find_job(selection: Json) -> Json:
     if len(found) == 1:
         narrowed = {part: selection.get(part) for part in ("assets", "checks")}
         ops = selection.get("ops") or None
-        return present(repository=found[0][0], job=found[0][1], ops=ops, **narrowed)
+        return without_none(repository=found[0][0], job=found[0][1], ops=ops, **narrowed)
     if not name:
-        raise refuse(f"Name a job: {', '.join(named)}." if named else "There are no jobs to run.")
+        raise refuse("job-needed", jobs=named) if named else refuse("no-jobs")
     if found:
-        raise refuse(f'Name the repository of "{name}": {", ".join(owner for owner, _ in found)}.')
-    raise refuse(f'There is no job "{name}".', [name], named)
+        raise refuse("repository-needed", name=name, repositories=[owner for owner, _ in found])
+    raise refuse("unknown-job", [name], named, name=name)
 
 
 def find_assets(selection: Json) -> Json:
@@ -105,12 +105,12 @@ def resolve(graph: Any, selection: Json) -> Json:
     if selection["kind"] == "checks":
         for check in selection["checks"]:
             if parse_check(check) not in graph.asset_check_keys:
-                message = f'{check["asset"]} has no check "{check["name"]}".'
-                raise refuse(message, [check["name"]], (k.name for k in graph.asset_check_keys))
+                name, known = check["name"], [key.name for key in graph.asset_check_keys]
+                raise refuse("unknown-check", [name], known, asset=check["asset"], check=name)
         return {"assets": [], "checks": [check_json(parse_check(c)) for c in selection["checks"]]}
 
     if not graph.get_all_asset_keys():
-        raise refuse("This code location has no assets.")
+        raise refuse("no-assets")
     keys: set[Any] = set()
     if selection["kind"] == "query":
         for clause in selection["query"].split(","):
@@ -119,12 +119,13 @@ def resolve(graph: Any, selection: Json) -> Json:
         for text in selection["keys"]:
             if not graph.has(parse_key(text)):
                 known = key_texts(graph.get_all_asset_keys())
-                raise refuse(f'There is no asset "{text}".', [text], known)
+                raise refuse("unknown-asset", [text], known, asset=text)
             keys.add(parse_key(text))
     # Dagster takes an empty selection to mean every asset.
     if not any(graph.get(key).is_executable for key in keys):
-        external = ", ".join(key_texts(keys))
-        raise refuse(f"{external} is external: no code here builds it." if keys else "No assets.")
+        raise (
+            refuse("external-assets", assets=key_texts(keys)) if keys else refuse("empty-selection")
+        )
     return {"assets": key_texts(key for key in keys if graph.get(key).is_executable)}
 
 
@@ -135,13 +136,13 @@ def resolve_clause(graph: Any, clause: str) -> set[Any]:
             warnings.simplefilter("ignore")
             selection: Any = dg.AssetSelection.from_string(clause)
     except Exception:
-        raise refuse(f'"{clause}" is not an asset selection.') from None
+        raise refuse("unreadable-selection", clause=clause) from None
     with contextlib.suppress(dg.DagsterInvalidSubsetError):
         if keys := set(selection.resolve(graph)):
             return keys
     choices = [key_text(key) for key in graph.get_all_asset_keys()]
     choices += [f"group:{group}" for group in graph.all_group_names]
-    raise refuse(f'No asset matches "{clause}".', [bare_name(clause)], choices)
+    raise refuse("unmatched-selection", [bare_name(clause)], choices, clause=clause)
 
 
 def bare_name(clause: str) -> str:

@@ -12,7 +12,7 @@ from dagster._core.storage import tags as tag_names
 from dagster._time import datetime_from_timestamp
 from dagster._utils.schedules import schedule_execution_time_iterator
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.current import daemon
 from daglens_worker.current.instance import instance
 from daglens_worker.current.patches import run_origins, tick_effects, tick_instance
@@ -35,7 +35,7 @@ def describe_trigger(
     if kind == "sensor":
         evaluated = trigger.sensor_type.name not in CONDITION_SENSORS
         interval = trigger.minimum_interval_seconds if evaluated else None
-        return present(**facts, past=[], intervalSeconds=interval)
+        return without_none(**facts, past=[], intervalSeconds=interval)
 
     cron, zone = trigger.cron_schedule, trigger.execution_timezone or "UTC"
     if timetable:
@@ -91,17 +91,17 @@ def tick(
         return {"requests": [], "effects": effects, "error": describe_exception(raised)}
     wanted: list[Any] = result.run_requests or []
     requests = [describe_request(definitions, trigger, each) for each in wanted]
-    answer = present(requests=requests, effects=effects, skipReason=result.skip_message)
+    evaluation = without_none(requests=requests, effects=effects, skipReason=result.skip_message)
     if kind == "schedule":
-        return answer
+        return evaluation
 
     tick_effects.apply(result)
     reactions: list[Any] = result.dagster_run_reactions or []
     effects += [f"react to run {each.dagster_run.run_id[:8]}" for each in reactions]
     errors = [describe_error_info(each.error) for each in reactions if each.error]
     handover = daemon.handover(location, definitions.name, trigger, result.cursor)
-    return present(
-        **answer, cursor=result.cursor, handover=handover, error=next(iter(errors), None)
+    return without_none(
+        **evaluation, cursor=result.cursor, handover=handover, error=next(iter(errors), None)
     )
 
 
@@ -112,7 +112,7 @@ def find_runs(tags: list[dict[str, str]]) -> list[str | None]:
 
 def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
     if request.requires_backfill_daemon() or request.stale_assets_only:
-        raise refuse("Only Dagster's daemon can launch asset_graph_subset or stale_assets_only.")
+        raise refuse("request-needs-daemon")
     targets = getattr(trigger, "targets", None)
     target = (
         trigger.target
@@ -124,7 +124,7 @@ def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
     if assets is None and job.name.startswith("__"):
         # Dagster made this job up, so its assets say more than its name.
         assets = job.asset_layer.executable_asset_keys or None
-    selection = present(
+    selection = without_none(
         kind="job",
         repository=definitions.name,
         name=job.name,
@@ -133,7 +133,7 @@ def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
         checks=None if checks is None else [check_json(check) for check in checks],
     )
     tagged = request.tags.get(tag_names.PARTITION_NAME_TAG) if job.partitions_def else None
-    return present(
+    return without_none(
         selection=selection,
         partition=request.partition_key or tagged,
         config=exact_json(request.run_config),

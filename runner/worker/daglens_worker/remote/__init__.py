@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
 import sys
-from typing import Any, Callable
+from typing import Any, Generator
 
+from daglens_worker.channel import Json
 from daglens_worker.errors import refuse
 from daglens_worker.user_code import WORKER
 
@@ -17,24 +19,45 @@ def import_client() -> None:
     try:
         importlib.import_module("daglens_remote")
     except ModuleNotFoundError:
-        raise refuse(f"Queues need Celery. Install it for {sys.executable}.") from None
+        raise refuse("celery-missing", python=sys.executable) from None
     finally:
         sys.path.remove(WORKER)
 
 
-def queue_call(name: str) -> Callable[..., Any]:
-    def call(**params: Any) -> Any:
-        import_client()
-        from daglens_remote import RemoteError
+@contextlib.contextmanager
+def celery_runs() -> Generator[Any, None, None]:
+    import_client()
+    from daglens_remote import RemoteError
 
-        from daglens_worker.remote import run_queue
+    try:
+        yield importlib.import_module("daglens_worker.remote.run_queue")
+    except RemoteError as error:
+        raise refuse("queue-failed", cause=str(error)) from None
 
-        try:
-            return getattr(run_queue, name)(**params)
-        except RemoteError as error:
-            raise refuse(str(error)) from None
 
-    return call
+def send_run(queue: str, run: Json) -> None:
+    with celery_runs() as runs:
+        runs.send_run(queue, run)
+
+
+def follow_run(stop: bool) -> Json:
+    with celery_runs() as runs:
+        return runs.follow_run(stop)
+
+
+def leave_run() -> None:
+    with celery_runs() as runs:
+        runs.leave_run()
+
+
+def take_run(queue: str) -> Json:
+    with celery_runs() as runs:
+        return runs.take_run(queue)
+
+
+def report_run(replyTo: str, status: str | None = None, result: Json | None = None) -> Json:
+    with celery_runs() as runs:
+        return runs.report_run(replyTo, status, result)
 
 
 def variables(names: list[str]) -> dict[str, str]:
@@ -43,9 +66,9 @@ def variables(names: list[str]) -> dict[str, str]:
 
 CALLS = {
     "variables": variables,
-    "sendRun": queue_call("send_run"),
-    "followRun": queue_call("follow_run"),
-    "leaveRun": queue_call("leave_run"),
-    "takeRun": queue_call("take_run"),
-    "reportRun": queue_call("report_run"),
+    "sendRun": send_run,
+    "followRun": follow_run,
+    "leaveRun": leave_run,
+    "takeRun": take_run,
+    "reportRun": report_run,
 }

@@ -18,10 +18,7 @@ def without_broker_passwords(config: Json) -> Json:
 
 def refuse_masked_passwords(config: Json) -> None:
     if MASKED in str(config.get("execution")):
-        raise refuse(
-            "The broker's password was not kept with that run. Launch it anew, or name the "
-            "broker by a variable, as in `broker: {env: CELERY_BROKER_URL}`."
-        )
+        raise refuse("broker-password-not-kept")
 
 
 def mask(value: Any) -> Any:

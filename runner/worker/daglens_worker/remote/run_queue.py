@@ -14,7 +14,7 @@ from daglens_remote.broker import Broker, Unreachable, broker_at
 from daglens_remote.delivery import TICK_SECONDS, Delivery, Finished, Reported, Task, Update
 from daglens_remote.watching import wait_of
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import refuse
 from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.loaded import planned
@@ -40,7 +40,7 @@ def send_run(queue: str, run: Json) -> None:
     """Checks the broker's URL. The run leaves with the first `follow_run`."""
     config = planned().config
     if json.loads(json.dumps(config, default=str)) != config:
-        raise refuse("Config goes on a queue as JSON, which has no NaN and only text for keys.")
+        raise refuse("config-not-json")
     # A run's worker cannot be asked for it, and the launcher notices if one falls silent.
     task = Task(TASK, queue, kwargs=run, is_repeatable=False, id=run["id"])
     delivery = Delivery(broker_at(None), task)
@@ -56,7 +56,7 @@ def follow_run(stop: bool) -> Json:
     wait = wait_of(update, delivery.task.queue)
     if stop:
         ask_to_stop(delivery)
-    return present(wait=wait, report=update.report if isinstance(update, Reported) else None)
+    return without_none(wait=wait, report=update.report if isinstance(update, Reported) else None)
 
 
 def leave_run() -> None:

@@ -7,7 +7,7 @@ import logging
 import time
 from typing import Any, Callable
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import describe_error_info
 
 RUN_ENDINGS = {
@@ -81,7 +81,7 @@ def describe_ended_step(last: Any, unbuilt: set[str], unchecked: list[Json]) -> 
     if not last.dagster_event.is_step_success:
         info = getattr(last.dagster_event.event_specific_data, "error", None)
         error = describe_error_info(info) if info else crash("The run ended before this step did.")
-    return present(
+    return without_none(
         key=last.step_key,
         at=last.timestamp * 1000,
         unbuilt=sorted(unbuilt),

@@ -9,7 +9,7 @@ from typing import Any, Callable, cast
 
 import yaml
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import describe_error_info, refuse
 from daglens_worker.shared.metadata import MAX_EXACT_INTEGER
 
@@ -22,7 +22,7 @@ def read_files(config_from_files: Callable[[list[str]], Any], files: list[str]) 
         return config_from_files(files)
     except Exception as error:
         cause = error.__cause__ if isinstance(error.__cause__, yaml.YAMLError) else error
-        raise refuse(f"The run config cannot be read. {cause}") from None
+        raise refuse("unreadable-config", cause=str(cause)) from None
 
 
 def describe_config_errors(error: Any) -> list[Json]:
@@ -79,7 +79,7 @@ def describe_type(config: Any) -> Json:
 
 
 def describe_field(name: str, field: Any) -> Json:
-    described = present(
+    described = without_none(
         name=name,
         type=describe_type(field.config_type),
         required=field.is_required,

@@ -12,7 +12,7 @@ import os
 import sys
 from typing import Any, Callable, Iterable
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import unsupported_change
 
 
@@ -92,7 +92,7 @@ class Function(Target):
         has_no_self = isinstance(declared, (staticmethod, classmethod))
         setattr(self.owner, self.attribute, staticmethod(function) if has_no_self else function)
 
-    def answer(self, applies: Callable[..., bool], known: Any) -> None:
+    def return_known(self, applies: Callable[..., bool], known: Any) -> None:
         """Jobs that the user's code starts inside a step still get Dagster's own answer."""
         keywords = inspect.signature(applies).parameters.keys()
 
@@ -135,7 +135,7 @@ def apply_all(patches: list[Patch]) -> list[Json]:
         if patch.is_applied and patch.at_start:
             patch.at_start()
     return [
-        present(name=patch.name, needed=patch.needed, skipped=reason)
+        without_none(name=patch.name, needed=patch.needed, skipped=reason)
         for patch, reason in zip(patches, reasons)
     ]
 

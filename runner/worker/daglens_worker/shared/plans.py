@@ -6,7 +6,7 @@ import base64
 import pickle
 from typing import Any
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 
 
 def describe_input(plan: Any, source: Any) -> Json:
@@ -28,7 +28,7 @@ def describe_source(plan: Any, handle: Any) -> Json:
 
 
 def describe_retry(policy: Any) -> Json:
-    return present(
+    return without_none(
         max=policy.max_retries,
         delay=policy.delay or 0,
         backoff=policy.backoff and policy.backoff.name,

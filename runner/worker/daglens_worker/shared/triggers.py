@@ -23,7 +23,7 @@ def find_trigger(kind: str, name: str) -> tuple[Any, Any]:
         for trigger in getattr(repository.definition, f"{kind}_defs")
     }
     if name not in defined:
-        raise refuse(f'There is no {kind} "{name}".', [name], defined)
+        raise refuse("unknown-trigger", [name], defined, kind=kind, name=name)
     return defined[name]
 
 

@@ -8,10 +8,9 @@ from __future__ import annotations
 import functools
 import importlib
 import sys
-from typing import Any
 
 from daglens_worker import duckdb_support, heap, start_method, warm_modules
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.sharing import events, hooks, loaders, stamps
 from daglens_worker.sharing.imports import imports
 from daglens_worker.sharing.leftovers import leftovers, threads_end
@@ -37,7 +36,7 @@ def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
         hooks.install()
         events.install()
     return {
-        **backend,
+        **{name: call for name, call in backend.items() if name != "injectSecrets"},
         "trial": trial,
         "preload": preload,
         "load": functools.partial(observed, backend),
@@ -48,20 +47,24 @@ def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
 
 
 def observed(
-    backend: Json, cache: str | None = None, method: str | None = None, **params: Any
+    backend: Json,
+    location: Json,
+    recipe: str | None = None,
+    cache: str | None = None,
+    method: str | None = None,
 ) -> None:
     """With a `cache` folder for rewritten code, the watch goes on until `verdict` is called."""
     start_method.use(method)
     imports.begin()
     # These are variables like those that the code sets, and a run's steps inherit them.
-    if "injectSecrets" in backend and "recipe" not in params:
-        backend["injectSecrets"](params["location"]["name"])
+    if "injectSecrets" in backend and recipe is None:
+        backend["injectSecrets"](location["name"])
     if cache:
         leftovers.begin()
         watch.begin(cache)
     watch.importing = True
     try:
-        backend["load"](**params)
+        backend["load"](location, recipe)
         imports.check_draws()
     finally:
         watch.importing = False
@@ -73,7 +76,7 @@ def verdict() -> Json:
     imports.end()
     watch.end()
     leftovers.check()
-    return present(obstacle=watch.obstacle, libraries=list(imports.libraries.values()))
+    return without_none(obstacle=watch.obstacle, libraries=list(imports.libraries.values()))
 
 
 def preload(names: list[str]) -> None:

@@ -109,7 +109,7 @@ def examine(event: str, args: tuple[Any, ...]) -> None:
 
 
 def examine_open(path: str, flags: int) -> None:
-    mode = stamps.answer(stamps.mode, path)
+    mode = stamps.read_now(stamps.mode, path)
     if mode and not stat.S_ISREG(mode):
         obstruct("device", path)
     elif flags & os.O_ACCMODE == os.O_RDONLY:

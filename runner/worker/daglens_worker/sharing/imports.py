@@ -15,7 +15,7 @@ from types import FrameType, ModuleType
 from typing import Any, Callable, Generator, Sequence
 
 from daglens_worker import start_method
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.sharing import stamps
 from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.libraries import library_of
@@ -145,7 +145,7 @@ class Imports:
         if package in watch.modules:
             return
         if origin_of(package, sys.path) == origin_of(package, self.base_path):
-            self.libraries[name] = present(name=name, place=watch.place())
+            self.libraries[name] = without_none(name=name, place=watch.place())
             self.ahead += [] if self.disturbed else [name]
         else:
             watch.obstruct("unwatched", module_file(sys.modules[name]))

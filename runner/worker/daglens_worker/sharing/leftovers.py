@@ -104,7 +104,7 @@ def flush_if_among(stream: Any, files: Container[str]) -> None:
 
 
 def size_of(file: str) -> int:
-    version = stamps.answer(stamps.version, file)
+    version = stamps.read_now(stamps.version, file)
     return version[1] if version else 0
 
 

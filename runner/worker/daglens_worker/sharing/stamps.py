@@ -12,7 +12,7 @@ import time
 from importlib.machinery import ModuleSpec
 from typing import Any, Callable, Iterator, Sequence
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.user_code import holds_packages, is_standard
 
 Question = Callable[[str], object]
@@ -26,22 +26,22 @@ _asked: set[tuple[Question, str]] = set()
 _places: dict[str, Json | None] = {}
 
 
-class Answers:
-    """Those to one question, packed. After each fork, every object touched costs a page fault."""
+class States:
+    """What one question found, packed. After a fork, each object touched costs a page fault."""
 
     def __init__(self) -> None:
         self.paths = bytearray()
         self.hashes = array.array("q")
 
-    def add(self, path: str, answer: object) -> None:
+    def add(self, path: str, state: object) -> None:
         self.paths += os.fsencode(path) + b"\0"
-        self.hashes.append(hash(answer))
+        self.hashes.append(hash(state))
 
     def __iter__(self) -> Iterator[tuple[str, int]]:
         return zip(os.fsdecode(bytes(self.paths)).split("\0"), self.hashes)
 
 
-_answers: dict[Question, Answers] = collections.defaultdict(Answers)
+_states: dict[Question, States] = collections.defaultdict(States)
 
 
 def take(question: Question, path: str, place: Json | None = None) -> None:
@@ -49,8 +49,8 @@ def take(question: Question, path: str, place: Json | None = None) -> None:
     if (question, path) in _asked or "\0" in path:
         return
     _asked.add((question, path))
-    known = answer(question, path)
-    _answers[question].add(path, known)
+    known = read_now(question, path)
+    _states[question].add(path, known)
     if place:
         _places.setdefault(path, place)
     if question is version and is_recent(known):
@@ -65,22 +65,22 @@ def take_late(path: str) -> None:
     """For a file that was read a moment ago. If it is new, nobody can tell what the read found."""
     take(version, path)
     if (content, path) in _asked:
-        _answers[content].add(path, "unknown")
+        _states[content].add(path, "unknown")
 
 
 def changed() -> Json | None:
     """A path that would now give another answer, and the user's line that asked."""
     stale = (
         path
-        for question, answers in _answers.items()
-        for path, was in answers
-        if hash(answer(question, path)) != was
+        for question, states in _states.items()
+        for path, was in states
+        if hash(read_now(question, path)) != was
     )
     path = next(stale, None) or lookups.changed()
-    return present(path=path, place=_places.get(path)) if path else None
+    return without_none(path=path, place=_places.get(path)) if path else None
 
 
-def answer(question: Question, path: str) -> Any:
+def read_now(question: Question, path: str) -> Any:
     try:
         return question(path)
     except (OSError, ValueError):
@@ -108,7 +108,7 @@ def mode(path: str) -> int:
 def kind(path: str) -> object:
     """All that a test for existence, type or access can learn, and where a link leads."""
     own = _lstat(path).st_mode
-    return (os.readlink(path), answer(mode, path)) if stat.S_ISLNK(own) else own
+    return (os.readlink(path), read_now(mode, path)) if stat.S_ISLNK(own) else own
 
 
 def listing(path: str) -> frozenset[str]:
@@ -139,16 +139,16 @@ class Lookups:
         if is_standard(folder + os.sep) or (is_package and holds_packages(folder)):
             return
         if folder not in self.folders:
-            if not is_recent(known := answer(version, folder)):
+            if not is_recent(known := read_now(version, folder)):
                 self.versions[folder] = known
-            self.folders[folder] = (answer(listing, folder) or frozenset(), set())
+            self.folders[folder] = (read_now(listing, folder) or frozenset(), set())
         self.folders[folder][1].add(name)
 
     def changed(self) -> str | None:
         for folder, (entries, names) in self.folders.items():
-            if self.versions.get(folder, "recent") == answer(version, folder):
+            if self.versions.get(folder, "recent") == read_now(version, folder):
                 continue
-            now: frozenset[str] = answer(listing, folder) or frozenset()
+            now: frozenset[str] = read_now(listing, folder) or frozenset()
             for entry in entries ^ now:
                 name, _, suffix = entry.partition(".")
                 if name in names and suffix.rpartition(".")[2] in ("", "py", "pyc", "so", "pyd"):

@@ -9,7 +9,7 @@ import threading
 from types import CodeType, FrameType, FunctionType
 from typing import Generator, Iterator
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.user_code import is_user_file
 
 
@@ -66,7 +66,7 @@ class Watch:
         if not self.obstacle:
             files = (frame.f_code.co_filename for frame in self.frames())
             library = next((self.files[file] for file in files if not is_user_file(file)), None)
-            self.obstacle = present(
+            self.obstacle = without_none(
                 cause=cause,
                 subject=subject,
                 library=library and library.partition(".")[0],

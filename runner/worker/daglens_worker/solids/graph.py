@@ -7,7 +7,7 @@ from typing import Any, Iterator
 from dagster.core.definitions import GraphDefinition
 from dagster.core.execution.plan.handle import StepHandle
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.shared.loaded import repositories
 from daglens_worker.shared.source_code import queue_of, span_of
 from daglens_worker.solids.definitions import pipelines
@@ -36,7 +36,7 @@ def describe() -> Json:
 
 def describe_pipeline(repository: str, pipeline: Any) -> Json:
     sets = partition_sets(repository, pipeline.name)
-    return present(
+    return without_none(
         kind="ops",
         name=pipeline.name,
         description=pipeline.description,
@@ -58,7 +58,7 @@ def solids(graph: Any, prefix: str = "") -> Iterator[Json]:
         if isinstance(solid, GraphDefinition):
             yield from solids(solid, f"{name}.")
         else:
-            yield present(
+            yield without_none(
                 name=name, description=solid.description, span=span_of(solid), queue=queue_of(solid)
             )
 
@@ -96,7 +96,7 @@ def consumers(node: Any, name: str) -> Iterator[str]:
 
 
 def describe_schedule(schedule: Any) -> Json:
-    return present(
+    return without_none(
         name=schedule.name,
         description=schedule.description,
         cron=[schedule.cron_schedule],
@@ -107,4 +107,4 @@ def describe_schedule(schedule: Any) -> Json:
 
 def describe_sensor(sensor: Any) -> Json:
     jobs = [sensor.pipeline_name] if sensor.pipeline_name else []
-    return present(name=sensor.name, description=sensor.description, jobs=jobs)
+    return without_none(name=sensor.name, description=sensor.description, jobs=jobs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dagster import PipelineRunStatus
 from dagster.core.storage.pipeline_run import PipelineRunsFilter
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.solids.instance import instance
 
 IN_PROGRESS = [PipelineRunStatus[name] for name in ("STARTING", "STARTED", "CANCELING")]
@@ -13,7 +13,9 @@ IN_PROGRESS = [PipelineRunStatus[name] for name in ("STARTING", "STARTED", "CANC
 
 def describe_rules() -> Json:
     tags = getattr(instance().run_coordinator, "tag_concurrency_limits", None) or ()
-    limits = present(most=run_limit(), tags=[present(**limit) for limit in tags], pools={})
+    limits = without_none(
+        most=run_limit(), tags=[without_none(**limit) for limit in tags], pools={}
+    )
     launcher = f"run_launcher.{type(instance().run_launcher).__name__}"
     return {"settings": [launcher], "limits": limits, "retriesRuns": False, "hasLoggers": False}
 

@@ -8,7 +8,7 @@ from typing import Any
 from dagster import DagsterEventType, PipelineRunStatus
 from dagster.core.storage.pipeline_run import PipelineRunsFilter
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.shared.clerk import RUN_STATES, describe_ended_step
 from daglens_worker.shared.patches import lasting_connections
 from daglens_worker.solids.instance import instance
@@ -50,7 +50,7 @@ def ended_run(run: str) -> Json | None:
     entries = [entry for entry in read(run) if entry.dagster_event]
     last = {e.step_key: e for e in entries if e.dagster_event.event_type_value in STEP_EVENTS}
     state = RUN_STATES.get(found.status.value, "failed")
-    return present(
+    return without_none(
         job=found.pipeline_name,
         partitionSet=found.tags.get("dagster/partition_set"),
         whole=not found.solids_to_execute,

@@ -41,7 +41,7 @@ def all_sets() -> dict[str, Any]:
 
 
 def refuse_assets(**_: Any) -> NoReturn:
-    raise refuse("In this version of Dagster, partitions belong to pipelines. Name a pipeline.")
+    raise refuse("partitions-need-pipeline")
 
 
 CALLS = {

@@ -43,7 +43,7 @@ def candidate_sets(target: Json, selection: Json) -> list[Any]:
     name, mode = selection.get("partitionSet"), selection.get("mode")
     names = [each.name for each in sets]
     if name and name not in names:
-        raise refuse(f'{target["job"]} has no partition set "{name}".', [name], names)
+        raise refuse("unknown-partition-set", [name], names, pipeline=target["job"], name=name)
     if name:
         return [each for each in sets if each.name == name]
     return [each for each in sets if each.mode == mode] or sets
@@ -51,7 +51,7 @@ def candidate_sets(target: Json, selection: Json) -> list[Any]:
 
 def only_set(sets: list[Any]) -> Any:
     if len(sets) > 1:
-        raise refuse(f"Name a partition set: {', '.join(each.name for each in sets)}.")
+        raise refuse("partition-set-needed", sets=[each.name for each in sets])
     return sets[0]
 
 
@@ -60,20 +60,21 @@ def choose_partition(sets: list[Any], choice: Json | None) -> tuple[Any, Any] | 
     if choice is None or (choice["kind"] == "latest" and len(sets) != 1):
         return None
     if not sets:
-        raise refuse("A partition was given, but the pipeline has no partition set.")
+        raise refuse("no-partition-set")
     if choice["kind"] == "range":
-        raise refuse("A pipeline cannot take a range in one run. Start a backfill.")
+        raise refuse("pipeline-range")
 
     partitions = [(each, partition) for each in sets for partition in each.get_partitions()]
     if not partitions:
-        raise refuse("The pipeline has no partitions yet.")
+        raise refuse("no-partitions-yet")
     if choice["kind"] == "latest":
         return partitions[-1]
     key = choice["key"]
     found = [(each, partition) for each, partition in partitions if partition.name == key]
     if not found:
         keys = [partition.name for _, partition in partitions]
-        known = f" They go from {keys[0]} to {keys[-1]}." if len(sets) == 1 else ""
-        raise refuse(f'There is no partition "{key}".{known}', [key], keys)
+        if len(sets) > 1:
+            raise refuse("partition-in-no-set", [key], keys, key=key)
+        raise refuse("unknown-partition", [key], keys, key=key, first=keys[0], last=keys[-1])
     only_set([each for each, _ in found])
     return found[0]

@@ -12,7 +12,7 @@ from dagster.core.execution.plan.plan import ExecutionPlan
 from dagster.core.system_config.objects import ResolvedRunConfig
 from dagster.utils.merger import deep_merge_dicts
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import refuse
 from daglens_worker.remote.passwords import refuse_masked_passwords, without_broker_passwords
 from daglens_worker.shared.config import (
@@ -43,7 +43,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
     except dg.DagsterInvalidConfigError as error:
         return {"config": exact_json(merged), "errors": describe_config_errors(error)}
     except DagsterUnmetExecutorRequirementsError as error:
-        raise refuse(str(error)) from None
+        raise refuse("invalid-subset", cause=str(error)) from None
     return {
         "steps": [describe_step(built, step) for step in built.plan.steps],
         "executor": describe_executor(built.job, built.resolved_config),
@@ -88,7 +88,7 @@ def build(target: Json, config: Json) -> Planned:
 def describe_step(built: Planned, step: Any) -> Json:
     solid = built.job.get_solid(step.solid_handle).definition
     policy = built.job.get_retry_policy_for_handle(step.solid_handle)
-    return present(
+    return without_none(
         key=step.key,
         inputs=[describe_input(built.plan, step_input.source) for step_input in step.step_inputs],
         after=[],

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.shared.keys import key_text, key_texts
 from daglens_worker.shared.metadata import json_text, number, path, text
 
@@ -17,7 +17,7 @@ def describe_report(event: Any) -> Json | None:
         return None
     data = event.event_specific_data
     report = data.materialization
-    return present(
+    return without_none(
         type="materialized",
         asset=key_text(report.asset_key),
         partition=report.partition,

@@ -10,7 +10,7 @@ import dagster as dg
 from dagster.core.errors import DagsterInvalidSubsetError
 from dagster.core.selector import parse_solid_selection
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import key_text, parse_key
 from daglens_worker.shared.loaded import repositories
@@ -32,9 +32,9 @@ def select(selection: Json, partition: Json | None = None) -> Json:
     if name := selection.get("preset"):
         preset = preset_named(pipeline, name)
         if mode not in (None, preset.mode):
-            raise refuse(f'The preset "{name}" is for the mode "{preset.mode}", not "{mode}".')
+            raise refuse("preset-has-other-mode", name=name, own=preset.mode, mode=str(mode))
         if ops and preset.solid_selection not in (None, ops):
-            raise refuse(f'The preset "{name}" has a solid selection of its own.')
+            raise refuse("preset-has-selection", name=name)
         ops, mode, tags = ops or preset.solid_selection, preset.mode, preset.tags
         target["preset"] = name
         # A preset has its own config, so it takes only a partition that is asked for by name.
@@ -46,7 +46,9 @@ def select(selection: Json, partition: Json | None = None) -> Json:
         tags = {**tags, **owner.tags_for_partition(one)}
         target.update(partitionSet=owner.name, partition={"kind": "key", "key": one.name})
 
-    target.update(present(ops=ops, mode=valid_mode(pipeline, mode), assets=selection.get("assets")))
+    target.update(
+        without_none(ops=ops, mode=valid_mode(pipeline, mode), assets=selection.get("assets"))
+    )
     pipeline_of(target)
     return {**target, "tags": tags}
 
@@ -58,10 +60,7 @@ def partition_keys(selection: Json) -> list[str]:
 
 
 def refuse_preview(asset: str, **_: Any) -> NoReturn:
-    raise refuse(
-        f"Dagster {dg.__version__} cannot load {asset} outside a run. "
-        'To preview it, name its file in a metadata entry with the label "path".'
-    )
+    raise refuse("preview-unsupported", version=dg.__version__, asset=asset)
 
 
 def pipeline_of(target: Json) -> Any:
@@ -80,7 +79,9 @@ def subset(repository: str, name: str, clauses: tuple[str, ...]) -> Any:
     except DagsterInvalidSubsetError as error:
         given = (re.sub(r"[*+]", "", clause) for clause in clauses)
         known = (solid.name for solid in pipeline.solids)
-        raise refuse(f"{error} {error.__cause__ or ''}".strip(), given, known) from None
+        raise refuse(
+            "invalid-subset", given, known, cause=f"{error} {error.__cause__ or ''}".strip()
+        ) from None
 
 
 def in_order_of(pipeline: Any, names: frozenset[str]) -> frozenset[str]:
@@ -100,46 +101,47 @@ def whole_pipeline(repository: str, name: str) -> Any:
     try:
         return pipeline_of_one_solid(name)
     except dg.DagsterInvalidDefinitionError as error:
-        raise refuse(f"{name} cannot run alone. {error}") from None
+        raise refuse("solid-cannot-run-alone", name=name, cause=str(error)) from None
 
 
 def find_pipeline(selection: Json) -> Json:
     name, repository = selection.get("name"), selection.get("repository")
     if repository and repository not in repositories:
-        raise refuse(f'There is no repository "{repository}".', [repository], repositories)
+        raise refuse("unknown-repository", [repository], repositories, name=repository)
     known = [(owner, each.name) for owner, each in pipelines() if repository in (None, owner)]
     found = [(owner, each) for owner, each in known if name in (None, each)]
     names = sorted(each for _, each in known)
     if len(found) == 1:
         return {"repository": found[0][0], "job": found[0][1]}
     if not name:
-        raise refuse(f"Name a pipeline: {', '.join(names)}." if names else "There is no pipeline.")
+        raise refuse("pipeline-needed", pipelines=names) if names else refuse("no-pipelines")
     if found:
-        raise refuse(f'Name the repository of "{name}": {", ".join(owner for owner, _ in found)}.')
+        raise refuse("repository-needed", name=name, repositories=[owner for owner, _ in found])
     if whole_pipeline(NO_REPOSITORY, name):
         return {"repository": NO_REPOSITORY, "job": name}
-    raise refuse(f'There is no pipeline "{name}".', [name], names)
+    raise refuse("unknown-pipeline", [name], names, name=name)
 
 
 def preset_named(pipeline: Any, name: str) -> Any:
     names = [preset.name for preset in pipeline.preset_defs]
     if name not in names:
-        raise refuse(f'{pipeline.name} has no preset "{name}".', [name], names)
+        raise refuse("unknown-preset", [name], names, pipeline=pipeline.name, name=name)
     return pipeline.get_preset(name)
 
 
 def mode_of(target: Json) -> str:
     """A backfill selects its pipeline before it has the partitions that bring a mode."""
     if "mode" not in target:
-        modes = ", ".join(pipeline_of(target).available_modes)
-        raise refuse(f"Name a mode of {target['job']}: {modes}.")
+        raise refuse(
+            "mode-needed", pipeline=target["job"], modes=pipeline_of(target).available_modes
+        )
     return target["mode"]
 
 
 def valid_mode(pipeline: Any, mode: str | None) -> str | None:
     modes = pipeline.available_modes
     if mode is not None and mode not in modes:
-        raise refuse(f'{pipeline.name} has no mode "{mode}".', [mode], modes)
+        raise refuse("unknown-mode", [mode], modes, pipeline=pipeline.name, name=mode)
     return modes[0] if len(modes) == 1 else mode
 
 
@@ -148,12 +150,12 @@ def as_pipeline(selection: Json) -> Json:
     if selection["kind"] == "job":
         return selection
     if selection["kind"] == "checks":
-        raise refuse(f"Dagster {dg.__version__} has no asset checks.")
+        raise refuse("checks-unsupported", version=dg.__version__)
     keys = selection.get("keys") or [key.strip() for key in selection["query"].split(",")]
     writers = [writer_of(key) for key in keys]
     names = sorted({writer["name"] for writer in writers})
     if len(names) > 1:
-        raise refuse(f"These assets come from {' and '.join(names)}. Run one pipeline at a time.")
+        raise refuse("several-pipelines", pipelines=" and ".join(names))
     ops = sorted({f"*{writer['solid']}" for writer in writers})
     return {**writers[0], "ops": ops, "assets": keys}
 
@@ -162,7 +164,7 @@ def writer_of(asset: str) -> Json:
     """As in the run that last wrote the asset, or else by the definitions."""
     event = last_materialization(asset)
     if run := event and instance().get_run_by_id(event.run_id):
-        return present(
+        return without_none(
             name=run.pipeline_name,
             solid=event.dagster_event.solid_handle.path[0],
             mode=run.mode,
@@ -173,7 +175,7 @@ def writer_of(asset: str) -> Json:
             if any(asset in declared_assets(d) for d in solid.definition.iterate_solid_defs()):
                 return {"repository": owner, "name": pipeline.name, "solid": solid.name}
     known = map(key_text, instance().all_asset_keys())
-    raise refuse(f'No solid is known to write "{asset}". Run its pipeline.', [asset], known)
+    raise refuse("unknown-writer", [asset], known, asset=asset)
 
 
 def last_materialization(asset: str, partition: str | None = None) -> Any:

@@ -11,7 +11,7 @@ import pendulum
 from dagster.core.storage.pipeline_run import PipelineRunsFilter
 from dagster.utils.schedules import schedule_execution_time_iterator
 
-from daglens_worker.channel import Json, present
+from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import describe_exception
 from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.triggers import (
@@ -36,7 +36,7 @@ def describe_trigger(
     if kind == "sensor":
         # One with no pipeline reacts to runs, and only to those that Dagit or the daemon launched.
         interval = trigger.minimum_interval_seconds if trigger.pipeline_name else None
-        return present(**facts, past=[], intervalSeconds=interval)
+        return without_none(**facts, past=[], intervalSeconds=interval)
     timetable = timetable or {"cron": [trigger.cron_schedule], "timezone": zone_of(trigger)}
     timetable["next"] = list(itertools.islice(times_after(timetable, until), NEXT_TIMES))
     return {**facts, "past": last_times(timetable, since, until, limit), "timetable": timetable}
@@ -71,7 +71,7 @@ def describe_daemon(kind: str, name: str, limit: int) -> Json:
     alive = beat is not None and clock.time() - beat.timestamp < MAX_SILENCE_SECONDS
     ticks = [t for s in states for t in instance().get_job_ticks(s.job_origin_id, limit=limit)]
     cursors = (getattr(state.job_specific_data, "cursor", None) for state in states)
-    return present(
+    return without_none(
         active=alive and any(state.status.name == "RUNNING" for state in states),
         ticks=[each.timestamp * 1000 for each in ticks],
         cursor=next(filter(None, cursors), None),
@@ -97,7 +97,7 @@ def tick(kind: str, name: str, memory: Json, time: float | None = None, **_: Any
     except Exception as error:
         raised = getattr(error, "user_exception", error)
         return {"requests": [], "effects": [], "error": describe_exception(raised)}
-    return present(
+    return without_none(
         requests=[describe_request(repository, trigger, each) for each in result.run_requests],
         effects=[],
         skipReason=result.skip_message,
@@ -107,7 +107,7 @@ def tick(kind: str, name: str, memory: Json, time: float | None = None, **_: Any
 
 def describe_request(repository: Any, trigger: Any, request: Any) -> Json:
     partition_set = request.tags.get("dagster/partition_set")
-    selection = present(
+    selection = without_none(
         kind="job",
         repository=repository.definition.name,
         name=trigger.pipeline_name,
@@ -115,7 +115,7 @@ def describe_request(repository: Any, trigger: Any, request: Any) -> Json:
         mode=trigger.mode,
         partitionSet=partition_set,
     )
-    return present(
+    return without_none(
         selection=selection,
         partition=partition_set and request.tags.get("dagster/partition"),
         config=exact_json(request.run_config),

@@ -18,4 +18,4 @@ def reuse(built: Planned) -> None:
         return job_def is built.job and run_config == built.config
 
     if PATCH.is_applied:
-        BUILD.answer(is_ours, built.resolved_config)
+        BUILD.return_known(is_ours, built.resolved_config)

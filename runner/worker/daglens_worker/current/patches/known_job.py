@@ -21,5 +21,5 @@ def reuse(built: Planned) -> None:
         return job.repository.pointer is repository.pointer
 
     if PATCH.is_applied:
-        GET_JOB.answer(is_ours, built.job)
-        GET_REPOSITORY.answer(is_ours, repository.definition)
+        GET_JOB.return_known(is_ours, built.job)
+        GET_REPOSITORY.return_known(is_ours, repository.definition)

@@ -17,4 +17,4 @@ def silence(ours: Any) -> None:
         return instance is ours
 
     if PATCH.is_applied:
-        DEFAULT_LOGGERS.answer(is_ours, [])
+        DEFAULT_LOGGERS.return_known(is_ours, [])

@@ -30,7 +30,7 @@ def omit_announcement(instance: Any) -> None:
         return context.instance is instance
 
     if instance in _uncaptured:
-        ANNOUNCE_CAPTURE.answer(is_ours, None)
+        ANNOUNCE_CAPTURE.return_known(is_ours, None)
 
 
 def configures_compute_logs(config: str | None) -> bool:

@@ -19,4 +19,4 @@ def reuse(built: Planned) -> None:
         return pipeline_def is built.job and is_same_config
 
     if PATCH.is_applied:
-        BUILD.answer(is_ours, built.resolved_config)
+        BUILD.return_known(is_ours, built.resolved_config)

@@ -15,4 +15,4 @@ PATCH = Patch("known pipeline", needed=False, targets=[GET_PIPELINE])
 
 def reuse(built: Planned, reconstructable: Any) -> None:
     if PATCH.is_applied:
-        GET_PIPELINE.answer(lambda other: other is reconstructable, built.job)
+        GET_PIPELINE.return_known(lambda other: other is reconstructable, built.job)

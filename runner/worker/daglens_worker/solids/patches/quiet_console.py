@@ -12,4 +12,4 @@ PATCH = Patch("quiet console", needed=False, targets=[DEFAULT_LOGGERS])
 
 def silence() -> None:
     if PATCH.is_applied:
-        DEFAULT_LOGGERS.answer(lambda: True, [])
+        DEFAULT_LOGGERS.return_known(lambda: True, [])

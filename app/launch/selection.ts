@@ -1,0 +1,47 @@
+/** The name under which a selection's presets and remembered choices are kept. */
+import { createHash } from "node:crypto";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { RunSpec, Selection } from "../../common/model/run.ts";
+
+/** What presets and remembered choices belong to. */
+export type Target = Pick<RunSpec, "location" | "selection">;
+
+const maxSlugLength = 80;
+
+/** The same for two selections of the same things, in whichever order. */
+export function selectionName(selection: Selection): string {
+  switch (selection.kind) {
+    case "assets":
+      return selection.keys.toSorted().join(", ");
+    case "query":
+      // A terminal's list of names is the same selection as a click on those assets.
+      return /^[\w/,\s-]+$/.test(selection.query)
+        ? selection.query
+            .split(/\s*,\s*/)
+            .sort()
+            .join(", ")
+        : selection.query;
+    case "checks":
+      return selection.checks
+        .map(({ asset, name }) => `${asset}:${name}`)
+        .sort()
+        .join(", ");
+    case "job":
+      return [selection.name ?? "job", selection.mode, selection.preset].filter(Boolean).join("/");
+  }
+}
+
+/** A folder name that is readable where it can be, and differs whenever the selections do. */
+export function selectionSlug(selection: Selection): string {
+  const name = selectionName(selection);
+  const slug = name.replaceAll(", ", "+").replaceAll("/", ".");
+  const isReversible = /^\w[\w-]*((\/|, )[\w-]+)*$/.test(name);
+  if (isReversible && slug.length <= maxSlugLength) return slug;
+  const digest = createHash("sha256").update(name).digest("hex").slice(0, 8);
+  return `${slug.replaceAll(/[^\w+-]+/g, "_").slice(0, maxSlugLength)}-${digest}`;
+}
+
+export function selectedAssets(selection: Selection): AssetKey[] {
+  if (selection.kind === "assets") return selection.keys;
+  return selection.kind === "checks" ? selection.checks.map(({ asset }) => asset) : [];
+}

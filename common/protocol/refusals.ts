@@ -1,0 +1,223 @@
+/**
+ * Every reason for which a request is refused, by its code. A name in braces is a fact that the
+ * refusal brings along. The words serve the editor and the terminal, so they name no button or flag.
+ */
+import { nearest } from "../model/nearest.ts";
+
+const selections = {
+  "no-assets": "This code location has no assets.",
+  "empty-selection": "The selection has no steps to run.",
+  "unknown-asset": 'There is no asset "{asset}".',
+  "unknown-check": '{asset} has no check "{check}".',
+  "external-assets": "{assets} is external: no code here builds it.",
+  "unreadable-selection": '"{clause}" is not an asset selection.',
+  "unmatched-selection": 'No asset matches "{clause}".',
+  "invalid-subset": "{cause}",
+  "checks-without-assets": "Choose assets or a job. Checks come with their assets.",
+  "no-jobs": "There are no jobs to run.",
+  "job-needed": "Name a job: {jobs}.",
+  "unknown-job": 'There is no job "{name}".',
+  "repository-needed": 'Name the repository of "{name}": {repositories}.',
+  "unknown-repository": 'There is no repository "{name}".',
+  "nested-fan-out":
+    "{step} has a dynamic output, but is itself mapped over one. Dagster cannot nest fan-outs: collect the first before starting the second.",
+} as const;
+
+const partitions = {
+  "partition-needed": "The selection is partitioned. Name a partition, such as {latest}.",
+  "not-partitioned": "A partition was given, but nothing in the selection is partitioned.",
+  "no-partitions-yet": "The selection has no partitions yet.",
+  "unknown-partition": 'There is no partition "{key}". They go from {first} to {last}.',
+  "mixed-partitions":
+    "{assets} are partitioned differently, so they cannot share a run. Run them apart, or as a backfill.",
+  "range-needs-backfill":
+    "{asset} cannot take a range in one run. Start a backfill, or give it BackfillPolicy.single_run().",
+  "backwards-range": "The range is backwards: {first} comes after {last}.",
+  "conflicting-partition-tag":
+    "The tag {tag} names other partitions than those chosen. Leave it out.",
+} as const;
+
+const backfills = {
+  "nothing-to-backfill":
+    "Nothing in the selection is partitioned, so there is nothing to backfill.",
+  "job-not-partitioned": "{name} has no partitions to backfill.",
+  "unknown-range-end": '{name} has no partition "{key}". They go from {first} to {last}.',
+  "range-without-partitions": '{name} has no partition "{key}". It has none yet.',
+  "range-complete": "No partition in that range needs a run.",
+  "invalid-parallel": "The number of runs at a time must be a whole number above 0.",
+  "backfill-partition-tag": "The tag {tag} would override each run's own partition. Leave it out.",
+  "unknown-backfill": "There is no backfill {id} in this Dagster instance.",
+  "backfill-not-over": "That backfill has not ended yet.",
+  "backfill-succeeded": "Every run of that backfill has succeeded.",
+  "inputs-not-built": "Its inputs are not all built, since the backfill {id} {ending}: {cause}",
+} as const;
+
+const runs = {
+  "unknown-run": "There is no run {id} in this Dagster instance.",
+  "run-not-over": "That run has not ended yet.",
+  "unknown-step": 'That run has no step "{step}".',
+  "no-step-left": "No step is left to run: each has succeeded or was skipped. Run it again whole.",
+  "outputs-in-memory": "That run kept its outputs in memory, so it can only be run again whole.",
+  "run-not-recorded": "Dagster could not record the run in {instance}. {cause}",
+  "debugpy-missing": "Debugging needs the Python Debugger extension, or `pip install debugpy`.",
+} as const;
+
+const config = {
+  "unreadable-config": "The run config cannot be read. {cause}",
+  "config-for-unknown-op": 'The config names the op "{op}", which no {owner} has.',
+  "invalid-preset-name":
+    "A preset's name is its file's name: use up to 80 letters, digits, spaces, dots, - and _.",
+  "preset-not-saved": "The preset could not be saved. {cause}",
+  "unknown-saved-preset": 'There is no preset "{name}" in {folder}.',
+  "no-remembered-config": "No config is remembered for {selection}.",
+} as const;
+
+const code = {
+  "no-definitions": "{source} holds no Dagster definitions.",
+  "unknown-attribute": "{source} has no {attribute}.",
+  "defs-folder-unsupported":
+    "This version of Dagster cannot load a defs folder. Upgrade Dagster, or name a file or a module.",
+  "unreadable-definitions": "The definitions cannot be read: {cause}.",
+  "unknown-location": 'There is no code location "{name}". There are: {locations}.',
+  "defined-nowhere": "None of the code locations has {what}. There are: {locations}.",
+  "defined-in-several": "Several code locations {verb} {what}: {locations}.",
+  "several-histories": "Several projects here have runs: {locations}.",
+  "file-not-accessible": "{cause}",
+  "file-not-saved": "{file} could not be saved, so nothing was run.",
+  "folder-not-trusted": "{activity} is off, because this folder is not trusted.",
+} as const;
+
+const environment = {
+  "not-utf-8": "{file} is not UTF-8. Save it with that encoding.",
+  "invalid-dagster-home": "DAGSTER_HOME is {home}. It must be the absolute path of a folder.",
+  "variable-not-a-count": "{name} must be a whole number above 0.",
+  "broken-environment":
+    "{folder} is not a working virtual environment. Move it away, and try again.",
+  "environment-appeared": "{folder} has just appeared. Try again.",
+  "no-base-python": "No Python was found to make an environment from. Install Python or uv.",
+  "installation-failed": "Dagster was not installed. {cause}",
+} as const;
+
+const previews = {
+  "preview-without-value":
+    "{asset} returned no value, so there is nothing to show. To preview a file that it writes, name that in its path metadata.",
+  "preview-not-loaded": "{asset} has no value that can be loaded. {cause}.",
+  "preview-not-built":
+    "{asset} has no value that can be loaded. {cause}. Materialize it first. An asset that returns no value can name a file in its path metadata.",
+  "preview-too-slow": "Loading {asset} took more than {seconds} seconds.",
+  "preview-too-large": "{path} is too large to preview: the limit for JSON is 200 MB.",
+  "parquet-reader-missing":
+    "Previewing Parquet needs duckdb, polars or pyarrow in the project's environment.",
+} as const;
+
+const automation = {
+  "unknown-trigger": 'There is no {kind} "{name}".',
+  "trigger-needs-daemon": "{name} evaluates automation conditions, which needs Dagster's daemon.",
+  "request-needs-daemon":
+    "Only Dagster's daemon can launch asset_graph_subset or stale_assets_only.",
+  "tick-too-slow": "The {kind} was stopped, since it took over {minutes} minutes.",
+} as const;
+
+const queues = {
+  "celery-missing": "Queues need Celery. Install it for {python}.",
+  "queue-failed": "{cause}",
+  "config-not-json": "Config goes on a queue as JSON, which has no NaN and only text for keys.",
+  "broker-password-not-kept":
+    "The broker's password was not kept with that run. Launch it anew, or name the broker by a variable, as in `broker: { env: CELERY_BROKER_URL }`.",
+  "worker-lacks-location": 'The worker has no code location "{name}".',
+  "invalid-webhook": "No webhooks are sent. {cause}",
+} as const;
+
+/** For Dagster 0.11 and 0.12. */
+const pipelines = {
+  "no-pipelines": "There is no pipeline.",
+  "pipeline-needed": "Name a pipeline: {pipelines}.",
+  "unknown-pipeline": 'There is no pipeline "{name}".',
+  "several-pipelines": "These assets come from {pipelines}. Run one pipeline at a time.",
+  "solid-cannot-run-alone": "{name} cannot run alone. {cause}",
+  "unknown-writer": 'No solid is known to write "{asset}". Run its pipeline.',
+  "mode-needed": "Name a mode of {pipeline}: {modes}.",
+  "unknown-mode": '{pipeline} has no mode "{name}".',
+  "unknown-preset": '{pipeline} has no preset "{name}".',
+  "preset-has-other-mode": 'The preset "{name}" is for the mode "{own}", not "{mode}".',
+  "preset-has-selection": 'The preset "{name}" has a solid selection of its own.',
+  "partition-set-needed": "Name a partition set: {sets}.",
+  "unknown-partition-set": '{pipeline} has no partition set "{name}".',
+  "partition-in-no-set": 'There is no partition "{key}".',
+  "no-partition-set": "A partition was given, but the pipeline has no partition set.",
+  "pipeline-range": "A pipeline cannot take a range in one run. Start a backfill.",
+  "partitions-need-pipeline":
+    "In this version of Dagster, partitions belong to pipelines. Name a pipeline.",
+  "checks-unsupported": "Dagster {version} has no asset checks.",
+  "preview-unsupported":
+    'Dagster {version} cannot load {asset} outside a run. To preview it, name its file in a metadata entry with the label "path".',
+} as const;
+
+const wordings = {
+  ...selections,
+  ...partitions,
+  ...backfills,
+  ...runs,
+  ...config,
+  ...code,
+  ...environment,
+  ...previews,
+  ...automation,
+  ...queues,
+  ...pipelines,
+};
+
+export type RefusalCode = keyof typeof wordings;
+export const refusalCodes = Object.keys(wordings) as RefusalCode[];
+
+/** A list is worded with commas between its items. */
+export type Fact = string | number | string[];
+
+type NamesIn<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
+  ? Exclude<Name, ` ${string}`> | NamesIn<Rest>
+  : never;
+
+export type FactsOf<Code extends RefusalCode> = Record<NamesIn<(typeof wordings)[Code]>, Fact>;
+
+export interface Refusal {
+  kind: "refused";
+  code: RefusalCode;
+  facts: Record<string, Fact>;
+  /** What a name that does not exist is most likely a slip for. */
+  nearest?: string;
+}
+
+/** A name that was not found, and those that exist. */
+export interface Slip {
+  given: string;
+  choices: string[];
+}
+
+export type RefusalDetails<Code extends RefusalCode> = keyof FactsOf<Code> extends never
+  ? []
+  : [facts: FactsOf<Code>, slip?: Slip];
+
+export function refusalOf<Code extends RefusalCode>(
+  code: Code,
+  ...[facts, slip]: RefusalDetails<Code>
+): Refusal {
+  return { kind: "refused", code, facts: facts ?? {}, nearest: slip && likelyMeant(slip) };
+}
+
+export function likelyMeant({ given, choices }: Slip): string | undefined {
+  // An asset is often named without the prefix of its key.
+  return choices.find((choice) => choice.endsWith(`/${given}`)) ?? nearest(given, choices);
+}
+
+const placeholder = /\{(\w+)\}/g;
+
+export function factNames(code: RefusalCode): string[] {
+  return [...wordings[code].matchAll(placeholder)].map(([, name = ""]) => name);
+}
+
+export function describeRefusal({ code, facts, nearest: meant }: Refusal): string {
+  const words = wordings[code].replace(placeholder, (_, name: string) =>
+    [facts[name]].flat().join(", "),
+  );
+  return meant === undefined ? words : `${words} Did you mean ${meant}?`;
+}

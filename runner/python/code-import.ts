@@ -1,0 +1,69 @@
+/** A worker that has freshly imported a code location, to answer questions or to start a run. */
+import type { CodeLocation } from "../../common/model/code-location.ts";
+import { within } from "../within.ts";
+import type { Importer } from "./roles.ts";
+import type { WarmPython } from "./warm-python.ts";
+import type { Worker } from "./worker.ts";
+
+export interface ImportRequest {
+  python: WarmPython;
+  env: Record<string, string>;
+  location: CodeLocation;
+  /** Those of the previous import, which are most likely wanted again. */
+  libraries: string[];
+  /** Whether steps may be forked from it, so that its import must be watched. */
+  forRun: boolean;
+}
+
+export interface CodeImport {
+  python: WarmPython;
+  /** With the variables that the import set, which Dagster's steps inherit. */
+  env: Record<string, string>;
+  location: CodeLocation;
+  worker: Importer;
+  /** The listed libraries that the code imports, and that may be imported ahead of it. */
+  libraries: string[];
+  /** The import chose or used a start method of `multiprocessing`, where a step would find one. */
+  settlesStartMethod: boolean;
+}
+
+// Time for the import's exit handlers. A thread that it started may never end by itself.
+const closeGraceMs = 2_000;
+
+export async function startImport(request: ImportRequest): Promise<CodeImport> {
+  const { python, env, location } = request;
+  const preloaded = python.trials.passed(request.libraries);
+  const fromScratch = (): Promise<CodeImport> => startImport({ ...request, libraries: [] });
+
+  const worker = await python.newWorker(env, preloaded).catch((error: unknown) => {
+    if (preloaded.length === 0) throw error;
+  });
+  if (!worker) return fromScratch();
+
+  const cache = request.forRun && python.forks ? python.cache : undefined;
+  const [load, report] = await Promise.allSettled([
+    worker.call("load", { location, cache }),
+    worker.call("imported", {}),
+  ]);
+  const imported = report.status === "fulfilled" ? report.value : undefined;
+  const { ahead = [], variables = {}, settlesStartMethod = false } = imported ?? {};
+  // An edit may have put code ahead of a library that was imported ahead of it here.
+  const misled =
+    preloaded.some((name) => !ahead.includes(name)) &&
+    (load.status === "fulfilled" || Object.keys(variables).length > 0);
+  if (load.status === "fulfilled" && !misled) {
+    const inherited = { ...env, ...variables };
+    return { python, env: inherited, location, worker, libraries: ahead, settlesStartMethod };
+  }
+
+  await dismiss(python, worker);
+  if (load.status === "rejected" && !misled) throw load.reason;
+  return fromScratch();
+}
+
+/** Returns once the worker has let go of all that its import opened. */
+export async function dismiss(python: WarmPython, worker: Worker): Promise<void> {
+  worker.close();
+  await within(closeGraceMs, worker.ended);
+  await python.reaper.end(worker);
+}

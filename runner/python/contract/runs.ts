@@ -1,0 +1,111 @@
+/** The calls that question a code location's definitions, and that plan and execute its runs. */
+import * as z from "zod/mini";
+import { CheckKey, Graph } from "../../../common/model/graph.ts";
+import { JsonObject } from "../../../common/model/json.ts";
+import { Table } from "../../../common/model/metadata.ts";
+import { PythonError } from "../../../common/model/python-error.ts";
+import type { StepKey } from "../../../common/model/run-event.ts";
+import { PartitionChoice, Selection, type RunId } from "../../../common/model/run.ts";
+import type { LaunchForm } from "../../../common/protocol/runner.ts";
+import { Debugging } from "../../../common/protocol/runtime.ts";
+import { Executor, PlanStep } from "../../scheduler/plan.ts";
+import type { KnownState } from "../../scheduler/step-scheduler.ts";
+import { asset, call, nothing, objectOf, run, step, text, textMap, texts } from "./call.ts";
+import { InstanceRules } from "./instance.ts";
+
+const assets = z.array(asset);
+const config = JsonObject;
+const preview = z.object({ source: text, table: Table, truncated: z.boolean() });
+
+/** A selection as Dagster resolved it: one job, the part of it to run, and the partition. */
+const Target = z.object({
+  repository: z.string(),
+  job: z.string(),
+  ops: z.optional(texts),
+  mode: z.optional(z.string()),
+  preset: z.optional(z.string()),
+  partitionSet: z.optional(z.string()),
+  assets: z.optional(assets),
+  checks: z.optional(z.array(CheckKey)),
+  partition: z.optional(
+    z.discriminatedUnion("kind", [
+      z.object({ kind: z.literal("key"), key: z.string() }),
+      z.object({ kind: z.literal("range"), from: z.string(), to: z.string() }),
+    ]),
+  ),
+  tags: textMap,
+});
+export type Target = z.infer<typeof Target>;
+
+const Plan = z.object({
+  steps: z.array(PlanStep),
+  executor: Executor,
+  instance: InstanceRules,
+  /** The limit of each pool that has one on steps. */
+  pools: z.record(z.string(), z.number()),
+  config,
+  tags: textMap,
+  /** Lets another worker build the same plan. It may hold secrets, so it is never stored. */
+  recipe: z.string(),
+});
+export type Plan = z.infer<typeof Plan>;
+
+const BadConfig = z.object({
+  config,
+  errors: z.array(z.object({ path: texts, message: z.string(), missing: z.boolean() })),
+});
+
+const selection = Selection;
+
+export const definitionCalls = {
+  describe: call({}, Graph),
+  select: call({ selection, partition: z.optional(PartitionChoice) }, Target),
+  partitionKeys: call({ selection }, texts),
+  opNames: call({ selection }, texts),
+  /** The files, with `config` on top, as a run would record them. */
+  readConfig: call({ config: z.optional(config), files: texts }, config),
+  configSchema: call(
+    { target: Target },
+    z.object({ schema: objectOf<LaunchForm["schema"]>(), defaults: config }),
+  ),
+  previewValue: call({ asset, partition: z.optional(text), rows: z.number() }, preview),
+  plan: call(
+    { target: Target, config: z.optional(config), files: z.optional(texts) },
+    z.union([Plan, BadConfig]),
+  ),
+};
+
+export const fileCalls = { previewFile: call({ path: text, rows: z.number() }, preview) };
+
+/** For a worker that holds a plan, or that builds one with `replan`. */
+export const executionCalls = {
+  replan: call({ recipe: text }, nothing),
+  createRun: call(
+    {
+      id: run,
+      tags: textMap,
+      parent: z.optional(objectOf<{ run: RunId; steps?: StepKey[]; known: KnownState }>()),
+    },
+    nothing,
+  ),
+  useStartMethod: call({ name: text }, nothing),
+  /** Connects to the run's storage ahead of `execute`, and writes nothing. */
+  openRun: call({ run }, nothing),
+  /** From then on, the events that this worker records reach the job's loggers. */
+  openLog: call({ run }, nothing),
+  /** The worker's last call. `error` tells of a resource that could not be set up. */
+  execute: call(
+    {
+      run,
+      /** The first step, or with `alone` the only one. */
+      step,
+      alone: z.optional(step),
+      known: objectOf<KnownState>(),
+      retries: z.boolean(),
+      /** Sends the step to dagster-celery's workers, and relays its events. */
+      remote: z.optional(z.literal(true)),
+      debug: z.optional(Debugging),
+    },
+    z.object({ error: z.optional(PythonError) }),
+  ),
+};

@@ -1,0 +1,95 @@
+/** The shape of each call's argument. Another release may be the caller, so types are not enough. */
+import * as z from "zod/mini";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { BackfillSpec, type BackfillId } from "../../common/model/backfill.ts";
+import { branded } from "../../common/model/brand.ts";
+import { CodeLocation } from "../../common/model/code-location.ts";
+import { Subject } from "../../common/model/partitions.ts";
+import type { StepKey } from "../../common/model/run-event.ts";
+import { PartitionChoice, RunSpec, Selection, type RunId } from "../../common/model/run.ts";
+import { Trigger } from "../../common/model/trigger.ts";
+import { ProblemError } from "../../common/protocol/problem-error.ts";
+import type { RunnerCalls } from "../../common/protocol/runner.ts";
+import { Debugging, Runtime, Site } from "../../common/protocol/runtime.ts";
+import { describeMismatch } from "../mismatch.ts";
+
+const text = z.optional(z.string());
+const nothing = z.undefined();
+const run = branded<RunId>();
+const backfill = branded<BackfillId>();
+const asset = branded<AssetKey>();
+const limit = z.int().check(z.nonnegative());
+const debug = z.optional(Debugging);
+const runtime = Runtime;
+const trigger = Trigger;
+const selection = Selection;
+
+const from = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["start", "failure"]) }),
+  z.object({ kind: z.literal("step"), step: branded<StepKey>() }),
+]);
+
+const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } = {
+  findInstance: Runtime.shape.env,
+  openInstance: runtime,
+  attend: nothing,
+
+  warm: z.object({ runtime }),
+  load: Site,
+  launch: z.object({ runtime, spec: RunSpec, debug }),
+  reexecute: z.object({ runtime, run, from, debug }),
+  partitionKeys: z.extend(Site, { selection }),
+  launchForm: z.extend(Site, { selection, partition: z.optional(PartitionChoice) }),
+  preview: z.extend(Site, { asset, partition: text }),
+  retryOf: run,
+  cancel: run,
+  snapshot: CodeLocation,
+  runs: z.object({ limit, before: z.optional(run) }),
+  activeRuns: nothing,
+  run,
+  events: z.object({ run, after: z.number() }),
+  assetStatuses: nothing,
+  assetHistory: z.object({ asset, partition: text }),
+
+  refreshPartitions: z.extend(Site, { selection: z.optional(selection) }),
+  previewBackfill: z.object({ runtime, spec: BackfillSpec }),
+  startBackfill: z.object({ runtime, spec: BackfillSpec }),
+  resumeBackfill: z.object({ runtime, id: backfill }),
+  cancelBackfill: backfill,
+  matrix: z.object({
+    location: CodeLocation,
+    selection: z.optional(selection),
+    backfill: z.optional(backfill),
+  }),
+  cellHistory: z.object({ subject: Subject, partition: z.string() }),
+  backfills: z.object({ limit }),
+  backfill,
+
+  loadTriggers: Site,
+  startTrigger: z.object({ runtime, trigger }),
+  resumeTriggers: Site,
+  testTick: z.object({ runtime, trigger, time: z.optional(z.number()), cursor: text }),
+  setCursor: z.object({ runtime, trigger, cursor: text }),
+  stopTrigger: trigger,
+  discardRequests: trigger,
+  settleMissed: z.object({ trigger, run: z.enum(["latest", "all", "none"]) }),
+  triggers: nothing,
+  ticks: z.object({ trigger, limit }),
+
+  takeRun: z.object({ runtime, locations: z.array(CodeLocation), queue: z.string() }),
+  resumeWebhooks: z.object({ runtime }),
+};
+
+type ArgumentOf<Name extends keyof RunnerCalls> = Parameters<RunnerCalls[Name]>[0];
+
+export function validateCall(name: keyof RunnerCalls, argument: unknown, instance: unknown): void {
+  const { error } = schemas[name].safeParse(argument);
+  const isNamed =
+    typeof instance === "string" || name === "findInstance" || name === "openInstance";
+  const fault = error ? describeMismatch(error) : !isNamed && "it names no Dagster instance";
+  if (fault)
+    throw new ProblemError({
+      kind: "runner-failed",
+      cause: `the call ${name} is malformed: ${fault}.`,
+    });
+}
