@@ -42,6 +42,7 @@ export default defineConfig({
     ],
     // One more than there are cores, since some test is nearly always waiting.
     maxWorkers: availableParallelism() + 1,
-    sequence: { sequencer: LongestFirst },
+    // The tests of a file run in a fixed but mixed order, so that none can lean on an earlier one.
+    sequence: { sequencer: LongestFirst, shuffle: { tests: true }, seed: 1 },
   },
 });

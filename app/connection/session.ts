@@ -71,8 +71,9 @@ export class Session {
     this.closed = client.closed;
     void client.closed.then(() => this.closeListeners.forEach((listener) => listener()));
     this.calls = new Proxy(client.calls, {
-      get: (calls, name: keyof RunnerCalls) => {
-        const call = calls[name] as ((argument: unknown) => Promise<unknown>) | undefined;
+      get: (calls, name) => {
+        const call = Reflect.get(calls, name) as
+          ((argument: unknown) => Promise<unknown>) | undefined;
         return call && ((argument: unknown) => this.callInItsInstance(call, argument));
       },
     });

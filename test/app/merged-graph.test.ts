@@ -1,6 +1,6 @@
 /** What Dagster loaded fills in what source cannot tell, for as long as the code that made it is there. */
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { graphAsJson } from "../../cli/graph/json.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { LspClient } from "../analysis/lsp-client.ts";
@@ -44,7 +44,15 @@ function source(change: Partial<typeof parts> = {}) {
 }
 
 const shop = sharedProject({ "../site-packages/vendored.py": vendored });
-shop.env.PYTHONPATH = join(shop.scratch, "site-packages");
+
+// Python reads a zip file on its path, and the analyser does not.
+beforeAll(async () => {
+  const library = join(shop.scratch, "site-packages", "library.zip");
+  await shop.runPython("-m", "zipfile", "-c", library, "../site-packages/vendored.py");
+  shop.env.PYTHONPATH = library;
+  shop.write({ "definitions.py": source() });
+  expect((await printedGraph()).unknown).toHaveLength(3);
+});
 
 async function printedGraph() {
   const { code, output } = await shop.daglens("graph", "--json");

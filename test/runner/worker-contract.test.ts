@@ -62,8 +62,19 @@ async function inspect(environment: string) {
 
 test.for([
   { environment: "current", lacking: [] },
-  // These are only called for assets, ranges, a daemon's cursor and loggers of runs.
-  { environment: "solids", lacking: ["handOver", "keysInRange", "opNames", "openLog"] },
+  // These are for what it does not have: pools, partition mappings, a job of all assets and the like.
+  {
+    environment: "solids",
+    lacking: [
+      "claimSlots",
+      "freeSlots",
+      "upstreamKeys",
+      "downstreamKeys",
+      "handOver",
+      "opNames",
+      "openLog",
+    ],
+  },
 ])(
   "each call of the $environment back end has the contract's signature",
   async ({ environment, lacking }) => {

@@ -86,7 +86,7 @@ export const parentCalls = {
   preload: call({ names: texts }, nothing),
   /** A file that this process's imports would now find otherwise. */
   changed: call({}, z.nullable(z.object({ path: text, place }))),
-  /** The child sends this call's reply too, with a result of null. */
+  /** The child replies too, on its own line, where no call awaits it. */
   fork: call(
     {},
     z.object({ pid: z.number(), pipes: z.tuple([z.number(), z.number(), z.number()]) }),

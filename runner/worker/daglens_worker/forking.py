@@ -12,8 +12,8 @@ from daglens_worker.channel import Json, channel
 _held: set[int] = set()
 
 
-def fork() -> Json | None:
-    """Returns the child's pid and pipes. In the child, it returns None."""
+def fork() -> Json:
+    """Returns the child's pid and pipes. In the child itself, the pid is 0."""
     requests_in, requests_out = os.pipe()
     replies_in, replies_out = os.pipe()
     output_in, output_out = os.pipe()
@@ -32,7 +32,7 @@ def fork() -> Json | None:
     release([*_held, output_out])
     channel.open(requests_in, replies_out)
     sharing.after_fork()
-    return None
+    return {"pid": 0, "pipes": []}
 
 
 def release(pipes: list[int]) -> None:

@@ -88,8 +88,12 @@ def free_slots(run: str, step: str) -> None:
     instance().event_log_storage.free_concurrency_slot_for_step(run, step)
 
 
+def run_limit() -> int | None:
+    return run_limits().get("most") or None
+
+
 CALLS = {
-    "runLimit": lambda: run_limits().get("most") or None,
+    "runLimit": run_limit,
     "runsInProgress": runs_in_progress,
     "claimSlots": claim_slots,
     "freeSlots": free_slots,

@@ -38,7 +38,7 @@ def start_run(run: str, job: str) -> None:
     record_run_event(run, job, "PIPELINE_START", f'Started execution of pipeline "{job}".')
 
 
-def end_run(run: str, state: str, error: Json | None = None, **_: Any) -> Json:
+def end_run(run: str, state: str, error: Json | None = None, retries: bool = False) -> Json:
     found = instance().get_run_by_id(run)
     if found and not found.is_finished:
         message = error["message"] if error else f"The run {state}."

@@ -29,7 +29,7 @@ def layout() -> Json:
     }
 
 
-def keys_of_set(recipe: str, stamp: str | None = None, **_: Any) -> Json | None:
+def keys_of_set(recipe: str, stamp: str | None = None, most: int | None = None) -> Json | None:
     keys = all_sets()[recipe].get_partition_names()
     current = hashlib.sha256(json.dumps(keys).encode()).hexdigest()
     return None if current == stamp else {"stamp": current, "keys": keys}
@@ -40,13 +40,17 @@ def all_sets() -> dict[str, Any]:
     return {each.name: each for repository in loaded for each in repository.partition_set_defs}
 
 
-def refuse_assets(**_: Any) -> NoReturn:
+def select_assets(selection: Json) -> NoReturn:
     raise refuse("partitions-need-pipeline")
+
+
+def keys_in_range(selection: Json, first: str, last: str) -> NoReturn:
+    raise refuse("pipeline-range")
 
 
 CALLS = {
     "partitionLayout": layout,
     "keysOfSet": keys_of_set,
-    "selectAssets": refuse_assets,
-    "keysInRange": refuse_assets,
+    "selectAssets": select_assets,
+    "keysInRange": keys_in_range,
 }

@@ -78,7 +78,9 @@ def describe_daemon(kind: str, name: str, limit: int) -> Json:
     )
 
 
-def tick(kind: str, name: str, memory: Json, time: float | None = None, **_: Any) -> Json:
+def tick(
+    kind: str, name: str, location: str, memory: Json, test: bool, time: float | None = None
+) -> Json:
     repository, trigger = find_trigger(kind, name)
     ref = instance().get_ref()
     if time is not None:
