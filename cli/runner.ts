@@ -9,6 +9,9 @@ import type { PythonFlags } from "./flags/project.ts";
 
 export const thisCommand = { dist: import.meta.dirname, env: process.env as Runtime["env"] };
 
+/** The user has been waiting since this process began. */
+export const requestedAt = Math.round(performance.timeOrigin);
+
 export function withRunner<Result>(
   root: string,
   work: (session: Session) => Promise<Result>,

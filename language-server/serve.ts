@@ -165,6 +165,13 @@ async function start(
       controls.setStatuses(root, assets),
   );
   connection.onNotification(
+    "daglens/starting",
+    ({ launches }: ClientNotifications["daglens/starting"]) => {
+      statuses.starting = launches;
+      refreshLenses();
+    },
+  );
+  connection.onNotification(
     "daglens/triggers",
     ({ triggers }: ClientNotifications["daglens/triggers"]) => {
       statuses.triggers = triggers;

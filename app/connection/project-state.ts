@@ -3,6 +3,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { locationId } from "../../common/model/code-location.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import type { SnapshotNews } from "../../common/protocol/language-server.ts";
@@ -26,6 +27,7 @@ export interface ProjectListener {
   statusesChanged(project: ProjectState): void;
   triggersChanged(project: ProjectState): void;
   runChanged(change: RunChange): void;
+  importingChanged?(): void;
   snapshotChanged(news: SnapshotNews): void;
 }
 
@@ -34,6 +36,8 @@ export class ProjectState extends LastingSession {
   /** Newest first. */
   runs: RunSummary[] = [];
   hasOlderRuns = false;
+  /** The ids of the code locations that are being imported. */
+  readonly importing = new Set<string>();
 
   private readonly listener: ProjectListener;
   private runsKept = runsPerPage;
@@ -77,6 +81,11 @@ export class ProjectState extends LastingSession {
     const { on } = session;
     const { listener } = this;
     on("onRunChanged", ({ summary, steps }) => this.runChanged(summary, steps));
+    this.importing.clear();
+    on("onImporting", ({ location, isImporting }) => {
+      this.importing[isImporting ? "add" : "delete"](locationId(location));
+      listener.importingChanged?.();
+    });
     on("onAssetsChanged", () => void this.refreshStatuses());
     on("onTriggersChanged", () => listener.triggersChanged(this));
     on("onSnapshot", (snapshot) => listener.snapshotChanged(snapshot));

@@ -1,5 +1,6 @@
 /** Prints a run: lasting lines for what has happened and, on a terminal, a live line below. */
 import type { UnbuiltInput } from "../../app/runs/unbuilt-inputs.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { StoredEvent } from "../../common/model/run-event.ts";
 import type { RunDetails } from "../../common/model/run.ts";
@@ -10,6 +11,7 @@ import { closingLines, linesFor, type Seen } from "./lines.ts";
 export interface Display {
   show(events: StoredEvent[]): void;
   say(line: string): void;
+  showImport(location: CodeLocation): void;
   finish(run: RunDetails, unbuilt: UnbuiltInput[]): void;
   close(): void;
 }
@@ -21,7 +23,8 @@ export async function openDisplay({ notesFork = true } = {}): Promise<Display> {
   const seen: Seen = { steps: new Map(), withFailedCheck: new Set() };
   const { steps } = seen;
   const live = process.stdout.isTTY ? (await import("log-update")).default : undefined;
-  const draw = (): void => live?.(progress([...steps.values()]));
+  let opening = "starting";
+  const draw = (): void => live?.(progress([...steps.values()], opening));
   const timer = live && setInterval(draw, frameMs);
   const print = (lines: string[]): void => {
     live?.clear();
@@ -44,6 +47,10 @@ export async function openDisplay({ notesFork = true } = {}): Promise<Display> {
       if (lines.length > 0) print(lines);
     },
     say: (line) => print([line]),
+    showImport({ name }) {
+      opening = `importing ${name}`;
+      if (!live) console.error(`Importing ${name}…`);
+    },
     finish: (run, unbuilt) =>
       print([...(notesFork ? forkNote(run.fork) : []), ...closingLines(run, unbuilt)]),
     close,
@@ -55,9 +62,9 @@ function stepLabel(step: Step): string {
   return words ? `${stepName(step)} (${words})` : stepName(step);
 }
 
-function progress(steps: Step[]): string {
+function progress(steps: Step[], opening: string): string {
   const frame = spinner.charAt(Math.floor(Date.now() / frameMs) % spinner.length);
-  if (steps.length === 0) return `${frame} loading`;
+  if (steps.length === 0) return `${frame} ${opening}`;
   const done = steps.filter(({ state }) => isFinished(state)).length;
   const running = steps.filter(({ state }) => state === "running").map(stepLabel);
   return `${frame} ${done}/${steps.length} ${running.join(", ")}`;

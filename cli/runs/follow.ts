@@ -24,8 +24,11 @@ async function followOne(
 ): Promise<RunDetails | undefined> {
   const display = await openDisplay();
   let details: RunDetails | undefined;
+  const importing = runner.on("onImporting", ({ location, isImporting }) => {
+    if (isImporting) display.showImport(location);
+  });
   await cancelOnInterrupt(
-    start(),
+    start().finally(() => importing.dispose()),
     (run) => runner.calls.cancel(run),
     async (run) => {
       details = await showRunToEnd(runner, run, display);

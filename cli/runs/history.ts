@@ -9,7 +9,7 @@ import { Refusal } from "../exit.ts";
 import { byPrefix } from "../flags/id.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { historyRoot } from "../locations.ts";
-import { runtimeFor, withRunner } from "../runner.ts";
+import { requestedAt, runtimeFor, withRunner } from "../runner.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 import { openDisplay } from "./display.ts";
@@ -70,7 +70,12 @@ export function retryRun(
   const rest: ReexecuteFrom = { kind: flags.all ? "start" : "failure" };
   const from: ReexecuteFrom = flags.from ? { kind: "step", step: flags.from } : rest;
   return withRun(prefix, flags, async (runner, { summary, spec }) => {
-    const request = { runtime: await runtimeFor(spec.location, flags), run: summary.id, from };
+    const request = {
+      runtime: await runtimeFor(spec.location, flags),
+      run: summary.id,
+      from,
+      requestedAt,
+    };
     return followToEnd(runner, async () => valueOf(await runner.calls.reexecute(request)));
   });
 }

@@ -4,7 +4,7 @@ import type { Selection } from "../../common/model/run.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { launchOptions, savedConfigOf, type LaunchFlags } from "../flags/launch.ts";
 import { oneLocation } from "../locations.ts";
-import { runtimeFor, withRunner } from "../runner.ts";
+import { requestedAt, runtimeFor, withRunner } from "../runner.ts";
 import { followToEnd } from "./follow.ts";
 
 export async function launch(selection: Selection, flags: LaunchFlags): Promise<void> {
@@ -14,7 +14,7 @@ export async function launch(selection: Selection, flags: LaunchFlags): Promise<
   const spec = await withSavedConfig({ location, selection, ...options }, savedConfigOf(flags));
   await withRunner(location.root, (runner) =>
     followToEnd(runner, async () => {
-      const run = valueOf(await runner.calls.launch({ runtime, spec }));
+      const run = valueOf(await runner.calls.launch({ runtime, spec, requestedAt }));
       if (flags.remember) rememberChoices(spec);
       return run;
     }),

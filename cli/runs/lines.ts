@@ -13,6 +13,7 @@ import { stepName, type Step } from "../../common/model/step.ts";
 import { describeWait } from "../../common/model/wait.ts";
 
 const maxValueLength = 60;
+const minImportMsShown = 500;
 
 /** What the events so far have said of a run. */
 export interface Seen {
@@ -78,7 +79,9 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
 }
 
 export function closingLines(run: RunDetails, unbuilt: UnbuiltInput[] = []): string[] {
-  const { summary, notices, error, steps } = run;
+  const { summary, notices, error, steps, importTime } = run;
+  const importMs = importTime ? importTime.to - importTime.from : 0;
+  const importing = importMs >= minImportMsShown ? `, ${seconds(importMs)} of it importing` : "";
   const lack = describeUnbuiltInputs(summary.title, unbuilt);
   const command = unbuilt.every(({ couldJoin }) => couldJoin)
     ? "materialize --missing-upstream"
@@ -88,7 +91,7 @@ export function closingLines(run: RunDetails, unbuilt: UnbuiltInput[] = []): str
     ...notices.map((notice) => `Note: ${notice}`),
     ...(lack ? [`${lack} \`${command}\` builds what is missing.`] : []),
     ...(error && !isShown ? errorLines(error) : []),
-    `Run ${shortId(summary)} ${outcome(summary)} in ${duration(summary)}`,
+    `Run ${shortId(summary)} ${outcome(summary)} in ${duration(summary)}${importing}`,
   ];
 }
 

@@ -83,6 +83,7 @@ export interface RunSummary {
   state: RunState;
   /** A key, or `from...to`. */
   partition?: string;
+  /** When it was asked for, so that its time is all that the user waited. */
   startedAt: number;
   endedAt?: number;
   steps: Partial<Record<StepState, number>>;
@@ -93,6 +94,11 @@ export interface RunSummary {
   backfill?: string;
 }
 
+export interface Period {
+  from: number;
+  to: number;
+}
+
 export interface RunDetails {
   summary: RunSummary;
   spec: RunSpec;
@@ -101,6 +107,8 @@ export interface RunDetails {
   config: JsonObject;
   tags: Record<string, string>;
   fork: Fork;
+  /** Absent if the code was loaded already. */
+  importTime?: Period;
   /** The Celery queue that the run was put on, for another machine to carry out. */
   queue?: string;
   /** False if outputs stayed in memory, so that the run can only be repeated whole. */

@@ -3,6 +3,7 @@ import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
+import type { RunSpec } from "../model/run.ts";
 import type { TriggerStatus } from "../model/trigger.ts";
 
 export interface AnalysedLocation {
@@ -18,6 +19,11 @@ export interface AnalysedLocation {
 /** With no `graph`, a load found the same one again. With no `at` either, there is no snapshot. */
 export type SnapshotNews = { location: CodeLocation } & Partial<Snapshot>;
 
+/** A launch that has no run yet. */
+export interface StartingLaunch extends Pick<RunSpec, "location" | "selection"> {
+  phase: "starting" | "importing";
+}
+
 /** Notifications from the server, by method. */
 export interface ServerNotifications {
   /** Every code location of the workspace: sent at the start, and whenever a graph changes. */
@@ -29,6 +35,8 @@ export interface ClientNotifications {
   "daglens/snapshot": SnapshotNews;
   /** Replaces all that is known about the project at `root`. Lenses and hovers show it. */
   "daglens/statuses": { root: string; assets: AssetStatus[] };
+  /** Replaces those that were sent before. Lenses show them. */
+  "daglens/starting": { launches: StartingLaunch[] };
   /** The Python that runs the project at `root`. Its files tell which Dagster is installed. */
   "daglens/interpreter": { root: string; python: string };
   /** Replaces all that is known about schedules and sensors. Any others are off. */

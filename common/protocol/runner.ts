@@ -77,12 +77,18 @@ export interface RunCalls {
   // These import the user's code, so only an action of the user's may lead to them.
   load(site: Site): Promise<Outcome<Graph>>;
   /** Answers once the run exists. A refused launch leaves no run behind. */
-  launch(request: { runtime: Runtime; spec: RunSpec; debug?: Debugging }): Promise<Outcome<RunId>>;
+  launch(request: {
+    runtime: Runtime;
+    spec: RunSpec;
+    debug?: Debugging;
+    requestedAt?: number;
+  }): Promise<Outcome<RunId>>;
   reexecute(request: {
     runtime: Runtime;
     run: RunId;
     from: ReexecuteFrom;
     debug?: Debugging;
+    requestedAt?: number;
   }): Promise<Outcome<RunId>>;
   /** Oldest first, and empty if the selection is not partitioned. */
   partitionKeys(request: Site & { selection: Selection }): Promise<Outcome<string[]>>;
@@ -114,6 +120,7 @@ export interface RunCalls {
 export interface RunEvents {
   /** Also sent when the run only has new events. `steps` holds the ones that changed. */
   onRunChanged(change: { summary: RunSummary; steps: Step[] }): void;
+  onImporting(state: { location: CodeLocation; isImporting: boolean }): void;
   onAssetsChanged(nothing: undefined): void;
   /** A load or a launch found a graph that differs from the last snapshot. */
   onSnapshot(loaded: Snapshot & { location: CodeLocation }): void;

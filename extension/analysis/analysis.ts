@@ -10,6 +10,7 @@ import type {
   ClientNotifications,
   ServerNotifications,
   SnapshotNews,
+  StartingLaunch,
 } from "../../common/protocol/language-server.ts";
 import { notify, showLog, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
@@ -103,6 +104,10 @@ export class Analysis extends Owner {
 
   sendInterpreter(root: string, python: string): void {
     this.sendAndKeep(`interpreter ${root}`, "daglens/interpreter", { root, python });
+  }
+
+  sendStarting(launches: StartingLaunch[]): void {
+    this.sendAndKeep("starting", "daglens/starting", { launches });
   }
 
   sendTriggers(triggers: TriggerStatus[]): void {

@@ -32,7 +32,10 @@ function statusOf({ analysis, projects, launcher }: Services): Status | undefine
   }
   if (launcher.isStarting) {
     const tooltip = "Daglens is loading the definitions.";
-    return { icon: "loading~spin", text: "Starting…", tooltip, command: "daglens.showLog" };
+    const text = projects.all.some(({ importing }) => importing.size > 0)
+      ? "Importing…"
+      : "Starting…";
+    return { icon: "loading~spin", text, tooltip, command: "daglens.showLog" };
   }
 
   const { runs } = projects;

@@ -4,9 +4,10 @@ import { defaultPartition, withDefaults, type Known } from "../../app/launch/def
 import { rememberChoices } from "../../app/launch/memory.ts";
 import { remedyFor, type Remedy } from "../../app/launch/remedy.ts";
 import { cancelWithBackfill } from "../../app/runs/cancel.ts";
-import type { CodeLocation } from "../../common/model/code-location.ts";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import { isOver, type PartitionChoice, type RunId, type RunSpec } from "../../common/model/run.ts";
 import type { RunAddress } from "../../common/protocol/commands.ts";
+import type { StartingLaunch } from "../../common/protocol/language-server.ts";
 import { refusedOutcome, type Outcome, type Problem } from "../../common/protocol/problem.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { Analysis } from "../analysis/analysis.ts";
@@ -36,7 +37,10 @@ export class Launcher extends Owner {
   private readonly projects: Projects;
   private readonly state: vscode.Memento;
   /** Requests that have no result yet. A second, impatient click joins the first. */
-  private readonly starting = new Map<string, Promise<Outcome<RunId>>>();
+  private readonly starting = new Map<
+    string,
+    { result: Promise<Outcome<RunId>>; spec?: RunSpec }
+  >();
   /** A click that follows an edit is about other code, and joins none that came before. */
   private edits = 0;
 
@@ -53,6 +57,8 @@ export class Launcher extends Owner {
         ),
       ),
     );
+    this.own(projects.onImportingChanged(() => this.startingChanged.fire()));
+    this.own(this.onStartingChanged(() => analysis.sendStarting(this.startingLaunches())));
     this.own(onEdited(() => this.edits++));
   }
 
@@ -68,11 +74,12 @@ export class Launcher extends Owner {
   /** Launches exactly this, and leaves a problem for the caller to show. */
   async submit(launch: Launch): Promise<Outcome<RunId>> {
     const { spec, debug } = launch;
+    const requestedAt = Date.now();
     // Kept even if it is then refused, so that one key tries it again after a repair.
     void this.state.update("lastLaunch", launch);
     const outcome = await this.once(launch, () =>
       this.projects.withCode(spec.location, (runner, { runtime }) =>
-        runner.launch({ runtime, spec, debug: debug ? debugging() : undefined }),
+        runner.launch({ runtime, spec, requestedAt, debug: debug ? debugging() : undefined }),
       ),
     );
     if (outcome.ok) {
@@ -93,12 +100,19 @@ export class Launcher extends Owner {
     from: ReexecuteFrom,
     { debug = false } = {},
   ): Promise<RunId | undefined> {
+    const requestedAt = Date.now();
     const outcome = await this.once({ run, from, debug }, () =>
       this.projects.at(root).withSession(async ({ calls: history }) => {
         const location = (await history.run(run))?.spec.location;
         if (!location) return refusedOutcome("unknown-run", { id: run });
         return this.projects.withCode(location, (runner, { runtime }) =>
-          runner.reexecute({ runtime, run, from, debug: debug ? debugging() : undefined }),
+          runner.reexecute({
+            runtime,
+            run,
+            from,
+            requestedAt,
+            debug: debug ? debugging() : undefined,
+          }),
         );
       }),
     );
@@ -132,6 +146,15 @@ export class Launcher extends Owner {
     return defaultPartition(this.knownOf(spec), spec);
   }
 
+  private startingLaunches(): StartingLaunch[] {
+    return [...this.starting.values()].flatMap(({ spec }) => {
+      if (!spec) return [];
+      const { location, selection } = spec;
+      const isImporting = this.projects.at(location.root).importing.has(locationId(location));
+      return { location, selection, phase: isImporting ? "importing" : "starting" };
+    });
+  }
+
   private knownOf({ location }: RunSpec): Known {
     return {
       graph: this.analysis.graph(location),
@@ -145,15 +168,18 @@ export class Launcher extends Owner {
     return outcome;
   }
 
-  private once(request: object, start: () => Promise<Outcome<RunId>>): Promise<Outcome<RunId>> {
+  private once(
+    request: { spec?: RunSpec; debug: boolean; run?: RunId; from?: ReexecuteFrom },
+    start: () => Promise<Outcome<RunId>>,
+  ): Promise<Outcome<RunId>> {
     const id = JSON.stringify([request, this.edits]);
     const result =
-      this.starting.get(id) ??
+      this.starting.get(id)?.result ??
       start().finally(() => {
         this.starting.delete(id);
         this.startingChanged.fire();
       });
-    this.starting.set(id, result);
+    this.starting.set(id, { result, spec: request.spec });
     this.startingChanged.fire();
     return result;
   }

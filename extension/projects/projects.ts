@@ -36,6 +36,9 @@ export class Projects extends Owner {
   private readonly runChanged = this.own(new vscode.EventEmitter<RunChange>());
   readonly onRunChanged = this.runChanged.event;
 
+  private readonly importingChanged = this.own(new vscode.EventEmitter<void>());
+  readonly onImportingChanged = this.importingChanged.event;
+
   private readonly imported = this.own(
     new vscode.EventEmitter<{ location: CodeLocation; problem?: Problem }>(),
   );
@@ -60,6 +63,7 @@ export class Projects extends Owner {
         this.statusesChanged.fire(project);
       },
       triggersChanged: (project) => this.triggersChanged.fire(project),
+      importingChanged: () => this.importingChanged.fire(),
       runChanged: (change) => this.runChanged.fire(change),
       snapshotChanged: (news) => analysis.sendSnapshot(news),
     };

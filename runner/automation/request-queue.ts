@@ -5,7 +5,7 @@ import type { RunRequest } from "../../common/model/trigger.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Site } from "../../common/protocol/runtime.ts";
 import { outcomeOf, problemOf } from "../outcomes.ts";
-import type { Instance } from "../project/instances.ts";
+import type { Instance } from "../project/instance.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore, WaitingRequest } from "../store/trigger-store.ts";
 
@@ -65,7 +65,9 @@ export class RequestQueue {
     let launched = await outcomeOf(() => launcher.launch(launch));
     if (!launched.ok) {
       // The request is not to blame for code that is half edited, or that was a moment ago.
-      const loaded = await outcomeOf(() => project.withDefinitions(site, () => Promise.resolve()));
+      const loaded = await outcomeOf(() =>
+        project.withDefinitions(site, () => Promise.resolve(), "exact"),
+      );
       if (!loaded.ok) return undefined;
       launched = await outcomeOf(() => launcher.launch(launch));
     }

@@ -2,7 +2,7 @@
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { errorOf, problemOf } from "../outcomes.ts";
-import type { Instance } from "../project/instances.ts";
+import type { Instance } from "../project/instance.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
 import { emptyTick } from "./evaluate.ts";
@@ -81,7 +81,11 @@ export class Ticker implements RunSource {
       await project.withPython(site.runtime, async ({ id, python }) => {
         // An edit of `.env` has led to another Dagster instance, in which nobody turned this on.
         if (id !== this.instance.id) return this.stop();
-        const turn = await project.withDefinitions(site, (definitions) => take(definitions, store));
+        const turn = await project.withDefinitions(
+          site,
+          (definitions) => take(definitions, store),
+          "tick",
+        );
         turn.commit();
         this.due = Math.min(this.due, turn.due);
         if (String(turn.files) !== String(this.sources.files)) this.watch(turn.files);

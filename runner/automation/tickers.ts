@@ -2,7 +2,7 @@
 import type { InstanceId } from "../../common/model/instance.ts";
 import { triggerId, type Trigger, type TriggerStatus } from "../../common/model/trigger.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
-import type { Instance } from "../project/instances.ts";
+import type { Instance } from "../project/instance.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
 import { RequestQueue } from "./request-queue.ts";

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import type { BackfillId, BackfillSpec, BackfillSummary } from "../../common/model/backfill.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
-import type { Instance } from "../project/instances.ts";
+import type { Instance } from "../project/instance.ts";
 import type { Runner } from "../runner.ts";
 import type { BuildInputs } from "../runs/opening.ts";
 import type { BackfillRecord } from "../store/backfill-table.ts";
@@ -20,7 +20,7 @@ export class Backfills {
   }
 
   async start(runtime: Runtime, request: BackfillSpec): Promise<BackfillId> {
-    const draft = await draftBackfill(this.runner.project, runtime, request);
+    const draft = await draftBackfill(this.runner.project, runtime, request, "exact");
     if (draft.plan.runs.length === 0) throw refusal("range-complete");
     return this.begin(runtime, draft).summary.id;
   }

@@ -7,9 +7,10 @@ import type { Selection } from "../../common/model/run.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { inFewWords } from "../few-words.ts";
-import type { Instance } from "../project/instances.ts";
+import type { Instance } from "../project/instance.ts";
 import type { Context, Project } from "../project/project.ts";
 import { settleSelection } from "../project/settle-selection.ts";
+import type { Purpose } from "../python/kept-import.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import { prepare, refuseUnknownOps } from "../runs/prepare.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
@@ -38,6 +39,7 @@ export function draftBackfill(
   project: Project,
   runtime: Runtime,
   request: BackfillSpec,
+  purpose: Purpose,
 ): Promise<Draft> {
   if (
     request.parallel !== undefined &&
@@ -92,6 +94,7 @@ export function draftBackfill(
         preview: { stages, parallel, notices },
       };
     },
+    purpose,
   );
 }
 

@@ -82,6 +82,7 @@ export function findUpstream(
       };
       return { spec: { ...spec, partition }, notices, first };
     },
+    "exact",
   );
 }
 

@@ -10,7 +10,7 @@ import type { Runtime } from "../../common/protocol/runtime.ts";
 import { describeTrigger, evaluate, memoryOf, scheduledTime } from "../automation/evaluate.ts";
 import { Tickers } from "../automation/tickers.ts";
 import { outcomeOf } from "../outcomes.ts";
-import type { Instance } from "../project/instances.ts";
+import type { Instance } from "../project/instance.ts";
 import type { TriggerFacts } from "../python/contract/automation.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Runner } from "../runner.ts";

@@ -29,7 +29,7 @@ export function partitionHandlers(
       ),
 
     previewBackfill: ({ runtime, spec }) =>
-      outcomeOf(async () => (await draftBackfill(project, runtime, spec)).preview),
+      outcomeOf(async () => (await draftBackfill(project, runtime, spec, "question")).preview),
     startBackfill: ({ runtime, spec }) => outcomeOf(() => backfills.start(runtime, spec)),
     resumeBackfill: ({ runtime, id }) => outcomeOf(() => backfills.resume(runtime, id)),
     cancelBackfill: (id) => backfills.cancel(id),

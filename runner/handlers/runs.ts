@@ -20,13 +20,14 @@ export function runHandlers(
   const historyOf = (id: InstanceId): History => project.instances.historyOf(id);
 
   async function launch(request: Launch): Promise<RunId> {
-    const { runtime, spec } = request;
+    const { runtime, spec, requestedAt = Date.now() } = request;
     const wantsUpstream = "missingUpstream" in spec.selection && spec.selection.missingUpstream;
     const { first, ...found } = wantsUpstream
       ? await findUpstream(project, request)
       : { first: undefined };
     const buildInputs = first && backfills.ahead(runtime, first);
-    return (await launcher.launch({ ...request, ...found, buildInputs })).journal.summary.id;
+    return (await launcher.launch({ ...request, ...found, requestedAt, buildInputs })).journal
+      .summary.id;
   }
 
   return {
@@ -40,17 +41,24 @@ export function runHandlers(
       ),
 
     load: (site) =>
-      outcomeOf(() => project.withDefinitions(site, (_, graph) => Promise.resolve(graph))),
+      outcomeOf(() => project.withDefinitions(site, (_, graph) => Promise.resolve(graph), "exact")),
 
     launch: (request) => outcomeOf(() => launch(request)),
 
-    reexecute: ({ runtime, run, from, debug }) =>
+    reexecute: ({ runtime, run, from, debug, requestedAt }) =>
       outcomeOf(async () => {
         const parent = launcher.details((await project.openInstance(runtime)).history, run);
         if (!parent) throw refusal("unknown-run", { id: run });
         if (!isOver(parent.summary.state)) throw refusal("run-not-over");
         const { spec, config } = parent;
-        return launch({ runtime, spec, pinnedConfig: config, debug, parent: { run, from } });
+        return launch({
+          runtime,
+          spec,
+          pinnedConfig: config,
+          debug,
+          requestedAt,
+          parent: { run, from },
+        });
       }),
 
     partitionKeys: ({ selection, ...site }) =>
@@ -77,7 +85,8 @@ export function runHandlers(
       await run?.over;
     },
 
-    snapshot: (location, instance) => historyOf(instance).snapshots.find(location),
+    snapshot: async (location, instance) =>
+      (await project.instances.describedHistoryOf(instance)).snapshots.find(location),
     runs: ({ limit, before }, instance) => launcher.summaries(historyOf(instance), limit, before),
     activeRuns: (_, instance) => launcher.active(historyOf(instance)),
     run: (id, instance) => launcher.details(historyOf(instance), id),

@@ -6,15 +6,7 @@ import { Pools } from "../scheduler/pools.ts";
 import { hasHistory, openHistory } from "../store/histories.ts";
 import { History } from "../store/history.ts";
 import { CatchUp } from "./catch-up.ts";
-
-export interface Instance {
-  id: InstanceId;
-  history: History;
-  /** Reaches the clients that use this instance. */
-  emit: Emit<RunnerEvents>;
-  catchUp: CatchUp;
-  pools: Pools;
-}
+import type { Instance } from "./instance.ts";
 
 export class Instances {
   private readonly folder: string;
@@ -40,9 +32,22 @@ export class Instances {
     const emit: Emit<RunnerEvents> = (name, value) =>
       this.broadcast({ name, value, instance: id } as RunnerEvent);
     const catchUp = new CatchUp(history, () => emit("onAssetsChanged", undefined));
-    const instance = { id, history, emit, catchUp, pools: new Pools() };
+    const instance = {
+      id,
+      history,
+      emit,
+      catchUp,
+      pools: new Pools(),
+      describing: new Set<Promise<unknown>>(),
+    };
     this.opened.set(id, instance);
     return instance;
+  }
+
+  /** Waits for the snapshots of launches that have already begun. */
+  async describedHistoryOf(id: InstanceId): Promise<History> {
+    await Promise.allSettled(this.opened.get(id)?.describing ?? []);
+    return this.historyOf(id);
   }
 
   close(): void {

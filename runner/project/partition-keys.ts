@@ -4,6 +4,7 @@
  */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Params, Result } from "../python/contract/calls.ts";
+import type { Layout } from "../python/contract/partitions.ts";
 import type { Clerk, KeyLister, LoadedDefinitions } from "../python/roles.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import type { History } from "../store/history.ts";
@@ -14,21 +15,18 @@ const keysPerMapping = 25;
 // Listing this many takes Dagster about a tenth of a second.
 const maxKeysForClerk = 5_000;
 
-/** `definitions` has just imported the location. Returns whether anything changed. */
-export async function readLayout(
+/** Also lists the keys that only the user's code can give. */
+export async function saveLayout(
   definitions: LoadedDefinitions,
   history: History,
   location: CodeLocation,
-): Promise<boolean> {
-  const { catalogue } = history;
-  const before = catalogue.version;
-  catalogue.save(location, await definitions.call("partitionLayout", {}));
-  const partitions = catalogue.location(location);
-  if (partitions) {
-    await listKeys(partitions, { portable: false }, (set) => definitions.call("keysOfSet", set));
-    await mapReads(definitions, history, partitions, { portable: false });
-  }
-  return catalogue.version !== before;
+  layout: Layout,
+): Promise<void> {
+  history.catalogue.save(location, layout);
+  const partitions = history.catalogue.location(location);
+  if (!partitions) return;
+  await listKeys(partitions, { portable: false }, (set) => definitions.call("keysOfSet", set));
+  await mapReads(definitions, history, partitions, { portable: false });
 }
 
 /** Time passes and dynamic partitions are added, with no change to the code. */

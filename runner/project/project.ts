@@ -2,20 +2,22 @@
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { crash } from "../../common/model/python-error.ts";
+import type { Selection } from "../../common/model/run.ts";
 import type { RunnerEvent } from "../../common/protocol/runner.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { foldersOf } from "../client/folders.ts";
-import { dismiss, startImport, type CodeImport } from "../python/code-import.ts";
+import { dismiss } from "../python/code-import.ts";
+import type { Purpose } from "../python/kept-import.ts";
 import { launchVariables, Pythons } from "../python/pythons.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import { setLastUsedInstance } from "../store/histories.ts";
 import type { History } from "../store/history.ts";
 import { runnerEnded } from "../store/recovery.ts";
-import { keepLineage } from "./inferred-lineage.ts";
 import { InstanceFinder } from "./instance-finder.ts";
-import { Instances, type Instance } from "./instances.ts";
-import { readLayout } from "./partition-keys.ts";
+import type { Instance } from "./instance.ts";
+import { Instances } from "./instances.ts";
+import { KeptImports, type LoadedCode } from "./kept-imports.ts";
 
 export interface Context extends Instance {
   python: WarmPython;
@@ -27,6 +29,7 @@ export class Project {
   readonly finder: InstanceFinder;
   private readonly dataFolder: string;
   private readonly pythons: Pythons;
+  private readonly keptImports = new KeptImports();
 
   constructor(root: string, dataFolder: string, broadcast: (event: RunnerEvent) => void) {
     const folders = foldersOf(root, dataFolder);
@@ -62,17 +65,16 @@ export class Project {
     }
   }
 
-  /** Imports the user's code to answer a question, and keeps nothing that the import opened. */
+  /** Each question gets a process of its own, so nothing that it opens or changes outlasts it. */
   withDefinitions<Result>(
-    site: Site,
+    { runtime, location }: Site,
     question: (definitions: LoadedDefinitions, graph: Graph, context: Context) => Promise<Result>,
+    purpose: Purpose = "question",
   ): Promise<Result> {
-    return this.withPython(site.runtime, async (context) => {
-      const { codeImport, graph } = await this.importCode(context, site.location, {
-        forRun: false,
-      });
+    return this.withPython(runtime, async (context) => {
+      const { codeImport, graph } = await this.loadCode(context, location, purpose);
       try {
-        return await question(codeImport.worker, graph, context);
+        return await question(codeImport.worker, await graph, context);
       } finally {
         await dismiss(codeImport.python, codeImport.worker);
         void codeImport.python.prepare(codeImport.libraries);
@@ -80,28 +82,14 @@ export class Project {
     });
   }
 
-  /** The caller must see to the host's end. */
-  async importCode(
-    { python, env, history, emit }: Context,
+  loadCode(
+    context: Context,
     location: CodeLocation,
-    { forRun }: { forRun: boolean },
-  ): Promise<{ codeImport: CodeImport; graph: Graph }> {
-    const libraries = python.forks ? history.snapshots.libraries(location) : [];
-    const at = Date.now();
-    const codeImport = await startImport({ python, env, location, libraries, forRun });
-    try {
-      const described = await codeImport.worker.call("describe", {});
-      const graph = keepLineage(described, history.snapshots.graph(location));
-      const isNewGraph = history.snapshots.save(location, graph, codeImport.libraries, at);
-      if (isNewGraph) emit("onSnapshot", { location, graph, at });
-      else emit("onLoaded", { location, at });
-      const isNewLayout = await readLayout(codeImport.worker, history, location);
-      if (isNewGraph || isNewLayout) emit("onAssetsChanged", undefined);
-      return { codeImport, graph };
-    } catch (error) {
-      await dismiss(python, codeImport.worker);
-      throw error;
-    }
+    purpose: Purpose,
+    selection?: Selection,
+  ): Promise<LoadedCode> {
+    const { python, env } = context;
+    return this.keptImports.load({ python, env, instance: context, location, purpose, selection });
   }
 }
 

@@ -11,8 +11,6 @@ export interface ImportRequest {
   location: CodeLocation;
   /** Those of the previous import, which are most likely wanted again. */
   libraries: string[];
-  /** Whether steps may be forked from it, so that its import must be watched. */
-  forRun: boolean;
 }
 
 export interface CodeImport {
@@ -25,6 +23,8 @@ export interface CodeImport {
   libraries: string[];
   /** The import chose or used a start method of `multiprocessing`, where a step would find one. */
   settlesStartMethod: boolean;
+  /** What the import printed, where that was in another process than `worker`. */
+  printed?: string;
 }
 
 // Time for the import's exit handlers. A thread that it started may never end by itself.
@@ -40,7 +40,7 @@ export async function startImport(request: ImportRequest): Promise<CodeImport> {
   });
   if (!worker) return fromScratch();
 
-  const cache = request.forRun && python.forks ? python.cache : undefined;
+  const cache = python.forks ? python.cache : undefined;
   const [load, report] = await Promise.allSettled([
     worker.call("load", { location, cache }),
     worker.call("imported", {}),

@@ -10,11 +10,17 @@ import { closing, Worker } from "./worker.ts";
 export class ForkParent {
   readonly worker: ParentWorker;
   private readonly children = new Set<Worker>();
+  private readonly end: () => void;
   private forking = 0;
   private retired = false;
 
-  /** `abandon` is given each child that outlives a killed parent. */
-  constructor(worker: ParentWorker, abandon: (child: Worker) => void) {
+  /** `abandon` is given each child that outlives a killed parent. `end` ends a retired parent. */
+  constructor(
+    worker: ParentWorker,
+    abandon: (child: Worker) => void,
+    end = (): void => worker.close(),
+  ) {
+    this.end = end;
     this.worker = worker;
     void worker.ended.then(() => this.children.forEach(abandon));
   }
@@ -61,7 +67,7 @@ export class ForkParent {
   }
 
   private closeIfDone(): void {
-    if (this.retired && this.forking + this.children.size === 0) this.worker.close();
+    if (this.retired && this.forking + this.children.size === 0) this.end();
   }
 
   private openPipe(descriptor: number, use: "read" | "write"): Socket {

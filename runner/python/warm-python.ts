@@ -1,5 +1,5 @@
 /** The processes that are kept ready for one interpreter and environment. */
-import { hash } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { InstanceId } from "../../common/model/instance.ts";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
@@ -22,6 +22,7 @@ const startTimeoutMs = 180_000;
 const helperLingerMs = 6_000;
 
 export class WarmPython {
+  readonly id = randomUUID();
   readonly forks: boolean;
   readonly dagsterVersion: string;
   readonly instance: InstanceId;

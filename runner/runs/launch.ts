@@ -10,6 +10,8 @@ export interface Launch {
   runtime: Runtime;
   spec: RunSpec;
   debug?: Debugging;
+  /** When the user began to wait. */
+  requestedAt?: number;
   parent?: { run: RunId; from: ReexecuteFrom };
   /** What the spec's config came to before, for a run that repeats or goes on with earlier work. */
   pinnedConfig?: JsonObject;

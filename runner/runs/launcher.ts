@@ -5,8 +5,9 @@ import { isOver, type RunDetails, type RunId, type RunSummary } from "../../comm
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { errorOf } from "../outcomes.ts";
+import type { LoadedCode } from "../project/kept-imports.ts";
 import type { Context, Project } from "../project/project.ts";
-import { dismiss, type CodeImport } from "../python/code-import.ts";
+import { dismiss } from "../python/code-import.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
 import { StepScheduler, type ReusedStep } from "../scheduler/step-scheduler.ts";
@@ -44,10 +45,13 @@ export class Launcher {
   launch(launch: Launch): Promise<Run> {
     // The debugger must be there before any thread is, and a fork would lose its own.
     const runtime: Runtime = launch.debug ? { ...launch.runtime, fork: "off" } : launch.runtime;
+    const requestedAt = Date.now();
     const release = this.keepAlive();
     return new Promise<Run>((started, refused) => {
       this.project
-        .withPython(runtime, (context) => this.carryOut(context, launch, started))
+        .withPython(runtime, (context) =>
+          this.carryOut(context, { requestedAt, ...launch }, started),
+        )
         .catch(refused)
         .finally(release);
     });
@@ -97,12 +101,13 @@ export class Launcher {
     const { python } = context;
     // The clerk is forked while the code is imported. A failure shows when it is first asked.
     if (python.forks) python.clerk.get().catch(() => undefined);
-    const { location } = launch.spec;
-    const { codeImport } = await this.project.importCode(context, location, { forRun: true });
+    const { location, selection } = launch.spec;
+    const loaded = await this.project.loadCode(context, location, "exact", selection);
+    const { codeImport } = loaded;
     let run: Run;
     try {
       const prepared = await prepare(codeImport.worker, launch.spec, launch.pinnedConfig);
-      run = await this.start(codeImport, context, prepared, launch);
+      run = await this.start(loaded, context, prepared, launch);
     } catch (error) {
       await dismiss(python, codeImport.worker);
       void python.prepare(codeImport.libraries);
@@ -118,11 +123,11 @@ export class Launcher {
     this.admission.review();
     void python.prepare(codeImport.libraries);
     if (!run.journal.storeFailure) this.runs.delete(id);
-    await Promise.all([run.releaseWorkers(), retried]);
+    await Promise.all([run.releaseWorkers(), retried, loaded.graph.catch(console.error)]);
   }
 
   private async start(
-    codeImport: CodeImport,
+    { codeImport, importTime }: LoadedCode,
     { history, emit, pools }: Context,
     prepared: Prepared,
     launch: Launch,
@@ -143,7 +148,8 @@ export class Launcher {
     const id = taken?.id ?? (randomUUID() as RunId);
     const needsForks = !whole && plan.steps.length > 1;
     const fork = await chooseForkPoint(codeImport, needsForks);
-    const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused };
+    const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused, importTime };
+    record.summary.startedAt = Math.min(record.summary.startedAt, launch.requestedAt ?? Infinity);
     Object.assign(record.tags, launch.tags);
     record.notices.unshift(...(launch.notices ?? []));
     const queue = taken || debug ? undefined : record.tags[runQueueTag];

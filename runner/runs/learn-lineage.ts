@@ -3,7 +3,7 @@ import type { Launcher } from "./launcher.ts";
 
 /** Adds the lineage that each run of a pipeline reports to its code location's snapshot. */
 export function learnLineage(launcher: Launcher): void {
-  launcher.observe(({ journal, over }, _, { history, emit }) => {
+  launcher.observe(({ journal, over }, _, { history, emit, describing }) => {
     const learn = (): void => {
       const { summary, spec } = journal.details;
       const known = history.snapshots.find(spec.location);
@@ -16,6 +16,9 @@ export function learnLineage(launcher: Launcher): void {
       emit("onSnapshot", { location, graph, at: known.at });
       emit("onAssetsChanged", undefined);
     };
-    over.then(learn).catch(console.error);
+    over
+      .then(() => Promise.allSettled(describing))
+      .then(learn)
+      .catch(console.error);
   });
 }

@@ -76,7 +76,8 @@ export class StepWorkers {
   }
 
   private newOutputOf(importer: StepExecutor): string {
-    const lines = importer.takeOutput().split(/(?<=\n)/);
+    const printed = importer === this.codeImport.worker ? (this.codeImport.printed ?? "") : "";
+    const lines = (printed + importer.takeOutput()).split(/(?<=\n)/);
     const fresh = lines.filter((line) => !this.importLines.has(line));
     for (const line of fresh) this.importLines.add(line);
     return fresh.join("");

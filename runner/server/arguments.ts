@@ -20,6 +20,7 @@ const backfill = branded<BackfillId>();
 const asset = branded<AssetKey>();
 const limit = z.int().check(z.nonnegative());
 const debug = z.optional(Debugging);
+const requestedAt = z.optional(z.number());
 const runtime = Runtime;
 const trigger = Trigger;
 const selection = Selection;
@@ -36,8 +37,8 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
 
   warm: z.object({ runtime }),
   load: Site,
-  launch: z.object({ runtime, spec: RunSpec, debug }),
-  reexecute: z.object({ runtime, run, from, debug }),
+  launch: z.object({ runtime, spec: RunSpec, debug, requestedAt }),
+  reexecute: z.object({ runtime, run, from, debug, requestedAt }),
   partitionKeys: z.extend(Site, { selection }),
   launchForm: z.extend(Site, { selection, partition: z.optional(PartitionChoice) }),
   preview: z.extend(Site, { asset, partition: text }),

@@ -65,7 +65,7 @@ export class EventBatcher {
 function subjectOf({ name, value }: RunnerEvent): string {
   if (name === "onRunChanged") return value.summary.id;
   if (name === "onBackfillChanged") return value.id;
-  return name === "onSnapshot" || name === "onLoaded" ? locationId(value.location) : "";
+  return value && "location" in value ? locationId(value.location) : "";
 }
 
 function isProgress({ name, value }: RunnerEvent): boolean {

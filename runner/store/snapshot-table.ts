@@ -1,10 +1,15 @@
-/** What the last import of each code location found. */
+/** What the last import of each code location found. A large graph is slow to read, so it is read once. */
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph, Snapshot } from "../../common/model/graph.ts";
 import type { Database } from "./database.ts";
 
+interface Stored extends Snapshot {
+  libraries: string[];
+}
+
 export class SnapshotTable {
   private readonly database: Database;
+  private cached?: Map<string, Stored>;
 
   constructor(database: Database) {
     this.database = database;
@@ -15,31 +20,58 @@ export class SnapshotTable {
     const [id, json] = [locationId(location), JSON.stringify(graph)];
     const same = "select 1 from snapshots where location = ? and graph = ?";
     const changed = this.database.all(same, id, json).length === 0;
-    const row = [id, at, json, JSON.stringify(libraries)];
-    this.database.run("replace into snapshots values (?, ?, ?, ?)", ...row);
+    this.database.run(
+      "replace into snapshots values (?, ?, ?, ?)",
+      id,
+      at,
+      json,
+      JSON.stringify(libraries),
+    );
+    this.byLocation.set(id, { graph, libraries, at });
     return changed;
   }
 
+  /** Notes that a later load found the same. */
+  confirm(location: CodeLocation, at: number): void {
+    const stored = this.byLocation.get(locationId(location));
+    if (!stored) return;
+    stored.at = at;
+    this.database.run("update snapshots set at = ? where location = ?", at, locationId(location));
+  }
+
   graph(location: CodeLocation): Graph | undefined {
-    const sql = "select graph json from snapshots where location = ?";
-    return this.database.documents<Graph>(sql, locationId(location))[0];
+    return this.find(location)?.graph;
   }
 
   find(location: CodeLocation): Snapshot | undefined {
-    const sql =
-      "select json_object('graph', json(graph), 'at', at) json from snapshots where location = ?";
-    return this.database.documents<Snapshot>(sql, locationId(location))[0];
+    const stored = this.byLocation.get(locationId(location));
+    return stored && { graph: stored.graph, at: stored.at };
   }
 
   /** Oldest first. */
   graphs(): Graph[] {
-    return this.database.documents<Graph>("select graph json from snapshots order by at");
+    return this.oldestFirst().map(({ graph }) => graph);
   }
 
   /** Those of the location, or else of the one that was loaded last. */
   libraries(location?: CodeLocation): string[] {
-    const sql = `select libraries json from snapshots where location = coalesce(?, location)
-                 order by at desc limit 1`;
-    return this.database.documents<string[]>(sql, location ? locationId(location) : null)[0] ?? [];
+    const stored = location ? this.byLocation.get(locationId(location)) : this.oldestFirst().at(-1);
+    return stored?.libraries ?? [];
+  }
+
+  private oldestFirst(): Stored[] {
+    return [...this.byLocation.values()].sort((a, b) => a.at - b.at);
+  }
+
+  private get byLocation(): Map<string, Stored> {
+    type Row = Record<"location" | "graph" | "libraries", string> & { at: number };
+    return (this.cached ??= new Map(
+      this.database
+        .all<Row>("select * from snapshots")
+        .map(({ location, at, graph, libraries }) => [
+          location,
+          { at, graph: JSON.parse(graph) as Graph, libraries: JSON.parse(libraries) as string[] },
+        ]),
+    ));
   }
 }

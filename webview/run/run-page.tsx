@@ -113,6 +113,7 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
       <Causes {...{ details, failedChecks, nameOf }} />
       <Timeline
         {...{ rows, period, selected, unfolded }}
+        importTime={details.importTime}
         onSelect={(id) => setSelected(id === selected ? undefined : id)}
         onToggle={(id) => setUnfolded(toggled(unfolded, id))}
         onRunFrom={

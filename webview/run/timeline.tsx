@@ -5,21 +5,20 @@ import { stepAppearances, type Tone } from "../../common/model/appearance.ts";
 import { formatDuration } from "../../common/model/duration.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
+import type { Period } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
-import { IconButton, StateIcon } from "../toolkit.tsx";
+import { Icon, IconButton, StateIcon } from "../toolkit.tsx";
 import type { StepRow } from "./step-rows.ts";
 
 const rowHeight = 24;
 
-interface Period {
-  from: number;
-  to: number;
-}
+const importName = "importing";
 
 interface TimelineProps {
   rows: StepRow[];
   period: Period;
+  importTime: Period | undefined;
   selected: string | undefined;
   unfolded: ReadonlySet<string>;
   onSelect: (id: string) => void;
@@ -39,10 +38,13 @@ export function Timeline(props: TimelineProps): ReactNode {
   // A group's row also holds a count and a button.
   const letters = props.rows.reduce(
     (most, { name, kind }) => Math.max(most, name.length + (kind === "step" ? 0 : 7)),
-    0,
+    props.importTime ? importName.length : 0,
   );
   return (
     <div ref={scroller} className="timeline">
+      {props.importTime && (
+        <ImportRow time={props.importTime} period={props.period} letters={letters} />
+      )}
       <div
         role="tree"
         data-remote={props.rows.some(({ steps }) => steps.some(({ wait }) => isAway(wait)))}
@@ -55,6 +57,38 @@ export function Timeline(props: TimelineProps): ReactNode {
           return row && <Row key={row.id} {...props} row={row} top={start} letters={letters} />;
         })}
       </div>
+    </div>
+  );
+}
+
+function ImportRow({
+  time,
+  period,
+  letters,
+}: {
+  time: Period;
+  period: Period;
+  letters: number;
+}): ReactNode {
+  const took = formatDuration(time.to - time.from);
+  return (
+    <div
+      className="step import"
+      role="note"
+      aria-label={`${importName}: ${took}`}
+      style={{ height: rowHeight }}
+    >
+      <span className="step-name" style={{ width: `calc(${letters}ch + 22px)` }}>
+        <Icon name="package" />
+        <span>{importName}</span>
+      </span>
+      <svg className="step-bars" viewBox="0 0 100 12" preserveAspectRatio="none" aria-hidden>
+        <path d={barOf(period, time.from, time.to, 0, 12)} data-tone="none" />
+      </svg>
+      <span className="step-note" data-tone="none">
+        {took}
+      </span>
+      <span className="step-action" />
     </div>
   );
 }
@@ -136,20 +170,15 @@ function Bars({
   period: Period;
   tone: Tone | undefined;
 }): ReactNode {
-  const scale = 100 / Math.max(1, period.to - period.from);
   // The bars of one colour are one path, since a group may have thousands.
-  const bar = (from: number, to: number, top: number, height: number): string => {
-    const width = Math.max(0.6, (to - from) * scale);
-    return `M${Math.min(100 - width, (from - period.from) * scale)} ${top}h${width}v${height}h${-width}z`;
-  };
   const paths: Partial<Record<Tone, string>> = { none: "", good: "", busy: "", bad: "" };
   for (const step of steps) {
     const { launchedAt, startedAt, endedAt = period.to } = step;
     if (launchedAt !== undefined)
-      paths.none = (paths.none ?? "") + bar(launchedAt, startedAt ?? endedAt, 5, 2);
+      paths.none = (paths.none ?? "") + barOf(period, launchedAt, startedAt ?? endedAt, 5, 2);
     const colour = tone ?? stepAppearances[step.state].tone;
     if (startedAt !== undefined)
-      paths[colour] = (paths[colour] ?? "") + bar(startedAt, endedAt, 0, 12);
+      paths[colour] = (paths[colour] ?? "") + barOf(period, startedAt, endedAt, 0, 12);
   }
   return (
     <svg className="step-bars" viewBox="0 0 100 12" preserveAspectRatio="none" aria-hidden>
@@ -159,6 +188,12 @@ function Bars({
       )}
     </svg>
   );
+}
+
+function barOf(period: Period, from: number, to: number, top: number, height: number): string {
+  const scale = 100 / Math.max(1, period.to - period.from);
+  const width = Math.max(0.6, (to - from) * scale);
+  return `M${Math.min(100 - width, (from - period.from) * scale)} ${top}h${width}v${height}h${-width}z`;
 }
 
 function describeTimes({ launchedAt, startedAt, endedAt }: Step, now: number): string {

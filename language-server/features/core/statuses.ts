@@ -5,9 +5,11 @@ import type { AssetStatus, Attempt } from "../../../common/model/asset-status.ts
 import { counted } from "../../../common/model/counted.ts";
 import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { TriggerStatus } from "../../../common/model/trigger.ts";
+import type { StartingLaunch } from "../../../common/protocol/language-server.ts";
 
 export class Statuses {
   triggers: TriggerStatus[] = [];
+  starting: StartingLaunch[] = [];
   readonly #byRoot = new Map<string, Map<AssetKey, AssetStatus>>();
 
   replace(root: string, assets: AssetStatus[]): void {

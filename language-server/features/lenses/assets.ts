@@ -11,7 +11,7 @@ import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import { describeAttempt, describeRows } from "../core/statuses.ts";
-import { action, title, type Action, type LensContext } from "./lens.ts";
+import { action, startingLabel, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
   hourly: "hour",
@@ -48,6 +48,10 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     keys.length > 1 && counted(keys.length, "asset"),
     partitions === "daily" ? partition?.replace(/^\d{4}-(?=\d\d-\d\d$)/, "") : partition,
   ];
+  const starting = startingLabel(
+    context,
+    (chosen) => chosen.kind === "assets" && chosen.keys.includes(first.key),
+  );
   const isConfigurable =
     definition.fn?.parameters.some(({ name }) => name === "config") ||
     given(definition.call, "config_schema");
@@ -62,7 +66,7 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     ...(partitions && !status?.partitions
       ? [action("Partitions", "daglens.showPartitions", run)]
       : []),
-    ...(status ? statusActions(run, status) : []),
+    ...(starting ? [starting] : status ? statusActions(run, status) : []),
   ];
 }
 

@@ -9,7 +9,7 @@ import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { wiringOf } from "../../analysis/dagster/wiring.ts";
 import { scheduleOf } from "../../analysis/graph.ts";
-import { action, label, title, type Action, type LensContext } from "./lens.ts";
+import { action, label, startingLabel, title, type Action, type LensContext } from "./lens.ts";
 import { pipelineActions, runAlone, usualMode } from "./pipelines.ts";
 import { triggerActions } from "./triggers.ts";
 
@@ -37,6 +37,10 @@ export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] 
     !!job.partitionSets?.length ||
     !!job.assets?.some((key) => assetsByKey.get(key)?.[0]?.spec.partitions);
   const pipeline = job.definition.kind === "job" ? job.definition.pipeline : undefined;
+  const starting = startingLabel(
+    context,
+    (chosen) => chosen.kind === "job" && chosen.name === name,
+  );
   // A partition set brings its own mode.
   const partitionRun: RunSpec = { ...run, selection: { kind: "job", name } };
   return [
@@ -55,6 +59,7 @@ export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] 
       location: context.location,
       job: name,
     }),
+    ...(starting ? [starting] : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 /** Makes lenses whose commands are checked against the contract. */
 import type { CodeLens } from "vscode-languageserver";
-import type { CodeLocation } from "../../../common/model/code-location.ts";
+import { locationId, type CodeLocation } from "../../../common/model/code-location.ts";
+import type { Selection } from "../../../common/model/run.ts";
 import type { Commands } from "../../../common/protocol/commands.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import type { Statuses } from "../core/statuses.ts";
@@ -33,4 +34,15 @@ export function action<Name extends keyof Commands>(
 
 export function label(text: string): Action {
   return { title: text, command: "" };
+}
+
+/** "importing", while a launch that includes this definition has no run yet. */
+export function startingLabel(
+  { location, statuses }: LensContext,
+  includes: (selection: Selection) => boolean,
+): Action | undefined {
+  const launch = statuses.starting.find(
+    (each) => locationId(each.location) === locationId(location) && includes(each.selection),
+  );
+  return launch && label(title(launch.phase, "sync~spin"));
 }

@@ -6,7 +6,7 @@ import { keyCalls, layoutCalls, newsCalls } from "./partitions.ts";
 import { reaperCalls, startCalls } from "./process.ts";
 import { courierCalls, senderCalls } from "./remote.ts";
 import { definitionCalls, executionCalls, fileCalls } from "./runs.ts";
-import { importCalls, parentCalls, trialCalls } from "./sharing.ts";
+import { importCalls, keepingCalls, parentCalls, trialCalls } from "./sharing.ts";
 
 const definitions = {
   ...definitionCalls,
@@ -30,6 +30,7 @@ export const roles = {
   /** Imports a code location, plans a run of it, and is forked for that run's steps. */
   importer: {
     ...importCalls,
+    ...keepingCalls,
     ...definitions,
     ...executionCalls,
     ...recordingCalls,

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { CodeLocation } from "../../../common/model/code-location.ts";
 import { Place } from "../../../common/model/python-error.ts";
+import { Selection } from "../../../common/model/run.ts";
 import { call, nothing, text, textMap, texts } from "./call.ts";
 import { Ending } from "./process.ts";
 
@@ -80,6 +81,16 @@ export const importCalls = {
       libraries: z.array(z.object({ name: text, place })),
     }),
   ),
+};
+
+/** For a process that has imported the user's code under the watch, and is only forked from. */
+export const keepingCalls = {
+  /** Its libraries must also pass their trials. Only a shareable import is good for runs. */
+  keep: call({}, z.object({ use: z.enum(["nothing", "questions", "runs"]), libraries: texts })),
+  /** Takes in edits of function bodies. False if only a new import can follow what has changed. */
+  catchUp: call({}, z.boolean()),
+  /** Does ahead of the forks what each launch of this selection's job would repeat. */
+  prepareJob: call({ selection: Selection }, nothing),
 };
 
 export const parentCalls = {

@@ -36,9 +36,14 @@ def freeze() -> None:
     gc.freeze()
 
 
+def frozen() -> list[object]:
+    """The objects with a finalizer that were alive at a freeze. One that has gone is None."""
+    return [find() for find in _frozen]
+
+
 def run(first: list[object], spared: set[int]) -> None:
     """After those, the oldest go first, since an object may rely on the parts that it has made."""
-    alive = with_finalizer([*first, *(find() for find in _frozen), *gc.get_objects()])
+    alive = with_finalizer([*first, *frozen(), *gc.get_objects()])
     alive = [each for each in alive if id(each) not in spared]
     streams: list[Any] = sorted(filter(may_hold_output, alive), key=depth)
     for each in itertools.filterfalse(is_stream, alive):

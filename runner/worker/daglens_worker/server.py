@@ -88,7 +88,7 @@ def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
         rehearsing.attempt(backend.rehearse)
         gc.collect()
     databases = instance.sqlite and instance.sqlite.folder
-    calls.update(sharing.calls_around(backend.CALLS, forks, databases))
+    calls.update(sharing.calls_around(backend, forks, databases))
     calls["execute"] = steps.supervised(backend.CALLS["execute"])
     gc.freeze()
     gc.enable()

@@ -1,4 +1,4 @@
-"""The back end for Dagster 1.9 and later. A back end is these five names."""
+"""The back end for Dagster 1.9 and later. A back end is the names of `__all__`."""
 
 from daglens_worker.current import (
     clerk,
@@ -15,6 +15,7 @@ from daglens_worker.current import (
     selection,
     ticks,
 )
+from daglens_worker.current.definitions import inject_secrets, stored_state
 from daglens_worker.current.instance import open_instance, open_run
 from daglens_worker.current.patches import (
     in_memory_outputs,
@@ -33,7 +34,15 @@ from daglens_worker.shared.patches import (
     migration_scripts,
 )
 
-__all__ = ["CALLS", "PATCHES", "READS_DOTENV", "open_instance", "rehearse"]
+__all__ = [
+    "CALLS",
+    "PATCHES",
+    "READS_DOTENV",
+    "inject_secrets",
+    "open_instance",
+    "rehearse",
+    "stored_state",
+]
 
 READS_DOTENV = True
 
@@ -52,13 +61,13 @@ PATCHES = [
 ]
 
 CALLS = {
-    "injectSecrets": definitions.inject_secrets,
     "load": definitions.load,
     "describe": graph.describe,
     "select": selection.select,
     "partitionKeys": selection.partition_keys,
     "keysInRange": selection.keys_in_range,
     "selectAssets": selection.select_assets,
+    "prepareJob": selection.prepare_job,
     "opNames": selection.op_names,
     "readConfig": run_config.as_recorded,
     "configSchema": config_schema.describe,

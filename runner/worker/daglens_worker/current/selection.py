@@ -39,6 +39,14 @@ def select_assets(selection: Json) -> list[str]:
     return find_assets(selection)["assets"]
 
 
+def prepare_job(selection: Json) -> None:
+    """Each run of a part of a job records the whole job too, which is slow to describe."""
+    for name, loaded in repositories.items():
+        wanted = selection.get("name") if selection["kind"] == "job" else IMPLICIT_JOB
+        if selection.get("repository") in (None, name) and loaded.definition.has_job(wanted or ""):
+            loaded.definition.get_job(wanted).get_job_snapshot_id()
+
+
 def op_names(selection: Json) -> list[str]:
     return list(job_of(find(selection)).graph.node_dict)
 

@@ -7,18 +7,22 @@ from __future__ import annotations
 
 import functools
 import importlib
+import random
 import sys
+from typing import Any
 
-from daglens_worker import duckdb_support, heap, start_method, warm_modules
+from daglens_worker import duckdb_support, finalizers, heap, start_method, warm_modules
 from daglens_worker.channel import Json, without_none
-from daglens_worker.sharing import events, hooks, loaders, stamps
+from daglens_worker.sharing import events, hooks, loaders, repeated_warnings, stamps, swapping
 from daglens_worker.sharing.imports import imports
 from daglens_worker.sharing.leftovers import leftovers, threads_end
-from daglens_worker.sharing.libraries import repair_after_fork as after_fork
+from daglens_worker.sharing.libraries import repair_after_fork
 from daglens_worker.sharing.trial import EXIT_SECONDS, trial
 from daglens_worker.sharing.watch import watch
 
 __all__ = ["after_fork", "begin", "calls_around"]
+
+_state_at_import: list[object] = []
 
 
 def begin(forks: bool) -> None:
@@ -27,7 +31,7 @@ def begin(forks: bool) -> None:
     duckdb_support.patch_on_import(forks)
 
 
-def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
+def calls_around(backend: Any, forks: bool, databases: str | None) -> Json:
     """`databases` is the folder of the instance's SQLite files, which no fork finds open."""
     warm_modules.mark()
     imports.mark_base()
@@ -36,18 +40,20 @@ def calls_around(backend: Json, forks: bool, databases: str | None) -> Json:
         hooks.install()
         events.install()
     return {
-        **{name: call for name, call in backend.items() if name != "injectSecrets"},
+        **backend.CALLS,
         "trial": trial,
         "preload": preload,
         "load": functools.partial(observed, backend),
         "imported": imports.report,
         "verdict": verdict,
+        "keep": keep,
+        "catchUp": functools.partial(catch_up, backend),
         "changed": stamps.changed,
     }
 
 
 def observed(
-    backend: Json,
+    backend: Any,
     location: Json,
     recipe: str | None = None,
     cache: str | None = None,
@@ -57,19 +63,43 @@ def observed(
     start_method.use(method)
     imports.begin()
     # These are variables like those that the code sets, and a run's steps inherit them.
-    if "injectSecrets" in backend and recipe is None:
-        backend["injectSecrets"](location["name"])
+    has_secrets = recipe is None and backend.inject_secrets(location["name"])
     if cache:
+        _state_at_import[:] = [backend.stored_state()]
         leftovers.begin()
         watch.begin(cache)
+        # A loader may give other secrets to the next launch.
+        watch.keepable = not has_secrets
     watch.importing = True
     try:
-        backend["load"](location, recipe)
+        with repeated_warnings.counted():
+            backend.CALLS["load"](location, recipe)
         imports.check_draws()
     finally:
         watch.importing = False
         if not cache:
             imports.end()
+
+
+def keep() -> Json:
+    """What this import may be kept for. The watch goes on, since planning runs user code too."""
+    leftovers.check()
+    finalizers.freeze()
+    swapping.note_suspended()
+    heap.fill_gaps()
+    use = "nothing" if not watch.keepable else "questions" if watch.obstacle else "runs"
+    return {"use": use, "libraries": list(imports.libraries)}
+
+
+def catch_up(backend: Any) -> bool:
+    return [backend.stored_state()] == _state_at_import and swapping.catch_up()
+
+
+def after_fork() -> None:
+    repair_after_fork()
+    if watch.active:
+        imports.random_state = random.getstate()
+        leftovers.begin_in_fork()
 
 
 def verdict() -> Json:

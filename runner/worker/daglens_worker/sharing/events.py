@@ -14,7 +14,7 @@ import sys
 from types import CodeType
 from typing import Any, Generator
 
-from daglens_worker.sharing import hooks, stamps
+from daglens_worker.sharing import hooks, stamps, swapping
 from daglens_worker.sharing.imports import imports
 from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.watch import watch
@@ -79,7 +79,12 @@ def add_probe(owner: Any, name: str) -> None:
 
 
 def hear(event: str, args: tuple[Any, ...]) -> None:
-    if not (watch.active or _stamping) or watch.busy or event in HARMLESS_EVENTS:
+    if not (watch.active or (watch.keepable and watch.importing) or _stamping) or watch.busy:
+        return
+    if event in HARMLESS_EVENTS:
+        if event == "object.__getattr__" and args[1] == "__code__":
+            with watch.aside():
+                swapping.note_inspection(args[0], sys._getframe(1).f_code)
         return
     with watch.aside():
         # After the import, the worker asks the instance and reads config for the whole run.
@@ -114,6 +119,7 @@ def examine_open(path: str, flags: int) -> None:
         obstruct("device", path)
     elif flags & os.O_ACCMODE == os.O_RDONLY:
         stamps.take(stamps.version, path, watch.place())
+        swapping.note_read(path)
         leftovers.note_open(path, appends=False)
     elif flags & os.O_ACCMODE == os.O_WRONLY and flags & os.O_APPEND and not imports.trusted:
         leftovers.note_open(path, appends=True)
@@ -126,7 +132,9 @@ def examine_code(code: CodeType) -> None:
     file = code.co_filename
     if file == "<template>":
         hooks.watch_templates()
-    elif not (id(code) in watch.twins or is_standard(file) or file.startswith(WORKER)):
+    elif watch.active and not (
+        id(code) in watch.twins or is_standard(file) or file.startswith(WORKER)
+    ):
         obstruct("unwatched", file)
 
 

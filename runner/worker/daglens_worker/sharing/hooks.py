@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import Any, Callable
 
 from daglens_worker.channel import Json
-from daglens_worker.sharing import rewrite
+from daglens_worker.sharing import rewrite, swapping
 from daglens_worker.sharing.callees import unlisted_call
 from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.watch import watch
@@ -26,6 +26,7 @@ def install() -> None:
     setattr(builtins, rewrite.CALL, on_call)
     setattr(builtins, rewrite.DECORATOR, on_decorator)
     setattr(builtins, rewrite.FUNCTION, on_function)
+    setattr(builtins, rewrite.ENTER, on_enter)
 
 
 def on_call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -45,9 +46,15 @@ def on_decorator(decorator: Any) -> Any:
 def on_function(function: FunctionType) -> FunctionType:
     if watch.active:
         watch.functions.append(function)
+        swapping.note_function(function)
     else:
         watch.restore(function)
     return function
+
+
+def on_enter() -> None:
+    if watch.active:
+        swapping.note_run(sys._getframe(1).f_code)
 
 
 def judge(callee: Any, args: tuple[Any, ...], kwargs: Json) -> None:

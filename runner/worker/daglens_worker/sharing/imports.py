@@ -22,6 +22,9 @@ from daglens_worker.sharing.libraries import library_of
 from daglens_worker.sharing.watch import PerThread, watch
 from daglens_worker.user_code import holds_packages, module_file, names_in
 
+# What a statement gives as its members. A call may give a list.
+HASHABLE = (tuple, type(None))
+
 _bootstrap: Any = sys.modules["_frozen_importlib"]
 _stock_import, _stock_find_and_load = builtins.__import__, _bootstrap._find_and_load
 
@@ -40,6 +43,8 @@ class Imports:
         self.surroundings = surroundings()
         self.random_state = random.getstate()
         self.disturbed = False
+        # The statements of installed code that have been followed once.
+        self.settled: set[object] = set()
 
     def mark_base(self) -> None:
         self.base_modules, self.base_path = frozenset(sys.modules), list(sys.path)
@@ -78,13 +83,18 @@ class Imports:
     def on_statement(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        # Dagster's functions repeat hundreds of imports as they build definitions.
-        if not level and self.is_in_base(name, fromlist or ()):
+        # Dagster's functions repeat hundreds of imports for each definition that they build.
+        statement = (id(globals), name, fromlist)
+        if level == 0 and isinstance(fromlist, HASHABLE) and statement in self.settled:
             return _stock_import(name, globals, locals, fromlist, level)
         load = functools.partial(_stock_import, name, globals, locals, fromlist, level)
         caller = sys._getframe(0).f_back
         file = caller.f_code.co_filename if caller else ""
-        if not self.following or (self.trusted and file not in watch.files):
+        if self.is_repeatable(file, globals, fromlist):
+            self.settled.add(statement)
+        if not self.following or (not level and self.is_in_base(name, fromlist or ())):
+            return load()
+        if self.trusted and file not in watch.files:
             return load()
         # A statement in a listed library names a dependency. A call names what its user chose.
         is_dependency = globals is not None and file not in watch.files and holds_packages(file)
@@ -95,6 +105,11 @@ class Imports:
         module = sys.modules.get(name)
         is_loaded = name in self.base_modules and type(module) is ModuleType
         return is_loaded and vars(module).keys() >= set(members)
+
+    def is_repeatable(self, file: str, globals: Any, members: object) -> bool:
+        """Whether following the statement a second time could teach nothing."""
+        is_statement = globals is not None and isinstance(members, HASHABLE)
+        return is_statement and file not in watch.files and holds_packages(file)
 
     def on_search(self, name: str, import_: Any) -> Any:
         load = functools.partial(_stock_find_and_load, name, import_)

@@ -32,6 +32,11 @@ class Leftovers:
     def begin(self) -> None:
         self.excused = survey()
 
+    def begin_in_fork(self) -> None:
+        """What the kept import left has been judged, and earlier runs have added to its logs."""
+        self.appended.clear()
+        self.begin()
+
     def note_open(self, path: str, appends: bool) -> None:
         file = os.path.realpath(path)
         self.places[file] = watch.place()
@@ -57,7 +62,7 @@ class Leftovers:
             if size_of(file) != size:
                 watch.obstruct("write", file, self.places[file])
             stamps.take(stamps.identity, file, self.places[file])
-        if not watch.obstacle and not threads_end(0.5):
+        if (watch.keepable or not watch.obstacle) and not threads_end(0.5):
             watch.obstruct("thread")
         for cause, _, subject in survey() - self.excused:
             if subject not in self.appended:

@@ -6,7 +6,7 @@ import sys
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 
-from daglens_worker.sharing import bytecode, stamps
+from daglens_worker.sharing import bytecode, stamps, swapping
 from daglens_worker.sharing.imports import imports
 from daglens_worker.sharing.rewrite import compile_twins
 from daglens_worker.sharing.watch import watch
@@ -44,6 +44,7 @@ def rewritten(loader: SourceFileLoader) -> CodeType | None:
     with watch.aside():
         twins = compile_twins(loader.get_data(loader.path), loader.path, watch.cache)
         watch.twins.update((id(each[0]), each) for each in twins)
+        swapping.note_module(loader.path, loader.name, twins)
         return twins[0][0]
     return None
 
@@ -51,7 +52,7 @@ def rewritten(loader: SourceFileLoader) -> CodeType | None:
 def create_module(self: ExtensionFileLoader, spec: ModuleSpec) -> ModuleType:
     with watch.aside():
         stamp(self.path)
-        if watch.active and is_watched(self.path):
+        if watch.keepable and is_watched(self.path):
             watch.obstruct("native", spec.name)
     return _stock_create_module(self, spec)
 

@@ -17,6 +17,7 @@ from types import CodeType
 from typing import Iterator
 
 CALL, DECORATOR, FUNCTION = "__daglens_call__", "__daglens_decorator__", "__daglens_function__"
+ENTER = "__daglens_enter__"
 ANNOTATIONS = ("annotation", "returns")
 
 with open(__file__, "rb") as _own_source:
@@ -76,9 +77,17 @@ def rewrite(module: ast.Module) -> ast.Module:
             node.decorator_list = [hook(DECORATOR, each, [each]) for each in node.decorator_list]
             if not isinstance(node, ast.ClassDef):
                 node.decorator_list.append(name_at(FUNCTION, node))
+                announce_entry(node)
         elif isinstance(node, ast.Call):
             rewrite_call(node)
     return module
+
+
+def announce_entry(function: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+    first = function.body[0]
+    entry = ast.copy_location(ast.Expr(hook(ENTER, first, [])), first)
+    has_docstring = ast.get_docstring(function, clean=False) is not None
+    function.body.insert(int(has_docstring), entry)
 
 
 def visit(node: object, waiting: list[ast.AST]) -> object:
@@ -100,7 +109,7 @@ def rewrite_call(call: ast.Call) -> None:
             each.lineno, each.col_offset = callee.end_lineno or 1, 0
 
 
-def hook(name: str, at: ast.expr, arguments: list[ast.expr]) -> ast.Call:
+def hook(name: str, at: ast.expr | ast.stmt, arguments: list[ast.expr]) -> ast.Call:
     return ast.copy_location(ast.Call(name_at(name, at), arguments, []), at)
 
 

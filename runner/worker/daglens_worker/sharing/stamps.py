@@ -37,6 +37,11 @@ class States:
         self.paths += os.fsencode(path) + b"\0"
         self.hashes.append(hash(state))
 
+    def remove(self, path: str) -> None:
+        others = [each for each in self if each[0] != path]
+        self.paths = bytearray(b"".join(os.fsencode(other) + b"\0" for other, _ in others))
+        self.hashes = array.array("q", (state for _, state in others))
+
     def __iter__(self) -> Iterator[tuple[str, int]]:
         return zip(os.fsdecode(bytes(self.paths)).split("\0"), self.hashes)
 
@@ -68,16 +73,26 @@ def take_late(path: str) -> None:
         _states[content].add(path, "unknown")
 
 
+def renew(path: str) -> None:
+    """For a module that is about to be read again."""
+    for question in (version, content):
+        if (question, path) in _asked:
+            _asked.remove((question, path))
+            _states[question].remove(path)
+    take(version, path)
+
+
 def changed() -> Json | None:
-    """A path that would now give another answer, and the user's line that asked."""
-    stale = (
-        path
-        for question, states in _states.items()
-        for path, was in states
-        if hash(read_now(question, path)) != was
-    )
-    path = next(stale, None) or lookups.changed()
+    """A path that would now read otherwise, and the user's line that read it."""
+    path = next((path for _, path in outdated()), None) or lookups.changed()
     return without_none(path=path, place=_places.get(path)) if path else None
+
+
+def outdated() -> Iterator[tuple[Question, str]]:
+    for question, states in _states.items():
+        for path, was in states:
+            if hash(read_now(question, path)) != was:
+                yield question, path
 
 
 def read_now(question: Question, path: str) -> Any:

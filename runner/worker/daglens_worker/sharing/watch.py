@@ -12,6 +12,9 @@ from typing import Generator, Iterator
 from daglens_worker.channel import Json, without_none
 from daglens_worker.user_code import is_user_file
 
+# These may give another result in each import, but leave nothing that a fork would lose or share.
+LEAVES_NOTHING = ("call", "handed", "long")
+
 
 class PerThread:
     """A flag that one thread cannot set for another. It starts as true in all but the main one.
@@ -37,6 +40,8 @@ class Watch:
     def __init__(self) -> None:
         self.active = False
         self.importing = False
+        # Reads are stamped even after an obstacle, for as long as the import could still be kept.
+        self.keepable = False
         self.cache = ""
         self.databases: str | None = None
         self.obstacle: Json | None = None
@@ -46,9 +51,10 @@ class Watch:
         # Each rewritten code object by its id, with the one that Python would have compiled.
         self.twins: dict[int, tuple[CodeType, CodeType]] = {}
         self.functions: list[FunctionType] = []
+        self._lines: dict[str, list[str]] = {}
 
     def begin(self, cache: str) -> None:
-        self.active, self.cache = True, cache
+        self.active, self.keepable, self.cache = True, True, cache
 
     def end(self) -> None:
         """Steps, and libraries that read bytecode, must find no trace of the rewriting."""
@@ -63,6 +69,7 @@ class Watch:
     def obstruct(self, cause: str, subject: str = "", place: Json | None = None) -> None:
         """One obstacle settles the matter, so the rest of the import runs at full speed."""
         self.end()
+        self.keepable &= cause in LEAVES_NOTHING or subject == "random numbers"
         if not self.obstacle:
             files = (frame.f_code.co_filename for frame in self.frames())
             library = next((self.files[file] for file in files if not is_user_file(file)), None)
@@ -78,8 +85,19 @@ class Watch:
         for frame in self.frames():
             file, line = frame.f_code.co_filename, frame.f_lineno or 1
             if is_user_file(file):
-                return {"file": file, "line": line, "code": linecache.getline(file, line).strip()}
+                return {"file": file, "line": line, "code": self.text_of(file, line)}
         return None
+
+    def text_of(self, file: str, line: int) -> str:
+        """Python's cache of lines is left empty, or it would hide the import's own reads."""
+        if file not in self._lines:
+            self._lines[file] = linecache.getlines(file)
+            linecache.cache.pop(file, None)
+        return "".join(self._lines[file][line - 1 : line]).strip()
+
+    def forget_text(self, file: str) -> None:
+        self._lines.pop(file, None)
+        linecache.cache.pop(file, None)
 
     def frames(self) -> Iterator[FrameType]:
         """Those of watched code, innermost first."""

@@ -28,9 +28,26 @@ from daglens_worker.solids.patches import (
 )
 from daglens_worker.solids.rehearsal import rehearse
 
-__all__ = ["CALLS", "PATCHES", "READS_DOTENV", "open_instance", "rehearse"]
+__all__ = [
+    "CALLS",
+    "PATCHES",
+    "READS_DOTENV",
+    "inject_secrets",
+    "open_instance",
+    "rehearse",
+    "stored_state",
+]
 
 READS_DOTENV = False
+
+
+def inject_secrets(location: str) -> bool:
+    return False
+
+
+def stored_state() -> object:
+    return None
+
 
 PATCHES = [
     known_outputs.PATCH,
@@ -49,6 +66,7 @@ CALLS = {
     "describe": graph.describe,
     "select": selection.select,
     "partitionKeys": selection.partition_keys,
+    "prepareJob": selection.prepare_job,
     "readConfig": planning.as_recorded,
     "configSchema": planning.config_schema,
     "plan": planning.plan,

@@ -45,7 +45,9 @@ def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> Non
     )
 
 
-def execute(run: str, known: Json, retries: bool, alone: str | None = None, remote: bool = False) -> Json:
+def execute(
+    run: str, known: Json, retries: bool, alone: str | None = None, remote: bool = False
+) -> Json:
     """Runs the step named by `alone`, or else every step of the run, one after another."""
     built = planned()
     pipeline_run = instance().get_run_by_id(run)

@@ -53,6 +53,10 @@ def select(selection: Json, partition: Json | None = None) -> Json:
     return {**target, "tags": tags}
 
 
+def prepare_job(selection: Json) -> None:
+    """A pipeline is small enough to describe for each run."""
+
+
 def partition_keys(selection: Json) -> list[str]:
     selection = as_pipeline(selection)
     sets = candidate_sets(find_pipeline(selection), selection)
