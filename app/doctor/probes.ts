@@ -4,6 +4,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { PythonError } from "../../common/model/python-error.ts";
 import type { Problem } from "../../common/protocol/problem.ts";
+import { refusalCodes } from "../../common/protocol/refusals.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../../runner/client/folders.ts";
 
@@ -15,6 +16,8 @@ const text = z.optional(z.string());
 /** `skipped` says why it is not applied. */
 const Patch = z.object({ name: z.string(), needed: z.boolean(), skipped: text });
 export type Patch = z.infer<typeof Patch>;
+
+const Refusal = z.object({ code: z.enum(refusalCodes), facts: z.record(z.string(), z.string()) });
 
 const PythonReport = z.object({
   python: z.string(),
@@ -32,7 +35,15 @@ const PythonReport = z.object({
     ]),
   ),
   /** `home` is `DAGSTER_HOME`, and `config` the dagster.yaml in force. */
-  instance: z.optional(z.object({ home: text, config: text, fault: text, unchecked: text })),
+  instance: z.optional(
+    z.object({
+      home: text,
+      config: text,
+      refusal: z.optional(Refusal),
+      fault: text,
+      unchecked: text,
+    }),
+  ),
 });
 export type PythonReport = z.infer<typeof PythonReport>;
 

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { findingOf, type Finding } from "../../common/protocol/checkup.ts";
 import { newestTestedDagster, type Outcome } from "../../common/protocol/problem.ts";
+import { describeRefusal } from "../../common/protocol/refusals.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { patchFindings } from "./patches.ts";
 import type { PythonReport } from "./probes.ts";
@@ -73,9 +74,10 @@ function dagsterFinding(python: string, dagster: PythonReport["dagster"]): Findi
 }
 
 function instanceFinding(instance: NonNullable<PythonReport["instance"]>): Finding {
-  const { home, config } = instance;
+  const { home, config, refusal } = instance;
   const finding = findingOf("instance", home ?? "one that Daglens keeps");
-  const fault = instance.fault ?? (home && whyUnwritable(home));
+  const refused = refusal && describeRefusal({ kind: "refused", ...refusal });
+  const fault = refused ?? instance.fault ?? (home && whyUnwritable(home));
   if (fault) return { ...finding, state: "error", message: fault };
   if (instance.unchecked) return { ...finding, state: "unchecked", message: instance.unchecked };
   const remarks = [

@@ -89,7 +89,8 @@ const code = {
 
 const environment = {
   "not-utf-8": "{file} is not UTF-8. Save it with that encoding.",
-  "invalid-dagster-home": "DAGSTER_HOME is {home}. It must be the absolute path of a folder.",
+  "invalid-dagster-home":
+    "DAGSTER_HOME is {home}. It must be the absolute path of a folder, or not be set.",
   "variable-not-a-count": "{name} must be a whole number above 0.",
   "broken-environment":
     "{folder} is not a working virtual environment. Move it away, and try again.",

@@ -55,7 +55,7 @@ export class RequestQueue {
     { request, identity }: WaitingRequest,
   ): Promise<Partial<RunRequest> | undefined> {
     const { project, launcher } = this.runner;
-    if ((await project.openInstance(site.runtime)) !== source.instance) return undefined;
+    if ((await project.openInstance(site.runtime)).id !== source.instance.id) return undefined;
     const [existing] = await project.withPython(site.runtime, async ({ python }) =>
       (await python.clerk.get()).call("findRuns", { tags: [identity] }),
     );

@@ -1,7 +1,7 @@
 """Says what a worker would find at its start, but opens no instance and imports no user code.
 
 It prints its report anew after each stage, so that a crash loses only the rest.
-`runner/client/doctor/probes.ts` has the shapes of that and of its argument.
+`app/doctor/probes.ts` has the shapes of that and of its argument.
 """
 
 from __future__ import annotations
@@ -51,14 +51,14 @@ def inspect_instance(settings: list[str], is_current: bool) -> Json:
     try:
         environment.prepare(settings, reads_dotenv=is_current)
     except Refusal as refusal:
-        return {"fault": str(refusal)}
+        return {"refusal": refusal.details}
     except (OSError, ValueError) as error:
         return {"fault": f".env cannot be read ({type(error).__name__}). Save it as UTF-8."}
     named = os.environ.get("DAGSTER_HOME")
     try:
         home = instance_files.instance_home(named, "") if named else None
     except Refusal as refusal:
-        return {"home": named, "fault": f"{refusal} Make that folder, or unset the variable."}
+        return {"home": named, "refusal": refusal.details}
 
     places = instance_files.config_places(home) if home or is_current else []
     config = instance_files.config_in_force(places)

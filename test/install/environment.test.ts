@@ -15,12 +15,14 @@ function place({ uv = false, files = {} } = {}) {
 }
 
 const quiet = { signal: new AbortController().signal, report() {} };
-const refusal = (message: RegExp) => ({ problem: { message: expect.stringMatching(message) } });
+const failure = (cause: RegExp) => ({
+  problem: { code: "installation-failed", facts: { cause: expect.stringMatching(cause) } },
+});
 
 test("uv makes the environment where it is installed, and its failure is told", async () => {
   const { it, folder, ...at } = place({ uv: true });
   const hopeless = valueOf(planInstallation(at, ["dagster>=2"]));
-  expect(await install(hopeless, quiet)).toMatchObject(refusal(/dagster>=2/));
+  expect(await install(hopeless, quiet)).toMatchObject(failure(/dagster>=2/));
   expect(existsSync(folder)).toBe(false);
 
   const python = valueOf(await install(valueOf(planInstallation(at, ["dagster"])), quiet));
@@ -34,7 +36,7 @@ test("an environment that was there is used, even without pip, and outlives a fa
   await it.runPython("-m", "venv", "--without-pip", folder);
   it.write({ ".venv/mine.txt": "kept" });
   const hopeless = valueOf(planInstallation(at, ["dagster>=2"]));
-  expect(await install(hopeless, quiet)).toMatchObject(refusal(/No matching distribution/));
+  expect(await install(hopeless, quiet)).toMatchObject(failure(/No matching distribution/));
   expect(it.read(".venv/mine.txt")).toBe("kept");
 });
 
@@ -42,7 +44,9 @@ test("an environment that appears while the question is open is left alone", asy
   const { it, folder, ...at } = place();
   const hopeless = valueOf(planInstallation(at, ["dagster>=2"]));
   it.write({ ".venv/mine.txt": "kept" });
-  expect(await install(hopeless, quiet)).toMatchObject(refusal(/has just appeared/));
+  expect(await install(hopeless, quiet)).toMatchObject({
+    problem: { code: "environment-appeared" },
+  });
   expect(existsSync(join(folder, "mine.txt"))).toBe(true);
 });
 
@@ -57,7 +61,11 @@ test("canceling leaves no half-made environment", async () => {
 
 test("a .venv that is something else, or a machine with no Python, is refused", () => {
   const { it, root, env } = place({ files: { ".venv": "a note" } });
-  expect(planInstallation({ root, env }, [])).toMatchObject(refusal(/Move it away/));
+  expect(planInstallation({ root, env }, [])).toMatchObject({
+    problem: { code: "broken-environment" },
+  });
   it.remove(".venv");
-  expect(planInstallation({ root, env: { PATH: root } }, [])).toMatchObject(refusal(/No Python/));
+  expect(planInstallation({ root, env: { PATH: root } }, [])).toMatchObject({
+    problem: { code: "no-base-python" },
+  });
 });

@@ -88,7 +88,7 @@ describe("order", () => {
     expect(
       await project.tryLaunch({ selection: { kind: "query", query: "daily" }, partition }),
     ).toMatchObject({
-      problem: { message: expect.stringContaining("cannot take a range in one run") },
+      problem: { code: "range-needs-backfill" },
     });
   });
 

@@ -1,18 +1,22 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import type { RunId } from "../../common/model/run.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
-import { states, type Project } from "../support/project.ts";
+import { states } from "../support/project.ts";
 import { generously, type Cluster } from "./cluster.ts";
 
 export function wholeRunTests(cluster: Cluster) {
-  let worker: ReturnType<Project["start"]> | undefined;
-  const startWorker = () =>
-    (worker ??= cluster.project.start(["worker", "--queue", "runs", "-f", "definitions.py"], {
-      MACHINE: "far",
-    }));
+  function startWorker() {
+    const flags = ["--queue", "runs", "-f", "definitions.py"];
+    const worker = cluster.project.start(["worker", ...flags], { MACHINE: "far" });
+    onTestFinished(async () => {
+      worker.child.kill();
+      await worker.exit;
+    });
+    return worker;
+  }
   const launch = (gate: string) =>
     cluster.launchJob("gated", { tags: { "daglens/queue": "runs", gate } });
   const reachesSecond = (run: RunId) =>
@@ -20,13 +24,9 @@ export function wholeRunTests(cluster: Cluster) {
       .poll(() => cluster.project.events(run), generously)
       .toContainEqual(expect.objectContaining({ type: "printed", text: "second is waiting" }));
 
-  afterAll(async () => {
-    worker?.child.kill();
-    await worker?.exit;
-  });
-
   test("a run waits on its queue, and is followed live once a worker takes it", async () => {
     const { project } = cluster;
+    const earlier = cluster.notes("first").length;
     const canceled = await launch("never");
     await cluster.waitsFor(canceled, { on: "queue", queue: "runs", depth: 1, workers: 0 });
     await cluster.cancel(canceled);
@@ -39,7 +39,7 @@ export function wholeRunTests(cluster: Cluster) {
     expect(states(await project.details(run))).toEqual({ first: "succeeded", second: "running" });
     cluster.release("live");
     expect(await cluster.outcome(run)).toBe("succeeded");
-    expect(cluster.notes("first")).toEqual(["first on far"]);
+    expect(cluster.notes("first").slice(earlier)).toEqual(["first on far"]);
   });
 
   test("a running one is canceled, and re-executed from where it stopped", async () => {

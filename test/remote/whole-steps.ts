@@ -65,7 +65,7 @@ export function wholeStepTests(cluster: Cluster) {
     await cluster.cancel(run);
     const { calls } = await project.runner();
     const again = await calls.reexecute({ runtime: project.runtime, run, from: { kind: "start" } });
-    expect(again).toMatchObject({ problem: { message: expect.stringContaining("was not kept") } });
+    expect(again).toMatchObject({ problem: { code: "broker-password-not-kept" } });
 
     const files = globSync(`${project.scratch}/**`).filter((path) =>
       statSync(path, { throwIfNoEntry: false })?.isFile(),

@@ -66,11 +66,11 @@ test("a preview comes from the IO manager or from the file in the metadata", asy
     rows: [["Roma", "1.5"]],
   });
   expect(await preview("silent")).toMatchObject({
-    problem: { message: expect.stringContaining("Materialize it first") },
+    problem: { code: "preview-not-built" },
   });
   await shop.run("empty");
   expect(await preview("empty")).toMatchObject({
-    problem: { message: expect.stringContaining("empty returned no value") },
+    problem: { code: "preview-without-value" },
   });
 });
 

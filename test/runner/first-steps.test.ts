@@ -3,19 +3,19 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "../../scripts/setup/checkout.ts";
-import { sharedProject } from "../support/fixtures.ts";
+import { project } from "../support/fixtures.ts";
 import { dagsterObserver } from "./observer.ts";
 
 const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
-const bikes = sharedProject({ "definitions.py": example });
 const observe = dagsterObserver();
-const day = (key: string) =>
-  bikes.daglens("materialize", "--select", "dock_logs,trips", "--partition", key);
 const rowsByDay = `
   import duckdb
   print(duckdb.connect("data/warehouse.duckdb").sql("select count(*) from trips group by day").fetchall())`;
 
 test("days load, a rerun replaces its day, and an edit that fails a check shows as that", async () => {
+  const bikes = project({ "definitions.py": example });
+  const day = (key: string) =>
+    bikes.daglens("materialize", "--select", "dock_logs,trips", "--partition", key);
   const serve = bikes.start(["serve"]);
   await expect.poll(() => serve.output).toBe("ready\n");
 
@@ -37,9 +37,8 @@ test("days load, a rerun replaces its day, and an edit that fails a check shows 
 
   serve.child.kill();
   expect(await serve.exit).toBe(0);
-});
 
-test("the runner leaves with its last client, and history outlives it", async () => {
+  // The runner leaves with its last client, and history outlives it.
   await expect.poll(() => bikes.processes()).toEqual([]);
   const runs = JSON.parse((await bikes.daglens("runs", "--json")).output);
   expect(runs.map((run) => `${run.partition} ${run.outcome}`)).toEqual([
@@ -58,6 +57,7 @@ test("the runner leaves with its last client, and history outlives it", async ()
 });
 
 test("a failure shows the user's own line, and retry runs the mended code from there", async () => {
+  const bikes = project({ "definitions.py": example });
   await bikes.runner();
   bikes.edit("definitions.py", "[config.stations]", "[config.stations // 0]");
   const failed = await bikes.daglens("materialize", "--select", "*", "--latest");
@@ -73,6 +73,7 @@ test("a failure shows the user's own line, and retry runs the mended code from t
 });
 
 test("a missing interpreter or Dagster gives one plain message", async () => {
+  const bikes = project({ "definitions.py": example });
   const materialize = (python: string) =>
     bikes.daglens("materialize", "--select", "*", "--python", python);
   expect(await materialize("./nowhere")).toEqual({

@@ -1,7 +1,7 @@
 /** A step gives what a fresh interpreter would, from whichever point it is forked. */
-import { gunzipSync } from "node:zlib";
 import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { beforeEach, expect, test } from "vitest";
 import { sharedProject } from "../support/fixtures.ts";
 import { dedent, definitions, states } from "../support/project.ts";
@@ -198,7 +198,7 @@ test("a .env that is not UTF-8 is refused by name", async () => {
   const refused = await scratch.tryLaunch("*");
   scratch.remove(".env");
   expect(refused).toMatchObject({
-    problem: { message: expect.stringMatching(/\.env is not UTF-8/) },
+    problem: { code: "not-utf-8" },
   });
 });
 
