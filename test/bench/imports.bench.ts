@@ -1,8 +1,8 @@
 /** A run of a project whose import does what real ones do, beside Dagster's run of it. */
-import { setTimeout as sleep } from "node:timers/promises";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { dedent, Project } from "../support/project.ts";
-import { medianOf, milliseconds, seconds, type Figure } from "./report.ts";
+import { medianOf, type Figure } from "./report.ts";
+import { timeDaglens, timeDagster, timesFaster } from "./sides.ts";
 
 const tables = Array.from({ length: 8 }, (_, n) => `table_${n}`);
 
@@ -32,13 +32,8 @@ export async function measure(): Promise<Figure[]> {
 
   const figure = async (name: string, lastLine: string): Promise<Figure> => {
     project.write({ "definitions.py": source(lastLine) });
-    const theirs = await milliseconds(() => project.runPython("-m", "dagster", "asset", ...words));
-    const ours = await medianOf(7, async () => {
-      await sleep(300);
-      return milliseconds(() => project.succeed(...words));
-    });
-    const detail = `Daglens ${seconds(ours)}, Dagster ${seconds(theirs)}`;
-    return { name, value: theirs / ours, unit: "times faster", detail };
+    const theirs = await timeDagster(project, "asset", ...words);
+    return timesFaster(name, await medianOf(7, () => timeDaglens(project, ...words)), theirs);
   };
   const figures = [
     { ...(await figure("8 steps, after dotenv, loggers and YAML", "")), target: { atLeast: 20 } },

@@ -45,3 +45,12 @@ export function memoryOf(pids: number[]): number {
 }
 
 export const megabytesOf = (pids: number[]) => memoryOf(pids) / 2 ** 20;
+
+/** The processor time of these processes and of their ended children, in milliseconds. */
+export function processorTimeOf(pids: number[]): number {
+  const fields = (pid: number) =>
+    readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ");
+  return pids
+    .flatMap((pid) => fields(pid).slice(11, 15))
+    .reduce((sum, ticks) => sum + 10 * Number(ticks), 0);
+}

@@ -1,19 +1,16 @@
 /** A day of the example, the cost of a step, and idle memory: each beside Dagster's own. */
-import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { dedent, Project } from "../support/project.ts";
-import { medianOf, megabytesOf, milliseconds, seconds, type Figure } from "./report.ts";
+import { medianOf, milliseconds, type Figure } from "./report.ts";
+import { idleMemory, startServe, timeDaglens, timeDagster, timesFaster } from "./sides.ts";
 
 const example = readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8");
-// Each tool is left alone for this long before it counts as idle.
-const settleMs = 10_000;
 
 export async function measure(): Promise<Figure[]> {
-  return [...(await oneDay()), ...(await stepCost()), await idleMemory()];
+  return [...(await oneDay()), ...(await stepCost()), await exampleMemory()];
 }
 
 async function oneDay(): Promise<Figure[]> {
@@ -28,23 +25,13 @@ async function oneDay(): Promise<Figure[]> {
     return ours();
   });
   const serve = await startServe(project);
-  const warm = await medianOf(9, async () => {
-    await sleep(300);
-    return ours();
-  });
+  const warm = await medianOf(9, () => timeDaglens(project, ...day));
   serve.child.kill();
   await project.close();
 
-  const figure = (name: string, time: number, atLeast: number): Figure => ({
-    name,
-    value: dagster / time,
-    unit: "times faster",
-    detail: `Daglens ${seconds(time)}, Dagster ${seconds(dagster)}`,
-    target: { atLeast },
-  });
   return [
-    figure("one day, with `daglens serve` up", warm, 12),
-    figure("one day, from cold", cold, 3),
+    timesFaster("one day, with `daglens serve` up", warm, dagster, 22),
+    timesFaster("one day, from cold", cold, dagster, 3),
   ];
 }
 
@@ -116,58 +103,17 @@ async function stepCost(): Promise<Figure[]> {
   });
   return [
     { ...beside("default", multiprocess), target: { atLeast: 20 } },
-    beside("in-process", inProcess),
+    { ...beside("in-process", inProcess), target: { atLeast: 1.3 } },
     growth("chain", chains),
     growth("map", fans),
   ];
 }
 
-async function idleMemory(): Promise<Figure> {
+async function exampleMemory(): Promise<Figure> {
   const project = new Project({ "definitions.py": example });
   const serve = await startServe(project);
   await project.succeed("materialize", "--select", "*", "--latest");
-  await sleep(settleMs);
-  const ours = megabytesOf(project.processes().filter((pid) => pid !== serve.child.pid));
-  serve.child.kill();
-  await project.stopRunner();
-
-  const words = [
-    "-m",
-    "dagster",
-    "dev",
-    "-f",
-    "definitions.py",
-    "--host",
-    "127.0.0.1",
-    "--port",
-    "0",
-  ];
-  const dev = spawn(project.python, words, { cwd: project.root, env: project.env });
-  let log = "";
-  for (const stream of [dev.stdout, dev.stderr]) stream.on("data", (text) => (log += text));
-  while (!log.includes("Serving dagster-webserver") && dev.exitCode === null) await sleep(200);
-  if (dev.exitCode !== null) throw new Error(log);
-  await sleep(settleMs);
-  const theirs = megabytesOf(project.processes());
-  dev.kill("SIGINT");
-  await new Promise((resolve) => dev.once("exit", resolve));
+  const figure = await idleMemory("the example", project, serve);
   await project.close();
-
-  return {
-    name: "idle memory, beside `dagster dev`",
-    value: ours / theirs,
-    unit: "of its PSS",
-    detail: `Daglens ${ours.toFixed(0)} MB, Dagster ${theirs.toFixed(0)} MB`,
-    target: { atMost: 0.333 },
-  };
-}
-
-async function startServe(project: Project) {
-  const serve = project.start(["serve"]);
-  while (!serve.output.includes("ready") && serve.child.exitCode === null) await sleep(50);
-  return serve;
-}
-
-function timeDagster(project: Project, ...words: string[]) {
-  return milliseconds(() => project.runPython("-m", "dagster", ...words));
+  return figure;
 }

@@ -122,7 +122,7 @@ export class Project {
     return this.startProgram(process.execPath, [daglensCommand, ...args], env);
   }
 
-  private startProgram(program: string, args: string[], env: Record<string, string> = {}) {
+  startProgram(program: string, args: string[], env: Record<string, string> = {}) {
     const child = spawn(program, args, { cwd: this.root, env: { ...this.env, ...env } });
     const exit = once(child, "close").then(([code]) => code as number | null);
     const command = { child, exit, output: "" };

@@ -1,0 +1,97 @@
+/** The projects that every command is timed on. */
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { root, tools } from "../../../scripts/setup/checkout.ts";
+import { Project } from "../../support/project.ts";
+import { warehouse } from "../warehouse.ts";
+
+export interface Subject {
+  project: Project;
+  asset: string;
+  /** Text in the body of a function that the asset runs. A digit can follow it. */
+  body: [file: string, text: string];
+  /** How Dagster is told of the code. Daglens finds it. */
+  target: string[];
+  flags?: string[];
+  partitioned?: string;
+  sensor?: string;
+  schedule?: string;
+}
+
+export const subjects: Record<string, () => Promise<Subject> | Subject> = {
+  example: () => ({
+    project: new Project({
+      "definitions.py": readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8"),
+    }),
+    asset: "dock_logs",
+    body: ["definitions.py", 'metadata={"trips'],
+    target: ["-f", "definitions.py"],
+    flags: ["--partition", "2025-06-01"],
+    partitioned: "dock_logs,trips",
+    schedule: "refresh_schedule",
+  }),
+
+  "5,000 assets": () => ({
+    project: new Project(warehouse(5_000)),
+    asset: "table_0",
+    body: ["warehouse/tables/area_0.py", "edition 0"],
+    target: ["-f", "definitions.py"],
+    partitioned: "group:area_9",
+    sensor: "idle",
+  }),
+
+  "dagster-testing": () => {
+    const project = fromGitHub(
+      "dagster-io/project-dagster-university",
+      "07aafc94e63a13b8054f3c23a776b4800c6e57dd",
+      "dagster_university/dagster_testing",
+    );
+    return {
+      project,
+      asset: "population_api_resource",
+      body: ["src/dagster_testing/defs/resources.py", "Milwaukee"],
+      target: ["-m", "dagster_testing.definitions", "-d", "src"],
+      partitioned: "population_file_partition",
+      sensor: "my_sensor",
+    };
+  },
+
+  starwars: async () => {
+    const project = fromGitHub(
+      "josephsapinoso/starwars-dagster",
+      "7f45b77ad6c45b85d141e541074d2fac3d35a8b9",
+    );
+    // The project's own fixture stands in for the web service that it reads.
+    const profiles = project.read("tests/fixtures/akabab/all.json");
+    const server = createServer((_, reply) => reply.end(profiles))
+      .listen(0, "127.0.0.1")
+      .unref();
+    await once(server, "listening");
+    const base_url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    return {
+      project,
+      asset: "raw_character_profiles",
+      body: ["starwars_dagster/resources/akabab_resource.py", "Fetching"],
+      target: ["-m", "starwars_dagster"],
+      flags: ["--config-json", JSON.stringify({ resources: { akabab: { config: { base_url } } } })],
+      schedule: "daily_star_wars_refresh",
+    };
+  },
+};
+
+function fromGitHub(repository: string, commit: string, folder = "."): Project {
+  const clone = join(tools, "sources", repository);
+  const git = (...words: string[]) => execFileSync("git", words, { stdio: "pipe" });
+  if (!existsSync(clone)) git("clone", "--no-checkout", `https://github.com/${repository}`, clone);
+  git("-C", clone, "checkout", "--force", commit);
+  const project = new Project({});
+  cpSync(join(clone, folder), project.root, {
+    recursive: true,
+    filter: (path) => !path.endsWith(".git"),
+  });
+  return project;
+}

@@ -1,0 +1,120 @@
+/** When the project stays loaded, when it is let go, and what the user is told of the wait. */
+import { expect, test } from "vitest";
+import { valueOf } from "../../common/protocol/problem-error.ts";
+import { project } from "../support/fixtures.ts";
+import { definitions, type Project } from "../support/project.ts";
+import { testRandomEdits } from "./random-edits.ts";
+
+testRandomEdits();
+
+const shop = (firstLine = "") =>
+  definitions(`
+    ${firstLine}
+    @dg.asset(partitions_def=dg.StaticPartitionsDefinition(["north", "south"]))
+    def orders():
+        note("first edition")
+
+    @dg.sensor(target=orders)
+    def idle():
+        return dg.SkipReason("first reason")`);
+
+const north = {
+  selection: { kind: "query", query: "orders" },
+  partition: { kind: "key", key: "north" },
+} as const;
+
+async function importsOf(it: Project) {
+  const imports: unknown[] = [];
+  (await it.runner()).on("onImporting", (event) => event.isImporting && imports.push(event));
+  return imports;
+}
+
+test("runs, questions, ticks and backfills share one import, through edits of bodies", async () => {
+  const it = project(shop());
+  const imports = await importsOf(it);
+  const file = ["-f", "definitions.py"];
+  await it.succeed("materialize", "orders", "--partition", "north", ...file);
+
+  it.edit("definitions.py", "first edition", "second edition");
+  it.edit("definitions.py", "first reason", "second reason");
+  await it.succeed("status", ...file);
+  expect((await it.daglens("sensor", "test", "idle", ...file)).output).toContain("second reason");
+  await it.succeed("backfill", "orders", "--all", ...file);
+  expect(it.notes()).toEqual(["first edition", "second edition", "second edition"]);
+  expect(imports).toHaveLength(1);
+
+  it.edit("definitions.py", '"south"', '"south", "west"');
+  await it.succeed("materialize", "orders", "--partition", "west", ...file);
+  expect(imports).toHaveLength(2);
+});
+
+test("an edit alone imports nothing, and a half-typed one is refused and then mended", async () => {
+  const it = project(shop());
+  const imports = await importsOf(it);
+  await it.run(north);
+  it.edit("definitions.py", '"first edition")', '"second');
+  await (await it.runner()).calls.runs({ limit: 1 });
+  expect(imports).toHaveLength(1);
+
+  expect(await it.tryLaunch(north)).toMatchObject({ problem: { error: { type: "SyntaxError" } } });
+  it.edit("definitions.py", '"second', '"second edition")');
+  await it.run(north);
+  expect(it.notes()).toEqual(["first edition", "second edition"]);
+});
+
+test("a failure in a swapped body names the line as it is now", async () => {
+  const it = project(shop());
+  await it.run(north);
+  it.edit("definitions.py", 'note("first edition")', "\n\n    1 / 0");
+  const { steps, importTime } = await it.run(north);
+  const line = it.read("definitions.py").split("\n").indexOf("    1 / 0") + 1;
+  expect(importTime).toBeUndefined();
+  expect(steps[0]!.error!.frames.at(-1)).toMatchObject({ line, code: "1 / 0" });
+});
+
+test("an import that reads the clock serves questions, but each run imports", async () => {
+  const it = project(shop("import time; STARTED = time.time()"));
+  const imports = await importsOf(it);
+  const { calls } = await it.runner();
+  for (let turn = 0; turn < 2; turn++) valueOf(await calls.loadTriggers(it.site));
+  expect(imports).toHaveLength(1);
+  for (let turn = 0; turn < 2; turn++) await it.run(north);
+  expect(imports).toHaveLength(3);
+});
+
+test("an import that holds a file open is let go at once", async () => {
+  const it = project(shop('held = open("definitions.py")'));
+  const imports = await importsOf(it);
+  const { calls } = await it.runner();
+  for (let turn = 0; turn < 2; turn++) valueOf(await calls.loadTriggers(it.site));
+  expect(imports).toHaveLength(2);
+});
+
+test("three code locations are kept, and the one used longest ago goes first", async () => {
+  const names = ["a", "b", "c", "d"];
+  const it = project(
+    Object.fromEntries(names.map((name) => [`${name}.py`, shop()["definitions.py"]])),
+  );
+  const imports = await importsOf(it);
+  const counts = [];
+  for (const name of ["a", "b", "c", "a", "d", "a", "b"]) {
+    await it.succeed("materialize", "orders", "--partition", "north", "-f", `${name}.py`);
+    counts.push(imports.length);
+  }
+  expect(counts).toEqual([1, 2, 3, 3, 4, 4, 5]);
+});
+
+test("the time reported is the whole wait, and a repeated warning is counted", async () => {
+  const slow =
+    'import time, warnings; time.sleep(1); [warnings.warn_explicit("Old.", UserWarning, "x", n) for n in range(7)]';
+  const it = project(shop(slow));
+  const { output } = await it.daglens("materialize", "orders", "--partition", "north");
+  const [, waited, importing] = /succeeded in ([\d.]+) s, ([\d.]+) s of it importing/.exec(output)!;
+  expect(Number(importing)).toBeGreaterThanOrEqual(1);
+  expect(Number(waited)).toBeGreaterThanOrEqual(Number(importing));
+  expect(output).toMatch(/^Importing /);
+  expect(output.match(/.*UserWarning: Old\./g)).toEqual([
+    expect.stringContaining("x:0"),
+    expect.stringContaining("7 times in all"),
+  ]);
+});
