@@ -12,12 +12,10 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(exitCodes.failure);
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof Refusal) console.error(error.message);
   else if (error instanceof ProblemError) console.error(describeWithHint(error.problem));
   else if (!(error instanceof CommanderError)) throw error;
   const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = askedForHelp ? exitCodes.success : exitCodes.refused;
-}
+});

@@ -3,13 +3,10 @@ import { gapStates, type GapState } from "../../common/model/backfill.ts";
 import { withConfigFlags } from "../flags/launch.ts";
 import { withChoiceFlag, withPythonFlag } from "../flags/project.ts";
 import { withSelectionFlags } from "../flags/selection.ts";
-import {
-  cancelBackfill,
-  listBackfills,
-  resumeBackfill,
-  startBackfill,
-} from "../partitions/backfill.ts";
 import { defaultCommand } from "./default-command.ts";
+import { onDemand } from "./on-demand.ts";
+
+const action = onDemand(() => import("../partitions/backfill.ts"));
 
 export function addBackfillCommand(program: Command): void {
   const backfill = program
@@ -29,21 +26,21 @@ export function addBackfillCommand(program: Command): void {
       Number,
     )
     .option("--dry-run", "show what would run, and run nothing")
-    .action(startBackfill);
+    .action(action("startBackfill"));
   withChoiceFlag(backfill.command("list"))
     .description("list backfills, newest first")
     .option("--json", "print JSON")
-    .action(listBackfills);
+    .action(action("listBackfills"));
   withChoiceFlag(backfill.command("cancel"))
     .description("cancel a backfill, and wait until its runs have ended")
     .argument(...which)
-    .action(cancelBackfill);
+    .action(action("cancelBackfill"));
   withPythonFlag(withChoiceFlag(backfill.command("resume")))
     .alias("retry")
     .description("run all that has not succeeded, with the code as it is now")
     .argument(...which)
     .option("--json", "print JSON")
-    .action(resumeBackfill);
+    .action(action("resumeBackfill"));
 }
 
 function states(text: string): GapState[] {

@@ -1,8 +1,10 @@
 import { Option, type Command } from "commander";
 import { listLength } from "../flags/numbers.ts";
 import { withChoiceFlag, withPythonFlag } from "../flags/project.ts";
-import { cancelRun, listRuns, retryRun, showRun } from "../runs/history.ts";
 import { defaultCommand } from "./default-command.ts";
+import { onDemand } from "./on-demand.ts";
+
+const action = onDemand(() => import("../runs/history.ts"));
 
 export function addRunsCommand(program: Command): void {
   const runs = program.command("runs").description("list, show, cancel and re-execute runs");
@@ -11,20 +13,20 @@ export function addRunsCommand(program: Command): void {
     .description("list runs, newest first")
     .option("-n, --limit <count>", "how many runs", listLength, 20)
     .option("--json", "print JSON")
-    .action(listRuns);
+    .action(action("listRuns"));
   withChoiceFlag(runs.command("show"))
     .description("show a run's output and result")
     .argument(...run)
     .option("--json", "print JSON")
-    .action(showRun);
+    .action(action("showRun"));
   withChoiceFlag(runs.command("cancel"))
     .description("cancel a run, and wait until its processes have ended")
     .argument(...run)
-    .action(cancelRun);
+    .action(action("cancelRun"));
   withPythonFlag(withChoiceFlag(runs.command("retry")))
     .description("run the steps that did not succeed, with the code as it is now")
     .argument(...run)
     .option("--from <step>", "also this step, and all that depends on it")
     .addOption(new Option("--all", "every step").conflicts("from"))
-    .action(retryRun);
+    .action(action("retryRun"));
 }

@@ -5,6 +5,9 @@ import type * as Actions from "../automation/triggers.ts";
 import { listLength } from "../flags/numbers.ts";
 import { withChoiceFlag, withProjectFlags } from "../flags/project.ts";
 import { defaultCommand } from "./default-command.ts";
+import { onDemand } from "./on-demand.ts";
+
+export const action = onDemand(() => import("../automation/triggers.ts"));
 
 export interface TriggerCommands {
   test: Command;
@@ -38,12 +41,4 @@ export function addTriggerCommands(program: Command, kind: TriggerKind): Trigger
     action("testTick"),
   );
   return { test, addNamed };
-}
-
-/** Loaded on demand, since wording a cron takes libraries that would slow every launch. */
-export function action(name: keyof typeof Actions): (...values: unknown[]) => Promise<void> {
-  return async (...values) => {
-    const actions = await import("../automation/triggers.ts");
-    await (actions[name] as (...values: unknown[]) => Promise<void>)(...values);
-  };
 }

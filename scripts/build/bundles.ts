@@ -22,13 +22,19 @@ const nodeProgram: BuildOptions = {
 };
 
 export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>> = {
-  // Split, so that a launch does not pay for loading the analyser.
+  // One CommonJS file starts far sooner than ES modules. Its parts are still run only on demand.
   cli: () =>
     build({
       ...nodeProgram,
       entryPoints: { cli: "cli/main.ts" },
-      splitting: true,
-      chunkNames: "cli-[name]-[hash]",
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      minifyWhitespace: true,
+      lineLimit: 200,
+      define: { "import.meta.dirname": "__dirname", "import.meta.url": "bundleUrl" },
+      banner: {
+        js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;',
+      },
     }),
 
   runner: () =>

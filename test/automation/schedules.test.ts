@@ -1,4 +1,4 @@
-import { afterEach, beforeAll, expect, test } from "vitest";
+import { afterEach, beforeAll, beforeEach, expect, test } from "vitest";
 import { describeTime } from "../../common/model/trigger-words.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { RunnerClient } from "../../runner/client/connect.ts";
@@ -47,6 +47,7 @@ const project = sharedProject(
             saying_time("berlin", "30 2 * * *", execution_timezone="Europe/Berlin"),
             saying_time("berlin_hourly", "0 * * * *", execution_timezone="Europe/Berlin"),
             saying_time("edited", "0 6 * * *"),
+            saying_time("moved", "0 5-10 * * *"),
             saying_time("lasting", "0 12 * * *"),
             moody,
             dg.build_schedule_from_partitioned_job(fill, hour_of_day=2),
@@ -56,8 +57,9 @@ const project = sharedProject(
 const automated = new Automated(project);
 let window: RunnerClient;
 
-beforeAll(async () => {
-  await automated.startRunner();
+beforeAll(() => automated.startRunner());
+
+beforeEach(async () => {
   window = await automated.openWindow();
 });
 
@@ -65,6 +67,7 @@ afterEach(async () => {
   const { calls } = await project.runner();
   for (const trigger of await calls.triggers()) await calls.stopTrigger(trigger);
   project.remove("out.txt");
+  window.dispose();
 });
 
 async function startedAt(time: string, name: string) {
@@ -158,9 +161,9 @@ test("an edited cron offers only the times that were due under the old one", asy
 });
 
 test("an edited cron takes effect by itself, and invents no missed tick", async () => {
-  const edited = await startedAt("2025-04-03T11:00Z", "edited");
+  const edited = await startedAt("2025-04-03T11:00Z", "moved");
   await edited.reach("2025-04-03T15:01Z");
-  project.edit("definitions.py", '"0 6-10 * * *"', '"0 12-16 * * *"');
+  project.edit("definitions.py", '"0 5-10 * * *"', '"0 12-16 * * *"');
   await expect
     .poll(async () => (await edited.status())!.timetable?.cron)
     .toEqual(["0 12-16 * * *"]);

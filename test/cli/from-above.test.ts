@@ -56,7 +56,7 @@ test("an asset is materialized in the code location that defines it", async () =
 
 test("a code location that is in doubt, or is misspelt, is refused with the names", async () => {
   expect((await it.daglens("materialize", "--select", "*")).output).toContain(
-    "Choose with --location: east.py, west.py.",
+    "east.py, west.py. Choose with --location.",
   );
   expect(await it.daglens("status")).toEqual({
     code: 2,

@@ -69,8 +69,8 @@ test("the tarball of a fresh clone holds the command line, which runs the exampl
   fs.rmSync(source, { recursive: true });
   expectOnly(filesIn(join(it.scratch, "global/lib/node_modules/daglens")), [
     ...engine,
-    /^bin\/daglens$/,
-    /^dist\/cli[\w-]*\.js$/,
+    /^bin\/(daglens|package\.json)$/,
+    /^dist\/cli\.cjs$/,
     /^scripts\/install\/(node|postinstall)\.js$/,
   ]);
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { afterEach, describe, expect, test } from "vitest";
-import { sharedProject } from "../support/fixtures.ts";
+import { project as ownProject, sharedProject } from "../support/fixtures.ts";
 import { Partitions } from "./driver.ts";
 
 const pipelines = readFileSync(new URL("pipelines.py", import.meta.url), "utf8");
@@ -252,9 +252,11 @@ describe("the command line", () => {
   });
 
   test("a dry run, a failure and the status that it leaves", async () => {
+    const project = ownProject({ "definitions.py": pipelines });
+    const backfill = (...args: string[]) => project.daglens("backfill", ...args);
     const day = ["--select", "first", "--from", "2024-01-03", "--to", "2024-01-03"];
     expect((await backfill(...day, "--dry-run")).output).toMatch(/first +2024-01-03 +1 +1/);
-    set("fail-first-2024-01-03");
+    project.write({ "fail-first-2024-01-03": "" });
     expect(await backfill(...day)).toEqual({
       code: 1,
       output: expect.stringContaining("0 of 1 run succeeded, 1 failed"),

@@ -103,6 +103,7 @@ run_retries: {enabled: true}
   });
 
   test("a limit by tag counts another tool's run, and a waiting run can be canceled", async () => {
+    scratch.remove("out.txt");
     const foreign = await startForeign(scratch, "tagged");
     const [canceled, run] = [
       await scratch.launch(job("tagged")),

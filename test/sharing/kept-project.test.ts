@@ -16,7 +16,9 @@ const shop = (firstLine = "") =>
 
     @dg.sensor(target=orders)
     def idle():
-        return dg.SkipReason("first reason")`);
+        return dg.SkipReason("first reason")
+
+    defs = dg.Definitions([orders], sensors=[idle])`);
 
 const north = {
   selection: { kind: "query", query: "orders" },

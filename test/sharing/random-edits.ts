@@ -104,7 +104,9 @@ export function testRandomEdits(environment?: string) {
     const kept = project(filesOf(values), { environment });
     const batches = fc.array(edit, { minLength: 1, maxLength: 2 });
     const seen = [];
-    for (const [round, batch] of fc.sample(batches, { seed: 19, numRuns: rounds }).entries()) {
+    for (const [round, batch] of [
+      ...(await fc.sample(batches, { seed: 19, numRuns: rounds })),
+    ].entries()) {
       for (const { slot, value } of batch) values[slot] = value;
       for (const [name, text] of Object.entries(filesOf(values))) {
         if (kept.read(name) !== text) kept.write({ [name]: text });

@@ -43,7 +43,10 @@ test.for(["auto", "off"])("with forking %s, each change reaches the next step", 
   }
 
   expect(await notesOf("before*")).toEqual(["0 0 prod none", "1 1 prod none"]);
-  if (fork === "auto") expect(await notesOf("importer")).toEqual(await notesOf("importer"));
+  // A file that has only just changed is not trusted to stay as it is.
+  const importers = async () =>
+    new Set([...(await notesOf("importer")), ...(await notesOf("importer"))]).size;
+  if (fork === "auto") await expect.poll(importers).toBe(1);
   scratch.write({ "schema.txt": "test" });
   expect(await notesOf("alone")).toEqual(["1 1 test none"]);
   scratch.write({ "extra.txt": "some" });

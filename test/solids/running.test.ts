@@ -186,7 +186,8 @@ describe("a file of pipelines", () => {
   test("a refusal names its cause", async () => {
     const refused = (name: string, more = {}) => refusalOf({ selection: pipeline(name, more) });
     expect(await refused("sums")).toMatchObject({
-      message: "Name a mode of sums: plain, shelved, offline.",
+      code: "mode-needed",
+      facts: { modes: ["plain", "shelved", "offline"] },
     });
     expect(await refused("sums", { mode: "plian" })).toMatchObject({ nearest: "plain" });
     expect(await refused("sums", { ops: ["sevn+"] })).toMatchObject({ nearest: "seven" });
@@ -242,7 +243,7 @@ describe("the rain gauges example", () => {
   beforeAll(() => copyIn("examples/solids-rain-gauges"));
 
   async function lineage() {
-    const { assets } = (await (await calls()).snapshot(project.location))!;
+    const { assets } = (await (await calls()).snapshot(project.location))!.graph;
     return Object.fromEntries(assets.map(({ key, deps }) => [key, deps]));
   }
 
