@@ -51,6 +51,8 @@ export class Worker<in Names extends CallName = never> {
   readonly python: string;
   /** Settles when the process has exited and all that it said has been heard. */
   readonly ended: Promise<Ending>;
+  /** Its last code has run. The system still takes some milliseconds to end it. */
+  onFinished?: () => void;
   private readonly requests: Writable;
   private readonly pending = new Map<number, PendingCall>();
   private listener?: WorkerListener;
@@ -147,6 +149,7 @@ export class Worker<in Names extends CallName = never> {
     const message = parseObject(line);
     if (message && "event" in message) this.receiveEvent(message.event);
     else if (typeof message?.id === "number") this.receiveReply(message.id, message);
+    else if (message?.finished === true) this.onFinished?.();
     // A start-up hook may print before the worker takes over its output, and a kill cuts lines.
     else this.receiveOutput(Buffer.from(`${line}\n`));
   }

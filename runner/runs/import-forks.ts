@@ -9,11 +9,16 @@ type Changed = NonNullable<Result<"changed">>;
 
 // A spare saves some 25 ms, which is not worth its memory behind a step that takes longer than this.
 const spareLifeMs = 2_000;
+// Enough for a process to end, and too short for anyone to save a file and expect it to count.
+const checkLifeMs = 50;
 
 export class ImportForks {
   private readonly codeImport: CodeImport;
   private readonly parent: ForkParent;
   private spare?: { worker: Promise<StepExecutor>; expiry: NodeJS.Timeout };
+
+  /** Stamps are checked while the last step's process is still ending. */
+  private early?: { at: number; changed: Promise<Changed | null> };
 
   constructor(codeImport: CodeImport) {
     this.codeImport = codeImport;
@@ -25,7 +30,9 @@ export class ImportForks {
 
   /** Rejects if the host has ended. */
   async take(): Promise<{ worker: StepExecutor } | { changed: Changed }> {
-    const changed = await this.codeImport.worker.call("changed", {});
+    const { early } = this;
+    const isFresh = early && performance.now() - early.at < checkLifeMs;
+    const changed = await (isFresh ? early : this.check()).changed;
     if (changed) return { changed };
     const spare = await this.takeSpare()?.catch(() => undefined);
     return { worker: spare?.isAlive ? spare : await this.fork() };
@@ -35,7 +42,10 @@ export class ImportForks {
     if (this.spare) return;
     const worker = this.fork();
     worker.then(
-      (forked) => forked.callAndForget("openRun", { run }),
+      (forked) => {
+        forked.callAndForget("copyHotPages", {});
+        forked.callAndForget("openRun", { run });
+      },
       () => undefined,
     );
     this.spare = { worker, expiry: setTimeout(() => void this.dropSpare(), spareLifeMs) };
@@ -55,7 +65,22 @@ export class ImportForks {
   }
 
   private async fork(): Promise<StepExecutor> {
-    return this.codeImport.python.enrol(await this.parent.fork(), {});
+    const worker = await this.codeImport.python.enrol(await this.parent.fork(), {});
+    let hasFinished = false;
+    worker.onFinished = () => {
+      hasFinished = true;
+      this.early = this.check();
+      this.early.changed.catch(() => undefined);
+    };
+    void worker.ended.then(() => {
+      // One that crashed has not said when its last code ran.
+      if (!hasFinished) this.early = undefined;
+    });
+    return worker;
+  }
+
+  private check(): { at: number; changed: Promise<Changed | null> } {
+    return { at: performance.now(), changed: this.codeImport.worker.call("changed", {}) };
   }
 
   private takeSpare(): Promise<StepExecutor> | undefined {

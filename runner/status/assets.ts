@@ -9,7 +9,7 @@ export function assetStatuses({ assets, snapshots, partitions }: History): Asset
   const defined = loaded.filter(({ execution }) => execution === "materializable");
   const deps = new Map(defined.map(({ key, deps }) => [key, deps]));
   const keys = new Set([...assets.keys(), ...loaded.map(({ key }) => key)]);
-  const statuses = new Map([...keys].map((key) => [key, assets.status(key)]));
+  const statuses = new Map([...keys].map((key) => [key, assets.cachedStatus(key)]));
   const since = codeSince(assets);
 
   const outdated = (status: AssetStatus): Outdated | undefined => {

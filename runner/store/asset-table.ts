@@ -17,12 +17,15 @@ const activities: Partial<Record<Attempt["state"], number>> = { running: 2, queu
 
 export class AssetTable {
   private readonly database: Database;
+  /** All are asked for after each step, and few have changed. */
+  private readonly statuses = new Map<AssetKey, AssetStatus>();
 
   constructor(database: Database) {
     this.database = database;
   }
 
   addReport(asset: AssetKey, report: Materialization | CheckResult): void {
+    this.statuses.delete(asset);
     this.database.run(
       "insert into reports (asset, name, partition, at, json, observed) values (?, ?, ?, ?, ?, ?)",
       asset,
@@ -41,6 +44,7 @@ export class AssetTable {
   }
 
   setAttempt(asset: AssetKey, attempt: Attempt): void {
+    this.statuses.delete(asset);
     this.database.run(
       "replace into attempts values (?, ?, ?, ?, ?)",
       asset,
@@ -97,6 +101,7 @@ export class AssetTable {
   }
 
   wipe(asset: AssetKey, at: number): void {
+    this.statuses.delete(asset);
     this.database.run("delete from reports where asset = ? and at <= ?", asset, at);
     this.database.run(
       "delete from attempts where asset = ? and at <= ? and not activity",
@@ -113,6 +118,13 @@ export class AssetTable {
       for (const key of this.hop<AssetKey>(next)) keys.add(key);
     }
     return [...keys];
+  }
+
+  /** Not for use in a transaction, which may yet be undone. */
+  cachedStatus(key: AssetKey): AssetStatus {
+    const status = this.statuses.get(key) ?? this.status(key);
+    this.statuses.set(key, status);
+    return status;
   }
 
   status(key: AssetKey): AssetStatus {
@@ -145,6 +157,7 @@ export class AssetTable {
 
   /** The latest result of each asset, check and partition is kept whatever its age. */
   forgetBefore(time: number): void {
+    this.statuses.clear();
     this.database.run(
       `delete from reports where at < ? and exists (
          select 1 from reports newer

@@ -8,7 +8,7 @@ import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import type { Focus, Page, Workspace } from "../../common/protocol/webview.ts";
 import { extension, onExtension } from "./connection.ts";
-import { queryClient } from "./queries.ts";
+import { queryClient, refresh } from "./queries.ts";
 
 export type Statuses = ReadonlyMap<AssetKey, AssetStatus>;
 
@@ -18,7 +18,12 @@ function receive(queryKey: QueryKey, value: unknown): void {
   queryClient.setQueryData(queryKey, value);
 }
 
-onExtension("onPage", (page) => receive(["page"], page));
+onExtension("onPage", (page) => {
+  // Asking for the same form or preview again brings it up to date with the code.
+  const isSame = JSON.stringify(page) === JSON.stringify(queryClient.getQueryData(["page"]));
+  if (isSame && (page.kind === "launch" || page.kind === "preview")) refresh(["code"]);
+  receive(["page"], page);
+});
 onExtension("onFocus", (focus) => receive(["focus"], focus));
 onExtension("onWorkspace", (workspace) => receive(["workspace"], workspace));
 onExtension("onTriggers", (triggers) => receive(["triggers"], triggers));

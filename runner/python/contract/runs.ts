@@ -89,6 +89,8 @@ export const executionCalls = {
     nothing,
   ),
   useStartMethod: call({ name: text }, nothing),
+  /** Makes its own copy of the memory that the first step wrote to. */
+  copyHotPages: call({}, nothing),
   /** Connects to the run's storage ahead of `execute`, and writes nothing. */
   openRun: call({ run }, nothing),
   /** From then on, the events that this worker records reach the job's loggers. */

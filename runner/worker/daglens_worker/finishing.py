@@ -12,13 +12,11 @@ import gc
 import os
 import sys
 import threading
-from pathlib import PurePath
-from types import FunctionType, ModuleType
-from typing import Any, Iterator, NoReturn
+from typing import Any, NoReturn
 
-from daglens_worker import finalizers, warm_modules
-from daglens_worker.channel import Json
-from daglens_worker.user_code import is_a, is_user_file, module_file, names_in
+from daglens_worker import finalizers, user_globals
+from daglens_worker.channel import channel
+from daglens_worker.user_code import is_user_file, module_file, names_in
 
 _libc: Any = None if sys.platform == "win32" else ctypes.CDLL(None)
 
@@ -33,13 +31,14 @@ def finish() -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
         _libc.fflush(None)
+        channel.send({"finished": True})
     finally:
         os._exit(0)
 
 
 def close_what_is_left() -> None:
     """Finalizers come first, while every name and file that they may need is still there."""
-    held = list(user_globals())
+    held = list(user_globals.to_release())
     in_use = finalizers.held_by_threads()
     finalizers.run(first=[names[key] for names, key in held], spared=in_use)
     # A native object does its last work as it is freed.
@@ -47,17 +46,6 @@ def close_what_is_left() -> None:
         if id(names.get(key)) not in in_use:
             release(names.pop(key, None))
     gc.collect()
-
-
-def user_globals() -> Iterator[tuple[Json, str]]:
-    """Newest first, and without those that hold nothing to close."""
-    plain = (ModuleType, FunctionType, type, str, int, PurePath)
-    for module in map(sys.modules.get, warm_modules.since_mark()):
-        if is_user_file(module_file(module)):
-            names = names_in(module)
-            for key, value in reversed(list(names.items())):
-                if not (str(key).startswith("__") or is_a(value, plain)):
-                    yield names, key
 
 
 def release(value: object) -> None:

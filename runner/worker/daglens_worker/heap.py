@@ -6,8 +6,10 @@ first, so a fork's new objects would cost a page each. With the gaps filled, the
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
-from typing import Any
+import gc
+from typing import Any, Generator
 
 # Python serves blocks up to 512 bytes itself. Larger gaps go first, or they would be cut up.
 SMALL_SIZES = range(16, 513, 16)
@@ -16,6 +18,20 @@ LARGE_SIZES = (16_384, 4_096, 2_048, 1_024, 520, 248, 120, 56, 24)
 FRESH_BYTES = 12_000
 # For an allocator that never hands out neighbours, such as a preloaded one.
 MAX_BYTES_OF_A_SIZE = 250_000
+OBJECTS_BETWEEN_COLLECTIONS = 100_003
+
+
+@contextlib.contextmanager
+def rarely_collected() -> Generator[None, None, None]:
+    """An import makes little garbage, and looking for it takes a tenth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        # The import may have chosen a threshold of its own.
+        if gc.get_threshold()[0] == OBJECTS_BETWEEN_COLLECTIONS:
+            gc.set_threshold(usual[0])
 
 
 def fill_gaps() -> None:

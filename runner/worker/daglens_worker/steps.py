@@ -10,7 +10,7 @@ import sys
 import threading
 from typing import Any, Callable
 
-from daglens_worker import stalls
+from daglens_worker import hot_pages, stalls
 from daglens_worker.channel import Json, channel, emit
 from daglens_worker.errors import refuse
 from daglens_worker.shared.metadata import from_json
@@ -39,7 +39,9 @@ def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
         control.start()
         if debug is not None:
             wait_for_debugger(debug.get("debugpy"))
-        return execute(run, known, retries, alone, remote)
+        result = execute(run, known, retries, alone, remote)
+        hot_pages.note()
+        return result
 
     return supervise
 

@@ -15,7 +15,7 @@ from daglens_worker.current import (
     selection,
     ticks,
 )
-from daglens_worker.current.definitions import inject_secrets, stored_state
+from daglens_worker.current.definitions import inject_secrets, prepare_to_keep, stored_state
 from daglens_worker.current.instance import open_instance, open_run
 from daglens_worker.current.patches import (
     in_memory_outputs,
@@ -40,6 +40,7 @@ __all__ = [
     "READS_DOTENV",
     "inject_secrets",
     "open_instance",
+    "prepare_to_keep",
     "rehearse",
     "stored_state",
 ]

@@ -29,7 +29,7 @@ def describe_trigger(
 ) -> Json:
     repository, trigger = find_trigger(kind, name)
     facts = {
-        "files": user_files(),
+        "files": user_files() if kind == "schedule" else [],
         "daemon": daemon.describe(repository.definition.name, kind, trigger, limit),
     }
     if kind == "sensor":

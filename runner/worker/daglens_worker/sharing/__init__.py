@@ -5,13 +5,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import random
 import sys
 from typing import Any
 
-from daglens_worker import duckdb_support, finalizers, heap, start_method, warm_modules
+from daglens_worker import (
+    duckdb_support,
+    finalizers,
+    heap,
+    hot_pages,
+    start_method,
+    user_globals,
+    warm_modules,
+)
 from daglens_worker.channel import Json, without_none
 from daglens_worker.sharing import events, hooks, loaders, repeated_warnings, stamps, swapping
 from daglens_worker.sharing.imports import imports
@@ -46,7 +55,7 @@ def calls_around(backend: Any, forks: bool, databases: str | None) -> Json:
         "load": functools.partial(observed, backend),
         "imported": imports.report,
         "verdict": verdict,
-        "keep": keep,
+        "keep": functools.partial(keep, backend),
         "catchUp": functools.partial(catch_up, backend),
         "changed": stamps.changed,
     }
@@ -66,13 +75,14 @@ def observed(
     has_secrets = recipe is None and backend.inject_secrets(location["name"])
     if cache:
         _state_at_import[:] = [backend.stored_state()]
+        hot_pages.begin()
         leftovers.begin()
         watch.begin(cache)
         # A loader may give other secrets to the next launch.
         watch.keepable = not has_secrets
     watch.importing = True
     try:
-        with repeated_warnings.counted():
+        with repeated_warnings.counted(), heap.rarely_collected():
             backend.CALLS["load"](location, recipe)
         imports.check_draws()
     finally:
@@ -81,9 +91,13 @@ def observed(
             imports.end()
 
 
-def keep() -> Json:
+def keep(backend: Any) -> Json:
     """What this import may be kept for. The watch goes on, since planning runs user code too."""
+    if watch.keepable:
+        with contextlib.suppress(Exception):
+            backend.prepare_to_keep()
     leftovers.check()
+    user_globals.note()
     finalizers.freeze()
     swapping.note_suspended()
     heap.fill_gaps()

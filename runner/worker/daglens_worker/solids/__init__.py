@@ -34,6 +34,7 @@ __all__ = [
     "READS_DOTENV",
     "inject_secrets",
     "open_instance",
+    "prepare_to_keep",
     "rehearse",
     "stored_state",
 ]
@@ -43,6 +44,10 @@ READS_DOTENV = False
 
 def inject_secrets(location: str) -> bool:
     return False
+
+
+def prepare_to_keep() -> None:
+    """These versions have no asset graph to work out."""
 
 
 def stored_state() -> object:
