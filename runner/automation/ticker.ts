@@ -88,7 +88,11 @@ export class Ticker implements RunSource {
         );
         turn.commit();
         this.due = Math.min(this.due, turn.due);
-        if (String(turn.files) !== String(this.sources.files)) this.watch(turn.files);
+        if (String(turn.files) !== String(this.sources.files)) {
+          // Nobody watched these during the turn, so an edit may have gone unseen.
+          this.watch(turn.files);
+          this.due = 0;
+        }
         this.queue.drain(this);
         const { handover } = turn;
         if (handover) await (await python.clerk.get()).call("handOver", { handover });

@@ -1,4 +1,4 @@
-/** One look at a trigger that is on, in a worker that has just imported the code. */
+/** One look at a trigger that is on, in a worker that holds the code as it is saved. */
 import { statSync } from "node:fs";
 import { maxMissedTicks } from "../../common/model/trigger.ts";
 import type { TriggerFacts } from "../python/contract/automation.ts";
