@@ -8,3 +8,8 @@ export function fingerprintOf(paths: string[]): string {
     .map((stamp) => stamp || "")
     .join();
 }
+
+/** Changes only when one of them is removed, or replaced by another. */
+export function identityOf(paths: string[]): string {
+  return paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ino).join();
+}

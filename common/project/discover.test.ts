@@ -18,6 +18,11 @@ test("a lone definitions.py is loaded as -f would load it", () => {
   expect(discovered({ "definitions.py": defs })).toEqual(["/p | /p | file /p/definitions.py"]);
 });
 
+test("Dagster may be any of the modules that one statement imports", () => {
+  const text = defs.replace("import dagster", "import os, os.path as p, dagster");
+  expect(discovered({ "definitions.py": text })).toHaveLength(1);
+});
+
 test("projects in subfolders are found from each kind of project file", () => {
   expect(
     discovered({

@@ -4,7 +4,7 @@ import type { FileSystem } from "./file-system.ts";
 import { ancestors, baseName, childPath, isInside, parentPath, partsBelow } from "./paths.ts";
 import type { Folder } from "./walk.ts";
 
-const importsDagster = /^\s*(from|import) dagster\b/m;
+export const importsDagster = /^[ \t]*(from[ \t]+|import[ \t]+([\w., \t]*,[ \t]*)?)dagster/m;
 /** The first part of the name that is imported, which is empty if the import is relative. */
 const importedTop = /^(?:from|import)[ \t]+(\w*)/gm;
 const assemblesDefinitions =

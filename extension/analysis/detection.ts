@@ -1,8 +1,8 @@
 /** Decides cheaply whether a workspace has anything to do with Dagster. */
 import * as vscode from "vscode";
+import { importsDagster } from "../../common/project/guessed.ts";
 import { readText } from "../workbench/files.ts";
 
-const importsDagster = /^[ \t]*(?:from|import)[ \t]+dagster/m;
 const namesDagster = /dagster|\[tool\.dg\b|^load_from:|^directory_type\b/m;
 
 const projectFiles = "**/{pyproject.toml,dg.toml,workspace.yaml,workspace.yml,requirements*.txt}";

@@ -5,7 +5,7 @@ import type { InstanceId } from "../../common/model/instance.ts";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../client/folders.ts";
-import { fingerprintOf } from "../fingerprint.ts";
+import { fingerprintOf, identityOf } from "../fingerprint.ts";
 import { within } from "../within.ts";
 import type { Result } from "./contract/calls.ts";
 import { Reaper } from "./reaper.ts";
@@ -33,6 +33,8 @@ export class WarmPython {
   readonly clerk: Revived<Clerk>;
   private readonly source: WorkerSource;
   private readonly watched: string[];
+  /** A process stays in its folder, and with its database, even after they are replaced. */
+  private readonly held: string[];
   private readonly fingerprint: string;
   private readonly log: string | undefined;
   private users = 0;
@@ -50,7 +52,8 @@ export class WarmPython {
     this.cache = folders.cache;
     this.watched = [...first.installed, ...first.settings];
     this.log = first.log;
-    this.fingerprint = fingerprintOf(this.watched);
+    this.held = [folders.root, first.log ?? first.instance];
+    this.fingerprint = this.currentFingerprint();
     this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
 
     const unused = [first.worker];
@@ -72,9 +75,9 @@ export class WarmPython {
     });
   }
 
-  /** Whether packages, `.env` or `dagster.yaml` have changed since the start. */
+  /** Whether packages, settings, the project's folder or the instance's files have changed since the start. */
   get isOutOfDate(): boolean {
-    return fingerprintOf(this.watched) !== this.fingerprint;
+    return this.currentFingerprint() !== this.fingerprint;
   }
 
   get isRetired(): boolean {
@@ -121,6 +124,10 @@ export class WarmPython {
   retire(): void {
     this.retired = true;
     this.closeIfDone();
+  }
+
+  private currentFingerprint(): string {
+    return `${fingerprintOf(this.watched)} ${identityOf(this.held)}`;
   }
 
   private closeIfDone(): void {

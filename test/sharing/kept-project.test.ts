@@ -1,5 +1,7 @@
 /** When the project stays loaded, when it is let go, and what the user is told of the wait. */
-import { expect, test } from "vitest";
+import { cpSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { project } from "../support/fixtures.ts";
 import { definitions, type Project } from "../support/project.ts";
@@ -119,4 +121,77 @@ test("the time reported is the whole wait, and a repeated warning is counted", a
     expect.stringContaining("x:0"),
     expect.stringContaining("7 times in all"),
   ]);
+});
+
+describe("a kept project notices", () => {
+  const noting = (top: string, value: string) =>
+    definitions(`
+      import inspect, os
+      ${top}
+      @dg.asset
+      def orders(): note(${value})`);
+
+  async function noteOf(it: Project) {
+    it.remove("out.txt");
+    expect((await it.run("orders")).summary.state).toBe("succeeded");
+    return it.read("out.txt").trim();
+  }
+
+  test("that its folder was replaced", async () => {
+    const it = project({ ...noting("", 'open("data.txt").read()'), "data.txt": "old" });
+    await noteOf(it);
+    renameSync(it.root, `${it.root}.old`);
+    cpSync(`${it.root}.old`, it.root, { recursive: true });
+    it.write({ "data.txt": "new" });
+    expect(await noteOf(it)).toBe("new");
+  });
+
+  test("that the folder which its import entered was replaced", async () => {
+    const it = project({ ...noting('os.chdir("data")', "1"), "data/out.txt": "" });
+    await it.run("orders");
+    renameSync(join(it.root, "data"), join(it.root, "old"));
+    it.write({ "data/out.txt": "" });
+    await it.run("orders");
+    expect([it.read("old/out.txt"), it.read("data/out.txt")]).toEqual(["1\n", "1\n"]);
+  });
+
+  test("that a folder which its import made is gone again", async () => {
+    const it = project(noting('os.makedirs("made", exist_ok=True)', 'os.path.isdir("made")'));
+    for (let turn = 0; turn < 3; turn++) {
+      expect(await noteOf(it)).toBe("True");
+      it.remove("made");
+    }
+  });
+
+  test("that its instance was emptied", async () => {
+    const it = project(noting("", "1"));
+    await noteOf(it);
+    it.remove("../dagster/history", "../dagster/schedules", "../dagster/storage");
+    expect(await noteOf(it)).toBe("1");
+    const runs = "import dagster; print(dagster.DagsterInstance.get().get_runs_count())";
+    expect(await it.script(runs)).toBe("1");
+  });
+
+  test("that a .pth file leads elsewhere", async () => {
+    const it = project({
+      ...noting("import shelf", "shelf.NAME"),
+      "site-packages/sitecustomize.py":
+        "import os, site; site.addsitedir(os.path.dirname(__file__))",
+      "site-packages/shelf.pth": "../first",
+      "first/shelf.py": "NAME = 'first'",
+      "second/shelf.py": "NAME = 'second'",
+    });
+    it.env.PYTHONPATH = join(it.root, "site-packages");
+    expect(await noteOf(it)).toBe("first");
+    it.write({ "site-packages/shelf.pth": "../second" });
+    expect(await noteOf(it)).toBe("second");
+  });
+
+  test("that a line has moved whose number its import took", async () => {
+    const top = "def idle(): pass\n      LINE = (lambda: inspect.currentframe().f_back.f_lineno)()";
+    const it = project(noting(top, "LINE"));
+    const before = Number(await noteOf(it));
+    it.edit("definitions.py", "idle(): pass", "idle():\n    pass");
+    expect(Number(await noteOf(it))).toBe(before + 1);
+  });
 });

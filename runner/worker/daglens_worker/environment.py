@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
+from pathlib import Path
 
 from daglens_worker import user_code
 from daglens_worker.errors import refuse
@@ -29,7 +30,9 @@ def adopt(env: dict[str, str]) -> None:
 
 def installed() -> list[str]:
     """One of these changes when Python or any package is installed."""
-    return [sys.executable, *filter(user_code.holds_packages, sys.path)]
+    folders = list(filter(user_code.holds_packages, sys.path))
+    path_files = [str(file) for folder in folders for file in sorted(Path(folder).glob("*.pth"))]
+    return [sys.executable, *folders, *path_files]
 
 
 def settings_files(name: str) -> list[str]:

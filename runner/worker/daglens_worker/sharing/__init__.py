@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib
+import os
 import random
 import sys
 from typing import Any
@@ -85,6 +86,8 @@ def observed(
         with repeated_warnings.counted(), heap.rarely_collected():
             backend.CALLS["load"](location, recipe)
         imports.check_draws()
+        if cache:
+            stamps.take(stamps.identity, os.getcwd())
     finally:
         watch.importing = False
         if not cache:

@@ -108,6 +108,9 @@ def examine(event: str, args: tuple[Any, ...]) -> None:
         return obstruct("event", event)
     if event == "open":
         return examine_open(path, args[2])
+    if event == "os.mkdir" and not stamps.read_now(stamps.kind, path):
+        # With the folder gone again, its stamp would match, and nothing would make it anew.
+        stamps.spoil(path)
     if event == "test" or not is_search_for_code(path):
         stamps.take(QUESTIONS.get(event, stamps.kind), path, watch.place())
     return None

@@ -4,20 +4,31 @@ from __future__ import annotations
 
 import builtins
 import functools
+import inspect
 import itertools
 import sys
+import traceback
 from types import FunctionType
 from typing import Any, Callable
 
 from daglens_worker.channel import Json
 from daglens_worker.sharing import rewrite, swapping
-from daglens_worker.sharing.callees import unlisted_call
+from daglens_worker.sharing.callees import is_among, unlisted_call
 from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.watch import watch
 from daglens_worker.user_code import is_a
 
 # Watching this many takes about two seconds. A project of 5,000 assets makes a tenth of them.
 MAX_CALLS = 1_000_000
+
+STACK_READERS = (
+    sys._getframe,
+    inspect.currentframe,
+    inspect.stack,
+    traceback.walk_stack,
+    traceback.extract_stack,
+    traceback.format_stack,
+)
 
 _calls = itertools.count()
 
@@ -61,6 +72,8 @@ def judge(callee: Any, args: tuple[Any, ...], kwargs: Json) -> None:
     try:
         if doubt := unlisted_call(callee, args, kwargs):
             watch.obstruct(*doubt)
+        elif is_among(callee, STACK_READERS):
+            swapping.note_lines_read()
         elif is_a(callee, FunctionType) and callee.__module__ == "logging.config":
             leftovers.logging_place = watch.place()
         elif next(_calls) > MAX_CALLS:

@@ -70,7 +70,12 @@ def take_late(path: str) -> None:
     """For a file that was read a moment ago. If it is new, nobody can tell what the read found."""
     take(version, path)
     if (content, path) in _asked:
-        _states[content].add(path, "unknown")
+        spoil(path)
+
+
+def spoil(path: str) -> None:
+    """From now on the path counts as changed, whatever becomes of it."""
+    _states[content].add(path, "unknown")
 
 
 def renew(path: str) -> None:

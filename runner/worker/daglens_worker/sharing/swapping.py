@@ -60,6 +60,13 @@ def note_read(path: str) -> None:
     _examined.add(os.path.realpath(path))
 
 
+def note_lines_read() -> None:
+    """A factory may record the line that called it."""
+    with watch.aside():
+        for frame in watch.frames():
+            note_read(frame.f_code.co_filename)
+
+
 def note_inspection(function: Any, reader: CodeType) -> None:
     """A hash of a function's bytecode, or its first line, may end up in a definition."""
     file, place = function.__code__.co_filename, reader.co_filename
