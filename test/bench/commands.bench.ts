@@ -16,9 +16,9 @@ export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const [name, make] of Object.entries(subjects)) {
     const subject = await make();
-    const { project, asset, target, flags = [] } = subject;
+    const { project, assets, target, flags = [] } = subject;
     const record = (row: string, time: number) => ((table[row] ??= {})[name] = Math.round(time));
-    const materialize = ["materialize", "--select", asset, ...flags];
+    const materialize = ["materialize", "--select", assets, ...flags];
     await project.runPython("-m", "compileall", "-q", ".");
     const dagster = await timeDagster(project, "asset", ...materialize, ...target);
     record("dagster asset materialize", dagster);
@@ -45,7 +45,7 @@ export async function measure(): Promise<Figure[]> {
 
 function commands({
   project,
-  asset,
+  assets,
   body,
   flags = [],
   partitioned,
@@ -56,7 +56,7 @@ function commands({
     (...words: string[]) =>
     () =>
       timeDaglens(project, ...words);
-  const materialize = command("materialize", asset, ...flags);
+  const materialize = command("materialize", assets, ...flags);
   // These exit with 1 when they find something, which is no fault here.
   const report =
     (...words: string[]) =>
@@ -86,11 +86,11 @@ function commands({
 }
 
 /** Each view's questions to the runner. The section `views` times the drawing. */
-async function views({ project, asset: name }: Subject): Promise<Rows> {
+async function views({ project, assets }: Subject): Promise<Rows> {
   const { calls } = await project.runner();
   const [location] = discover(project.root).locations;
   const site = { runtime: project.runtime, location: location! };
-  const asset = name as AssetKey;
+  const asset = assets.split(",")[0] as AssetKey;
   const run = (await calls.runs({ limit: 1 }))[0]!.id;
   const view = (ask: () => Promise<unknown>) => () => milliseconds(ask);
   return {

@@ -11,8 +11,9 @@ import { warehouse } from "../warehouse.ts";
 
 export interface Subject {
   project: Project;
-  asset: string;
-  /** Text in the body of a function that the asset runs. A digit can follow it. */
+  /** A selection that lists its assets. */
+  assets: string;
+  /** Text in the body of a function that they run. A digit can follow it. */
   body: [file: string, text: string];
   /** How Dagster is told of the code. Daglens finds it. */
   target: string[];
@@ -27,7 +28,7 @@ export const subjects: Record<string, () => Promise<Subject> | Subject> = {
     project: new Project({
       "definitions.py": readFileSync(join(root, "examples", "bike-hire", "definitions.py"), "utf8"),
     }),
-    asset: "dock_logs",
+    assets: "dock_logs,trips",
     body: ["definitions.py", 'metadata={"trips'],
     target: ["-f", "definitions.py"],
     flags: ["--partition", "2025-06-01"],
@@ -37,26 +38,30 @@ export const subjects: Record<string, () => Promise<Subject> | Subject> = {
 
   "5,000 assets": () => ({
     project: new Project(warehouse(5_000)),
-    asset: "table_0",
+    assets: "table_0",
     body: ["warehouse/tables/area_0.py", "edition 0"],
     target: ["-f", "definitions.py"],
     partitioned: "group:area_9",
     sensor: "idle",
   }),
 
-  "dagster-testing": () => {
+  "ETL course": () => {
     const project = fromGitHub(
       "dagster-io/project-dagster-university",
       "07aafc94e63a13b8054f3c23a776b4800c6e57dd",
-      "dagster_university/dagster_testing",
+      "dagster_university/dagster_and_etl",
     );
+    const lesson = "dagster_and_etl.completed.lesson_3.defs";
+    project.edit("pyproject.toml", "root_module =", `defs_module = "${lesson}"\nroot_module =`);
     return {
       project,
-      asset: "population_api_resource",
-      body: ["src/dagster_testing/defs/resources.py", "Milwaukee"],
-      target: ["-m", "dagster_testing.definitions", "-d", "src"],
-      partitioned: "population_file_partition",
-      sensor: "my_sensor",
+      assets: "import_partition_file,duckdb_partition_table",
+      body: [`src/${lesson.replaceAll(".", "/")}/assets.py`, "raw_partition_data"],
+      target: ["-m", "dagster_and_etl.definitions", "-d", "src"],
+      flags: ["--partition", "2018-01-22"],
+      partitioned: "import_partition_file,duckdb_partition_table",
+      sensor: "dynamic_sensor",
+      schedule: "import_partition_job_schedule",
     };
   },
 
@@ -74,7 +79,7 @@ export const subjects: Record<string, () => Promise<Subject> | Subject> = {
     const base_url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
     return {
       project,
-      asset: "raw_character_profiles",
+      assets: "raw_character_profiles",
       body: ["starwars_dagster/resources/akabab_resource.py", "Fetching"],
       target: ["-m", "starwars_dagster"],
       flags: ["--config-json", JSON.stringify({ resources: { akabab: { config: { base_url } } } })],
