@@ -56,8 +56,9 @@ def run(first: list[object], spared: set[int]) -> None:
 
 
 def with_finalizer(objects: list[object]) -> list[object]:
-    kinds = {kind for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
-    return [each for each in objects if type(each) in kinds]
+    types = list(map(type, objects))
+    kinds = {kind for kind in set(types) if hasattr(kind, "__del__")}
+    return list(itertools.compress(objects, map(kinds.__contains__, types)))
 
 
 def held_by_threads() -> set[int]:

@@ -36,6 +36,9 @@ def rarely_collected() -> Generator[None, None, None]:
 
 def fill_gaps() -> None:
     program = ctypes.PyDLL(None)
+    # Only glibc can hand whole free pages back.
+    if trim := getattr(program, "malloc_trim", None):
+        trim(0)
     for size in SMALL_SIZES:
         exhaust(program.PyObject_Malloc, size)
     for size in LARGE_SIZES:

@@ -43,8 +43,9 @@ class Imports:
         self.surroundings = surroundings()
         self.random_state = random.getstate()
         self.disturbed = False
-        # The statements of installed code that have been followed once.
-        self.settled: set[object] = set()
+        # The statements of installed code that have been followed once, with the module if
+        # Python would have nothing to do but return it.
+        self.settled: dict[object, ModuleType | None] = {}
 
     def mark_base(self) -> None:
         self.base_modules, self.base_path = frozenset(sys.modules), list(sys.path)
@@ -86,12 +87,15 @@ class Imports:
         # Dagster's functions repeat hundreds of imports for each definition that they build.
         statement = (id(globals), name, fromlist)
         if level == 0 and isinstance(fromlist, HASHABLE) and statement in self.settled:
-            return _stock_import(name, globals, locals, fromlist, level)
+            module = self.settled[statement]
+            is_known = module is not None and sys.modules.get(name) is module
+            return module if is_known else _stock_import(name, globals, locals, fromlist, level)
         load = functools.partial(_stock_import, name, globals, locals, fromlist, level)
         caller = sys._getframe(0).f_back
         file = caller.f_code.co_filename if caller else ""
-        if self.is_repeatable(file, globals, fromlist):
-            self.settled.add(statement)
+        if not level and self.is_repeatable(file, globals, fromlist):
+            is_whole = fromlist and self.is_in_base(name, fromlist)
+            self.settled[statement] = sys.modules[name] if is_whole else None
         if not self.following or (not level and self.is_in_base(name, fromlist or ())):
             return load()
         if self.trusted and file not in watch.files:

@@ -30,7 +30,7 @@ def open_instance(dagster_home: str | None, fallback: str) -> InstanceFiles:
         return InstanceFiles(home, places, sqlite=None)
     with instance_files.turn_at(home):
         events = instance()._event_storage
-    log = lasting_connections.file_of_runs(instance()._run_storage)
+    log = lasting_connections.file_of(instance()._run_storage)
     return InstanceFiles(home, places, instance_files.sqlite_files(events, log))
 
 

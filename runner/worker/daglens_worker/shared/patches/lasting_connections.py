@@ -29,13 +29,16 @@ MAX_IDLE_CONNECTIONS = 16
 
 EVENTS = in_core("storage.event_log.sqlite.sqlite_event_log")
 RUNS = in_core("storage.runs.sqlite.sqlite_run_storage")
+SCHEDULES = in_core("storage.schedules.sqlite.sqlite_schedule_storage")
 CONNECT_TO_SHARD = Function(EVENTS, "SqliteEventLogStorage._connect", "self, shard")
 CONNECT_TO_RUNS = Function(RUNS, "SqliteRunStorage.connect", "self")
+CONNECT_TO_SCHEDULES = Function(SCHEDULES, "SqliteScheduleStorage.connect", "self")
 
 
 def install() -> None:
     CONNECT_TO_SHARD.replace(connect_to_shard)
-    CONNECT_TO_RUNS.replace(connect_to_runs)
+    CONNECT_TO_RUNS.replace(connect_to_file)
+    CONNECT_TO_SCHEDULES.replace(connect_to_file)
     if sys.platform != "win32":
         # An SQLite connection that crosses a fork can corrupt its file.
         os.register_at_fork(before=close_connections)
@@ -47,10 +50,12 @@ PATCH = Patch(
     targets=[
         CONNECT_TO_SHARD,
         CONNECT_TO_RUNS,
+        CONNECT_TO_SCHEDULES,
         Function(EVENTS, "SqliteEventLogStorage._initdb", "self, engine, ..."),
         Function(EVENTS, "SqliteEventLogStorage.path_for_shard", "self, ..."),
         Field(EVENTS, "SqliteEventLogStorage._db_lock"),
         Field(RUNS, "SqliteRunStorage._conn_string"),
+        Field(SCHEDULES, "SqliteScheduleStorage._conn_string"),
     ],
     at_start=install,
 )
@@ -87,11 +92,11 @@ def connect_to_shard(storage: Any, shard: str) -> Generator[Any, None, None]:
             yield connection
 
 
-def connect_to_runs(storage: Any) -> Any:
-    return transaction(file_of_runs(storage))
+def connect_to_file(storage: Any) -> Any:
+    return transaction(file_of(storage))
 
 
-def file_of_runs(storage: Any) -> str:
+def file_of(storage: Any) -> str:
     return storage._conn_string[len("sqlite:///") :]
 
 
