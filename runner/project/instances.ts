@@ -46,7 +46,7 @@ export class Instances {
 
   /** Waits for the snapshots of launches that have already begun. */
   async describedHistoryOf(id: InstanceId): Promise<History> {
-    await Promise.allSettled(this.opened.get(id)?.describing ?? []);
+    await Promise.allSettled([...(this.opened.get(id)?.describing ?? [])]);
     return this.historyOf(id);
   }
 

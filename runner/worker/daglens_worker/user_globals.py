@@ -27,8 +27,8 @@ def note() -> None:
 def to_release() -> Iterator[tuple[Json, str]]:
     """Newest first."""
     for module, names in user_modules():
-        extent, keys = _variables.get(module, (None, []))
-        for key in reversed(keys if extent == extent_of(names) else list(names)):
+        noted = _variables.get(module)
+        for key in reversed(noted[1] if noted and noted[0] == extent_of(names) else list(names)):
             value = names.get(key)
             is_plain = is_definition(value) or is_a(value, (str, int, PurePath))
             if not (is_plain or value is None or str(key).startswith("__")):

@@ -86,7 +86,7 @@ class Imports:
     ) -> Any:
         # Dagster's functions repeat hundreds of imports for each definition that they build.
         statement = (id(globals), name, fromlist)
-        if level == 0 and isinstance(fromlist, HASHABLE) and statement in self.settled:
+        if level == 0 and type(fromlist) in HASHABLE and statement in self.settled:
             module = self.settled[statement]
             is_known = module is not None and sys.modules.get(name) is module
             return module if is_known else _stock_import(name, globals, locals, fromlist, level)
