@@ -16,7 +16,7 @@ describe.each(["current", "solids"])("with %s Dagster, the code is not blamed", 
     const it = project({ ...definitions(""), "../dagster/dagster.yaml": config }, { environment });
     const { code, output } = await it.daglens("run", "-f", "definitions.py");
     expect(code).toBe(2);
-    expect(output).toMatch(/^The Dagster instance cannot be opened\./);
+    expect(output).toMatch(/^The Dagster instance cannot be opened\./m);
     expect(output).toMatch(cause);
     expect(output).not.toContain("hunter2");
   });

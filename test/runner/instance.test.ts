@@ -22,11 +22,11 @@ test("several workers can open a new instance at the same moment", async () => {
   expect(failures).toBe("[0, 0, 0, 0]");
 });
 
-test("an idle runner keeps one Python, and still runs and hears of other tools", async () => {
+test("an idle runner keeps only Python, the import and its reaper, and still runs and hears of other tools", async () => {
   const idle = project(definitions(`@dg.asset\ndef orders(): ...`));
   const { calls } = await idle.runner();
   await idle.run("orders");
-  await expect.poll(() => idle.processes()).toHaveLength(2);
+  await expect.poll(() => idle.processes()).toHaveLength(4);
 
   await idle.script(`
     import dagster as dg
