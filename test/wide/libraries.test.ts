@@ -1,7 +1,7 @@
 /** Each listed library, really installed, passes its trial and gives steps what Dagster would. */
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { root } from "../../scripts/setup/checkout.ts";
 import { testPython } from "../../scripts/setup/python.ts";
 import { testDuckDb } from "../runner/duckdb.ts";
@@ -38,6 +38,9 @@ async function run(scratch: Project, prelude: string, expression: string) {
 
 describe("at their newest", () => {
   const scratch = sharedProject({}, { environment: "libraries", env });
+
+  // Its first import in a new home writes what later ones read, so that one is rightly not shared.
+  beforeAll(() => scratch.script("import matplotlib.pyplot"));
 
   test.each(listed)("%s is shared", async (name) => {
     const { point, reason, notes } = await run(scratch, `import ${name}`, `${name}.__name__`);
