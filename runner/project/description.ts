@@ -34,7 +34,7 @@ export class Description {
     const { history, emit } = this.instance;
     const before = history.catalogue.version;
     const layout = this.layout ?? (await definitions.call("partitionLayout", {}));
-    if (isPortable(layout)) this.layout = layout;
+    if (!this.layout && isPortable(layout)) this.layout = layout;
     await saveLayout(definitions, history, this.location, layout);
     if (history.catalogue.version !== before) emit("onAssetsChanged", undefined);
   }

@@ -118,16 +118,19 @@ export class KeptImports {
     this.release(key);
     this.unkeepable.delete(key);
     const idleTimer = setTimeout(() => this.release(key), idleMs).unref();
-    this.entries.set(key, { kept, description, idleTimer });
-    for (const oldest of [...this.entries.keys()].slice(0, -maxKept)) this.release(oldest);
+    keepRecent(this.entries, [key, { kept, description, idleTimer }], maxKept).forEach(letGo);
   }
 
   private release(key: string): void {
     const entry = this.entries.get(key);
     this.entries.delete(key);
-    clearTimeout(entry?.idleTimer);
-    entry?.kept.release();
+    if (entry) letGo(entry);
   }
+}
+
+function letGo({ kept, idleTimer }: Entry): void {
+  clearTimeout(idleTimer);
+  kept.release();
 }
 
 function keyOf({ python, instance, location, env }: CodeRequest): string {

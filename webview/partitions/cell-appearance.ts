@@ -22,7 +22,7 @@ export function cellAppearance(state: PartitionState, subject?: Subject): Appear
     : appearances[state];
 }
 
-export function attemptLook({ state }: CellAttempt, subject: Subject): Appearance {
+export function attemptAppearance({ state }: CellAttempt, subject: Subject): Appearance {
   if (state === "succeeded") return cellAppearance("materialized", subject);
   if (state === "failed" || state === "running") return cellAppearance(state);
   return { tone: "none", icon: "circle-slash", words: state };

@@ -9,7 +9,7 @@ import { useHistory } from "../extension-link/queries.ts";
 import { RunLink } from "../parts/link.tsx";
 import { formatMoment } from "../plain/format.ts";
 import { Button, StateIcon } from "../toolkit.tsx";
-import { attemptLook } from "./cell-appearance.ts";
+import { attemptAppearance } from "./cell-appearance.ts";
 import { Dock } from "./dock.tsx";
 import type { Inspected } from "./section-view.tsx";
 
@@ -37,7 +37,7 @@ export function CellHistory(props: {
       <ul className="attempts">
         {attempts.isSuccess &&
           attempts.data.map((attempt, index) => {
-            const appearance = attemptLook(attempt, subject);
+            const appearance = attemptAppearance(attempt, subject);
             return (
               <li key={index}>
                 <div className="toolbar">

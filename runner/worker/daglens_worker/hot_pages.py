@@ -26,27 +26,29 @@ MAX_PAGES_IN_A_ROW = 64
 MAX_MAPPING_BYTES = 1 << 28
 
 # Shared by all the forks of one import.
-_lists: list[mmap.mmap] = []
+_stretches: mmap.mmap | None = None
 
 
 def begin() -> None:
-    _lists[:] = [mmap.mmap(-1, MAX_STRETCHES * STRETCH.size)]
+    global _stretches
+    _stretches = mmap.mmap(-1, MAX_STRETCHES * STRETCH.size)
 
 
 def note() -> None:
-    for stretches in _lists:
-        if not any(STRETCH.unpack_from(stretches)):
-            with contextlib.suppress(OSError):
-                found = b"".join(itertools.islice(own_stretches(), MAX_STRETCHES))
-                stretches[: len(found)] = found
+    if _stretches is None or any(STRETCH.unpack_from(_stretches)):
+        return
+    with contextlib.suppress(OSError):
+        found = b"".join(itertools.islice(own_stretches(), MAX_STRETCHES))
+        _stretches[: len(found)] = found
 
 
 def copy() -> None:
-    for stretches in _lists:
-        advise = ctypes.CDLL(None).madvise
-        advise.argtypes = [ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int]
-        for address, size in itertools.takewhile(any, STRETCH.iter_unpack(stretches[:])):
-            advise(address, size, MADV_POPULATE_WRITE)
+    if _stretches is None:
+        return
+    advise = ctypes.CDLL(None).madvise
+    advise.argtypes = [ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int]
+    for address, size in itertools.takewhile(any, STRETCH.iter_unpack(_stretches[:])):
+        advise(address, size, MADV_POPULATE_WRITE)
 
 
 def own_stretches() -> Iterator[bytes]:
