@@ -12,5 +12,5 @@ export function forkLines(opening: string, fork: Fork): string[] {
 
 /** Only when the steps have waited for imports that the user could spare them. */
 export function forkNote(fork: Fork): string[] {
-  return fork.point === "none" || fork.importSeconds === undefined ? [] : forkLines("Note:", fork);
+  return fork.importSeconds === undefined ? [] : forkLines("Note:", fork);
 }

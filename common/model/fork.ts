@@ -2,7 +2,7 @@
 import { formatDuration } from "./duration.ts";
 import type { Place } from "./python-error.ts";
 
-/** From the cheapest to the most cautious. */
+/** What was imported ahead of a step, from the most to the least. Only stored runs have `none`. */
 export type ForkPoint = "code" | "libraries" | "dagster" | "none";
 
 export interface Fork {

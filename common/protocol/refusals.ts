@@ -95,6 +95,8 @@ const environment = {
   "broken-environment":
     "{folder} is not a working virtual environment. Move it away, and try again.",
   "environment-appeared": "{folder} has just appeared. Try again.",
+  "python-too-slow":
+    "{python} started, but had not imported Dagster after {minutes} minutes. The machine may be overloaded, or a virus scanner or a network drive may be slowing it.",
   "no-base-python": "No Python was found to make an environment from. Install Python or uv.",
   "installation-failed": "Dagster was not installed. {cause}",
 } as const;

@@ -5,8 +5,10 @@ import { keepRecent } from "../../common/collections.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Period, Selection } from "../../common/model/run.ts";
-import { dismiss, startImport, type CodeImport } from "../python/code-import.ts";
-import { KeptImport, type Purpose } from "../python/kept-import.ts";
+import { startImport, type CodeImport } from "../python/code-import.ts";
+import type { Result } from "../python/contract/calls.ts";
+import type { Importer } from "../python/roles.ts";
+import type { KeptImport, Purpose } from "../python/supply.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import { Description } from "./description.ts";
 import type { Instance } from "./instance.ts";
@@ -22,23 +24,36 @@ export interface CodeRequest {
 }
 
 export interface LoadedCode {
-  /** The caller must see to its worker's end. */
   codeImport: CodeImport;
   /** A launch does not wait for this. */
   graph: Promise<Graph>;
   /** Absent if no import was needed. */
   importTime?: Period;
+  /** After a question. A run sees to the worker's end itself. */
+  giveBack: () => Promise<void>;
 }
 
 interface Entry {
   kept: KeptImport;
+  codeImport: CodeImport;
   description: Description;
+  isShareable: boolean;
+  keptAt: number;
   idleTimer: NodeJS.Timeout;
 }
 
 // Each may hold hundreds of megabytes. Few people work in more code locations at once.
 const maxKept = 3;
 const idleMs = 15 * 60_000;
+
+/**
+ * An import that cannot be shared may read what no stamp shows, such as the clock. It runs no step,
+ * and it is questioned for only so long, as the code server of `dagster dev` is until a reload.
+ */
+const unsharedLifeMs: Record<Purpose, number> = { exact: 0, question: 60_000, tick: 300_000 };
+
+// A library's first trial takes about as long, and is not worth the wait after a shorter import.
+const minImportMsForTrial = 1_000;
 
 // A shell sets these anew for each command, and no import has a use for them.
 const ofOneCommand = /^(_|OLDPWD|SHLVL)$/;
@@ -54,71 +69,77 @@ export class KeptImports {
     const key = keyOf(request);
     const oneAtATime = this.turns.get(key) ?? pLimit(1);
     this.turns.set(key, oneAtATime);
-    const loaded = await oneAtATime(async () => {
-      const kept = await this.fromKept(key, request);
-      const mayBeKept = request.python.forks && !this.unkeepable.has(key);
-      return kept ?? (mayBeKept ? this.importAnew(key, request) : undefined);
-    });
+    const inTurn = async (): Promise<LoadedCode | undefined> =>
+      (await this.fromKept(key, request)) ??
+      (this.unkeepable.has(key) ? undefined : this.importAnew(key, request));
+    const loaded = (await this.fromKept(key, request)) ?? (await oneAtATime(inTurn));
     return loaded ?? this.importAnew(key, request);
   }
 
   private async fromKept(key: string, request: CodeRequest): Promise<LoadedCode | undefined> {
     const entry = this.entries.get(key);
     if (!entry) return undefined;
-    const at = Date.now();
-    const { kept, description, idleTimer } = entry;
-    const isCurrent = await kept.catchUp(request.purpose);
-    const fork = isCurrent && (await kept.fork(request.selection).catch(() => undefined));
-    if (!fork) {
-      this.release(key);
+    const { purpose, selection } = request;
+    const { kept, description } = entry;
+    const from = Date.now();
+    const isReady = kept.isReadyFor(purpose);
+    const lend = (): Promise<Importer | undefined> => kept.lend(purpose, selection);
+    const isTooOld = !entry.isShareable && from - entry.keptAt >= unsharedLifeMs[purpose];
+    const worker = !isTooOld && (await (isReady ? lend() : shownAsImport(request, lend)));
+    const isStillKept = this.entries.get(key) === entry;
+    if (!worker) {
+      if (isStillKept) this.release(key);
       return undefined;
     }
-    idleTimer.refresh();
-    keepRecent(this.entries, [key, entry], maxKept);
-    return orDismiss(fork, async () => {
-      await description.readLayout(fork.worker);
-      return { codeImport: fork, graph: description.publish(at) };
-    });
+    if (isStillKept) {
+      entry.idleTimer.refresh();
+      keepRecent(this.entries, [key, entry], maxKept);
+    }
+    const codeImport = { ...entry.codeImport, worker };
+    const importTime = isReady ? undefined : { from, to: Date.now() };
+    await orDismiss(codeImport, () => description.readLayout(worker));
+    const giveBack = (): Promise<void> => kept.takeBack(worker);
+    return { codeImport, graph: description.publish(from), importTime, giveBack };
   }
 
   private async importAnew(key: string, request: CodeRequest): Promise<LoadedCode> {
     const { python, env, instance, location, purpose, selection } = request;
     const from = Date.now();
-    const libraries = python.forks ? instance.history.snapshots.libraries(location) : [];
-    instance.emit("onImporting", { location, isImporting: true });
-    const imported = await startImport({ python, env, location, libraries }).finally(() =>
-      instance.emit("onImporting", { location, isImporting: false }),
+    const libraries = instance.history.snapshots.libraries(location);
+    const imported = await shownAsImport(request, () =>
+      startImport({ python, env, location, libraries }),
     );
     const importTime = { from, to: Date.now() };
     const description = new Description(instance, location, imported.libraries);
+    const describe = (worker: Importer): Promise<Graph> => description.describe(worker);
 
     return orDismiss(imported, async () => {
-      const kept = await KeptImport.from(imported, purpose, importTime.to - from);
-      if (!kept) {
+      const found = await keepable(imported, purpose, importTime.to - from);
+      if (!found) {
+        const { worker } = imported;
         this.unkeepable.add(key);
         // This process goes on to run a step, so it must be described first.
-        await Promise.all([
-          description.describe(imported.worker),
-          description.readLayout(imported.worker),
-        ]);
-        return { codeImport: imported, graph: description.publish(from), importTime };
+        await Promise.all([describe(worker), description.readLayout(worker)]);
+        const giveBack = (): Promise<void> => python.reaper.dismiss(worker);
+        return { codeImport: imported, graph: description.publish(from), importTime, giveBack };
       }
-      const [fork, describer] = [await kept.fork(selection), await kept.fork()];
-      void description
-        .describe(describer.worker)
-        .finally(() => python.reaper.end(describer.worker))
-        .catch(() => undefined);
-      await description.readLayout(fork.worker);
-      this.keep(key, kept, description);
-      return { codeImport: fork, graph: description.publish(from), importTime };
+      const printed = imported.worker.takeOutput();
+      const kept = python.supply.keep(imported, found);
+      const worker = await kept.lendFirst(selection, describe);
+      await description.readLayout(worker);
+      const codeImport = { ...imported, printed, worker };
+      this.keep(key, { kept, codeImport, description, isShareable: found.use === "runs" });
+      const giveBack = (): Promise<void> => kept.takeBack(worker);
+      return { codeImport, graph: description.publish(from), importTime, giveBack };
     });
   }
 
-  private keep(key: string, kept: KeptImport, description: Description): void {
+  private keep(key: string, parts: Omit<Entry, "keptAt" | "idleTimer">): void {
     this.release(key);
     this.unkeepable.delete(key);
     const idleTimer = setTimeout(() => this.release(key), idleMs).unref();
-    keepRecent(this.entries, [key, { kept, description, idleTimer }], maxKept).forEach(letGo);
+    const entry = { ...parts, keptAt: Date.now(), idleTimer };
+    keepRecent(this.entries, [key, entry], maxKept).forEach(letGo);
   }
 
   private release(key: string): void {
@@ -126,6 +147,27 @@ export class KeptImports {
     this.entries.delete(key);
     if (entry) letGo(entry);
   }
+}
+
+/** Undefined if the import cannot be kept for this purpose. It is then the caller's to use. */
+async function keepable(
+  { python, worker }: CodeImport,
+  purpose: Purpose,
+  importMs: number,
+): Promise<Result<"keep"> | undefined> {
+  const found = await worker.call("keep", {});
+  const { use, libraries } = found;
+  if (use === "nothing" || (use === "questions" && purpose === "exact")) return undefined;
+  if (importMs > minImportMsForTrial) await python.tryLibraries(libraries);
+  return python.supply.trials.passed(libraries).length === libraries.length ? found : undefined;
+}
+
+function shownAsImport<Value>(
+  { instance, location }: CodeRequest,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  instance.emit("onImporting", { location, isImporting: true });
+  return work().finally(() => instance.emit("onImporting", { location, isImporting: false }));
 }
 
 function letGo({ kept, idleTimer }: Entry): void {
@@ -138,14 +180,14 @@ function keyOf({ python, instance, location, env }: CodeRequest): string {
   return JSON.stringify([python.id, instance.id, locationId(location), location.name, lasting]);
 }
 
-async function orDismiss(
+async function orDismiss<Value>(
   codeImport: CodeImport,
-  work: () => Promise<LoadedCode>,
-): Promise<LoadedCode> {
+  work: () => Promise<Value>,
+): Promise<Value> {
   try {
     return await work();
   } catch (error) {
-    await dismiss(codeImport.python, codeImport.worker);
+    await codeImport.python.reaper.dismiss(codeImport.worker);
     throw error;
   }
 }

@@ -6,7 +6,6 @@ import { errorHeadline } from "../../common/model/python-error.ts";
 import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
 import type { Preview } from "../../common/protocol/runner.ts";
 import type { Site } from "../../common/protocol/runtime.ts";
-import { dismiss } from "../python/code-import.ts";
 import { within } from "../within.ts";
 import type { Project } from "./project.ts";
 
@@ -30,7 +29,7 @@ export async function preview(
       const worker = await python.newWorker(env, []);
       const loading = worker.call("previewFile", { path, rows });
       return {
-        ...(await bounded(asset, loading).finally(() => dismiss(python, worker))),
+        ...(await bounded(asset, loading).finally(() => python.reaper.dismiss(worker))),
         partition,
       };
     }

@@ -6,10 +6,9 @@ import type { Selection } from "../../common/model/run.ts";
 import type { RunnerEvent } from "../../common/protocol/runner.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { foldersOf } from "../client/folders.ts";
-import { dismiss } from "../python/code-import.ts";
-import type { Purpose } from "../python/kept-import.ts";
 import { launchVariables, Pythons } from "../python/pythons.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
+import type { Purpose } from "../python/supply.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import { setLastUsedInstance } from "../store/histories.ts";
 import type { History } from "../store/history.ts";
@@ -31,12 +30,17 @@ export class Project {
   private readonly pythons: Pythons;
   private readonly keptImports = new KeptImports();
 
-  constructor(root: string, dataFolder: string, broadcast: (event: RunnerEvent) => void) {
+  constructor(
+    root: string,
+    dataFolder: string,
+    broadcast: (event: RunnerEvent) => void,
+    isAttended: () => boolean,
+  ) {
     const folders = foldersOf(root, dataFolder);
     this.dataFolder = dataFolder;
     this.instances = new Instances(dataFolder, broadcast);
     this.finder = new InstanceFinder(dataFolder, folders);
-    this.pythons = new Pythons(folders);
+    this.pythons = new Pythons(folders, isAttended);
   }
 
   async openInstance(runtime: Runtime): Promise<Instance> {
@@ -65,18 +69,18 @@ export class Project {
     }
   }
 
-  /** Each question gets a process of its own, so nothing that it opens or changes outlasts it. */
+  /** Nothing that a question opens outlasts it, and nothing that it changes reaches a step. */
   withDefinitions<Result>(
     { runtime, location }: Site,
     question: (definitions: LoadedDefinitions, graph: Graph, context: Context) => Promise<Result>,
     purpose: Purpose = "question",
   ): Promise<Result> {
     return this.withPython(runtime, async (context) => {
-      const { codeImport, graph } = await this.loadCode(context, location, purpose);
+      const { codeImport, graph, giveBack } = await this.loadCode(context, location, purpose);
       try {
         return await question(codeImport.worker, await graph, context);
       } finally {
-        await dismiss(codeImport.python, codeImport.worker);
+        await giveBack();
         void codeImport.python.prepare(codeImport.libraries);
       }
     });

@@ -1,9 +1,7 @@
 /** A worker that has freshly imported a code location, to answer questions or to start a run. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
-import { within } from "../within.ts";
-import type { Importer } from "./roles.ts";
+import type { Imported } from "./supply.ts";
 import type { WarmPython } from "./warm-python.ts";
-import type { Worker } from "./worker.ts";
 
 export interface ImportRequest {
   python: WarmPython;
@@ -13,26 +11,19 @@ export interface ImportRequest {
   libraries: string[];
 }
 
-export interface CodeImport {
+export interface CodeImport extends Imported {
   python: WarmPython;
   /** With the variables that the import set, which Dagster's steps inherit. */
   env: Record<string, string>;
-  location: CodeLocation;
-  worker: Importer;
-  /** The listed libraries that the code imports, and that may be imported ahead of it. */
-  libraries: string[];
   /** The import chose or used a start method of `multiprocessing`, where a step would find one. */
   settlesStartMethod: boolean;
   /** What the import printed, where that was in another process than `worker`. */
   printed?: string;
 }
 
-// Time for the import's exit handlers. A thread that it started may never end by itself.
-const closeGraceMs = 2_000;
-
 export async function startImport(request: ImportRequest): Promise<CodeImport> {
   const { python, env, location } = request;
-  const preloaded = python.trials.passed(request.libraries);
+  const preloaded = python.supply.trials.passed(request.libraries);
   const fromScratch = (): Promise<CodeImport> => startImport({ ...request, libraries: [] });
 
   const worker = await python.newWorker(env, preloaded).catch((error: unknown) => {
@@ -40,9 +31,8 @@ export async function startImport(request: ImportRequest): Promise<CodeImport> {
   });
   if (!worker) return fromScratch();
 
-  const cache = python.forks ? python.cache : undefined;
   const [load, report] = await Promise.allSettled([
-    worker.call("load", { location, cache }),
+    worker.call("load", { location, cache: python.cache }),
     worker.call("imported", {}),
   ]);
   const imported = report.status === "fulfilled" ? report.value : undefined;
@@ -53,17 +43,18 @@ export async function startImport(request: ImportRequest): Promise<CodeImport> {
     (load.status === "fulfilled" || Object.keys(variables).length > 0);
   if (load.status === "fulfilled" && !misled) {
     const inherited = { ...env, ...variables };
-    return { python, env: inherited, location, worker, libraries: ahead, settlesStartMethod };
+    return {
+      python,
+      env: inherited,
+      launchEnv: env,
+      location,
+      worker,
+      libraries: ahead,
+      settlesStartMethod,
+    };
   }
 
-  await dismiss(python, worker);
+  await python.reaper.dismiss(worker);
   if (load.status === "rejected" && !misled) throw load.reason;
   return fromScratch();
-}
-
-/** Returns once the worker has let go of all that its import opened. */
-export async function dismiss(python: WarmPython, worker: Worker): Promise<void> {
-  worker.close();
-  await within(closeGraceMs, worker.ended);
-  await python.reaper.end(worker);
 }

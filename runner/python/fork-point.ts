@@ -1,4 +1,4 @@
-/** Chooses the latest point from which a fork gives what a fresh interpreter would, and says why. */
+/** Chooses the latest point up to which a shared import gives what a fresh interpreter would, and says why. */
 import { basename, relative } from "node:path";
 import type { Fork } from "../../common/model/fork.ts";
 import type { Place } from "../../common/model/python-error.ts";
@@ -10,6 +10,7 @@ const deeds: Record<Obstacle["cause"], (subject: string) => string> = {
   handed: (name) => `hands ${name} to code that may call it, and it is not known to be harmless`,
   handler: (name) => `sets up a ${name}, which each step needs its own of`,
   event: (name) => `leads to ${name}, which is not known to give every step the same`,
+  draw: () => "draws random numbers, which must differ from step to step",
   native: (name) => `loads ${name}, a native module that cannot be watched`,
   unwatched: (file) => `runs ${file}, which cannot be watched`,
   device: (path) => `opens ${path}, which is no ordinary file`,
@@ -32,20 +33,17 @@ const faults: Record<TrialFault, string> = {
   exit: "keeps a forked process from ending",
 };
 
-/** Only a run that `needsForks` waits for the trial of a library that is new here. */
-export async function chooseForkPoint(codeImport: CodeImport, needsForks: boolean): Promise<Fork> {
+/** Only a run whose import `isShared` by several steps waits for the trial of a library that is new here. */
+export async function chooseForkPoint(codeImport: CodeImport, isShared: boolean): Promise<Fork> {
   const { python, worker } = codeImport;
-  if (!python.forks) {
-    return { point: "none", reason: "Forking is off, so each step gets a new interpreter." };
-  }
   const { obstacle, libraries } = await worker.call("verdict", {});
   if (obstacle) {
     const { library = "the code", cause, subject, place } = obstacle;
     return withoutCode(codeImport, `Importing ${library} ${deeds[cause](subject)}`, place);
   }
-  if (needsForks) await python.tryLibraries(libraries.map(({ name }) => name));
+  if (isShared) await python.tryLibraries(libraries.map(({ name }) => name));
   for (const { name, place } of libraries) {
-    const fault = python.trials.faultOf(name);
+    const fault = python.supply.trials.faultOf(name);
     if (fault)
       return withoutCode(codeImport, `In this environment, ${name} ${faults[fault]}`, place);
   }
@@ -60,6 +58,8 @@ export function changedSince(codeImport: CodeImport, path: string): string {
 }
 
 export function withoutCode({ python, libraries }: CodeImport, cause: string, place?: Place): Fork {
-  const point = libraries.some((name) => !python.trials.faultOf(name)) ? "libraries" : "dagster";
+  const point = libraries.some((name) => !python.supply.trials.faultOf(name))
+    ? "libraries"
+    : "dagster";
   return { point, reason: `${cause}. So each step imports the code anew.`, place };
 }

@@ -3,7 +3,8 @@ import pLimit from "p-limit";
 import { keepRecent } from "../../common/collections.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../client/folders.ts";
-import { canFork, WarmPython } from "./warm-python.ts";
+import type { Surroundings } from "./start.ts";
+import { WarmPython } from "./warm-python.ts";
 
 // An editor, a terminal and a debugging session.
 const maxWarmPythons = 3;
@@ -15,31 +16,51 @@ const incidental =
 export class Pythons {
   private readonly warm = new Map<string, Promise<WarmPython>>();
   private readonly folders: Folders;
+  private readonly isAttended: () => boolean;
   /** Two first starts at once would race to create the Dagster instance, which Windows cannot lock. */
   private readonly oneAtATime = pLimit(1);
 
-  constructor(folders: Folders) {
+  constructor(folders: Folders, isAttended: () => boolean) {
+    this.isAttended = isAttended;
     this.folders = folders;
   }
 
   async get(runtime: Runtime): Promise<WarmPython> {
     // Dagster would be started in the root, and `.env` may refer to that as `${PWD}`.
     const shared = { ...runtime, env: { ...variables(runtime, false), PWD: this.folders.root } };
-    const key = JSON.stringify([runtime.python, canFork(runtime), runtime.umask, shared.env]);
-    const next = this.refresh(this.warm.get(key), shared);
+    const forks = canFork(runtime);
+    const key = JSON.stringify([runtime.python, forks, runtime.umask, shared.env]);
+    const next = this.refresh(this.warm.get(key), {
+      runtime: shared,
+      folders: this.folders,
+      forks,
+    });
     keepRecent(this.warm, [key, next], maxWarmPythons).forEach(retire);
-    return next;
+    const python = await next;
+    python.noteRequest();
+    return python;
+  }
+
+  /** Their processes end as soon as the work in progress has. The next request starts others. */
+  release(): void {
+    this.warm.forEach(retire);
+    this.warm.clear();
   }
 
   private async refresh(
     previous: Promise<WarmPython> | undefined,
-    runtime: Runtime,
+    surroundings: Surroundings,
   ): Promise<WarmPython> {
     const python = await previous?.catch(() => undefined);
-    if (python && !python.isOutOfDate) return python;
+    if (python && !python.isRetired && !python.isOutOfDate) return python;
     python?.retire();
-    return this.oneAtATime(() => WarmPython.start(runtime, this.folders));
+    return this.oneAtATime(() => WarmPython.start(surroundings, this.isAttended));
   }
+}
+
+/** macOS's system libraries crash after a fork, and Windows has none. */
+function canFork({ fork, env }: Runtime): boolean {
+  return process.platform === "linux" && fork !== "off" && env.DAGLENS_FORK !== "off";
 }
 
 /** The variables that a launch brings along to a warm Python that was started without them. */

@@ -1,8 +1,9 @@
 /** Starts a new interpreter as a worker. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { CallName } from "./contract/calls.ts";
@@ -13,8 +14,12 @@ import { Worker } from "./worker.ts";
 
 export const workerFolder = join(import.meta.dirname, "worker");
 
-export function spawnWorker(runtime: Runtime, root: string): Promise<NewWorker> {
-  return spawnPython(runtime, root, [workerFolder]);
+export function spawnWorker(
+  runtime: Runtime,
+  root: string,
+  outlivesRunner = false,
+): Promise<NewWorker> {
+  return spawnPython(runtime, root, [workerFolder], outlivesRunner);
 }
 
 export function spawnReaper(runtime: Runtime, root: string): Promise<ReaperWorker> {
@@ -25,12 +30,20 @@ async function spawnPython(
   { python, env }: Runtime,
   cwd: string,
   args: string[],
+  outlivesRunner = false,
 ): Promise<Worker<CallName>> {
   // With this variable set, a step that opened an Electron program would get a bare Node.
   const { ELECTRON_RUN_AS_NODE, ...inherited } = withToolsOf(python, env);
-  // Detached means leading a process group. On Windows it would mean a new console window.
-  const detached = process.platform !== "win32";
-  const child = spawn(python, args, { cwd, env: inherited, detached, windowsHide: true });
+  // Detached means leading a process group. On Windows it means that Node does not take the process
+  // with it, and that it has no console, for which any but Python's windowless program opens a window.
+  const windowless = outlivesRunner ? windowlessTwinOf(python) : undefined;
+  const detached = process.platform !== "win32" || windowless !== undefined;
+  const child = spawn(windowless ?? python, args, {
+    cwd,
+    env: inherited,
+    detached,
+    windowsHide: true,
+  });
   const exit = new Promise<Ending>((resolve) => {
     child.once("exit", (code, signal) => {
       resolve(signal ? { signal: constants.signals[signal] } : { code: code ?? undefined });
@@ -41,4 +54,9 @@ async function spawnPython(
   });
   const { pid = 0, stdin: requests, stdout: replies, stderr: output } = child;
   return new Worker({ pid, python, requests, replies, output, exit });
+}
+
+function windowlessTwinOf(python: string): string | undefined {
+  const twin = join(dirname(python), "pythonw.exe");
+  return process.platform === "win32" && existsSync(twin) ? twin : undefined;
 }

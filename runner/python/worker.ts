@@ -48,6 +48,8 @@ let lastId = 0;
 /** `Names` are the calls of its role. With none, it is only a process to listen to or to end. */
 export class Worker<in Names extends CallName = never> {
   readonly pid: number;
+  /** Differs where `python` only starts the interpreter, as in a Windows virtual environment. */
+  interpreterPid: number;
   readonly python: string;
   /** Settles when the process has exited and all that it said has been heard. */
   readonly ended: Promise<Ending>;
@@ -62,7 +64,7 @@ export class Worker<in Names extends CallName = never> {
   private isStarting = false;
 
   constructor({ pid, python, requests, replies, output, exit }: WorkerProcess) {
-    this.pid = pid;
+    this.pid = this.interpreterPid = pid;
     this.python = python;
     this.requests = requests;
     // A broken pipe means that the process has died, which `exit` reports.
@@ -108,7 +110,7 @@ export class Worker<in Names extends CallName = never> {
     return printed;
   }
 
-  listen(listener: WorkerListener): void {
+  listen(listener: WorkerListener | undefined): void {
     this.listener = listener;
   }
 
@@ -139,7 +141,7 @@ export class Worker<in Names extends CallName = never> {
 
   kill(signal: NodeJS.Signals = "SIGKILL"): void {
     try {
-      process.kill(this.pid, signal);
+      if (this.isAlive) process.kill(this.pid, signal);
     } catch {
       // It has just ended by itself.
     }

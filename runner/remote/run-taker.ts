@@ -7,7 +7,6 @@ import type { Taking } from "../../common/protocol/remote.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { errorOf } from "../outcomes.ts";
 import type { Context } from "../project/project.ts";
-import { dismiss } from "../python/code-import.ts";
 import type { RunEnding, RunMessage, TaskState } from "../python/contract/remote.ts";
 import type { Courier } from "../python/roles.ts";
 import type { Runner } from "../runner.ts";
@@ -63,7 +62,7 @@ export class RunTaker {
         this.idle ??= { courier, python };
       }
     } finally {
-      if (this.idle?.courier !== courier) await dismiss(python, courier);
+      if (this.idle?.courier !== courier) await python.reaper.dismiss(courier);
     }
   }
 

@@ -4,7 +4,6 @@ import type { PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import type { RunId, RunState } from "../../common/model/run.ts";
 import { errorOf } from "../outcomes.ts";
-import { dismiss } from "../python/code-import.ts";
 import type { Result } from "../python/contract/calls.ts";
 import type { Clerk, Scribe } from "../python/roles.ts";
 import type { WarmPython } from "../python/warm-python.ts";
@@ -58,7 +57,7 @@ export class DagsterRun {
       await worker.call("openLog", { run: this.run });
       this.scribe = worker;
     } catch {
-      await dismiss(this.python, worker);
+      await this.python.reaper.dismiss(worker);
     }
   }
 
@@ -111,7 +110,7 @@ export class DagsterRun {
       await this.scribe?.call("endRun", params).catch(() => undefined);
       return clerk.call("endRun", params);
     });
-    if (this.scribe) await dismiss(this.python, this.scribe);
+    if (this.scribe) await this.python.reaper.dismiss(this.scribe);
     return { ...ended, unrecorded: this.failure };
   }
 

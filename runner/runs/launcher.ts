@@ -7,7 +7,6 @@ import type { Runtime } from "../../common/protocol/runtime.ts";
 import { errorOf } from "../outcomes.ts";
 import type { LoadedCode } from "../project/kept-imports.ts";
 import type { Context, Project } from "../project/project.ts";
-import { dismiss } from "../python/code-import.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
 import { StepScheduler, type ReusedStep } from "../scheduler/step-scheduler.ts";
@@ -99,8 +98,8 @@ export class Launcher {
     started: (run: Run) => void,
   ): Promise<void> {
     const { python } = context;
-    // The clerk is forked while the code is imported. A failure shows when it is first asked.
-    if (python.forks) python.clerk.get().catch(() => undefined);
+    // The clerk starts while the code is imported. A failure shows when it is first asked.
+    python.clerk.get().catch(() => undefined);
     const { location, selection } = launch.spec;
     const loaded = await this.project.loadCode(context, location, "exact", selection);
     const { codeImport } = loaded;
@@ -109,7 +108,7 @@ export class Launcher {
       const prepared = await prepare(codeImport.worker, launch.spec, launch.pinnedConfig);
       run = await this.start(loaded, context, prepared, launch);
     } catch (error) {
-      await dismiss(python, codeImport.worker);
+      await python.reaper.dismiss(codeImport.worker);
       void python.prepare(codeImport.libraries);
       throw error;
     }
@@ -146,8 +145,8 @@ export class Launcher {
     }
 
     const id = taken?.id ?? (randomUUID() as RunId);
-    const needsForks = !whole && plan.steps.length > 1;
-    const fork = await chooseForkPoint(codeImport, needsForks);
+    const hasSeveral = !whole && plan.steps.length > 1;
+    const fork = await chooseForkPoint(codeImport, hasSeveral);
     const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused, importTime };
     record.summary.startedAt = Math.min(record.summary.startedAt, launch.requestedAt ?? Infinity);
     Object.assign(record.tags, launch.tags);
@@ -177,7 +176,7 @@ export class Launcher {
       id,
       recipe: plan.recipe,
       record,
-      forkImporter: fork.point === "code" && needsForks,
+      isShared: fork.point === "code" && hasSeveral,
       startMethod: whole ? null : plan.executor.startMethod,
     });
     const { reaper } = python;

@@ -5,7 +5,7 @@ import { applyEvent, isFinished } from "../../common/model/step.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunEvents } from "../../common/protocol/runner.ts";
 import { errorOf } from "../outcomes.ts";
-import { dismiss, type CodeImport } from "../python/code-import.ts";
+import type { CodeImport } from "../python/code-import.ts";
 import type { RunEnding } from "../python/contract/remote.ts";
 import type { Plan } from "../python/contract/runs.ts";
 import type { History } from "../store/history.ts";
@@ -77,7 +77,7 @@ class QueuedRun implements Run {
   }
 
   releaseWorkers(): Promise<void> {
-    return dismiss(this.codeImport.python, this.codeImport.worker);
+    return this.codeImport.python.reaper.dismiss(this.codeImport.worker);
   }
 
   private async follow(): Promise<RunEnding> {

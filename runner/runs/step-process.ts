@@ -1,4 +1,5 @@
 /** One process's life in a run, from getting a worker to the end of all that it started. */
+import { addAbortListener } from "node:events";
 import { crash, type PythonError } from "../../common/model/python-error.ts";
 import type { RunEvent, WorkerEvent } from "../../common/model/run-event.ts";
 import { errorOf } from "../outcomes.ts";
@@ -26,7 +27,18 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
   const { reaper, request, canceled } = process;
   let taken: StepWorker;
   try {
-    taken = await process.take();
+    const taking = process.take();
+    // A worker may have a whole import ahead of it.
+    if (await isAbortedFirst(canceled, taking)) {
+      taking
+        .then(
+          ({ worker }) => reaper.end(worker),
+          () => undefined,
+        )
+        .catch(console.error);
+      return undefined;
+    }
+    taken = await taking;
   } catch (error) {
     return errorOf(error);
   }
@@ -83,4 +95,12 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
   await (stopped ?? (clean ? reaper.forget(worker) : reaper.end(worker)));
   output.end();
   return error ?? (clean ? undefined : crash(`The Python process ${describeEnding(ending)}.`));
+}
+
+async function isAbortedFirst(signal: AbortSignal, work: Promise<unknown>): Promise<boolean> {
+  const aborted = Promise.withResolvers<boolean>();
+  const listener = addAbortListener(signal, () => aborted.resolve(true));
+  return Promise.race([aborted.promise, work.then(() => false)]).finally(() =>
+    listener[Symbol.dispose](),
+  );
 }

@@ -1,11 +1,10 @@
 /** Supplies a run with workers that hold its plan, from the fork point that its import allows. */
 import type { Fork } from "../../common/model/fork.ts";
 import type { Place } from "../../common/model/python-error.ts";
-import type { RunId } from "../../common/model/run.ts";
-import { dismiss, type CodeImport } from "../python/code-import.ts";
+import type { CodeImport } from "../python/code-import.ts";
 import { changedSince, withoutCode } from "../python/fork-point.ts";
 import type { StepExecutor } from "../python/roles.ts";
-import { ImportForks } from "./import-forks.ts";
+import type { Copies, PlannedRun, StepsLeft } from "../python/supply.ts";
 
 export interface StepWorker {
   worker: StepExecutor;
@@ -15,11 +14,8 @@ export interface StepWorker {
   importOutput(): string;
 }
 
-interface RunSetting {
-  id: RunId;
-  recipe: string;
-  forkImporter: boolean;
-  startMethod: string | null;
+interface RunSetting extends PlannedRun {
+  isShared: boolean;
   /** Its `fork` is kept up to date. */
   record: { fork: Fork };
 }
@@ -29,8 +25,8 @@ export class StepWorkers {
   private readonly run: RunSetting;
   private readonly importLines = new Set<string>();
   private readonly imports = { count: 0, seconds: 0 };
-  private forks?: ImportForks;
-  /** A host that cannot be forked is as good as a fresh import, so it runs the first step itself. */
+  private copies?: Copies;
+  /** A host that is not shared is as good as a fresh import, so it runs the first step itself. */
   private unusedImporter?: StepExecutor;
   private importerGone?: Promise<void>;
 
@@ -39,22 +35,22 @@ export class StepWorkers {
     this.run = run;
     if (run.startMethod)
       codeImport.worker.callAndForget("useStartMethod", { name: run.startMethod });
-    if (run.forkImporter) this.forks = new ImportForks(codeImport);
-    else this.unusedImporter = codeImport.worker;
+    this.copies = run.isShared ? codeImport.python.supply.copiesOf(codeImport, run) : undefined;
+    if (!this.copies) this.unusedImporter = codeImport.worker;
+    if (run.isShared && !this.copies) {
+      run.record.fork = withoutCode(codeImport, "The instance loads secrets for each import");
+    }
   }
 
   /** `others` counts the steps that are still to start, so that a worker is kept ready for them. */
-  async take(others: { waiting?: number; queued?: number }): Promise<StepWorker> {
-    const { python, libraries } = this.codeImport;
+  async take(others: StepsLeft): Promise<StepWorker> {
     if (this.run.startMethod && this.codeImport.settlesStartMethod) this.dropUnusedImporter();
     if (this.importerGone) await this.importerGone;
-    const planned = this.unusedImporter ?? (await this.forkImporter());
+    const planned = this.unusedImporter ?? (await this.takeCopy());
     this.unusedImporter = undefined;
     const usable = planned?.isAlive ? planned : undefined;
     const taken = usable ?? this.newWorker();
-    if ((others.waiting ?? others.queued) && !this.forks) void python.prepare(libraries);
-    // With steps queued, every core has better things to do.
-    if (others.waiting && !others.queued) this.forks?.prepare(this.run.id);
+    this.expect(others);
     if (usable) {
       const importOutput = (): string => this.newOutputOf(this.codeImport.worker);
       return { worker: usable, ready: Promise.resolve(), importOutput };
@@ -66,13 +62,21 @@ export class StepWorkers {
 
   dropUnusedImporter(): void {
     if (this.unusedImporter)
-      this.importerGone = dismiss(this.codeImport.python, this.unusedImporter);
+      this.importerGone = this.codeImport.python.reaper.dismiss(this.unusedImporter);
     this.unusedImporter = undefined;
   }
 
   async close(): Promise<void> {
     this.dropUnusedImporter();
-    await Promise.all([this.forks?.close(), this.importerGone]);
+    this.expect({});
+    await Promise.all([this.copies?.close(), this.importerGone]);
+  }
+
+  private expect(steps: StepsLeft): void {
+    if (this.copies) return this.copies.expect(steps);
+    const { python, libraries } = this.codeImport;
+    const count = (steps.waiting ?? 0) + (steps.queued ?? 0);
+    python.supply.expect(this.run.id, python.supply.trials.passed(libraries), count);
   }
 
   private newOutputOf(importer: StepExecutor): string {
@@ -99,22 +103,22 @@ export class StepWorkers {
     record.fork = { ...record.fork, importSeconds: this.imports.seconds / this.imports.count };
   }
 
-  private async forkImporter(): Promise<StepExecutor | undefined> {
+  private async takeCopy(): Promise<StepExecutor | undefined> {
     try {
-      const taken = await this.forks?.take();
+      const taken = await this.copies?.take();
       if (!taken || "worker" in taken) return taken?.worker;
-      const { path, place } = taken.changed;
-      this.stopForking(changedSince(this.codeImport, path), place);
+      const { changed } = taken;
+      this.stopSharing(changedSince(this.codeImport, changed.path), changed.place);
     } catch {
-      this.stopForking("The process that held the code ended");
+      this.stopSharing("The process that held the code ended");
     }
     return undefined;
   }
 
-  private stopForking(cause: string, place?: Place): void {
-    if (!this.forks) return;
+  private stopSharing(cause: string, place?: Place): void {
+    if (!this.copies) return;
     this.run.record.fork = withoutCode(this.codeImport, cause, place);
-    this.forks.retire();
-    this.forks = undefined;
+    this.copies.retire();
+    this.copies = undefined;
   }
 }

@@ -18,17 +18,21 @@ PATIENCE_SECONDS = 5
 
 
 class Process:
-    def __init__(self, pid: str, parent: str, group: str, started: str) -> None:
+    def __init__(self, pid: str, parent: str, group: str, started: str, shown: str = "") -> None:
         self.pid, self.parent, self.group = int(pid), int(parent), int(group)
         # With the start time, a pid that the system has reused is not taken for its former owner.
         self.started = started
+        self.shown = shown
+
+    def variables(self) -> bytes:
+        return os.fsencode(self.shown) or read(f"/proc/{self.pid}/environ")
 
 
 class Tree:
     """A worker and all that it started, found by descent, process group or inherited mark."""
 
-    def __init__(self, leader: int, mark: str) -> None:
-        self.leader = leader
+    def __init__(self, pid: int, interpreter: int, mark: str) -> None:
+        self.leader = pid
         self.mark = f"DAGLENS_PROCESS={mark}".encode()
         self.seen: set[tuple[int, str]] = set()
 
@@ -47,12 +51,12 @@ class Tree:
     def is_member(self, process: Process) -> bool:
         if process.group == self.leader or (process.pid, process.started) in self.seen:
             return True
-        return self.mark in read(f"/proc/{process.pid}/environ")
+        return self.mark in process.variables()
+
+    def forget(self) -> None:
+        pass
 
     def end(self) -> None:
-        if sys.platform == "win32":
-            output_of("taskkill", "/T", "/F", "/PID", str(self.leader))
-            return
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (pids := self.survey()) and time.monotonic() < deadline:
             for pid in pids:
@@ -62,14 +66,23 @@ class Tree:
 
 
 def living_processes() -> list[Process]:
-    if sys.platform == "win32":
-        return []
-    if sys.platform != "linux":
-        listing = output_of("ps", "-axo", "stat=,pid=,ppid=,pgid=,lstart=")
-        rows = [line.split(None, 4) for line in listing.decode().splitlines()]
-    else:
+    if sys.platform == "linux":
         rows = [row for pid in os.listdir("/proc") if pid.isdigit() and (row := status_of(pid))]
+    else:
+        rows = rows_of_ps()
     return [Process(*fields) for state, *fields in rows if not state.startswith("Z")]
+
+
+def rows_of_ps() -> list[list[str]]:
+    """With `e`, a command is followed by its variables. A line break in those may start a line."""
+    import re
+    import subprocess
+
+    command = ["/bin/ps", "axeww", "-o", "stat=", "-o", "pid=", "-o", "ppid=", "-o", "pgid="]
+    command += ["-o", "lstart=", "-o", "command="]
+    listing = subprocess.run(command, capture_output=True, env={"LC_ALL": "C"}).stdout
+    row = r"(?m)^ *(\S+) +(\d+) +(\d+) +(\d+) +(\w+ \w+ +\d+ [\d:]+ \d+) +(.+)"
+    return [list(fields) for fields in re.findall(row, os.fsdecode(listing))]
 
 
 def status_of(pid: str) -> list[str] | None:
@@ -84,22 +97,22 @@ def read(file: str) -> bytes:
     return b""
 
 
-def output_of(*command: str) -> bytes:
-    import subprocess
-
-    return subprocess.run(command, capture_output=True).stdout
-
-
 def main() -> None:
-    trees: dict[int, Tree] = {}
+    if sys.platform == "win32":
+        sys.path.append(os.path.dirname(__file__))
+        from windows_job import Job as Family
+    else:
+        Family = Tree
+
+    trees: dict[int, Family] = {}
     try:
         for line in sys.stdin:
             request = json.loads(line)
             call, pid = request["call"], request["params"]["pid"]
             if call == "watch":
-                trees[pid] = Tree(pid, request["params"]["mark"])
-            elif call == "forget":
-                trees.pop(pid, None)
+                trees[pid] = Family(**request["params"])
+            elif call == "forget" and pid in trees:
+                trees.pop(pid).forget()
             elif call == "survey" and pid in trees:
                 trees[pid].survey()
             elif call == "end" and pid in trees:

@@ -8,9 +8,9 @@ import { FrameLine } from "../parts/traceback.tsx";
 import { tagsInWords } from "../plain/tags.ts";
 
 const forkPoints: Record<ForkPoint, string> = {
-  code: "Forked after importing your code.",
-  libraries: "Forked after importing libraries.",
-  dagster: "Forked after importing Dagster.",
+  code: "Ready with your code imported.",
+  libraries: "Ready with libraries imported.",
+  dagster: "Ready with Dagster imported.",
   none: "A new interpreter for each step.",
 };
 

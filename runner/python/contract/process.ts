@@ -11,6 +11,7 @@ export const startCalls = {
   start: call(
     { home: text, settings: texts, forks: z.boolean(), umask: z.number() },
     z.object({
+      pid: z.number(),
       dagster: text,
       instance: branded<InstanceId>(),
       /** A change to one of these files and folders leaves the process out of date. */
@@ -20,6 +21,8 @@ export const startCalls = {
       log: z.optional(text),
     }),
   ),
+  /** Does what Dagster would do on first use, in a scratch instance. */
+  rehearse: call({}, nothing),
   adopt: call({ env: textMap }, nothing),
 };
 
@@ -27,7 +30,7 @@ const pid = z.number();
 
 /** `runner/worker/reaper.py` takes these, and no others. */
 export const reaperCalls = {
-  watch: call({ pid, mark: text }, nothing),
+  watch: call({ pid, interpreter: pid, mark: text }, nothing),
   survey: call({ pid }, nothing),
   end: call({ pid }, nothing),
   forget: call({ pid }, nothing),

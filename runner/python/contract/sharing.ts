@@ -15,6 +15,7 @@ const Obstacle = z.object({
     "handed",
     "handler",
     "event",
+    "draw",
     "native",
     "unwatched",
     "device",
@@ -44,6 +45,8 @@ export const TrialFault = z.enum([
 ]);
 export type TrialFault = z.infer<typeof TrialFault>;
 
+const Use = z.enum(["nothing", "questions", "runs"]);
+
 export const trialCalls = {
   /** `failed` names the modules that are known not to pass. */
   trial: call({ name: text, failed: texts }, z.nullable(TrialFault)),
@@ -52,7 +55,8 @@ export const trialCalls = {
 export const importCalls = {
   /**
    * With a `cache` folder for rewritten code, the import is watched until its `verdict`. `method`
-   * is the start method that the code finds in `multiprocessing`.
+   * is the start method that the code finds in `multiprocessing`. With the result of another
+   * worker's `vouch`, the process repeats that import, and exits before it would do anything else.
    */
   load: call(
     {
@@ -60,6 +64,7 @@ export const importCalls = {
       recipe: z.optional(text),
       cache: z.optional(text),
       method: z.nullish(text),
+      vouched: z.optional(text),
     },
     nothing,
   ),
@@ -83,10 +88,22 @@ export const importCalls = {
   ),
 };
 
-/** For a process that has imported the user's code under the watch, and is only forked from. */
+/** For a process that has imported the user's code under the watch, and is kept. */
 export const keepingCalls = {
   /** Its libraries must also pass their trials. Only a shareable import is good for runs. */
-  keep: call({}, z.object({ use: z.enum(["nothing", "questions", "runs"]), libraries: texts })),
+  keep: call(
+    {},
+    z.object({
+      use: Use,
+      libraries: texts,
+      /** Python's count of its objects, which stands for the process's memory. */
+      objects: z.number(),
+    }),
+  ),
+  /** The code that it holds and the files that it read, for `load`. */
+  vouch: call({}, text),
+  /** What it is still good for, after it has answered questions itself. */
+  settle: call({}, Use),
   /** Takes in edits of function bodies. False if only a new import can follow what has changed. */
   catchUp: call({}, z.boolean()),
   /** Does ahead of the forks what each launch of this selection's job would repeat. */

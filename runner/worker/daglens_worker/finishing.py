@@ -18,12 +18,10 @@ from daglens_worker import finalizers, user_globals
 from daglens_worker.channel import channel
 from daglens_worker.user_code import is_user_file, module_file, names_in
 
-_libc: Any = None if sys.platform == "win32" else ctypes.CDLL(None)
+_libc: Any = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 
 
 def finish() -> NoReturn:
-    if _libc is None:
-        sys.exit(0)
     try:
         threading._shutdown()  # pyright: ignore
         atexit._run_exitfuncs()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import gc
 import importlib
 import os
@@ -61,6 +62,7 @@ def handle(request: Json) -> Json:
     global _has_user_code
     name = request["call"]
     _has_user_code = _has_user_code or name == "load"
+    sharing.note_call(name)
     # A step gets the stack that Dagster would give it.
     with contextlib.nullcontext() if name == "execute" else deep_stack():
         try:
@@ -83,25 +85,31 @@ def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
         patching.apply_all(backend.PATCHES)
     environment.prepare(settings, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
-    if forks and patching.speed_is_wanted():
-        # Only the rehearsal's garbage is worth looking for.
-        gc.freeze()
-        rehearsing.attempt(backend.rehearse)
-        gc.collect()
     databases = instance.sqlite and instance.sqlite.folder
-    calls.update(sharing.calls_around(backend, forks, databases))
+    calls.update(sharing.calls_around(backend, databases))
     calls["execute"] = steps.supervised(backend.CALLS["execute"])
+    calls["rehearse"] = functools.partial(rehearse, backend, forks)
     gc.freeze()
     gc.enable()
-    if forks:
-        heap.fill_gaps()
     return without_none(
+        pid=os.getpid(),
         dagster=sys.modules["dagster"].__version__,
         instance=os.path.realpath(instance.home),
         installed=environment.installed(),
         settings=[*environment.settings_files(".env"), *instance.config_places],
         log=instance.sqlite and instance.sqlite.log,
     )
+
+
+def rehearse(backend: Any, forks: bool) -> None:
+    if patching.speed_is_wanted():
+        with heap.rarely_collected():
+            rehearsing.attempt(backend.rehearse)
+        gc.collect()
+        gc.freeze()
+        sharing.mark_base()
+    if forks:
+        heap.fill_gaps()
 
 
 @contextlib.contextmanager

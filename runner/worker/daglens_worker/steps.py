@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _thread
 import importlib
 import os
 import signal
@@ -86,7 +85,8 @@ def listen() -> None:
         elif request["call"] == "report-stall":
             stalls.report(request["step"])
         elif sys.platform == "win32":
-            _thread.interrupt_main()
+            # Unlike `interrupt_main`, this also wakes a sleeping step.
+            signal.raise_signal(signal.SIGINT)
         else:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
     # The runner has died. The reaper is about to end this tree, unless it was killed as well.

@@ -5,11 +5,16 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import sys
 from pathlib import PurePath
 from types import GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
-STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+# Windows keeps the native modules beside the others, not among them.
+STANDARD_LIBRARY = (
+    os.path.dirname(os.__file__) + os.sep,
+    os.path.join(sys.base_prefix, "DLLs", ""),
+)
 WORKER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 

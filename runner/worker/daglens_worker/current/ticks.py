@@ -55,6 +55,13 @@ def describe_trigger(
 def tick(
     kind: str, name: str, location: str, memory: Json, test: bool, time: float | None = None
 ) -> Json:
+    with tick_effects.watched(test) as effects:
+        return {**evaluate(kind, name, location, memory, time, effects), "effects": effects}
+
+
+def evaluate(
+    kind: str, name: str, location: str, memory: Json, time: float | None, effects: list[str]
+) -> Json:
     repository, trigger = find_trigger(kind, name)
     definitions = repository.definition
     resources = definitions.get_top_level_resources()
@@ -82,16 +89,15 @@ def tick(
         )
     tick_instance.lend(context)
 
-    effects = tick_effects.watch(test)
     try:
         with context:
             result = trigger.evaluate_tick(context)
     except Exception as error:
         raised = getattr(error, "user_exception", error)
-        return {"requests": [], "effects": effects, "error": describe_exception(raised)}
+        return {"requests": [], "error": describe_exception(raised)}
     wanted: list[Any] = result.run_requests or []
     requests = [describe_request(definitions, trigger, each) for each in wanted]
-    evaluation = without_none(requests=requests, effects=effects, skipReason=result.skip_message)
+    evaluation = without_none(requests=requests, skipReason=result.skip_message)
     if kind == "schedule":
         return evaluation
 

@@ -147,7 +147,9 @@ def is_fixed_date(value: object, least: re.Pattern[str]) -> bool:
 
 def display(name: Name) -> str:
     package = name[0].partition(".")[0].lstrip("_")
-    prefix = {"builtins": "", "posix": "os.", "genericpath": "os.path."}.get(package, f"{package}.")
+    prefix = {"builtins": "", "posix": "os.", "nt": "os.", "genericpath": "os.path."}.get(
+        package, f"{package}."
+    )
     return prefix + name[1]
 
 

@@ -11,7 +11,7 @@ import os
 import pathlib
 import stat
 import sys
-from types import CodeType
+from types import BuiltinFunctionType, CodeType
 from typing import Any, Generator
 
 from daglens_worker.sharing import hooks, stamps, swapping
@@ -30,6 +30,9 @@ HARMLESS_EVENTS = frozenset(
     """.split()  # noqa: SIM905
 )
 QUESTIONS = {"os.listdir": stamps.listing, "os.scandir": stamps.listing, "os.mkdir": stamps.kind}
+ACCESS_MODES = os.O_RDONLY | os.O_WRONLY | os.O_RDWR
+# On Windows these are native, and do not ask `os.stat`.
+PATH_TESTS = ("exists", "lexists", "isfile", "isdir", "islink")
 LIVE_FOLDERS = ("/proc/", "/sys/", "/dev/")
 
 _stamping = False
@@ -42,6 +45,9 @@ def install() -> None:
     for owner in filter(None, (os, getattr(pathlib, "_normal_accessor", None), globber)):
         for name in filter(functools.partial(hasattr, owner), ("stat", "lstat", "access")):
             add_probe(owner, name)
+    for name in PATH_TESTS:
+        if isinstance(getattr(os.path, name), BuiltinFunctionType):
+            add_probe(os.path, name)
     sys.addaudithook(hear)
 
 
@@ -66,7 +72,8 @@ def add_probe(owner: Any, name: str) -> None:
         return stock(*args, **kwargs)
 
     # Pickle finds a function by its module, and `posix` still has the stock one.
-    probe.__module__ = "os"
+    probe.__module__, probe.__qualname__ = "os.path" if owner is os.path else "os", name
+    probe.__name__ = name
     setattr(owner, name, staticmethod(probe) if isinstance(owner, type) else probe)
     for features in (
         os.supports_fd,
@@ -97,10 +104,10 @@ def examine(event: str, args: tuple[Any, ...]) -> None:
         return examine_code(args[0])
     if event not in ("open", "test", "sqlite3.connect", *QUESTIONS):
         return obstruct("event", event)
-    if isinstance(args[0], int):
+    if isinstance(args[0], int) or os.fsdecode(args[0] or "") == os.devnull:
         return None
     path = os.path.join(os.getcwd(), os.fsdecode(args[0] or ""))
-    if path == os.devnull or (watch.databases and watch.databases in path):
+    if watch.databases and watch.databases in path:
         return None
     if os.path.join(path, "").startswith(LIVE_FOLDERS):
         return obstruct("device", path)
@@ -120,11 +127,11 @@ def examine_open(path: str, flags: int) -> None:
     mode = stamps.read_now(stamps.mode, path)
     if mode and not stat.S_ISREG(mode):
         obstruct("device", path)
-    elif flags & os.O_ACCMODE == os.O_RDONLY:
+    elif flags & ACCESS_MODES == os.O_RDONLY:
         stamps.take(stamps.version, path, watch.place())
         swapping.note_read(path)
         leftovers.note_open(path, appends=False)
-    elif flags & os.O_ACCMODE == os.O_WRONLY and flags & os.O_APPEND and not imports.trusted:
+    elif flags & ACCESS_MODES == os.O_WRONLY and flags & os.O_APPEND and not imports.trusted:
         leftovers.note_open(path, appends=True)
     else:
         obstruct("write", path)

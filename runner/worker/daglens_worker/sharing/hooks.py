@@ -65,10 +65,12 @@ def on_function(function: FunctionType) -> FunctionType:
 
 def on_enter() -> None:
     if watch.active:
+        watch.is_used = True
         swapping.note_run(sys._getframe(1).f_code)
 
 
 def judge(callee: Any, args: tuple[Any, ...], kwargs: Json) -> None:
+    watch.is_used = True
     try:
         if doubt := unlisted_call(callee, args, kwargs):
             watch.obstruct(*doubt)

@@ -154,7 +154,7 @@ class Imports:
     def check_draws(self) -> None:
         """A listed call may draw for its caller, as Jinja's `random` filter does."""
         if watch.active and not self.trusted and random.getstate() != self.random_state:
-            watch.obstruct("event", "random numbers")
+            watch.obstruct("draw")
 
     def note(self, name: str) -> None:
         if name in self.base_modules or name in self.libraries or name not in sys.modules:

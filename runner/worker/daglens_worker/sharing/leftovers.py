@@ -9,11 +9,11 @@ import logging
 import os
 import sys
 import threading
-from typing import Any, Container, Generator, Tuple
+from typing import Any, Generator, Iterable, Tuple
 
 from daglens_worker import finalizers
 from daglens_worker.channel import Json
-from daglens_worker.sharing import stamps
+from daglens_worker.sharing import open_files, stamps
 from daglens_worker.sharing.libraries import TRACKER
 from daglens_worker.sharing.watch import watch
 from daglens_worker.user_code import is_a
@@ -30,7 +30,7 @@ class Leftovers:
         self.appended: dict[str, int] = {}
 
     def begin(self) -> None:
-        self.excused = survey()
+        self.excused = survey(self.places)
 
     def begin_in_fork(self) -> None:
         """What the kept import left has been judged, and earlier runs have added to its logs."""
@@ -48,10 +48,10 @@ class Leftovers:
         """What a listed library leaves is for its trial to judge."""
         before: set[Leftover] = set()
         with watch.aside():
-            before = survey()
+            before = survey(self.places)
         yield
         with watch.aside():
-            self.excused |= survey() - before
+            self.excused |= survey(self.places) - before
 
     def check(self) -> None:
         for stream in finalizers.with_finalizer(gc.get_objects()) if self.appended else ():
@@ -64,13 +64,13 @@ class Leftovers:
             stamps.take(stamps.identity, file, self.places[file])
         if (watch.keepable or not watch.obstacle) and not threads_end(0.5):
             watch.obstruct("thread")
-        for cause, _, subject in survey() - self.excused:
-            if subject not in self.appended:
-                watch.obstruct(
-                    cause,
-                    subject,
-                    self.places.get(subject, self.logging_place if cause == "handler" else None),
-                )
+        for cause, _, subject in self.found():
+            usual = self.logging_place if cause == "handler" else None
+            watch.obstruct(cause, subject, self.places.get(subject, usual))
+
+    def found(self) -> list[Leftover]:
+        left = survey(self.places) - self.excused
+        return [each for each in left if each[2] not in self.appended]
 
 
 def threads_end(seconds: float) -> bool:
@@ -86,26 +86,39 @@ def is_joinable(thread: threading.Thread) -> bool:
     return thread is not threading.current_thread() and type(thread).__name__ != "_DummyThread"
 
 
-def survey() -> set[Leftover]:
-    found: set[Leftover] = {("thread", task, "") for task in os.listdir("/proc/self/task")}
+def survey(known_files: Iterable[str] = ()) -> set[Leftover]:
+    # Only a fork is harmed by native threads.
+    tasks = os.listdir("/proc/self/task") if watch.forks else ()
+    found: set[Leftover] = {("thread", task, "") for task in tasks}
     found.update(("thread", thread, thread.name) for thread in threading.enumerate())
     for handler in (each() for each in list(vars(logging)["_handlerList"])):
         # These rotate by the clock, or keep records, a queue or a socket.
         if any(kind.__module__ == "logging.handlers" for kind in type(handler).__mro__):
             found.add(("handler", id(handler), type(handler).__name__))
     tracker = getattr(sys.modules.get(TRACKER), "_resource_tracker", None)
-    for descriptor in set(os.listdir("/proc/self/fd")) - {str(getattr(tracker, "_fd", None))}:
-        with contextlib.suppress(OSError):
-            target = os.readlink(f"/proc/self/fd/{descriptor}")
-            if not (target == os.devnull or (watch.databases and watch.databases in target)):
-                found.add(("open", descriptor, target))
+    if not watch.forks:
+        close_databases()
+    for which, name in (
+        open_files.from_proc() if watch.forks else open_files.by_probing(known_files)
+    ):
+        is_ours = name == os.devnull or (watch.databases and watch.databases in name)
+        if not (is_ours or which == getattr(tracker, "_fd", None)):
+            found.add(("open", which, name))
     return found
 
 
-def flush_if_among(stream: Any, files: Container[str]) -> None:
-    is_file = is_a(stream, (io.TextIOWrapper, io.BufferedWriter))
-    if is_file and os.readlink(f"/proc/self/fd/{stream.fileno()}") in files:
-        stream.flush()
+def close_databases() -> None:
+    """Our idle connections could not be told from the import's own, and would pin their files."""
+    from daglens_worker.shared.patches.lasting_connections import close_connections
+
+    close_connections()
+
+
+def flush_if_among(stream: Any, files: Iterable[str]) -> None:
+    if is_a(stream, (io.TextIOWrapper, io.BufferedWriter)):
+        status = os.fstat(stream.fileno())
+        if any(os.path.samestat(status, os.stat(file)) for file in files):
+            stream.flush()
 
 
 def size_of(file: str) -> int:

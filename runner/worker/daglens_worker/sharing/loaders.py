@@ -42,7 +42,8 @@ def get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
 def rewritten(loader: SourceFileLoader) -> CodeType | None:
     """None if that fails, so that Python itself reports a mistake in the source."""
     with watch.aside():
-        twins = compile_twins(loader.get_data(loader.path), loader.path, watch.cache)
+        digest = None if watch.vouched is None else watch.vouched[loader.path]
+        twins = compile_twins(loader.get_data(loader.path), loader.path, watch.cache, digest)
         watch.twins.update((id(each[0]), each) for each in twins)
         swapping.note_module(loader.path, loader.name, twins)
         return twins[0][0]

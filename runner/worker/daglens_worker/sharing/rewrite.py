@@ -24,13 +24,25 @@ with open(__file__, "rb") as _own_source:
     _VERSION = MAGIC_NUMBER + bytes([sys.flags.optimize]) + _own_source.read()
 
 
-def compile_twins(source: bytes, path: str, cache: str) -> list[tuple[CodeType, CodeType]]:
-    """Each code object of the module as rewritten and as it is, the module's own first."""
+# Of each source that has been compiled or found in the cache, by its path.
+digests: dict[str, bytes] = {}
+
+
+def compile_twins(
+    source: bytes, path: str, cache: str, digest: bytes | None = None
+) -> list[tuple[CodeType, CodeType]]:
+    """Each code object of the module as rewritten and as it is, the module's own first.
+
+    With a `digest`, the code is that of the text with this digest, which `source` may no longer be.
+    """
     file = os.path.join(cache, hashlib.sha256(MAGIC_NUMBER + os.fsencode(path)).hexdigest())
-    digest = hashlib.sha256(_VERSION + source).digest()
+    current = hashlib.sha256(_VERSION + source).digest()
+    digests[path] = digest = digest or current
     with contextlib.suppress(OSError), open(file, "rb") as cached:
         if cached.read(len(digest)) == digest:
             return list(pair(*marshal.loads(cached.read())))
+    if digest != current:
+        raise LookupError(f"The earlier text of {path} is gone.")
 
     plain = compile(source, path, "exec", dont_inherit=True)
     with warnings.catch_warnings():

@@ -15,6 +15,7 @@ from typing import Any, Callable, Iterator, Sequence
 from daglens_worker.channel import Json, without_none
 from daglens_worker.user_code import holds_packages, is_standard
 
+# An answer is made of whole numbers, whose hash is the same in every process.
 Question = Callable[[str], object]
 
 # A file that changes twice within one tick of its file system's clock keeps its times.
@@ -33,9 +34,9 @@ class States:
         self.paths = bytearray()
         self.hashes = array.array("q")
 
-    def add(self, path: str, state: object) -> None:
+    def add(self, path: str, state: int) -> None:
         self.paths += os.fsencode(path) + b"\0"
-        self.hashes.append(hash(state))
+        self.hashes.append(state)
 
     def remove(self, path: str) -> None:
         others = [each for each in self if each[0] != path]
@@ -55,7 +56,7 @@ def take(question: Question, path: str, place: Json | None = None) -> None:
         return
     _asked.add((question, path))
     known = read_now(question, path)
-    _states[question].add(path, known)
+    _states[question].add(path, hash_of(known))
     if place:
         _places.setdefault(path, place)
     if question is version and is_recent(known):
@@ -75,7 +76,7 @@ def take_late(path: str) -> None:
 
 def spoil(path: str) -> None:
     """From now on the path counts as changed, whatever becomes of it."""
-    _states[content].add(path, "unknown")
+    _states[content].add(path, 0)
 
 
 def renew(path: str) -> None:
@@ -87,6 +88,18 @@ def renew(path: str) -> None:
     take(version, path)
 
 
+def export() -> dict[Question, States]:
+    return dict(_states)
+
+
+def inherit(others: dict[Question, States]) -> None:
+    """From now on, another process's stamps must hold as well."""
+    for question, states in others.items():
+        for path, state in set(states) - set(_states[question]):
+            _asked.add((question, path))
+            _states[question].add(path, state)
+
+
 def changed() -> Json | None:
     """A path that would now read otherwise, and the user's line that read it."""
     path = next((path for _, path in outdated()), None) or lookups.changed()
@@ -96,8 +109,12 @@ def changed() -> Json | None:
 def outdated() -> Iterator[tuple[Question, str]]:
     for question, states in _states.items():
         for path, was in states:
-            if hash(read_now(question, path)) != was:
+            if hash_of(read_now(question, path)) != was:
                 yield question, path
+
+
+def hash_of(answer: object) -> int:
+    return hash(() if answer is None else answer)
 
 
 def read_now(question: Question, path: str) -> Any:
@@ -112,9 +129,9 @@ def version(path: str) -> tuple[int, int, int, int]:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def content(path: str) -> bytes:
+def content(path: str) -> int:
     with open(path, "rb") as file:
-        return hashlib.sha256(file.read()).digest()
+        return number_for(file.read())
 
 
 def identity(path: str) -> int:
@@ -128,11 +145,21 @@ def mode(path: str) -> int:
 def kind(path: str) -> object:
     """All that a test for existence, type or access can learn, and where a link leads."""
     own = _lstat(path).st_mode
-    return (os.readlink(path), read_now(mode, path)) if stat.S_ISLNK(own) else own
+    if not stat.S_ISLNK(own):
+        return own
+    return number_for(os.fsencode(os.readlink(path))), hash_of(read_now(mode, path))
 
 
-def listing(path: str) -> frozenset[str]:
-    return frozenset(os.listdir(path)) - {"__pycache__"}
+def listing(path: str) -> int:
+    return number_for(os.fsencode("/".join(sorted(entries_of(path)))))
+
+
+def entries_of(folder: str) -> frozenset[str]:
+    return frozenset(os.listdir(folder)) - {"__pycache__"}
+
+
+def number_for(data: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(data).digest(), "big")
 
 
 class Lookups:
@@ -161,14 +188,14 @@ class Lookups:
         if folder not in self.folders:
             if not is_recent(known := read_now(version, folder)):
                 self.versions[folder] = known
-            self.folders[folder] = (read_now(listing, folder) or frozenset(), set())
+            self.folders[folder] = (read_now(entries_of, folder) or frozenset(), set())
         self.folders[folder][1].add(name)
 
     def changed(self) -> str | None:
         for folder, (entries, names) in self.folders.items():
             if self.versions.get(folder, "recent") == read_now(version, folder):
                 continue
-            now: frozenset[str] = read_now(listing, folder) or frozenset()
+            now: frozenset[str] = read_now(entries_of, folder) or frozenset()
             for entry in entries ^ now:
                 name, _, suffix = entry.partition(".")
                 if name in names and suffix.rpartition(".")[2] in ("", "py", "pyc", "so", "pyd"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import linecache
+import os
 import sys
 import threading
 from types import CodeType, FrameType, FunctionType
@@ -13,7 +14,7 @@ from daglens_worker.channel import Json, without_none
 from daglens_worker.user_code import is_user_file
 
 # These may give another result in each import, but leave nothing that a fork would lose or share.
-LEAVES_NOTHING = ("call", "handed", "long")
+LEAVES_NOTHING = ("call", "draw", "handed", "long")
 
 
 class PerThread:
@@ -38,7 +39,12 @@ class Watch:
     busy = PerThread()
 
     def __init__(self) -> None:
+        self.forks = False
         self.active = False
+        # The user's code has run since the import was kept.
+        self.is_used = False
+        # For an import that nobody has asked for: the digest of each source that it may run.
+        self.vouched: dict[str, bytes] | None = None
         self.importing = False
         # Reads are stamped even after an obstacle, for as long as the import could still be kept.
         self.keepable = False
@@ -68,8 +74,10 @@ class Watch:
 
     def obstruct(self, cause: str, subject: str = "", place: Json | None = None) -> None:
         """One obstacle settles the matter, so the rest of the import runs at full speed."""
+        if self.vouched is not None:
+            os._exit(1)
         self.end()
-        self.keepable &= cause in LEAVES_NOTHING or subject == "random numbers"
+        self.keepable &= cause in LEAVES_NOTHING
         if not self.obstacle:
             files = (frame.f_code.co_filename for frame in self.frames())
             library = next((self.files[file] for file in files if not is_user_file(file)), None)

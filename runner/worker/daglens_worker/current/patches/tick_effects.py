@@ -5,7 +5,8 @@ A function may ask for these in its result, or make them itself through `context
 
 from __future__ import annotations
 
-from typing import Any, Sequence
+import contextlib
+from typing import Any, Generator, Sequence
 
 import dagster as dg
 
@@ -28,8 +29,9 @@ PATCH = Patch(
 )
 
 
-def watch(test: bool) -> list[str]:
-    """The list grows by one phrase for each change. In a test, changes stay in this process."""
+@contextlib.contextmanager
+def watched(test: bool) -> Generator[list[str], None, None]:
+    """The list grows by one phrase for each change. In a test, nothing is written."""
     effects: list[str] = []
     store = instance()
     stock: Any = store.__class__
@@ -73,7 +75,11 @@ def watch(test: bool) -> list[str]:
     store.report_runless_asset_event = report
     if test:
         store.get_dynamic_partitions, store.has_dynamic_partition = keys_of, has
-    return effects
+    try:
+        yield effects
+    finally:
+        for name in METHODS:
+            vars(store).pop(name, None)
 
 
 def apply(result: Any) -> None:

@@ -1,34 +1,32 @@
 /** Forks a run's steps from its host, the next one ahead of time if it would otherwise be waited for. */
-import type { RunId } from "../../common/model/run.ts";
-import { dismiss, type CodeImport } from "../python/code-import.ts";
-import type { Result } from "../python/contract/calls.ts";
-import { ForkParent } from "../python/fork-parent.ts";
-import type { StepExecutor } from "../python/roles.ts";
-
-type Changed = NonNullable<Result<"changed">>;
+import type { RunId } from "../../../common/model/run.ts";
+import type { Reaper } from "../reaper.ts";
+import type { Importer, StepExecutor } from "../roles.ts";
+import type { Changed, Copies, StepsLeft } from "../supply.ts";
+import { ForkParent } from "./fork-parent.ts";
 
 // A spare saves some 25 ms, which is not worth its memory behind a step that takes longer than this.
 const spareLifeMs = 2_000;
 // Enough for a process to end, and too short for anyone to save a file and expect it to count.
 const checkLifeMs = 50;
 
-export class ImportForks {
-  private readonly codeImport: CodeImport;
+export class HostForks implements Copies {
+  private readonly host: Importer;
+  private readonly run: RunId;
+  private readonly reaper: Reaper;
   private readonly parent: ForkParent;
   private spare?: { worker: Promise<StepExecutor>; expiry: NodeJS.Timeout };
 
   /** Stamps are checked while the last step's process is still ending. */
   private early?: { at: number; changed: Promise<Changed | null> };
 
-  constructor(codeImport: CodeImport) {
-    this.codeImport = codeImport;
-    this.parent = new ForkParent(
-      codeImport.worker,
-      (child) => void codeImport.python.reaper.end(child),
-    );
+  constructor(host: Importer, run: RunId, reaper: Reaper) {
+    this.host = host;
+    this.run = run;
+    this.reaper = reaper;
+    this.parent = new ForkParent(host, reaper);
   }
 
-  /** Rejects if the host has ended. */
   async take(): Promise<{ worker: StepExecutor } | { changed: Changed }> {
     const { early } = this;
     const isFresh = early && performance.now() - early.at < checkLifeMs;
@@ -38,13 +36,14 @@ export class ImportForks {
     return { worker: spare?.isAlive ? spare : await this.fork() };
   }
 
-  prepare(run: RunId): void {
-    if (this.spare) return;
+  expect({ waiting, queued }: StepsLeft): void {
+    // With steps queued, every core has better things to do.
+    if (this.spare || !waiting || queued) return;
     const worker = this.fork();
     worker.then(
       (forked) => {
         forked.callAndForget("copyHotPages", {});
-        forked.callAndForget("openRun", { run });
+        forked.callAndForget("openRun", { run: this.run });
       },
       () => undefined,
     );
@@ -53,19 +52,18 @@ export class ImportForks {
 
   /** The host stays until the steps that it has forked have ended. */
   retire(): void {
-    const { python, worker } = this.codeImport;
     void this.dropSpare();
     this.parent.retire();
-    void worker.ended.then(() => python.reaper.forget(worker));
+    void this.host.ended.then(() => this.reaper.forget(this.host));
   }
 
   async close(): Promise<void> {
     await this.dropSpare();
-    await dismiss(this.codeImport.python, this.codeImport.worker);
+    await this.reaper.dismiss(this.host);
   }
 
   private async fork(): Promise<StepExecutor> {
-    const worker = await this.codeImport.python.enrol(await this.parent.fork(), {});
+    const worker = await this.reaper.enrol(await this.parent.fork(), {});
     let hasFinished = false;
     worker.onFinished = () => {
       hasFinished = true;
@@ -80,7 +78,7 @@ export class ImportForks {
   }
 
   private check(): { at: number; changed: Promise<Changed | null> } {
-    return { at: performance.now(), changed: this.codeImport.worker.call("changed", {}) };
+    return { at: performance.now(), changed: this.host.call("changed", {}) };
   }
 
   private takeSpare(): Promise<StepExecutor> | undefined {
@@ -93,6 +91,6 @@ export class ImportForks {
   /** It is killed, since the import's exit handlers must run only for a step. */
   private async dropSpare(): Promise<void> {
     const worker = await this.takeSpare()?.catch(() => undefined);
-    if (worker) await this.codeImport.python.reaper.end(worker);
+    if (worker) await this.reaper.end(worker);
   }
 }

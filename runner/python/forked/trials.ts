@@ -1,11 +1,12 @@
 /** Which listed libraries can be forked in one environment. Each is tried once, and the result kept. */
 import pLimit from "p-limit";
 import * as z from "zod/mini";
-import { readCache, writeCache } from "../cache-file.ts";
-import { within } from "../within.ts";
-import { TrialFault } from "./contract/sharing.ts";
-import type { LibraryTester } from "./roles.ts";
-import type { Worker } from "./worker.ts";
+import { readCache, writeCache } from "../../cache-file.ts";
+import { within } from "../../within.ts";
+import { TrialFault } from "../contract/sharing.ts";
+import type { LibraryTester } from "../roles.ts";
+import type { LibraryTrials } from "../supply.ts";
+import type { Worker } from "../worker.ts";
 
 const Results = z.object({
   installed: z.string(),
@@ -26,7 +27,7 @@ export interface TrialSetting {
   end(worker: Worker): Promise<void>;
 }
 
-export class Trials {
+export class Trials implements LibraryTrials {
   private readonly setting: TrialSetting;
   private readonly modules: Results["modules"];
   private readonly oneAtATime = pLimit(1);
@@ -44,7 +45,6 @@ export class Trials {
     return names.filter((name) => this.modules[name]?.fault === null);
   }
 
-  /** Tries those that have no result yet. */
   async run(names: string[]): Promise<void> {
     while (this.untried(names).length > 0) {
       await this.oneAtATime(() => this.runUntilFault(this.untried(names)));

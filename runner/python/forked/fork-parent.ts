@@ -2,10 +2,11 @@
 import { constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { within } from "../within.ts";
-import type { Ending } from "./contract/process.ts";
-import type { NewWorker, ParentWorker } from "./roles.ts";
-import { closing, Worker } from "./worker.ts";
+import { within } from "../../within.ts";
+import type { Ending } from "../contract/process.ts";
+import type { Reaper } from "../reaper.ts";
+import type { NewWorker, ParentWorker } from "../roles.ts";
+import { closing, Worker } from "../worker.ts";
 
 export class ForkParent {
   readonly worker: ParentWorker;
@@ -14,15 +15,11 @@ export class ForkParent {
   private forking = 0;
   private retired = false;
 
-  /** `abandon` is given each child that outlives a killed parent. `end` ends a retired parent. */
-  constructor(
-    worker: ParentWorker,
-    abandon: (child: Worker) => void,
-    end = (): void => worker.close(),
-  ) {
+  /** The reaper ends each child that outlives a killed parent. `end` ends a retired parent. */
+  constructor(worker: ParentWorker, reaper: Reaper, end = (): void => worker.close()) {
     this.end = end;
     this.worker = worker;
-    void worker.ended.then(() => this.children.forEach(abandon));
+    void worker.ended.then(() => this.children.forEach((child) => void reaper.end(child)));
   }
 
   get isRetired(): boolean {

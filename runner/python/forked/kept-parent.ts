@@ -1,0 +1,61 @@
+/** A kept import that does no work itself. Each piece of work gets a fork of it. */
+import pLimit from "p-limit";
+import type { Selection } from "../../../common/model/run.ts";
+import type { Reaper } from "../reaper.ts";
+import type { Importer } from "../roles.ts";
+import type { KeptImport, Purpose } from "../supply.ts";
+import { ForkParent } from "./fork-parent.ts";
+
+export class KeptParent implements KeptImport {
+  private readonly worker: Importer;
+  private readonly reaper: Reaper;
+  private readonly parent: ForkParent;
+  /** A process that has failed to catch up may be half way there, and must not be asked again. */
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(worker: Importer, reaper: Reaper) {
+    this.worker = worker;
+    this.reaper = reaper;
+    // It is killed, since the import's exit handlers run in each fork.
+    this.parent = new ForkParent(worker, reaper, () => void reaper.end(worker));
+  }
+
+  async lendFirst(
+    selection: Selection | undefined,
+    describe: (worker: Importer) => Promise<unknown>,
+  ): Promise<Importer> {
+    const [first, describer] = [await this.fork(selection), await this.fork()];
+    void describe(describer)
+      .finally(() => this.reaper.end(describer))
+      .catch(() => undefined);
+    return first;
+  }
+
+  isReadyFor(): boolean {
+    return true;
+  }
+
+  lend(_purpose: Purpose, selection?: Selection): Promise<Importer | undefined> {
+    return this.oneAtATime(async () => {
+      if (this.parent.isRetired) return undefined;
+      const isCurrent = await this.worker.call("catchUp", {}).catch(() => false);
+      if (isCurrent) return this.fork(selection).catch(() => undefined);
+      this.release();
+      return undefined;
+    });
+  }
+
+  takeBack(worker: Importer): Promise<void> {
+    return this.reaper.dismiss(worker);
+  }
+
+  release(): void {
+    if (!this.parent.isRetired) this.parent.retire();
+  }
+
+  private async fork(selection?: Selection): Promise<Importer> {
+    // What fails here fails again in the fork, where it is reported.
+    if (selection) this.worker.callAndForget("prepareJob", { selection });
+    return this.reaper.enrol(await this.parent.fork(), {});
+  }
+}

@@ -1,0 +1,57 @@
+"""The calls of a process whose import is kept. `keepingCalls` in the contract describes them."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from typing import Any
+
+from daglens_worker import finalizers, heap, user_globals
+from daglens_worker.channel import Json
+from daglens_worker.shared.plans import seal
+from daglens_worker.sharing import rewrite, stamps, swapping
+from daglens_worker.sharing.imports import imports
+from daglens_worker.sharing.leftovers import leftovers
+from daglens_worker.sharing.watch import watch
+
+# These change Dagster's own objects, or fill the memory, even if none of the user's code runs.
+CALLS_WITH_TRACES = ("tick", "previewValue")
+
+# What the instance held for components as the import began.
+stored_state = [""]
+
+
+def keep(backend: Any) -> Json:
+    """The watch goes on, since planning runs user code too."""
+    if watch.keepable:
+        with contextlib.suppress(Exception):
+            backend.prepare_to_keep()
+    leftovers.check()
+    user_globals.note()
+    finalizers.freeze()
+    swapping.note_suspended()
+    if watch.forks:
+        heap.fill_gaps()
+    watch.vouched, watch.is_used = None, False
+    use = "nothing" if not watch.keepable else "questions" if watch.obstacle else "runs"
+    return {"use": use, "libraries": list(imports.libraries), "objects": sys.getallocatedblocks()}
+
+
+def catch_up(backend: Any) -> bool:
+    return [repr(backend.stored_state())] == stored_state and swapping.catch_up()
+
+
+def vouch() -> str:
+    return seal({"sources": rewrite.digests, "stamps": stamps.export(), "state": stored_state})
+
+
+def note_call(name: str) -> None:
+    watch.is_used |= name in CALLS_WITH_TRACES
+
+
+def settle() -> str:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    if leftovers.found():
+        return "nothing"
+    return "runs" if watch.active and not watch.is_used else "questions"
