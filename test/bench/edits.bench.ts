@@ -5,10 +5,9 @@ import { valueOf } from "../../common/protocol/problem-error.ts";
 import { Project } from "../support/project.ts";
 import { medianOf, milliseconds, processorTimeOf, seconds, type Figure } from "./report.ts";
 import { idleMemory, startServe, timeDaglens, timeDagster, timesFaster } from "./sides.ts";
+import { firstTable, timeBodyEdits } from "./subjects.ts";
 import { warehouse } from "./warehouse.ts";
 
-const file = "warehouse/tables/area_0.py";
-const materialize = ["materialize", "-f", "definitions.py", "--select", "table_0"];
 const plainImport = `
   import os, time, definitions
   definitions.defs.get_repository_def().load_all_definitions()
@@ -26,27 +25,22 @@ async function measureAt(assets: number, target: number): Promise<Figure[]> {
   await project.runPython("-m", "compileall", "-q", ".");
   const isLarge = assets > 1_000;
   const samples = isLarge ? 1 : 3;
-  const dagster = await medianOf(samples, () => timeDagster(project, "asset", ...materialize));
+  const dagster = await medianOf(samples, () =>
+    timeDagster(project, "asset", ...firstTable.materialize),
+  );
   let importCost = 0;
   const python = await medianOf(samples, () =>
     milliseconds(async () => (importCost = 1000 * Number(await project.script(plainImport)))),
   );
 
   const serve = await startServe(project);
-  await project.succeed(...materialize);
+  await project.succeed(...firstTable.materialize);
   await project.succeed("status");
-  let edition = 0;
-  const body = await medianOf(9, async () => {
-    project.edit(file, `"edition ${edition}"`, `"edition ${++edition}"`);
-    const time = await timeDaglens(project, ...materialize);
-    if (!project.read("out.txt").endsWith(`edition ${edition}`))
-      throw new Error("It ran old code.");
-    return time;
-  });
+  const body = await timeBodyEdits(project, 9);
   const firstStep = await medianOf(samples, async () => {
-    project.edit(file, "One table", "One table more");
+    project.edit(firstTable.file, "One table", "One table more");
     const began = Date.now();
-    await project.succeed(...materialize);
+    await project.succeed(...firstTable.materialize);
     const time = parseFloat(project.read("out.txt")) * 1000 - began;
     await project.succeed("status");
     return time;

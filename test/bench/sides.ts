@@ -38,7 +38,12 @@ export function timesFaster(name: string, ours: number, theirs: number, atLeast?
 }
 
 /** Ends `serve` and the runner. */
-export async function idleMemory(name: string, project: Project, serve: Command): Promise<Figure> {
+export async function idleMemory(
+  name: string,
+  project: Project,
+  serve: Command,
+  atMost = 0.5,
+): Promise<Figure> {
   await sleep(settleMs);
   const ours = megabytesOf(project.processes().filter((pid) => pid !== serve.child.pid));
   serve.child.kill();
@@ -57,6 +62,6 @@ export async function idleMemory(name: string, project: Project, serve: Command)
     value: ours / theirs,
     unit: "of its PSS",
     detail: `Daglens ${ours.toFixed(0)} MB, Dagster ${theirs.toFixed(0)} MB`,
-    target: { atMost: 0.5 },
+    target: { atMost },
   };
 }
