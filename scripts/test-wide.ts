@@ -4,11 +4,13 @@ import { run } from "./setup/checkout.ts";
 import { installPostgres } from "./setup/postgres.ts";
 import { installTestEnvironment } from "./setup/python.ts";
 import { installWideEnvironments } from "./setup/wide-environments.ts";
+import { installWine } from "./setup/wine.ts";
 import { Tally } from "./tally.ts";
 
 installTestEnvironment("current.txt");
 installWideEnvironments();
 installPostgres();
+installWine();
 run(process.execPath, "scripts/build.ts", "cli", "runner");
 
 const tally = new Tally();

@@ -40,8 +40,8 @@ export async function startWorker(
   signal?.addEventListener("abort", () => worker.kill());
   try {
     signal?.throwIfAborted();
-    const { defaultInstance: home, settings } = folders;
-    const starting = worker.call("start", { home, settings, forks, umask: runtime.umask });
+    const { defaultInstance: home, settings, cache } = folders;
+    const starting = worker.call("start", { home, settings, cache, forks, umask: runtime.umask });
     if (!(await within(startTimeoutMs, starting))) {
       worker.kill();
       const minutes = startTimeoutMs / 60_000;

@@ -9,7 +9,7 @@ export type Ending = z.infer<typeof Ending>;
 
 export const startCalls = {
   start: call(
-    { home: text, settings: texts, forks: z.boolean(), umask: z.number() },
+    { home: text, settings: texts, cache: text, forks: z.boolean(), umask: z.number() },
     z.object({
       pid: z.number(),
       dagster: text,

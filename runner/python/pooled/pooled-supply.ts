@@ -115,7 +115,7 @@ export class PooledSupply implements Supply {
 
   private async start(libraries: string[], { isHurried, signal }: Order): Promise<NewWorker> {
     const worker = this.unused.pop() ?? (await this.setting.start({ signal }));
-    if (!isHurried) worker.callAndForget("rehearse", {});
+    if (!isHurried) await worker.call("rehearse", {});
     return preload(worker, libraries);
   }
 
@@ -145,6 +145,7 @@ export class PooledSupply implements Supply {
 }
 
 async function preload(worker: NewWorker, names: string[]): Promise<NewWorker> {
+  if (names.length === 0) return worker;
   await worker.call("preload", { names }).catch((error: unknown) => {
     worker.close();
     throw error;

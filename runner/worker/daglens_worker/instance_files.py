@@ -27,11 +27,13 @@ class InstanceFiles(NamedTuple):
 
 
 _own_homes: list[str] = []
+# For what is costly to find out about Dagster, once the worker has been given one.
+cache_folder: list[str] = []
 
 
 def instance_home(dagster_home: str | None, fallback: str) -> str:
     if not dagster_home:
-        _own_homes.append(os.path.join(os.path.abspath(fallback), ""))
+        _own_homes.append(os.path.normcase(os.path.join(os.path.abspath(fallback), "")))
         os.makedirs(fallback, exist_ok=True)
         return fallback
     home = os.path.expanduser(dagster_home)
@@ -42,7 +44,7 @@ def instance_home(dagster_home: str | None, fallback: str) -> str:
 
 def is_kept_by_daglens(file: str) -> bool:
     """Whether it is in the instance that stands in for a missing `DAGSTER_HOME`."""
-    return file.startswith(tuple(_own_homes))
+    return os.path.normcase(file).startswith(tuple(_own_homes))
 
 
 def config_places(home: str | None) -> list[str]:
@@ -79,7 +81,7 @@ def settings_in(path: str) -> list[str]:
 def sqlite_files(events: Any, log: str) -> SqliteFiles:
     """`events` is Dagster's event storage, whose folder is beside the other databases."""
     shards = os.path.dirname(events.path_for_shard("index"))
-    return SqliteFiles(os.path.realpath(os.path.dirname(shards)), log)
+    return SqliteFiles(os.path.dirname(shards), log)
 
 
 @contextlib.contextmanager

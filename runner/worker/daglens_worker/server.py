@@ -16,6 +16,8 @@ from daglens_worker import (
     forking,
     heap,
     hot_pages,
+    instance_files,
+    needless_imports,
     remote,
     sharing,
     start_method,
@@ -28,9 +30,6 @@ from daglens_worker.finishing import finish
 from daglens_worker.shared import patching, rehearsing
 
 Calls = Dict[str, Callable[..., Any]]
-
-# Alembic brings Mako, which loads 5 MB of lexers to colour error pages that nobody here renders.
-MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
 
 # Dagster walks a job's graph by recursion, from a node that varies from one process to the next.
 # With Python's own limit, a chain of a thousand assets would fail now and then.
@@ -73,16 +72,17 @@ def handle(request: Json) -> Json:
             return blame.reply_to(error, _has_user_code)
 
 
-def start(home: str, settings: list[str], forks: bool, umask: int) -> Json:
+def start(home: str, settings: list[str], cache: str, forks: bool, umask: int) -> Json:
     """Imports Dagster and opens the instance. None of the user's code runs."""
     os.umask(umask)
     start_method.use(start_method.USUAL)
     sharing.begin(forks)
     # Imports make little garbage, and looking for it takes a fifth of their time.
     gc.disable()
-    with unimportable(MAKO_HIGHLIGHTING):
+    with needless_imports.spared():
         backend = import_backend()
         patching.apply_all(backend.PATCHES)
+    instance_files.cache_folder[:] = [cache]
     environment.prepare(settings, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     databases = instance.sqlite and instance.sqlite.folder
@@ -122,16 +122,6 @@ def deep_stack() -> Generator[None, None, None]:
         # The user's import may have set a limit of its own.
         if sys.getrecursionlimit() == RECURSION_LIMIT:
             sys.setrecursionlimit(usual)
-
-
-@contextlib.contextmanager
-def unimportable(name: str) -> Generator[None, None, None]:
-    modules: Json = sys.modules
-    modules[name] = None
-    try:
-        yield
-    finally:
-        del modules[name]
 
 
 def import_backend() -> Any:

@@ -6,7 +6,6 @@ import contextlib
 import functools
 import os
 import sys
-from pathlib import PurePath
 from types import GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
@@ -20,7 +19,7 @@ WORKER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 @functools.lru_cache(maxsize=None)
 def holds_packages(path: str) -> bool:
-    return not {"site-packages", "dist-packages"}.isdisjoint(PurePath(path).parts)
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.replace("\\", "/").split("/"))
 
 
 def is_standard(file: str) -> bool:

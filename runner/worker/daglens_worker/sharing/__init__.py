@@ -36,7 +36,8 @@ def begin(forks: bool) -> None:
 def calls_around(backend: Any, databases: str | None) -> Json:
     """`databases` is the folder of the instance's SQLite files, which no fork finds open."""
     mark_base()
-    watch.databases = databases
+    if databases:
+        watch.pass_over(databases)
     hooks.install()
     events.install()
     return {

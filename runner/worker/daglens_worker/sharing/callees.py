@@ -156,7 +156,7 @@ def display(name: Name) -> str:
 @functools.lru_cache(maxsize=None)
 def is_listed(name: Name) -> bool:
     text = re.sub(r"\.__(init|new)__$", "", ":".join(name))
-    return text in EXACT or bool(ALLOWED.fullmatch(text) and not EXCEPTED.fullmatch(text))
+    return text in EXACT or (matches(text, ALLOWED) and not matches(text, EXCEPTED))
 
 
 def read_list() -> list[str]:
@@ -172,12 +172,14 @@ def read_list() -> list[str]:
     ]
 
 
-def matcher(entries: list[str]) -> re.Pattern[str]:
-    patterns = (re.escape(entry).replace(r"\*\*", ".*") for entry in entries)
-    return re.compile("|".join(patterns).replace(r"\*", "[^.:]*"))
+def matches(text: str, entries: list[str]) -> bool:
+    """Few entries begin as the text does, and compiling all would slow every start."""
+    candidates = (entry for entry in entries if text.startswith(entry.partition("*")[0]))
+    patterns = (re.escape(entry).replace(r"\*\*", ".*") for entry in candidates)
+    return any(re.fullmatch(pattern.replace(r"\*", "[^.:]*"), text) for pattern in patterns)
 
 
 ENTRIES = read_list()
 EXACT = {entry for entry in ENTRIES if "*" not in entry}
-ALLOWED = matcher([entry for entry in ENTRIES if "*" in entry and ":!" not in entry])
-EXCEPTED = matcher([entry.replace(":!", ":") for entry in ENTRIES if ":!" in entry])
+ALLOWED = [entry for entry in ENTRIES if "*" in entry and ":!" not in entry]
+EXCEPTED = [entry.replace(":!", ":") for entry in ENTRIES if ":!" in entry]

@@ -107,7 +107,7 @@ def examine(event: str, args: tuple[Any, ...]) -> None:
     if isinstance(args[0], int) or os.fsdecode(args[0] or "") == os.devnull:
         return None
     path = os.path.join(os.getcwd(), os.fsdecode(args[0] or ""))
-    if watch.databases and watch.databases in path:
+    if watch.is_database(os.path.join(path, "")):
         return None
     if os.path.join(path, "").startswith(LIVE_FOLDERS):
         return obstruct("device", path)

@@ -101,7 +101,7 @@ def survey(known_files: Iterable[str] = ()) -> set[Leftover]:
     for which, name in (
         open_files.from_proc() if watch.forks else open_files.by_probing(known_files)
     ):
-        is_ours = name == os.devnull or (watch.databases and watch.databases in name)
+        is_ours = name == os.devnull or watch.is_database(name)
         if not (is_ours or which == getattr(tracker, "_fd", None)):
             found.add(("open", which, name))
     return found

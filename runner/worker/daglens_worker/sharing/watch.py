@@ -49,7 +49,7 @@ class Watch:
         # Reads are stamped even after an obstacle, for as long as the import could still be kept.
         self.keepable = False
         self.cache = ""
-        self.databases: str | None = None
+        self.databases: tuple[str, ...] = ()
         self.obstacle: Json | None = None
         # The code that no list vouches for: the user's, editable installs and unlisted libraries.
         self.files: dict[str, str] = {}
@@ -61,6 +61,14 @@ class Watch:
 
     def begin(self, cache: str) -> None:
         self.active, self.keepable, self.cache = True, True, cache
+
+    def pass_over(self, databases: str) -> None:
+        """The instance's own files are no part of an import, under either name of their folder."""
+        folders = (os.path.abspath(databases), os.path.realpath(databases))
+        self.databases = tuple(os.path.normcase(os.path.join(each, "")) for each in folders)
+
+    def is_database(self, path: str) -> bool:
+        return os.path.normcase(path).startswith(self.databases)
 
     def end(self) -> None:
         """Steps, and libraries that read bytecode, must find no trace of the rewriting."""
