@@ -13,7 +13,7 @@ const rooms = {
 /** Within a room, a part imports only from the layers before its own. */
 const layers = {
   common: ["collections", "model", "project protocol"],
-  "language-server": ["disk analysis", "open migration", "rules", "features", "serve"],
+  "language-server": ["disk analysis spellings", "open migration", "rules", "features", "serve"],
   runner: [
     "client cache-file few-words fingerprint mismatch outcomes scheduler within",
     "python",
@@ -36,7 +36,7 @@ const layers = {
     "flags",
     "locations runner",
     "runs",
-    "automation check doctor graph migrate partitions remote serve",
+    "automation check doctor graph migrate partitions release remote serve",
     "commands",
     "program",
     "main",

@@ -39,6 +39,20 @@ export default defineConfig({
         },
       },
       { test: { name: "wide", include: ["test/wide/**/*.test.ts"], ...withRealProcesses } },
+      {
+        test: {
+          name: "pooled",
+          include: [
+            "test/sharing/{fresh-interpreter,process-end,rewriting}.test.ts",
+            "test/runner/scenarios.test.ts",
+            "test/automation/sensors.test.ts",
+            "test/partitions/backfill.test.ts",
+            "test/wide/random-edits.test.ts",
+          ],
+          ...withRealProcesses,
+          env: { ...withRealProcesses.env, DAGLENS_FORK: "off" },
+        },
+      },
     ],
     // One more than there are cores, since some test is nearly always waiting.
     maxWorkers: availableParallelism() + 1,

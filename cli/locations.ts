@@ -1,12 +1,14 @@
 /** Which code locations a command is about: those that Dagster's flags name, or those discovered. */
 import { existsSync, statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Subject } from "../app/locations/definer.ts";
 import { historyRootOf } from "../app/locations/history.ts";
 import { listLabels, withLabel } from "../app/locations/labels.ts";
+import { canonicalFolder } from "../app/locations/spellings.ts";
 import type { CodeLocation, CodeTarget } from "../common/model/code-location.ts";
 import type { Selection } from "../common/model/run.ts";
 import type { Discovery } from "../common/project/declared.ts";
+import { isInside } from "../common/project/paths.ts";
 import { Refusal } from "./exit.ts";
 import type { ChoiceFlags, LocationFlags } from "./flags/project.ts";
 
@@ -60,18 +62,18 @@ function subjectOf(about: Selection | Subject): Subject | undefined {
 }
 
 export function historyRoot({ location }: ChoiceFlags): Promise<string> {
-  return historyRootOf(process.cwd(), location);
+  return historyRootOf(existingFolder("."), location);
 }
 
-/** Returns its absolute path. */
+/** Returns its absolute path, with no links. */
 export function existingFolder(path: string): string {
-  if (existsSync(path) && statSync(path).isDirectory()) return resolve(path);
+  if (existsSync(path) && statSync(path).isDirectory()) return canonicalFolder(resolve(path));
   throw new Refusal(`${path} is not a folder. Give the folder of a Dagster project.`);
 }
 
 function namedTarget(root: string, flags: LocationFlags): CodeTarget | undefined {
   const targets: CodeTarget[] = [];
-  if (flags.pythonFile) targets.push({ kind: "file", path: resolve(root, flags.pythonFile) });
+  if (flags.pythonFile) targets.push({ kind: "file", path: fileIn(root, flags.pythonFile) });
   if (flags.moduleName) targets.push({ kind: "module", name: flags.moduleName });
   if (flags.packageName) targets.push({ kind: "package", name: flags.packageName });
   if (flags.autoloadDefsModuleName) {
@@ -81,4 +83,10 @@ function namedTarget(root: string, flags: LocationFlags): CodeTarget | undefined
     throw new Refusal("Give only one of -f, -m, --package-name and --autoload-defs-module-name.");
   }
   return targets[0];
+}
+
+/** A path from a shell may lead into the project by another spelling. Links within it are kept. */
+function fileIn(root: string, written: string): string {
+  const path = resolve(root, written);
+  return isInside(root, path) ? path : join(canonicalFolder(dirname(path)), basename(path));
 }

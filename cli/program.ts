@@ -8,6 +8,7 @@ import { addGraphCommand } from "./commands/graph.ts";
 import { addLspCommand } from "./commands/lsp.ts";
 import { addMaterializeCommand } from "./commands/materialize.ts";
 import { addMigrateCommand } from "./commands/migrate.ts";
+import { addReleaseCommand } from "./commands/release.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addRunsCommand } from "./commands/runs.ts";
 import { addScheduleCommand } from "./commands/schedule.ts";
@@ -42,6 +43,7 @@ addScheduleCommand(program);
 addSensorCommand(program);
 addServeCommand(program);
 addWorkerCommand(program);
+addReleaseCommand(program);
 
 program.commandsGroup("Get help:");
 addDoctorCommand(program);

@@ -20,13 +20,14 @@ import { registerCatalogue } from "./trees/catalogue.ts";
 import { Checks } from "./trees/checks.ts";
 import { registerRunList } from "./trees/run-list.ts";
 import { Pages } from "./webviews/pages.ts";
+import { followOpenFolders } from "./workbench/files.ts";
 import { registerAll, setContext } from "./workbench/invoke.ts";
 import { showNoProject } from "./workbench/messages.ts";
 
 let analysis: Analysis | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  context.subscriptions.push(registerSetup(context));
+  context.subscriptions.push(followOpenFolders(), registerSetup(context));
   let standIn: vscode.Disposable | undefined = undefined;
   const watching = await whenDagsterAppears(() => {
     standIn?.dispose();

@@ -18,7 +18,7 @@ import type {
   InitializationOptions,
 } from "../common/protocol/language-server.ts";
 import type { Reading } from "./analysis/reading.ts";
-import { fileOf, type Server } from "./features/core/server.ts";
+import { fileOf, openFolders, type Server } from "./features/core/server.ts";
 import { Statuses } from "./features/core/statuses.ts";
 import { addDiagnostics } from "./features/diagnostics/publish.ts";
 import { analysedLocations } from "./features/locations.ts";
@@ -72,9 +72,9 @@ async function start(
   application: Application,
 ): Promise<void> {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- simple editors send only this
-  const uris = client.workspaceFolders?.map(({ uri }) => uri) ?? [client.rootUri ?? []].flat();
+  let uris = client.workspaceFolders?.map(({ uri }) => uri) ?? [client.rootUri ?? []].flat();
   const workspace = await openWorkspace({
-    folders: uris.filter(isFile).map(fileOf),
+    folders: openFolders(uris.filter(isFile)),
     completeGraph: application.completeGraph,
   });
   const documents = new TextDocuments(TextDocument);
@@ -192,16 +192,9 @@ async function start(
     }
     if (workspaceFolders) {
       connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
-        const kept = workspace.folders.filter(
-          (folder) => !removed.some(({ uri }) => fileOf(uri) === folder),
-        );
-        workspace.folders = [
-          ...kept,
-          ...added
-            .map(({ uri }) => uri)
-            .filter(isFile)
-            .map(fileOf),
-        ];
+        const kept = uris.filter((uri) => !removed.some((folder) => folder.uri === uri));
+        uris = [...kept, ...added.map(({ uri }) => uri)];
+        workspace.folders = openFolders(uris.filter(isFile));
         changed();
       });
     }

@@ -1,9 +1,18 @@
 /** The commands that the test scripts run. Each linter or type checker counts as one test. */
 import { dirname, join } from "node:path";
+import { tools } from "./setup/checkout.ts";
+import { installFromConda } from "./setup/conda.ts";
 import { testPython } from "./setup/python.ts";
 import type { Check } from "./tally.ts";
 
 const rooms = ["app", "cli", "common", "extension", "language-server", "runner", "webview"];
+
+/** Those with a branch for Windows that holds more than a line. */
+const windowsFiles = [
+  "windows_job.py",
+  "daglens_worker/instance_files.py",
+  "daglens_worker/sharing/open_files.py",
+].map((file) => `runner/worker/${file}`);
 
 export const types: Check = { name: "tsc", command: node("@typescript/native/bin/tsc") };
 
@@ -17,8 +26,15 @@ export function linters(): Check[] {
     ruff: [ruff, "check", "--quiet"],
     "ruff format": [ruff, "format", "--check", "--quiet"],
     pyright,
+    "pyright for Windows": [...pyright, "--pythonplatform", "Windows", ...windowsFiles],
     "pyright for solids": [...pyright, "-p", "pyrightconfig.solids.json"],
   }).map(([name, command]) => ({ name, command }));
+}
+
+export function actionlint(): Check {
+  const prefix = join(tools, "actionlint");
+  installFromConda(prefix, "actionlint");
+  return { name: "actionlint", command: [join(prefix, "bin", "actionlint")] };
 }
 
 export function vitest(project: string, ...filters: string[]): Check {

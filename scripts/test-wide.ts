@@ -1,5 +1,5 @@
 /** Sets up and runs test/wide, which is too heavy for `npm test`. Arguments go to vitest. */
-import { vitest } from "./checks.ts";
+import { actionlint, vitest } from "./checks.ts";
 import { run } from "./setup/checkout.ts";
 import { installPostgres } from "./setup/postgres.ts";
 import { installTestEnvironment } from "./setup/python.ts";
@@ -14,5 +14,8 @@ installWine();
 run(process.execPath, "scripts/build.ts", "cli", "runner");
 
 const tally = new Tally();
-await tally.run(vitest("wide", ...process.argv.slice(2)));
+const given = process.argv.slice(2);
+// With arguments, one of the two may have nothing to run.
+const flags = given.length > 0 ? [...given, "--passWithNoTests"] : [];
+await tally.run(actionlint(), vitest("wide", ...flags), vitest("pooled", ...flags));
 tally.finish();

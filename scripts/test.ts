@@ -3,7 +3,7 @@ import { linters, playwright, types, vitest } from "./checks.ts";
 import { installBrokers, installCelery } from "./setup/brokers.ts";
 import { run } from "./setup/checkout.ts";
 import { installEditor } from "./setup/editor.ts";
-import { installTestEnvironments } from "./setup/python.ts";
+import { installTestEnvironment, installTestEnvironments } from "./setup/python.ts";
 import { Tally } from "./tally.ts";
 
 Object.assign(process.env, { DAGSTER_DISABLE_TELEMETRY: "1", DAGLENS_VSIX: "daglens.vsix" });
@@ -12,6 +12,11 @@ const tally = new Tally();
 
 if (process.argv.includes("--quick")) {
   await tally.run(types, vitest("unit"));
+} else if (process.platform !== "linux") {
+  // The other tests look into /proc, run bash scripts, or need brokers or the editor.
+  installTestEnvironment("current.txt");
+  run(process.execPath, "scripts/package.ts");
+  await tally.run(types, vitest("unit"), vitest("integration", "cases-forked", "sharing/pool"));
 } else {
   setUp();
   await tally.run(vitest("integration"));

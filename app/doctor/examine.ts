@@ -18,7 +18,7 @@ import { disk } from "../../language-server/disk.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { foldersOf } from "../../runner/client/folders.ts";
 import { projectFolder } from "../../runner/client/project-folder.ts";
-import { glibcProblem, glibcVersion, runnerNode } from "../../runner/client/system.ts";
+import { glibcProblemOf, glibcVersion, runnerNode } from "../../runner/client/system.ts";
 import { loadedFinding, locationFinding, modulesOf } from "./locations.ts";
 import { inspectPython } from "./probes.ts";
 import { pythonFindings, uncheckedPython } from "./python.ts";
@@ -62,7 +62,7 @@ function machineSection(dist: string): Section {
     findings: [
       findingOf("daglens", manifest.version),
       findingOf("node", process.versions.node + helper, node.ok ? undefined : node.problem),
-      findingOf("system", system, glibcProblem(glibc)),
+      findingOf("system", system, node.ok ? glibcProblemOf(node.value) : undefined),
     ],
   };
 }

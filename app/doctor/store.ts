@@ -2,7 +2,7 @@
 import { findingOf, type Finding } from "../../common/protocol/checkup.ts";
 import { greetRunner } from "../../runner/client/connect.ts";
 import { historyFiles, projectFolder } from "../../runner/client/project-folder.ts";
-import { glibcProblem, runnerNode } from "../../runner/client/system.ts";
+import { glibcProblemOf, runnerNode } from "../../runner/client/system.ts";
 import { inspectStore } from "./probes.ts";
 import { whyUnwritable } from "./writable.ts";
 
@@ -21,7 +21,7 @@ async function storeFinding(dist: string, folder: string): Promise<Finding> {
   }
   if (histories.length === 0) return { ...finding, message: "The first run makes it." };
   const node = runnerNode(dist);
-  if (!node.ok || glibcProblem()) return { ...finding, state: "unchecked" };
+  if (!node.ok || glibcProblemOf(node.value)) return { ...finding, state: "unchecked" };
   const unloadable = {
     kind: "store-failed",
     path: folder,

@@ -7,6 +7,7 @@ import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Analysis } from "../../language-server/analysis/analysis.ts";
 import { selector } from "../../language-server/analysis/dagster/select.ts";
 import { openWorkspace } from "../../language-server/open.ts";
+import { canonicalFolder } from "../../language-server/spellings.ts";
 import { labelsOf } from "./labels.ts";
 
 export interface Subject {
@@ -18,7 +19,10 @@ export interface Subject {
 /** Refuses unless exactly one location has the subject, or could have it in what cannot be read. */
 export async function definerOf(all: CodeLocation[], subject: Subject): Promise<CodeLocation> {
   const { kind, name } = subject;
-  const { locations } = await openWorkspace({ folders: [process.cwd()], locations: all });
+  const { locations } = await openWorkspace({
+    folders: [canonicalFolder(process.cwd())],
+    locations: all,
+  });
   const known = locations.filter((analysis) => defines(analysis, subject));
   // A name is settled by finding it. A pattern may also match what could not be read.
   const isSettled = known.length > 0 && (kind !== "asset" || clausesOf(name).every(isNamed));

@@ -1,24 +1,34 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import which from "which";
 import { isInside } from "../../common/project/paths.ts";
 
-const onWindows = process.platform === "win32";
-
 /** An active virtual environment's interpreter, else the project's `.venv`, else the first on PATH. */
-export function findInterpreter(root: string, env: NodeJS.ProcessEnv): string | undefined {
+export function findInterpreter(
+  root: string,
+  env: NodeJS.ProcessEnv,
+  platform = process.platform,
+): string | undefined {
   const active = env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [];
   const inEnvironment = [...active, ...projectEnvironments(root)]
-    .map(interpreterIn)
+    .map((environment) => interpreterIn(environment, platform))
     .find((python) => existsSync(python));
   if (inEnvironment !== undefined) return inEnvironment;
 
-  // On Windows, `python3` is often the shop's placeholder.
-  for (const name of onWindows ? ["python"] : ["python3", "python"]) {
-    const found = which.sync(name, { path: env.PATH, nothrow: true });
-    if (found !== null) return found;
-  }
-  return undefined;
+  const names = platform === "win32" ? ["python.exe", "py.exe"] : ["python3", "python"];
+  const found = names
+    .flatMap((name) => which.sync(name, { path: env.PATH, nothrow: true, all: true }) ?? [])
+    .filter((python) => !opensInstaller(python, platform));
+  // What lies there is the Store's Python, or more often a placeholder for it.
+  return found.find((python) => basename(dirname(python)) !== "WindowsApps") ?? found[0];
+}
+
+/** Until Apple's developer tools are installed, its `python3` opens a dialog that offers them. */
+export function opensInstaller(python: string, platform = process.platform): boolean {
+  if (platform !== "darwin" || python !== "/usr/bin/python3") return false;
+  const tools = spawnSync("/usr/bin/xcode-select", ["--print-path"], { encoding: "utf8" });
+  return tools.status !== 0 || !existsSync(tools.stdout.trim());
 }
 
 /** Whether the project at `root` has a `.venv` that lies in a subfolder of `top`. */
@@ -35,8 +45,11 @@ export function interpreterNamed(written: string, from: string): string {
   return /[\\/]/.test(written) ? path : written;
 }
 
-export function interpreterIn(environment: string): string {
-  return join(environment, onWindows ? "Scripts/python.exe" : "bin/python");
+export function interpreterIn(environment: string, platform = process.platform): string {
+  if (platform !== "win32") return join(environment, "bin", "python");
+  // Conda's lies at the top.
+  const top = join(environment, "python.exe");
+  return existsSync(top) ? top : join(environment, "Scripts", "python.exe");
 }
 
 /** In a monorepo, the packages share a `.venv` further up. */

@@ -4,8 +4,9 @@ import { isAbsolute } from "node:path";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
+import { withCapitalDrive } from "../../language-server/spellings.ts";
 import { currentUmask } from "../../runner/client/system.ts";
-import { findInterpreter } from "./interpreter.ts";
+import { findInterpreter, opensInstaller } from "./interpreter.ts";
 
 export type Place = Pick<CodeLocation, "root" | "python">;
 
@@ -33,8 +34,12 @@ export async function chooseRuntime(
     location.python ??
     (await choices.selected?.()) ??
     findInterpreter(location.root, env);
-  if (python === undefined) return { ok: false, problem: { kind: "python-missing" } };
-  return { ok: true, value: { python, env, umask: currentUmask(), fork } };
+  if (python === undefined || opensInstaller(python))
+    return { ok: false, problem: { kind: "python-missing" } };
+  return {
+    ok: true,
+    value: { python: withCapitalDrive(python), env, umask: currentUmask(), fork },
+  };
 }
 
 /** As in Dagster, this comes first: one choice for a whole folder cannot suit all its locations. */

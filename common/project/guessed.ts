@@ -4,7 +4,9 @@ import type { FileSystem } from "./file-system.ts";
 import { ancestors, baseName, childPath, isInside, parentPath, partsBelow } from "./paths.ts";
 import type { Folder } from "./walk.ts";
 
+/** Also matches an integration, such as `dagster_dbt`. */
 export const importsDagster = /^[ \t]*(from[ \t]+|import[ \t]+([\w., \t]*,[ \t]*)?)dagster/m;
+const importsDagsterItself = new RegExp(`${importsDagster.source}\\b`, "m");
 /** The first part of the name that is imported, which is empty if the import is relative. */
 const importedTop = /^(?:from|import)[ \t]+(\w*)/gm;
 const assemblesDefinitions =
@@ -29,7 +31,7 @@ export function guessLocations(
       .filter((name) => name.endsWith(".py") && !testName.test(name))
       .map((name) => childPath(path, name))
       .map((file) => ({ file, text: files.read(file) ?? "" }))
-      .filter(({ text }) => importsDagster.test(text));
+      .filter(({ text }) => importsDagsterItself.test(text));
     const assembling = sources.filter(({ text }) => assemblesDefinitions.test(text));
     const usual = assembling.filter(({ file }) => baseName(file) === "definitions.py");
     for (const { file } of usual.length > 0 ? usual : assembling) {

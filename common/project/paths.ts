@@ -2,7 +2,7 @@
 
 const windowsRoot = /^([A-Za-z]:|\\\\)/;
 
-const separatorOf = (path: string): string => (windowsRoot.test(path) ? "\\" : "/");
+export const separatorOf = (path: string): string => (windowsRoot.test(path) ? "\\" : "/");
 
 export function isAbsolute(path: string): boolean {
   return path.startsWith("/") || windowsRoot.test(path);

@@ -16,7 +16,7 @@ export type Problem =
   | { kind: "dagster-changed"; python: string; version: string; cause: string }
   | { kind: "dagster-broken"; python: string; error: PythonError }
   | { kind: "node-too-old"; version: string }
-  | { kind: "glibc-too-old"; version: string }
+  | { kind: "glibc-too-old"; version: string; isEditor?: boolean }
   | { kind: "load-failed"; error: PythonError }
   /** `path` holds the keys that lead to the value, such as `["ops", "orders", "config"]`. */
   | { kind: "bad-config"; errors: { path: string[]; message: string; missing: boolean }[] }
@@ -61,6 +61,8 @@ export function describeProblem(problem: Problem): string {
     case "node-too-old":
       return `Running needs Node 22 or later, and this is Node ${problem.version}. Update Node, or VS Code to 1.101 or later.`;
     case "glibc-too-old":
+      if (problem.isEditor)
+        return `Running needs glibc 2.34 or later, and this editor runs on ${problem.version}, as its snap package does. Put Node 22 or later on PATH, or install the editor in another way.`;
       return `Running needs glibc 2.34 or later, and this system has ${problem.version}. Use a newer Linux or a container.`;
     case "load-failed": {
       const frame = userFrame(problem.error);

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { locationId } from "../../common/model/code-location.ts";
 import type { Focus as FocusedAsset } from "../../common/protocol/webview.ts";
+import { pathOf } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 import type { Analysis } from "./analysis.ts";
 import { assetAt } from "./asset-at.ts";
@@ -25,7 +26,7 @@ export class Focus extends Owner {
     if (!editor) return;
     const { document, selection } = editor;
     const found = assetAt(locations, {
-      file: document.uri.fsPath,
+      file: pathOf(document.uri),
       line: selection.active.line,
       textOf: (line) => (line < document.lineCount ? document.lineAt(line).text : ""),
     });

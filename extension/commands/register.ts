@@ -1,11 +1,13 @@
 /** Binds command names to what they do. The trees register their own. */
 import type * as vscode from "vscode";
+import { releasePython } from "../../app/python/release.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import { selectInterpreter } from "../projects/runtime.ts";
 import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
 import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
+import { notify } from "../workbench/messages.ts";
 import { partitionCommands } from "./partitions.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./pickers.ts";
 import { triggerCommands } from "./triggers.ts";
@@ -53,6 +55,10 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
       root === undefined
         ? inLocation((location) => selectInterpreter(location.root, [location]))
         : selectInterpreter(root, analysis.locationsIn(root)),
+    "daglens.releasePython": async () => {
+      const roots = (analysis.locations ?? []).map(({ location }) => location.root);
+      notify("info", (await releasePython(roots)).text);
+    },
     "daglens.restartLanguageServer": () => analysis.restart(),
     "daglens.showLog": () => log.show(),
   });

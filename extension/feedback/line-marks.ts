@@ -4,7 +4,7 @@
  */
 import * as vscode from "vscode";
 import type { Place } from "../../common/model/python-error.ts";
-import { readText } from "../workbench/files.ts";
+import { pathOf, readText, uriOf } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 import { findLine } from "./find-line.ts";
 
@@ -43,13 +43,13 @@ export class LineMarks extends Owner {
     this.own(vscode.window.onDidChangeVisibleTextEditors(() => this.decorate()));
     this.own(
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (this.byFile.has(document.uri.fsPath)) void this.draw();
+        if (this.byFile.has(pathOf(document.uri))) void this.draw();
       }),
     );
   }
 
   show(marks: LineMark[]): void {
-    this.byFile = Map.groupBy(marks, ({ place }) => vscode.Uri.file(place.file).fsPath);
+    this.byFile = Map.groupBy(marks, ({ place }) => pathOf(uriOf(place.file)));
     void this.draw();
   }
 
@@ -61,7 +61,7 @@ export class LineMarks extends Owner {
     this.placed = placed;
     this.diagnostics.clear();
     this.diagnostics.set(
-      [...placed].map(([file, marks]) => [vscode.Uri.file(file), marks.map(this.diagnose)]),
+      [...placed].map(([file, marks]) => [uriOf(file), marks.map(this.diagnose)]),
     );
     this.decorate();
   }
@@ -74,8 +74,8 @@ export class LineMarks extends Owner {
 
   private decorate(): void {
     for (const editor of vscode.window.visibleTextEditors) {
-      const { scheme, fsPath } = editor.document.uri;
-      const marks = (scheme === "file" && this.placed.get(fsPath)) || [];
+      const { uri } = editor.document;
+      const marks = (uri.scheme === "file" && this.placed.get(pathOf(uri))) || [];
       const decorations = marks.map(({ range, inline }) => ({
         range,
         renderOptions: { after: { contentText: inline } },
@@ -100,7 +100,7 @@ function placeOn(lines: string[], marks: LineMark[]): Placed[] {
 
 async function linesOf(file: string): Promise<string[]> {
   const open = vscode.workspace.textDocuments.find(
-    ({ uri }) => uri.scheme === "file" && uri.fsPath === file,
+    ({ uri }) => uri.scheme === "file" && pathOf(uri) === file,
   );
-  return (open?.getText() ?? (await readText(vscode.Uri.file(file))))?.split(/\r?\n/) ?? [];
+  return (open?.getText() ?? (await readText(uriOf(file))))?.split(/\r?\n/) ?? [];
 }

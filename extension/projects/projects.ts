@@ -16,6 +16,7 @@ import { refusedOutcome, type Outcome, type Problem } from "../../common/protoco
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import type { Analysis } from "../analysis/analysis.ts";
+import { pathOf } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 import { saveProject } from "../workbench/saving.ts";
 import { setting } from "../workbench/settings.ts";
@@ -138,7 +139,7 @@ export class Projects extends Owner {
   private wakeLocationsInView(): void {
     if (!vscode.workspace.isTrusted) return;
     const locations = (this.analysis.locations ?? []).map(({ location }) => location);
-    const files = vscode.window.visibleTextEditors.map(({ document }) => document.uri.fsPath);
+    const files = vscode.window.visibleTextEditors.map(({ document }) => pathOf(document.uri));
     const isOneProject = new Set(locations.map(({ root }) => root)).size === 1;
     for (const location of locations) {
       const inView =

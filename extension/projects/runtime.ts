@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { chooseRuntime, projectsOwnPython, type Place } from "../../app/python/runtime.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
-import { folderOf } from "../workbench/files.ts";
+import { folderOf, topFolderOf } from "../workbench/files.ts";
 import { notify } from "../workbench/messages.ts";
 import { configuration, setting } from "../workbench/settings.ts";
 import { expandInterpreter, runEnvironment } from "./environment.ts";
@@ -66,7 +66,7 @@ function fromSetting(root: string): string | undefined {
   const written = setting(root, "python").trim();
   if (written === "") return undefined;
   return expandInterpreter(written, {
-    folder: folderOf(root)?.uri.fsPath ?? root,
+    folder: topFolderOf(root),
     home: homedir(),
   });
 }

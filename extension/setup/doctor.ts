@@ -4,6 +4,7 @@ import { examine } from "../../app/doctor/examine.ts";
 import { discoverWithAbsent } from "../../app/locations/discovery.ts";
 import type { Checkup } from "../../common/protocol/checkup.ts";
 import { resolveRuntime } from "../projects/runtime.ts";
+import { pathOf } from "../workbench/files.ts";
 import { showNoProject, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { checkupPage } from "./checkup-page.ts";
@@ -29,10 +30,12 @@ export class Doctor extends Owner {
 
   async show(): Promise<void> {
     const { isTrusted, workspaceFolders = [] } = vscode.workspace;
-    const folders = workspaceFolders.map(({ uri: { fsPath: folder } }) => ({
-      folder,
-      discovery: discoverWithAbsent(folder),
-    }));
+    const folders = workspaceFolders
+      .map(({ uri }) => pathOf(uri))
+      .map((folder) => ({
+        folder,
+        discovery: discoverWithAbsent(folder),
+      }));
     const checkup = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: "Checking the setup" },
       () =>

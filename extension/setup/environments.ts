@@ -6,7 +6,7 @@ import { install, planInstallation, type Installation } from "../../app/python/i
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
 import { refusalOf } from "../../common/protocol/refusals.ts";
 import { environmentOf, resolveRuntime, useInterpreter } from "../projects/runtime.ts";
-import { folderOf, readText } from "../workbench/files.ts";
+import { folderOf, readText, topFolderOf, uriOf } from "../workbench/files.ts";
 import { setContext } from "../workbench/invoke.ts";
 import { notify, showProblem } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
@@ -88,7 +88,7 @@ async function choose(root: string): Promise<Outcome<Installation> | undefined> 
 /** A project's own list comes first, and then decides on the version of Dagster. */
 async function packageChoices(root: string): Promise<[string, string[]][]> {
   const choices: [string, string[]][] = [];
-  if (/^\[project\]/m.test((await readText(vscode.Uri.file(join(root, "pyproject.toml")))) ?? "")) {
+  if (/^\[project\]/m.test((await readText(uriOf(join(root, "pyproject.toml")))) ?? "")) {
     choices.push(["Dagster and this project", ["dagster", "-e", "."]]);
   }
   if (existsSync(join(root, "requirements.txt"))) {
@@ -103,7 +103,7 @@ async function adopt({ root, python }: Installation): Promise<boolean> {
   const runtime = await resolveRuntime({ root });
   if (runtime.ok && runtime.value.python === python) return true;
   // The setting is a whole folder's, and would change the interpreter of its other projects too.
-  if (folderOf(root)?.uri.fsPath !== root) return false;
+  if (!folderOf(root) || topFolderOf(root) !== root) return false;
   await useInterpreter(root, relative(root, python));
   return true;
 }

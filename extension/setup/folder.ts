@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { pathOf } from "../workbench/files.ts";
 import { notify, wayOut } from "../workbench/messages.ts";
 
 /** Asks only where there are several. */
@@ -8,5 +9,6 @@ export async function pickFolder(): Promise<string | undefined> {
     const open = wayOut("Open Folder", "vscode.openFolder");
     notify("info", "Open a folder first. An empty one will do.", open);
   }
-  return (second ? await vscode.window.showWorkspaceFolderPick() : first)?.uri.fsPath;
+  const folder = second ? await vscode.window.showWorkspaceFolderPick() : first;
+  return folder && pathOf(folder.uri);
 }

@@ -2,6 +2,7 @@
 import { constants, copyFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { uriOf } from "../workbench/files.ts";
 import { notify } from "../workbench/messages.ts";
 import { pickFolder } from "./folder.ts";
 
@@ -19,5 +20,5 @@ export async function createPipeline(extension: vscode.Uri): Promise<void> {
   }
   // Beside the walkthrough, which has more steps to show.
   const options = { viewColumn: vscode.ViewColumn.Beside, preview: false };
-  await vscode.window.showTextDocument(vscode.Uri.file(file), options);
+  await vscode.window.showTextDocument(uriOf(file), options);
 }

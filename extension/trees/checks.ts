@@ -10,6 +10,7 @@ import type { Span } from "../../common/model/span.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Services } from "../services.ts";
+import { uriOf } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 
 interface Test {
@@ -48,7 +49,7 @@ export class Checks extends Owner {
         const parent = controller.createTestItem(locationId(location) + asset, asset);
         if (checked.length > 1) parent.description = location.name;
         for (const check of checks) {
-          const uri = check.span && vscode.Uri.file(check.span.file);
+          const uri = check.span && uriOf(check.span.file);
           const item = controller.createTestItem(`${parent.id}:${check.name}`, check.name, uri);
           item.range = check.span && rangeOf(check.span);
           parent.children.add(item);

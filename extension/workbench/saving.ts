@@ -1,22 +1,22 @@
 /** Saves the user's edits before a run, and tells those from the ones that saving makes. */
 import * as vscode from "vscode";
 import { isInside } from "../../common/project/paths.ts";
-import { folderOf } from "./files.ts";
+import { pathOf, topFolderOf } from "./files.ts";
 
 const beingSaved = new Set<vscode.TextDocument>();
 
 /** Saves the edits that a run in `root` could import. Returns a file that would not save. */
 export async function saveProject(root: string): Promise<string | undefined> {
   // A project may import from its siblings, so this covers the whole workspace folder.
-  const folder = folderOf(root)?.uri.fsPath ?? root;
+  const folder = topFolderOf(root);
   for (const document of vscode.workspace.textDocuments) {
     const { isDirty, uri } = document;
-    if (!isDirty || uri.scheme !== "file" || !isInside(folder, uri.fsPath)) continue;
+    if (!isDirty || uri.scheme !== "file" || !isInside(folder, pathOf(uri))) continue;
     beingSaved.add(document);
     const isSaved = await document.save();
     beingSaved.delete(document);
     // Saving also answers false if auto-save got there first.
-    if (!isSaved && document.isDirty) return uri.fsPath;
+    if (!isSaved && document.isDirty) return pathOf(uri);
   }
   return undefined;
 }

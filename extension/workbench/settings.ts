@@ -1,5 +1,6 @@
 /** The settings that package.json declares, with their types. */
 import * as vscode from "vscode";
+import { uriOf } from "./files.ts";
 
 interface Settings {
   python: string;
@@ -15,5 +16,5 @@ export function setting<Name extends keyof Settings>(root: string, name: Name): 
 }
 
 export function configuration(root: string): vscode.WorkspaceConfiguration {
-  return vscode.workspace.getConfiguration("daglens", vscode.Uri.file(root));
+  return vscode.workspace.getConfiguration("daglens", uriOf(root));
 }

@@ -40,6 +40,8 @@ export function runHandlers(
         }),
       ),
 
+    releasePython: () => project.pythons.release(),
+
     load: (site) =>
       outcomeOf(() => project.withDefinitions(site, (_, graph) => Promise.resolve(graph), "exact")),
 

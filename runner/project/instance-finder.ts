@@ -57,7 +57,7 @@ export class InstanceFinder {
   private namedByShell({ DAGSTER_HOME, HOME = homedir() }: Variables): InstanceId {
     const named = DAGSTER_HOME ? DAGSTER_HOME.replace(/^~(?=[\\/]|$)/, () => HOME) : undefined;
     const folder = named ?? this.folders.defaultInstance;
-    return (existsSync(folder) ? realpathSync(folder) : folder) as InstanceId;
+    return (existsSync(folder) ? realpathSync.native(folder) : folder) as InstanceId;
   }
 
   /** The text of the `.env` files, or none if they have no bearing on the instance. */

@@ -27,7 +27,7 @@ export class Project {
   readonly instances: Instances;
   readonly finder: InstanceFinder;
   private readonly dataFolder: string;
-  private readonly pythons: Pythons;
+  readonly pythons: Pythons;
   private readonly keptImports = new KeptImports();
 
   constructor(

@@ -3,11 +3,14 @@ import pLimit from "p-limit";
 import { keepRecent } from "../../common/collections.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../client/folders.ts";
+import { within } from "../within.ts";
 import type { Surroundings } from "./start.ts";
 import { WarmPython } from "./warm-python.ts";
 
 // An editor, a terminal and a debugging session.
 const maxWarmPythons = 3;
+// An idle process ends well within this.
+const releaseMs = 5_000;
 
 // These differ between two terminals of one user, and no library reads them as it loads.
 const incidental =
@@ -17,7 +20,7 @@ export class Pythons {
   private readonly warm = new Map<string, Promise<WarmPython>>();
   private readonly folders: Folders;
   private readonly isAttended: () => boolean;
-  /** Two first starts at once would race to create the Dagster instance, which Windows cannot lock. */
+  /** Two first starts at once would race to create an instance that is not in SQLite. */
   private readonly oneAtATime = pLimit(1);
 
   constructor(folders: Folders, isAttended: () => boolean) {
@@ -37,14 +40,16 @@ export class Pythons {
     });
     keepRecent(this.warm, [key, next], maxWarmPythons).forEach(retire);
     const python = await next;
-    python.noteRequest();
+    python.supply.noteRequest?.();
     return python;
   }
 
-  /** Their processes end as soon as the work in progress has. The next request starts others. */
-  release(): void {
-    this.warm.forEach(retire);
-    this.warm.clear();
+  /** False if some are still at work. Those end afterwards, and the next request starts others. */
+  async release(): Promise<boolean> {
+    const pythons = await Promise.allSettled(this.warm.values());
+    const started = pythons.flatMap((each) => (each.status === "fulfilled" ? each.value : []));
+    for (const python of started) python.retire();
+    return within(releaseMs, Promise.all(started.map((python) => python.gone())));
   }
 
   private async refresh(

@@ -24,6 +24,7 @@ export interface StartOptions {
   outlivesRunner?: boolean;
   /** Kills it. */
   signal?: AbortSignal;
+  onSpawn?: (worker: Worker) => void;
 }
 
 export type Started = Result<"start"> & { worker: NewWorker };
@@ -33,9 +34,10 @@ process.on("exit", () => expendable.forEach((worker) => worker.kill()));
 
 export async function startWorker(
   { runtime, folders, forks }: Surroundings,
-  { isFirst, outlivesRunner, signal }: StartOptions = {},
+  { isFirst, outlivesRunner, signal, onSpawn }: StartOptions = {},
 ): Promise<Started> {
   const worker = await spawnWorker(runtime, folders.root, outlivesRunner);
+  onSpawn?.(worker);
   if (!isFirst && !outlivesRunner) expendable.add(worker);
   signal?.addEventListener("abort", () => worker.kill());
   try {

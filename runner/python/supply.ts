@@ -18,14 +18,18 @@ export interface SupplySetting {
   installed: string[];
   /** Whether a window or `daglens serve` is there, so that more work is likely. */
   isAttended(): boolean;
+  /** The project's folder, and that of its workspace. */
+  folders: string[];
+  /** Has the supply closed, once the work in progress is over. */
+  retire(): void;
 }
 
 export interface Supply {
   readonly trials: LibraryTrials;
   /** How long the clerk and the reaper stay with nothing to do. */
   readonly helperLingerMs?: number;
-  /** How long any process stays after the last request. */
-  readonly lingerMs?: number;
+  /** For each request of a client. What the runner does by itself keeps no process. */
+  noteRequest?(): void;
   /** Has imported Dagster and `libraries`, and none of that is out of date. */
   take(libraries: string[]): Promise<NewWorker>;
   newClerk(): Promise<Clerk>;

@@ -10,6 +10,7 @@ import type { Clerk, NewWorker } from "./roles.ts";
 import { spawnReaper } from "./spawn.ts";
 import { startWorker, type Started, type Surroundings } from "./start.ts";
 import type { Supply } from "./supply.ts";
+import type { Worker } from "./worker.ts";
 
 export class WarmPython {
   readonly id = randomUUID();
@@ -28,7 +29,7 @@ export class WarmPython {
   private users = 0;
   private retired = false;
   private idleTimer?: NodeJS.Timeout;
-  private lastTimer?: NodeJS.Timeout;
+  private readonly living = new Set<Promise<unknown>>();
 
   static async start(surroundings: Surroundings, isAttended: () => boolean): Promise<WarmPython> {
     const first = await startWorker(surroundings, { isFirst: true });
@@ -44,16 +45,19 @@ export class WarmPython {
     this.log = first.log;
     this.held = [folders.root, first.log ?? first.instance];
     this.fingerprint = this.currentFingerprint();
-    this.reaper = new Reaper(() => spawnReaper(runtime, folders.root));
+    this.reaper = new Reaper(async () => this.track(await spawnReaper(runtime, folders.root)));
 
     this.supply = new (forks ? ForkedSupply : PooledSupply)({
-      first: first.worker,
-      start: async (options) => (await startWorker(surroundings, options)).worker,
+      first: this.track(first.worker),
+      start: async (options) =>
+        (await startWorker(surroundings, { ...options, onSpawn: (it) => this.track(it) })).worker,
       reaper: this.reaper,
       python: runtime.python,
       cache: folders.cache,
       installed: first.installed,
       isAttended,
+      folders: folders.settings,
+      retire: () => this.retire(),
     });
     this.clerk = new Revived(async () => {
       const clerk = await this.supply.newClerk();
@@ -104,17 +108,21 @@ export class WarmPython {
     };
   }
 
-  /** For each request of a client. What the runner does by itself does not keep the processes. */
-  noteRequest(): void {
-    const { lingerMs } = this.supply;
-    clearTimeout(this.lastTimer);
-    if (lingerMs !== undefined) this.lastTimer = setTimeout(() => this.retire(), lingerMs).unref();
-  }
-
   retire(): void {
-    clearTimeout(this.lastTimer);
     this.retired = true;
     this.closeIfDone();
+  }
+
+  /** Settles once it has been retired, and each interpreter that it started has ended. */
+  async gone(): Promise<void> {
+    while (this.living.size > 0) await Promise.all(this.living);
+  }
+
+  private track<Spawned extends Worker>(worker: Spawned): Spawned {
+    const { ended } = worker;
+    this.living.add(ended);
+    void ended.then(() => this.living.delete(ended));
+    return worker;
   }
 
   private currentFingerprint(): string {

@@ -222,6 +222,9 @@ function contractBreach(what: string, mismatch: z.core.$ZodError): ProblemError 
 }
 
 export function describeEnding({ code, signal }: Ending): string {
+  // Windows reports a crash as such a code, which is known by its hexadecimal form.
+  if (code !== undefined && code >= 0xc0000000)
+    return `crashed with code 0x${code.toString(16).toUpperCase()}`;
   if (code !== undefined) return `exited with code ${code}`;
   const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
   const hint = name === "SIGKILL" ? ", perhaps for want of memory" : "";

@@ -36,6 +36,7 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   attend: nothing,
 
   warm: z.object({ runtime }),
+  releasePython: nothing,
   load: Site,
   launch: z.object({ runtime, spec: RunSpec, debug, requestedAt }),
   reexecute: z.object({ runtime, run, from, debug, requestedAt }),

@@ -93,7 +93,7 @@ export class Listener {
 
 function socketPath(): string {
   if (process.platform === "win32") return `\\\\.\\pipe\\daglens-${randomUUID()}`;
-  const parent = tmpdir().length <= maxSocketFolderLength ? tmpdir() : "/tmp";
+  const parent = Buffer.byteLength(tmpdir()) <= maxSocketFolderLength ? tmpdir() : "/tmp";
   // Only its owner can enter a folder made like this.
   return join(mkdtempSync(join(parent, "daglens-")), "socket");
 }

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
-import { glibcVersion } from "../client/system.ts";
+import { binaryPlatform } from "../client/system.ts";
 
 export function openSqlite(path: string, timeout = 5_000): Sqlite.Database {
   return new Sqlite(path, { nativeBinding: nativeBinding(), timeout });
@@ -100,6 +100,5 @@ export class Database {
 /** The bundle has the binaries beside it. Unbundled, the library finds its own. */
 function nativeBinding(): string | undefined {
   if (import.meta.filename.endsWith(".ts")) return undefined;
-  const system = process.platform === "linux" && !glibcVersion() ? "linuxmusl" : process.platform;
-  return join(import.meta.dirname, "sqlite", `${system}-${process.arch}.node`);
+  return join(import.meta.dirname, "sqlite", `${binaryPlatform()}.node`);
 }

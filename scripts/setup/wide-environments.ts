@@ -1,7 +1,8 @@
 /** The environments of test/environments/wide. They are large and alike, so uv installs them. */
-import { existsSync, globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { run, tools } from "./checkout.ts";
+import { installFromConda } from "./conda.ts";
 import {
   defaultPython,
   environmentFiles,
@@ -35,10 +36,6 @@ function installWithUv(folder: string, requirements: string): void {
 function pythonOfVersion(version: string): string {
   if (onPath("micromamba") === undefined) return version;
   const prefix = join(tools, "interpreters", version);
-  const python = join(prefix, "bin", "python");
-  if (!existsSync(python)) {
-    const flags = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge"];
-    run("micromamba", "create", ...flags, "--prefix", prefix, `python=${version}`);
-  }
-  return python;
+  installFromConda(prefix, `python=${version}`);
+  return join(prefix, "bin", "python");
 }

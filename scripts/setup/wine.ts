@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { run, tools } from "./checkout.ts";
+import { installFromConda } from "./conda.ts";
 import {
   environmentFiles,
   installEnvironment,
@@ -44,9 +45,7 @@ export function installWine(): void {
     mkdirSync(prefix, { recursive: true });
     wine("winecfg", "-v", "win10");
     addRandomNumbers();
-    const source = ["--override-channels", "--channel", "conda-forge", "--platform", "win-64"];
-    const place = ["--quiet", "--yes", "--prefix", join(drive, "conda")];
-    run("micromamba", "create", ...source, ...place, "python=3.11", "nodejs=22");
+    installFromConda(join(drive, "conda"), "--platform", "win-64", "python=3.11", "nodejs=22");
     wine(
       `${windowsPrograms.conda}\\python.exe`,
       "-m",
@@ -54,6 +53,8 @@ export function installWine(): void {
       "--without-pip",
       windowsPrograms.venv,
     );
+    // Conda leaves this out for another system, and every start would then compile the library.
+    run(testPython(), "-m", "compileall", "-qq", "-j0", join(drive, "conda", "Lib"));
   }
   installEnvironment(join(drive, "venv"), join(environmentFiles, "current.txt"), installPackages);
 }
@@ -76,6 +77,6 @@ function installPackages(folder: string, pins: string): void {
   const uv = join(dirname(installTestEnvironment("uv.txt")), "uv");
   const target = ["--target", join(folder, "Lib", "site-packages"), "--compile-bytecode"];
   const system = ["--python", testPython(), "--python-platform", "x86_64-pc-windows-msvc"];
-  const wanted = ["dagster", "dagster-duckdb", "pandas"];
+  const wanted = ["dagster", "dagster-duckdb", "pandas", "polars"];
   run(uv, "pip", "install", "--quiet", ...target, ...system, "--constraint", pins, ...wanted);
 }

@@ -129,6 +129,10 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
     /^extension\/media\//,
   ]);
 
+  const platform = `${process.platform}-${process.arch}`;
+  expect(files.filter((file) => file.endsWith(".node"))).toEqual([`dist/sqlite/${platform}.node`]);
+  expect(it.read("extension.vsixmanifest")).toContain(`TargetPlatform="${platform}"`);
+
   const steps = manifest.contributes.walkthroughs.flatMap(({ steps }) => steps);
   const named = [manifest.icon, ...steps.map(({ media }) => media.markdown)];
   expect(files).toEqual(expect.arrayContaining(named));

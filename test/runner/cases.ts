@@ -30,8 +30,7 @@ export function readCase(folder: string) {
 /** Runs a case's commands in a copy of it, which replaces all that the project held. */
 export function replay(folder: string, copy: Project) {
   return runCommands(folder, copy, async (words) => {
-    // One connection keeps the runner up between the commands, however busy the machine is.
-    await copy.runner();
+    await copy.keepRunner();
     return copy.daglens(...words);
   });
 }
@@ -55,6 +54,7 @@ async function runCommands(
   cpSync(folder, copy.root, { recursive: true });
   const results = [];
   for (const words of readCase(folder).commands) results.push(await runCommand(words));
-  const out = copy.read("out.txt") === "" ? undefined : copy.read("out.txt").trimEnd().split("\n");
+  const out =
+    copy.read("out.txt") === "" ? undefined : copy.read("out.txt").trimEnd().split(/\r?\n/);
   return { results, out: out?.sort() };
 }

@@ -1,8 +1,18 @@
 /** A project's history follows its folder, and a copy starts afresh. */
-import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { projectFolder } from "../../runner/client/project-folder.ts";
+import { historyFiles, projectFolder } from "../../runner/client/project-folder.ts";
 import { claimFolder } from "../../runner/store/relocation.ts";
 import { project } from "../support/fixtures.ts";
 import { definitions } from "../support/project.ts";
@@ -66,4 +76,26 @@ test("a folder is known again on another disk, once it has left the first", () =
   // A project that is made anew in its old place keeps the history that it had there.
   mkdirSync(shop.root);
   expect(projectFolder(shop.root, home)).toBe(folder);
+});
+
+test("a cursor that was stored under a link to the project is found by either spelling", async () => {
+  const shop = project(files);
+  const link = join(shop.scratch, "link");
+  symlinkSync(shop.root, link);
+  const cursor = async (folder: string, ...flags: string[]) => {
+    const target = ["-d", folder, "-f", join(folder, "definitions.py")];
+    return (await shop.daglens("sensor", "cursor", "watch", ...target, ...flags)).output.trim();
+  };
+  await cursor(shop.root, "--set", "7");
+  await shop.stopRunner();
+  // As format 1 has it after an editor opened the link: under that name, and with no owner.
+  const { dataFolder } = shop;
+  claimFolder(dataFolder, link);
+  const [file] = historyFiles(dataFolder);
+  const store = new Sqlite(file);
+  expect(store.prepare("select id from triggers").pluck().get()).toContain(link);
+  store.close();
+  rmSync(join(dataFolder, "project.json"));
+
+  expect([await cursor(shop.root), await cursor(link)]).toEqual(["7", "7"]);
 });

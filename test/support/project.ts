@@ -3,7 +3,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { openSession, type Session } from "../../app/connection/session.ts";
@@ -22,6 +22,8 @@ export interface Options {
   /** More lines for the instance's dagster.yaml. */
   instance?: string;
   env?: Record<string, string>;
+  /** For the fixtures, to make another kind of project. */
+  kind?: typeof Project;
 }
 
 export const daglensCommand = join(checkout, "bin", "daglens");
@@ -33,6 +35,13 @@ const noTelemetry = {
   DBT_SEND_ANONYMOUS_USAGE_STATS: "false",
   RUNTIME__DLTHUB_TELEMETRY: "false",
 };
+
+/** Windows needs the first, and the wide tests set the last. */
+const fromSystem = Object.fromEntries(
+  ["SYSTEMROOT", "TEMP", "DAGLENS_FORK"].flatMap((name) =>
+    process.env[name] ? [[name, process.env[name]]] : [],
+  ),
+) as Record<string, string>;
 
 /** A definitions.py that imports Dagster as `dg`, and has `note(line)` to add a line to out.txt. */
 export function definitions(body: string) {
@@ -51,7 +60,7 @@ export function states(run: RunDetails) {
 
 /** Tests get one from `fixtures.ts`, which also closes it. Benchmarks make their own. */
 export class Project {
-  readonly scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "daglens-test-")));
+  readonly scratch = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "daglens-test-")));
   readonly root = join(this.scratch, "project");
   readonly dagsterHome = join(this.scratch, "dagster");
   readonly python: string;
@@ -62,7 +71,8 @@ export class Project {
   constructor(files: Record<string, string>, { environment, instance = "", env }: Options = {}) {
     this.python = testPython(environment);
     this.env = {
-      PATH: [dirname(this.python), dirname(process.execPath), "/usr/bin", "/bin"].join(":"),
+      ...fromSystem,
+      PATH: [dirname(this.python), dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter),
       HOME: this.scratch,
       LANG: "C.UTF-8",
       VIRTUAL_ENV: dirname(dirname(this.python)),
@@ -114,7 +124,7 @@ export class Project {
   }
 
   notes() {
-    return this.read("out.txt").split("\n").filter(Boolean);
+    return this.read("out.txt").split(/\r?\n/).filter(Boolean);
   }
 
   /** Starts `daglens`. `output` has both streams so far, and `exit` the code once it has ended. */
@@ -165,6 +175,11 @@ export class Project {
       return client;
     });
     return this.client;
+  }
+
+  /** One connection keeps the runner up between commands, however busy the machine is. */
+  async keepRunner() {
+    await this.runner();
   }
 
   async connect() {
@@ -222,6 +237,13 @@ export class Project {
   async stopRunner() {
     if (!fs.existsSync(addressFile(this.dataFolder))) return;
     const { pid } = JSON.parse(fs.readFileSync(addressFile(this.dataFolder), "utf8"));
+    if (process.platform !== "linux") {
+      (await this.client)?.dispose();
+      // With no client, it leaves by itself.
+      for (let turn = 0; turn < 100 && fs.existsSync(addressFile(this.dataFolder)); turn++)
+        await sleep(100);
+      return;
+    }
     if (this.processes().includes(pid)) process.kill(pid);
     for (let turn = 0; turn < 100 && this.processes().length > 0; turn++) await sleep(30);
   }

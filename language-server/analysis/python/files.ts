@@ -7,6 +7,7 @@ import {
   parentPath,
   partsBelow,
   resolvePath,
+  separatorOf,
 } from "../../../common/project/paths.ts";
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
 import { allKnown, given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
@@ -31,7 +32,16 @@ import {
   type Models,
   type Plain,
 } from "./models.ts";
-import { folderOf, join, nameOf, suffixOf, withoutSuffix } from "./paths.ts";
+import {
+  anchorOf,
+  folderOf,
+  join,
+  joinWith,
+  nameOf,
+  partsOf,
+  suffixOf,
+  withoutSuffix,
+} from "./paths.ts";
 import { wildcardPattern } from "./wildcards.ts";
 
 const path = (text: string, at: Place): PathValue => ({ kind: "path", path: text, at });
@@ -40,10 +50,21 @@ export function absolute(run: Evaluator, text: string): string {
   return resolvePath(run.program.surroundings.root, text);
 }
 
+export function separatorIn(run: Evaluator): string {
+  return separatorOf(run.program.surroundings.root);
+}
+
 function kindOf(run: Evaluator, text: string): "file" | "folder" | undefined {
   const whole = absolute(run, text);
   run.unit.files.add(whole);
   return run.program.sourceFiles.list(parentPath(whole))?.get(baseName(whole));
+}
+
+/** As `Path` writes it: with the system's own slash, and no empty or `.` parts. */
+function tidy(run: Evaluator, text: string): string {
+  const [anchor, separator] = [anchorOf(text), separatorIn(run)];
+  const parts = partsOf(text.slice(anchor.length), separator).filter((part) => part !== ".");
+  return anchor.replace("/", separator) + parts.join(separator) || ".";
 }
 
 function listFolder(run: Evaluator, text: string): Listing | undefined {
@@ -117,20 +138,15 @@ const asPlain = (compute: (run: Evaluator, text: string) => Plain): Model =>
   onPath((run, text, call) => fromPlain(run, compute(run, text), call));
 const paths = (run: Evaluator, texts: string[], { at }: Call): Value =>
   run.list(
-    texts.map((text) => path(text, at)),
+    texts.map((text) => path(tidy(run, text), at)),
     at,
   );
 const exists = onPath((run, text, { at }) => bool(kindOf(run, text) !== undefined, at));
 const isFile = asPlain((run, text) => kindOf(run, text) === "file");
 const isFolder = asPlain((run, text) => kindOf(run, text) === "folder");
 const resolve = onPath((run, text, { at }) => path(absolute(run, text), at));
-const newPath = onPath((_, text, { at }, ...others) =>
-  path(
-    join(text, ...others)
-      .replace(/(?<=.)\/$/, "")
-      .replace(/^\.\//, ""),
-    at,
-  ),
+const newPath = onPath((run, text, { at }, ...others) =>
+  path(tidy(run, join(text, ...others)), at),
 );
 
 const pathMethods: Models = {
@@ -151,10 +167,10 @@ const pathMethods: Models = {
   open: onPath(openFile),
   iterdir: onPath((run, text, call) => paths(run, glob(run, text, ["*"]), call)),
   glob: onPath((run, text, call, pattern = "") =>
-    paths(run, glob(run, text, pattern.split("/")), call),
+    paths(run, glob(run, text, partsOf(pattern, separatorIn(run))), call),
   ),
   rglob: onPath((run, text, call, pattern = "") =>
-    paths(run, glob(run, text, ["**", ...pattern.split("/")]), call),
+    paths(run, glob(run, text, ["**", ...partsOf(pattern, separatorIn(run))]), call),
   ),
 };
 
@@ -164,7 +180,9 @@ export const pathBehaviour: Behaviour<PathValue> = {
   text: (self) => self.path,
   operate(self, operator, other, at) {
     const tail = pathOf(other);
-    return operator === "/" && tail !== undefined ? path(join(self.path, tail), at) : undefined;
+    if (operator !== "/" || tail === undefined) return undefined;
+    const whole = join(self.path, tail);
+    return path(whole.replaceAll("/", separatorOf(whole)), at);
   },
   attribute(run, self, name, at) {
     const up = (levels: number): Value => {
@@ -194,7 +212,12 @@ export const pathBehaviour: Behaviour<PathValue> = {
       case "parts":
         return run.sequence(
           "tuple",
-          self.path.split(/[\\/]/).map((part) => str(part || "/", at)),
+          [
+            anchorOf(self.path),
+            ...partsOf(self.path.slice(anchorOf(self.path).length), separatorIn(run)),
+          ]
+            .filter(Boolean)
+            .map((part) => str(part, at)),
           at,
         );
     }
@@ -222,10 +245,12 @@ export const files: Models = {
   }),
   "os.walk": asPlain(walkFolder),
   "glob.glob": asPlain((run, text) =>
-    glob(run, text.startsWith("/") ? "/" : ".", text.split("/").filter(Boolean)),
+    glob(run, anchorOf(text) || ".", partsOf(text.slice(anchorOf(text).length), separatorIn(run))),
   ),
   ...within<Model>("os.path", {
-    join: onStrings(join),
+    join: onPath((run, text, call, ...others) =>
+      fromPlain(run, joinWith(separatorIn(run), [text, ...others]), call),
+    ),
     dirname: onStrings(folderOf),
     basename: onStrings(nameOf),
     splitext: onStrings((text) => [withoutSuffix(text), suffixOf(text)]),
@@ -235,7 +260,7 @@ export const files: Models = {
       const [whole, base] = [absolute(run, text), absolute(run, start)];
       return fromPlain(
         run,
-        isInside(base, whole) ? partsBelow(base, whole).join("/") || "." : undefined,
+        isInside(base, whole) ? partsBelow(base, whole).join(separatorIn(run)) || "." : undefined,
         call,
       );
     }),

@@ -4,10 +4,18 @@ import { truthOf } from "../evaluator/comparison.ts";
 import type { Library } from "../evaluator/evaluator.ts";
 import { importModule, importRelative, variablesOf } from "../evaluator/imports.ts";
 import { given, itemsOf, positionals, stringOf } from "../evaluator/read.ts";
-import { bool, none, str, unknown, unknownFrom } from "../evaluator/values.ts";
-import type { Model, ModuleValue, Value } from "../evaluator/values.ts";
+import {
+  bool,
+  none,
+  str,
+  unknown,
+  unknownFrom,
+  type Model,
+  type ModuleValue,
+  type Value,
+} from "../evaluator/values.ts";
 import { environ } from "./environment.ts";
-import { absolute } from "./files.ts";
+import { absolute, separatorIn } from "./files.ts";
 import { namedTuple, objectWith, pathOf, unreadable, type Models } from "./models.ts";
 
 type Constant = NonNullable<ReturnType<Library["constants"]["get"]>>;
@@ -106,7 +114,8 @@ export const modules: Models = {
 
 export const systemConstants: Record<string, Constant> = {
   "typing.TYPE_CHECKING": (_, at) => bool(false, at),
-  "os.sep": (_, at) => str("/", at),
+  "os.sep": (run, at) => str(separatorIn(run), at),
+  "os.path.sep": (run, at) => str(separatorIn(run), at),
   "sys.modules": (_, at) => objectWith({ __getitem__: importByName, get: importByName }, at),
   "os.environ": (_, at) => environ(at),
 

@@ -11,6 +11,7 @@ import { URI } from "vscode-uri";
 import type { Span } from "../../../common/model/span.ts";
 import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
+import { fromEditor, setOpenFolders, toEditor } from "../../spellings.ts";
 
 export interface Server {
   connection: Connection;
@@ -30,8 +31,14 @@ export interface Providers {
   lenses?(file: string): CodeLens[] | undefined;
 }
 
-export const fileOf = (uri: string): string => URI.parse(uri).fsPath;
-export const uriOf = (file: string): string => URI.file(file).toString();
+export const fileOf = (uri: string): string => fromEditor(URI.parse(uri).fsPath);
+export const uriOf = (file: string): string => URI.file(toEditor(file)).toString();
+
+/** Returns the paths of the folders, below which `fileOf` and `uriOf` then translate. */
+export function openFolders(uris: string[]): string[] {
+  setOpenFolders(uris.map((uri) => URI.parse(uri).fsPath));
+  return [...new Set(uris.map(fileOf))];
+}
 
 export function locationOf({ file, start, end }: Span): Location {
   return { uri: uriOf(file), range: { start, end } };

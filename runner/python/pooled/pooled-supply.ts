@@ -17,6 +17,7 @@ import type { Worker } from "../worker.ts";
 import { KeptPool } from "./kept-pool.ts";
 import { PoolCopies } from "./pool-copies.ts";
 import { Pool, type Order } from "./pool.ts";
+import { Tenancy } from "./tenancy.ts";
 
 const maxResting = 3;
 // About 260 MB, for those beyond the first. With that, all stays below what `dagster dev` takes.
@@ -31,8 +32,7 @@ export class PooledSupply implements Supply {
     passed: (names) => names,
     faultOf: () => undefined,
   };
-  // On Windows, no package can be replaced while a process has it loaded.
-  readonly lingerMs = 15 * 60_000;
+  private readonly tenancy: Tenancy;
   private readonly setting: SupplySetting;
   private readonly unused: NewWorker[];
   /** These have imported `libraries`, and none of the user's code. */
@@ -47,6 +47,7 @@ export class PooledSupply implements Supply {
 
   constructor(setting: SupplySetting) {
     this.setting = setting;
+    this.tenancy = new Tenancy(setting.folders, () => setting.retire());
     this.unused = [setting.first];
     this.blank = new Pool(
       (order) => this.start(this.libraries, order),
@@ -63,6 +64,10 @@ export class PooledSupply implements Supply {
     if (worker && (await isCurrent(worker))) return preload(worker, missing);
     worker?.kill();
     return this.start(libraries, { isHurried: true });
+  }
+
+  noteRequest(): void {
+    this.tenancy.renew();
   }
 
   newClerk(): Promise<Clerk> {
@@ -108,6 +113,7 @@ export class PooledSupply implements Supply {
 
   close(): void {
     this.isClosed = true;
+    this.tenancy.end();
     this.latest?.release();
     this.blank.drain();
     this.unused.pop()?.close();

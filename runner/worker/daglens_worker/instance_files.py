@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import functools
+import hashlib
 import os
 import sys
 from typing import Any, Generator, NamedTuple
@@ -25,6 +27,8 @@ class InstanceFiles(NamedTuple):
     # None for other storage. That may hold sockets, so each process opens its own.
     sqlite: SqliteFiles | None
 
+
+FOR_EVER = -1
 
 _own_homes: list[str] = []
 # For what is costly to find out about Dagster, once the worker has been given one.
@@ -88,7 +92,14 @@ def sqlite_files(events: Any, log: str) -> SqliteFiles:
 def turn_at(home: str) -> Generator[None, None, None]:
     """Two runners may share an instance, and Dagster fails if both create its tables at once."""
     with contextlib.ExitStack() as stack:
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            kernel = ctypes.WinDLL("kernel32")
+            name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(home)))).hexdigest()
+            mutex = kernel.CreateMutexW(None, False, f"daglens-{name}")
+            stack.callback(kernel.CloseHandle, mutex)
+            kernel.WaitForSingleObject(mutex, FOR_EVER)
+            stack.callback(kernel.ReleaseMutex, mutex)
+        else:
             import fcntl
 
             folder = os.open(home, os.O_RDONLY)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 import tempfile
 import traceback
@@ -14,11 +15,14 @@ from daglens_worker.channel import channel
 def attempt(rehearse: Callable[[str], None]) -> None:
     """`rehearse` is given a folder that is thrown away."""
     path = list(sys.path)
+    folder = tempfile.mkdtemp()
     try:
-        with tempfile.TemporaryDirectory() as folder, channel.muted():
+        with channel.muted():
             rehearse(folder)
     except Exception:
         traceback.print_exc()
     finally:
         steps.enter_step(None)
         sys.path[:] = path
+        # Windows cannot delete a file that a scanner has open.
+        shutil.rmtree(folder, ignore_errors=True)

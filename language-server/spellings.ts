@@ -1,0 +1,39 @@
+/**
+ * Gives each folder one spelling, so that an editor and a terminal mean the same project by it. An
+ * editor writes a drive's letter small, and keeps the links by which a folder was opened.
+ */
+import { existsSync, realpathSync } from "node:fs";
+import { isInside } from "../common/project/paths.ts";
+
+/** Each open folder as the editor spells it, and as it is. */
+const openFolders: [editors: string, canonical: string][] = [];
+
+export function canonicalFolder(folder: string): string {
+  if (!existsSync(folder)) return withCapitalDrive(folder);
+  const real = realpathSync.native(folder);
+  // A mapped drive keeps its letter, since not every program can work in a network path.
+  const isMapped = real.startsWith("\\\\") && !folder.startsWith("\\\\");
+  return withCapitalDrive(isMapped ? realpathSync(folder) : real);
+}
+
+export function withCapitalDrive(path: string): string {
+  return path.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+export function setOpenFolders(folders: string[]): void {
+  const innermostFirst = folders.map(withCapitalDrive).toSorted((a, b) => b.length - a.length);
+  openFolders.length = 0;
+  for (const folder of innermostFirst) openFolders.push([folder, canonicalFolder(folder)]);
+}
+
+export function fromEditor(editorsPath: string): string {
+  const path = withCapitalDrive(editorsPath);
+  const pair = openFolders.find(([editors]) => isInside(editors, path));
+  return pair ? pair[1] + path.slice(pair[0].length) : path;
+}
+
+export function toEditor(canonicalPath: string): string {
+  const path = withCapitalDrive(canonicalPath);
+  const pair = openFolders.find(([, canonical]) => isInside(canonical, path));
+  return pair ? pair[0] + path.slice(pair[1].length) : path;
+}
