@@ -1,6 +1,5 @@
 /** The three ways in which `daglens check` prints: for people, for programs and for GitHub. */
 import path from "node:path";
-import colors from "picocolors";
 import {
   severities,
   type Diagnostic,
@@ -8,6 +7,7 @@ import {
   type Severity,
 } from "../../app/source/check.ts";
 import { counted } from "../../common/model/counted.ts";
+import { colors } from "../terminal/colors.ts";
 
 export interface Report extends Pick<FolderCheck, "diagnostics" | "lineOf"> {
   /** Files are named relative to this folder. */

@@ -1,6 +1,5 @@
 /** The work of `daglens doctor`. */
 import { resolve } from "node:path";
-import colors from "picocolors";
 import { examine } from "../../app/doctor/examine.ts";
 import {
   describeVerdict,
@@ -13,6 +12,7 @@ import { exitCodes } from "../exit.ts";
 import type { ProjectFlags } from "../flags/project.ts";
 import { findLocations } from "../locations.ts";
 import { findRuntime } from "../runner.ts";
+import { colors } from "../terminal/colors.ts";
 import { printJson } from "../terminal/print.ts";
 
 export interface DoctorFlags extends ProjectFlags {

@@ -1,9 +1,9 @@
 /** The graph for people: each asset or op under what it is made from. */
 import { relative } from "node:path";
-import colors from "picocolors";
 import { addTo } from "../../common/collections.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Asset, Graph, Job } from "../../common/model/graph.ts";
+import { colors } from "../terminal/colors.ts";
 
 interface Item {
   name: string;

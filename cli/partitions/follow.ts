@@ -1,5 +1,4 @@
 /** Shows a backfill as it goes, cancels it on Ctrl-C, and sets the exit code by its outcome. */
-import colors from "picocolors";
 import type { Session } from "../../app/connection/session.ts";
 import { shortId } from "../../app/runs/find.ts";
 import { followBackfill } from "../../app/runs/follow.ts";
@@ -12,6 +11,7 @@ import {
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import { exitCodes, Refusal } from "../exit.ts";
 import { duration, outcome } from "../runs/lines.ts";
+import { colors } from "../terminal/colors.ts";
 import { cancelOnInterrupt } from "../terminal/interrupt.ts";
 import { printJson } from "../terminal/print.ts";
 

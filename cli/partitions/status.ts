@@ -1,5 +1,4 @@
 /** The work of `daglens status`. */
-import colors from "picocolors";
 import { readStatus, type StatusRow } from "../../app/status/rows.ts";
 import { latestBuild, type PartitionState } from "../../common/model/asset-status.ts";
 import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
@@ -17,6 +16,7 @@ import { Refusal } from "../exit.ts";
 import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
 import { oneLocation } from "../locations.ts";
 import { runtimeFor, withRunner } from "../runner.ts";
+import { colors } from "../terminal/colors.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 

@@ -1,7 +1,7 @@
 /** Says why a run's steps came from where they did, and which line is the cause. */
 import { relative } from "node:path";
-import colors from "picocolors";
 import { describeFork, type Fork } from "../../common/model/fork.ts";
+import { colors } from "../terminal/colors.ts";
 
 export function forkLines(opening: string, fork: Fork): string[] {
   const { place } = fork;

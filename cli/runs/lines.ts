@@ -1,6 +1,5 @@
 /** Words a run's events for a terminal. State is always told in words, and colour only adds. */
 import { relative } from "node:path";
-import colors from "picocolors";
 import { shortId } from "../../app/runs/find.ts";
 import { describeUnbuiltInputs, type UnbuiltInput } from "../../app/runs/unbuilt-inputs.ts";
 import type { Metadata } from "../../common/model/metadata.ts";
@@ -11,6 +10,7 @@ import { describeOutcome, type RunDetails, type RunSummary } from "../../common/
 import { stackLines, stallWords } from "../../common/model/stall.ts";
 import { stepName, type Step } from "../../common/model/step.ts";
 import { describeWait } from "../../common/model/wait.ts";
+import { colors } from "../terminal/colors.ts";
 
 const maxValueLength = 60;
 const minImportMsShown = 500;

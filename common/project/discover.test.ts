@@ -154,3 +154,7 @@ test("an interpreter's path may start at the home folder", () => {
   };
   expect(discoverLocations(files, "/p").locations).toMatchObject([{ python: "/me/a/python" }]);
 });
+
+test("a script that imports only an integration is no code location", () => {
+  expect(discovered({ "notes.py": defs.replace("dagster as", "dagster_pipes as") })).toEqual([]);
+});

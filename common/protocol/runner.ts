@@ -68,13 +68,13 @@ export interface InstanceCalls {
   findInstance(env: Runtime["env"]): Promise<{ instance: InstanceId; isGuess: boolean }>;
   /** Starts Python, which reads `.env` as Dagster does. */
   openInstance(runtime: Runtime): Promise<Outcome<InstanceId>>;
+  /** Ends the Python processes. False if some are still at work, and will end afterwards. */
+  releasePython(): Promise<boolean>;
 }
 
 export interface RunCalls {
   /** Starts Python and imports Dagster, but none of the user's code. */
   warm(request: { runtime: Runtime }): Promise<Outcome<{ dagster: string }>>;
-  /** Ends the Python processes. False if some are still at work, and will end afterwards. */
-  releasePython(): Promise<boolean>;
 
   // These import the user's code, so only an action of the user's may lead to them.
   load(site: Site): Promise<Outcome<Graph>>;

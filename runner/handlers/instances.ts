@@ -8,5 +8,6 @@ export function instanceHandlers({ project }: Runner): Handlers<InstanceCalls, I
   return {
     findInstance: (env) => project.finder.find(env),
     openInstance: (runtime) => outcomeOf(async () => (await project.openInstance(runtime)).id),
+    releasePython: () => project.pythons.release(),
   };
 }

@@ -40,8 +40,6 @@ export function runHandlers(
         }),
       ),
 
-    releasePython: () => project.pythons.release(),
-
     load: (site) =>
       outcomeOf(() => project.withDefinitions(site, (_, graph) => Promise.resolve(graph), "exact")),
 

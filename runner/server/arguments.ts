@@ -82,12 +82,13 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   resumeWebhooks: z.object({ runtime }),
 };
 
+const aboutNoInstance = ["findInstance", "openInstance", "releasePython"];
+
 type ArgumentOf<Name extends keyof RunnerCalls> = Parameters<RunnerCalls[Name]>[0];
 
 export function validateCall(name: keyof RunnerCalls, argument: unknown, instance: unknown): void {
   const { error } = schemas[name].safeParse(argument);
-  const isNamed =
-    typeof instance === "string" || name === "findInstance" || name === "openInstance";
+  const isNamed = typeof instance === "string" || aboutNoInstance.includes(name);
   const fault = error ? describeMismatch(error) : !isNamed && "it names no Dagster instance";
   if (fault)
     throw new ProblemError({

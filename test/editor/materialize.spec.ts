@@ -46,10 +46,10 @@ while pathlib.Path("shut").exists():
     time.sleep(0.05)
 `;
 
-test("a day's work: click, fail, repair, check", async ({ open }) => {
+test("a day's work, in a folder opened by a link: click, fail, repair, check", async ({ open }) => {
   const editor = await open(
     { "definitions.py": definitions, "gate.py": gate },
-    { settings: { "daglens.python": "" } },
+    { settings: { "daglens.python": "" }, linked: true },
   );
   symlinkSync(join(testPython(), "..", ".."), join(editor.folder, ".venv"));
   await editor.openFile("definitions.py");

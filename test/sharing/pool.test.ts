@@ -110,6 +110,8 @@ test.for([
   ["LOG = open(__file__)", /keeps definitions\.py open/],
 ] as const)("with %s, each step imports for itself", async ([line, reason]) => {
   const it = await pooled(chain(line));
+  await (await it.runner()).calls.warm({ runtime: it.runtime });
   const { fork, summary } = await it.run("*");
+  expect((await it.events(summary.id)).filter(({ type }) => type === "printed")).toEqual([]);
   expect([summary.state, fork.reason]).toEqual(["succeeded", expect.stringMatching(reason)]);
 });

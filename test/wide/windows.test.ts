@@ -29,7 +29,7 @@ test("check and graph read a project as Python on Windows would", async () => {
   it.edit("definitions.py", "report(orders", "report(ordres");
   expect(await it.daglens("check")).toMatchObject({
     code: 1,
-    output: expect.stringMatching(/definitions\.py:6:12.*orders.*unresolved-asset-input/s),
+    output: expect.stringMatching(/^definitions\.py:6:12: error\[unresolved-asset-input/),
   });
 });
 
@@ -77,7 +77,7 @@ test("a sensor launches a run, and has one cursor under both spellings of the dr
   await it.succeed("sensor", "start", "arrivals", ...at("Z"));
   for (const drive of ["z", "Z"]) {
     const { output } = await it.daglens("sensor", "test", "arrivals", ...at(drive));
-    expect(output).toMatch(/skipped|no run/i);
+    expect(output).toContain("cursor seen");
   }
   expect(it.notes()).toEqual(["built"]);
 });
@@ -97,6 +97,7 @@ const family = definitions(`
 
 async function startSlowRun() {
   const it = windows(family);
+  await it.keepRunner();
   const run = it.start(["materialize", "--select", "slow"]);
   await expect.poll(() => it.read("out.txt"), patiently).toContain("asleep");
   expect(it.running(/grandchild/)).not.toEqual([]);
@@ -115,8 +116,7 @@ test("a cancel runs `finally` in a sleeping step, and ends a grandchild", async 
 
 test("a killed runner leaves no process, and its run is closed in the instance", async () => {
   const { it } = await startSlowRun();
-  await expect.poll(() => it.running(/pythonw\.exe/), patiently).not.toEqual([]);
-  for (const pid of it.running(/runner\.js/)) process.kill(pid, "SIGKILL");
+  for (const pid of it.running(/node\.exe/)) process.kill(pid, "SIGKILL");
   await expect.poll(() => it.running(python), patiently).toEqual([]);
   const states =
     "import dagster as dg; print(*(r.status.name for r in dg.DagsterInstance.get().get_runs()))";
@@ -149,7 +149,7 @@ test("an import that holds a DuckDB file is not kept", async () => {
       import duckdb
       shop = duckdb.connect("shop.duckdb")
       @dg.asset
-      def orders(): note(shop.sql("select 42").fetchone()[0])`),
+      def orders(): note(shop.sql("select 42").fetchall()[0][0])`),
   );
   await it.keepRunner();
   await it.succeed("status");

@@ -66,6 +66,7 @@ RefusalCode = Literal[
     "variable-not-a-count",
     "broken-environment",
     "environment-appeared",
+    "python-too-slow",
     "no-base-python",
     "installation-failed",
     "preview-without-value",

@@ -1,5 +1,4 @@
 /** A real VS Code with the packaged extension installed, and a browser to show it in. */
-import { chromium } from "@playwright/test";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
@@ -9,10 +8,12 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { chromium } from "@playwright/test";
 import { addressFile, type Address } from "../../../runner/client/project-folder.ts";
 import { root, run } from "../../../scripts/setup/checkout.ts";
 import { codeServer, findChromium, installEditor } from "../../../scripts/setup/editor.ts";
@@ -25,6 +26,8 @@ export interface OpenOptions {
   settings?: Record<string, unknown>;
   /** False opens the folder in Restricted Mode. */
   trusted?: boolean;
+  /** Opens a link to the folder, where a terminal would name the folder itself. */
+  linked?: boolean;
 }
 
 export type EditorServer = Awaited<ReturnType<typeof startEditorServer>>;
@@ -130,7 +133,10 @@ export async function startEditorServer(vsix: string) {
     home,
 
     /** Writes the files into a new folder, and opens that in a new window. */
-    async open(files: Record<string, string>, { settings, trusted = true }: OpenOptions = {}) {
+    async open(
+      files: Record<string, string>,
+      { settings, trusted = true, linked }: OpenOptions = {},
+    ) {
       const folder = join(mkdtempSync(join(home, "folder-")), "project");
       mkdirSync(folder);
       for (const [name, text] of Object.entries(files)) write(join(folder, name), text);
@@ -146,7 +152,9 @@ export async function startEditorServer(vsix: string) {
       write(join(home, "data", "Machine", "settings.json"), JSON.stringify(machineSettings));
 
       const editor = new Editor(await context.newPage(), folder);
-      await editor.page.goto(`${url}?folder=${encodeURIComponent(folder)}`);
+      const opened = linked ? `${folder} link` : folder;
+      if (linked) symlinkSync(folder, opened);
+      await editor.page.goto(`${url}?folder=${encodeURIComponent(opened)}`);
       await editor.ready();
       return editor;
     },

@@ -6,6 +6,7 @@ import shutil
 import sys
 import tempfile
 import traceback
+from pathlib import Path
 from typing import Callable
 
 from daglens_worker import steps
@@ -17,6 +18,8 @@ def attempt(rehearse: Callable[[str], None]) -> None:
     path = list(sys.path)
     folder = tempfile.mkdtemp()
     try:
+        # Without settings Dagster prints a warning, which a step of this process would show.
+        Path(folder, "dagster.yaml").write_text("{}")
         with channel.muted():
             rehearse(folder)
     except Exception:
