@@ -51,12 +51,13 @@ export class Worker<in Names extends CallName = never> {
   /** Differs where `python` only starts the interpreter, as in a Windows virtual environment. */
   interpreterPid: number;
   readonly python: string;
-  /** Settles when the process has exited and all that it said has been heard. */
+  /** Settles when the process has exited, or has closed every file to do so, and has been heard out. */
   readonly ended: Promise<Ending>;
   /** Its last code has run. The system still takes some milliseconds to end it. */
   onFinished?: () => void;
   private readonly requests: Writable;
   private readonly pending = new Map<number, PendingCall>();
+  private readonly lettingGo = Promise.withResolvers<undefined>();
   private listener?: WorkerListener;
   private unheard = Buffer.alloc(0);
   private death?: ProblemError;
@@ -73,7 +74,8 @@ export class Worker<in Names extends CallName = never> {
     output.on("data", (chunk: Buffer) => this.receiveOutput(chunk));
 
     const drained = Promise.all([replies, output].map(closing));
-    this.ended = exit.then(async (ending) => {
+    const letGo = this.lettingGo.promise.then(() => drained).then(() => ({ code: 0 }));
+    this.ended = Promise.race([exit, letGo]).then(async (ending: Ending) => {
       await within(drainMs, drained);
       requests.destroy();
       this.death = new ProblemError(this.describeDeath(ending));
@@ -151,9 +153,14 @@ export class Worker<in Names extends CallName = never> {
     const message = parseObject(line);
     if (message && "event" in message) this.receiveEvent(message.event);
     else if (typeof message?.id === "number") this.receiveReply(message.id, message);
-    else if (message?.finished === true) this.onFinished?.();
+    else if (message?.finished === true) this.receiveFinish(message.letsGo === true);
     // A start-up hook may print before the worker takes over its output, and a kill cuts lines.
     else this.receiveOutput(Buffer.from(`${line}\n`));
+  }
+
+  private receiveFinish(letsGo: boolean): void {
+    this.onFinished?.();
+    if (letsGo) this.lettingGo.resolve(undefined);
   }
 
   /** An event belongs to the call in progress, which is the oldest. */

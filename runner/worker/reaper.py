@@ -97,13 +97,14 @@ def read(file: str) -> bytes:
     return b""
 
 
-def main() -> None:
-    if sys.platform == "win32":
-        sys.path.append(os.path.dirname(__file__))
-        from windows_job import Job as Family
-    else:
-        Family = Tree
+if sys.platform == "win32":
+    sys.path.append(os.path.dirname(__file__))
+    from windows_job import Job as Family
+else:
+    Family = Tree
 
+
+def main() -> None:
     trees: dict[int, Family] = {}
     try:
         for line in sys.stdin:

@@ -48,7 +48,7 @@ test("with ps, the reaper finds a process that has left its group and lost its p
 });
 
 test("the socket's path stays within the 104 bytes of macOS, however long the temporary folder's is", async () => {
-  const it = project(definitions(""));
+  const it = project(definitions("defs = dg.Definitions()"));
   const long = join(it.scratch, "é".repeat(18), "T");
   mkdirSync(long, { recursive: true });
   const serve = it.start(["serve"], { TMPDIR: long });

@@ -46,7 +46,7 @@ export class ForkParent {
         exit,
       });
       this.children.add(child);
-      void child.ended.then(() => {
+      void Promise.all([exit, child.ended]).then(() => {
         this.children.delete(child);
         this.closeIfDone();
       });

@@ -16,12 +16,13 @@ from typing import Any, NoReturn
 
 from daglens_worker import finalizers, user_globals
 from daglens_worker.channel import channel
+from daglens_worker.steps import CONTROL_THREAD
 from daglens_worker.user_code import is_user_file, module_file, names_in
 
 _libc: Any = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
 
 
-def finish() -> NoReturn:
+def finish(in_fork: bool = False) -> NoReturn:
     try:
         threading._shutdown()  # pyright: ignore
         atexit._run_exitfuncs()
@@ -29,9 +30,19 @@ def finish() -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
         _libc.fflush(None)
-        channel.send({"finished": True})
+        is_alone = in_fork and runs_nothing_else()
+        channel.send({"finished": True, "letsGo": is_alone})
+        if is_alone:
+            # The system frees a process's memory before its locks, which takes a while.
+            os.closerange(0, max(map(int, os.listdir("/proc/self/fd"))) + 1)
     finally:
         os._exit(0)
+
+
+def runs_nothing_else() -> bool:
+    """Another thread could still write to a file."""
+    ours = 1 + sum(thread.name == CONTROL_THREAD for thread in threading.enumerate())
+    return len(os.listdir("/proc/self/task")) == ours
 
 
 def close_what_is_left() -> None:

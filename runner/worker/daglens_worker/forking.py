@@ -10,10 +10,12 @@ from daglens_worker.channel import Json, channel
 
 # The runner's ends of new pipes, held until it has opened them.
 _held: set[int] = set()
+is_fork = False
 
 
 def fork() -> Json:
     """Returns the child's pid and pipes. In the child itself, the pid is 0."""
+    global is_fork
     requests_in, requests_out = os.pipe()
     replies_in, replies_out = os.pipe()
     output_in, output_out = os.pipe()
@@ -26,6 +28,7 @@ def fork() -> Json:
         release([requests_in, replies_out, output_out])
         return {"pid": pid, "pipes": far_ends}
 
+    is_fork = True
     os.setsid()
     os.dup2(output_out, 1)
     os.dup2(output_out, 2)

@@ -47,7 +47,7 @@ def serve() -> NoReturn:
                 break
     except BrokenPipeError:
         pass
-    finish()
+    finish(forking.is_fork)
 
 
 def reply(request_id: int, message: Json) -> None:

@@ -78,8 +78,8 @@ def watched(test: bool) -> Generator[list[str], None, None]:
     try:
         yield effects
     finally:
-        for name in METHODS:
-            vars(store).pop(name, None)
+        for name in METHODS.keys() & vars(store).keys():
+            delattr(store, name)
 
 
 def apply(result: Any) -> None:
