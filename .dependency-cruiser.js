@@ -15,7 +15,7 @@ const layers = {
   common: ["collections", "model", "project protocol"],
   "language-server": ["disk analysis spellings", "open migration", "rules", "features", "serve"],
   runner: [
-    "client cache-file few-words fingerprint mismatch outcomes scheduler within",
+    "client cache-file few-words fingerprint mismatch outcomes scheduler tidy-heap within",
     "python",
     "store",
     "status doctor",

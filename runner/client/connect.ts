@@ -174,7 +174,7 @@ async function startRunner(
     return { kind: "store-failed", path: folder, cause: (error as Error).message };
   }
   // A small young generation keeps the idle runner small.
-  const args = ["--max-semi-space-size=2", join(dist, "runner.js"), root, folder];
+  const args = ["--max-semi-space-size=2", "--expose-gc", join(dist, "runner.js"), root, folder];
   const runner = spawn(node.value, args, {
     cwd: folder,
     detached: true,

@@ -13,6 +13,7 @@ import type { WarmPython } from "../python/warm-python.ts";
 import { setLastUsedInstance } from "../store/histories.ts";
 import type { History } from "../store/history.ts";
 import { runnerEnded } from "../store/recovery.ts";
+import { tidyHeapSoon } from "../tidy-heap.ts";
 import { InstanceFinder } from "./instance-finder.ts";
 import type { Instance } from "./instance.ts";
 import { Instances } from "./instances.ts";
@@ -66,6 +67,7 @@ export class Project {
     } finally {
       instance.catchUp.soon();
       release();
+      tidyHeapSoon();
     }
   }
 

@@ -34,11 +34,15 @@ def rarely_collected() -> Generator[None, None, None]:
             gc.set_threshold(usual[0])
 
 
+def trim() -> None:
+    """Only glibc can hand whole free pages back."""
+    if hand_back := getattr(ctypes.PyDLL(None), "malloc_trim", None):
+        hand_back(0)
+
+
 def fill_gaps() -> None:
     program = ctypes.PyDLL(None)
-    # Only glibc can hand whole free pages back.
-    if trim := getattr(program, "malloc_trim", None):
-        trim(0)
+    trim()
     for size in SMALL_SIZES:
         exhaust(program.PyObject_Malloc, size)
     for size in LARGE_SIZES:

@@ -49,6 +49,7 @@ def calls_around(backend: Any, databases: str | None) -> Json:
         "verdict": verdict,
         "keep": functools.partial(keeping.keep, backend),
         "catchUp": functools.partial(keeping.catch_up, backend),
+        "prepareJob": functools.partial(keeping.prepare_job, backend),
         "vouch": keeping.vouch,
         "settle": keeping.settle,
         "changed": stamps.changed,

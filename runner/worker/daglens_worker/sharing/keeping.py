@@ -17,6 +17,8 @@ from daglens_worker.sharing.watch import watch
 # These change Dagster's own objects, or fill the memory, even if none of the user's code runs.
 CALLS_WITH_TRACES = ("tick", "previewValue")
 
+MANY_OBJECTS = 10_000
+
 # What the instance held for components as the import began.
 stored_state = [""]
 
@@ -35,6 +37,14 @@ def keep(backend: Any) -> Json:
     watch.vouched, watch.is_used = None, False
     use = "nothing" if not watch.keepable else "questions" if watch.obstacle else "runs"
     return {"use": use, "libraries": list(imports.libraries), "objects": sys.getallocatedblocks()}
+
+
+def prepare_job(backend: Any, selection: Json) -> None:
+    before = sys.getallocatedblocks()
+    backend.CALLS["prepareJob"](selection)
+    # Describing a large job leaves megabytes of text behind.
+    if sys.getallocatedblocks() - before > MANY_OBJECTS:
+        heap.trim()
 
 
 def catch_up(backend: Any) -> bool:
