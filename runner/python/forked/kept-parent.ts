@@ -1,5 +1,4 @@
 /** A kept import that does no work itself. Each piece of work gets a fork of it. */
-import pLimit from "p-limit";
 import type { Selection } from "../../../common/model/run.ts";
 import type { Reaper } from "../reaper.ts";
 import type { Importer } from "../roles.ts";
@@ -10,8 +9,6 @@ export class KeptParent implements KeptImport {
   private readonly worker: Importer;
   private readonly reaper: Reaper;
   private readonly parent: ForkParent;
-  /** A process that has failed to catch up may be half way there, and must not be asked again. */
-  private readonly oneAtATime = pLimit(1);
 
   constructor(worker: Importer, reaper: Reaper) {
     this.worker = worker;
@@ -35,14 +32,9 @@ export class KeptParent implements KeptImport {
     return true;
   }
 
-  lend(_purpose: Purpose, selection?: Selection): Promise<Importer | undefined> {
-    return this.oneAtATime(async () => {
-      if (this.parent.isRetired) return undefined;
-      const isCurrent = await this.worker.call("catchUp", {}).catch(() => false);
-      if (isCurrent) return this.fork(selection).catch(() => undefined);
-      this.release();
-      return undefined;
-    });
+  async lend(_purpose: Purpose, selection?: Selection): Promise<Importer | undefined> {
+    if (!(await this.worker.call("catchUp", {}).catch(() => false))) return undefined;
+    return this.fork(selection).catch(() => undefined);
   }
 
   takeBack(worker: Importer): Promise<void> {
@@ -50,7 +42,7 @@ export class KeptParent implements KeptImport {
   }
 
   release(): void {
-    if (!this.parent.isRetired) this.parent.retire();
+    this.parent.retire();
   }
 
   private async fork(selection?: Selection): Promise<Importer> {

@@ -74,11 +74,11 @@ export class KeptPool implements KeptImport {
   async takeSpare(): Promise<{ worker: Importer } | { changed: Changed }> {
     const worker = await this.spares.take();
     try {
-      const changed = await worker.call("changed", {});
       if (await worker.call("catchUp", {})) {
-        if (changed) this.vouched = await worker.call("vouch", {});
+        this.vouched = await worker.call("vouch", {});
         return { worker };
       }
+      const changed = await worker.call("changed", {});
       if (!changed) throw new Error("The state of a component has changed.");
       this.end(worker);
       return { changed };

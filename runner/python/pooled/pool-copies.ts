@@ -18,8 +18,12 @@ interface Parts {
   onExpect(steps: number): void;
 }
 
+// A run that takes longer to start has waited for its turn, and files may have changed meanwhile.
+const checkLifeMs = 200;
+
 export class PoolCopies implements Copies {
   private readonly parts: Parts;
+  private readonly plannedAt = performance.now();
   private host?: Importer;
 
   constructor(parts: Parts) {
@@ -30,8 +34,8 @@ export class PoolCopies implements Copies {
   async take(): Promise<{ worker: StepExecutor } | { changed: Changed }> {
     const { kept, run, reaper } = this.parts;
     const host = this.takeHost();
-    // The run may have waited for its turn since the host was planned.
-    if (host && (await isCurrent(host))) return { worker: host };
+    const isFresh = performance.now() - this.plannedAt < checkLifeMs;
+    if (host && (isFresh ? host.isAlive : await isCurrent(host))) return { worker: host };
     if (host) void reaper.end(host);
 
     const taken = await kept.takeSpare();

@@ -75,8 +75,8 @@ def take_late(path: str) -> None:
 
 
 def spoil(path: str) -> None:
-    """From now on the path counts as changed, whatever becomes of it."""
-    _states[content].add(path, 0)
+    """From now on the path counts as changed, in a way that no swap can follow."""
+    _states[mode].add(path, 0)
 
 
 def renew(path: str) -> None:

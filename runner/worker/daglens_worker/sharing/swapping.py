@@ -92,9 +92,13 @@ def catch_up() -> bool:
     is_edit = all(question in (stamps.version, stamps.content) for question, _ in outdated)
     if not is_edit or stamps.lookups.changed():
         return False
-    with watch.aside():
-        return all(watch.active and swap(path) for path in paths)
-    return False
+    for path in paths:
+        with watch.aside():
+            if watch.active and swap(path):
+                continue
+        stamps.spoil(path)
+        return False
+    return True
 
 
 def swap(path: str) -> bool:
