@@ -3,7 +3,7 @@
  * editor writes a drive's letter small, and keeps the links by which a folder was opened.
  */
 import { existsSync, realpathSync } from "node:fs";
-import { isInside } from "../common/project/paths.ts";
+import { childPath, isInside, partsBelow } from "../common/project/paths.ts";
 
 /** Each open folder as the editor spells it, and as it is. */
 const openFolders: [editors: string, canonical: string][] = [];
@@ -29,11 +29,15 @@ export function setOpenFolders(folders: string[]): void {
 export function fromEditor(editorsPath: string): string {
   const path = withCapitalDrive(editorsPath);
   const pair = openFolders.find(([editors]) => isInside(editors, path));
-  return pair ? pair[1] + path.slice(pair[0].length) : path;
+  return pair ? moved(path, pair[0], pair[1]) : path;
 }
 
 export function toEditor(canonicalPath: string): string {
   const path = withCapitalDrive(canonicalPath);
   const pair = openFolders.find(([, canonical]) => isInside(canonical, path));
-  return pair ? pair[0] + path.slice(pair[1].length) : path;
+  return pair ? moved(path, pair[1], pair[0]) : path;
+}
+
+function moved(path: string, from: string, to: string): string {
+  return partsBelow(from, path).reduce(childPath, to);
 }

@@ -43,12 +43,10 @@ async function start(): Promise<Problem | undefined> {
   if (workspace !== root) claimFolder(dirname(defaultInstance), workspace);
 
   const listener = new Listener(folder);
-  const project = new Project(
-    root,
-    folder,
-    listener.broadcast,
-    (): boolean => lifetime.attendance.isAttended,
-  );
+  const project = new Project(root, folder, listener.broadcast, {
+    isAttended: (): boolean => lifetime.attendance.isAttended,
+    hold: (): (() => void) => lifetime.hold(),
+  });
   // Workers end by themselves when the runner does, however that comes about.
   const stop = (): never => {
     listener.close();

@@ -9,6 +9,7 @@ import { stripVTControlCharacters } from "node:util";
 import which from "which";
 import { refusedOutcome, type Outcome } from "../../common/protocol/problem.ts";
 import { findInterpreter, interpreterIn } from "./interpreter.ts";
+import { releasePython } from "./release.ts";
 
 export interface Installation {
   root: string;
@@ -59,6 +60,8 @@ export function planInstallation(
 export async function install(plan: Installation, progress: Progress): Promise<Outcome<string>> {
   const folder = join(plan.root, ".venv");
   if (plan.isNew && existsSync(folder)) return refusedOutcome("environment-appeared", { folder });
+  // On Windows, nothing that a waiting Python has loaded can be replaced.
+  if (!plan.isNew) await releasePython([plan.root]);
   for (const command of plan.commands) {
     const failure = await failureOf(command, plan, progress);
     if (failure === undefined) continue;

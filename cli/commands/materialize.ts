@@ -15,7 +15,7 @@ export function addMaterializeCommand(program: Command): void {
   withLaunchFlags(command).action((assets: string[], flags: MaterializeFlags) => {
     const query = queryOf(assets, flags);
     if (query === undefined) {
-      throw new Refusal("Name the assets to materialize, or '*' for all of them.");
+      throw new Refusal('Name the assets to materialize, or "*" for all of them.');
     }
     return launch({ kind: "query", query, missingUpstream: flags.missingUpstream }, flags);
   });

@@ -7,7 +7,7 @@ test("arguments and each --select make one selection", () => {
 });
 
 test("a * that the shell has expanded is recognised", () => {
-  expect(() => queryOf(["LICENSE", "ruff.toml"], {})).toThrow("'*', in quotes");
+  expect(() => queryOf(["LICENSE", "ruff.toml"], {})).toThrow('"*", in quotes');
 });
 
 test("assets do not go with a job", () => {

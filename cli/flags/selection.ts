@@ -23,7 +23,7 @@ export interface SelectionFlags extends ProjectFlags, ChoiceFlags, AssetFlags {
 export function withAssets(command: Command): Command {
   const collect = (clause: string, clauses: string[] = []): string[] => [...clauses, clause];
   return command
-    .argument("[assets...]", "in Dagster's selection syntax: orders, +orders, group:sales, '*'")
+    .argument("[assets...]", `in Dagster's selection syntax: orders, +orders, group:sales, "*"`)
     .option("--select <selection>", "the same, as Dagster spells it", collect);
 }
 
@@ -41,7 +41,7 @@ export function queryOf(assets: string[], { select = [] }: AssetFlags): string |
   const file = clauses.find((clause) => /^[^:]*\.(py|toml)$/.test(clause) && existsSync(clause));
   if (file !== undefined) {
     throw new Refusal(
-      `${file} is a file, not an asset. Select every asset with '*', in quotes, and name a file with -f.`,
+      `${file} is a file, not an asset. Select every asset with "*", in quotes, and name a file with -f.`,
     );
   }
   // A list may be typed as `orders, revenue`.

@@ -30,8 +30,10 @@ export async function serve(flags: ProjectFlags & { http?: number }): Promise<vo
           site: { runtime: await runtimeFor(location, flags), location },
           calls: runner.calls,
         };
-        await warm(one);
+        await load(one);
         await resumeTriggers(one);
+        // Now that someone attends, it is worth getting processes ready for the first run.
+        valueOf(await one.calls.warm({ runtime: one.site.runtime }));
         served.push(one);
       }
       if (served.length === locations.length) await announce();
@@ -47,13 +49,12 @@ export async function serve(flags: ProjectFlags & { http?: number }): Promise<vo
 }
 
 /** Loading shows which libraries to import ahead. Code that is broken now may be mended later. */
-async function warm({ calls, site }: Served): Promise<void> {
+async function load({ calls, site }: Served): Promise<void> {
   const { runtime, location } = site;
   valueOf(await calls.warm({ runtime }));
   for (const outcome of [await calls.load(site), await calls.resumeWebhooks({ runtime })]) {
     if (!outcome.ok) console.error(`${location.name}: ${describeProblem(outcome.problem)}`);
   }
-  valueOf(await calls.warm({ runtime }));
 }
 
 /** Keeps the location's schedules and sensors ticking for as long as this command is connected. */

@@ -8,7 +8,7 @@ import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { foldersOf } from "../client/folders.ts";
 import { launchVariables, Pythons } from "../python/pythons.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
-import type { Purpose } from "../python/supply.ts";
+import type { Presence, Purpose } from "../python/supply.ts";
 import type { WarmPython } from "../python/warm-python.ts";
 import { setLastUsedInstance } from "../store/histories.ts";
 import type { History } from "../store/history.ts";
@@ -35,13 +35,13 @@ export class Project {
     root: string,
     dataFolder: string,
     broadcast: (event: RunnerEvent) => void,
-    isAttended: () => boolean,
+    presence: Presence,
   ) {
     const folders = foldersOf(root, dataFolder);
     this.dataFolder = dataFolder;
     this.instances = new Instances(dataFolder, broadcast);
     this.finder = new InstanceFinder(dataFolder, folders);
-    this.pythons = new Pythons(folders, isAttended);
+    this.pythons = new Pythons(folders, presence);
   }
 
   async openInstance(runtime: Runtime): Promise<Instance> {
@@ -78,12 +78,16 @@ export class Project {
     purpose: Purpose = "question",
   ): Promise<Result> {
     return this.withPython(runtime, async (context) => {
-      const { codeImport, graph, giveBack } = await this.loadCode(context, location, purpose);
+      const { codeImport, graph, giveBack, importTime } = await this.loadCode(
+        context,
+        location,
+        purpose,
+      );
       try {
         return await question(codeImport.worker, await graph, context);
       } finally {
         await giveBack();
-        void codeImport.python.prepare(codeImport.libraries);
+        if (importTime) void codeImport.python.prepare(codeImport.libraries);
       }
     });
   }

@@ -5,6 +5,7 @@ import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Folders } from "../client/folders.ts";
 import { within } from "../within.ts";
 import type { Surroundings } from "./start.ts";
+import type { Presence } from "./supply.ts";
 import { WarmPython } from "./warm-python.ts";
 
 // An editor, a terminal and a debugging session.
@@ -19,12 +20,12 @@ const incidental =
 export class Pythons {
   private readonly warm = new Map<string, Promise<WarmPython>>();
   private readonly folders: Folders;
-  private readonly isAttended: () => boolean;
+  private readonly presence: Presence;
   /** Two first starts at once would race to create an instance that is not in SQLite. */
   private readonly oneAtATime = pLimit(1);
 
-  constructor(folders: Folders, isAttended: () => boolean) {
-    this.isAttended = isAttended;
+  constructor(folders: Folders, presence: Presence) {
+    this.presence = presence;
     this.folders = folders;
   }
 
@@ -59,7 +60,7 @@ export class Pythons {
     const python = await previous?.catch(() => undefined);
     if (python && !python.isRetired && !python.isOutOfDate) return python;
     python?.retire();
-    return this.oneAtATime(() => WarmPython.start(surroundings, this.isAttended));
+    return this.oneAtATime(() => WarmPython.start(surroundings, this.presence));
   }
 }
 

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { CallName } from "./contract/calls.ts";
@@ -57,6 +57,6 @@ async function spawnPython(
 }
 
 function windowlessTwinOf(python: string): string | undefined {
-  const twin = join(dirname(python), "pythonw.exe");
-  return process.platform === "win32" && existsSync(twin) ? twin : undefined;
+  const twin = python.replace(/\.exe$/i, "w.exe");
+  return twin !== python && existsSync(twin) ? twin : undefined;
 }

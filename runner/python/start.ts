@@ -18,8 +18,6 @@ export interface Surroundings {
 }
 
 export interface StartOptions {
-  /** It may be making the instance, so it is left to finish even if the runner ends. */
-  isFirst?: boolean;
   /** It has work to do after the runner's death. */
   outlivesRunner?: boolean;
   /** Kills it. */
@@ -34,11 +32,11 @@ process.on("exit", () => expendable.forEach((worker) => worker.kill()));
 
 export async function startWorker(
   { runtime, folders, forks }: Surroundings,
-  { isFirst, outlivesRunner, signal, onSpawn }: StartOptions = {},
+  { outlivesRunner, signal, onSpawn }: StartOptions = {},
 ): Promise<Started> {
   const worker = await spawnWorker(runtime, folders.root, outlivesRunner);
   onSpawn?.(worker);
-  if (!isFirst && !outlivesRunner) expendable.add(worker);
+  if (!outlivesRunner) expendable.add(worker);
   signal?.addEventListener("abort", () => worker.kill());
   try {
     signal?.throwIfAborted();

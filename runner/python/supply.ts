@@ -7,6 +7,14 @@ import type { Reaper } from "./reaper.ts";
 import type { Clerk, Importer, NewWorker, ParentWorker, StepExecutor } from "./roles.ts";
 import type { StartOptions } from "./start.ts";
 
+/** What the processes need to know of the runner's own life. */
+export interface Presence {
+  /** Whether a window or `daglens serve` is there, so that more work is likely. */
+  isAttended(): boolean;
+  /** Keeps the runner up until the returned function is called. */
+  hold(): () => void;
+}
+
 export interface SupplySetting {
   /** The worker that opened the instance, which has done nothing else. */
   first: NewWorker;
@@ -16,8 +24,7 @@ export interface SupplySetting {
   cache: string;
   /** The files and folders that change when any package is installed. */
   installed: string[];
-  /** Whether a window or `daglens serve` is there, so that more work is likely. */
-  isAttended(): boolean;
+  presence: Presence;
   /** The project's folder, and that of its workspace. */
   folders: string[];
   /** Has the supply closed, once the work in progress is over. */

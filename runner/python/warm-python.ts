@@ -9,7 +9,7 @@ import { Revived } from "./revived.ts";
 import type { Clerk, NewWorker } from "./roles.ts";
 import { spawnReaper } from "./spawn.ts";
 import { startWorker, type Started, type Surroundings } from "./start.ts";
-import type { Supply } from "./supply.ts";
+import type { Presence, Supply } from "./supply.ts";
 import type { Worker } from "./worker.ts";
 
 export class WarmPython {
@@ -31,12 +31,13 @@ export class WarmPython {
   private idleTimer?: NodeJS.Timeout;
   private readonly living = new Set<Promise<unknown>>();
 
-  static async start(surroundings: Surroundings, isAttended: () => boolean): Promise<WarmPython> {
-    const first = await startWorker(surroundings, { isFirst: true });
-    return new WarmPython(surroundings, first, isAttended);
+  static async start(surroundings: Surroundings, presence: Presence): Promise<WarmPython> {
+    // It may be making the instance, and on Windows it would die with the runner.
+    const first = await startWorker(surroundings).finally(presence.hold());
+    return new WarmPython(surroundings, first, presence);
   }
 
-  private constructor(surroundings: Surroundings, first: Started, isAttended: () => boolean) {
+  private constructor(surroundings: Surroundings, first: Started, presence: Presence) {
     const { runtime, folders, forks } = surroundings;
     this.dagsterVersion = first.dagster;
     this.instance = first.instance;
@@ -55,7 +56,7 @@ export class WarmPython {
       python: runtime.python,
       cache: folders.cache,
       installed: first.installed,
-      isAttended,
+      presence,
       folders: folders.settings,
       retire: () => this.retire(),
     });

@@ -2,6 +2,7 @@
 import { discover } from "../../app/locations/discovery.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
+import { LspClient } from "../analysis/lsp-client.ts";
 import { subjects, type Subject } from "./commands/subjects.ts";
 import { medianOf, milliseconds, type Figure } from "./report.ts";
 import { startServe, timeDaglens, timeDagster, timesFaster } from "./sides.ts";
@@ -26,7 +27,10 @@ export async function measure(): Promise<Figure[]> {
     await project.succeed(...materialize);
     await project.stopRunner();
     record("materialize, from cold", await timeDaglens(project, ...materialize));
+    await project.stopRunner();
+    const began = performance.now();
     const serve = await startServe(project);
+    record("serve, until it is ready", performance.now() - began);
     await project.succeed(...materialize);
     await project.succeed("status");
     for (const [row, wait] of Object.entries({ ...commands(subject), ...(await views(subject)) })) {
@@ -51,6 +55,7 @@ function commands({
   partitioned,
   sensor,
   schedule,
+  job,
 }: Subject): Rows {
   const command =
     (...words: string[]) =>
@@ -78,10 +83,20 @@ function commands({
     "sensor test": sensor && command("sensor", "test", sensor),
     schedule: command("schedule"),
     "schedule test": schedule && command("schedule", "test", schedule),
+    run: job && command("run", "-j", job, ...flags),
     graph: command("graph"),
     check: report("check"),
     migrate: report("migrate"),
     doctor: report("doctor"),
+    "lsp, until its first answer": async () => {
+      const client = new LspClient(project.root, { env: project.env });
+      const time = await milliseconds(async () => {
+        await client.initialize();
+        await client.connection.sendRequest("workspace/symbol", { query: assets.split(",")[0] });
+      });
+      await client.close();
+      return time;
+    },
   };
 }
 

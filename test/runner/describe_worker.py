@@ -51,6 +51,6 @@ def refusals():
                 yield {"place": f"{file.name}:{node.lineno}", "code": code, "facts": facts}
 
 
-server.start(os.getcwd(), [], forks=False, umask=0o22)
+server.start(os.getcwd(), [], os.getcwd(), forks=False, umask=0o22)
 signatures = {name: signature_of(function) for name, function in server.calls.items()}
 print(json.dumps({"signatures": signatures, "refusals": list(refusals())}))

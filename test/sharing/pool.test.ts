@@ -115,3 +115,29 @@ test.for([
   expect((await it.events(summary.id)).filter(({ type }) => type === "printed")).toEqual([]);
   expect([summary.state, fork.reason]).toEqual(["succeeded", expect.stringMatching(reason)]);
 });
+
+test("a spare makes no folder again that was deleted, and runs no exit handler", async () => {
+  const it = await pooled({
+    "out/kept.txt": "",
+    ...definitions(`
+      import atexit, os, shutil
+      os.makedirs("out", exist_ok=True)
+      atexit.register(note, "ended")
+      @dg.asset
+      def orders(): ...
+      @dg.asset
+      def tidy(): shutil.rmtree("out")`),
+  });
+  const warm = async () => (await it.runner()).calls.warm({ runtime: it.runtime });
+  await it.run("orders");
+  await warm();
+  await it.run("tidy");
+  await warm();
+  expect(existsSync(join(it.root, "out"))).toBe(false);
+
+  it.write({ "out/kept.txt": "" });
+  await it.run("orders");
+  await warm();
+  await it.stopRunner();
+  expect(it.notes()).toEqual(["ended", "ended", "ended"]);
+});

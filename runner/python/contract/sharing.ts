@@ -45,6 +45,7 @@ export const TrialFault = z.enum([
 ]);
 export type TrialFault = z.infer<typeof TrialFault>;
 
+const Changed = z.object({ path: text, place });
 const Use = z.enum(["nothing", "questions", "runs"]);
 
 export const trialCalls = {
@@ -102,6 +103,8 @@ export const keepingCalls = {
   ),
   /** The code that it holds and the files that it read, for `load`. */
   vouch: call({}, text),
+  /** A file other than a source that is no longer as it was vouched for. It comes before `load`. */
+  differs: call({ vouched: text }, z.nullable(Changed)),
   /** What it is still good for, after it has answered questions itself. */
   settle: call({}, Use),
   /** Takes in edits of function bodies. False if only a new import can follow what has changed. */
@@ -113,7 +116,7 @@ export const keepingCalls = {
 export const parentCalls = {
   preload: call({ names: texts }, nothing),
   /** A file that this process's imports would now find otherwise. */
-  changed: call({}, z.nullable(z.object({ path: text, place }))),
+  changed: call({}, z.nullable(Changed)),
   /** The child replies too, on its own line, where no call awaits it. */
   fork: call(
     {},

@@ -17,6 +17,15 @@ const settleMs = 1_000;
 // What a worker has printed comes by another pipe than its replies.
 const outputLagMs = 10;
 
+class Outdated extends Error {
+  readonly changed: Changed;
+
+  constructor(changed: Changed) {
+    super(`${changed.path} has changed.`);
+    this.changed = changed;
+  }
+}
+
 export class KeptPool implements KeptImport {
   readonly spares: Pool<Importer>;
   readonly objects: number;
@@ -72,7 +81,11 @@ export class KeptPool implements KeptImport {
 
   /** One that has caught up with edits. Rejects if the import cannot be repeated. */
   async takeSpare(): Promise<{ worker: Importer } | { changed: Changed }> {
-    const worker = await this.spares.take();
+    const worker = await this.spares.take().catch((error: unknown) => {
+      if (error instanceof Outdated) return error;
+      throw error;
+    });
+    if (worker instanceof Outdated) return { changed: worker.changed };
     try {
       if (await worker.call("catchUp", {})) {
         this.vouched = await worker.call("vouch", {});
@@ -119,7 +132,11 @@ export class KeptPool implements KeptImport {
     const worker = await reaper.enrol(await this.setting.newWorker(order), launchEnv);
     try {
       order.signal?.throwIfAborted();
-      await worker.call("load", { location, cache, vouched: this.vouched });
+      const { vouched } = this;
+      // With other data, even the same code might never end, or make a folder that was deleted.
+      const changed = await worker.call("differs", { vouched });
+      if (changed) throw new Outdated(changed);
+      await worker.call("load", { location, cache, vouched });
       const { use } = await worker.call("keep", {});
       if (use !== "runs") throw new Error("The import can no longer be shared.");
     } catch (error) {

@@ -10,7 +10,7 @@ export interface Order {
 
 interface Place<Member> {
   worker: Promise<Member>;
-  isReady: boolean;
+  ready?: Member;
   canceler: AbortController;
 }
 
@@ -30,12 +30,12 @@ export class Pool<Member extends Worker> {
   }
 
   get hasReady(): boolean {
-    return this.places.some(({ isReady }) => isReady);
+    return this.places.some(({ ready }) => ready?.isAlive);
   }
 
   /** The one that is ready first. Only the failure of one that was made for this call is reported. */
   async take(): Promise<Member> {
-    const place = this.places.find(({ isReady }) => isReady) ?? this.places[0];
+    const place = this.places.find(({ ready }) => ready) ?? this.places[0];
     if (!place) return this.make({ isHurried: true });
     this.remove(place);
     const worker = await place.worker.catch(() => undefined);
@@ -44,21 +44,25 @@ export class Pool<Member extends Worker> {
 
   /** For one that was taken, and is still as good as new. */
   putBack(worker: Member): void {
-    const canceler = new AbortController();
-    this.places.unshift({ worker: Promise.resolve(worker), isReady: true, canceler });
+    const place = {
+      worker: Promise.resolve(worker),
+      canceler: new AbortController(),
+      ready: worker,
+    };
+    this.places.unshift(place);
   }
 
   /** So many more are about to be taken on behalf of `taker`. */
   expect(taker: string, count: number): void {
     if (count > 0) this.demands.set(taker, count);
-    else this.demands.delete(taker);
+    else if (this.demands.delete(taker)) this.trimTo(this.restingSize);
     this.meetDemand();
   }
 
-  /** Keeps so many while none is expected. Settles once those that are under way are ready. */
-  async restAt(size: number): Promise<void> {
+  /** Makes `size` and keeps `most` while none is expected. Settles once those under way are ready. */
+  async restAt(size: number, most = size): Promise<void> {
     this.restingSize = size;
-    this.places.splice(Math.max(size, this.demand)).forEach((place) => this.discard(place));
+    this.trimTo(most);
     this.refill();
     await Promise.allSettled(this.places.map(({ worker }) => worker));
   }
@@ -74,23 +78,27 @@ export class Pool<Member extends Worker> {
     return Math.min(total, maxStarting);
   }
 
+  private trimTo(size: number): void {
+    this.places.splice(Math.max(size, this.demand)).forEach((place) => this.discard(place));
+  }
+
   private meetDemand(): void {
     while (this.places.length < this.demand) this.add(true);
   }
 
   private refill(): void {
-    const starting = (): number => this.places.filter(({ isReady }) => !isReady).length;
+    const starting = (): number => this.places.filter(({ ready }) => !ready).length;
     while (this.places.length < this.restingSize && starting() < maxStarting) this.add(false);
   }
 
   private add(isHurried: boolean): void {
     const canceler = new AbortController();
     const worker = this.make({ isHurried, signal: canceler.signal });
-    const place = { worker, isReady: false, canceler };
+    const place: Place<Member> = { worker, canceler };
     this.places.push(place);
     worker.then(
-      () => {
-        place.isReady = true;
+      (ready) => {
+        place.ready = ready;
         if (!isHurried && this.places.includes(place)) this.refill();
       },
       // It is not made again until someone asks, or a lasting fault would keep a core busy.
@@ -102,8 +110,8 @@ export class Pool<Member extends Worker> {
     this.places = this.places.filter((other) => other !== place);
   }
 
-  private discard({ worker, isReady, canceler }: Place<Member>): void {
-    if (!isReady) canceler.abort();
+  private discard({ worker, ready, canceler }: Place<Member>): void {
+    if (!ready) canceler.abort();
     worker.then(this.end, () => undefined);
   }
 }

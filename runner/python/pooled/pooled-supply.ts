@@ -141,12 +141,15 @@ export class PooledSupply implements Supply {
     if (this.isClosed) return;
     const { latest } = this;
     const affordable = latest ? 1 + Math.floor(maxSpareObjects / latest.objects) : maxResting;
-    const room = this.setting.isAttended() ? Math.min(affordable, maxResting) : 0;
+    const room = this.setting.presence.isAttended() ? Math.min(affordable, maxResting) : 0;
     const steps = Math.min(this.mostSteps, room);
     const loaded = latest?.servesRuns ? steps : 0;
     // An edit of a definition makes the loaded ones useless, so a blank one stands by if it fits.
     const blank = loaded > 0 ? Math.min(1, room - loaded) : Math.max(1, steps);
-    await Promise.all([latest?.spares.restAt(loaded), this.blank.restAt(blank)]);
+    await Promise.all([
+      latest?.spares.restAt(loaded, Math.max(1, loaded)),
+      this.blank.restAt(blank),
+    ]);
   }
 }
 

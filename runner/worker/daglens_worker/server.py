@@ -47,6 +47,8 @@ def serve() -> NoReturn:
                 break
     except BrokenPipeError:
         pass
+    if sharing.is_unused():
+        os._exit(0)
     finish(forking.is_fork)
 
 

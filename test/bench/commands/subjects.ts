@@ -19,6 +19,8 @@ export interface Subject {
   target: string[];
   flags?: string[];
   partitioned?: string;
+  /** One that takes `flags` too. */
+  job?: string;
   sensor?: string;
   schedule?: string;
 }
@@ -33,6 +35,7 @@ export const subjects: Record<string, () => Promise<Subject> | Subject> = {
     target: ["-f", "definitions.py"],
     flags: ["--partition", "2025-06-01"],
     partitioned: "dock_logs,trips",
+    job: "refresh",
     schedule: "refresh_schedule",
   }),
 
@@ -60,6 +63,7 @@ export const subjects: Record<string, () => Promise<Subject> | Subject> = {
       target: ["-m", "dagster_and_etl.definitions", "-d", "src"],
       flags: ["--partition", "2018-01-22"],
       partitioned: "import_partition_file,duckdb_partition_table",
+      job: "import_partition_job",
       sensor: "dynamic_sensor",
       schedule: "import_partition_job_schedule",
     };

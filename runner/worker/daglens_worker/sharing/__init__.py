@@ -17,13 +17,13 @@ from daglens_worker.channel import Json, without_none
 from daglens_worker.shared.plans import unseal
 from daglens_worker.sharing import events, hooks, keeping, loaders, repeated_warnings, stamps
 from daglens_worker.sharing.imports import imports
-from daglens_worker.sharing.keeping import note_call
+from daglens_worker.sharing.keeping import is_unused, note_call
 from daglens_worker.sharing.leftovers import leftovers, threads_end
 from daglens_worker.sharing.libraries import repair_after_fork
 from daglens_worker.sharing.trial import EXIT_SECONDS, trial
 from daglens_worker.sharing.watch import watch
 
-__all__ = ["after_fork", "begin", "calls_around", "mark_base", "note_call"]
+__all__ = ["after_fork", "begin", "calls_around", "is_unused", "mark_base", "note_call"]
 
 
 def begin(forks: bool) -> None:
@@ -51,6 +51,7 @@ def calls_around(backend: Any, databases: str | None) -> Json:
         "catchUp": functools.partial(keeping.catch_up, backend),
         "prepareJob": functools.partial(keeping.prepare_job, backend),
         "vouch": keeping.vouch,
+        "differs": keeping.differs,
         "settle": keeping.settle,
         "changed": stamps.changed,
     }
@@ -103,6 +104,7 @@ def observed(
 
 def after_fork() -> None:
     repair_after_fork()
+    watch.is_kept = False
     if watch.active:
         imports.random_state = random.getstate()
         leftovers.begin_in_fork()

@@ -7,12 +7,13 @@ import sys
 from typing import Any
 
 from daglens_worker import finalizers, heap, user_globals
-from daglens_worker.channel import Json
-from daglens_worker.shared.plans import seal
+from daglens_worker.channel import Json, without_none
+from daglens_worker.shared.plans import seal, unseal
 from daglens_worker.sharing import rewrite, stamps, swapping
 from daglens_worker.sharing.imports import imports
 from daglens_worker.sharing.leftovers import leftovers
 from daglens_worker.sharing.watch import watch
+from daglens_worker.user_code import holds_packages
 
 # These change Dagster's own objects, or fill the memory, even if none of the user's code runs.
 CALLS_WITH_TRACES = ("tick", "previewValue")
@@ -34,7 +35,7 @@ def keep(backend: Any) -> Json:
     swapping.note_suspended()
     if watch.forks:
         heap.fill_gaps()
-    watch.vouched, watch.is_used = None, False
+    watch.vouched, watch.is_kept, watch.is_used = None, True, False
     use = "nothing" if not watch.keepable else "questions" if watch.obstacle else "runs"
     return {"use": use, "libraries": list(imports.libraries), "objects": sys.getallocatedblocks()}
 
@@ -52,7 +53,20 @@ def catch_up(backend: Any) -> bool:
 
 
 def vouch() -> str:
-    return seal({"sources": rewrite.digests, "stamps": stamps.export(), "state": stored_state})
+    return seal({"sources": rewrite.digests, "state": stored_state, **stamps.export()})
+
+
+def differs(vouched: str) -> Json | None:
+    model = unseal(vouched)
+    for _, path in stamps.outdated(model["stamps"], passing_over=holds_packages):
+        if path not in model["sources"]:
+            return without_none(path=path, place=model["places"].get(path))
+    return None
+
+
+def is_unused() -> bool:
+    """Whether it holds a shared import, and has only waited. No step is there to clean up after."""
+    return watch.is_kept and watch.active and not watch.is_used
 
 
 def note_call(name: str) -> None:

@@ -88,8 +88,8 @@ def renew(path: str) -> None:
     take(version, path)
 
 
-def export() -> dict[Question, States]:
-    return dict(_states)
+def export() -> Json:
+    return {"stamps": dict(_states), "places": _places}
 
 
 def inherit(others: dict[Question, States]) -> None:
@@ -106,10 +106,15 @@ def changed() -> Json | None:
     return without_none(path=path, place=_places.get(path)) if path else None
 
 
-def outdated() -> Iterator[tuple[Question, str]]:
-    for question, states in _states.items():
+def outdated(
+    stamps: dict[Question, States] = _states, passing_over: Callable[[str], bool] | None = None
+) -> Iterator[tuple[Question, str]]:
+    for question, states in stamps.items():
         for path, was in states:
-            if hash_of(read_now(question, path)) != was:
+            if (
+                not (passing_over and passing_over(path))
+                and hash_of(read_now(question, path)) != was
+            ):
                 yield question, path
 
 

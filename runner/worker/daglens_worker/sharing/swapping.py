@@ -92,7 +92,8 @@ def catch_up() -> bool:
     is_edit = all(question in (stamps.version, stamps.content) for question, _ in outdated)
     if not is_edit or stamps.lookups.changed():
         return False
-    for path in paths:
+    # Modules go first, so that what is left outdated is what stood in the way.
+    for path in sorted(paths, key=lambda path: path not in _modules):
         with watch.aside():
             if watch.active and swap(path):
                 continue

@@ -41,6 +41,7 @@ class Watch:
     def __init__(self) -> None:
         self.forks = False
         self.active = False
+        self.is_kept = False
         # The user's code has run since the import was kept.
         self.is_used = False
         # For an import that nobody has asked for: the digest of each source that it may run.
