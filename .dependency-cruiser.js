@@ -16,8 +16,8 @@ const layers = {
   "language-server": ["disk analysis spellings", "open migration", "rules", "features", "serve"],
   runner: [
     "client cache-file few-words fingerprint mismatch outcomes scheduler tidy-heap within",
-    "python",
-    "store",
+    "python dbt",
+    "store states",
     "status doctor",
     "project server",
     "runs",

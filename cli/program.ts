@@ -8,6 +8,7 @@ import { addGraphCommand } from "./commands/graph.ts";
 import { addLspCommand } from "./commands/lsp.ts";
 import { addMaterializeCommand } from "./commands/materialize.ts";
 import { addMigrateCommand } from "./commands/migrate.ts";
+import { addRefreshCommand } from "./commands/refresh.ts";
 import { addReleaseCommand } from "./commands/release.ts";
 import { addRunCommand } from "./commands/run.ts";
 import { addRunsCommand } from "./commands/runs.ts";
@@ -37,6 +38,7 @@ addRunCommand(program);
 addBackfillCommand(program);
 addRunsCommand(program);
 addStatusCommand(program);
+addRefreshCommand(program);
 
 program.commandsGroup("Keep running:");
 addScheduleCommand(program);

@@ -11,7 +11,7 @@ import { closingLines, linesFor, type Seen } from "./lines.ts";
 export interface Display {
   show(events: StoredEvent[]): void;
   say(line: string): void;
-  showImport(location: CodeLocation): void;
+  showImport(location: CodeLocation, activity?: string): void;
   finish(run: RunDetails, unbuilt: UnbuiltInput[]): void;
   close(): void;
 }
@@ -47,14 +47,18 @@ export async function openDisplay({ notesFork = true } = {}): Promise<Display> {
       if (lines.length > 0) print(lines);
     },
     say: (line) => print([line]),
-    showImport({ name }) {
-      opening = `importing ${name}`;
-      if (!live) console.error(`Importing ${name}…`);
+    showImport({ name }, activity = `importing ${name}`) {
+      opening = activity;
+      if (!live) console.error(describeActivity(activity));
     },
     finish: (run, unbuilt) =>
       print([...(notesFork ? forkNote(run.fork) : []), ...closingLines(run, unbuilt)]),
     close,
   };
+}
+
+export function describeActivity(activity: string): string {
+  return `${activity.charAt(0).toUpperCase()}${activity.slice(1)}…`;
 }
 
 function stepLabel(step: Step): string {

@@ -24,8 +24,8 @@ async function followOne(
 ): Promise<RunDetails | undefined> {
   const display = await openDisplay();
   let details: RunDetails | undefined;
-  const importing = runner.on("onImporting", ({ location, isImporting }) => {
-    if (isImporting) display.showImport(location);
+  const importing = runner.on("onImporting", ({ location, isImporting, activity }) => {
+    if (isImporting) display.showImport(location, activity);
   });
   await cancelOnInterrupt(
     start().finally(() => importing.dispose()),

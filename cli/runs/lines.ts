@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { shortId } from "../../app/runs/find.ts";
 import { describeUnbuiltInputs, type UnbuiltInput } from "../../app/runs/unbuilt-inputs.ts";
 import type { Metadata } from "../../common/model/metadata.ts";
-import type { PythonError } from "../../common/model/python-error.ts";
+import { failuresOf, type PythonError } from "../../common/model/python-error.ts";
 import { describeProgress } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import { describeOutcome, type RunDetails, type RunSummary } from "../../common/model/run.ts";
@@ -111,6 +111,10 @@ function seconds(ms: number): string {
 
 /** The cause first, and then only the user's own lines, deepest first. */
 function errorLines(error: PythonError): string[] {
+  return failuresOf(error).flatMap(chainLines);
+}
+
+function chainLines(error: PythonError): string[] {
   return [error, ...error.causes].flatMap(({ type, message, frames }, depth) => [
     ...`${depth > 0 ? "caused by " : ""}${[type, message].filter(Boolean).join(": ")}`
       .split("\n")

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 
-const placeInYaml = /(?:^| at )((?:\/|\w:\\)[^\n]*?\.ya?ml):(\d+)/m;
+const placeInYaml = /(?:^| at | in ")((?:\/|\w:\\)[^\n]*?\.ya?ml)(?::|", line )(\d+)/m;
+const componentLoader = /[\\/]dagster[\\/]components[\\/]core[\\/]/;
 const pydanticMistake = /^`?([^\s`]+)(?: at .*`)?\n {2}(.+?) \[type=/gm;
 const quotedException = /^[\w.]*(?:Error|Exception): .*/gm;
 const maxListed = 3;
@@ -30,7 +31,12 @@ const Exception = z.object({
 });
 
 /** What the user's code raised, without the exceptions that Dagster wraps around it. */
-export const PythonError = z.object({ ...Exception.shape, causes: z.array(Exception) });
+export const PythonError = z.object({
+  ...Exception.shape,
+  causes: z.array(Exception),
+  /** What else failed in the same command, such as dbt's other models. */
+  others: z.optional(z.array(Exception)),
+});
 export type PythonError = z.infer<typeof PythonError>;
 
 /** For a process that ended with no exception to tell of. */
@@ -38,15 +44,30 @@ export function crash(message: string): PythonError {
   return { type: "Crash", message, frames: [], causes: [] };
 }
 
-/** The deepest line of the user's own code, or else of the YAML that the message names. */
+/** The type of an error whose message is dbt's own. */
+export const dbtErrorType = "dbt";
+
+/** The error and its `others`, each as an error of its own. */
+export function failuresOf({ others = [], ...first }: PythonError): PythonError[] {
+  return [first, ...others.map((other) => ({ ...other, causes: [] }))];
+}
+
+/**
+ * The deepest line of the user's own code. One that only asks Dagster to load the components gives
+ * way to a line of the component's own code, or of the YAML that the message names.
+ */
 export function userFrame(error: PythonError): Frame | undefined {
-  const frame = [error, ...error.causes]
-    .map(({ frames }) => frames.findLast(({ user }) => user))
-    .find((found) => found !== undefined);
-  const [, file, line] = placeInYaml.exec(error.message) ?? [];
-  return (
-    frame ?? (file ? { file, line: Number(line), function: "", code: "", user: true } : undefined)
-  );
+  const chain = [error, ...error.causes];
+  const deepest = chain.flatMap(({ frames }) => {
+    const at = frames.findLastIndex(({ user }) => user);
+    const isLoader = frames.slice(at + 1).some(({ file }) => componentLoader.test(file));
+    return at < 0 ? [] : { frame: frames[at], isLoader };
+  });
+  const [, file, line] = chain.map(({ message }) => placeInYaml.exec(message)).find(Boolean) ?? [];
+  const inYaml = file
+    ? { file, line: Number(line), function: "", code: "", user: true }
+    : undefined;
+  return deepest.find(({ isLoader }) => !isLoader)?.frame ?? inYaml ?? deepest[0]?.frame;
 }
 
 export function errorHeadline(error: PythonError): string {
@@ -64,6 +85,7 @@ function openingOf(message: string): string {
  * component's only says where one is, and dbt's names the command.
  */
 export function gistOf({ type, message }: PythonError): string | undefined {
+  if (type === dbtErrorType) return openingOfDbt(message);
   if (type === "DagsterDbtCliRuntimeError") return gistOfDbt(message);
   if (type === "ResolutionException") return message.match(quotedException)?.at(-1);
   if (!/^\d+ validation errors? for /.test(message)) return undefined;
@@ -76,8 +98,12 @@ function gistOfDbt(message: string): string | undefined {
   const [, logged] = message.split("Errors parsed from dbt logs:");
   const paragraphs = logged?.trim().split(/\n\s*\n/) ?? [];
   const chosen = paragraphs.find((text) => /^\s*\w+ Error\b/.test(text)) ?? paragraphs.at(-1);
-  return chosen
-    ?.trim()
-    .split(/:?\s*\n\s*/, 2)
-    .join(": ");
+  return chosen && openingOfDbt(chosen);
+}
+
+/** The lines that only name a kind of error, and the first that says more. */
+function openingOfDbt(text: string): string {
+  const [first, ...rest] = text.trim().split(/:?\s*\n\s*/);
+  const cause = rest.findIndex((line) => !line.endsWith(" Error"));
+  return [first, ...rest.slice(0, cause + 1)].join(": ");
 }

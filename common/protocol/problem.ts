@@ -39,11 +39,6 @@ export function refusedOutcome<Code extends RefusalCode>(
 
 export const newestTestedDagster = "1.13.27";
 
-const adviceOnLoading: Record<string, string> = {
-  DagsterDbtManifestNotFoundError:
-    " Run `dbt parse` in the dbt project: `prepare_if_dev` does that only under `dagster dev`.",
-};
-
 export function describeProblem(problem: Problem): string {
   switch (problem.kind) {
     case "python-missing":
@@ -67,8 +62,7 @@ export function describeProblem(problem: Problem): string {
     case "load-failed": {
       const frame = userFrame(problem.error);
       const place = frame ? ` (${frame.file}:${frame.line})` : "";
-      const advice = adviceOnLoading[problem.error.type] ?? "";
-      return `The definitions did not load. ${errorHeadline(problem.error)}${place}${advice}`;
+      return `The definitions did not load. ${errorHeadline(problem.error)}${place}`;
     }
     case "bad-config": {
       const lines = problem.errors.map(({ path, message }) =>

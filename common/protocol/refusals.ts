@@ -101,12 +101,21 @@ const environment = {
   "installation-failed": "Dagster was not installed. {cause}",
 } as const;
 
+const states = {
+  "state-missing":
+    "{key} cannot make its definitions until its state is fetched. Run `daglens refresh`, or Refresh Component State in the editor.",
+  "unknown-state": "No component has a state named {key}.",
+} as const;
+
 const previews = {
   "preview-without-value":
     "{asset} returned no value, so there is nothing to show. To preview a file that it writes, name that in its path metadata.",
   "preview-not-loaded": "{asset} has no value that can be loaded. {cause}.",
   "preview-not-built":
     "{asset} has no value that can be loaded. {cause}. Materialize it first. An asset that returns no value can name a file in its path metadata.",
+  "preview-table-missing": "{table} is not in {database}. Materialize {asset} first.",
+  "preview-not-duckdb":
+    "{asset} is a table in {system}. Daglens shows the tables of dbt and dlt only on DuckDB.",
   "preview-too-slow": "Loading {asset} took more than {seconds} seconds.",
   "preview-too-large": "{path} is too large to preview: the limit for JSON is 200 MB.",
   "parquet-reader-missing":
@@ -164,6 +173,7 @@ const wordings = {
   ...config,
   ...code,
   ...environment,
+  ...states,
   ...previews,
   ...automation,
   ...queues,

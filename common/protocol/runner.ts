@@ -5,6 +5,7 @@
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
+import type { ComponentState, Refresh } from "../model/component-state.ts";
 import type { ConfigType } from "../model/config/schema.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
 import type { InstanceId } from "../model/instance.ts";
@@ -41,7 +42,7 @@ export interface LaunchForm {
 }
 
 export interface Preview {
-  /** Where the rows came from: a file's path, or the IO manager's name. */
+  /** Where the rows came from: a file's path, a table, or the IO manager's name. */
   source: string;
   table: Table;
   truncated: boolean;
@@ -78,6 +79,8 @@ export interface RunCalls {
 
   // These import the user's code, so only an action of the user's may lead to them.
   load(site: Site): Promise<Outcome<Graph>>;
+  /** Those that the location's components have stored, after the refresh. */
+  componentStates(request: Site & { refresh: Refresh }): Promise<Outcome<ComponentState[]>>;
   /** Answers once the run exists. A refused launch leaves no run behind. */
   launch(request: {
     runtime: Runtime;
@@ -122,7 +125,8 @@ export interface RunCalls {
 export interface RunEvents {
   /** Also sent when the run only has new events. `steps` holds the ones that changed. */
   onRunChanged(change: { summary: RunSummary; steps: Step[] }): void;
-  onImporting(state: { location: CodeLocation; isImporting: boolean }): void;
+  /** `activity` names work that the import has turned out to need, such as "parsing dbt". */
+  onImporting(state: { location: CodeLocation; isImporting: boolean; activity?: string }): void;
   onAssetsChanged(nothing: undefined): void;
   /** A load or a launch found a graph that differs from the last snapshot. */
   onSnapshot(loaded: Snapshot & { location: CodeLocation }): void;

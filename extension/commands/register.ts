@@ -8,6 +8,7 @@ import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
 import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
 import { notify } from "../workbench/messages.ts";
+import { refreshComponentStates } from "./component-states.ts";
 import { partitionCommands } from "./partitions.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./pickers.ts";
 import { triggerCommands } from "./triggers.ts";
@@ -51,6 +52,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.repeatLaunch": () => launcher.repeat(),
     "daglens.cancelRuns": () => launcher.cancelAll(),
     "daglens.load": () => inLocation((location) => launcher.load(location)),
+    "daglens.refreshState": () => inLocation((at) => refreshComponentStates(services, at)),
     "daglens.selectInterpreter": (root?: string) =>
       root === undefined
         ? inLocation((location) => selectInterpreter(location.root, [location]))

@@ -5,7 +5,12 @@
 import * as vscode from "vscode";
 import type { RunChange } from "../../app/connection/project-state.ts";
 import { locationId } from "../../common/model/code-location.ts";
-import { errorHeadline, userFrame, type PythonError } from "../../common/model/python-error.ts";
+import {
+  errorHeadline,
+  failuresOf,
+  userFrame,
+  type PythonError,
+} from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { opName } from "../../common/model/step.ts";
 import type { Projects } from "../projects/projects.ts";
@@ -80,7 +85,11 @@ export class FailureMarks extends Owner {
 }
 
 function markFor({ during, error }: Failure): LineMark[] {
-  const place = userFrame(error);
-  const message = errorHeadline(error);
-  return place ? [{ place, message, inline: message.slice(0, maxInlineLength), code: during }] : [];
+  return failuresOf(error).flatMap((failure) => {
+    const place = userFrame(failure);
+    const message = errorHeadline(failure);
+    return place
+      ? [{ place, message, inline: message.slice(0, maxInlineLength), code: during }]
+      : [];
+  });
 }

@@ -43,6 +43,9 @@ export function runHandlers(
     load: (site) =>
       outcomeOf(() => project.withDefinitions(site, (_, graph) => Promise.resolve(graph), "exact")),
 
+    componentStates: ({ refresh, ...site }) =>
+      outcomeOf(() => project.componentStates(site, refresh)),
+
     launch: (request) => outcomeOf(() => launch(request)),
 
     reexecute: ({ runtime, run, from, debug, requestedAt }) =>

@@ -5,7 +5,7 @@ import { keepRecent } from "../../common/collections.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { Period, Selection } from "../../common/model/run.ts";
-import { startImport, type CodeImport } from "../python/code-import.ts";
+import { startImport, type CodeImport, type ImportRequest } from "../python/code-import.ts";
 import type { Result } from "../python/contract/calls.ts";
 import type { Importer } from "../python/roles.ts";
 import type { KeptImport, Purpose } from "../python/supply.ts";
@@ -13,7 +13,7 @@ import type { WarmPython } from "../python/warm-python.ts";
 import { Description } from "./description.ts";
 import type { Instance } from "./instance.ts";
 
-export interface CodeRequest {
+export interface CodeRequest extends Pick<ImportRequest, "onFailure"> {
   python: WarmPython;
   env: Record<string, string>;
   instance: Instance;
@@ -103,11 +103,11 @@ export class KeptImports {
   }
 
   private async importAnew(key: string, request: CodeRequest): Promise<LoadedCode> {
-    const { python, env, instance, location, purpose, selection } = request;
+    const { python, env, instance, location, purpose, selection, onFailure } = request;
     const from = Date.now();
     const libraries = instance.history.snapshots.libraries(location);
     const imported = await shownAsImport(request, () =>
-      startImport({ python, env, location, libraries }),
+      startImport({ python, env, location, libraries, onFailure }),
     );
     const importTime = { from, to: Date.now() };
     const description = new Description(instance, location, imported.libraries);

@@ -1,8 +1,10 @@
 /** What all of a runner's work shares: the project's warm Pythons and its Dagster instances. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { ComponentState, Refresh } from "../../common/model/component-state.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { crash } from "../../common/model/python-error.ts";
 import type { Selection } from "../../common/model/run.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
 import type { RunnerEvent } from "../../common/protocol/runner.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { foldersOf } from "../client/folders.ts";
@@ -14,10 +16,10 @@ import { setLastUsedInstance } from "../store/histories.ts";
 import type { History } from "../store/history.ts";
 import { runnerEnded } from "../store/recovery.ts";
 import { tidyHeapSoon } from "../tidy-heap.ts";
+import { CodeLoader, type CurrentCode } from "./current-code.ts";
 import { InstanceFinder } from "./instance-finder.ts";
 import type { Instance } from "./instance.ts";
 import { Instances } from "./instances.ts";
-import { KeptImports, type LoadedCode } from "./kept-imports.ts";
 
 export interface Context extends Instance {
   python: WarmPython;
@@ -29,7 +31,7 @@ export class Project {
   readonly finder: InstanceFinder;
   private readonly dataFolder: string;
   readonly pythons: Pythons;
-  private readonly keptImports = new KeptImports();
+  private readonly code: CodeLoader;
 
   constructor(
     root: string,
@@ -42,6 +44,7 @@ export class Project {
     this.instances = new Instances(dataFolder, broadcast);
     this.finder = new InstanceFinder(dataFolder, folders);
     this.pythons = new Pythons(folders, presence);
+    this.code = new CodeLoader(folders);
   }
 
   async openInstance(runtime: Runtime): Promise<Instance> {
@@ -97,9 +100,23 @@ export class Project {
     location: CodeLocation,
     purpose: Purpose,
     selection?: Selection,
-  ): Promise<LoadedCode> {
+  ): Promise<CurrentCode> {
     const { python, env } = context;
-    return this.keptImports.load({ python, env, instance: context, location, purpose, selection });
+    return this.code.load({ python, env, instance: context, location, purpose, selection });
+  }
+
+  /** As they are after the refresh. */
+  componentStates({ runtime, location }: Site, refresh: Refresh): Promise<ComponentState[]> {
+    return this.withPython(runtime, async (instance) => {
+      const { python, env } = instance;
+      const request = { python, env, instance, location, purpose: "exact" } as const;
+      const { codeImport, graph, states } = await this.code.load(request, refresh);
+      await graph.finally(() => dismiss(python, codeImport.worker));
+      const keys = states.map(({ key }) => key);
+      const key = refresh === "all" ? undefined : refresh.find((each) => !keys.includes(each));
+      if (key !== undefined) throw refusal("unknown-state", { key }, { given: key, choices: keys });
+      return states;
+    });
   }
 }
 

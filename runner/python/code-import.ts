@@ -1,5 +1,6 @@
 /** A worker that has freshly imported a code location, to answer questions or to start a run. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { Importer } from "./roles.ts";
 import type { Imported } from "./supply.ts";
 import type { WarmPython } from "./warm-python.ts";
 
@@ -9,6 +10,8 @@ export interface ImportRequest {
   location: CodeLocation;
   /** Those of the previous import, which are most likely wanted again. */
   libraries: string[];
+  /** Is given the process of an import that failed, before that is ended. It must not reject. */
+  onFailure?: (worker: Importer) => Promise<void>;
 }
 
 export interface CodeImport extends Imported {
@@ -54,6 +57,7 @@ export async function startImport(request: ImportRequest): Promise<CodeImport> {
     };
   }
 
+  if (!misled) await request.onFailure?.(worker);
   await python.reaper.dismiss(worker);
   if (load.status === "rejected" && !misled) throw load.reason;
   return fromScratch();

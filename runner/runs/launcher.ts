@@ -1,11 +1,12 @@
 /** Starts runs and re-executions, and knows which runs are live. */
 import { randomUUID } from "node:crypto";
+import { stateNotices } from "../../common/model/component-state.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import { isOver, type RunDetails, type RunId, type RunSummary } from "../../common/model/run.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { errorOf } from "../outcomes.ts";
-import type { LoadedCode } from "../project/kept-imports.ts";
+import type { CurrentCode } from "../project/current-code.ts";
 import type { Context, Project } from "../project/project.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
@@ -126,7 +127,7 @@ export class Launcher {
   }
 
   private async start(
-    { codeImport, importTime }: LoadedCode,
+    { codeImport, importTime, states }: CurrentCode,
     { history, emit, pools }: Context,
     prepared: Prepared,
     launch: Launch,
@@ -151,6 +152,7 @@ export class Launcher {
     record.summary.startedAt = Math.min(record.summary.startedAt, launch.requestedAt ?? Infinity);
     Object.assign(record.tags, launch.tags);
     record.notices.unshift(...(launch.notices ?? []));
+    record.notices.push(...stateNotices(states, Date.now()));
     const queue = taken || debug ? undefined : record.tags[runQueueTag];
     if (queue) {
       if (buildInputs) await awaitInputs(buildInputs, new AbortController().signal);

@@ -5,6 +5,7 @@ import { isAway } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
 import type { Step } from "../../common/model/step.ts";
 import type { Debugging } from "../../common/protocol/runtime.ts";
+import { withDbtFailures } from "../dbt/failures.ts";
 import { errorOf } from "../outcomes.ts";
 import type { Params } from "../python/contract/calls.ts";
 import type { Plan } from "../python/contract/runs.ts";
@@ -262,9 +263,10 @@ export class LocalRun implements Run {
         whole ? this.journal.scheduler.isComplete : this.step(steps.step).state !== "running",
       reclaimSlot: (granted) => (whole ? granted() : this.slots.reclaim(steps.step, granted)),
       record: (event) => {
+        if (event.type !== "failed" && event.type !== "retrying") return record(event);
         // To Dagster, an interrupted step has failed.
-        const interrupted = event.type === "failed" || event.type === "retrying";
-        if (!(interrupted && this.isStopping)) record(event);
+        if (this.isStopping) return;
+        record(event.error ? { ...event, error: withDbtFailures(event.error) } : event);
       },
     });
   }

@@ -1,5 +1,6 @@
 /** Turns a process's output into events, and keeps what one step stores within a cap. */
 import { StringDecoder } from "node:string_decoder";
+import { stripVTControlCharacters } from "node:util";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 
 /** Of prints and logs together, each attempt of a step stores its beginning and its end. */
@@ -44,7 +45,7 @@ export class StepOutput {
   log(event: Logged): void {
     if (this.stored >= outputCap.headBytes) return this.keepInTail(Buffer.from(`${event.text}\n`));
     this.stored += event.text.length + eventOverheadBytes;
-    this.record(event);
+    this.record({ ...event, text: stripVTControlCharacters(event.text) });
   }
 
   end(): void {
@@ -74,6 +75,7 @@ export class StepOutput {
   }
 
   private emit(lines: string): void {
-    this.record({ type: "printed", step: this.step, text: lines.replace(/\r(?=\n|$)/g, "") });
+    const text = stripVTControlCharacters(lines).replace(/\r(?=\n|$)/g, "");
+    this.record({ type: "printed", step: this.step, text });
   }
 }

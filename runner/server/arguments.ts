@@ -4,6 +4,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import { BackfillSpec, type BackfillId } from "../../common/model/backfill.ts";
 import { branded } from "../../common/model/brand.ts";
 import { CodeLocation } from "../../common/model/code-location.ts";
+import { Refresh } from "../../common/model/component-state.ts";
 import { Subject } from "../../common/model/partitions.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { PartitionChoice, RunSpec, Selection, type RunId } from "../../common/model/run.ts";
@@ -38,6 +39,7 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   warm: z.object({ runtime }),
   releasePython: nothing,
   load: Site,
+  componentStates: z.extend(Site, { refresh: Refresh }),
   launch: z.object({ runtime, spec: RunSpec, debug, requestedAt }),
   reexecute: z.object({ runtime, run, from, debug, requestedAt }),
   partitionKeys: z.extend(Site, { selection }),

@@ -73,6 +73,10 @@ test.for([
       "handOver",
       "opNames",
       "openLog",
+      "digestOfVariables",
+      "installDbtPackages",
+      "parseDbt",
+      "refreshComponent",
     ],
   },
 ])(

@@ -2,6 +2,7 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import { describeCron, upcomingTimes } from "../../common/model/cron.ts";
+import { formatAge } from "../../common/model/duration.ts";
 import * as words from "../../common/model/trigger-words.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { MissedChoice } from "../../common/protocol/automation.ts";
@@ -11,7 +12,6 @@ import { Facts } from "../parts/facts.tsx";
 import { Link, Links } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { useNow } from "../parts/use-now.ts";
-import { formatAge } from "../plain/format.ts";
 import { Badge, Button, Icon } from "../toolkit.tsx";
 import { Cursor } from "./cursor.tsx";
 import type { Entry } from "./entries.ts";

@@ -2,6 +2,7 @@ import { useEffect, useRef, type MouseEvent, type ReactNode } from "react";
 import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { formatAge } from "../../common/model/duration.ts";
 import { isRunnable, type AssetNode } from "../assets/asset-index.ts";
 import { AssetMarks } from "../assets/asset-marks.tsx";
 import { assetName, causeOf, numbersOf } from "../assets/asset-words.ts";
@@ -9,7 +10,6 @@ import { PartitionBar } from "../assets/partition-bar.tsx";
 import { invoke } from "../extension-link/actions.ts";
 import { RunLink } from "../parts/link.tsx";
 import { onItemKeys } from "../parts/list-keys.ts";
-import { formatAge } from "../plain/format.ts";
 import { Icon, IconButton, StateIcon } from "../toolkit.tsx";
 import type { Rails } from "./rails.ts";
 

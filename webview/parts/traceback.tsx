@@ -2,6 +2,8 @@
 import type { ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import {
+  dbtErrorType,
+  failuresOf,
   gistOf,
   userFrame,
   type Frame,
@@ -14,8 +16,13 @@ import { fileName } from "../plain/format.ts";
 import { Link } from "./link.tsx";
 
 export function Traceback({ error }: { error: PythonError }): ReactNode {
+  return failuresOf(error).map((failure, position) => <Failure key={position} error={failure} />);
+}
+
+function Failure({ error }: { error: PythonError }): ReactNode {
   const own = userFrame(error);
-  const gist = gistOf(error);
+  // dbt's own message begins with its gist.
+  const gist = error.type !== dbtErrorType && gistOf(error);
   const chain = [error, ...error.causes];
   return (
     <div className="traceback">

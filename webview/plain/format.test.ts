@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAge, formatBriefly, formatNumber } from "./format.ts";
+import { formatBriefly, formatNumber } from "./format.ts";
 
 test("numbers keep every digit that they have, and gain none", () => {
   expect([1234567, 0.1, -0.000012, 1e-9, 2 ** 53 - 1].map(formatNumber)).toEqual([
@@ -16,14 +16,5 @@ test("a brief number loses only the tail of its fraction", () => {
     "1,234,567",
     "1.42",
     "0.000123",
-  ]);
-});
-
-test("ages change their unit at the edges", () => {
-  expect([-5, 60_000, 3_600_000, 86_400_000].map((age) => formatAge(0, age))).toEqual([
-    "just now",
-    "1 min ago",
-    "1 h ago",
-    "1 day ago",
   ]);
 });

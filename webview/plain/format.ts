@@ -1,5 +1,4 @@
 /** Numbers, times, paths, metadata and waits in words. */
-import { counted } from "../../common/model/counted.ts";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
 import type { Wait } from "../../common/model/run-event.ts";
 import { describeWait as describeAnyWait } from "../../common/model/wait.ts";
@@ -14,14 +13,6 @@ export function formatNumber(value: number): string {
 /** For a glance: a long fraction is rounded, and the whole part is kept. */
 export function formatBriefly(value: number): string {
   return formatNumber(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
-}
-
-export function formatAge(at: number, now: number): string {
-  const minutes = Math.floor((now - at) / 60_000);
-  if (minutes < 1) return "just now";
-  if (minutes < 60) return `${minutes} min ago`;
-  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
-  return `${counted(Math.floor(minutes / (24 * 60)), "day")} ago`;
 }
 
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });

@@ -7,6 +7,7 @@ import { reaperCalls, startCalls } from "./process.ts";
 import { courierCalls, senderCalls } from "./remote.ts";
 import { definitionCalls, executionCalls, fileCalls } from "./runs.ts";
 import { importCalls, keepingCalls, parentCalls, trialCalls } from "./sharing.ts";
+import { stateCalls } from "./states.ts";
 
 const definitions = {
   ...definitionCalls,
@@ -31,6 +32,7 @@ export const roles = {
   importer: {
     ...importCalls,
     ...keepingCalls,
+    ...stateCalls,
     ...definitions,
     ...executionCalls,
     ...recordingCalls,

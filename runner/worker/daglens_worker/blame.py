@@ -14,7 +14,10 @@ from daglens_worker.user_code import WORKER, is_a, is_standard, is_user_file, na
 
 PACKAGE = os.path.dirname(__file__) + os.sep
 # These only pass the user's calls on.
-GO_BETWEENS = (f"{PACKAGE}sharing{os.sep}", f"{PACKAGE}duckdb_support.py")
+GO_BETWEENS = tuple(
+    PACKAGE + name
+    for name in (f"sharing{os.sep}", "after_import.py", "dbt_process.py", "duckdb_support.py")
+)
 IMPORTERS = ("<frozen importlib", importlib.__file__)
 
 

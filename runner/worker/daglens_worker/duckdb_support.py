@@ -6,16 +6,16 @@ Dagster's slow, staggered starts let steps miss each other's locks by luck. Fast
 from __future__ import annotations
 
 import functools
-import importlib.util
 import inspect
+import math
 import os
 import sys
 import time
-from importlib.machinery import ModuleSpec
 from types import FrameType
 from typing import Any, Callable
 
 from daglens_worker import steps
+from daglens_worker.after_import import after_import
 
 DEFAULT_WAIT_SECONDS = 300
 # How DuckDB words a held lock, on POSIX and on Windows.
@@ -24,47 +24,40 @@ QUERY_FUNCTIONS = ("execute", "sql", "query", "from_query")
 CALL = compile("__daglens_query__()", __file__, "eval")
 
 
-class PatchingFinder:
-    def __init__(self, forks: bool) -> None:
-        self.forks = forks
-        self.finding = False
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name != "duckdb" or self.finding:
-            return None
-        self.finding = True
-        try:
-            spec: Any = importlib.util.find_spec(name)
-        finally:
-            self.finding = False
-        if spec and spec.loader:
-            spec.loader.exec_module = functools.partial(self.load, spec.loader.exec_module)
-        return spec
-
-    def load(self, exec_module: Any, duckdb: Any) -> None:
-        exec_module(duckdb)
-        if not hasattr(duckdb, "IOException"):
-            return
-        duckdb.connect = patient_connect(duckdb.connect)
-        for owner in (duckdb, duckdb.DuckDBPyConnection):
-            for name in QUERY_FUNCTIONS if hasattr(owner, "extract_statements") else ():
-                setattr(
-                    owner, name, patient_query(duckdb, getattr(owner, name), owner is not duckdb)
-                )
-        # 1.x opens this at import, with threads that a fork loses. It is reopened on demand.
-        if self.forks and duckdb.__version__.startswith("1."):
-            default: Any = duckdb.default_connection
-            (default if hasattr(default, "close") else default()).close()
+# In a step's dbt, the id of that step's process.
+_step_of_dbt: str | None = None
 
 
 def patch_on_import(forks: bool) -> None:
-    sys.meta_path.insert(0, PatchingFinder(forks))
+    after_import("duckdb", functools.partial(patch, forks))
+
+
+def patch_in_dbt(step_process: str) -> None:
+    global _step_of_dbt
+    _step_of_dbt = step_process
+    patch_on_import(forks=False)
+
+
+def patch(forks: bool, duckdb: Any) -> None:
+    if not hasattr(duckdb, "IOException"):
+        return
+    duckdb.connect = patient_connect(duckdb.connect)
+    for owner in (duckdb, duckdb.DuckDBPyConnection):
+        for name in QUERY_FUNCTIONS if hasattr(owner, "extract_statements") else ():
+            setattr(owner, name, patient_query(duckdb, getattr(owner, name), owner is not duckdb))
+    # 1.x opens this at import, with threads that a fork loses. It is reopened on demand.
+    if forks and duckdb.__version__.startswith("1."):
+        default: Any = duckdb.default_connection
+        (default if hasattr(default, "close") else default()).close()
 
 
 def patient_connect(connect: Any) -> Any:
+    # Any number of long builds may be ahead of a dbt, and it holds no lock while it waits.
+    seconds = math.inf if _step_of_dbt else DEFAULT_WAIT_SECONDS
+
     @functools.wraps(connect)
     def connect_when_free(*args: Any, **kwargs: Any) -> Any:
-        return when_free(lambda: connect(*args, **kwargs))
+        return when_free(lambda: connect(*args, **kwargs), seconds=seconds)
 
     return connect_when_free
 
@@ -114,7 +107,11 @@ def call_from(caller: FrameType | None, function: Any, /, *args: Any, **kwargs: 
     return eval(CALL, caller.f_globals, names)
 
 
-def when_free(attempt: Callable[[], Any], resume: Callable[[str], bool] | None = None) -> Any:
+def when_free(
+    attempt: Callable[[], Any],
+    resume: Callable[[str], bool] | None = None,
+    seconds: float = DEFAULT_WAIT_SECONDS,
+) -> Any:
     began, waiting = time.monotonic(), False
     try:
         while True:
@@ -122,16 +119,25 @@ def when_free(attempt: Callable[[], Any], resume: Callable[[str], bool] | None =
                 return attempt()
             except sys.modules["duckdb"].IOException as error:
                 waited = time.monotonic() - began
-                patience = float(os.environ.get("DAGLENS_LOCK_WAIT", DEFAULT_WAIT_SECONDS))
+                patience = float(os.environ.get("DAGLENS_LOCK_WAIT", seconds))
                 if waited >= patience or not any(text in str(error) for text in LOCK_MESSAGES):
                     raise
                 path = "".join(str(error).split('"')[1:2])
-                if resume and not resume(path):
+                # The step would let go only once its dbt had ended.
+                is_own = _step_of_dbt and f"(PID {_step_of_dbt})" in str(error)
+                if is_own or (resume and not resume(path)):
                     raise
                 if not waiting:
                     waiting = True
-                    steps.report_wait({"on": "lock", "path": os.path.abspath(path)})
+                    announce_wait(os.path.abspath(path))
             time.sleep(min(0.01 + waited / 20, 0.2))
     finally:
         if waiting:
             steps.report_wait(None)
+
+
+def announce_wait(path: str) -> None:
+    if _step_of_dbt:
+        print(f"dbt is waiting for the lock on {path}", file=sys.stderr, flush=True)
+    else:
+        steps.report_wait({"on": "lock", "path": path})

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
+import linecache
+import os
 import re
 import sys
 import traceback
-from typing import Any, Iterable, Tuple
+from types import TracebackType
+from typing import Any, Iterable, Tuple, cast
 
 from daglens_worker.channel import Json
 from daglens_worker.refusal_codes import RefusalCode
@@ -18,6 +22,7 @@ FRAME = re.compile(r'File "(?P<file>.*)", line (?P<line>\d+), in (?P<function>.*
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 MAX_MESSAGE_LENGTH = 20_000
 MAX_CAUSES = 10
+COMPONENT_LOADER = os.path.join("dagster", "components", "core", "")
 MACHINERY = (WORKER, "<frozen importlib")
 
 
@@ -50,6 +55,7 @@ def describe_exception(error: BaseException | None, hidden: tuple[str, ...] = MA
     chain: list[Json] = []
     while error is not None and len(chain) < MAX_CAUSES:
         places = places_in(traceback.extract_tb(error.__traceback__))
+        name_component_file(places, error.__traceback__)
         message = message_of(error)
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno or 1, "<module>", error.text or ""))
@@ -81,6 +87,22 @@ def message_of(error: BaseException) -> str:
 
 def places_in(stack: traceback.StackSummary) -> list[Place]:
     return [(each.filename, each.lineno or 1, each.name, each.line or "") for each in stack]
+
+
+def name_component_file(places: list[Place], trace: TracebackType | None) -> None:
+    """Adds the defs.yaml that Dagster was loading, since many of its errors do not name it."""
+    for depth, (frame, _) in reversed(list(enumerate(traceback.walk_tb(trace)))):
+        if COMPONENT_LOADER not in frame.f_code.co_filename:
+            continue
+        names = frame.f_locals
+        declaration = names.get("component_decl") or names.get("self")
+        with contextlib.suppress(Exception):
+            tree: Any = names.get("source_tree") or cast(Any, declaration).source_tree
+            position = tree.source_position_tree.position
+            file, line = position.filename, position.start.line
+            linecache.checkcache(file)
+            places.insert(depth, (file, line, "", linecache.getline(file, line)))
+            return
 
 
 def describe_frames(places: list[Place], hidden: tuple[str, ...]) -> list[Json]:

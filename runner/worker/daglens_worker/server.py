@@ -12,6 +12,7 @@ from typing import Any, Callable, Dict, Generator, NoReturn
 
 from daglens_worker import (
     blame,
+    dbt_process,
     environment,
     forking,
     heap,
@@ -84,6 +85,8 @@ def start(home: str, settings: list[str], cache: str, forks: bool, umask: int) -
     with needless_imports.spared():
         backend = import_backend()
         patching.apply_all(backend.PATCHES)
+    patching.apply_on_import(backend.LIBRARY_PATCHES)
+    dbt_process.patch_subprocess()
     instance_files.cache_folder[:] = [cache]
     environment.prepare(settings, backend.READS_DOTENV)
     instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)

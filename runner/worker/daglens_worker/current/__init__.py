@@ -2,6 +2,7 @@
 
 from daglens_worker.current import (
     clerk,
+    component_states,
     config_schema,
     definitions,
     execution,
@@ -20,9 +21,11 @@ from daglens_worker.current.instance import open_instance, open_run
 from daglens_worker.current.patches import (
     in_memory_outputs,
     known_config,
+    known_dbt_version,
     known_job,
     quiet_console,
     run_origins,
+    stored_states,
     tick_effects,
     tick_instance,
 )
@@ -36,6 +39,7 @@ from daglens_worker.shared.patches import (
 
 __all__ = [
     "CALLS",
+    "LIBRARY_PATCHES",
     "PATCHES",
     "READS_DOTENV",
     "inject_secrets",
@@ -61,6 +65,8 @@ PATCHES = [
     migration_scripts.PATCH,
 ]
 
+LIBRARY_PATCHES = [*stored_states.PATCHES, known_dbt_version.PATCH]
+
 CALLS = {
     "load": definitions.load,
     "describe": graph.describe,
@@ -85,6 +91,7 @@ CALLS = {
     "endRun": clerk.end_run,
     "hasRun": clerk.has_run,
     "stopOf": clerk.stop_of,
+    **component_states.CALLS,
     **limits.CALLS,
     **partition_layout.CALLS,
     **other_tools.CALLS,

@@ -6,6 +6,7 @@ from typing import Any
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
+from daglens_worker.current.warehouse_preview import preview_table
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import parse_key
 from daglens_worker.shared.loaded import repositories
@@ -18,6 +19,8 @@ def preview_value(asset: str, rows: int, partition: str | None = None) -> Json:
         if not repository.asset_graph.has(key):
             continue
         node = repository.asset_graph.get(key)
+        if shown := preview_table(node, rows):
+            return shown
         with repository.get_asset_value_loader(instance=instance()) as loader:
             kind = python_type(node)
             value = loader.load_asset_value(key, python_type=kind, partition_key=partition)

@@ -12,6 +12,7 @@ import os
 import sys
 from typing import Any, Callable, Iterable
 
+from daglens_worker.after_import import after_import
 from daglens_worker.channel import Json, without_none
 from daglens_worker.errors import unsupported_change
 
@@ -138,6 +139,12 @@ def apply_all(patches: list[Patch]) -> list[Json]:
         without_none(name=patch.name, needed=patch.needed, skipped=reason)
         for patch, reason in zip(patches, reasons)
     ]
+
+
+def apply_on_import(patches: list[Patch]) -> None:
+    """For those of a module that few projects import, or that only some versions have."""
+    for patch in patches:
+        after_import(patch.targets[0].module, lambda _, patch=patch: apply_all([patch]))
 
 
 def reason_to_skip(patch: Patch) -> str | None:

@@ -1,11 +1,15 @@
 """The back end for Dagster 0.11 and 0.12. To the runner, a pipeline is a job and a solid an op."""
 
+from __future__ import annotations
+
+from daglens_worker.channel import Json
 from daglens_worker.shared.patches import (
     direct_output,
     lasting_connections,
     log_mirror,
     migration_scripts,
 )
+from daglens_worker.shared.patching import Patch
 from daglens_worker.solids import (
     clerk,
     definitions,
@@ -30,6 +34,7 @@ from daglens_worker.solids.rehearsal import rehearse
 
 __all__ = [
     "CALLS",
+    "LIBRARY_PATCHES",
     "PATCHES",
     "READS_DOTENV",
     "inject_secrets",
@@ -54,6 +59,10 @@ def stored_state() -> object:
     return None
 
 
+def states_used() -> Json:
+    return {"dbt": [], "components": []}
+
+
 PATCHES = [
     known_outputs.PATCH,
     known_config.PATCH,
@@ -66,7 +75,10 @@ PATCHES = [
     migration_scripts.PATCH,
 ]
 
+LIBRARY_PATCHES: list[Patch] = []
+
 CALLS = {
+    "statesUsed": states_used,
     "load": definitions.load,
     "describe": graph.describe,
     "select": selection.select,

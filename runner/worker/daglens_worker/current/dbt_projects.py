@@ -1,0 +1,89 @@
+"""The dbt projects whose manifests the import uses. `runner/states` decides when one is parsed."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from daglens_worker.channel import Json, without_none
+
+USUAL_PARSE = ["parse", "--quiet"]
+# Where a component keeps a copy of a project, which is refreshed with that component.
+STATE_FOLDER = ".local_defs_state"
+
+# The folder of each manifest's project, and its `DbtProject` if it has one.
+_folders: dict[Path, Path] = {}
+_projects: dict[Path, Any] = {}
+# The first `DbtCliResource` for each folder.
+_resources: dict[Path, Any] = {}
+
+
+def note_project(project: Any) -> None:
+    manifest = absolute(project.manifest_path)
+    if STATE_FOLDER not in manifest.parts:
+        _folders[manifest] = absolute(project.project_dir)
+        _projects.setdefault(manifest, project)
+
+
+def note_manifest(path: Path) -> None:
+    """One that is not where dbt would write it, such as production's, is the user's affair."""
+    manifest, target = absolute(path), os.environ.get("DBT_TARGET_PATH", "target")
+    for folder in () if STATE_FOLDER in manifest.parts else manifest.parents:
+        if folder / target / "manifest.json" == manifest and (folder / "dbt_project.yml").exists():
+            _folders.setdefault(manifest, folder)
+
+
+def note_resource(resource: Any) -> None:
+    _resources.setdefault(absolute(resource.project_dir), resource)
+
+
+def absolute(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def describe() -> list[Json]:
+    return [describe_one(manifest, folder) for manifest, folder in _folders.items()]
+
+
+def describe_one(manifest: Path, folder: Path) -> Json:
+    settings = _projects.get(manifest) or _resources.get(folder)
+    profiles = getattr(settings, "profiles_dir", None) or os.environ.get("DBT_PROFILES_DIR")
+    command = parse_command(manifest)
+    return without_none(
+        manifest=str(manifest),
+        folder=str(folder),
+        profiles=str(absolute(profiles or folder)),
+        profile=getattr(settings, "profile", None),
+        target=getattr(settings, "target", None),
+        command=None if command == USUAL_PARSE else command,
+    )
+
+
+def parse_command(manifest: Path) -> list[str]:
+    preparer = getattr(_projects.get(manifest), "preparer", None)
+    return list(getattr(preparer, "_prepare_project_cli_args", USUAL_PARSE))
+
+
+def install_packages(manifest: str) -> None:
+    run_dbt(Path(manifest), ["deps", "--quiet"])
+
+
+def parse(manifest: str) -> None:
+    run_dbt(Path(manifest), parse_command(Path(manifest)))
+
+
+def run_dbt(manifest: Path, command: list[str]) -> None:
+    folder, project = _folders[manifest], _projects.get(manifest)
+    resource = None if project else _resources.get(folder)
+    dbt = resource or importlib.import_module("dagster_dbt").DbtCliResource(project or folder)
+    dbt.cli(command, target_path=manifest.parent).wait()
+
+
+def digest_of_variables(names: list[str]) -> str:
+    """Only this process knows what `.env` and the import have set."""
+    values = {name: os.environ[name] for name in names if name in os.environ}
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,104 @@
+"""Reads the table of a dbt node or a dlt resource, which no IO manager knows."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from typing import Any
+
+from daglens_worker.channel import Json
+from daglens_worker.errors import refuse
+from daglens_worker.shared.keys import key_text
+from daglens_worker.tables import table
+
+DBT_SETTINGS = ("project_dir", "profiles_dir", "profile", "target", "dbt_executable")
+
+
+def preview_table(node: Any, rows: int) -> Json | None:
+    """None for any other asset."""
+    if "dagster_dbt/manifest" in node.metadata:
+        return preview_dbt(node, rows)
+    if "dagster_dlt/pipeline" in node.metadata:
+        return preview_dlt(node, rows)
+    return None
+
+
+def preview_dbt(node: Any, rows: int) -> Json | None:
+    """dbt's adapter connects, so that the profile's attachments and extensions are there."""
+    manifest = node.metadata["dagster_dbt/manifest"].manifest
+    unique_id = node.metadata["dagster_dbt/unique_id"]
+    relation = {**manifest["sources"], **manifest["nodes"]}[unique_id]["relation_name"]
+    asset, dbt = key_text(node.key), dbt_resource_of(node)
+    require_duckdb(asset, manifest["metadata"]["adapter_type"])
+    if dbt is None:
+        return None
+    # Paths in the profile, and in a view's SQL, start from here.
+    os.chdir(dbt.project_dir)
+    # dagster-dbt makes this one read-only.
+    adapter = dbt._initialize_dbt_core_adapter([])
+    database = adapter.config.credentials.path
+    require_file(asset, relation, database)
+    with adapter.connection_named("preview"):
+        cursor = adapter.connections.get_thread_connection().handle.cursor()
+        return first_rows(cursor, asset, relation, database, rows)
+
+
+def dbt_resource_of(node: Any) -> Any:
+    """The one that its step would be given, or else that which a component would make."""
+    kind = importlib.import_module("dagster_dbt").DbtCliResource
+    for resource in node.assets_def.resource_defs.values():
+        if issubclass(getattr(resource, "configurable_resource_cls", object), kind):
+            configured = resource.config_schema.resolve_config({}).value["config"]
+            return kind(**{name: configured.get(name) for name in DBT_SETTINGS})
+    project = node.metadata.get("dagster_dbt/project")
+    return project and kind(project)
+
+
+def preview_dlt(node: Any, rows: int) -> Json | None:
+    pipeline, source = node.metadata["dagster_dlt/pipeline"], node.metadata["dagster_dlt/source"]
+    asset = key_text(node.key)
+    require_duckdb(asset, pipeline.destination.destination_type.rpartition(".")[2])
+    resources = source.selected_resources.values()
+    resource = next((each for each in resources if dlt_key(node, each) == node.key), None)
+    if resource is None or callable(resource.table_name):
+        return None
+    client = pipeline.destination_client()
+    name = client.schema.naming.normalize_table_identifier(resource.table_name)
+    relation = client.sql_client.make_qualified_table_name(name)
+    database = client.config.credentials.database
+    require_file(asset, relation, database)
+    with importlib.import_module("duckdb").connect(database, read_only=True) as connection:
+        return first_rows(connection, asset, relation, database, rows)
+
+
+def dlt_key(node: Any, resource: Any) -> Any:
+    """This is how its step finds the resource too."""
+    translator = node.metadata["dagster_dlt/translator"]
+    if not hasattr(translator, "get_asset_spec"):
+        return translator.get_asset_key(resource)
+    data = importlib.import_module("dagster_dlt.translator").DltResourceTranslatorData
+    pipeline = node.metadata["dagster_dlt/pipeline"]
+    return translator.get_asset_spec(data(resource=resource, pipeline=pipeline)).key
+
+
+def require_duckdb(asset: str, system: str) -> None:
+    if system != "duckdb":
+        raise refuse("preview-not-duckdb", asset=asset, system=system)
+
+
+def require_file(asset: str, relation: str, database: str) -> None:
+    if not os.path.exists(database):
+        raise refuse("preview-table-missing", asset=asset, table=relation, database=database)
+
+
+def first_rows(cursor: Any, asset: str, relation: str, database: str, rows: int) -> Json:
+    try:
+        cursor.execute(f"select * from {relation} limit {rows + 1}")
+    except Exception as error:
+        if "Catalog Error: Table with name" not in str(error):
+            raise
+        raise refuse(
+            "preview-table-missing", asset=asset, table=relation, database=database
+        ) from None
+    columns = [(name, kind) for name, kind, *_ in cursor.description]
+    return {"source": f"{relation} in {database}", **table(columns, cursor.fetchall(), rows)}
