@@ -8,6 +8,7 @@ import { installWine } from "./setup/wine.ts";
 import { Tally } from "./tally.ts";
 
 installTestEnvironment("current.txt");
+installTestEnvironment("dbt.txt");
 installWideEnvironments();
 installPostgres();
 installWine();

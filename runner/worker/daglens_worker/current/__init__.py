@@ -23,6 +23,7 @@ from daglens_worker.current.patches import (
     known_config,
     known_dbt_version,
     known_job,
+    late_dbt_adapter,
     quiet_console,
     run_origins,
     stored_states,
@@ -65,7 +66,7 @@ PATCHES = [
     migration_scripts.PATCH,
 ]
 
-LIBRARY_PATCHES = [*stored_states.PATCHES, known_dbt_version.PATCH]
+LIBRARY_PATCHES = [*stored_states.PATCHES, known_dbt_version.PATCH, late_dbt_adapter.PATCH]
 
 CALLS = {
     "load": definitions.load,

@@ -35,7 +35,8 @@ def preview_dbt(node: Any, rows: int) -> Json | None:
     # Paths in the profile, and in a view's SQL, start from here.
     os.chdir(dbt.project_dir)
     # dagster-dbt makes this one read-only.
-    adapter = dbt._initialize_dbt_core_adapter([])
+    is_recent = hasattr(dbt, "_initialize_dbt_core_adapter")
+    adapter = dbt._initialize_dbt_core_adapter([]) if is_recent else dbt._initialize_adapter({})
     database = adapter.config.credentials.path
     require_file(asset, relation, database)
     with adapter.connection_named("preview"):
