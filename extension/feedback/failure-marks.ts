@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import type { RunChange } from "../../app/connection/project-state.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import {
+  dbtErrorType,
   errorHeadline,
   failuresOf,
   userFrame,
@@ -36,7 +37,7 @@ export class FailureMarks extends Owner {
     }),
   );
   private readonly projects: Projects;
-  /** Those of imports, ops and checks. An asset's failure is part of its status. */
+  /** Those of imports, ops, checks and dbt's tests. An asset's failure is part of its status. */
   private readonly failures = new Map<string, Failure>();
 
   constructor({ projects }: Services) {
@@ -55,10 +56,9 @@ export class FailureMarks extends Owner {
   private runChanged({ root, summary, steps }: RunChange): void {
     let changed = false;
     for (const { key, state, error, assets } of steps) {
-      if (assets.length > 0) continue;
       // Mapped steps share one mark, since the next run may map other keys.
       const id = JSON.stringify([root, opName(key)]);
-      if (state === "failed" && error) {
+      if (state === "failed" && error && (assets.length === 0 || error.type === dbtErrorType)) {
         changed = this.set(id, { during: key, error, run: summary.id }) || changed;
       } else if (state !== "waiting" && this.failures.get(id)?.run !== summary.id) {
         changed = this.set(id, false) || changed;

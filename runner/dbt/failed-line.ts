@@ -76,8 +76,14 @@ function mostAlike({ text }: Line, candidates: Line[]): Line | undefined {
   const words = new Set(text.match(/\w+/g));
   const score = (line: Line): number =>
     [...new Set(line.text.match(/\w+/g))].filter((word) => words.has(word)).length +
-    (line.text.includes("{{") && !notSql.test(line.text) ? 0.5 : 0);
+    chanceOfPrinting(line);
   return candidates.toSorted((a, b) => score(b) - score(a) || b.number - a.number)[0];
+}
+
+/** Settles a tie. A macro on a line of its own may print anything. */
+function chanceOfPrinting({ text }: Line): number {
+  if (notSql.test(text) || !text.includes("{{")) return 0;
+  return text.startsWith("{{") ? 0.5 : 0.25;
 }
 
 function mentions({ text }: Line, name: string): boolean {

@@ -18,6 +18,8 @@ export function hasSameJinja(before: string, after: string): boolean {
 }
 
 function jinjaOf(text: string): string {
+  // In a raw block, what looks like a tag is none.
+  if (/\{%[-+]?\s*raw\b/.test(text)) return text;
   const tags = [...text.matchAll(tagOrComment)].filter(([tag]) => !isComment.test(tag));
   // Such a tag was cut short at the end of a dictionary, so its real end is not known.
   if (tags.some(([tag]) => !isBalanced(tag))) return text;

@@ -7,6 +7,7 @@ import type {
   CheckResult,
   Materialization,
 } from "../../common/model/asset-status.ts";
+import type { RunId } from "../../common/model/run.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import type { Database } from "./database.ts";
 
@@ -41,6 +42,12 @@ export class AssetTable {
   addCheckError(asset: AssetKey, result: CheckResult, since: number): void {
     const [last] = this.latestReports<CheckResult>(asset, result.name, 1);
     if (!last || last.at < since || runOf(last) !== runOf(result)) this.addReport(asset, result);
+  }
+
+  isBuiltIn(run: RunId, asset: AssetKey, since: number): boolean {
+    const sql = `select 1 from reports where asset = ? and name = '' and at >= ? and not observed
+       and json ->> 'run' = ? limit 1`;
+    return this.database.all(sql, asset, since, run).length > 0;
   }
 
   setAttempt(asset: AssetKey, attempt: Attempt): void {

@@ -14,7 +14,7 @@ import { PartitionStates } from "./partitions/states.ts";
 import { RunTable } from "./run-table.ts";
 import { migrations } from "./schema/migrations.ts";
 import { SnapshotTable } from "./snapshot-table.ts";
-import { erroredResult, failureOf } from "./step-failure.ts";
+import { erroredResult, failureOf, shareOfAsset } from "./step-failure.ts";
 
 const retainedRuns = 10_000;
 
@@ -61,7 +61,10 @@ export class History {
       for (const step of change.changed) {
         const attempt = { run: run.id, step: step.key, at, partition: run.partition };
         for (const asset of step.assets) {
-          this.assets.setAttempt(asset, attemptOf(attempt, step, change.steps));
+          const isBuilt = (): boolean =>
+            this.assets.isBuiltIn(run.id, asset, step.launchedAt ?? at);
+          const own = shareOfAsset(step, asset, isBuilt);
+          this.assets.setAttempt(asset, attemptOf(attempt, own, change.steps));
         }
         const error = failureOf(step, change.steps);
         if (!error) continue;

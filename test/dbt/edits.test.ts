@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { assetState } from "../../common/model/asset-state.ts";
 import { errorHeadline, failuresOf, userFrame } from "../../common/model/python-error.ts";
 import {
   componentProject,
@@ -67,6 +68,13 @@ test("runs follow edits of SQL with no parse, and failures land on their lines",
     { file: join(it.root, "dbt/models/totals.sql"), line: 7, code: "amout as total" },
     { file: join(it.root, "dbt/models/notes.sql"), line: 2, code: "note" },
   ]);
+  const statuses = await (await it.runner()).calls.assetStatuses();
+  const stateOf = (key: string) =>
+    assetState(
+      { execution: "materializable" },
+      statuses.find((each) => each.key === key),
+    ).state;
+  expect(["totals", "notes"].map(stateOf)).toEqual(["failed", "check-failed"]);
   const events = JSON.stringify(await it.events(failed.summary.id));
   expect(events).toContain("ERROR creating sql table model");
   expect(events).not.toContain("\\u001b");

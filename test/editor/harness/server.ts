@@ -94,6 +94,7 @@ export async function startEditorServer(vsix: string) {
     ...inherited,
     DAGLENS_HOME: join(home, "daglens"),
     DAGSTER_DISABLE_TELEMETRY: "1",
+    DO_NOT_TRACK: "1",
     VSCODE_SKIP_BUILTIN_EXTENSIONS: [...idleExtensions, chatExtension].join(),
     XDG_DATA_HOME: join(home, "share"),
   };

@@ -6,12 +6,13 @@ import importlib
 import os
 from typing import Any
 
+from dagster import build_resources
+
 from daglens_worker.channel import Json
+from daglens_worker.current.instance import instance
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import key_text
 from daglens_worker.tables import table
-
-DBT_SETTINGS = ("project_dir", "profiles_dir", "profile", "target", "dbt_executable")
 
 
 def preview_table(node: Any, rows: int) -> Json | None:
@@ -47,10 +48,10 @@ def preview_dbt(node: Any, rows: int) -> Json | None:
 def dbt_resource_of(node: Any) -> Any:
     """The one that its step would be given, or else that which a component would make."""
     kind = importlib.import_module("dagster_dbt").DbtCliResource
-    for resource in node.assets_def.resource_defs.values():
+    for key, resource in node.assets_def.resource_defs.items():
         if issubclass(getattr(resource, "configurable_resource_cls", object), kind):
-            configured = resource.config_schema.resolve_config({}).value["config"]
-            return kind(**{name: configured.get(name) for name in DBT_SETTINGS})
+            with build_resources({key: resource}, instance()) as built:
+                return getattr(built, key)
     project = node.metadata.get("dagster_dbt/project")
     return project and kind(project)
 
