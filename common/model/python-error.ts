@@ -85,7 +85,8 @@ function openingOf(message: string): string {
  * component's only says where one is, and dbt's names the command.
  */
 export function gistOf({ type, message }: PythonError): string | undefined {
-  if (type === dbtErrorType) return openingOfDbt(message);
+  // Such an error has its file as a frame.
+  if (type === dbtErrorType) return openingOfDbt(message.replace(/^(.*) \(\S+\)\n/, "$1\n"));
   if (type === "DagsterDbtCliRuntimeError") return gistOfDbt(message);
   if (type === "ResolutionException") return message.match(quotedException)?.at(-1);
   if (!/^\d+ validation errors? for /.test(message)) return undefined;

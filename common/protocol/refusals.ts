@@ -104,6 +104,8 @@ const environment = {
 const states = {
   "state-missing":
     "{key} cannot make its definitions until its state is fetched. Run `daglens refresh`, or Refresh Component State in the editor.",
+  "unmatched-without-state":
+    "{cause} {key} has no state yet, so its assets are missing. Run `daglens refresh`, or Refresh Component State in the editor.",
   "unknown-state": "No component has a state named {key}.",
 } as const;
 

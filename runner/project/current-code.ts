@@ -7,6 +7,7 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import type { ComponentState, Refresh } from "../../common/model/component-state.ts";
 import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
+import { describeRefusal, type RefusalCode } from "../../common/protocol/refusals.ts";
 import type { Folders } from "../client/folders.ts";
 import { withDbtFailures } from "../dbt/failures.ts";
 import { dismiss } from "../python/code-import.ts";
@@ -36,6 +37,8 @@ interface Attempt {
 }
 
 type Asking = Pick<Visit, "isRequested" | "isFirstRefreshOf" | "announce">;
+
+const notFound: RefusalCode[] = ["no-assets", "unknown-asset", "unmatched-selection"];
 
 export class CodeLoader {
   private readonly imports = new KeptImports();
@@ -137,6 +140,14 @@ export class CodeLoader {
     })));
     return this.oneAtATime(async () => work(await keepers));
   }
+}
+
+/** An asset that was not found may be one of a component whose state has not been fetched. */
+export function withMissingState(error: unknown, { states }: CurrentCode): unknown {
+  const problem = error instanceof ProblemError ? error.problem : undefined;
+  const missing = states.find(({ refreshedAt }) => refreshedAt === undefined);
+  if (!missing || problem?.kind !== "refused" || !notFound.includes(problem.code)) return error;
+  return refusal("unmatched-without-state", { cause: describeRefusal(problem), key: missing.key });
 }
 
 function explained(error: unknown): unknown {

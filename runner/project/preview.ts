@@ -33,14 +33,15 @@ export async function preview(
         partition,
       };
     }
-    const loaded = await project.withDefinitions(request, (definitions) =>
-      bounded(asset, definitions.call("previewValue", { asset, partition, rows })),
+    const run = latest?.run ?? latest?.foreignRun;
+    const { hasAllPartitions, ...loaded } = await project.withDefinitions(request, (definitions) =>
+      bounded(asset, definitions.call("previewValue", { asset, partition, rows, run })),
     );
-    return { ...loaded, partition };
+    return { ...loaded, partition: hasAllPartitions ? undefined : partition };
   });
 }
 
-async function bounded(asset: AssetKey, loading: Promise<Preview>): Promise<Preview> {
+async function bounded<Loaded>(asset: AssetKey, loading: Promise<Loaded>): Promise<Loaded> {
   try {
     if (await within(previewLimit.seconds * 1000, loading)) return await loading;
   } catch (error) {

@@ -6,7 +6,7 @@ import { isOver, type RunDetails, type RunId, type RunSummary } from "../../comm
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { errorOf } from "../outcomes.ts";
-import type { CurrentCode } from "../project/current-code.ts";
+import { withMissingState, type CurrentCode } from "../project/current-code.ts";
 import type { Context, Project } from "../project/project.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
@@ -111,7 +111,7 @@ export class Launcher {
     } catch (error) {
       await python.reaper.dismiss(codeImport.worker);
       void python.prepare(codeImport.libraries);
-      throw error;
+      throw withMissingState(error, loaded);
     }
     const { id } = run.journal.summary;
     this.runs.set(id, run);

@@ -82,7 +82,7 @@ export class DbtManifests {
     return true;
   }
 
-  private amendWith({ manifest, folder }: DbtProject, edited: string[]): boolean {
+  private amendWith({ manifest, folder }: DbtProject | Provenance, edited: string[]): boolean {
     const isAmended = amendManifest(manifest, folder, edited);
     if (isAmended) this.onWritten();
     return isAmended;
@@ -114,7 +114,7 @@ export class DbtManifests {
     writeCache(this.fileFor(provenance), { ...provenance, fingerprint });
   }
 
-  private fileFor({ manifest }: DbtProject): string {
+  private fileFor({ manifest }: { manifest: string }): string {
     return join(this.folder, `${hash("sha256", manifest)}.json`);
   }
 }
@@ -133,7 +133,7 @@ async function hasSameSetting(
   project: DbtProject,
   { worker, hasFailed }: Visit,
 ): Promise<boolean> {
-  if (hasFailed) return true;
+  if (hasFailed && !project.hasSettings) return true;
   const { names, digest } = known.variables;
   return (
     known.settings === settingsOf(project) &&

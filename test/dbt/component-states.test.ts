@@ -61,6 +61,9 @@ test.for(["local_filesystem", "versioned_state_storage"])(
     expect((await materialize(it, "own")).notices).toEqual([
       expect.stringMatching(/Tables was never refreshed.*`daglens refresh`/),
     ]);
+    expect((await it.daglens("materialize", "orders")).output).toMatch(
+      /"orders".* Tables has no state yet/,
+    );
     expect(remote.requests).toBe(0);
 
     expect((await it.daglens("refresh")).output).toMatch(/Tables +refreshed just now +on request/);

@@ -61,8 +61,10 @@ test("runs follow edits of SQL with no parse, and failures land on their lines",
   expect(timesRun(it, "parse")).toBe(2);
   const failures = failuresOf(failed.steps[0]!.error!);
   expect(failures.map(errorHeadline)).toEqual([
-    expect.stringMatching(/^dbt: Runtime Error in model totals .* column "amout" not found/),
-    expect.stringMatching(/^dbt: Failure in test not_null_notes_note .* Got 1 result/),
+    expect.stringMatching(
+      /^dbt: Runtime Error in model totals: Binder .* column "amout" not found/,
+    ),
+    expect.stringMatching(/^dbt: Failure in test not_null_notes_note: Got 1 result/),
   ]);
   expect(failures.map(userFrame)).toMatchObject([
     { file: join(it.root, "dbt/models/totals.sql"), line: 7, code: "amout as total" },

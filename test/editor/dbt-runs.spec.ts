@@ -38,7 +38,6 @@ test("a failed model is marked on its line, and once mended shows its rows", asy
   const row = editor.row("Catalogue", "orders");
   await editor.rowAction(row, "Run");
   await expect.poll(() => editor.inlineMessage("prise")).toMatch(/dbt: Runtime Error.*"prise/);
-  await editor.page.screenshot({ path: "/tmp/shot-1.png" });
 
   await editor.replaceLine("prise", "price * 14 as total");
   await editor.rowAction(row, "Run");
@@ -47,5 +46,4 @@ test("a failed model is marked on its line, and once mended shows its rows", asy
   await row.click();
   await editor.tabPage.getByRole("button", { name: "Preview" }).click();
   await expect(editor.tabPage.getByText("42", { exact: true })).toBeVisible();
-  await editor.page.screenshot({ path: "/tmp/shot-2.png" });
 });

@@ -16,6 +16,7 @@ import { project } from "../support/fixtures.ts";
 import { dedent, definitions, type Project } from "../support/project.ts";
 
 const orders = { orders: "select 1 as amount" };
+const asTable = "{{ config(materialized='table') }}";
 
 function decorated(manifest: string, resource: string, before = "") {
   return definitions(`
@@ -59,11 +60,11 @@ test.for([
   },
 ])("with $way, a fresh checkout runs and follows its edits", async ({ files, fork }) => {
   const it = project(
-    { ...dbtProject(orders), ...files },
+    { ...dbtProject({ orders: `${asTable} select 1` }), ...files },
     { ...withDbt, env: { DAGLENS_FORK: fork } },
   );
   await materialize(it, "orders");
-  it.write({ "dbt/models/orders.sql": "select * from range(3)" });
+  it.write({ "dbt/models/orders.sql": `${asTable} select * from range(3)` });
   const { summary } = await materialize(it, "orders");
   expect(await rowsOf(it, "orders")).toEqual([["0"], ["1"], ["2"]]);
   const built = (await it.events(summary.id)).find(({ type }) => type === "materialized");
@@ -245,4 +246,28 @@ test("a component that writes its own copy of the project has that refreshed", a
   await materialize(it, "orders");
   expect(await rowsOf(it, "orders")).toEqual([["70"]]);
   expect(timesRun(it, "parse")).toBe(2);
+});
+
+test("a preview reads where the step built, and a resource's variable is resolved", async () => {
+  const resource = 'DbtCliResource("dbt", target=dg.EnvVar("STAGE"))';
+  const files = decorated('Path("dbt/target/manifest.json")', resource);
+  const it = project(
+    { ...dbtProject({ orders: "select '{{ target.name }}'" }), ...files, ".env": "STAGE=prod" },
+    withDbt,
+  );
+  await materialize(it, "orders");
+  expect(await rowsOf(it, "orders")).toEqual([["prod"]]);
+
+  it.edit("definitions.py", resource, 'DbtCliResource("dbt")');
+  it.edit("definitions.py", '["build"]', '["build", "--target", "prod"]');
+  it.write({ "dbt/models/orders.sql": "select '{{ target.name }} again'" });
+  await materialize(it, "orders");
+  expect(await rowsOf(it, "orders")).toEqual([["prod again"]]);
+});
+
+test("a manifest from elsewhere can be used as it is", async () => {
+  const it = project({ ...dbtProject(orders), ...withProject() }, withDbt);
+  await tool(it, "dbt", "parse");
+  it.write({ "dbt/profiles.yml": "", ".env": "DAGLENS_DBT_PARSE=off" });
+  expect(await keysOf(it)).toEqual(["orders"]);
 });

@@ -68,7 +68,10 @@ export const definitionCalls = {
     { target: Target },
     z.object({ schema: objectOf<LaunchForm["schema"]>(), defaults: config }),
   ),
-  previewValue: call({ asset, partition: z.optional(text), rows: z.number() }, preview),
+  previewValue: call(
+    { asset, partition: z.optional(text), rows: z.number(), run: z.optional(text) },
+    z.extend(preview, { hasAllPartitions: z.optional(z.boolean()) }),
+  ),
   plan: call(
     { target: Target, config: z.optional(config), files: z.optional(texts) },
     z.union([Plan, BadConfig]),

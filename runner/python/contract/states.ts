@@ -14,6 +14,8 @@ const DbtProject = z.object({
   profile: z.optional(text),
   target: z.optional(text),
   command: z.optional(texts),
+  /** False if the code has only named the manifest. */
+  hasSettings: z.boolean(),
 });
 export type DbtProject = z.infer<typeof DbtProject>;
 

@@ -14,7 +14,6 @@ import time
 from types import FrameType
 from typing import Any, Callable
 
-from daglens_worker import steps
 from daglens_worker.after_import import after_import
 
 DEFAULT_WAIT_SECONDS = 300
@@ -133,11 +132,15 @@ def when_free(
             time.sleep(min(0.01 + waited / 20, 0.2))
     finally:
         if waiting:
-            steps.report_wait(None)
+            announce_wait(None)
 
 
-def announce_wait(path: str) -> None:
-    if _step_of_dbt:
+def announce_wait(path: str | None) -> None:
+    """None ends the wait."""
+    if not _step_of_dbt:
+        # Imported here, since a dbt has no line to the runner.
+        from daglens_worker import steps
+
+        steps.report_wait({"on": "lock", "path": path} if path else None)
+    elif path:
         print(f"dbt is waiting for the lock on {path}", file=sys.stderr, flush=True)
-    else:
-        steps.report_wait({"on": "lock", "path": path})

@@ -70,6 +70,7 @@ RefusalCode = Literal[
     "no-base-python",
     "installation-failed",
     "state-missing",
+    "unmatched-without-state",
     "unknown-state",
     "preview-without-value",
     "preview-not-loaded",

@@ -9,6 +9,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import dagster as dg
+
 from daglens_worker.channel import Json, without_none
 
 USUAL_PARSE = ["parse", "--quiet"]
@@ -46,21 +48,42 @@ def absolute(path: str | Path) -> Path:
 
 
 def describe() -> list[Json]:
+    if os.environ.get("DAGLENS_DBT_PARSE") == "off":
+        return []
     return [describe_one(manifest, folder) for manifest, folder in _folders.items()]
 
 
 def describe_one(manifest: Path, folder: Path) -> Json:
-    settings = _projects.get(manifest) or _resources.get(folder)
-    profiles = getattr(settings, "profiles_dir", None) or os.environ.get("DBT_PROFILES_DIR")
-    command = parse_command(manifest)
+    settings, command = settings_for(manifest), parse_command(manifest)
+    profiles = settings.get("profiles_dir") or os.environ.get("DBT_PROFILES_DIR")
     return without_none(
         manifest=str(manifest),
         folder=str(folder),
         profiles=str(absolute(profiles or folder)),
-        profile=getattr(settings, "profile", None),
-        target=getattr(settings, "target", None),
+        profile=settings.get("profile"),
+        target=settings.get("target"),
         command=None if command == USUAL_PARSE else command,
+        hasSettings=manifest in _projects or folder in _resources,
     )
+
+
+def settings_for(manifest: Path) -> Json:
+    """For the resource that parses. The target is the `DbtProject`'s, as under `dagster dev`."""
+    project, resource = _projects.get(manifest), _resources.get(_folders[manifest])
+    settings = {name: value_of(project or resource, name) for name in ("profile", "target")}
+    profiles = value_of(project, "profiles_dir")
+    has_profiles = profiles and Path(profiles, "profiles.yml").exists()
+    return without_none(
+        **settings,
+        profiles_dir=profiles if has_profiles else value_of(resource, "profiles_dir"),
+        dbt_executable=value_of(resource, "dbt_executable"),
+    )
+
+
+def value_of(owner: Any, name: str) -> str | None:
+    """A resource that no run has set up may hold an `EnvVar`."""
+    value = getattr(owner, name, None)
+    return value.get_value() if isinstance(value, dg.EnvVar) else value and str(value)
 
 
 def parse_command(manifest: Path) -> list[str]:
@@ -77,9 +100,8 @@ def parse(manifest: str) -> None:
 
 
 def run_dbt(manifest: Path, command: list[str]) -> None:
-    folder, project = _folders[manifest], _projects.get(manifest)
-    resource = None if project else _resources.get(folder)
-    dbt = resource or importlib.import_module("dagster_dbt").DbtCliResource(project or folder)
+    resource = importlib.import_module("dagster_dbt").DbtCliResource
+    dbt = resource(_folders[manifest], **settings_for(manifest))
     dbt.cli(command, target_path=manifest.parent).wait()
 
 

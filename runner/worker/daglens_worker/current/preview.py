@@ -13,14 +13,17 @@ from daglens_worker.shared.loaded import repositories
 from daglens_worker.tables import tabulate
 
 
-def preview_value(asset: str, rows: int, partition: str | None = None) -> Json:
+def preview_value(
+    asset: str, rows: int, partition: str | None = None, run: str | None = None
+) -> Json:
+    """`run` is the one that built it last."""
     key = parse_key(asset)
     for repository, _ in repositories.values():
         if not repository.asset_graph.has(key):
             continue
         node = repository.asset_graph.get(key)
-        if shown := preview_table(node, rows):
-            return shown
+        if shown := preview_table(node, rows, run):
+            return {**shown, "hasAllPartitions": True}
         with repository.get_asset_value_loader(instance=instance()) as loader:
             kind = python_type(node)
             value = loader.load_asset_value(key, python_type=kind, partition_key=partition)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import importlib
+import json
 import os
+from pathlib import Path
 from typing import Any
 
 from dagster import build_resources
@@ -15,34 +17,52 @@ from daglens_worker.shared.keys import key_text
 from daglens_worker.tables import table
 
 
-def preview_table(node: Any, rows: int) -> Json | None:
+def preview_table(node: Any, rows: int, run: str | None) -> Json | None:
     """None for any other asset."""
     if "dagster_dbt/manifest" in node.metadata:
-        return preview_dbt(node, rows)
+        return preview_dbt(node, rows, run)
     if "dagster_dlt/pipeline" in node.metadata:
         return preview_dlt(node, rows)
     return None
 
 
-def preview_dbt(node: Any, rows: int) -> Json | None:
+def preview_dbt(node: Any, rows: int, run: str | None) -> Json | None:
     """dbt's adapter connects, so that the profile's attachments and extensions are there."""
     manifest = node.metadata["dagster_dbt/manifest"].manifest
     unique_id = node.metadata["dagster_dbt/unique_id"]
-    relation = {**manifest["sources"], **manifest["nodes"]}[unique_id]["relation_name"]
     asset, dbt = key_text(node.key), dbt_resource_of(node)
     require_duckdb(asset, manifest["metadata"]["adapter_type"])
     if dbt is None:
         return None
     # Paths in the profile, and in a view's SQL, start from here.
     os.chdir(dbt.project_dir)
-    # dagster-dbt makes this one read-only.
-    is_recent = hasattr(dbt, "_initialize_dbt_core_adapter")
-    adapter = dbt._initialize_dbt_core_adapter([]) if is_recent else dbt._initialize_adapter({})
+    options, relation = as_built(unique_id, run)
+    relation = relation or {**manifest["sources"], **manifest["nodes"]}[unique_id]["relation_name"]
+    chosen = {name: options[name] for name in ("profile", "target") if options.get(name)}
+    adapter = read_only_adapter(dbt.model_copy(update=chosen), options.get("vars", {}))
     database = adapter.config.credentials.path
     require_file(asset, relation, database)
     with adapter.connection_named("preview"):
         cursor = adapter.connections.get_thread_connection().handle.cursor()
         return first_rows(cursor, asset, relation, database, rows)
+
+
+def as_built(unique_id: str, run: str | None) -> tuple[Json, str | None]:
+    """dbt's options in that run, and the table's name. A step may choose a target of its own."""
+    targets = Path(os.environ.get("DBT_TARGET_PATH", "target"))
+    files: list[Path] = list(targets.glob(f"*-{run[:7]}-*/run_results.json")) if run else []
+    for file in sorted(files, key=os.path.getmtime, reverse=True):
+        recorded = json.loads(file.read_bytes())
+        for result in recorded["results"]:
+            if result["unique_id"] == unique_id:
+                return recorded["args"], result.get("relation_name")
+    return {}, None
+
+
+def read_only_adapter(dbt: Any, variables: Json) -> Any:
+    if hasattr(dbt, "_initialize_dbt_core_adapter"):
+        return dbt._initialize_dbt_core_adapter(["--vars", json.dumps(variables)])
+    return dbt._initialize_adapter(variables)
 
 
 def dbt_resource_of(node: Any) -> Any:

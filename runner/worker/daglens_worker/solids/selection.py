@@ -63,7 +63,9 @@ def partition_keys(selection: Json) -> list[str]:
     return only_set(sets).get_partition_names() if sets else []
 
 
-def refuse_preview(asset: str, rows: int, partition: str | None = None) -> NoReturn:
+def refuse_preview(
+    asset: str, rows: int, partition: str | None = None, run: str | None = None
+) -> NoReturn:
     raise refuse("preview-unsupported", version=dg.__version__, asset=asset)
 
 

@@ -42,7 +42,7 @@ def make_adapter(self: Any, args: Any) -> Any:
 
 
 def get_adapter(invocation: Any) -> Any:
-    adapter = vars(invocation).get("adapter")
+    adapter: Any = invocation.__dict__.get("adapter")
     return adapter.get() if isinstance(adapter, LateAdapter) else adapter
 
 
