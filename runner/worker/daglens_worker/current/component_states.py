@@ -37,7 +37,9 @@ _built: set[str] = set()
 
 def note(component: Any, context: Any) -> None:
     config = getattr(component, "defs_state_config", None)
-    if config and config.management_type.name != NOT_STORED and not is_only_a_copy(component):
+    # Before Dagster 1.12 such components were a preview, and had other settings.
+    kind = getattr(config, "management_type", None)
+    if config and kind and kind.name != NOT_STORED and not is_only_a_copy(component):
         _stored.setdefault(config.key, Stored(component, context))
 
 
