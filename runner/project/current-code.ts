@@ -10,7 +10,6 @@ import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
 import { describeRefusal, type RefusalCode } from "../../common/protocol/refusals.ts";
 import type { Folders } from "../client/folders.ts";
 import { withDbtFailures } from "../dbt/failures.ts";
-import { dismiss } from "../python/code-import.ts";
 import type { Result } from "../python/contract/calls.ts";
 import type { Importer } from "../python/roles.ts";
 import type { ComponentStates } from "../states/component-states.ts";
@@ -80,7 +79,7 @@ export class CodeLoader {
       if (loaded) {
         // Its graph must not be stored after that of the next import.
         await loaded.graph.catch(() => undefined);
-        await dismiss(request.python, loaded.codeImport.worker);
+        await request.python.reaper.dismiss(loaded.codeImport.worker);
       }
       if (isCurrent || isFinal) throw explained(error);
     }

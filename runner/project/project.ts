@@ -110,8 +110,8 @@ export class Project {
     return this.withPython(runtime, async (instance) => {
       const { python, env } = instance;
       const request = { python, env, instance, location, purpose: "exact" } as const;
-      const { codeImport, graph, states } = await this.code.load(request, refresh);
-      await graph.finally(() => dismiss(python, codeImport.worker));
+      const { graph, states, giveBack } = await this.code.load(request, refresh);
+      await graph.finally(giveBack);
       const keys = states.map(({ key }) => key);
       const key = refresh === "all" ? undefined : refresh.find((each) => !keys.includes(each));
       if (key !== undefined) throw refusal("unknown-state", { key }, { given: key, choices: keys });

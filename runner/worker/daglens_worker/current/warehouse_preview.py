@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Generator
 
 from dagster import build_resources
 
@@ -34,17 +35,31 @@ def preview_dbt(node: Any, rows: int, run: str | None) -> Json | None:
     require_duckdb(asset, manifest["metadata"]["adapter_type"])
     if dbt is None:
         return None
-    # Paths in the profile, and in a view's SQL, start from here.
-    os.chdir(dbt.project_dir)
-    options, relation = as_built(unique_id, run)
-    relation = relation or {**manifest["sources"], **manifest["nodes"]}[unique_id]["relation_name"]
-    chosen = {name: options[name] for name in ("profile", "target") if options.get(name)}
-    adapter = read_only_adapter(dbt.model_copy(update=chosen), options.get("vars", {}))
-    database = adapter.config.credentials.path
-    require_file(asset, relation, database)
-    with adapter.connection_named("preview"):
-        cursor = adapter.connections.get_thread_connection().handle.cursor()
-        return first_rows(cursor, asset, relation, database, rows)
+    # Paths in the profile, and in a view's SQL, start from there.
+    with working_in(dbt.project_dir):
+        options, built = as_built(unique_id, run)
+        declared = manifest["nodes"].get(unique_id) or manifest["sources"][unique_id]
+        relation = built or declared["relation_name"]
+        chosen = {name: options[name] for name in ("profile", "target") if options.get(name)}
+        adapter = read_only_adapter(dbt.model_copy(update=chosen), options.get("vars", {}))
+        database = adapter.config.credentials.path
+        require_file(asset, relation, database)
+        try:
+            with adapter.connection_named("preview"):
+                cursor = adapter.connections.get_thread_connection().handle.cursor()
+                return first_rows(cursor, asset, relation, database, rows)
+        finally:
+            adapter.connections.close_all_connections()
+
+
+@contextlib.contextmanager
+def working_in(folder: str) -> Generator[None, None, None]:
+    before = os.getcwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(before)
 
 
 def as_built(unique_id: str, run: str | None) -> tuple[Json, str | None]:
