@@ -78,6 +78,8 @@ export class Project {
       VIRTUAL_ENV: dirname(dirname(this.python)),
       DAGSTER_HOME: this.dagsterHome,
       ...noTelemetry,
+      // For root, dlt would keep every project's pipelines in one folder.
+      DLT_DATA_DIR: join(this.scratch, "dlt"),
       DAGLENS_HOME: join(this.scratch, "daglens"),
       ...env,
     };
