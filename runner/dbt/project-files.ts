@@ -87,8 +87,8 @@ function filesOfPackage(folder: string): ProjectFiles {
 
   for (const [setting, usual] of Object.entries(pathSettings)) {
     for (const path of [settings[setting] ?? usual ?? []].flat()) {
-      // A path that Jinja makes could be any.
-      const known = typeof path === "string" && !path.includes("{") ? path : ".";
+      // A path that Jinja makes could be any, and so could one in a file that was not understood.
+      const known = settings.name && typeof path === "string" && !path.includes("{") ? path : ".";
       search(resolve(folder, known), withPython.includes(setting));
     }
   }
