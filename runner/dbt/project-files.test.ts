@@ -18,13 +18,10 @@ function sourcesWith(settings: string) {
 }
 
 test("the sources are in the folders that the project names, and Python only among models", () => {
-  expect(sourcesWith("\uFEFFname: shop\r\nmodel-paths: [sql]")).toEqual(["sql/a.sql", "sql/b.py"]);
+  expect(sourcesWith("\uFEFFname: shop\rmodel-paths: [sql]")).toEqual(["sql/a.sql", "sql/b.py"]);
 });
 
-test.for([
-  `name: shop\nmodel-paths: ["{{ env_var('MODELS') }}"]`,
-  "name: shop\rmodel-paths: [sql]",
-])(
+test.for([`name: shop\nmodel-paths: ["{{ env_var('MODELS') }}"]`, "name: ["])(
   "where the folders cannot be told, as in %j, any but dbt's own and an environment counts",
   (settings) => {
     expect(sourcesWith(settings)).toEqual(["sql/a.sql", "sql/b.py", "tests/c.py", "other/f.sql"]);

@@ -104,7 +104,7 @@ function packagesFolder(folder: string, settings: Settings): string {
 function settingsIn(file: string): Settings {
   try {
     const options = { version: "1.1", uniqueKeys: false, logLevel: "silent" } as const;
-    return { ...(parse(readFileSync(file, "utf8"), options) as Settings) };
+    return { ...(parse(readFileSync(file, "utf8").replace(/\r\n?/g, "\n"), options) as Settings) };
   } catch {
     return {};
   }

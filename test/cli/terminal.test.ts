@@ -33,3 +33,18 @@ test("Ctrl-C cancels the run, and waits for its end", async () => {
   const command = [process.execPath, join(root, "bin", "daglens"), "materialize", "slow"];
   expect(await it.script(typist, ...command)).toMatch(/Run \w+ \S*canceled.*exit 1$/s);
 });
+
+test("a pipe gets no colour codes, in CI either, and not even those that a step prints", async () => {
+  const it = project(
+    definitions(`
+      @dg.asset
+      def loud(context: dg.AssetExecutionContext):
+          print("\\x1b[31mprinted\\x1b[0m")
+          context.log.info("\\x1b[1mlogged\\x1b[0m")`),
+    { env: { CI: "true" } },
+  );
+  const { output } = await it.daglens("materialize", "loud");
+  expect(output).toMatch(/\| printed$/m);
+  expect(output).toMatch(/\| info: logged$/m);
+  expect(output).not.toContain("\u001b");
+});
