@@ -103,7 +103,7 @@ function packagesFolder(folder: string, settings: Settings): string {
 /** A mistake in the file is for dbt to report. */
 function settingsIn(file: string): Settings {
   try {
-    const options = { version: "1.1", uniqueKeys: false, logLevel: "silent" } as const;
+    const options = { version: "1.1", uniqueKeys: false, logLevel: "error" } as const;
     return { ...(parse(readFileSync(file, "utf8").replace(/\r\n?/g, "\n"), options) as Settings) };
   } catch {
     return {};
