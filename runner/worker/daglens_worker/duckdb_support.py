@@ -17,8 +17,13 @@ from typing import Any, Callable
 from daglens_worker.after_import import after_import
 
 DEFAULT_WAIT_SECONDS = 300
-# How DuckDB words a held lock, on POSIX and on Windows.
-LOCK_MESSAGES = ("Could not set lock", "being used by another process", "already open in")
+# How DuckDB words a held lock, on POSIX, on Windows and under Wine.
+LOCK_MESSAGES = (
+    "Could not set lock",
+    "being used by another process",
+    "already open in",
+    "Sharing violation",
+)
 QUERY_FUNCTIONS = ("execute", "sql", "query", "from_query")
 CALL = compile("__daglens_query__()", __file__, "eval")
 
