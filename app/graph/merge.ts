@@ -28,8 +28,9 @@ export function mergeGraph(reading: Reading, snapshot: Snapshot | undefined): Gr
 
   const assets = mergeAssets(reading, loaded, provenance);
   const keys = new Set(assets.map(({ key }) => key));
+  const unknown = provenance.unloaded(snapshot.at);
   const jobs = withLoaded(
-    read.jobs.map((job) => fillJob(read, loaded, job)),
+    read.jobs.map((job) => fillJob(read, loaded, job, unknown.length > 0)),
     loaded.jobs,
     byName,
   );
@@ -52,7 +53,8 @@ export function mergeGraph(reading: Reading, snapshot: Snapshot | undefined): Gr
     ),
     sensors: withLoaded(read.sensors, loaded.sensors, byName),
     resources: [...read.resources, ...resources.filter(({ key }) => !provided.has(key))],
-    unknown: provenance.unloaded(snapshot.at),
+    unknown,
+    components: loaded.components,
   };
 }
 
@@ -109,16 +111,17 @@ function fillAsset(reading: Reading, asset: Asset, loaded: Asset | undefined): A
     ...asset,
     deps: [...new Set([...asset.deps.map(meant), ...more])],
     unsureDeps: undefined,
+    hasUnreadDeps: undefined,
     group: doubts.group ? loaded.group : asset.group,
     partitions: asset.partitions?.kind === "unknown" ? loaded.partitions : asset.partitions,
   };
 }
 
-function fillJob({ unknown }: Graph, loaded: Graph, job: Job): Job {
+function fillJob({ unknown }: Graph, loaded: Graph, job: Job, hasUnloaded: boolean): Job {
   const other = loaded.jobs.find(({ name }) => name === job.name);
   if (job.kind === "assets") {
-    const isOpen = unknown.length > 0 || job.assets.length === 0;
-    return other && isOpen ? { ...other, span: job.span } : job;
+    if (other?.kind !== "assets" || !job.unsure) return job;
+    return { ...other, span: job.span, unsure: hasUnloaded || undefined };
   }
   return other && unknown.some(({ label }) => label === job.name)
     ? { ...other, span: job.span }

@@ -10,13 +10,14 @@ const builtInSensors = ["default_automation_condition_sensor", "default_auto_mat
 export function graphAsJson(graph: Graph, top: string): Json {
   return {
     assets: sortedBy(graph.assets, ({ key }) => userString(key)).map(
-      ({ key, deps, unsureDeps, group, partitions, execution }) => ({
+      ({ key, deps, unsureDeps, hasUnreadDeps, group, partitions, execution }) => ({
         key: userString(key),
         deps: deps
           .filter((dep) => !unsureDeps?.includes(dep))
           .map(userString)
           .sort(),
         ...(unsureDeps && { unsure_deps: unsureDeps.map(userString).sort() }),
+        ...(hasUnreadDeps && { unread_deps: true }),
         group,
         partitions: partitions && partitions.kind !== "unknown" ? partitions.kind : null,
         materializable: execution === "materializable",
@@ -45,7 +46,12 @@ export function graphAsJson(graph: Graph, top: string): Json {
 }
 
 function jobAsJson(job: Job): Json {
-  if (job.kind === "assets") return { name: job.name, assets: job.assets.map(userString).sort() };
+  if (job.kind === "assets")
+    return {
+      name: job.name,
+      assets: job.assets.map(userString).sort(),
+      ...(job.unsure && { unsure: true }),
+    };
   const pairs = new Map(job.edges.map((edge) => [`${edge.from} ${edge.to}`, edge]));
   const edges = sortedBy([...pairs.values()], ({ from, to }) => `${from} ${to}`).map(
     ({ from, to }) => [from, to],

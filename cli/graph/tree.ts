@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { addTo } from "../../common/collections.ts";
 import { counted } from "../../common/model/counted.ts";
-import type { Asset, Graph, Job } from "../../common/model/graph.ts";
+import { describeJobSize, type Asset, type Graph, type Job } from "../../common/model/graph.ts";
 import { colors } from "../terminal/colors.ts";
 
 interface Item {
@@ -51,11 +51,15 @@ export function graphAsTree(name: string, graph: Graph, top: string): string {
   return [colors.underline(name), ...(shown.length > 0 ? shown : ["No definitions."])].join("\n\n");
 }
 
-function assetItem({ key, deps, group, execution, partitions }: Asset, checks: number): Item {
+function assetItem(
+  { key, deps, hasUnreadDeps, group, execution, partitions }: Asset,
+  checks: number,
+): Item {
   const notes = [
     execution === "materializable" ? "" : execution,
     group === "default" ? "" : `group ${group}`,
     partitions?.summary ?? "",
+    hasUnreadDeps ? "may read more" : "",
     checks > 0 ? counted(checks, "check") : "",
   ];
   return { name: key, parents: deps.filter((dep) => dep !== key), notes };
@@ -63,7 +67,7 @@ function assetItem({ key, deps, group, execution, partitions }: Asset, checks: n
 
 function jobLines(job: Job): string[] {
   if (job.kind === "assets")
-    return [line(job.name, [job.assets.length > 0 ? counted(job.assets.length, "asset") : ""])];
+    return [line(job.name, [job.assets.length > 0 || job.unsure ? describeJobSize(job) : ""])];
   const items = job.ops.map(({ name }) => {
     const edges = job.edges.filter(({ to }) => to === name);
     return {

@@ -5,6 +5,7 @@
 import * as z from "zod/mini";
 import type { AssetKey } from "./asset-key.ts";
 import { branded } from "./brand.ts";
+import { counted } from "./counted.ts";
 import { Span } from "./span.ts";
 
 const key = branded<AssetKey>();
@@ -53,6 +54,8 @@ export const Asset = z.object({
   deps: z.array(key),
   /** Those of `deps` that are bare names, and may turn out to mean an asset that was not read. */
   unsureDeps: z.optional(z.array(key)),
+  /** Set if it may have dependencies that were not read. */
+  hasUnreadDeps: z.optional(z.boolean()),
   group: z.string(),
   /** An external asset is only named here: something else produces it. */
   execution: z.enum(["materializable", "observable", "external"]),
@@ -94,7 +97,13 @@ export const Pipeline = z.object({ modes: names, presets: names, partitionSets: 
 export type Pipeline = z.infer<typeof Pipeline>;
 
 export const Job = z.discriminatedUnion("kind", [
-  z.object({ ...job, kind: z.literal("assets"), assets: z.array(key) }),
+  z.object({
+    ...job,
+    kind: z.literal("assets"),
+    assets: z.array(key),
+    /** Set if its selection reaches something that was not read, so that `assets` may not be the truth. */
+    unsure: z.optional(z.boolean()),
+  }),
   z.object({
     ...job,
     kind: z.literal("ops"),
@@ -104,6 +113,18 @@ export const Job = z.discriminatedUnion("kind", [
   }),
 ]);
 export type Job = z.infer<typeof Job>;
+
+/** "3 assets", or for a job whose selection is not all read, "3 assets so far". */
+export function describeJobSize({
+  assets,
+  unsure,
+}: {
+  assets: AssetKey[];
+  unsure?: boolean;
+}): string {
+  if (!unsure) return counted(assets.length, "asset");
+  return assets.length > 0 ? `${counted(assets.length, "asset")} so far` : "assets not read yet";
+}
 
 export const Schedule = z.object({
   ...definition,
@@ -125,6 +146,13 @@ export type Resource = z.infer<typeof Resource>;
 export const Opaque = z.object({ label: z.string(), reason: z.string(), span: Span });
 export type Opaque = z.infer<typeof Opaque>;
 
+/** A component class of an installed library, with the JSON Schema of its attributes. */
+export const LibraryComponent = z.object({
+  type: z.string(),
+  schema: z.record(z.string(), z.unknown()),
+});
+export type LibraryComponent = z.infer<typeof LibraryComponent>;
+
 export const Graph = z.object({
   assets: z.array(Asset),
   checks: z.array(Check),
@@ -133,6 +161,8 @@ export const Graph = z.object({
   sensors: z.array(Sensor),
   resources: z.array(Resource),
   unknown: z.array(Opaque),
+  /** Only a load can tell these. */
+  components: z.optional(z.array(LibraryComponent)),
 });
 export type Graph = z.infer<typeof Graph>;
 

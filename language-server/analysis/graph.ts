@@ -3,7 +3,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Graph, Job, Opaque, Schedule } from "../../common/model/graph.ts";
 import { groupOf } from "./dagster/assets.ts";
 import { jobNameOf } from "./dagster/automation.ts";
-import { queueOf } from "./dagster/integrations.ts";
+import { queueOf } from "./integrations/table.ts";
 import type { Instigator } from "./dagster/model.ts";
 import { describePartitions } from "./dagster/partitions.ts";
 import type { Repository, ResolvedAsset, ResolvedJob } from "./dagster/repository.ts";
@@ -104,6 +104,7 @@ function assetOf({ key, spec, definition, upstream }: ResolvedAsset, hasGaps: bo
     key,
     deps: [...new Set(upstream.map((each) => each.key))],
     unsureDeps: unsure.length > 0 ? unsure.map((each) => each.key) : undefined,
+    hasUnreadDeps: spec.depsGap && true,
     group: groupOf(spec) ?? "default",
     execution: definition?.execution ?? "external",
     kinds: spec.kinds,
@@ -144,7 +145,8 @@ function jobOf(job: ResolvedJob, name: string): Job {
     span: spanOf(at),
     partitions: partitions && describePartitions(partitions),
   };
-  if (definition.kind === "asset-job") return { ...common, kind: "assets", assets };
+  if (definition.kind === "asset-job")
+    return { ...common, kind: "assets", assets, unsure: job.isUnsure || undefined };
   const { ops, edges } = wiringOf(definition.graph);
   const described = ops.map(({ name: path, node: { definition: op } }) => ({
     name: path,

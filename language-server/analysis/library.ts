@@ -1,7 +1,7 @@
 /** All that the evaluator knows of code outside the project: Python's library, and Dagster's. */
-import { dagsterFallback } from "./dagster/integrations.ts";
 import { dagsterBehaviours, dagsterCallables } from "./dagster/table.ts";
 import type { Library } from "./evaluator/evaluator.ts";
+import { dagsterFallback, integrations } from "./integrations/table.ts";
 import { builtins } from "./python/builtins.ts";
 import { collections } from "./python/collections.ts";
 import { data, mergedYamlFiles } from "./python/data.ts";
@@ -35,13 +35,18 @@ const borrowedModule = /^dagster[\w.]*\.(os|re|sys)$/;
 function canonicalName(name: string): string {
   const borrowed = borrowedModule.exec(name)?.[1];
   if (borrowed) return borrowed;
+  // These two libraries were once one.
+  const moved = /^dagster_embedded_elt\.(dlt|sling)\b/;
+  if (moved.test(name)) return canonicalName(name.replace(moved, "dagster_$1"));
   if (name.startsWith("typing_extensions")) return name.replace("_extensions", "");
   return name.indexOf(".") === name.lastIndexOf(".") ? name : name.replace(flatPackage, "$1.");
 }
 
 export const library: Library = {
   callables: new Map(
-    [...python, dagsterCallables, solidsCallables].flatMap((models) => Object.entries(models)),
+    [...python, dagsterCallables, integrations, solidsCallables].flatMap((models) =>
+      Object.entries(models),
+    ),
   ),
   contents: new Map([["dagster.config_from_files", mergedYamlFiles]]),
   constants: new Map(Object.entries(systemConstants)),

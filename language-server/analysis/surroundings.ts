@@ -9,11 +9,11 @@ import {
   resolvePath,
 } from "../../common/project/paths.ts";
 import { walkFolders } from "../../common/project/walk.ts";
-import type { Surroundings } from "./evaluator/program.ts";
+import type { Surroundings, Tools } from "./evaluator/program.ts";
 
 export interface Shell {
   variables: Record<string, string | undefined>;
-  parseDotenv(text: string): Record<string, string | undefined>;
+  tools: Tools;
 }
 
 const packageMarkers = ["pyproject.toml", "setup.py", "setup.cfg"];
@@ -40,7 +40,7 @@ export function surroundingsOf(
   return {
     root,
     environment,
-    parseDotenv: (text) => shell.parseDotenv(text),
+    tools: shell.tools,
     importPaths: [...new Set(importPaths)],
     siblingPaths: () => (siblings ??= packageFolders(files, folder, root)),
   };
@@ -59,7 +59,7 @@ function environmentOf(files: FileSystem, shell: Shell, root: string): Map<strin
   for (const [name, value] of Object.entries(shell.variables))
     if (value !== undefined) environment.set(name, value);
   for (const [name, value = ""] of Object.entries(
-    shell.parseDotenv(files.read(childPath(root, ".env")) ?? ""),
+    shell.tools.parseDotenv(files.read(childPath(root, ".env")) ?? ""),
   )) {
     environment.set(
       name,

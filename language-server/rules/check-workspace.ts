@@ -8,6 +8,7 @@ import { unknownValue } from "../analysis/config/values.ts";
 import { isLoose } from "../analysis/dagster/repository.ts";
 import type { Source } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
+import { checkComponents } from "./components/documents.ts";
 import { checkSite } from "./config/check-site.ts";
 import { jobSites, launchSites, requestSites } from "./config/python-sites.ts";
 import type { ConfigSite } from "./config/site.ts";
@@ -65,6 +66,7 @@ export function* checkFileByFile(workspace: Workspace): Generator<void, Workspac
   yield* loadLooseFiles(workspace);
   const results: Results[] = [];
   for (const context of contexts) results.push(...(yield* checkLocation(context)));
+  results.push(...contexts.map((context) => checkComponents(workspace, context)));
   results.push(checkYamlFiles(workspace, contexts, namedInPython, sources));
   results.push({ findings: removedNames(workspace), sites: [] });
 

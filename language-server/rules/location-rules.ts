@@ -1,5 +1,6 @@
 /** The rules that need a whole code location. They run after each edit, so each is one pass. */
 import { dependencyCycles } from "./assets/cycles.ts";
+import { dbtMistakes } from "./assets/dbt.ts";
 import { unresolvedDependencies } from "./assets/inputs.ts";
 import { splitMultiAssets, unknownSelectedAssets } from "./assets/selections.ts";
 import type { LocationContext } from "./core/context.ts";
@@ -16,6 +17,7 @@ import { partitionReadMistakes, requestedPartitionMistakes } from "./partitions/
 export const locationRules: ((context: LocationContext) => Finding[])[] = [
   unresolvedDependencies,
   dependencyCycles,
+  dbtMistakes,
   unknownSelectedAssets,
   splitMultiAssets,
   duplicateKeys,

@@ -12,7 +12,6 @@ import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
 import type { Finding } from "./core/finding.ts";
 import type { Sources } from "./core/sources.ts";
-import { componentSites, unknownComponent } from "./definitions/components.ts";
 import { invalidNames } from "./definitions/names.ts";
 import { resourcesMissingFrom } from "./definitions/resources.ts";
 import { unknownResultAsset, unknownResultNode } from "./ops/results.ts";
@@ -56,7 +55,6 @@ export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => 
 
 function sitesOf(definition: Definition): ConfigSite[] {
   const { kind } = definition;
-  if (kind === "component") return componentSites(definition);
   return kind === "op" || kind === "resource" ? configuredSites(definition) : [];
 }
 
@@ -89,8 +87,6 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
       ];
     case "resource":
       return schemaMistakes(sources, declaredConfig(definition));
-    case "component":
-      return unknownComponent(sources, definition);
     case "graph":
       return [
         ...(usesSolidsApi(definition) ? solidSignatureMistakes(sources, definition) : []),

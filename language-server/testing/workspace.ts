@@ -1,8 +1,7 @@
-import { parseEnv } from "node:util";
 import { memoryFiles } from "../../common/project/testing/memory-files.ts";
 import { dedent } from "../analysis/syntax/strings.ts";
 import { Workspace, type WorkspaceOptions } from "../analysis/workspace.ts";
-import { pythonParser } from "../open.ts";
+import { pythonParser, tools } from "../open.ts";
 
 export const root = "/project";
 
@@ -13,7 +12,7 @@ export async function workspaceOf(
   options: Partial<WorkspaceOptions> = {},
 ) {
   const texts = Object.entries(files).map(([path, text]) => [`${root}/${path}`, dedent(text)]);
-  const shell = { variables, parseDotenv: parseEnv };
+  const shell = { variables, tools };
   return new Workspace(memoryFiles(Object.fromEntries(texts)), await pythonParser(), shell, {
     folders: [root],
     ...options,

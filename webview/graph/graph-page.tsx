@@ -158,7 +158,7 @@ function chooseDiagram(
     };
   }
   return {
-    diagram: assetDiagram(index, new Set(scope), job ? [] : graph.unknown),
+    diagram: assetDiagram(index, new Set(scope), job && !job.unsure ? [] : graph.unknown),
     error: matches?.error,
   };
 }

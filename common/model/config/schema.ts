@@ -79,6 +79,7 @@ export function typeAt(type: ConfigType, path: readonly string[]): ConfigType | 
   const [step, ...rest] = path;
   if (step === undefined) return type;
   if (type.kind === "nullable") return typeAt(type.of, path);
+  if (type.kind === "scalar-or") return typeAt(type.otherwise, path);
   const inner =
     type.kind === "list" || type.kind === "map" ? type.of : fieldNamed(type, step)?.type;
   return inner && typeAt(inner, rest);

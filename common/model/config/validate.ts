@@ -74,6 +74,7 @@ function check(type: ConfigType, place: ConfigPlace): ConfigFinding[] {
       return fitsScalar(type.scalar, value) ? [] : [wrongValue(type, place)];
     case "scalar-or":
       if (value.kind === "mapping" || value.kind === "list") return check(type.otherwise, place);
+      if (type.otherwise.kind === "scalar" && fitsScalar(type.otherwise.scalar, value)) return [];
       return fitsScalar(type.scalar, value) ? [] : [wrongValue(type, place)];
     case "enum":
       if (value.kind === "string" && type.values.includes(value.value)) return [];

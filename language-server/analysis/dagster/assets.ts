@@ -63,7 +63,7 @@ export const singleAsset: Decorate = (run, call, fn) => {
   return assets;
 };
 
-export const multiAsset: Decorate = (run, call, fn) => {
+export const multiAsset = (run: Evaluator, call: Call, fn: FunctionValue | undefined): Assets => {
   const assets = newAssets(run, call, fn);
   const outs = given(call, "outs");
   const { items, gap } = outs ? specsOfOuts(run, call, fn, outs) : itemsGiven(run, call, "specs");

@@ -1,6 +1,8 @@
 /** Loads a `defs` folder: each Python file in it, and each component. */
 import { parse as parseToml } from "smol-toml";
 import { ancestors, childPath } from "../../../common/project/paths.ts";
+import { buildComponent, loadComponents, type FolderLoad } from "../components/load.ts";
+import { componentContext } from "../components/loading.ts";
 import { invoke } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule, variablesOf } from "../evaluator/imports.ts";
@@ -15,7 +17,6 @@ import {
 } from "../evaluator/values.ts";
 import { absolute } from "../python/files.ts";
 import { pathOf } from "../python/models.ts";
-import { buildComponent, componentContext, loadComponents } from "./components.ts";
 import { definitionsOf, isLazy, merge } from "./definitions.ts";
 import { isDefinition, scan } from "./loaders.ts";
 import { define, unreadableDefinition } from "./modelling.ts";
@@ -45,10 +46,12 @@ export const loadFromDefsFolder: Model = (run, call) => {
 export function loadDefsModule(run: Evaluator, module: Value | undefined, call: Call): Value {
   if (module?.kind !== "module") return unreadableDefinition(module, call);
   const [folder] = module.folders;
-  return define(
-    run,
-    merge(call, folder === undefined ? loadFile(run, module, call) : loadFolder(run, folder, call)),
-  );
+  const projectRoot =
+    ancestors(folder ?? module.file ?? "/").find((each) => defsModuleName(run, each)) ??
+    run.program.surroundings.root;
+  const load = { call, projectRoot };
+  const parts = folder === undefined ? loadFile(run, module, load) : loadFolder(run, folder, load);
+  return define(run, merge(call, parts));
 }
 
 function defsModuleName(run: Evaluator, folder: string): string | undefined {
@@ -70,22 +73,28 @@ function defsModuleName(run: Evaluator, folder: string): string | undefined {
   return undefined;
 }
 
-function loadFolder(run: Evaluator, folder: string, call: Call, asPlainFolder = false): Value[] {
+function loadFolder(
+  run: Evaluator,
+  folder: string,
+  load: FolderLoad,
+  asPlainFolder = false,
+): Value[] {
+  const { call } = load;
   run.spend(100);
   const listing = run.program.sourceFiles.list(folder) ?? new Map<string, string>();
   const fileIn = (name: string): Value[] =>
-    loadFile(run, run.program.moduleAt(childPath(folder, name), call.at), call);
+    loadFile(run, run.program.moduleAt(childPath(folder, name), call.at), load);
   const component = asPlainFolder ? undefined : componentFiles.find((name) => listing.has(name));
   if (component)
-    return loadComponents(run, childPath(folder, component), call, () =>
-      loadFolder(run, folder, call, true),
+    return loadComponents(run, childPath(folder, component), load, () =>
+      loadFolder(run, folder, load, true),
     );
   if (stopsAtDefinitions(call) && listing.has("definitions.py") && !listing.has("component.py"))
     return fileIn("definitions.py");
   return [...listing].flatMap(([name, kind]) => {
     if (name.startsWith(".") || name === "__pycache__") return [];
     return kind === "folder"
-      ? loadFolder(run, childPath(folder, name), call)
+      ? loadFolder(run, childPath(folder, name), load)
       : name.endsWith(".py")
         ? fileIn(name)
         : [];
@@ -98,16 +107,16 @@ function stopsAtDefinitions(call: Call): boolean {
   return chosen ?? call.name !== "dagster.load_from_defs_folder";
 }
 
-function loadFile(run: Evaluator, module: ModuleValue, call: Call): Value[] {
+function loadFile(run: Evaluator, module: ModuleValue, { call, projectRoot }: FolderLoad): Value[] {
   const variables = [...new Set(variablesOf(run, module).values())];
   const eager = variables.filter(({ kind }) => kind === "definitions");
   if (eager.length > 0) return eager;
-  const context = (): Value => componentContext(run, module.file ?? "", call.at);
+  const context = (): Value => componentContext(module.file ?? "", projectRoot, call.at);
   const lazy = variables.filter(isLazy);
   if (lazy.length > 0) return lazy.map((fn) => invoke(run, fn, [context()], fn.at));
   const components = variables.filter(isComponentLoader).map((fn) => {
     const component = invoke(run, { ...fn, obscured: false }, [context()], fn.at);
-    const built = buildComponent(run, component, module.file ?? "", fn.at);
+    const built = buildComponent(run, component, context(), fn.at);
     return built.kind === "definitions"
       ? built
       : unknown("a component makes these when Dagster loads it", fn.at);

@@ -2,7 +2,9 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset, Partitioning } from "../../../common/model/graph.ts";
 import type { AssetQuery } from "../../../common/model/selection/query.ts";
+import type { DbtGraph, DbtNode } from "../dbt/nodes.ts";
 import type { Call, FunctionValue, Parameter, Unknown, Value } from "../evaluator/values.ts";
+import type { TemplateMistake } from "../jinja/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Pipeline, PipelineTarget } from "./pipeline-model.ts";
 
@@ -76,6 +78,10 @@ export interface Spec extends Made {
   ioManagerKey?: Value;
   /** Its name among a multi-asset's `outs`. */
   output?: string;
+  /** Set if it may have other tags, kinds or owners than these. */
+  labelsGap?: Unknown;
+  /** Set if an integration worked it out. `at` is then its model, resource or stream. */
+  integration?: "dbt" | "dlt" | "sling";
 }
 
 export interface CheckSpec {
@@ -115,6 +121,8 @@ export interface Assets extends Made {
   graph?: OpGraph;
   /** Set if it may define more assets than `specs`. */
   gap?: Unknown;
+  /** The whole project that its models are from, with the key of each node that it needed. */
+  dbt?: { graph: DbtGraph; keys: ReadonlyMap<DbtNode, AssetKey> };
 }
 
 export interface Partitions extends Made {
@@ -243,11 +251,22 @@ export interface ResourceDefinition extends Made {
 /** One document of a `defs.yaml`, at its `type`. */
 export interface Component extends Made {
   kind: "component";
+  /** A class of the project, a library's name for one, or unknown. */
   type: Value;
+  /** As it is written, with its templates not filled in. */
   document: Value;
-  /** Set if a part of the type's name is sure not to be in the module before it. */
-  absent?: { owner: string; name: string; among: string[]; at: Place };
+  /** The document's text. */
+  whole: Place;
+  mistakes: ComponentMistake[];
+  /** What it adds to the code location. */
+  members: Value[];
 }
+
+export type ComponentMistake =
+  | TemplateMistake
+  /** A part of a dotted name is sure not to be in the module before it. */
+  | { is: "absent-name"; at: Place; owner: string; name: string; among: string[] }
+  | { is: "absent-path"; at: Place; path: string; wanted: string };
 
 /** `Definitions`, a merge of them, a repository, or all that a module or folder holds. */
 export interface Definitions extends Made {

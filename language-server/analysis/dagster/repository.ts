@@ -62,6 +62,8 @@ export interface ResolvedJob {
   definition: OpJob | AssetJob;
   /** An asset job's selection, if it could be worked out from the known assets. */
   assets?: AssetKey[];
+  /** Whether what was not read could change `assets`. */
+  isUnsure?: boolean;
   /** The keys that its selection names outright. */
   named: Key[];
   /** Those that name this pipeline. */

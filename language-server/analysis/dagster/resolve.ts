@@ -15,7 +15,7 @@ import type {
 } from "./model.ts";
 import type { PipelineTarget } from "./pipeline-model.ts";
 import { partitionsOf, type Repository, type ResolvedAsset } from "./repository.ts";
-import { namedKeys, selector } from "./select.ts";
+import { namedKeys, reachesUnread, selector } from "./select.ts";
 import { shiftedCron, timeWindowsOf } from "./time-windows.ts";
 
 /** `unread` says which parts of the imported files could not be evaluated. */
@@ -78,6 +78,7 @@ export function resolveRepository(definitions: Definitions, unread: Unknown[]): 
     return {
       definition,
       assets: selected && [...selected].filter(isExecutable),
+      isUnsure: !selected || reachesUnread(repository, query),
       named: namedKeys(query),
     };
   });

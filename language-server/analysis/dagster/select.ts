@@ -1,5 +1,5 @@
 /** Works out which of a location's assets a selection means. */
-import { addTo } from "../../../common/collections.ts";
+import { addTo, cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import {
   attributeValues,
@@ -45,6 +45,38 @@ function downstreamIndex(assets: ResolvedAsset[]): Map<AssetKey, AssetKey[]> {
   }
   return index;
 }
+
+/** Whether anything that could not be read may change what a query selects. */
+export function reachesUnread(repository: Repository, query: Query): boolean {
+  const { gaps, assetsByKey } = repository;
+  const unread = unreadParts(repository);
+  switch (query.is) {
+    case "unknown":
+      return true;
+    case "nothing":
+    case "checks":
+      return false;
+    case "keys":
+      return gaps.length > 0 && query.keys.some(({ key }) => !assetsByKey.has(key));
+    case "all":
+      return gaps.length > 0;
+    case "attribute":
+      if (gaps.length > 0) return true;
+      return query.name === "group" ? unread.group : query.name !== "key" && unread.labels;
+    case "and":
+    case "or":
+    case "minus":
+      return reachesUnread(repository, query.left) || reachesUnread(repository, query.right);
+    default:
+      return gaps.length > 0 || unread.deps || reachesUnread(repository, query.of);
+  }
+}
+
+const unreadParts = cachedBy(({ assets }: Repository) => ({
+  group: assets.some(({ spec }) => groupOf(spec) === undefined),
+  labels: assets.some(({ spec }) => spec.labelsGap),
+  deps: assets.some(({ spec }) => spec.depsGap),
+}));
 
 /** The keys that a query names outright. */
 export function namedKeys(query: Query): Key[] {

@@ -1,8 +1,16 @@
 /** `AssetSpec` and `SourceAsset`, and the attributes that every way of declaring an asset shares. */
 import type { Behaviour, Evaluator } from "../evaluator/evaluator.ts";
-import { argumentOf, given, namedEntries, stringOf, stringsOf } from "../evaluator/read.ts";
-import { native, none, str } from "../evaluator/values.ts";
-import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
+import {
+  argumentOf,
+  given,
+  isWhole,
+  itemsOf,
+  namedEntries,
+  stringOf,
+  stringsOf,
+} from "../evaluator/read.ts";
+import { isOpaque, native, none, str, unknownFrom } from "../evaluator/values.ts";
+import type { Call, FunctionValue, Model, Unknown, Value } from "../evaluator/values.ts";
 import { dictFrom, objectWith } from "../python/models.ts";
 import { joinDependencies, listedDependencies, type Dependencies } from "./dependencies.ts";
 import { keyOf } from "./keys.ts";
@@ -36,7 +44,16 @@ export function newSpec(
     owners: stringsOf(given(call, "owners")),
     tags: Object.fromEntries(tags),
     ioManagerKey: given(call, "io_manager_key"),
+    labelsGap: ["tags", "kinds", "owners"].map((name) => gapIn(given(call, name))).find(Boolean),
   };
+}
+
+/** Why a list or dict of strings may hold others than those that were read. */
+function gapIn(labels: Value | undefined): Unknown | undefined {
+  if (!labels) return undefined;
+  const items = [...itemsOf(labels), ...namedEntries(labels).map(({ value }) => value)];
+  const unread = isWhole(labels) ? items.find(isOpaque) : labels;
+  return unread && unknownFrom(unread, labels.at);
 }
 
 export const makeSpec: Model = (run, call) => {
@@ -54,6 +71,7 @@ export function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boole
   if (key.kind !== "key") return unreadableDefinition(key, call);
   const update = newSpec(call, key, listedDependencies(run, given(call, "deps")));
   const has = (name: string): boolean => argumentOf(call, name) !== undefined;
+  const labelsGap = spec.labelsGap ?? update.labelsGap;
   if (merges) {
     const [kinds, owners] = [
       [...spec.kinds, ...update.kinds],
@@ -62,14 +80,16 @@ export function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boole
     return {
       ...spec,
       ...joinDependencies(spec, update),
-      kinds,
+      kinds: [...new Set(kinds)],
       owners,
+      labelsGap,
       tags: { ...spec.tags, ...update.tags },
     };
   }
   return {
     ...spec,
     key,
+    labelsGap,
     ...(has("deps") && { deps: update.deps, depsGap: update.depsGap }),
     ...(has("description") && { description: update.description }),
     ...(has("group_name") && { group: update.group }),
@@ -94,6 +114,8 @@ export const specBehaviour: Behaviour<Spec> = {
         return self.partitions ?? none(at);
       case "metadata":
         return given(self.call, name) ?? self.call.gap ?? run.dict(at);
+      case "description":
+        return self.description === undefined ? undefined : str(self.description, at);
       case "kinds":
         return run.sequence("set", texts(self.kinds), at);
       case "owners":

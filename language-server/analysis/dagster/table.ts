@@ -25,7 +25,6 @@ import {
 import { loadDefs, loadFromDefsFolder } from "./defs-folder.ts";
 import { makeNodeInvocation } from "./dependency-dict.ts";
 import { hookBehaviour, makeHook } from "./hooks.ts";
-import { integrations } from "./integrations.ts";
 import { keyBehaviour, makeKey, parseKey } from "./keys.ts";
 import {
   findModulesInPackage,
@@ -175,10 +174,7 @@ const core: Models = {
   load_from_defs_folder: loadFromDefsFolder,
 };
 
-export const dagsterCallables: Models = {
-  ...within("dagster", core),
-  ...integrations,
-};
+export const dagsterCallables: Models = within("dagster", core);
 
 export const dagsterBehaviours: Behaviours = {
   key: keyBehaviour,

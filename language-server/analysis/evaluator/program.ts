@@ -8,6 +8,7 @@ import {
   parentPath,
   partsBelow,
 } from "../../../common/project/paths.ts";
+import type { RenderJinja } from "../jinja/engine.ts";
 import type { Place, Source } from "../syntax/source.ts";
 import type { ParsedFile } from "../syntax/tree.ts";
 import { Evaluator, type Library } from "./evaluator.ts";
@@ -30,7 +31,14 @@ export interface Surroundings {
   /** Other source folders of the repository, which an editable install may put on the path. */
   siblingPaths: () => string[];
   environment: ReadonlyMap<string, string>;
-  parseDotenv(text: string): Record<string, string | undefined>;
+  tools: Tools;
+}
+
+/** What only Node can provide. */
+export interface Tools {
+  parseDotenv: (text: string) => Record<string, string | undefined>;
+  md5: (text: string) => string;
+  renderJinja: RenderJinja;
 }
 
 export class Program {

@@ -1,4 +1,5 @@
 /** Python's built-in functions, but for those that go through iterables. */
+import { addTo, cachedBy } from "../../../common/collections.ts";
 import {
   bindMember,
   findAttribute,
@@ -7,7 +8,7 @@ import {
   setAttribute,
 } from "../evaluator/attributes.ts";
 import { contains, hashOf, truthOf } from "../evaluator/comparison.ts";
-import type { Evaluator } from "../evaluator/evaluator.ts";
+import type { Evaluator, Library } from "../evaluator/evaluator.ts";
 import { variablesOf } from "../evaluator/imports.ts";
 import { numberOf, positionals, stringOf } from "../evaluator/read.ts";
 import { fillFields } from "../evaluator/records.ts";
@@ -164,7 +165,11 @@ export const builtins = within<Model>("builtins", {
     const type = receiver?.kind === "instance" ? receiver.class : receiver;
     if (owner?.kind !== "class" || type?.kind !== "class" || !receiver) return unreadable(call);
     const members: Record<string, Value> = {};
-    for (const name of owner.members.keys()) {
+    const modelled = modelledMethods(run.library.callables);
+    for (const name of [
+      ...owner.members.keys(),
+      ...type.externalBases.flatMap((base) => modelled.get(base) ?? []),
+    ]) {
       const inherited = inheritedMethod(run, type, receiver, name, call.at);
       if (inherited) members[name] = inherited;
     }
@@ -185,6 +190,14 @@ export const builtins = within<Model>("builtins", {
   property: rebind("property"),
   staticmethod: rebind("static"),
   classmethod: rebind("class"),
+});
+
+/** The names of the modelled members of each library class. */
+const modelledMethods = cachedBy((callables: Library["callables"]) => {
+  const methods = new Map<string, string[]>();
+  for (const name of callables.keys())
+    addTo(methods, name.replace(/\.\w+$/, ""), name.replace(/.*\./, ""));
+  return methods;
 });
 
 /** A value that is stored under an unknown name still gets one, so that loaders come across it. */

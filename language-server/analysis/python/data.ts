@@ -71,20 +71,28 @@ export function documentsOf(text: Str): Str[] {
   });
 }
 
-function scalarOf(node: unknown, at: Place): Value {
+/** PyYAML makes date objects, which are not modelled. Dagster has it leave them as text. */
+type Dates = "parsed" | "text";
+
+function scalarOf(node: unknown, at: Place, dates: Dates): Value {
   if (!isScalar(node)) return none(at);
   const text = node.source ?? "";
   if (node.tag && !node.tag.endsWith(":str"))
     return unknown(`the YAML has the tag ${node.tag}`, at);
   if (node.type !== "PLAIN" || node.tag) return str(text, at);
-  if (/^\d{4}-\d\d-\d\d($|[Tt ]+\d+:)/.test(text)) return unknown("it is a date", at);
+  if (dates === "parsed" && /^\d{4}-\d\d-\d\d($|[Tt ]+\d+:)/.test(text))
+    return unknown("it is a date", at);
   const scalar = readScalar(text);
   if (scalar.kind === "null") return none(at);
   return scalar.kind === "string" ? str(text, at) : { ...scalar, at };
 }
 
 /** Where the text is a file, or a document of one, each value gets its own place in it. */
-export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
+export function parseYaml(
+  run: Evaluator,
+  { value: text, at }: Str,
+  dates: Dates = "parsed",
+): Value {
   if (text.length > maxTextLength) return unknown("the YAML is too large to read", at);
   const isFile = text === at.source.text;
   const document = isFile ? documentOfFile(at.source) : documentOf({ text });
@@ -113,7 +121,7 @@ export function parseYaml(run: Evaluator, { value: text, at }: Str): Value {
         node.items.map((item) => convert(item, depth + 1)),
         place,
       );
-    if (!isMap(node)) return scalarOf(node, place);
+    if (!isMap(node)) return scalarOf(node, place, dates);
     const dict = run.dict(place);
     for (const { key, value } of node.items) {
       const item = convert(value, depth + 1);

@@ -42,7 +42,9 @@ function dotenvEntries(run: Evaluator, call: Call): [string, string][] {
   if (path === undefined) return [];
   const file = absolute(run, path);
   run.unit.files.add(file);
-  const entries = Object.entries(surroundings.parseDotenv(sourceFiles.source(file)?.text ?? ""));
+  const entries = Object.entries(
+    surroundings.tools.parseDotenv(sourceFiles.source(file)?.text ?? ""),
+  );
   return entries.flatMap(([name, text]): [string, string][] =>
     text === undefined || text.includes("${") ? [] : [[name, text]],
   );

@@ -1,5 +1,6 @@
 /** The lenses of jobs, ops, schedules and sensors. */
 import { counted } from "../../../common/model/counted.ts";
+import { describeJobSize } from "../../../common/model/graph.ts";
 import { describeCron } from "../../../common/model/cron.ts";
 import type { Schedule } from "../../../common/model/graph.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
@@ -55,12 +56,24 @@ export function jobActions(context: LensContext, jobs: ResolvedJob[]): Action[] 
       : []),
     action("With config…", "daglens.launchForm", run),
     action("Debug", "daglens.debug", run),
-    action(job.assets?.length ? counted(job.assets.length, "asset") : "Graph", "daglens.showJob", {
+    action(sizeOf(context, job) ?? "Graph", "daglens.showJob", {
       location: context.location,
       job: name,
     }),
     ...(starting ? [starting] : []),
   ];
+}
+
+/** What source leaves unsure, a load may have settled. */
+function sizeOf(
+  { analysis }: LensContext,
+  { definition, assets = [], isUnsure }: ResolvedJob,
+): string | undefined {
+  const merged = isUnsure
+    ? analysis.graph.jobs.find(({ name }) => name === definition.name)
+    : undefined;
+  if (merged?.kind === "assets") return describeJobSize(merged);
+  return assets.length > 0 ? describeJobSize({ assets }) : undefined;
 }
 
 function runEach(context: LensContext, names: string[]): Action[] {

@@ -37,7 +37,10 @@ export function unresolvedDependencies(context: LocationContext): Finding[] {
   return [
     ...inputs.filter(isAbsent).map((input) => unresolvedInput(context, index, input)),
     ...unresolved.flatMap((each) =>
-      each.dependency.via === "deps" ? nearMiss(context, index, each) : [],
+      // An integration makes up keys for what its assets read.
+      each.dependency.via === "deps" && !each.asset.spec.integration
+        ? nearMiss(context, index, each)
+        : [],
     ),
   ];
 }

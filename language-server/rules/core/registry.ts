@@ -22,7 +22,7 @@ export const rules = {
   "misnamed-config-parameter": error("The name `config` is on the wrong parameter."),
   "postponed-annotation": error("An annotation that Dagster reads is only a string."),
 
-  "invalid-yaml": error("A run config file cannot be read as YAML."),
+  "invalid-yaml": error("Run config, a `defs.yaml` or a file of dbt cannot be read as YAML."),
   "misread-yaml-number": warning("YAML reads a number in base 8 or base 60."),
   "repeated-yaml-key": warning("A key is set twice in one mapping."),
   "unknown-job": error("A comment, a schedule or a run request names no job."),
@@ -36,7 +36,14 @@ export const rules = {
   "duplicate-name": error("Two ops, jobs, schedules, sensors or resources share a name."),
   "shadowed-definition": warning("A definition is replaced by a later function of its name."),
   "invalid-name": error("A name is reserved, or has characters that Dagster refuses."),
-  "unknown-component": error("A `defs.yaml` names a class that the project does not have."),
+
+  "unknown-component": error(
+    "A `defs.yaml` names a class, module or variable that does not exist.",
+  ),
+  "missing-path": error("A `defs.yaml` names a dbt project or a file that is not there."),
+  "invalid-template": error("A template in a `defs.yaml` is not closed, or uses an unknown name."),
+  "blank-template-variable": warning("A template prints a variable that is not defined."),
+  "unknown-dbt-reference": error("A `ref` or `source` in a dbt model names nothing."),
 
   "missing-resource": error("A required resource is not provided."),
   "undeclared-resource": error("A body reads a resource that it does not require."),

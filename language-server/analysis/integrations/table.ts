@@ -4,13 +4,15 @@ import { given, stringOf } from "../evaluator/read.ts";
 import { native, none, str, unknown } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Model, Value } from "../evaluator/values.ts";
 import { firstArgument, within, type Models } from "../python/models.ts";
-import { newAssets, singleAsset } from "./assets.ts";
-import { instigatorConstructor, makeAssetJob, sensorNamed } from "./automation.ts";
-import { checkFactory } from "./checks.ts";
-import { dbt } from "./dbt.ts";
-import { decorator, type Decorate } from "./modelling.ts";
-import { makeHook } from "./hooks.ts";
-import { makeOp } from "./ops.ts";
+import { newAssets, singleAsset } from "../dagster/assets.ts";
+import { sensorNamed } from "../dagster/automation.ts";
+import { checkFactory } from "../dagster/checks.ts";
+import { decorator, type Decorate } from "../dagster/modelling.ts";
+import { makeHook } from "../dagster/hooks.ts";
+import { makeOp } from "../dagster/ops.ts";
+import { dbt, dbtComponent } from "./dbt.ts";
+import { dlt, dltComponent } from "./dlt.ts";
+import { sling, slingComponent } from "./sling.ts";
 
 /** Gives a call's arguments the names that another model expects. `positions` name the first few. */
 function renamed(call: Call, positions: string[], names: Record<string, string> = {}): Call {
@@ -26,23 +28,6 @@ const withoutFunction =
   (decorate: Decorate, names?: Record<string, string>): Model =>
   (run, call) =>
     decorate(run, renamed(call, ["name"], names), undefined);
-
-const dbtSchedule: Model = (run, written) => {
-  const call = renamed(written, ["dbt_assets", "job_name", "cron_schedule"], {
-    schedule_name: "name",
-  });
-  const name = given(call, "job_name") ?? call;
-  const selection = unknown("dbt works out the selection", call.at);
-  const job = makeAssetJob(run, {
-    ...call,
-    name: "dagster.define_asset_job",
-    args: [name, selection].map((value) => ({ value, at: value.at })),
-  });
-  return instigatorConstructor({ kind: "schedule" })(run, {
-    ...call,
-    args: [...call.args, { name: "job", value: job, at: call.at }],
-  });
-};
 
 /** A worker elsewhere does the work, so the body and the return annotation say nothing of it. */
 const remoteStep: Model = (_, options) =>
@@ -60,9 +45,20 @@ export function queueOf(fn: FunctionValue | undefined): string | undefined {
   return options && stringOf(given(options, "queue"));
 }
 
+export const libraryComponents = new Map([
+  ["dagster_dbt.DbtProjectComponent", dbtComponent],
+  ["dagster_dlt.DltLoadCollectionComponent", dltComponent],
+  ["dagster_sling.SlingReplicationCollectionComponent", slingComponent],
+]);
+
 export const integrations: Models = {
   "daglens_remote.remote": remoteStep,
-  ...within("dagster_dbt", { ...dbt, build_schedule_from_dbt_selection: dbtSchedule }),
+  ...dbt,
+  ...dlt,
+  ...sling,
+  ...Object.fromEntries(
+    [...libraryComponents].flatMap(([name, { methods }]) => Object.entries(within(name, methods))),
+  ),
   "dagstermill.define_dagstermill_asset": withoutFunction(singleAsset),
   "dagstermill.define_dagstermill_op": withoutFunction(makeOp, { outs: "out" }),
   "dagster_slack.make_slack_on_run_failure_sensor": sensorNamed("slack_on_run_failure"),
@@ -77,7 +73,7 @@ export const integrations: Models = {
 export function dagsterFallback(run: Evaluator, call: Call): Value | undefined {
   // Such as `slack_on_failure("#data")`, which is stacked on a job or pipeline.
   if (/^dagster_\w+\.\w+_on_(failure|success)$/.test(call.name)) return makeHook(run, call);
-  // Integrations name their decorators alike: `@dlt_assets`, `@sling_assets`, `@fivetran_assets`.
+  // Integrations name their decorators alike: `@fivetran_assets`, `@airbyte_assets`.
   const library = /^dagster_\w+\.([a-z]+)_assets$/.exec(call.name)?.[1];
   return library ? libraryAssets(library)(run, call) : environmentValue(run, call);
 }

@@ -1,0 +1,73 @@
+/** Puts a node's config together from its layers, as dbt does. */
+import { isMapping, type Mapping } from "../jinja/engine.ts";
+import { listIn, mappingIn } from "./data.ts";
+import type { Package } from "./project.ts";
+
+const sections: Record<string, string[]> = {
+  model: ["models"],
+  seed: ["seeds"],
+  snapshot: ["snapshots"],
+  source: ["sources"],
+  test: ["tests", "data_tests"],
+};
+
+const materializations: Record<string, string | undefined> = {
+  model: "view",
+  seed: "seed",
+  snapshot: "snapshot",
+  test: "test",
+};
+
+/** `own` is what its schema file and then its code say. The root project has the last word on a package. */
+export function configOf(
+  root: Package,
+  home: Package,
+  type: string,
+  fqn: string[],
+  own: Mapping[],
+): Mapping {
+  const defaults: Mapping =
+    type === "source"
+      ? {}
+      : {
+          materialized: materializations[type],
+          alias: null,
+          schema: null,
+          database: null,
+          group: null,
+        };
+  const config: Mapping = { enabled: true, tags: [], meta: {}, ...defaults };
+  const overrides = home === root ? [] : projectLayers(root, type, fqn);
+  for (const layer of [...projectLayers(home, type, fqn), ...own, ...overrides]) {
+    for (const [written, value] of Object.entries(layer)) {
+      const name = written.replace(/_hook$/, "-hook");
+      if (value === undefined) continue;
+      if (/^tags$|-hook$/.test(name)) config[name] = [...listIn(config[name]), ...listIn(value)];
+      else if (name === "meta" && isMapping(value) && isMapping(config.meta))
+        config.meta = { ...config.meta, ...value };
+      else if (name !== "meta" || value !== null) config[name] = value;
+    }
+  }
+  return config;
+}
+
+/** From the whole section of `dbt_project.yml` down to the node itself. */
+function projectLayers({ settings }: Package, type: string, fqn: string[]): Mapping[] {
+  const levels = (sections[type] ?? []).flatMap((section) => {
+    const found = [mappingIn(settings[section])];
+    for (const part of fqn) {
+      const inner = found.at(-1)?.[part];
+      if (!isMapping(inner)) break;
+      found.push(inner);
+    }
+    return found;
+  });
+  // A mapping under a name with no `+` is a folder.
+  return levels.map((level) =>
+    Object.fromEntries(
+      Object.entries(level)
+        .filter(([name, value]) => name.startsWith("+") || !isMapping(value))
+        .map(([name, value]) => [name.replace(/^\+\s*/, ""), value]),
+    ),
+  );
+}

@@ -1,0 +1,65 @@
+/** A dbt project as a graph. Each node has the properties that dbt's manifest would give it. */
+import type { Unknown } from "../evaluator/values.ts";
+import type { Data, Mapping } from "../jinja/engine.ts";
+import type { Place } from "../syntax/source.ts";
+
+export interface DbtGraph {
+  name: string;
+  /** The project's folder, if its source was found. */
+  folder?: string;
+  adapter: string | undefined;
+  nodes: Map<string, DbtNode>;
+  selectors: Data[];
+  groups: Mapping[];
+  /** Why there may be more nodes than these. */
+  gaps: Unknown[];
+  /** The YAML files that do not parse. */
+  broken: Place[];
+}
+
+export interface DbtNode {
+  properties: Properties;
+  /** Its name in a YAML file or a block, or else the start of its file. */
+  at: Place;
+  parents: DbtNode[];
+  /** Set if it may have more parents. */
+  gap?: Unknown;
+  references: LinkedReference[];
+  /** Where a schema file describes it. */
+  describedAt?: Place;
+}
+
+/** A text among these may be `unread`. */
+export interface Properties extends Mapping {
+  unique_id: string;
+  resource_type: string;
+  name: string;
+  package_name: string;
+  fqn: string[];
+  original_file_path: string;
+  config: Mapping;
+  tags: string[];
+}
+
+/** A call of `ref` or `source`. */
+export interface Reference {
+  kind: "ref" | "source";
+  name: string;
+  /** The package of a model, or the source of a table. */
+  owner?: string;
+  version?: string;
+  /** Each place that spells the name. A computed name has none. */
+  places: Place[];
+}
+
+export interface LinkedReference extends Reference {
+  target: DbtNode | "missing" | "unsure";
+}
+
+export function isBuilt({ properties }: DbtNode): boolean {
+  return ["model", "seed", "snapshot"].includes(properties.resource_type);
+}
+
+export const isTest = ({ properties }: DbtNode): boolean => properties.resource_type === "test";
+
+export const isSource = ({ properties }: DbtNode): boolean => properties.resource_type === "source";

@@ -1,0 +1,204 @@
+/**
+ * Renders dbt's Jinja as `dbt parse` does, to hear its calls of `ref`, `source` and `config`.
+ * What needs dbt itself or a warehouse gives `unread`, and the outcome says if that may have mattered.
+ */
+import { isMapping, isTemplate, isUnread, unread } from "../jinja/engine.ts";
+import type { Callable, Data, Given, Mapping, RenderJinja, Scope } from "../jinja/engine.ts";
+import { jinjaWords, namesIn, tagsOf, type Tag } from "../jinja/tags.ts";
+import { textIn } from "./data.ts";
+import { dbtCalls, type Macro, type Macros } from "./macros.ts";
+
+export interface Setting {
+  renderJinja: RenderJinja;
+  variable(name: string): string | undefined;
+  /** Empty if the profile was not found. */
+  target: Mapping;
+  vars(inPackage: string): Mapping;
+  macros: Macros;
+}
+
+export interface DbtCall {
+  name: string;
+  args: Data[];
+  keywords: Mapping;
+}
+
+export interface Outcome {
+  value: Data;
+  /** Whether it failed, or took a turn that depends on something unread. */
+  isDoubtful: boolean;
+}
+
+// Each macro has the engine's budget to itself, so their number and depth need limits too.
+const maxMacroCalls = 400;
+const maxMacroDepth = 12;
+
+const unreadGlobals = new Set(
+  `dbt_metadata_envs dbt_version flags graph invocation_args_dict invocation_id modules
+  run_started_at selected_resources`.split(/\s+/),
+);
+// Their macros take relations as arguments, and name none themselves.
+const selfContained = new Set(
+  `adapter api audit_helper codegen dbt dbt_date dbt_expectations dbt_external_tables dbt_utils
+  exceptions modules run_started_at`.split(/\s+/),
+);
+
+/** The rendering of one model or one YAML value, with the macros that it calls. */
+export class Rendering {
+  readonly calls: DbtCall[] = [];
+  /** Why there may be more calls than these. */
+  gap: string | undefined;
+  readonly #setting: Setting;
+  readonly #nodeName: string;
+  #macroCalls = 0;
+  #depth = 0;
+
+  constructor(setting: Setting, nodeName = unread) {
+    this.#setting = setting;
+    this.#nodeName = nodeName;
+  }
+
+  render(template: string, inPackage: string, locals: Scope = {}): Outcome & { failed: boolean } {
+    const tags = tagsOf(template);
+    const doubts = new Set<string>();
+    const scope = { ...this.#scopeOf(tags, inPackage, doubts), ...locals };
+    const rendered = this.#setting.renderJinja(template, scope);
+    if ("error" in rendered) return { value: unread, isDoubtful: true, failed: true };
+    const isSteered = (tag: Tag): boolean =>
+      (tag.keyword !== undefined || /\b(if|and|or|not|in|is)\b|[=!]=|[<>]/.test(tag.code)) &&
+      namesIn(tag).some(({ name }) => doubts.has(name));
+    return { ...rendered, isDoubtful: doubts.size > 0 && tags.some(isSteered), failed: false };
+  }
+
+  /** A text of a YAML file. */
+  valueOf(text: string, inPackage: string): Data {
+    if (!isTemplate(text)) return text;
+    const { value, isDoubtful } = this.render(text, inPackage);
+    return isDoubtful ? unread : value;
+  }
+
+  callMacro(macro: Macro, args: Data[], keywords: Mapping = {}): Data {
+    const before = this.calls.length;
+    let outcome: Outcome = { value: unread, isDoubtful: true };
+    if (this.#macroCalls++ < maxMacroCalls && this.#depth < maxMacroDepth) {
+      this.#depth++;
+      outcome = this.#runMacro(macro, args, keywords);
+      this.#depth--;
+    }
+    if (!outcome.isDoubtful) return outcome.value;
+    this.calls.length = before;
+    if (this.#setting.macros.mayRefer(macro))
+      this.gap ??= `only dbt can run the macro ${macro.name}`;
+    return unread;
+  }
+
+  #runMacro({ name, text, package: home }: Macro, args: Data[], keywords: Mapping): Outcome {
+    // The engine knows no `return`, so the macro runs on, and what it does afterwards is dropped.
+    let returned: { value: Data; calls: number } | undefined;
+    const locals: Scope = {
+      _args: args,
+      _keywords: keywords,
+      return: ([value = null]) => {
+        returned ??= { value, calls: this.calls.length };
+        return "";
+      },
+    };
+    const outcome = this.render(`${text}{{ ${name}(*_args, **_keywords) }}`, home, locals);
+    if (!returned) return outcome;
+    this.calls.length = returned.calls;
+    return { value: returned.value, isDoubtful: outcome.isDoubtful };
+  }
+
+  /** Only what the tags name. `doubts` collects the names that give something unread. */
+  #scopeOf(tags: Tag[], inPackage: string, doubts: Set<string>): Scope {
+    const { target } = this.#setting;
+    const scope: Scope = {};
+    const watched =
+      (name: string, callable: Callable): Callable =>
+      (args, keywords) => {
+        const result = callable(args, keywords);
+        if (typeof result === "function") return watched(name, result);
+        if (isUnread(result as Data)) doubts.add(name);
+        return result;
+      };
+    for (const { name, member, isCalled } of tags.flatMap(namesIn)) {
+      if (jinjaWords.has(name)) continue;
+      const constant = this.#constant(name);
+      if (constant !== undefined) {
+        scope[name] = constant;
+        const part = member && isMapping(constant) ? (constant[member] ?? unread) : constant;
+        if (isUnread(part)) doubts.add(name);
+      } else if (name === "target") {
+        const field = member === undefined ? unread : (target[member] ?? unread);
+        scope.target = { ...target, ...(scope.target as Scope), [member ?? ""]: field };
+        if (isUnread(field)) doubts.add(name);
+      } else if (dbtCalls.has(name)) scope[name] = this.#recorder(name);
+      else if (isCalled) {
+        const callable = watched(name, this.#callable(inPackage, name, member));
+        scope[name] = member ? { ...(scope[name] as Scope), [member]: callable } : callable;
+      }
+    }
+    return scope;
+  }
+
+  #constant(name: string): Data | undefined {
+    const own = this.#nodeName;
+    if (name === "execute") return false;
+    if (name === "model") return { name: own };
+    if (name === "this") return { name: own, identifier: own, schema: unread, database: unread };
+    return unreadGlobals.has(name) ? unread : undefined;
+  }
+
+  #recorder(name: string): Callable {
+    return (args, keywords) => {
+      this.calls.push({ name, args, keywords });
+      return name === "config" ? "" : unread;
+    };
+  }
+
+  #callable(inPackage: string, name: string, member: string | undefined): Callable {
+    const { macros, target } = this.#setting;
+    const calling =
+      (macro: Macro | undefined): Callable =>
+      (args, keywords) =>
+        macro ? this.callMacro(macro, args, keywords) : unread;
+    const macro = macros.find(inPackage, name, member);
+    if (macro) return calling(macro);
+    if (name === "adapter" && member === "dispatch")
+      return ([wanted]): Given =>
+        calling(macros.dispatched(inPackage, textIn(wanted) ?? "", textIn(target.type)));
+    if (member === undefined) return this.#dbtFunction(inPackage, name);
+    return () => {
+      if (!selfContained.has(name) && !macros.hasPackage(name))
+        this.gap ??= `the dbt package ${name} is not installed`;
+      return unread;
+    };
+  }
+
+  #dbtFunction(inPackage: string, name: string): Callable {
+    const setting = this.#setting;
+    switch (name) {
+      case "is_incremental":
+        return () => false;
+      case "log":
+      case "print":
+        return () => "";
+      case "env_var":
+        return ([variable, fallback], keywords) =>
+          setting.variable(textIn(variable) ?? "") ?? fallback ?? keywords.default ?? unread;
+      case "var":
+        return ([variable, fallback], keywords) => {
+          const value = setting.vars(inPackage)[textIn(variable) ?? ""];
+          if (value === undefined) return fallback ?? keywords.default ?? null;
+          if (typeof value !== "string") return value;
+          if (this.#depth >= maxMacroDepth || this.#macroCalls++ >= maxMacroCalls) return unread;
+          this.#depth++;
+          const rendered = this.valueOf(value, inPackage);
+          this.#depth--;
+          return rendered;
+        };
+      default:
+        return () => unread;
+    }
+  }
+}
