@@ -28,8 +28,8 @@ const layers = {
   ],
   app: [
     "connection locations python",
-    "automation doctor graph launch runs source status",
-    "language-server",
+    "automation doctor graph launch runs status",
+    "language-server source",
   ],
   cli: [
     "exit hints terminal",

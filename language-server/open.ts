@@ -1,5 +1,4 @@
 /** Opens a workspace on the real disk, for the language server and the command line. */
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
@@ -21,7 +20,6 @@ export function pythonParser(): Promise<Parse> {
 
 export const tools: Tools = {
   parseDotenv: parseEnv,
-  md5: (text) => createHash("md5").update(text).digest("hex"),
   renderJinja: jinjaRenderer(() => wasmOf("minijinja-js/dist/web/minijinja_js_bg.wasm")),
 };
 

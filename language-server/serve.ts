@@ -142,7 +142,10 @@ async function start(
     locations: () => workspace.locations.map(({ location }) => location),
     redraw(location) {
       for (const analysis of workspace.locations) {
-        if (locationId(analysis.location) === locationId(location)) analysis.redraw();
+        if (locationId(analysis.location) !== locationId(location)) continue;
+        analysis.redraw();
+        // A load brings the schemas that components are checked against.
+        if (analysis.components.length > 0) changed();
       }
       publish();
     },
@@ -183,7 +186,7 @@ async function start(
     if (didChangeWatchedFiles?.dynamicRegistration) {
       // The second pattern is for a folder that is moved or deleted whole, with no event for its files.
       const watchers = [
-        { globPattern: "**/{*.py,*.yaml,*.yml,*.json,*.toml,.env,.gitignore}" },
+        { globPattern: "**/{*.py,*.sql,*.yaml,*.yml,*.json,*.toml,.env,.gitignore,.dbtignore}" },
         { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
       ];
       connection.client

@@ -16,16 +16,7 @@ export interface GraphRequest extends Omit<SessionPlace, "root"> {
 export async function readGraphs({ folder, locations, ...place }: GraphRequest): Promise<Graph[]> {
   const snapshots = new Snapshots();
   const { completeGraph } = snapshots;
-  const reading = [...groupBy(locations, ({ root }) => root)]
-    .filter(([root]) => hasStoredHistory(root))
-    .map(([root, own]) =>
-      withSession({ ...place, root }, async ({ calls }) => {
-        for (const location of own)
-          snapshots.update({ location, ...(await calls.snapshot(location)) });
-      }),
-    );
-  // Without a snapshot, what source cannot tell is shown as unknown.
-  const stored = Promise.allSettled(reading);
+  const stored = fetchSnapshots(snapshots, locations, place);
   const workspace = await openWorkspace({ folders: [folder], locations, completeGraph });
   const [only, other] = workspace.locations;
   const isUnreadable = only && !other && only.modules().size === 0;
@@ -34,4 +25,21 @@ export async function readGraphs({ folder, locations, ...place }: GraphRequest):
   const [unknown] = isUnreadable ? only.graph.unknown : [];
   if (unknown) throw refusal("unreadable-definitions", { cause: unknown.reason });
   return workspace.locations.map(({ graph }) => graph);
+}
+
+/** Without a snapshot, what source cannot tell is shown as unknown, so a failure here is passed over. */
+export async function fetchSnapshots(
+  snapshots: Snapshots,
+  locations: CodeLocation[],
+  place: Omit<SessionPlace, "root">,
+): Promise<void> {
+  const reading = [...groupBy(locations, ({ root }) => root)]
+    .filter(([root]) => hasStoredHistory(root))
+    .map(([root, own]) =>
+      withSession({ ...place, root }, async ({ calls }) => {
+        for (const location of own)
+          snapshots.update({ location, ...(await calls.snapshot(location)) });
+      }),
+    );
+  await Promise.allSettled(reading);
 }

@@ -6,6 +6,9 @@ import { spanOf } from "../../language-server/analysis/syntax/source.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { checkWorkspace } from "../../language-server/rules/check-workspace.ts";
 import type { Diagnostic } from "../../language-server/rules/core/finding.ts";
+import type { SessionPlace } from "../connection/session.ts";
+import { fetchSnapshots } from "../graph/read.ts";
+import { Snapshots } from "../graph/snapshots.ts";
 
 export { severities, type Severity } from "../../language-server/rules/core/registry.ts";
 export type { Diagnostic } from "../../language-server/rules/core/finding.ts";
@@ -20,8 +23,22 @@ export interface FolderCheck {
   lineOf: (file: string, line: number) => string;
 }
 
-export async function checkFolder(folder: string): Promise<FolderCheck> {
-  const workspace = await openWorkspace({ folders: [folder] });
+export async function checkFolder(
+  folder: string,
+  place: Omit<SessionPlace, "root">,
+): Promise<FolderCheck> {
+  const snapshots = new Snapshots();
+  const workspace = await openWorkspace({
+    folders: [folder],
+    completeGraph: snapshots.completeGraph,
+  });
+  // The last load has the schemas of the libraries' components.
+  const withComponents = workspace.locations.filter(({ components }) => components.length > 0);
+  await fetchSnapshots(
+    snapshots,
+    withComponents.map(({ location }) => location),
+    place,
+  );
   const { sources, diagnostics } = checkWorkspace(workspace);
   const modules = workspace.locations.flatMap((analysis) => [...analysis.modules().values()]);
   return {

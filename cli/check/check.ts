@@ -2,6 +2,7 @@ import path from "node:path";
 import { checkFolder } from "../../app/source/check.ts";
 import { exitCodes, Refusal } from "../exit.ts";
 import { existingFolder } from "../locations.ts";
+import { thisCommand } from "../runner.ts";
 import { asGitHubAnnotations, asJson, asText } from "./formats.ts";
 
 export interface CheckFlags {
@@ -12,7 +13,10 @@ export interface CheckFlags {
 /** Prints what is wrong in a folder, and gives the exit code. */
 export async function check(given: string, { json, github }: CheckFlags): Promise<number> {
   const folder = existingFolder(given);
-  const { hasDefinitions, diagnostics, problems, unread, lineOf } = await checkFolder(folder);
+  const { hasDefinitions, diagnostics, problems, unread, lineOf } = await checkFolder(
+    folder,
+    thisCommand,
+  );
   for (const { file, message } of problems)
     console.error(`${path.relative(".", file)}: ${message}`);
   if (!hasDefinitions) throw new Refusal(`No Dagster definitions were found in ${folder}.`);

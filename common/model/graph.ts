@@ -67,6 +67,8 @@ export const Asset = z.object({
   /** The automation condition, in words. */
   automation: z.optional(z.string()),
   queue,
+  /** The `type` of the component that makes it, if `span` is not that already. */
+  component: z.optional(Span),
   /** Dagster 0.11 and 0.12 have no asset definitions, so an asset is known by the solid that writes it. */
   inferred: z.optional(z.object({ job: z.string(), op: z.string() })),
 });

@@ -9,15 +9,17 @@ export interface Cursor {
 
 /**
  * The asset whose definition the cursor is in or below, or else the file's first. A check counts
- * as its asset. The graph only places names, so decorators are found in the text.
+ * as its asset, and so does a component. The graph only places names, so decorators are found in the text.
  */
 export function assetAt(locations: AnalysedLocation[], cursor: Cursor): Focus | undefined {
   const definitions = locations
     .flatMap(({ location, graph }) =>
       [...graph.assets, ...graph.checks].flatMap((definition) => {
-        if (definition.span?.file !== cursor.file) return [];
+        const component = "key" in definition ? definition.component : undefined;
+        const span = [definition.span, component].find((each) => each?.file === cursor.file);
+        if (!span) return [];
         const asset = "key" in definition ? definition.key : definition.asset;
-        return [{ line: definition.span.start.line, focus: { location, asset } }];
+        return [{ line: span.start.line, focus: { location, asset } }];
       }),
     )
     .sort((a, b) => a.line - b.line);

@@ -24,7 +24,11 @@ export class LanguageServer extends LanguageClient {
       "Daglens",
       { run, debug },
       {
-        documentSelector: ["python", "yaml"].map((language) => ({ scheme: "file", language })),
+        documentSelector: [
+          ...["python", "yaml"].map((language) => ({ scheme: "file", language })),
+          // dbt's extensions give these files languages of their own.
+          { scheme: "file", pattern: "**/*.{sql,yml,yaml}" },
+        ],
         initializationOptions,
         initializationFailedHandler: () => false,
         outputChannel: log,

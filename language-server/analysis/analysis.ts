@@ -3,6 +3,7 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { definitionsOf } from "./dagster/definitions.ts";
 import { loadLocation } from "./dagster/entry.ts";
+import type { Component } from "./dagster/model.ts";
 import type { Repository } from "./dagster/repository.ts";
 import { resolveRepository } from "./dagster/resolve.ts";
 import { attributeOf } from "./evaluator/attributes.ts";
@@ -66,6 +67,15 @@ export class Analysis {
     return this.#assembled().unit;
   }
 
+  /** Each document of each `defs.yaml`, inner folders last. */
+  get components(): Component[] {
+    const { unit, imported } = this.#assembled();
+    const units = [unit, ...[...imported.values()].map((each) => each.unit)];
+    return units.flatMap(({ definitions }) =>
+      definitions.filter((each) => each.kind === "component"),
+    );
+  }
+
   /** Read from source, and completed by the application. */
   get graph(): Graph {
     return (this.#graph ??= this.#completeGraph(readingOf(this, this.#texts)));
@@ -80,6 +90,12 @@ export class Analysis {
   /** Whether loading the location imports this file. */
   imports(file: string): boolean {
     return this.#assembled().imported.has(file);
+  }
+
+  /** Whether loading the location imports this file, or reads it as a table, a component or a model. */
+  reads(file: string): boolean {
+    const { unit, imported } = this.#assembled();
+    return unit.files.has(file) || [...imported.values()].some((each) => each.unit.files.has(file));
   }
 
   /** Any Python file, whether or not the location imports it. */
@@ -126,14 +142,15 @@ export class Analysis {
   #atTopOf(file: string, read: (run: Evaluator, scope: Scope) => Value): Value | undefined {
     const top = this.module(file)?.scope;
     if (!top) return undefined;
+    return this.evaluate(startOf(file), (run) => read(run, new Scope(top.module, run.epoch, top)));
+  }
+
+  /** Works something out on the side. It changes nothing, and gives nothing if it runs away. */
+  evaluate<Result>(at: Place, read: (run: Evaluator) => Result): Result | undefined {
     const run = new Evaluator(this.#program, Object.assign(new Unit(), { isolated: true }));
-    let value: Value | undefined;
-    withinLimits(
-      run,
-      startOf(file),
-      () => (value = read(run, new Scope(top.module, run.epoch, top))),
-    );
-    return value;
+    let result: Result | undefined;
+    withinLimits(run, at, () => (result = read(run)));
+    return result;
   }
 
   /** Forgets what depends on these files' texts. */

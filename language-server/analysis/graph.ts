@@ -4,8 +4,9 @@ import type { Asset, Graph, Job, Opaque, Schedule } from "../../common/model/gra
 import { groupOf } from "./dagster/assets.ts";
 import { jobNameOf } from "./dagster/automation.ts";
 import { queueOf } from "./integrations/table.ts";
-import type { Instigator } from "./dagster/model.ts";
+import type { Component, Instigator } from "./dagster/model.ts";
 import { describePartitions } from "./dagster/partitions.ts";
+import { assetsOfComponent } from "./dagster/repository.ts";
 import type { Repository, ResolvedAsset, ResolvedJob } from "./dagster/repository.ts";
 import { wiringOf } from "./dagster/wiring.ts";
 import { given, stringOf, stringsOf } from "./evaluator/read.ts";
@@ -13,11 +14,18 @@ import type { Value } from "./evaluator/values.ts";
 import { describePipeline, inferredAssets } from "./solids/describe.ts";
 import { spanOf, textOf } from "./syntax/source.ts";
 
-export function graphOf(repository: Repository): Graph {
+export function graphOf(repository: Repository, components: Component[]): Graph {
   const assets = new Map(inferredAssets(repository).map((asset) => [asset.key, asset]));
   for (const asset of repository.assets) {
     if (asset.definition ?? !assets.has(asset.key))
       assets.set(asset.key, assetOf(asset, repository.gaps.length > 0));
+  }
+  for (const component of components) {
+    const span = spanOf(component.at);
+    for (const { key, spec } of assetsOfComponent(repository, component)) {
+      const asset = assets.get(key);
+      if (asset && spec.at !== component.at) asset.component = span;
+    }
   }
   const named = [...assets.values()].flatMap(({ deps }) => deps);
   for (const key of [...named, ...repository.checks.map(({ check }) => check.asset.key)]) {

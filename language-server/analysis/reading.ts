@@ -5,6 +5,7 @@ import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph, NameInFile, Opaque } from "../../common/model/graph.ts";
 import type { Span } from "../../common/model/span.ts";
 import { groupOf } from "./dagster/assets.ts";
+import type { Component } from "./dagster/model.ts";
 import type { Repository } from "./dagster/repository.ts";
 import type { LoadedModule } from "./evaluator/unit.ts";
 import { isSequence, unknownFrom, type FunctionValue, type Value } from "./evaluator/values.ts";
@@ -32,12 +33,13 @@ export interface Reading {
 interface Assembled {
   location: CodeLocation;
   repository: Repository;
+  components: Component[];
   modules(): ReadonlyMap<string, LoadedModule>;
 }
 
 export function readingOf(analysis: Assembled, texts: Texts): Reading {
   const { location, repository } = analysis;
-  const graph = graphOf(repository);
+  const graph = graphOf(repository, analysis.components);
   const opaqueAt = (place: Place): Opaque[] => {
     const span = spanOf(place);
     return graph.unknown.filter((node) => isSameSpan(node.span, span));

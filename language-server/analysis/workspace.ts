@@ -79,7 +79,7 @@ export class Workspace {
     ]);
   }
 
-  /** The location that imports the file, or else the one whose folder is nearest. */
+  /** The location that imports or reads the file, or else the one whose folder is nearest. */
   analysisOf(file: string): Analysis | undefined {
     const depth = ({ location }: Analysis): number =>
       ancestors(parentPath(file)).findIndex((folder) =>
@@ -87,7 +87,11 @@ export class Workspace {
       );
     if (this.locations.length <= 1) return this.locations[0];
     const nearestFirst = this.locations.toSorted((a, b) => depth(a) - depth(b));
-    return nearestFirst.find((analysis) => analysis.imports(file)) ?? nearestFirst[0];
+    return (
+      nearestFirst.find((analysis) => analysis.imports(file)) ??
+      nearestFirst.find((analysis) => analysis.reads(file)) ??
+      nearestFirst[0]
+    );
   }
 
   /** Sets a file's unsaved text, or with none goes back to the saved one. */

@@ -8,6 +8,7 @@ import {
   type TextDocumentPositionParams,
 } from "vscode-languageserver";
 import { completionsAt } from "./completion/completion.ts";
+import { completeComponent } from "./completion/components.ts";
 import { fileOf, type Providers, type Server } from "./core/server.ts";
 import type { Statuses } from "./core/statuses.ts";
 import { unlessCanceled } from "./core/yielding.ts";
@@ -21,7 +22,10 @@ import { prepareRename, renameAt } from "./rename/rename.ts";
 export function addRequests(server: Server, statuses: Statuses, others: Providers[]): void {
   const { connection, workspace, options } = server;
   const own: Providers = {
-    completion: (file, position) => completionsAt(workspace, file, position),
+    completion: (file, position) => [
+      ...completionsAt(workspace, file, position),
+      ...completeComponent(workspace, file, position),
+    ],
     hover: (file, position) => hoverAt(workspace, statuses, file, position),
     definition: (file, position) => definitionsAt(workspace, file, position),
     lenses: (file) => lensesIn(workspace, statuses, options, file),

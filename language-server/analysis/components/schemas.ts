@@ -1,24 +1,13 @@
-/** The components of a code location, and the attributes that each type takes. */
+/** The attributes that each type of component takes. */
 import { cachedBy } from "../../../common/collections.ts";
 import type { ConfigType } from "../../../common/model/config/schema.ts";
 import type { LibraryComponent } from "../../../common/model/graph.ts";
 import type { Analysis } from "../analysis.ts";
-import type { Component } from "../dagster/model.ts";
 import type { Value } from "../evaluator/values.ts";
 import type { Mapping } from "../jinja/engine.ts";
 import { classAttributes } from "./class-schema.ts";
 import { fromJsonSchema } from "./json-schema.ts";
 import { knownSchemas } from "./known-schemas.ts";
-
-export function componentsOf(analysis: Analysis): Component[] {
-  const units = [
-    analysis.assemblyUnit,
-    ...[...analysis.modules().values()].map(({ unit }) => unit),
-  ];
-  return units.flatMap(({ definitions }) =>
-    definitions.filter((each) => each.kind === "component"),
-  );
-}
 
 export interface AttributeSchema {
   type: ConfigType;

@@ -21,7 +21,7 @@ import { definitionsOf, isLazy, merge } from "./definitions.ts";
 import { isDefinition, scan } from "./loaders.ts";
 import { define, unreadableDefinition } from "./modelling.ts";
 
-const componentFiles = ["defs.yaml", "defs.yml", "component.yaml"];
+export const componentFiles = ["defs.yaml", "defs.yml", "component.yaml"];
 
 export const loadDefs: Model = (run, call) =>
   loadDefsModule(run, given(call, "defs_root", 0), call);

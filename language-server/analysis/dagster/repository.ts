@@ -1,11 +1,12 @@
 /** What one code location holds once its definitions are put together. */
-import { cachedBy } from "../../../common/collections.ts";
+import { cachedBy, groupBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { FunctionValue, Unknown, Value } from "../evaluator/values.ts";
 import type {
   AssetJob,
   Assets,
   CheckSpec,
+  Component,
   Definitions,
   Dependency,
   Instigator,
@@ -88,6 +89,17 @@ export function partitionsOf(repository: Repository, job: ResolvedJob): Value | 
   const [first] = partitionsAmong(job, repository).keys();
   return job.definition.partitions ?? first;
 }
+
+/** Those of a component's assets that are in the location, as they are after all changes to them. */
+export function assetsOfComponent(repository: Repository, { members }: Component): ResolvedAsset[] {
+  const calls = new Set(members.flatMap((member) => ("call" in member && member.call) || []));
+  return [...calls].flatMap((call) => assetsByCall(repository).get(call) ?? []);
+}
+
+// The copies of a definition share its call.
+const assetsByCall = cachedBy(({ assets }: Repository) =>
+  groupBy(assets, ({ definition, spec }) => (definition ?? spec).call),
+);
 
 /** Whether no `Definitions` or repository is written out, so that they stand as a loader found them. */
 export function isLoose({ definitions }: Repository): boolean {

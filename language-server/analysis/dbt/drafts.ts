@@ -46,13 +46,11 @@ const noCode: CodeReading = { references: [], configs: [] };
 export class PackageReader {
   readonly #project: Project;
   readonly #home: Package;
-  readonly #md5: (text: string) => string;
   readonly #hooks = new Map<string, CodeReading>();
 
-  constructor(project: Project, home: Package, md5: (text: string) => string) {
+  constructor(project: Project, home: Package) {
     this.#project = project;
     this.#home = home;
-    this.#md5 = md5;
   }
 
   read(files: ProjectFiles): { drafts: Draft[]; groups: Mapping[]; broken: Place[] } {
@@ -215,7 +213,7 @@ export class PackageReader {
 
   #test(test: GenericTest, { file, source, name, version }: Description, subject: Draft): Draft {
     const subjectName = [source, name, version && `v${version.label}`].filter(Boolean).join("_");
-    const label = testName(test, { name: subjectName, isSource: !!source }, this.#md5) ?? unread;
+    const label = testName(test, { name: subjectName, isSource: !!source }) ?? unread;
     const config = Object.fromEntries(
       Object.entries(test.config).map(([key, value]) => [
         key,

@@ -87,7 +87,6 @@ function templatesIn(data: Data | undefined): string[] {
 export function testName(
   test: GenericTest,
   subject: { name: string; isSource: boolean },
-  md5: (text: string) => string,
 ): string | undefined {
   if (test.name !== undefined) return test.name;
   if (isUnread(test.args)) return undefined;
@@ -102,8 +101,7 @@ export function testName(
   const head = [...namespace, ...(subject.isSource ? ["source"] : []), macro, subject.name].join(
     "_",
   );
-  const full = `${head}_${parts.map((part) => part.replace(/\W+/g, "_")).join("__")}`;
-  return full.length < 64 ? full : `${head.slice(0, 30)}_${md5(full)}`;
+  return `${head}_${parts.map((part) => part.replace(/\W+/g, "_")).join("__")}`;
 }
 
 /** Python's `repr`, as far as its letters and digits go, since only those reach the name. */

@@ -36,7 +36,7 @@ export const projectFile = "dbt_project.yml";
 
 // Well-known packages that hold macros and tests, and no model.
 const withoutModels =
-  /(^|\/)(dbt[-_])?(utils|expectations|date|codegen|audit[-_]helper|external[-_]tables|spark_utils|fivetran_utils|automate_dv|assertions|constraints|meta_testing|profiler)(\.git)?$|dagster(\.git)?$/;
+  /(^|\/)(dbt[-_])?(utils|expectations|date|codegen|audit[-_]helper|external[-_]tables|\w+_utils|automate_dv|assertions|constraints|meta_testing|profiler)(\.git)?$|dagster(\.git)?$/;
 
 export function readProject(
   program: Program,

@@ -63,10 +63,9 @@ function setUp(
 ): NonNullable<Cache["setUp"]>["result"] {
   const project = readProject(program, files, options);
   if (!project || "kind" in project) return project;
-  const { md5 } = program.surroundings.tools;
   return {
     project,
-    readers: project.packages.map((each) => new PackageReader(project, each, md5)),
+    readers: project.packages.map((each) => new PackageReader(project, each)),
   };
 }
 

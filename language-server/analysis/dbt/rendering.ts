@@ -169,7 +169,11 @@ export class Rendering {
         calling(macros.dispatched(inPackage, textIn(wanted) ?? "", textIn(target.type)));
     if (member === undefined) return this.#dbtFunction(inPackage, name);
     return () => {
-      if (!selfContained.has(name) && !macros.hasPackage(name))
+      if (
+        !selfContained.has(name) &&
+        !/^(spark|trino|athena|tsql)_utils$/.test(name) &&
+        !macros.hasPackage(name)
+      )
         this.gap ??= `the dbt package ${name} is not installed`;
       return unread;
     };

@@ -37,7 +37,6 @@ export interface Surroundings {
 /** What only Node can provide. */
 export interface Tools {
   parseDotenv: (text: string) => Record<string, string | undefined>;
-  md5: (text: string) => string;
   renderJinja: RenderJinja;
 }
 

@@ -8,6 +8,7 @@ import type { Json } from "../../../common/model/json.ts";
 import type { Position } from "../../../common/model/span.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
 import { isPython, writePython } from "../../rules/config/fixes.ts";
+import type { Cursor } from "./cursor.ts";
 import { describeField } from "./describe-field.ts";
 import { cursorIn } from "./locate.ts";
 
@@ -17,8 +18,17 @@ export function completeConfig(
   position: Position,
 ): CompletionItem[] {
   const cursor = cursorIn(report, file, position);
-  const type = cursor && typeAt(cursor.site.type, cursor.path);
-  if (!cursor || !type) return [];
+  const line = report.sources.line(file, position.line);
+  return cursor ? completeAt(cursor.site.type, cursor, { file, position, line }) : [];
+}
+
+export function completeAt(
+  schema: ConfigType,
+  cursor: Cursor,
+  { file, position, line }: { file: string; position: Position; line: string },
+): CompletionItem[] {
+  const type = typeAt(schema, cursor.path);
+  if (!type) return [];
 
   const quote = /^["']/.exec(cursor.typed)?.[0];
   const write = (value: Json): string => {
@@ -26,7 +36,7 @@ export function completeConfig(
     return isPython({ file }) ? writePython(value) : writeConfigYaml(value).trim();
   };
   // The editor has usually closed the quote already, and the rest of the word is replaced with it.
-  const after = report.sources.line(file, position.line).slice(position.character);
+  const after = line.slice(position.character);
   const [replaced = ""] = new RegExp(`^\\w*${quote ?? ""}`).exec(after) ?? [];
   const range = {
     start: { ...position, character: position.character - cursor.typed.length },
@@ -63,6 +73,7 @@ export function completeConfig(
 
 function choicesOf(type: ConfigType): Json[] {
   if (type.kind === "nullable") return choicesOf(type.of);
+  if (type.kind === "scalar-or" && type.scalar === "string") return choicesOf(type.otherwise);
   if (type.kind === "enum") return type.values;
   return "scalar" in type && type.scalar === "bool" ? [true, false] : [];
 }

@@ -1,4 +1,5 @@
 /** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
+import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { describeOutdated } from "../../../common/model/asset-state.ts";
 import { lastAttemptedPartition, type AssetStatus } from "../../../common/model/asset-status.ts";
 import { worstOf } from "../../../common/model/check-verdicts.ts";
@@ -66,7 +67,35 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     ...(partitions && !status?.partitions
       ? [action("Partitions", "daglens.showPartitions", run)]
       : []),
-    ...(starting ? [starting] : status ? statusActions(run, status) : []),
+    ...(starting
+      ? [starting]
+      : keys.length > 1 && spec.integration
+        ? summaryActions(context, keys)
+        : status
+          ? statusActions(run, status)
+          : []),
+  ];
+}
+
+/** For assets that are often built one by one, so that no single status stands for all. */
+export function summaryActions({ location, statuses }: LensContext, keys: AssetKey[]): Action[] {
+  const all = keys.flatMap((key) => statuses.of(location.root, key) ?? []);
+  const tally = (chosen: AssetStatus[], words: string, icon: string): Action[] =>
+    chosen
+      .slice(0, 1)
+      .map(({ key: asset }) =>
+        action(title(`${chosen.length} ${words}`, icon), "daglens.showAsset", { location, asset }),
+      );
+  const inState = (state: string): AssetStatus[] =>
+    all.filter(({ attempt }) => attempt?.state === state);
+  return [
+    ...tally(inState("running"), "running", "sync~spin"),
+    ...tally(inState("failed"), "failed", "error"),
+    ...tally(
+      all.filter(({ latest }) => latest),
+      `of ${keys.length} materialized`,
+      "check",
+    ),
   ];
 }
 

@@ -1,4 +1,4 @@
-/** The lenses of a Python file: one row above each definition. */
+/** The lenses of a file: one row above each definition. */
 import type { CodeLens } from "vscode-languageserver";
 import { addTo } from "../../../common/collections.ts";
 import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
@@ -8,6 +8,7 @@ import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import type { Statuses } from "../core/statuses.ts";
 import { assetActions, checkActions } from "./assets.ts";
+import { integrationRows } from "./integrations.ts";
 import { instigatorActions, jobActions, opActions } from "./jobs.ts";
 import { label, title, type Action, type LensContext } from "./lens.ts";
 
@@ -17,10 +18,14 @@ export function lensesIn(
   { canRun = true }: InitializationOptions,
   file: string,
 ): CodeLens[] {
-  const analysis = file.endsWith(".py") ? workspace.analysisOf(file) : undefined;
-  if (!analysis?.imports(file)) return [];
+  const analysis = workspace.analysisOf(file);
+  if (!analysis?.reads(file)) return [];
   const context: LensContext = { analysis, location: analysis.location, statuses };
-  return [...rowsIn(context, file)].flatMap(([place, actions]) => {
+  const rows = new Map([
+    ...integrationRows(context, file),
+    ...(analysis.imports(file) ? rowsIn(context, file) : []),
+  ]);
+  return [...rows].flatMap(([place, actions]) => {
     const { start } = spanOf(place);
     return actions
       .filter(({ runsCode }) => canRun || !runsCode)

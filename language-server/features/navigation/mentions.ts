@@ -13,6 +13,7 @@ import { isSequence, type Parameter } from "../../analysis/evaluator/values.ts";
 import { covers, spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Expression } from "../../analysis/syntax/tree.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
+import { nodeMentions } from "./dbt.ts";
 
 export type Subject = { is: "asset"; name: AssetKey } | { is: "resource" | "group"; name: string };
 
@@ -107,7 +108,7 @@ const resolvedMentions = cachedBy((repository: Repository) => {
         ?.some((each) => each.spec.key.token === dependency.key.token);
       const namedByKey =
         parameter && (via === "parameter" || !dependency.call || !given(dependency.call, "key", 0));
-      if (isOwnToken)
+      if (isOwnToken && dependency.key.token !== spec.at)
         mentions.push({
           subject: target,
           at: dependency.key.token,
@@ -119,6 +120,8 @@ const resolvedMentions = cachedBy((repository: Repository) => {
         mentions.push({ subject: target, at, isVariable: true });
     }
   }
+  for (const { key: name, at } of nodeMentions(repository))
+    if (name !== undefined) mentions.push({ subject: { is: "asset", name }, at });
   const defined = new Set(mentions.map(({ at }) => at));
   const keys = [
     ...repository.checks.map(({ check }) => check.asset),

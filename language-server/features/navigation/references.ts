@@ -4,14 +4,16 @@ import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset } from "../../../common/model/graph.ts";
 import type { Span } from "../../../common/model/span.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
-import { spanOf } from "../../analysis/syntax/source.ts";
+import { covers, spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { locationOf } from "../core/server.ts";
+import { declarationOf, nodeMentions, type NodeMention } from "./dbt.ts";
 import { mentionsAt, mentionsOf, type Subject } from "./mentions.ts";
 
 export function definitionsAt(workspace: Workspace, file: string, position: Position): Location[] {
   const found = mentionsAt(workspace, file, position);
-  if (!found) return [];
+  if (!found)
+    return keylessNodesAt(workspace, file, position).map(({ node }) => locationOf(spanOf(node.at)));
   return found.mentions
     .filter(
       ({ isVariable, defines, subject }) => !isVariable && (!defines || subject.is === "group"),
@@ -26,12 +28,23 @@ export function referencesAt(
   position: Position,
   withDefinition: boolean,
 ): Location[] {
-  const found = mentionsAt(workspace, file, position);
+  // Anywhere else in a model's file, the model itself is meant.
+  const found =
+    mentionsAt(workspace, file, position) ??
+    (file.endsWith(".sql") ? mentionsAt(workspace, file, { line: 0, character: 0 }) : undefined);
   if (!found) return [];
   return found.mentions
     .flatMap(({ subject }) => mentionsOf(workspace, found.analysis, subject))
     .filter(({ defines }) => withDefinition || !defines)
     .map(({ at }) => locationOf(spanOf(at)));
+}
+
+/** A dbt model that is no asset can still be gone to. */
+function keylessNodesAt(workspace: Workspace, file: string, position: Position): NodeMention[] {
+  const repository = workspace.analysisOf(file)?.repository;
+  return (repository ? nodeMentions(repository) : []).filter(
+    ({ at }) => at.source.file === file && covers(spanOf(at), position),
+  );
 }
 
 /** An asset that this location only names may be defined by another. */
@@ -55,5 +68,8 @@ function spansOf(workspace: Workspace, analysis: Analysis, subject: Subject): Sp
       : subject.is === "group"
         ? assets.filter(({ group }) => group === subject.name)
         : resources.filter(({ key }) => key === subject.name);
-  return defined.flatMap((each) => each?.span ?? []);
+  const spans = defined.flatMap((each) => each?.span ?? []);
+  const declared =
+    subject.is === "asset" ? declarationOf(analysis.repository, subject.name) : undefined;
+  return spans.length === 0 && declared ? [spanOf(declared)] : spans;
 }

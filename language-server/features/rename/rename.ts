@@ -79,7 +79,11 @@ function targetAt(workspace: Workspace, file: string, position: Position): Targe
   const asset = analysis?.repository.assetsByKey.get(key)?.[0];
   // A variable that only happens to have the asset's name is Python's to rename.
   const isOnlyVariable = mention.isVariable && asset?.spec.key.token !== asset?.spec.fn?.at;
-  return at && analysis && asset && !isOnlyVariable ? { analysis, asset, name, at } : undefined;
+  // So is the function of a dlt resource.
+  const isResource = mention.defines && asset?.spec.integration && file.endsWith(".py");
+  return at && analysis && asset && !isOnlyVariable && !isResource
+    ? { analysis, asset, name, at }
+    : undefined;
 }
 
 function objection(
@@ -92,6 +96,9 @@ function objection(
   if (!/^[A-Za-z_]\w*$/.test(newName) || isReserved(newName)) {
     return `"${newName}" cannot name an asset. Use letters, digits and underscores, and no reserved word.`;
   }
+  const { integration } = asset.spec;
+  if (integration)
+    return `The key ${asset.key} comes from ${integration}, so it has to be renamed by hand.`;
   if (analysis.repository.assetsByKey.has(newKey)) return `There is already an asset ${newKey}.`;
   const broken = workspace.texts.brokenFiles().find((file) => workspace.text(file)?.includes(name));
   if (broken)

@@ -6,7 +6,7 @@ import { nearest } from "../../../common/model/nearest.ts";
 import { baseName, isInside, partsBelow } from "../../../common/project/paths.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import { documentSchema, knownRelease } from "../../analysis/components/known-schemas.ts";
-import { attributesOf, componentsOf, libraryTypes } from "../../analysis/components/schemas.ts";
+import { attributesOf, libraryTypes } from "../../analysis/components/schemas.ts";
 import type { Component, ComponentMistake } from "../../analysis/dagster/model.ts";
 import { entryOf, stringOf } from "../../analysis/evaluator/read.ts";
 import { installedDagster } from "../../analysis/installed.ts";
@@ -25,7 +25,7 @@ export function checkComponents(
 ): { findings: Finding[]; sites: ConfigSite[] } {
   const { analysis, sources } = context;
   const sites: ConfigSite[] = [];
-  const findings = componentsOf(analysis).flatMap((component) => {
+  const findings = analysis.components.flatMap((component) => {
     const tree = treeOf(component);
     if (tree.fault) return checkYamlSyntax(tree);
     const attributes = attributesOf(analysis, component.type);

@@ -7,6 +7,7 @@ from typing import Any, Callable, Iterator
 import dagster as dg
 
 from daglens_worker.channel import Json, without_none
+from daglens_worker.current import component_types
 from daglens_worker.current.origins import Origins
 from daglens_worker.current.partitions import describe_partitioning
 from daglens_worker.shared.keys import check_json, key_text, key_texts
@@ -38,7 +39,7 @@ def describe() -> Json:
         for key, resource in repository.get_top_level_resources().items():
             kind = getattr(resource, "configurable_resource_cls", None)
             graph["resources"].append(without_none(key=key, type=kind and kind.__name__))
-    return graph
+    return {**graph, "components": component_types.describe()}
 
 
 def describe_asset(origins: Origins, node: Any) -> Json:
