@@ -18,14 +18,26 @@ const materializations: Record<string, string | undefined> = {
   test: "test",
 };
 
-/** `own` is what its schema file and then its code say. The root project has the last word on a package. */
+/**
+ * `own` is what its schema file and then its code say. The root project has the last word on a package.
+ * A `None` there counts for the name of its table (`asked`), but in its `config` the project's value stays.
+ */
 export function configOf(
   root: Package,
   home: Package,
   type: string,
   fqn: string[],
   own: Mapping[],
-): Mapping {
+): { config: Mapping; asked: Mapping } {
+  const inherited = projectLayers(home, type, fqn);
+  const overrides = home === root ? [] : projectLayers(root, type, fqn);
+  const asked = merged(type, [...inherited, ...own, ...overrides]);
+  if (!own.some((layer) => Object.values(layer).includes(null))) return { config: asked, asked };
+  const set = Object.entries(asked).filter(([, value]) => value !== null);
+  return { config: { ...merged(type, inherited), ...Object.fromEntries(set) }, asked };
+}
+
+function merged(type: string, layers: Mapping[]): Mapping {
   const defaults: Mapping =
     type === "source"
       ? {}
@@ -37,8 +49,7 @@ export function configOf(
           group: null,
         };
   const config: Mapping = { enabled: true, tags: [], meta: {}, ...defaults };
-  const overrides = home === root ? [] : projectLayers(root, type, fqn);
-  for (const layer of [...projectLayers(home, type, fqn), ...own, ...overrides]) {
+  for (const layer of layers) {
     for (const [written, value] of Object.entries(layer)) {
       const name = written.replace(/_hook$/, "-hook");
       if (value === undefined) continue;

@@ -125,8 +125,6 @@ export class PackageReader {
       });
     const code = wholeOf(source);
     const isPython = file.path.endsWith(".py");
-    // dbt passes over a file with nothing in it, and so would a run.
-    if (isPython ? !/\bdef model\b/.test(source.text) : source.text.trim() === "") return [];
     const reading = (isPython ? readPython : readSql)(setting, owner(named.name), code);
     return [{ ...named, at: startOf(source), code, reading }];
   });
@@ -170,7 +168,7 @@ export class PackageReader {
     const suffix = version ? [`v${version.label}`] : [];
     const fqn = [home.name, ...coded.folders, name, ...suffix];
     const layers = [description?.config ?? {}, ...reading.configs];
-    const config = configOf(this.#project.root, home, type, fqn, layers);
+    const { config, asked } = configOf(this.#project.root, home, type, fqn, layers);
     const hooks = [config["pre-hook"], config["post-hook"]]
       .flatMap(listIn)
       .map((hook) => this.#hook(textIn(hook) ?? textIn(mappingIn(hook).sql) ?? "", at));
@@ -193,7 +191,7 @@ export class PackageReader {
       }),
       ...description?.more,
     };
-    addRelationNames(this.#project, properties);
+    addRelationNames(this.#project, properties, asked);
     return {
       properties,
       at,

@@ -1,12 +1,12 @@
 /** The database, schema and alias of a node. Macros may decide them, so each is worked out on demand. */
-import { unread, type Data } from "../jinja/engine.ts";
+import { unread, type Data, type Mapping } from "../jinja/engine.ts";
 import { textIn } from "./data.ts";
 import type { Properties } from "./nodes.ts";
 import type { Project } from "./project.ts";
 import { Rendering } from "./rendering.ts";
 
-export function addRelationNames({ root, setting }: Project, properties: Properties): void {
-  const { config, name, version } = properties;
+export function addRelationNames({ root, setting }: Project, properties: Properties, config: Mapping): void {
+  const { name, version } = properties;
   const [database, schema] = [setting.target.database, setting.target.schema].map(
     (each) => textIn(each) ?? unread,
   );

@@ -194,12 +194,13 @@ export class Rendering {
         return ([variable, fallback], keywords) => {
           const value = setting.vars(inPackage)[textIn(variable) ?? ""];
           if (value === undefined) return fallback ?? keywords.default ?? null;
-          if (typeof value !== "string") return value;
+          if (typeof value !== "string" || !isTemplate(value)) return value;
           if (this.#depth >= maxMacroDepth || this.#macroCalls++ >= maxMacroCalls) return unread;
           this.#depth++;
-          const rendered = this.valueOf(value, inPackage);
+          const { value: rendered, isDoubtful } = this.render(value, inPackage);
           this.#depth--;
-          return rendered;
+          if (isDoubtful && /\b(ref|source)\s*\(/.test(value)) this.gap ??= "only dbt can work out a variable that it uses";
+          return isDoubtful ? unread : rendered;
         };
       default:
         return () => unread;

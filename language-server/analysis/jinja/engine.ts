@@ -29,11 +29,16 @@ const fuel = 200_000;
 
 /** `wasm` is only asked for when the first template is rendered. */
 export function jinjaRenderer(wasm: () => Uint8Array): RenderJinja {
-  let environment: Environment | undefined;
+  // A function that a template calls may render another, and an environment does one at a time.
+  const idle: Environment[] = [];
+  let isLoaded = false;
   return (template, scope) => {
-    environment ??= newEnvironment(wasm());
+    if (!isLoaded) initSync({ module: wasm() });
+    isLoaded = true;
+    const environment = idle.pop() ?? newEnvironment();
     const expression = soleExpression(template);
     const given = handedOver(scope, template);
+    let isSound = true;
     try {
       return {
         value:
@@ -42,7 +47,11 @@ export function jinjaRenderer(wasm: () => Uint8Array): RenderJinja {
             : dataOf(environment.evalExpr(expression, given)),
       };
     } catch (error) {
+      // After a trap, as when memory runs out, the environment stays in use for good.
+      isSound = !(error instanceof WebAssembly.RuntimeError);
       return { error: error instanceof Error ? error.message : String(error) };
+    } finally {
+      if (isSound) idle.push(environment);
     }
   };
 }
@@ -60,8 +69,7 @@ export function isUnread(data: Data | undefined): boolean {
   return typeof data === "object" && data !== null && Object.values(data).some(isUnread);
 }
 
-function newEnvironment(module: Uint8Array): Environment {
-  initSync({ module });
+function newEnvironment(): Environment {
   const environment = new Environment();
   environment.enablePyCompat();
   environment.fuel = fuel;

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { knownSchemas } from "../../language-server/analysis/components/known-schemas.ts";
+import { project } from "../support/fixtures.ts";
+import { expectAgreement, expectKnownSchema, filesIn } from "./agreement.ts";
+
+test("dbt, dlt and templates are read from source as Dagster loads them", async () => {
+  const ferry = project(filesIn("integrations/warehouse"), { environment: "dbt" });
+  const { assets, checks, components } = await expectAgreement(ferry);
+
+  expect([assets.length, checks.length]).toEqual([55, 14]);
+  for (const type of ["dagster_dbt.DbtProjectComponent", "dagster_dlt.DltLoadCollectionComponent"])
+    expectKnownSchema(type, components!.find((each) => each.type === type)!.schema);
+});
+
+test("the schemas of Dagster's own components are those of the installed one", async () => {
+  const types = [...knownSchemas.keys()].filter((type) => type.startsWith("dagster."));
+  const printed = await project({}).script(
+    `
+    import dagster, json, sys
+    print(json.dumps([eval(name).get_model_cls().model_json_schema() for name in sys.argv[1:]]))`,
+    ...types,
+  );
+  const schemas: unknown[] = JSON.parse(printed);
+  for (const [index, type] of types.entries()) expectKnownSchema(type, schemas[index]);
+});
+
+test("after a load, a library's component is checked against its own schema", async () => {
+  const shop = project({
+    "pyproject.toml": '[tool.dagster]\nmodule_name = "definitions"',
+    "definitions.py": 'import dagster as dg, shop.defs\ndefs = dg.load_defs(shop.defs, project_root=".")',
+    "shop/__init__.py": "",
+    "shop/defs/__init__.py": "",
+    "shop/defs/stock/defs.yaml": "type: shelving.Shelf\nattributes:\n  table: stock\n",
+    "../site-packages/shelving.py": `import dagster as dg
+class Shelf(dg.Component, dg.Model, dg.Resolvable):
+    table: str
+    def build_defs(self, context): return dg.Definitions(assets=[dg.AssetSpec(self.table)])`,
+  });
+  shop.env.PYTHONPATH = `${shop.scratch}/site-packages`;
+  await shop.succeed("graph", "--loaded");
+  delete shop.env.PYTHONPATH;
+  shop.edit("shop/defs/stock/defs.yaml", "table:", "tabel:");
+
+  expect(await shop.daglens("check")).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("Did you mean `table`?"),
+  });
+});

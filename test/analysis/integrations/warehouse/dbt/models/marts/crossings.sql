@@ -1,0 +1,3 @@
+{% set parts = ['tickets', 'riders'] %}
+-- depends_on: {{ ref('weather', 'forecast') }}
+{% for part in parts %}select 1 from {{ ref('stg_' ~ part) }};{% endfor %}

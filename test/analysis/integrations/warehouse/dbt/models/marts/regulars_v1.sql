@@ -1,0 +1,1 @@
+select * from {{ riders() }}, {{ weather.latest() }}

@@ -1,0 +1,1 @@
+{{ config(schema=none, alias='top') }} select * from {{ ref('regulars') }}

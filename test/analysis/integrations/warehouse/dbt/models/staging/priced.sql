@@ -1,0 +1,2 @@
+{{ config(materialized='ephemeral') }}
+select * from {{ ref('stg_tickets') }} join {{ var('fares') }} using (class)

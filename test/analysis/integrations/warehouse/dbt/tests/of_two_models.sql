@@ -1,0 +1,1 @@
+select * from {{ ref('takings') }} join {{ ref('crossings') }} using (day)

@@ -1,0 +1,5 @@
+name: weather
+version: "1.0"
+models:
+  weather:
+    +schema: weather

@@ -1,0 +1,1 @@
+{% macro latest() %}{{ return(ref('forecast')) }}{% endmacro %}
