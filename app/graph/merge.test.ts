@@ -31,7 +31,7 @@ test("a snapshot gives the group that could not be read", async () => {
 test("a library's component is named after its folder, and what it makes leads to its file", async () => {
   const files = {
     "pyproject.toml": '[tool.dg.project]\nroot_module = "shop"\nautoload_defs = true',
-    "shop/defs/copies/defs.yaml": "type: dagster_sling.SlingReplicationCollectionComponent",
+    "shop/defs/copies/defs.yaml": "type: dagster_fivetran.FivetranAccountComponent",
   };
   expect((await graphOf(files)).unknown).toMatchObject([{ label: "copies" }]);
   const loaded = await graphOf("@dg.asset\ndef orders(): ...");

@@ -149,12 +149,12 @@ test("the project's own component is built, and a library's is one opaque node",
           def build_defs(self, context):
               return dg.Definitions(assets=[dg.AssetSpec(name) for name in self.names])`,
       "shop/defs/own/defs.yaml": "type: shop.parts.Tables\nattributes:\n  names: [a, b]",
-      "shop/defs/other/defs.yaml": "type: dagster_sling.SlingReplicationCollectionComponent",
+      "shop/defs/other/defs.yaml": "type: dagster_fivetran.FivetranAccountComponent",
     }),
   ).toEqual([
     "a",
     "b",
-    "? the component SlingReplicationCollectionComponent makes these when Dagster loads it",
+    "? the component FivetranAccountComponent makes these when Dagster loads it",
   ]);
 });
 

@@ -50,14 +50,19 @@ function factsOf({ assets, checks, jobs }: Graph) {
     assets: Object.fromEntries(described.map(({ key, ...rest }) => [key, JSON.stringify(rest)])),
     checks: checks.map(({ asset, name, blocking }) => `${asset} ${name} ${blocking}`).sort(),
     jobs: Object.fromEntries(
-      jobs.map((job) => [job.name, job.kind === "assets" && [job.unsure, ...job.assets.toSorted()]]),
+      jobs.map((job) => [
+        job.name,
+        job.kind === "assets" && [job.unsure, ...job.assets.toSorted()],
+      ]),
     ),
   };
 }
 
 /** The schema that is known without a load has the attributes of this one, at any depth. */
 export function expectKnownSchema(type: string, schema: unknown): void {
-  expect(outline(knownSchemas.get(type)!), type).toEqual(outline(fromJsonSchema(schema as Mapping)));
+  expect(outline(knownSchemas.get(type)!), type).toEqual(
+    outline(fromJsonSchema(schema as Mapping)),
+  );
 }
 
 function outline(type: ConfigType): unknown {

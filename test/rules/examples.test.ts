@@ -7,17 +7,19 @@ import { allExamples, type Example } from "../../language-server/rules/testing/e
 import { testPython } from "../../scripts/setup/python.ts";
 import { askPython, writeProject } from "./support.ts";
 
-const usesSolids = ({ files }: Example) => /@dg\.solid\b/.test(files["definitions.py"] ?? "");
+function environmentOf({ files }: Example) {
+  if (/@dg\.solid\b/.test(files["definitions.py"] ?? "")) return "solids";
+  return Object.values(files).some((text) => text.includes("dagster_dbt")) ? "dbt" : "current";
+}
 
 test.for([
   ["current", "try_examples.py"],
+  ["dbt", "try_examples.py"],
   ["solids", "../solids/try_examples.py"],
 ] as const)(
   "the %s Dagster fails on the examples that are marked with an error, and on no others",
   async ([environment, script]) => {
-    const examples = allExamples().filter(
-      (each) => usesSolids(each) === (environment === "solids"),
-    );
+    const examples = allExamples().filter((each) => environmentOf(each) === environment);
     const scratch = mkdtempSync(path.join(tmpdir(), "daglens-examples-"));
     onTestFinished(() => rmSync(scratch, { recursive: true }));
     const folders = examples.map(({ files }, index) =>

@@ -81,8 +81,8 @@ export function postProcessed(
     const target = entryOf(step, "target") ?? str("*", step.at);
     const mergesTags = stringOf(entryOf(step, "operation")) !== "replace";
     return changeSelected(run, result, target, (asset) => {
-      run.refill();
-      const attributes = fillTemplates(run, written, withVariables(scope, { asset }));
+      const inner = withVariables(scope, { asset });
+      const attributes = run.inBulk(() => fillTemplates(run, written, inner));
       return attributes.kind === "dict" ? changed(run, asset, attributes, mergesTags) : asset;
     });
   }, definitions);

@@ -5,7 +5,7 @@
 import { isMapping, isTemplate, isUnread, unread } from "../jinja/engine.ts";
 import type { Callable, Data, Given, Mapping, RenderJinja, Scope } from "../jinja/engine.ts";
 import { jinjaWords, namesIn, tagsOf, type Tag } from "../jinja/tags.ts";
-import { textIn } from "./data.ts";
+import { mappingIn, textIn } from "./data.ts";
 import { dbtCalls, type Macro, type Macros } from "./macros.ts";
 
 export interface Setting {
@@ -199,11 +199,29 @@ export class Rendering {
           this.#depth++;
           const { value: rendered, isDoubtful } = this.render(value, inPackage);
           this.#depth--;
-          if (isDoubtful && /\b(ref|source)\s*\(/.test(value)) this.gap ??= "only dbt can work out a variable that it uses";
+          if (isDoubtful && /\b(ref|source)\s*\(/.test(value))
+            this.gap ??= "only dbt can work out a variable that it uses";
           return isDoubtful ? unread : rendered;
         };
-      default:
-        return () => unread;
+      case "generate_schema_name_for_env":
+        return ([custom]) => {
+          const { name: target = unread, schema = unread } = setting.target;
+          return target === unread ? unread : target === "prod" && custom ? custom : schema;
+        };
+      default: {
+        const part = /^default__generate_(database|schema|alias)_name$/.exec(name)?.[1];
+        return ([custom = null, node]) =>
+          part ? usualName(setting, part, custom, mappingIn(node)) : unread;
+      }
     }
   }
+}
+
+/** What dbt's own macros make of a node's database, schema or alias. */
+export function usualName({ target }: Setting, part: string, custom: Data, node: Mapping): string {
+  const asked = textIn(custom)?.trim();
+  if (part === "database") return asked ?? textIn(target.database) ?? unread;
+  if (part === "schema") return [textIn(target.schema) ?? unread, asked].filter(Boolean).join("_");
+  const version = textIn(node.version)?.replaceAll(".", "_");
+  return asked ?? [textIn(node.name) ?? unread, version].filter(Boolean).join("_v");
 }

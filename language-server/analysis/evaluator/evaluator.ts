@@ -70,6 +70,7 @@ export class Evaluator {
   /** The calls of the project's functions that are under way, each with the doubt that it began in. */
   readonly stack: { call: Call; doubtSince: number }[] = [];
   #steps: number;
+  #isInBulk = false;
 
   constructor(program: Program, unit: Unit) {
     this.program = program;
@@ -87,6 +88,19 @@ export class Evaluator {
   /** Lets the statements after one that ran out of steps have a few of their own. */
   refill(): void {
     this.#steps = Math.max(this.#steps, limits.tracedSteps);
+  }
+
+  /** For what is done once for each of a project's many models. Its steps count for less. */
+  inBulk<Result>(work: () => Result): Result {
+    if (this.#isInBulk) return work();
+    this.#isInBulk = true;
+    this.#steps *= limits.bulkFactor;
+    try {
+      return work();
+    } finally {
+      this.#steps /= limits.bulkFactor;
+      this.#isInBulk = false;
+    }
   }
 
   behaviourOf(value: Value): Behaviour<Value> | undefined {

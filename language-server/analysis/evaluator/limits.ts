@@ -5,6 +5,8 @@ export const limits = {
   steps: 1_000_000,
   /** The same for a function that is traced, whose loops over data are of no interest. */
   tracedSteps: 20_000,
+  /** How many steps of a translator count as one. It takes a hundred or two for each dbt model. */
+  bulkFactor: 10,
   /** Turns of one `while`. Loops that build definitions end long before. */
   whileTurns: 10_000,
   /** Factories nest a few calls deep, and recursion over a config tree a few dozen. */

@@ -112,8 +112,8 @@ export function hookModels(hooks: Hooks): Models {
 }
 
 /**
- * Runs the project's code for one model, resource or stream, and ties the spec to that. There may be
- * thousands, so each has steps of its own, and the keys that it spells on the way are no mentions.
+ * Runs the project's code for one model, resource or stream, and ties the spec to that. The keys that
+ * the code spells on the way stand for many assets, and so are no mentions of any.
  */
 export function translating(
   run: Evaluator,
@@ -121,9 +121,8 @@ export function translating(
   at: Place,
   translate: () => Value,
 ): Spec | Unknown {
-  run.refill();
   const mentions = run.unit.keys.length;
-  const spec = translate();
+  const spec = run.inBulk(translate);
   run.unit.keys.length = mentions;
   if (spec.kind !== "spec") return unknownFrom(spec, at);
   return { ...spec, at, integration, key: { ...spec.key, at, token: at } };

@@ -1,7 +1,7 @@
 /** Checks each document of a `defs.yaml`: its YAML, its keys and values, its type and its templates. */
 import { distance } from "fastest-levenshtein";
 import { cachedBy } from "../../../common/collections.ts";
-import { readYamlTree } from "../../../common/model/config/yaml-tree.ts";
+import { readYamlTree, type YamlTree } from "../../../common/model/config/yaml-tree.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { baseName, isInside, partsBelow } from "../../../common/project/paths.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
@@ -13,7 +13,7 @@ import { installedDagster } from "../../analysis/installed.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { checkSite } from "../config/check-site.ts";
-import type { ConfigSite } from "../config/site.ts";
+import { placesIn, type ConfigSite } from "../config/site.ts";
 import { checkYamlSyntax, readableValue } from "../config/yaml-text.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
@@ -27,6 +27,8 @@ export function checkComponents(
   const sites: ConfigSite[] = [];
   const findings = analysis.components.flatMap((component) => {
     const tree = treeOf(component);
+    const unquoted = unquotedTemplates(context, tree);
+    if (unquoted.length > 0) return unquoted;
     if (tree.fault) return checkYamlSyntax(tree);
     const attributes = attributesOf(analysis, component.type);
     const type = documentSchema(attributes?.type);
@@ -60,6 +62,32 @@ const treeOf = cachedBy(({ whole: { source, start, end } }: Component) =>
     "\n".repeat(source.positionAt(start).line) + source.text.slice(start, end),
   ),
 );
+
+/** YAML takes `{{ x }}` for a mapping whose key is a mapping, or else fails on what follows it. */
+function unquotedTemplates({ sources }: LocationContext, { value, fault }: YamlTree): Finding[] {
+  const suspects = fault
+    ? [fault.span]
+    : placesIn(value).flatMap(({ key }) => (key?.kind === "mapping" && key.span) || []);
+  return suspects.flatMap(({ file, start: { line } }): Finding[] => {
+    const [, before, template] =
+      /^(\s*(?:- +)*(?:[\w.-]+: +)?)(\{\{.*?)\s*(?: #.*)?$/.exec(sources.line(file, line)) ?? [];
+    if (before === undefined || template === undefined) return [];
+    const [start, end] = [before.length, before.length + template.length];
+    const span = { file, start: { line, character: start }, end: { line, character: end } };
+    const fix = {
+      title: "Put the template in quotes",
+      edits: [{ span, text: JSON.stringify(template) }],
+    };
+    return [
+      {
+        rule: "invalid-yaml",
+        span,
+        message: "A value that starts with `{{` needs quotes, or YAML takes it for a mapping.",
+        fix,
+      },
+    ];
+  });
+}
 
 function runsKnownRelease(workspace: Workspace, analysis: Analysis): boolean {
   return installedDagster(workspace, analysis)?.version.startsWith(`${knownRelease}.`) ?? true;

@@ -16,7 +16,7 @@ export interface Example {
 }
 
 const usualNames = { python: "definitions.py", yaml: "run.yaml", toml: "pyproject.toml" };
-const marker = / +# (error|warning|info): (\[[\w-]+\])$/;
+const marker = / +(?:#|--) (error|warning|info): (\[[\w-]+\])$/;
 const entryPoint = '\n[tool.dagster]\nmodule_name = "definitions"\n';
 
 export const pagesFolder = path.join(import.meta.dirname, "../../../docs/rules");

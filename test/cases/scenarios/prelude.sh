@@ -25,3 +25,13 @@ verdict() {
   echo "expected: ${1//$'\n'/ }; got: ${2//$'\n'/ }"
   [ "$1" = "$2" ] || exit 1
 }
+
+# outline: a graph's JSON on standard input, as "asset<-[deps] ... asset:check ... unknown=N".
+outline() {
+  python -c '
+import json, sys
+graph = json.load(sys.stdin)
+assets = sorted("%s<-[%s]" % (a["key"], ",".join(sorted(a["deps"]))) for a in graph["assets"])
+checks = sorted("%s:%s" % (c["asset"], c["name"]) for c in graph["checks"])
+print(*assets, *checks, "unknown=%d" % len(graph.get("unknown", [])))'
+}
