@@ -14,8 +14,11 @@ export function silencingFix(sources: Sources, { rule, span }: Finding): Fix {
   const { line } = span.start;
   const text = sources.line(span.file, line);
   const comment = ignoreComment.exec(text);
+  const words = `daglens: ignore[${rule}]`;
+  // To a model, a Jinja comment is safe in every dialect of SQL.
+  const added = span.file.endsWith(".sql") ? `  {# ${words} #}` : `  # ${words}`;
   const edit = comment
     ? insertion(span.file, { line, character: comment.index + comment[0].length - 1 }, `, ${rule}`)
-    : insertion(span.file, { line, character: text.length }, `  # daglens: ignore[${rule}]`);
+    : insertion(span.file, { line, character: text.length }, added);
   return { title: `Ignore ${rule} on this line`, edits: [edit] };
 }

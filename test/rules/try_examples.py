@@ -87,6 +87,9 @@ def failure_in(folder, instance):
     return None
 
 
+# So that a dbt project is parsed, as under `dagster dev`.
+os.environ.update(DAGSTER_IS_DEV_CLI="1", DO_NOT_TRACK="1", DBT_SEND_ANONYMOUS_USAGE_STATS="false")
+os.environ["PATH"] += os.pathsep + os.path.dirname(sys.executable)
 warnings.simplefilter("ignore")
 logging.disable(logging.CRITICAL)
 with dg.DagsterInstance.ephemeral() as shared_instance:

@@ -62,12 +62,15 @@ function namesIn(
   at: Place,
 ): string[] | undefined {
   const loaded = run.program.load(module, run.unit);
-  if (!loaded) return undefined;
+  const submodules = (): string[] =>
+    run.program.submodules(module, at).map(({ name }) => name.replace(/.*\./, ""));
+  // A plain folder at the top may be only one part of a package.
+  if (!loaded)
+    return wanted === "module" && textOf(at).match(/^["']?\./) ? submodules() : undefined;
   const { unit, scope } = loaded;
   if (unit.gaps.length > 0 || unit.starred.length > 0 || scope.variables.has("__getattr__"))
     return undefined;
-  if (wanted === "module")
-    return run.program.submodules(module, at).map(({ name }) => name.replace(/.*\./, ""));
+  if (wanted === "module") return submodules();
   return [...scope.variables].flatMap(([name, { kind }]) =>
     wanted === "object" || kind === "class" ? name : [],
   );

@@ -64,7 +64,7 @@ export class DbtTranslation {
     for (const node of needed)
       for (const parent of node.parents) if (!this.#specs.has(parent)) needed.add(parent);
     for (const node of upstreamFirst([...needed], ({ parents }) => parents)) {
-      if (isBuilt(node) || isSource(node)) this.#translate(run, node);
+      if (isAsset(node) || isSource(node)) this.#translate(run, node);
     }
     return nodes.map((node) => this.#translate(run, node));
   }

@@ -1,0 +1,133 @@
+/** What source cannot tell, and edits. test/analysis/integrations holds the rest to real dbt. */
+import { expect, test } from "vitest";
+import { checkWorkspace } from "../../rules/check-workspace.ts";
+import { componentFile, dbtComponent, dbtFiles } from "../../testing/dbt.ts";
+import { graphOf, lineage, lineageOf } from "../../testing/graphs.ts";
+import { root, workspaceOf } from "../../testing/workspace.ts";
+
+const two = { a: "select 1", b: "select 2" };
+
+/** What the model `c` reads, with a `?` if it may read more. */
+async function parentsOf(sql: string, more: Record<string, string> = {}) {
+  const { assets } = await graphOf(dbtFiles({ ...two, c: sql, ...more }));
+  const { deps, hasUnreadDeps } = assets.find(({ key }) => key === "c")!;
+  return [...deps.toSorted(), ...(hasUnreadDeps ? ["?"] : [])].join(" ");
+}
+
+test.for([
+  ["{{ ref('a') }} {% if target.name == 'prod' %}{{ ref('b') }}{% endif %}", "a ?"],
+  ["{{ ref('a') if flags.FULL_REFRESH else ref('b') }}", "?"],
+  ["{% set name = 'a' if env_var('UNSET') == 'x' else 'b' %}{{ ref(name) }}", "?"],
+  ["{{ ref(env_var('UNSET')) }} {{ ref('b') }}", "b ?"],
+  ["{% for x in dbt_utils.get_column_values(ref('a'), 'x') %}{{ x }}{% endfor %}", "a"],
+  ["{% for x in dbt_utils.get_relations() %}{{ ref('b') }}{% endfor %}{{ ref('a') }}", "a ?"],
+  ["{% for x in ['a', 'b'] %}{{ dbt_utils.star(ref(x)) }}{% endfor %}", "a b"],
+  ["{% set all = [] %}{% do all.append(1) %}{{ ref('a') }}", "a"],
+  ["{{ vault.hub(source_model='b') }} {{ ref('a') }}", "a ?"],
+  ["{{ ref('a') }} join {{ ref('b", "a ?"],
+  ["{% if is_incremental() %}{{ ref('b') }}{% endif %}", ""],
+  ["{% if not execute %}{{ ref('b') }}{% endif %}", "b"],
+])("%s reads %j", async ([sql, expected]) => {
+  expect(await parentsOf(sql)).toBe(expected);
+});
+
+test.for([
+  "{% for a in range(9999) %}{% for b in range(9999) %}{{ ref('b') }}{% endfor %}{% endfor %}",
+  "{{ again() }}",
+  "{{ ''.constructor.constructor('process.exit(3)')(ref('b')) }}",
+  "{% include '/etc/hostname' %}{% if true %}{{ ref('b') }}{% endif %}",
+])("a template can neither run away nor reach out: %s", async (sql) => {
+  const macros = {
+    "dbt/macros/m.sql": "{% macro again() %}{{ ref('b') }}{{ again() }}{{ again() }}{% endmacro %}",
+  };
+  expect(await parentsOf(`{{ ref('a') }}${sql}`, macros)).toBe("a ?");
+});
+
+test("a key or a switch that hangs on an unset variable makes no asset", async () => {
+  const files = dbtFiles({
+    a: "{{ config(schema=env_var('SCHEMA')) }}",
+    b: "{{ config(enabled=env_var('ON') == 'yes') }}",
+    c: "select 1",
+  });
+  expect(await lineage(files)).toEqual(["c", "? only dbt can work out a property that it needs"]);
+  expect(await lineage(files, { SCHEMA: "s", ON: "yes" })).toEqual(["b", "c", "s/a"]);
+});
+
+test("a package that is not installed is unread, and a `ref` into it is no mistake", async () => {
+  const files = dbtFiles({
+    a: "{{ ref('stripe_invoices') }}",
+    "dbt/packages.yml": "packages: [{package: dbt-labs/dbt_utils}, {package: fivetran/stripe}]",
+  });
+  const workspace = await workspaceOf(files);
+  expect(lineageOf(workspace.locations[0].graph)).toEqual([
+    "a",
+    "? fivetran/stripe is not installed; `dbt deps` does that",
+  ]);
+  expect(checkWorkspace(workspace).diagnostics).toEqual([]);
+});
+
+test("lineage follows the SQL, the macros and the schema files as they are typed", async () => {
+  const workspace = await workspaceOf(
+    dbtFiles({ ...two, c: "{{ ref('a') }}", "dbt/macros/m.sql": "", "dbt/models/schema.yml": "" }),
+  );
+  const after = (file: string, text: string) => {
+    workspace.setText(`${root}/dbt/${file}`, text);
+    return lineageOf(workspace.locations[0].graph).join(", ");
+  };
+  expect(after("models/b.sql", "{{ source('raw', 'tills') }}")).toBe("a, b < raw/tills, c < a");
+  expect(after("models/c.sql", "{{ pick() }}")).toBe("a, b < raw/tills, c");
+  expect(after("macros/m.sql", "{% macro pick() %}{{ ref('b') }}{% endmacro %}")).toContain(
+    "c < b",
+  );
+  expect(after("models/schema.yml", "models: [{name: b, config: {schema: s}}]")).toContain(
+    "c < s/b",
+  );
+  expect(after("models/schema.yml", "models: [{name")).toContain("does not parse");
+});
+
+test.for([
+  ["CRLF and a BOM", (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+  ["document markers", (text: string) => `---\n${text}...\n`],
+] as const)("YAML files with %s read the same", async ([, change]) => {
+  const files = dbtFiles({ a: "{{ source('raw', 'tills') }}" });
+  for (const name of Object.keys(files))
+    if (/\.ya?ml$/.test(name)) files[name] = change(files[name]);
+  expect(await lineage(files)).toEqual(["a < raw/tills"]);
+});
+
+test("a job that reaches what is unread says so, and one that names what was read does not", async () => {
+  const { jobs } = await graphOf(
+    dbtFiles({
+      a: "select 1",
+      "shop/defs/more/defs.yaml": "type: dagster_fivetran.FivetranAccountComponent",
+      "shop/defs/jobs.py": `
+        import dagster as dg
+        every = dg.define_asset_job("every")
+        kind = dg.define_asset_job("kind", "kind:dbt")
+        named = dg.define_asset_job("named", "a")`,
+    }),
+  );
+  expect(jobs).toMatchObject([
+    { name: "every", assets: ["a"], unsure: true },
+    { name: "kind", assets: ["a"], unsure: true },
+    { name: "named", assets: ["a"], unsure: undefined },
+  ]);
+});
+
+test.for([
+  ["select: state:modified", "only dbt can work out this selection"],
+  ['translation: {key: "{{ node.checksum }}"}', "only dbt can work out a property that it needs"],
+  ['translation: {key: "{{ env.UNSET }}_{{ node.name }}"}', "the variable UNSET is not set"],
+])("with `%s`, no asset is made up", async ([attribute, reason]) => {
+  const files = dbtFiles({ ...two, [componentFile]: `${dbtComponent}  ${attribute}` });
+  expect(await lineage(files)).toEqual([`? ${reason}`]);
+});
+
+test("a chain of thousands of models is translated without recursion", async () => {
+  const chain = Array.from({ length: 3_000 }, (_, index) => [
+    `m${index}`,
+    `{{ ref('m${index + 1}') }}`,
+  ]);
+  const { assets, unknown } = await graphOf(dbtFiles({ ...Object.fromEntries(chain), m3000: "" }));
+  expect([assets.length, unknown]).toEqual([3_001, []]);
+});
