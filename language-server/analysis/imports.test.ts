@@ -174,29 +174,7 @@ const dbtProject = {
     def report(): ...`,
 };
 
-test("dbt models come from the manifest, through the project's translator", async () => {
-  const model = (name: string, parent: string, more = {}) => ({
-    name,
-    resource_type: "model",
-    fqn: ["p", name],
-    depends_on: { nodes: [parent] },
-    config: {},
-    ...more,
-  });
-  const manifest = {
-    sources: { orders: { name: "orders", source_name: "raw", resource_type: "source" } },
-    nodes: {
-      staged: model("staged", "orders", { config: { materialized: "ephemeral" } }),
-      sales: model("sales", "staged", { config: { schema: "mart" } }),
-      history: model("history", "sales", { tags: ["slow"] }),
-    },
-  };
-  expect(
-    await lineage({ ...dbtProject, "dbt/target/manifest.json": JSON.stringify(manifest) }),
-  ).toEqual(["dw/mart/sales < raw/orders", "report < dw/mart/sales"]);
-});
-
-test("without a manifest, dbt is one opaque node that says how to get one", async () => {
+test("with neither its source nor a manifest, dbt is one opaque node that says how to get one", async () => {
   expect((await graphOf(dbtProject)).unknown).toMatchObject([
     { label: "models", reason: expect.stringContaining("dbt parse") },
   ]);

@@ -74,6 +74,7 @@ test.for<Record<string, string>>([
     "shop/defs/more/defs.yaml":
       "type: dagster.PythonScriptComponent\nattributes:\n  assets: [{key: b, deps: [‸a]}]",
   },
+  { [componentFile]: "type: shop.parts.Ex‸port", "shop/parts.py": "class «Export»: ..." },
 ])("go to definition crosses languages: %j", async (files) => {
   const { workspace, cursor, expected } = await marked(dbtFiles(files));
   expect(placeNames(definitionsAt(workspace, ...cursor))).toEqual(expected);

@@ -1,15 +1,43 @@
 import { expect, test } from "vitest";
 import { knownSchemas } from "../../language-server/analysis/components/known-schemas.ts";
+import { dbtProject, withDbt } from "../support/dbt.ts";
 import { project } from "../support/fixtures.ts";
+import { definitions } from "../support/project.ts";
 import { expectAgreement, expectKnownSchema, filesIn } from "./agreement.ts";
 
 test("dbt, dlt and templates are read from source as Dagster loads them", async () => {
-  const ferry = project(filesIn("integrations/warehouse"), { environment: "dbt" });
+  const ferry = project(filesIn("integrations/warehouse"), withDbt);
   const { assets, checks, components } = await expectAgreement(ferry);
 
   expect([assets.length, checks.length]).toEqual([55, 14]);
   for (const type of ["dagster_dbt.DbtProjectComponent", "dagster_dlt.DltLoadCollectionComponent"])
     expectKnownSchema(type, components!.find((each) => each.type === type)!.schema);
+});
+
+test("a manifest tells what source cannot, until the model is edited, and may stand alone", async () => {
+  const shop = project(
+    {
+      ...dbtProject({ a: "select 1", b: "{% if flags.WHICH %} select * from {{ ref('a') }} {% endif %}" }),
+      ...definitions(`
+        from dagster_dbt import DagsterDbtTranslator, dbt_assets
+        class Translator(DagsterDbtTranslator):
+            def get_group_name(self, props): return props["access"]
+        @dbt_assets(manifest="dbt/target/manifest.json", dagster_dbt_translator=Translator())
+        def models(): ...
+        defs = dg.Definitions(assets=[models])`),
+    },
+    withDbt,
+  );
+  const b = async () => JSON.parse((await shop.daglens("graph", "--json")).output).assets[1];
+  expect(await b()).toMatchObject({ deps: [], unread_deps: true });
+
+  await shop.runPython("-m", "dbt.cli.main", "parse", "--project-dir", "dbt", "--profiles-dir", "dbt");
+  const known = { key: "b", deps: ["a"], group: "protected", partitions: null, materializable: true };
+  expect(await b()).toEqual(known);
+  shop.edit("dbt/models/b.sql", "flags.WHICH", "not flags.WHICH");
+  expect(await b()).toMatchObject({ deps: [], unread_deps: true });
+  shop.remove("dbt/dbt_project.yml", "dbt/models");
+  expect(await b()).toEqual(known);
 });
 
 test("the schemas of Dagster's own components are those of the installed one", async () => {

@@ -3,7 +3,7 @@ import { parentPath } from "../../../common/project/paths.ts";
 import { multiAsset } from "../dagster/assets.ts";
 import { multiAssetCheck } from "../dagster/checks.ts";
 import { definitionsOf, merge } from "../dagster/definitions.ts";
-import type { ComponentMistake } from "../dagster/model.ts";
+import type { ComponentMistake, Link } from "../dagster/model.ts";
 import { define } from "../dagster/modelling.ts";
 import { invokeMethod, newCall } from "../evaluator/calls.ts";
 import { newClass } from "../evaluator/classes.ts";
@@ -18,7 +18,12 @@ import { documentsOf, parseYaml } from "../python/data.ts";
 import { readText } from "../python/files.ts";
 import type { Place } from "../syntax/source.ts";
 import { construct, resolvedFields } from "./attributes.ts";
-import { componentContext, templateVariables, type Loading } from "./loading.ts";
+import {
+  componentContext,
+  templateVariables,
+  type LibraryComponent,
+  type Loading,
+} from "./loading.ts";
 import { classNamed } from "./names.ts";
 import { checkFromYaml, postProcessed, specFromYaml } from "./specs.ts";
 
@@ -44,7 +49,7 @@ export function loadComponents(
     const { at } = name ?? document;
     const mistakes: ComponentMistake[] = [];
     const report = (mistake: ComponentMistake): unknown => mistakes.push(mistake);
-    const search = { folder: parentPath(file), projectRoot, at, report };
+    const search = { folder: parentPath(file), projectRoot, at, report, links: [] as Link[] };
     const type = name?.kind === "str" ? classNamed(run, name, search) : unknownFrom(document, at);
     const component = define(run, {
       kind: "component",
@@ -54,6 +59,7 @@ export function loadComponents(
       document,
       whole: each.at,
       mistakes,
+      links: search.links,
       members: [] as Value[],
     });
     if (name?.kind !== "str") return type;
@@ -142,7 +148,7 @@ function executable(run: Evaluator, attributes: Dict, loading: Loading): Value {
   return definitionsOf(call, [(specs ? multiAsset : multiAssetCheck)(run, call, undefined)]);
 }
 
-const libraryOf = ({ externalBases }: ClassValue) =>
+const libraryOf = ({ externalBases }: ClassValue): LibraryComponent | undefined =>
   externalBases.map((base) => libraryComponents.get(base)).find(Boolean);
 
 /** A subclass of a component that is not modelled leans on code that we do not have. */

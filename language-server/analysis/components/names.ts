@@ -1,15 +1,17 @@
 /** Finds what a dotted name in a `defs.yaml` stands for: a class, a module or an object. */
-import type { ComponentMistake } from "../dagster/model.ts";
+import type { ComponentMistake, Link } from "../dagster/model.ts";
 import { externalNamed, findAttribute } from "../evaluator/attributes.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { importModule } from "../evaluator/imports.ts";
 import { unknownFrom, type ModuleValue, type Str, type Value } from "../evaluator/values.ts";
-import { textOf, type Place } from "../syntax/source.ts";
+import { Source, textOf, type Place } from "../syntax/source.ts";
 
 /** A name that starts with a dot is looked up from `folder`. */
 interface Search {
   folder: string;
   report(mistake: ComponentMistake): void;
+  /** Collects the names that lead somewhere. */
+  links?: Link[];
 }
 
 type Wanted = "module" | "class" | "object";
@@ -40,6 +42,9 @@ function lookUp(run: Evaluator, { value: dotted, at }: Str, search: Search, last
     }
     owner = found;
   }
+  const module = owner.kind === "module" ? owner.file : undefined;
+  const to = module === undefined ? owner.at : { source: new Source(module, ""), start: 0, end: 0 };
+  search.links?.push({ at, to });
   return owner;
 }
 

@@ -258,8 +258,15 @@ export interface Component extends Made {
   /** The document's text. */
   whole: Place;
   mistakes: ComponentMistake[];
+  links: Link[];
   /** What it adds to the code location. */
   members: Value[];
+}
+
+/** A dotted name in a `defs.yaml`, and the Python that it names. */
+export interface Link {
+  at: Place;
+  to: Place;
 }
 
 export type ComponentMistake =

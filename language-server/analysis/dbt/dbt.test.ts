@@ -1,9 +1,12 @@
 /** What source cannot tell, and edits. test/analysis/integrations holds the rest to real dbt. */
 import { expect, test } from "vitest";
+import { memoryFiles } from "../../../common/project/testing/memory-files.ts";
+import { pythonParser, tools } from "../../open.ts";
 import { checkWorkspace } from "../../rules/check-workspace.ts";
 import { componentFile, dbtComponent, dbtFiles } from "../../testing/dbt.ts";
 import { graphOf, lineage, lineageOf } from "../../testing/graphs.ts";
 import { root, workspaceOf } from "../../testing/workspace.ts";
+import { Workspace } from "../workspace.ts";
 
 const two = { a: "select 1", b: "select 2" };
 
@@ -130,4 +133,29 @@ test("a chain of thousands of models is translated without recursion", async () 
   ]);
   const { assets, unknown } = await graphOf(dbtFiles({ ...Object.fromEntries(chain), m3000: "" }));
   expect([assets.length, unknown]).toEqual([3_001, []]);
+});
+
+test("on Windows, a project is found, and a translator sees its paths as dbt spells them there", async () => {
+  const files = dbtFiles({
+    "staging/a": "{{ source('raw', 'tills') }}",
+    [componentFile]: `${dbtComponent}  select: path:models/staging\n  translation: {description: "{{ node.path }}"}`,
+  });
+  const disk = memoryFiles(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`C:/shop/${name}`, text])),
+  );
+  const onWindows = {
+    read: (path: string) =>
+      path.includes("/") ? undefined : disk.read(path.replaceAll("\\", "/")),
+    list: (path: string) =>
+      path.includes("/") ? undefined : disk.list(path.replaceAll("\\", "/")),
+  };
+  const shell = { variables: {}, tools };
+  const workspace = new Workspace(onWindows, await pythonParser(), shell, {
+    folders: ["C:\\shop"],
+  });
+  expect(workspace.locations[0].graph.assets[0]).toMatchObject({
+    deps: ["raw/tills"],
+    description: "staging\\a.sql",
+    span: { file: "C:\\shop\\dbt\\models\\staging\\a.sql" },
+  });
 });

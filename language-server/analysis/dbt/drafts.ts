@@ -6,7 +6,7 @@ import { isTemplate, unread, type Data, type Mapping } from "../jinja/engine.ts"
 import { blocksOf } from "../jinja/tags.ts";
 import { withoutSuffix } from "../python/paths.ts";
 import { Source, textOf, type Place } from "../syntax/source.ts";
-import { readPython, readSql, type CodeReading } from "./code.ts";
+import { readPython, readSql, type CodeReading, type Owner } from "./code.ts";
 import { configOf } from "./config.ts";
 import { listIn, mappingIn, textIn, textsIn } from "./data.ts";
 import { startOf, wholeOf, type FoundFile, type ProjectFiles } from "./files.ts";
@@ -115,7 +115,7 @@ export class PackageReader {
   readonly #codeOf = cachedBy((source: Source, type: string, file: FoundFile): Coded[] => {
     const { setting } = this.#project;
     const named = namedAfter(type, file);
-    const owner = (name: string) => ({ name, package: this.#home.name });
+    const owner = (name: string): Owner => ({ name, package: this.#home.name });
     if (type === "snapshot")
       return blocksOf(source.text, "snapshot").map(({ name, nameStart, opening, closing }) => {
         const code = { source, start: opening.end, end: closing.start };
@@ -146,7 +146,7 @@ export class PackageReader {
 
   readonly #plain = cachedBy((coded: Coded) => [this.#draft(coded)]);
 
-  readonly #byDescription = cachedBy((_: Description) => new WeakMap<Coded, Draft[]>());
+  readonly #byDescription = cachedBy<Description, [], WeakMap<Coded, Draft[]>>(() => new WeakMap());
 
   #described(description: Description, coded: Coded): Draft[] {
     const kept = this.#byDescription(description);

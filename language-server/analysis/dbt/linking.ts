@@ -7,7 +7,7 @@ import type { Draft } from "./drafts.ts";
 import { isBuilt, isSource, isTest } from "./nodes.ts";
 import type { DbtGraph, DbtNode, LinkedReference, Properties, Reference } from "./nodes.ts";
 import type { Project } from "./project.ts";
-import { parentIdsOf } from "./stored.ts";
+import { parentIdsOf, storedNode } from "./stored.ts";
 
 type Stored = () => DbtGraph | undefined;
 
@@ -52,7 +52,7 @@ export function link(
     if (isTest(node) && node.parents.length < targets.length) nodes.delete(id);
     const unsure = node.references.find(({ target }) => target === "unsure");
     const reason = draft.gap ?? (unsure && `${unsure.name} is not among the models that were read`);
-    const known = reason === undefined ? undefined : stored()?.nodes.get(id);
+    const known = reason === undefined ? undefined : storedNode(stored(), node.properties);
     if (known) addStoredParents(node, known);
     else if (reason !== undefined) node.gap = unknown(reason, node.at);
     node.parents = [...new Set(node.parents)];
@@ -62,7 +62,7 @@ export function link(
 
 function nodeOf({ properties, at, describedAt }: Draft, stored: Stored): DbtNode {
   const missing = decisive.filter((name) => isUnread(properties.config[name]));
-  const known = missing.length > 0 ? stored()?.nodes.get(properties.unique_id) : undefined;
+  const known = missing.length > 0 ? storedNode(stored(), properties) : undefined;
   return {
     properties: known ? completed(properties, known.properties, missing) : properties,
     at,

@@ -15,6 +15,8 @@ export interface DbtGraph {
   gaps: Unknown[];
   /** The YAML files that do not parse. */
   broken: Place[];
+  /** The manifest that dbt last wrote. It is large, so it is only read when this is called. */
+  stored?: () => DbtGraph | undefined;
 }
 
 export interface DbtNode {

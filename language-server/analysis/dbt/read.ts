@@ -2,7 +2,7 @@
 import { cachedBy } from "../../../common/collections.ts";
 import { childPath } from "../../../common/project/paths.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
-import type { Program } from "../evaluator/program.ts";
+import type { Program, SourceFiles } from "../evaluator/program.ts";
 import { unknown, type Unknown } from "../evaluator/values.ts";
 import { dataOf, listIn, mappingIn, textIn } from "./data.ts";
 import { PackageReader } from "./drafts.ts";
@@ -27,7 +27,7 @@ interface Cache {
 }
 
 // By the files' owner, since an edit may replace the program, and one project may serve many.
-const caches = cachedBy((_: Program["sourceFiles"]) => new Map<string, Cache>());
+const caches = cachedBy<SourceFiles, [], Map<string, Cache>>(() => new Map());
 
 /** Nothing if the folder holds no dbt project. */
 export function readDbtGraph(run: Evaluator, options: DbtOptions): DbtGraph | Unknown | undefined {
@@ -48,6 +48,8 @@ export function readDbtGraph(run: Evaluator, options: DbtOptions): DbtGraph | Un
   if (!ready || "kind" in ready) return ready;
   if (!cache.graph?.files.isCurrent())
     cache.graph = reading(program, (files) => graphOf(ready, files, options));
+  // It may only be read later, for a translator.
+  unit.files.add(options.manifest);
   return dependOn(cache.graph);
 }
 
@@ -75,19 +77,21 @@ function graphOf(
   { folder, manifest }: DbtOptions,
 ): DbtGraph {
   const packages = readers.map((reader) => reader.read(files));
+  const stored = (): DbtGraph | undefined => {
+    const source = files.source(manifest);
+    return source && storedGraph(source, folder);
+  };
   const { nodes, gaps } = link(
     project,
     packages.flatMap(({ drafts }) => drafts),
-    () => {
-      const source = files.source(manifest);
-      return source && storedGraph(source, folder);
-    },
+    stored,
   );
   const broken = packages.flatMap((each) => each.broken);
   return {
     name: project.root.name,
     folder,
-    adapter: textIn(project.setting.target.type),
+    adapter: textIn(project.setting.target.type) ?? stored()?.adapter,
+    stored,
     nodes,
     selectors: listIn(mappingIn(dataOf(files.yaml(childPath(folder, "selectors.yml")))).selectors),
     groups: packages.flatMap(({ groups }) => groups),

@@ -54,3 +54,14 @@ export const storedGraph = cachedBy((source: Source, folder?: string): DbtGraph 
 export function parentIdsOf({ properties }: DbtNode): string[] {
   return textsIn(mappingIn(properties.depends_on).nodes);
 }
+
+/** The node as the manifest has it, unless its code has changed since that was written. */
+export function storedNode(
+  stored: DbtGraph | undefined,
+  { unique_id, raw_code }: Properties,
+): DbtNode | undefined {
+  const node = stored?.nodes.get(unique_id);
+  const codeOf = (code: Data | undefined): string =>
+    textIn(code)?.replaceAll("\r", "").trim() ?? "";
+  return !raw_code || codeOf(raw_code) === codeOf(node?.properties.raw_code) ? node : undefined;
+}

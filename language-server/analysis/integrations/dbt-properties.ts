@@ -1,24 +1,36 @@
 /** dbt's nodes as the dicts that a translator is given. A project may have thousands, so all is made on demand. */
 import { isSource, type DbtGraph, type DbtNode } from "../dbt/nodes.ts";
+import { storedNode } from "../dbt/stored.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
-import { str, unknown, type Dict, type Value } from "../evaluator/values.ts";
+import { str, unknown, type Dict, type Unknown, type Value } from "../evaluator/values.ts";
 import { isMapping, isUnread, type Data } from "../jinja/engine.ts";
 import { asRecord } from "../jinja/values.ts";
 import { fromData } from "../python/data.ts";
+import { separatorIn } from "../python/files.ts";
 import type { Place } from "../syntax/source.ts";
 
 // A manifest has these too, so a translator that asks for one must not hear that it is not set.
 const notWorkedOut = `access build_path checksum columns contract created_at docs latest_version
   patch_path refs relation_name sources unrendered_config`.split(/\s+/);
 
-export function propertiesOf(run: Evaluator, node: DbtNode): Dict {
+export function propertiesOf(run: Evaluator, graph: DbtGraph, node: DbtNode): Dict {
   const { properties, parents, gap, at } = node;
   const names = new Set([...Object.keys(properties), ...notWorkedOut, "depends_on"]);
   if (isSource(node)) names.delete("depends_on");
   const dict = lazyDict(run, names, at, (name) => {
     if (name === "depends_on")
       return gap ?? valueOf(run, { nodes: parents.map((each) => each.properties.unique_id) }, at);
-    return valueOf(run, properties[name], at);
+    const own = properties[name];
+    if (typeof own === "string" && name.endsWith("path"))
+      return str(own.replaceAll("/", separatorIn(run)), at);
+    // Every spec asks for a description, which is not worth reading a manifest for.
+    const isLacking =
+      own === undefined || (typeof own === "string" && isUnread(own) && name !== "description");
+    return valueOf(
+      run,
+      isLacking ? storedNode(graph.stored?.(), properties)?.properties[name] : own,
+      at,
+    );
   });
   return asRecord(dict);
 }
@@ -46,7 +58,8 @@ export function manifestOf(
   return { ...dict, gap: unreadPart(at) };
 }
 
-const unreadPart = (at: Place) => unknown("only dbt can work out a property that it needs", at);
+const unreadPart = (at: Place): Unknown =>
+  unknown("only dbt can work out a property that it needs", at);
 
 function valueOf(run: Evaluator, data: Data | undefined, at: Place): Value {
   if (isMapping(data))

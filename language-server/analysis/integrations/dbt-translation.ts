@@ -53,7 +53,7 @@ export class DbtTranslation {
   constructor(run: Evaluator, graph: DbtGraph, using: Translators, at: Place) {
     this.graph = graph;
     this.#using = using;
-    this.propertiesOf = cachedBy((node: DbtNode) => propertiesOf(run, node));
+    this.propertiesOf = cachedBy((node: DbtNode) => propertiesOf(run, graph, node));
     this.#manifest = manifestOf(run, graph, this.propertiesOf, at);
     translations.set(this.#manifest, this);
   }

@@ -179,7 +179,7 @@ function buildFromState(run: Evaluator, call: Call): Value {
     ["select", "exclude", "selector"].map((name) => [name, optionOf(component, name)]),
   );
   const name = entryOf(op, "name") ?? optionOf(op, "name");
-  const usualName = "kind" in graph ? undefined : str(graph.name, at);
+  const usualName = op || "kind" in graph ? undefined : str(graph.name, at);
   const made = decoratorCall(
     run,
     "dagster_dbt.dbt_assets",

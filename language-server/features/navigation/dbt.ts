@@ -5,7 +5,7 @@ import type { Repository } from "../../analysis/dagster/repository.ts";
 import { isSource, type DbtNode } from "../../analysis/dbt/nodes.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
 
-export interface NodeMention {
+interface NodeMention {
   at: Place;
   node: DbtNode;
   /** An ephemeral model has none, and neither has one that no asset needs. */

@@ -4,16 +4,16 @@ import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset } from "../../../common/model/graph.ts";
 import type { Span } from "../../../common/model/span.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
+import type { Link } from "../../analysis/dagster/model.ts";
 import { covers, spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { locationOf } from "../core/server.ts";
-import { declarationOf, nodeMentions, type NodeMention } from "./dbt.ts";
+import { declarationOf, nodeMentions } from "./dbt.ts";
 import { mentionsAt, mentionsOf, type Subject } from "./mentions.ts";
 
 export function definitionsAt(workspace: Workspace, file: string, position: Position): Location[] {
   const found = mentionsAt(workspace, file, position);
-  if (!found)
-    return keylessNodesAt(workspace, file, position).map(({ node }) => locationOf(spanOf(node.at)));
+  if (!found) return linksAt(workspace, file, position).map(({ to }) => locationOf(spanOf(to)));
   return found.mentions
     .filter(
       ({ isVariable, defines, subject }) => !isVariable && (!defines || subject.is === "group"),
@@ -39,12 +39,15 @@ export function referencesAt(
     .map(({ at }) => locationOf(spanOf(at)));
 }
 
-/** A dbt model that is no asset can still be gone to. */
-function keylessNodesAt(workspace: Workspace, file: string, position: Position): NodeMention[] {
-  const repository = workspace.analysisOf(file)?.repository;
-  return (repository ? nodeMentions(repository) : []).filter(
-    ({ at }) => at.source.file === file && covers(spanOf(at), position),
-  );
+/** What leads to something that is no asset: a component's Python, or an ephemeral model. */
+function linksAt(workspace: Workspace, file: string, position: Position): Link[] {
+  const analysis = workspace.analysisOf(file);
+  if (!analysis) return [];
+  const links = [
+    ...analysis.components.flatMap((component) => component.links),
+    ...nodeMentions(analysis.repository).map(({ at, node }) => ({ at, to: node.at })),
+  ];
+  return links.filter(({ at }) => at.source.file === file && covers(spanOf(at), position));
 }
 
 /** An asset that this location only names may be defined by another. */
