@@ -90,6 +90,7 @@ test("lineage follows the SQL, the macros and the schema files as they are typed
 
 test.for([
   ["CRLF and a BOM", (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+  ["lone carriage returns", (text: string) => text.replaceAll("\n", "\r")],
   ["document markers", (text: string) => `---\n${text}...\n`],
 ] as const)("YAML files with %s read the same", async ([, change]) => {
   const files = dbtFiles({ a: "{{ source('raw', 'tills') }}" });

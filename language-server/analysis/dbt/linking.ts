@@ -18,6 +18,7 @@ export function link(
   project: Project,
   drafts: Draft[],
   stored: Stored,
+  hasBrokenFiles: boolean,
 ): Pick<DbtGraph, "nodes" | "gaps"> {
   const gaps: Unknown[] = [];
   const all = new Map(drafts.map((draft) => [draft, nodeOf(draft, stored)]));
@@ -38,7 +39,7 @@ export function link(
   };
   for (const node of borrowed) addStoredParents(node, node);
 
-  const find = finder(project, all, borrowed, nodes);
+  const find = finder(project, all, borrowed, nodes, hasBrokenFiles || project.absent.length > 0);
   for (const [draft, node] of all) {
     const { unique_id: id, package_name: home } = node.properties;
     if (nodes.get(id) !== node) continue;
@@ -89,10 +90,11 @@ function nodesOfOtherPackages({ packages }: Project, stored: DbtGraph | undefine
 
 /** A name is looked for in the root project, then in the caller's package, and then anywhere. */
 function finder(
-  { root, packages, absent }: Project,
+  { root, packages }: Project,
   all: Map<Draft, DbtNode>,
   borrowed: DbtNode[],
   enabled: Map<string, DbtNode>,
+  mayHaveMore: boolean,
 ): (reference: Reference, from: string) => LinkedReference["target"] {
   const superseded = new Set(
     [...all].flatMap(([{ isLatestVersion }, node]) => (isLatestVersion === false ? node : [])),
@@ -116,7 +118,7 @@ function finder(
     const found = inPackage(root.name) ?? inPackage(from) ?? usable[0];
     // A two-part `ref` may name another project, of which nothing is here.
     const isElsewhere = kind === "ref" && !!owner && !packages.some((each) => each.name === owner);
-    const mayExist = candidates.length > 0 || isElsewhere || hasUnreadNames || absent.length > 0;
+    const mayExist = candidates.length > 0 || isElsewhere || hasUnreadNames || mayHaveMore;
     return found ?? (mayExist ? "unsure" : "missing");
   };
 }

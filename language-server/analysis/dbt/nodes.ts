@@ -5,8 +5,6 @@ import type { Place } from "../syntax/source.ts";
 
 export interface DbtGraph {
   name: string;
-  /** The project's folder, if its source was found. */
-  folder?: string;
   adapter: string | undefined;
   nodes: Map<string, DbtNode>;
   selectors: Data[];

@@ -30,7 +30,7 @@ interface Cache {
 const caches = cachedBy<SourceFiles, [], Map<string, Cache>>(() => new Map());
 
 /** Nothing if the folder holds no dbt project. */
-export function readDbtGraph(run: Evaluator, options: DbtOptions): DbtGraph | Unknown | undefined {
+export function readDbtGraph(run: Evaluator, options: DbtOptions): DbtGraph | undefined {
   const { program, unit } = run;
   const id = JSON.stringify([options, [...program.environment]]);
   const cache = caches(program.sourceFiles).get(id) ?? {};
@@ -45,7 +45,11 @@ export function readDbtGraph(run: Evaluator, options: DbtOptions): DbtGraph | Un
     cache.graph = undefined;
   }
   const ready = dependOn(cache.setUp);
-  if (!ready || "kind" in ready) return ready;
+  if (!ready) return undefined;
+  if ("kind" in ready) {
+    const nothing = { name: "", adapter: undefined, nodes: new Map(), selectors: [], groups: [] };
+    return { ...nothing, gaps: [ready], broken: [ready.at] };
+  }
   if (!cache.graph?.files.isCurrent())
     cache.graph = reading(program, (files) => graphOf(ready, files, options));
   // It may only be read later, for a translator.
@@ -81,15 +85,15 @@ function graphOf(
     const source = files.source(manifest);
     return source && storedGraph(source, folder);
   };
+  const broken = packages.flatMap((each) => each.broken);
   const { nodes, gaps } = link(
     project,
     packages.flatMap(({ drafts }) => drafts),
     stored,
+    broken.length > 0,
   );
-  const broken = packages.flatMap((each) => each.broken);
   return {
     name: project.root.name,
-    folder,
     adapter: textIn(project.setting.target.type) ?? stored()?.adapter,
     stored,
     nodes,

@@ -13,7 +13,7 @@ import { allKnown, entryOf, given, stringOf } from "../evaluator/read.ts";
 import { none, str, unknownFrom } from "../evaluator/values.ts";
 import type { Call, Model, Value } from "../evaluator/values.ts";
 import { fillTemplates } from "../jinja/values.ts";
-import { objectWith, unreadable, within, type Models } from "../python/models.ts";
+import { objectWith, within, type Models } from "../python/models.ts";
 import { dltObjects, selectedResources } from "./dlt-objects.ts";
 import {
   decoratorCall,
@@ -21,7 +21,9 @@ import {
   nothing,
   optionOf,
   overrides,
+  inheritedSpec,
   specByHooks,
+  specFrom,
   subsettable,
   translated,
   translating,
@@ -106,18 +108,6 @@ function specsOf(
   });
 }
 
-/** `owner` is a translator or a component. */
-function specBy(
-  run: Evaluator,
-  owner: Value | undefined,
-  translator: Value | undefined,
-  data: Value,
-): Value {
-  return overrides(owner, "get_asset_spec")
-    ? invokeMethod(run, owner, "get_asset_spec", [data], data.at)
-    : baseSpec(run, translator, data);
-}
-
 function specsOfCall(run: Evaluator, call: Call): Value[] {
   const translator = given(call, "dagster_dlt_translator", 2);
   const gap = call.gap ?? translatorGap(translator, "dagster_dlt.DagsterDltTranslator");
@@ -127,17 +117,8 @@ function specsOfCall(run: Evaluator, call: Call): Value[] {
   ];
   return gap
     ? [gap]
-    : specsOf(run, source, pipeline, (data) => specBy(run, translator, translator, data));
+    : specsOf(run, source, pipeline, (data) => specFrom(run, baseSpec, { translator }, data));
 }
-
-const inheritedSpec =
-  (isTranslator: boolean): Model =>
-  (run, call) => {
-    const data = given(call, "data", 1);
-    return data
-      ? baseSpec(run, isTranslator ? call.args[0]?.value : undefined, data)
-      : unreadable(call);
-  };
 
 /** A component names each asset after its table, whatever the key was. */
 function keyedByTable(run: Evaluator, spec: Value, data: Value): Value {
@@ -183,7 +164,7 @@ export const dltComponent: LibraryComponent = {
     return { loads: run.list(loads, listed.at) };
   },
   methods: {
-    get_asset_spec: inheritedSpec(false),
+    get_asset_spec: inheritedSpec(baseSpec, "component"),
     build_defs(run, call) {
       const component = call.args[0]?.value ?? call;
       const loads = withGap(iterate(run, read(run, component, "loads"), call.at));
@@ -194,7 +175,7 @@ export const dltComponent: LibraryComponent = {
           translated(
             run,
             translation,
-            keyedByTable(run, specBy(run, component, undefined, data), data),
+            keyedByTable(run, specFrom(run, baseSpec, { component }, data), data),
             data,
           ),
         );
@@ -224,7 +205,7 @@ export const dlt: Models = {
     build_dlt_asset_specs: (run, call) => run.list(specsOfCall(run, call), call.at),
     ...within("DagsterDltTranslator", {
       ...hookModels(hooks),
-      get_asset_spec: inheritedSpec(true),
+      get_asset_spec: inheritedSpec(baseSpec, "translator"),
     }),
   }),
 };

@@ -15,7 +15,7 @@ import type { Call, Model, Value } from "../evaluator/values.ts";
 import { fillTemplates } from "../jinja/values.ts";
 import { parseYaml } from "../python/data.ts";
 import { readText } from "../python/files.ts";
-import { dictFrom, objectWith, pathOf, unreadable, within, type Models } from "../python/models.ts";
+import { dictFrom, objectWith, pathOf, within, type Models } from "../python/models.ts";
 import { nameOf, withoutSuffix } from "../python/paths.ts";
 import {
   decoratorCall,
@@ -25,11 +25,14 @@ import {
   nothing,
   optionOf,
   overrides,
+  inheritedSpec,
   specByHooks,
+  specFrom,
   subsettable,
   translated,
   translating,
   translatorGap,
+  type BaseSpec,
   type Hooks,
 } from "./translators.ts";
 
@@ -133,33 +136,15 @@ function specsOf(run: Evaluator, written: Value, translate: (stream: Value) => V
   return !streams || isWhole(streams) ? specs : [...specs, unknownFrom(streams, written.at)];
 }
 
-/** `owner` is a translator or a component. */
-function specBy(
-  run: Evaluator,
-  owner: Value | undefined,
-  translator: Value | undefined,
-  stream: Value,
-): Value {
-  return overrides(owner, "get_asset_spec")
-    ? invokeMethod(run, owner, "get_asset_spec", [stream], stream.at)
-    : specByHooks(run, translator, hooks, stream);
-}
+const baseSpec: BaseSpec = (run, translator, stream) => specByHooks(run, translator, hooks, stream);
 
 function specsOfCall(run: Evaluator, call: Call): Value[] {
   const translator = given(call, "dagster_sling_translator", 1);
   const gap = call.gap ?? translatorGap(translator, "dagster_sling.DagsterSlingTranslator");
   if (gap) return [gap];
   const replication = given(call, "replication_config", 0) ?? call;
-  return specsOf(run, replication, (stream) => specBy(run, translator, translator, stream));
+  return specsOf(run, replication, (stream) => specFrom(run, baseSpec, { translator }, stream));
 }
-
-const inheritedSpec =
-  (isTranslator: boolean): Model =>
-  (run, call) => {
-    const stream = given(call, "stream_definition", 1);
-    const translator = isTranslator ? call.args[0]?.value : undefined;
-    return stream ? specByHooks(run, translator, hooks, stream) : unreadable(call);
-  };
 
 export const slingComponent: LibraryComponent = {
   resolve(run, attributes, loading) {
@@ -187,7 +172,7 @@ export const slingComponent: LibraryComponent = {
     return { replications: run.list(replications, listed.at) };
   },
   methods: {
-    get_asset_spec: inheritedSpec(false),
+    get_asset_spec: inheritedSpec(baseSpec, "component"),
     build_defs(run, call) {
       const component = call.args[0]?.value ?? call;
       const listed = attributeOf(run, component, "replications", call.at);
@@ -195,7 +180,7 @@ export const slingComponent: LibraryComponent = {
         if (replication.kind !== "object") return unknownFrom(replication, component.at);
         const { path = replication, name, translation } = replication.attributes;
         const specs = specsOf(run, path, (stream) =>
-          translated(run, translation, specBy(run, component, undefined, stream), stream),
+          translated(run, translation, specFrom(run, baseSpec, { component }, stream), stream),
         );
         const stem = str(withoutSuffix(nameOf(pathOf(path) ?? "sling")), path.at);
         const options = { name: name?.kind === "none" ? stem : name };
@@ -216,7 +201,7 @@ export const sling: Models = within<Model>("dagster_sling", {
   sling_assets: decorator((run, call, fn) => subsettable(run, call, fn, specsOfCall(run, call))),
   ...within<Model>("DagsterSlingTranslator", {
     ...hookModels(hooks),
-    get_asset_spec: inheritedSpec(true),
+    get_asset_spec: inheritedSpec(baseSpec, "translator"),
     sanitize_stream_name: (_, call) => sanitized(call.args.at(-1)?.value ?? call),
     __init__: initializer("target_prefix"),
   }),

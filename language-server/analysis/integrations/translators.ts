@@ -97,6 +97,32 @@ export function specByHooks(
     : key;
 }
 
+/** A library's own `get_asset_spec`. A component has no translator, and uses the usual one. */
+export type BaseSpec = (run: Evaluator, translator: Value | undefined, subject: Value) => Value;
+
+/** The same, as a subclass of a translator or of a component finds it. */
+export const inheritedSpec =
+  (base: BaseSpec, owner: "translator" | "component"): Model =>
+  (run, call) => {
+    const [self, subject] = call.args.map(({ value }) => value);
+    return subject
+      ? base(run, owner === "translator" ? self : undefined, subject)
+      : unreadable(call);
+  };
+
+/** Asks the project's own `get_asset_spec`, if there is one. */
+export function specFrom(
+  run: Evaluator,
+  base: BaseSpec,
+  { translator, component }: { translator?: Value; component?: Value },
+  subject: Value,
+): Value {
+  const owner = component ?? translator;
+  return overrides(owner, "get_asset_spec")
+    ? invokeMethod(run, owner, "get_asset_spec", [subject], subject.at)
+    : base(run, translator, subject);
+}
+
 /** The methods as a subclass finds them on its base class. */
 export function hookModels(hooks: Hooks): Models {
   const models = Object.values(hooks).map(([method, usual]): [string, Model] => [

@@ -57,11 +57,11 @@ export function fromData(run: Evaluator, data: unknown, at: Place): Value {
 }
 
 const documentOf = ({ text }: { text: string }): Document =>
-  parseDocument(text, { schema: "failsafe", uniqueKeys: false });
+  parseDocument(text.replace(/\r(?!\n)/g, "\n"), { schema: "failsafe", uniqueKeys: false });
 const documentOfFile = cachedBy(documentOf);
 
 export function documentsOf(text: Str): Str[] {
-  const starts = [0, ...[...text.value.matchAll(/(?<=\n)---/g)].map(({ index }) => index)];
+  const starts = [0, ...[...text.value.matchAll(/(?<=[\r\n])---/g)].map(({ index }) => index)];
   if (starts.length === 1) return [text];
   const isFile = text.value === text.at.source.text;
   return starts.map((start, index) => {

@@ -24,7 +24,6 @@ export function dbtMistakes({ repository, sources }: LocationContext): Finding[]
 const maxSuggestions = 50;
 
 const mistakesIn = cachedBy((graph: DbtGraph, sources: Sources): Finding[] => {
-  // What a broken file declares is not known, so nothing else is judged.
   if (graph.broken.length > 0)
     return graph.broken.flatMap(({ source }) => checkYamlSyntax(yamlTreeOf(source)));
   const nodes = [...graph.nodes.values()];

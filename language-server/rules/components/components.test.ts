@@ -111,6 +111,17 @@ test.for([
   expect(await messagesOf({ report: sql })).toEqual([expect.stringContaining(message)]);
 });
 
+test.for(["dbt/dbt_project.yml", "dbt/models/sources.yml"])(
+  "a broken %s is the only thing marked",
+  async (file) => {
+    const messages = await messagesOf({
+      report: "{{ source('raw', 'tills') }}",
+      [file]: "name: a\nb:\n\t- c",
+    });
+    expect(messages).toEqual([expect.stringMatching(/^invalid-yaml/)]);
+  },
+);
+
 test("a `ref` that dbt never makes, or only warns of, is left alone", async () => {
   expect(
     await messagesOf({
