@@ -34,7 +34,7 @@ test("a model is read, checked, edited and built from its own file", async ({ op
     await expect
       .poll(() => editor.lensText("DbtProjectComponent"))
       .toContain("3 of 3 materialized");
-    await editor.page.screenshot({ path: "/tmp/src-scratch/three.png" });
+    await expect(editor.statusBar).toContainText("succeeded");
   });
 
   await test.step("a click opens a model, whose lens builds it as edited", async () => {
