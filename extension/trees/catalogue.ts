@@ -69,8 +69,12 @@ function sections({ projects }: Services, { location, graph }: AnalysedLocation)
   const listGroups = (): Entry[] =>
     sorted(groups.flatMap(([name, assets]) => branch(`${id}group`, name, assets, listAssets)));
 
+  const assets = branch(id, "Assets", graph.assets, groups.length > 1 ? listGroups : listAssets);
+  if (graph.unknown.length > 0)
+    for (const each of assets) each.description = `${graph.assets.length} so far`;
+
   return [
-    ...branch(id, "Assets", graph.assets, groups.length > 1 ? listGroups : listAssets),
+    ...assets,
     ...branch(id, "Jobs", graph.jobs, (jobs) => sorted(jobs.map((job) => jobEntry(location, job)))),
     ...branch(id, "Resources", graph.resources, (all) => sorted(all.map(resourceEntry))),
   ];

@@ -30,6 +30,20 @@ test("the graph that is read from source is the one that Dagster loads", async (
   expect(JSON.parse(read.output).assets).toHaveLength(21);
 });
 
+test("a job that selects what was not read gives no firm count", async () => {
+  const shop = project(
+    definitions(`
+      from warehouse import table_assets
+      @dg.asset
+      def orders(): ...
+      defs = dg.Definitions([orders, *table_assets()], jobs=[dg.define_asset_job("nightly")])`),
+  );
+  expect((await shop.daglens("graph")).output).toContain("nightly  1 asset so far");
+  expect(JSON.parse((await shop.daglens("graph", "--json")).output).jobs).toEqual([
+    { name: "nightly", assets: ["orders"], unsure: true },
+  ]);
+});
+
 test("the tree and the flowchart show lineage", async () => {
   const shop = project(small);
   expect((await shop.daglens("graph")).output).toMatchInlineSnapshot(`

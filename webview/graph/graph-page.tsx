@@ -111,7 +111,7 @@ function LocationGraph(props: {
         <>
           {error !== undefined && <Banner tone="none">{error}</Banner>}
           <BrokenFiles files={brokenFiles} />
-          {graph.unknown.length > 0 && !job && (
+          {graph.unknown.length > 0 && (!job || (job.kind === "assets" && job.unsure)) && (
             <Banner tone="none" action={load}>
               Some definitions cannot be read from source.
             </Banner>

@@ -40,7 +40,9 @@ export function addDiagnostics(server: Server): Providers {
     }),
   );
   return {
-    completion: (file, position) => completeConfig(reportFor(file), file, position),
+    // Each keystroke in a model asks for this, and SQL holds no config.
+    completion: (file, position) =>
+      file.endsWith(".sql") ? [] : completeConfig(reportFor(file), file, position),
     lenses: (file) =>
       /\.ya?ml$/.test(file) ? configLenses(reportFor(file), file, server.options) : [],
     hover(file, position) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sys
 from typing import Any, Iterator
 
@@ -42,6 +43,9 @@ def public_name(component: Any) -> str:
 
 def schema_of(component: Any) -> Json | None:
     try:
-        return component.get_model_cls().model_json_schema()
-    except Exception:  # noqa: BLE001 - an abstract class, or a field that JSON cannot describe
+        schema = component.get_model_cls().model_json_schema()
+        json.dumps(schema, allow_nan=False)
+    except Exception:
+        # The class is abstract, or has a field that JSON cannot describe.
         return None
+    return schema
