@@ -17,7 +17,10 @@ test("dbt, dlt and templates are read from source as Dagster loads them", async 
 test("a manifest tells what source cannot, until the model is edited, and may stand alone", async () => {
   const shop = project(
     {
-      ...dbtProject({ a: "select 1", b: "{% if flags.WHICH %} select * from {{ ref('a') }} {% endif %}" }),
+      ...dbtProject({
+        a: "select 1",
+        b: "{% if flags.WHICH %} select * from {{ ref('a') }} {% endif %}",
+      }),
       ...definitions(`
         from dagster_dbt import DagsterDbtTranslator, dbt_assets
         class Translator(DagsterDbtTranslator):
@@ -31,8 +34,22 @@ test("a manifest tells what source cannot, until the model is edited, and may st
   const b = async () => JSON.parse((await shop.daglens("graph", "--json")).output).assets[1];
   expect(await b()).toMatchObject({ deps: [], unread_deps: true });
 
-  await shop.runPython("-m", "dbt.cli.main", "parse", "--project-dir", "dbt", "--profiles-dir", "dbt");
-  const known = { key: "b", deps: ["a"], group: "protected", partitions: null, materializable: true };
+  await shop.runPython(
+    "-m",
+    "dbt.cli.main",
+    "parse",
+    "--project-dir",
+    "dbt",
+    "--profiles-dir",
+    "dbt",
+  );
+  const known = {
+    key: "b",
+    deps: ["a"],
+    group: "protected",
+    partitions: null,
+    materializable: true,
+  };
   expect(await b()).toEqual(known);
   shop.edit("dbt/models/b.sql", "flags.WHICH", "not flags.WHICH");
   expect(await b()).toMatchObject({ deps: [], unread_deps: true });
@@ -55,7 +72,8 @@ test("the schemas of Dagster's own components are those of the installed one", a
 test("after a load, a library's component is checked against its own schema", async () => {
   const shop = project({
     "pyproject.toml": '[tool.dagster]\nmodule_name = "definitions"',
-    "definitions.py": 'import dagster as dg, shop.defs\ndefs = dg.load_defs(shop.defs, project_root=".")',
+    "definitions.py":
+      'import dagster as dg, shop.defs\ndefs = dg.load_defs(shop.defs, project_root=".")',
     "shop/__init__.py": "",
     "shop/defs/__init__.py": "",
     "shop/defs/stock/defs.yaml": "type: shelving.Shelf\nattributes:\n  table: stock\n",
