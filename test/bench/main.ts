@@ -13,8 +13,8 @@ installTestEnvironment("current.txt");
 run(process.execPath, "scripts/build.ts");
 
 const all = globSync("*.bench.ts", { cwd: import.meta.dirname }).map((file) => file.split(".")[0]);
-// These run only when named: one takes longer than all others together, and one clones from GitHub.
-const usual = all.filter((name) => name !== "soak" && name !== "projects").sort();
+// The soak takes longer than all the others together, so it runs only when it is named.
+const usual = all.filter((name) => name !== "soak").sort();
 const names = process.argv.length > 2 ? process.argv.slice(2) : usual;
 
 console.log(`${availableParallelism()} cores, Node ${process.versions.node}`);

@@ -1,34 +1,31 @@
 /** Scores what is read from the source of public dbt, dlt and Sling projects. None of their code is run. */
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { run, tools } from "../../scripts/setup/checkout.ts";
 import { daglensCommand } from "../support/project.ts";
+import { fromGitHub } from "./github.ts";
 import { factsOf, hashOf, kinds, readRecords, type Recorded } from "./projects/records.ts";
 import type { Figure } from "./report.ts";
 
-export function measure(): Promise<Figure[]> {
-  const home = mkdtempSync(join(tmpdir(), "daglens-projects-"));
+export async function measure(): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const [name, record] of Object.entries(readRecords()))
+    figures.push(...score(name, record, await graphOf(record)));
+  return figures;
+}
+
+/** The whole repository is copied, since a dbt project may lie beside the code location. */
+async function graphOf({ repository, commit, folder, flags = [] }: Recorded): Promise<string> {
+  const project = fromGitHub(repository, commit);
+  const options = { cwd: join(project.root, folder), env: project.env, encoding: "utf8" } as const;
   try {
-    const figures = Object.entries(readRecords()).flatMap(([name, each]) =>
-      score(name, each, home),
-    );
-    return Promise.resolve(figures);
+    return execFileSync(process.execPath, [daglensCommand, "graph", "--json", ...flags], options);
   } finally {
-    rmSync(home, { recursive: true });
+    await project.close();
   }
 }
 
-function score(name: string, record: Recorded, home: string): Figure[] {
-  const { folder, flags = [], loaded } = record;
-  const read = factsOf(
-    execFileSync(process.execPath, [daglensCommand, "graph", "--json", ...flags], {
-      cwd: join(checkOut(record), folder),
-      env: { DAGLENS_HOME: home, HOME: home },
-      encoding: "utf8",
-    }),
-  );
+function score(name: string, { loaded }: Recorded, graph: string): Figure[] {
+  const read = factsOf(graph);
   const scores = kinds.map((kind) => {
     const truth = new Set(loaded[kind].split(" ").filter(Boolean));
     const wrong = read[kind].filter((fact) => !truth.has(hashOf(fact)));
@@ -51,13 +48,4 @@ function score(name: string, record: Recorded, home: string): Figure[] {
       target: { atMost: 0 },
     },
   ];
-}
-
-/** `DAGLENS_CLONES` may name a folder that has the clones already, each as OWNER+NAME. */
-function checkOut({ repository, commit }: Recorded): string {
-  const clones = process.env.DAGLENS_CLONES ?? join(tools, "sources");
-  const clone = join(clones, repository.replace("/", "+"));
-  if (!existsSync(clone)) run("git", "clone", "--quiet", `https://github.com/${repository}`, clone);
-  run("git", "-C", clone, "checkout", "--quiet", commit);
-  return clone;
 }

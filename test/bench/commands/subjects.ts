@@ -1,12 +1,12 @@
 /** The projects that every command is timed on. */
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { root, tools } from "../../../scripts/setup/checkout.ts";
+import { root } from "../../../scripts/setup/checkout.ts";
 import { Project } from "../../support/project.ts";
+import { fromGitHub } from "../github.ts";
 import { warehouse } from "../warehouse.ts";
 
 export interface Subject {
@@ -91,16 +91,3 @@ export const subjects: Record<string, () => Promise<Subject> | Subject> = {
     };
   },
 };
-
-function fromGitHub(repository: string, commit: string, folder = "."): Project {
-  const clone = join(tools, "sources", repository);
-  const git = (...words: string[]) => execFileSync("git", words, { stdio: "pipe" });
-  if (!existsSync(clone)) git("clone", "--no-checkout", `https://github.com/${repository}`, clone);
-  git("-C", clone, "checkout", "--force", commit);
-  const project = new Project({});
-  cpSync(join(clone, folder), project.root, {
-    recursive: true,
-    filter: (path) => !path.endsWith(".git"),
-  });
-  return project;
-}
