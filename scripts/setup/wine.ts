@@ -75,8 +75,12 @@ function addRandomNumbers(): void {
 
 function installPackages(folder: string, pins: string): void {
   const uv = join(dirname(installTestEnvironment("uv.txt")), "uv");
-  const target = ["--target", join(folder, "Lib", "site-packages"), "--compile-bytecode"];
   const system = ["--python", testPython(), "--python-platform", "x86_64-pc-windows-msvc"];
-  const wanted = ["dagster", "dagster-duckdb", "pandas", "polars"];
-  run(uv, "pip", "install", "--quiet", ...target, ...system, "--constraint", pins, ...wanted);
+  const install = (environment: string, ...wanted: string[]): void => {
+    const target = ["--target", join(environment, "Lib", "site-packages"), "--compile-bytecode"];
+    run(uv, "pip", "install", "--quiet", ...target, ...system, "--constraint", pins, ...wanted);
+  };
+  install(folder, "dagster", "dagster-duckdb", "pandas", "polars");
+  // Windows looks for a bare `python` beside the real interpreter first, and a case starts one.
+  install(join(drive, "conda"), "dagster-pipes");
 }
