@@ -158,3 +158,8 @@ test("an interpreter's path may start at the home folder", () => {
 test("a script that imports only an integration is no code location", () => {
   expect(discovered({ "notes.py": defs.replace("dagster as", "dagster_pipes as") })).toEqual([]);
 });
+
+test("a lone file of dbt assets is a code location", () => {
+  const text = "from dagster_dbt import dbt_assets\n@dbt_assets(manifest=PATH)\ndef models(): ...";
+  expect(discovered({ "shop.py": text })).toEqual(["/p | /p | file /p/shop.py"]);
+});

@@ -4,14 +4,15 @@ import type { FileSystem } from "./file-system.ts";
 import { ancestors, baseName, childPath, isInside, parentPath, partsBelow } from "./paths.ts";
 import type { Folder } from "./walk.ts";
 
-/** Also matches an integration, such as `dagster_dbt`. */
+/** Also matches an integration, such as `dagster_pipes`. */
 export const importsDagster = /^[ \t]*(from[ \t]+|import[ \t]+([\w., \t]*,[ \t]*)?)dagster/m;
-const importsDagsterItself = new RegExp(`${importsDagster.source}\\b`, "m");
+const importsDefiner = new RegExp(`${importsDagster.source}(_dbt|_dlt|_sling)?\\b`, "m");
 /** The first part of the name that is imported, which is empty if the import is relative. */
 const importedTop = /^(?:from|import)[ \t]+(\w*)/gm;
 const assemblesDefinitions =
   /^(\w+\s*(:[^=\n]+)?=[\s(]*(\w+\.)?(Definitions|load_defs)\b|@(\w+\.)?(definitions|repository)\b)/m;
-const definesSomething = /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|graph|job|pipeline)\b/m;
+const definesSomething =
+  /^@(\w+\.)?((multi_|graph_|graph_multi_)?asset|(dbt|dlt|sling)_assets|graph|job|pipeline)\b/m;
 const testName = /^(tests?|.*_tests?|test_.*|conftest)(\.py)?$/;
 const rootMarkers = ["pyproject.toml", "setup.py", "dagster.yaml", ".env"];
 
@@ -31,7 +32,7 @@ export function guessLocations(
       .filter((name) => name.endsWith(".py") && !testName.test(name))
       .map((name) => childPath(path, name))
       .map((file) => ({ file, text: files.read(file) ?? "" }))
-      .filter(({ text }) => importsDagsterItself.test(text));
+      .filter(({ text }) => importsDefiner.test(text));
     const assembling = sources.filter(({ text }) => assemblesDefinitions.test(text));
     const usual = assembling.filter(({ file }) => baseName(file) === "definitions.py");
     for (const { file } of usual.length > 0 ? usual : assembling) {
