@@ -10,7 +10,6 @@ import {
   installTestEnvironment,
   testEnvironment,
 } from "./python.ts";
-import { onPath } from "./system-packages.ts";
 
 const wideFiles = join(environmentFiles, "wide");
 
@@ -32,9 +31,7 @@ function installWithUv(folder: string, requirements: string): void {
   run(uv, "pip", "sync", "--quiet", "--python", folder, requirements);
 }
 
-/** conda-forge's build where there is micromamba. Given only a version, uv finds or downloads one. */
 function pythonOfVersion(version: string): string {
-  if (onPath("micromamba") === undefined) return version;
   const prefix = join(tools, "interpreters", version);
   installFromConda(prefix, `python=${version}`);
   return join(prefix, "bin", "python");
