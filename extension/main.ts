@@ -4,7 +4,7 @@ import { Analysis } from "./analysis/analysis.ts";
 import { whenDagsterAppears } from "./analysis/detection.ts";
 import { Focus } from "./analysis/focus.ts";
 import { registerCommands } from "./commands/register.ts";
-import { registerDebugger } from "./debugger.ts";
+import { Debugger } from "./debugger.ts";
 import { registerBackfillStatus } from "./feedback/backfill-status.ts";
 import { FailureMarks } from "./feedback/failure-marks.ts";
 import { registerRunStatus } from "./feedback/run-status.ts";
@@ -54,7 +54,7 @@ function start(context: vscode.ExtensionContext): void {
   const launcher = new Launcher(analysis, projects, context.workspaceState);
   const triggers = new Triggers(analysis, projects);
   const services: Services = { log, analysis, projects, focus, launcher, triggers };
-  const pages = new Pages(services, context.extensionUri);
+  const pages = new Pages(services, context);
 
   context.subscriptions.push(
     log,
@@ -73,7 +73,7 @@ function start(context: vscode.ExtensionContext): void {
     new Checks(services),
     registerCatalogue(services),
     registerRunList(services),
-    registerDebugger(services),
+    new Debugger(services),
     registerCommands(services, pages),
     // Every view and command in the manifest is hidden until this is set.
     analysis.onChanged((locations) => setContext("daglens.hasProject", locations.length > 0)),

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Page } from "../../common/protocol/webview.ts";
 import type { Services } from "../services.ts";
 import { Owner } from "../workbench/owner.ts";
+import { DormantTabs } from "./dormant-tabs.ts";
 import type { PageContext } from "./handlers.ts";
 import { PageConnection } from "./page-connection.ts";
 import { slotOf, titleOf } from "./tabs.ts";
@@ -15,14 +16,19 @@ const retained = { retainContextWhenHidden: true };
 
 export class Pages extends Owner {
   private readonly context: PageContext;
+  private readonly dormant: DormantTabs;
   private readonly icon: vscode.Uri;
   private readonly tabs = new Map<
     string,
     { panel: vscode.WebviewPanel; connection: PageConnection }
   >();
 
-  constructor(services: Services, extension: vscode.Uri) {
+  constructor(
+    services: Services,
+    { extensionUri: extension, workspaceState }: vscode.ExtensionContext,
+  ) {
     super();
+    this.dormant = new DormantTabs(workspaceState, tabType);
     const dist = vscode.Uri.joinPath(extension, "dist");
     this.context = { services, dist, open: (page) => this.open(page) };
     this.icon = vscode.Uri.joinPath(extension, "extension", "media", "icon.png");
@@ -41,7 +47,7 @@ export class Pages extends Owner {
     this.own(
       vscode.window.registerWebviewPanelSerializer(tabType, {
         deserializeWebviewPanel: (panel, page: Page | undefined) => {
-          if (page && !this.tabs.has(slotOf(page))) this.adopt(panel, page);
+          if (page) this.adopt(panel, page);
           else panel.dispose();
           return Promise.resolve();
         },
@@ -54,13 +60,17 @@ export class Pages extends Owner {
       void vscode.commands.executeCommand(`${sidePanel}.focus`, { preserveFocus: true });
       return;
     }
-    const tab = this.tabs.get(slotOf(page));
+    const slot = slotOf(page);
+    const tab = this.tabs.get(slot);
     if (!tab) {
-      const column = this.columnFor(page);
+      // VS Code has no way to wake a dormant tab, so a new one takes its place.
+      const dormant = this.dormant.find(slot);
+      const column = dormant?.group.viewColumn ?? this.columnFor(page);
+      if (dormant) void vscode.window.tabGroups.close(dormant, true);
       this.adopt(vscode.window.createWebviewPanel(tabType, titleOf(page), column, retained), page);
       return;
     }
-    tab.panel.title = titleOf(page);
+    this.entitle(tab.panel, page);
     tab.connection.show(page);
     tab.panel.reveal();
   }
@@ -68,13 +78,18 @@ export class Pages extends Owner {
   private adopt(panel: vscode.WebviewPanel, page: Page): void {
     const slot = slotOf(page);
     const connection = new PageConnection(this.context, panel, page);
-    panel.title = titleOf(page);
+    this.entitle(panel, page);
     panel.iconPath = this.icon;
     this.tabs.set(slot, { panel, connection });
     panel.onDidDispose(() => {
-      this.tabs.delete(slot);
+      if (this.tabs.get(slot)?.panel === panel) this.tabs.delete(slot);
       connection.dispose();
     });
+  }
+
+  private entitle(panel: vscode.WebviewPanel, page: Page): void {
+    panel.title = titleOf(page);
+    this.dormant.note(slotOf(page), panel.title);
   }
 
   /** Pages gather in one column beside the code. The whole graph needs the full width. */

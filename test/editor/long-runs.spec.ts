@@ -40,7 +40,7 @@ test("a run outlives a reload, a breakpoint is hit, and crashes heal", async ({ 
     await editor.tab(/^Run /).click({ button: "middle" });
   });
 
-  await test.step("Debug stops at a breakpoint, with the step's real input", async () => {
+  await test.step("Debug stops at a breakpoint, with the step's real input, and restarts", async () => {
     await editor.goTo("answer.txt");
     await editor.page.keyboard.press("F9");
     await editor.clickLens("def doubled", "Debug");
@@ -51,9 +51,15 @@ test("a run outlives a reload, a breakpoint is hit, and crashes heal", async ({ 
     await expect(editor.stackFrames.first()).toContainText("doubled");
     expect(editor.read("answer.txt")).toBeUndefined();
 
+    await editor.replaceLine("answer = slow * 2", "answer = slow * 3");
+    await editor.page.getByRole("button", { name: /^Restart/ }).click();
+    await expect(editor.row("Variables", "answer")).toContainText("63");
+    expect(editor.read("answer.txt")).toBeUndefined();
+    await expect(editor.notifications).toHaveCount(0);
+
     await editor.page.getByRole("button", { name: /^Continue/ }).click();
     await expect(editor.statusBar).toContainText("doubled succeeded");
-    expect(editor.read("answer.txt")).toBe("42");
+    expect(editor.read("answer.txt")).toBe("63");
   });
 
   const crashRepeatedly = async (program: "language server" | "runner", times: number) => {
@@ -91,6 +97,7 @@ test("a run outlives a reload, a breakpoint is hit, and crashes heal", async ({ 
     await expect(editor.rows("Runs")).toContainText([
       "twicesucceeded",
       "doubledsucceeded",
+      "doubledcanceled",
       "slowsucceeded",
     ]);
     await expect(await editor.pastNotifications()).toHaveCount(3);
