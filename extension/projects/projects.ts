@@ -20,6 +20,7 @@ import { pathOf } from "../workbench/files.ts";
 import { Owner } from "../workbench/owner.ts";
 import { saveProject } from "../workbench/saving.ts";
 import { setting } from "../workbench/settings.ts";
+import { afterInstallations } from "./installations.ts";
 import { onPythonSelected } from "./python-extension.ts";
 import { resolveRuntime } from "./runtime.ts";
 import { windowSurroundings } from "./surroundings.ts";
@@ -45,6 +46,10 @@ export class Projects extends Owner {
   );
   /** A call that imports a location's code has ended. */
   readonly onImported = this.imported.event;
+
+  private readonly environmentChanged = this.own(new vscode.EventEmitter<void>());
+  /** The interpreter, a setting or a `.env` file has changed. */
+  readonly onEnvironmentChanged = this.environmentChanged.event;
 
   private readonly analysis: Analysis;
   private readonly surroundings: Surroundings;
@@ -81,6 +86,7 @@ export class Projects extends Owner {
     this.own(vscode.window.onDidChangeVisibleTextEditors(wake));
     const wakeAnew = (): void => {
       for (const project of this.all) void project.followEnvironment();
+      this.environmentChanged.fire();
       this.awake.clear();
       wake();
     };
@@ -126,6 +132,7 @@ export class Projects extends Owner {
     location: CodeLocation,
     call: (runner: RunnerCalls, site: Site) => Promise<Outcome<Value>>,
   ): Promise<Outcome<Value>> {
+    await afterInstallations(location.root);
     const outcome = await this.at(location.root).withSession<Value>(async ({ calls: runner }) => {
       const unsaved = await saveProject(location.root);
       if (unsaved !== undefined) return refusedOutcome("file-not-saved", { file: unsaved });
@@ -156,6 +163,7 @@ export class Projects extends Owner {
   private async wake(location: CodeLocation): Promise<void> {
     await this.at(location.root).read(async (runner) => {
       this.analysis.sendSnapshot({ location, ...(await runner.snapshot(location)) });
+      await afterInstallations(location.root);
       const runtime = await this.runtimeOf(location);
       if (runtime.ok && setting(location.root, "warmUp"))
         await runner.warm({ runtime: runtime.value });

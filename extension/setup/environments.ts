@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 import { install, planInstallation, type Installation } from "../../app/python/installation.ts";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
 import { refusalOf } from "../../common/protocol/refusals.ts";
+import { holdBackDuring, isInstalling } from "../projects/installations.ts";
 import { environmentOf, resolveRuntime, useInterpreter } from "../projects/runtime.ts";
 import { folderOf, readText, topFolderOf, uriOf } from "../workbench/files.ts";
 import { setContext } from "../workbench/invoke.ts";
@@ -15,21 +16,18 @@ import { pickFolder } from "./folder.ts";
 
 export class Environments extends Owner {
   private output: vscode.OutputChannel | undefined;
-  /** The roots that have an installation going on. */
-  private readonly installing = new Set<string>();
 
   async offer(given?: string): Promise<void> {
     const root = given ?? (await pickFolder());
     if (root === undefined) return;
-    if (this.installing.has(root)) return notify("info", "Dagster is still being installed.");
+    if (isInstalling(root)) return notify("info", "Dagster is still being installed.");
     if (!vscode.workspace.isTrusted) {
       return showProblem(root, refusalOf("folder-not-trusted", { activity: "Installing" }));
     }
     const plan = await choose(root);
     if (!plan) return;
     if (!plan.ok) return showProblem(root, plan.problem);
-    this.installing.add(root);
-    await this.carryOut(plan.value).finally(() => this.installing.delete(root));
+    await holdBackDuring(root, this.carryOut(plan.value));
   }
 
   private async carryOut(plan: Installation): Promise<void> {

@@ -44,12 +44,14 @@ test("the walkthrough takes an empty folder to a materialized asset", async ({ o
   await test.step("an environment", async () => {
     await take(editor, "Get a Python with Dagster", "Create Environment");
     await editor.choice("Dagster").click();
+    // A click meanwhile waits for the environment.
+    await expect(editor.notification("Installing Dagster")).toBeVisible();
+    await editor.clickLens("def revenue", "Materialize");
     await expect(editor.notification("Dagster is installed in .venv")).toBeVisible();
     expect(editor.read(".vscode/settings.json")).toBeUndefined();
   });
 
   await test.step("a run that lacks its input offers to build it", async () => {
-    await editor.clickLens("def revenue", "Materialize");
     const offer = editor.notification("revenue needs orders, which has never been materialized");
     await offer.getByRole("button", { name: "Materialize with Upstream" }).click();
     await expect(editor.statusBar).toContainText(/orders, revenue succeeded/);
