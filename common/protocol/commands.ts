@@ -22,6 +22,7 @@ export interface Commands extends TriggerCommands {
   /** Asks which of a factory's assets to materialize. */
   "daglens.launchSome": { location: CodeLocation; assets: AssetKey[] };
   "daglens.showAsset": { location: CodeLocation; asset: AssetKey };
+  "daglens.showAssetLineage": { location: CodeLocation; asset: AssetKey };
   "daglens.showJob": { location: CodeLocation; job: string };
   "daglens.preview": { location: CodeLocation; asset: AssetKey; partition?: string };
   "daglens.showPartitions": MatrixRequest;

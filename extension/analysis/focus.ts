@@ -13,26 +13,40 @@ export class Focus extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<FocusedAsset>());
   readonly onChanged = this.changed.event;
 
+  /** A lens chose the asset, and the cursor has not moved since. */
+  private isPinned = false;
+
   constructor(analysis: Analysis) {
     super();
-    const follow = (): void => this.follow(analysis);
-    this.own(analysis.onChanged(follow));
-    this.own(vscode.window.onDidChangeActiveTextEditor(follow));
-    this.own(vscode.window.onDidChangeTextEditorSelection(follow));
+    const moved = (): void => {
+      this.isPinned = false;
+      this.follow(analysis);
+    };
+    this.own(analysis.onChanged(() => this.follow(analysis)));
+    this.own(vscode.window.onDidChangeActiveTextEditor((editor) => editor && moved()));
+    this.own(vscode.window.onDidChangeTextEditorSelection(moved));
+  }
+
+  pin(asset: FocusedAsset): void {
+    this.isPinned = true;
+    this.moveTo(asset);
   }
 
   private follow({ locations = [] }: Analysis): void {
     const editor = vscode.window.activeTextEditor;
-    if (!editor) return;
+    if (!editor || this.isPinned) return;
     const { document, selection } = editor;
     const found = assetAt(locations, {
       file: pathOf(document.uri),
       line: selection.active.line,
       textOf: (line) => (line < document.lineCount ? document.lineAt(line).text : ""),
     });
-    if (!found || (this.current && identity(found) === identity(this.current))) return;
-    this.current = found;
-    this.changed.fire(found);
+    if (found && (!this.current || identity(found) !== identity(this.current))) this.moveTo(found);
+  }
+
+  private moveTo(asset: FocusedAsset): void {
+    this.current = asset;
+    this.changed.fire(asset);
   }
 }
 

@@ -36,6 +36,10 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
       pages.open({ kind: "launch", spec: { ...spec, partition } });
     },
     "daglens.showAsset": (asset) => pages.open({ kind: "asset", ...asset }),
+    "daglens.showAssetLineage": (asset) => {
+      focus.pin(asset);
+      pages.open({ kind: "lineage" });
+    },
     "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
     "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
     "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),

@@ -22,9 +22,9 @@ export async function saveProject(root: string): Promise<string | undefined> {
 }
 
 /** Leaves out what a formatter does to a file that `saveProject` is saving. */
-export function onEdited(listener: () => void): vscode.Disposable {
+export function onEdited(listener: (file: vscode.Uri) => void): vscode.Disposable {
   return vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
     const isEdit = document.uri.scheme === "file" && contentChanges.length > 0;
-    if (isEdit && !beingSaved.has(document)) listener();
+    if (isEdit && !beingSaved.has(document)) listener(document.uri);
   });
 }

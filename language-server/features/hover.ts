@@ -1,7 +1,6 @@
 /** Hovers for assets, resources and groups. */
 import type { Hover, Position } from "vscode-languageserver";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import { describeOutdated } from "../../common/model/asset-state.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { worstOf } from "../../common/model/check-verdicts.ts";
 import { counted } from "../../common/model/counted.ts";
@@ -10,7 +9,12 @@ import { spanOf } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { code, plain, prose } from "./core/markdown.ts";
 import { locationOf } from "./core/server.ts";
-import { describeAttempt, describeRows, type Statuses } from "./core/statuses.ts";
+import {
+  describeAttempt,
+  describeRows,
+  describeStaleness,
+  type Statuses,
+} from "./core/statuses.ts";
 import { mentionsAt, type Subject } from "./navigation/mentions.ts";
 import { findAsset } from "./navigation/references.ts";
 
@@ -125,7 +129,7 @@ function describeResult(status: AssetStatus): string {
     describeRows(status),
     worstOf(status.checks)?.words,
     partitions && `${partitions.materialized} of ${counted(partitions.total, "partition")}`,
-    status.outdated && describeOutdated(status.outdated),
+    describeStaleness(status),
   ]
     .filter(Boolean)
     .join(", ");

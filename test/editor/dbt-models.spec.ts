@@ -45,6 +45,10 @@ test("a model is read, checked, edited and built from its own file", async ({ op
     await editor.clickLens("Each order", "Materialize");
     await expect(editor.statusBar).toContainText("orders succeeded");
     await editor.clickLens("Each order", "Lineage");
+    await node(/^orders/).hover();
+    await node(/^orders/)
+      .getByRole("button", { name: "Details of orders" })
+      .click();
     await editor.tabPage.getByRole("button", { name: "Preview" }).click();
     await expect(editor.tabPage.getByText("cocoa", { exact: true })).toBeVisible();
     await expect(editor.tabPage.getByText("81", { exact: true })).toBeVisible();

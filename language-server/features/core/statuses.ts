@@ -1,6 +1,6 @@
 /** What history says about assets and triggers, as the extension last sent it, and the words for it. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import { attemptState } from "../../../common/model/asset-state.ts";
+import { attemptState, describeOutdated } from "../../../common/model/asset-state.ts";
 import type { AssetStatus, Attempt } from "../../../common/model/asset-status.ts";
 import { counted } from "../../../common/model/counted.ts";
 import { errorHeadline } from "../../../common/model/python-error.ts";
@@ -36,6 +36,11 @@ export function describeAttempt(attempt: Attempt): { icon: string; words: string
   const { words } = attemptState(attempt) ?? { words: attempt.state };
   const cause = attempt.state === "failed" ? `: ${errorHeadline(attempt.error)}` : "";
   return { icon: attemptIcons[attempt.state], words: words + cause };
+}
+
+/** Beside a failed or running attempt, "code edited" would seem to say that it ran older code. */
+export function describeStaleness({ attempt, outdated }: AssetStatus): string | undefined {
+  return outdated && !(attempt && attemptState(attempt)) ? describeOutdated(outdated) : undefined;
 }
 
 /** The last materialization's row count, under any of the names that people give it. */

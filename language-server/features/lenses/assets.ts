@@ -1,6 +1,5 @@
 /** The lenses of assets and checks: `Materialize 12-30 | Other day… | Debug | 31/60 | 49 rows`. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import { describeOutdated } from "../../../common/model/asset-state.ts";
 import { lastAttemptedPartition, type AssetStatus } from "../../../common/model/asset-status.ts";
 import { worstOf } from "../../../common/model/check-verdicts.ts";
 import { counted } from "../../../common/model/counted.ts";
@@ -11,7 +10,7 @@ import type { CheckSpec } from "../../analysis/dagster/model.ts";
 import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import { describeAttempt, describeRows } from "../core/statuses.ts";
+import { describeAttempt, describeRows, describeStaleness } from "../core/statuses.ts";
 import { action, startingLabel, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
@@ -28,7 +27,7 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const [first] = assets;
   if (!first) return [];
   const keys = [...new Set(assets.map(({ key }) => key))];
-  const lineage = action("Lineage", "daglens.showAsset", { location, asset: first.key });
+  const lineage = action("Lineage", "daglens.showAssetLineage", { location, asset: first.key });
   const { definition, spec } = first;
   if (!definition) return [lineage];
   if (assets.some((asset) => asset.definition !== definition)) {
@@ -122,7 +121,7 @@ function statusActions({ location, selection }: RunSpec, status: AssetStatus): A
       worst?.words,
       worst && worst.verdict !== "passed" ? icons[worst.verdict] : undefined,
     ),
-    ...details(status.outdated && describeOutdated(status.outdated), "history"),
+    ...details(describeStaleness(status), "history"),
   ];
 }
 

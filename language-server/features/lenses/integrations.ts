@@ -59,7 +59,7 @@ function componentActions(context: LensContext, component: Component): Action[] 
           assets: keys,
         })
       : action(title(`Materialize ${count}`, "play"), "daglens.launch", run),
-    action("Lineage", "daglens.showAsset", { location, asset: first }),
+    action("Lineage", "daglens.showAssetLineage", { location, asset: first }),
     ...summaryActions(context, keys),
     ...note,
   ];

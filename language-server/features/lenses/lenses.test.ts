@@ -54,6 +54,14 @@ test("an asset's row has its actions, then its last result", async () => {
   });
 });
 
+test("a failed run of edited code is not said to be edited since", async () => {
+  const error = { type: "ValueError", message: "no", frames: [], causes: [] };
+  statuses.replace(root, [{ ...status, attempt: { ...status.attempt!, state: "failed", error } }]);
+  const row = (await rows(`${orders}\ndef orders(): ...`))[orders];
+  statuses.replace(root, [status]);
+  expect(row).toMatch(/failed: ValueError: no .* 1 check failed$/);
+});
+
 test("an untrusted folder is offered nothing that runs code", async () => {
   expect(await rows("@dg.asset\ndef sales(config): ...", false)).toEqual({
     "@dg.asset": "Lineage",
