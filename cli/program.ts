@@ -16,6 +16,7 @@ import { addScheduleCommand } from "./commands/schedule.ts";
 import { addSensorCommand } from "./commands/sensor.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { addStatusCommand } from "./commands/status.ts";
+import { addWhyCommand } from "./commands/why.ts";
 import { addWorkerCommand } from "./commands/worker.ts";
 import { refuseEmptyValues } from "./flags/empty.ts";
 
@@ -43,6 +44,7 @@ addRefreshCommand(program);
 program.commandsGroup("Keep running:");
 addScheduleCommand(program);
 addSensorCommand(program);
+addWhyCommand(program);
 addServeCommand(program);
 addWorkerCommand(program);
 addReleaseCommand(program);

@@ -64,7 +64,7 @@ async function start(): Promise<Problem | undefined> {
     ...instanceHandlers(runner),
     ...runHandlers(runner, backfills),
     ...partitionHandlers(runner, backfills),
-    ...automationHandlers(runner),
+    ...automationHandlers(runner, backfills),
     ...remoteHandlers(runner),
   };
   await listener.listen(handlers, lifetime);

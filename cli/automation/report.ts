@@ -49,7 +49,7 @@ export function tickTable(status: TriggerStatus, ticks: Tick[]): string {
 export function testReport({ name }: Trigger, tick: Tick): string {
   const frame = tick.error && userFrame(tick.error);
   const requests = tick.requests.flatMap((request) => [
-    `run ${requestLine(request)}`,
+    `${request.cells ? "backfill" : "run"} ${requestLine(request)}`,
     ...(Object.keys(request.config).length > 0
       ? [`  config ${stringifyExactly(request.config)}`]
       : []),
@@ -66,8 +66,8 @@ export function testReport({ name }: Trigger, tick: Tick): string {
 }
 
 function requestLine(request: RunRequest): string {
-  const { run, cause } = request;
-  const parts = [run && shortId({ id: run }), words.describeRequest(request)];
+  const { run, backfill, cause } = request;
+  const parts = [run ? shortId({ id: run }) : backfill, words.describeRequest(request)];
   return [...parts, cause?.replaceAll(/\s*\n\s*/g, " ")].filter(Boolean).join("  ");
 }
 

@@ -113,11 +113,13 @@ export function showOrSetCursor(
       trigger,
       cursor: flags.set,
     };
-    const { cursor } =
+    const { cursor, forConditions } =
       flags.delete || flags.set !== undefined
         ? valueOf(await session.calls.setCursor(request))
         : await statusOf(session, trigger, flags);
-    print(flags, cursor ?? null, cursor ?? `${trigger.name} has no cursor.`);
+    const isOpaque = forConditions && !flags.delete;
+    const none = isOpaque ? "evaluates conditions, and its cursor is not text" : "has no cursor";
+    print(flags, cursor ?? null, cursor ?? `${trigger.name} ${none}.`);
   });
 }
 

@@ -138,7 +138,13 @@ export const Schedule = z.object({
 });
 export type Schedule = z.infer<typeof Schedule>;
 
-export const Sensor = z.object({ ...definition, name: z.string(), jobs: names });
+export const Sensor = z.object({
+  ...definition,
+  name: z.string(),
+  jobs: names,
+  /** It evaluates automation conditions, and has no function of the user's. */
+  forConditions: z.optional(z.boolean()),
+});
 export type Sensor = z.infer<typeof Sensor>;
 
 export const Resource = z.object({ ...definition, key: z.string(), type: z.optional(z.string()) });

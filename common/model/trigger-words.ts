@@ -37,9 +37,13 @@ export function describeTick(tick: Tick, { test = false } = {}): string {
   const { error, requests, duplicates, effects, skipReason } = tick;
   if (error) return `failed: ${errorHeadline(error)}`;
   const runs = requestStates.flatMap((state) => {
-    const { length } = requests.filter((request) => request.state === state);
-    if (length === 0) return [];
-    return test ? `would launch ${counted(length, "run")}` : `${counted(length, "run")} ${state}`;
+    const inState = requests.filter((request) => request.state === state);
+    const backfills = inState.filter(({ cells }) => cells).length;
+    const what = Object.entries({ run: inState.length - backfills, backfill: backfills })
+      .flatMap(([kind, count]) => (count > 0 ? counted(count, kind) : []))
+      .join(" and ");
+    if (what === "") return [];
+    return test ? `would launch ${what}` : `${what} ${state}`;
   });
   const known = duplicates > 0 ? [`${counted(duplicates, "request")} had run already`] : [];
   if (runs.length > 0) return [...runs, ...known].join(", ");

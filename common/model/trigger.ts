@@ -1,5 +1,7 @@
 /** Schedules and sensors. Both launch runs by themselves, and a trigger is either one. */
 import * as z from "zod/mini";
+import type { AssetKey } from "./asset-key.ts";
+import type { BackfillId } from "./backfill.ts";
 import { CodeLocation, locationId } from "./code-location.ts";
 import type { JsonObject } from "./json.ts";
 import type { PythonError } from "./python-error.ts";
@@ -28,6 +30,8 @@ export interface TriggerStatus extends Trigger {
   /** These two are known once the trigger has been loaded. */
   timetable?: Timetable;
   intervalSeconds?: number;
+  /** A sensor of automation conditions shows no cursor, since its own is not for people. */
+  forConditions?: boolean;
   cursor?: string;
   /** The scheduled times that passed with no tick, oldest first. */
   missed: number[];
@@ -38,15 +42,24 @@ export interface TriggerStatus extends Trigger {
 // More than a year of a daily schedule. Nobody wants every minute of a holiday made up for.
 export const maxMissedTicks = 500;
 
+/** An asset without partitions has none. */
+export interface Cells {
+  asset: AssetKey;
+  partitions: string[];
+}
+
 export interface RunRequest {
   selection: Selection & { kind: "job" };
   partition?: string;
+  /** Set if it asks for a backfill of these, and not for one run. */
+  cells?: Cells[];
   config: JsonObject;
   tags: Record<string, string>;
   runKey?: string;
   /** A request is `dropped` if the user discards it while it waits. */
   state: "waiting" | "launched" | "refused" | "dropped";
   run?: RunId;
+  backfill?: BackfillId;
   /** Why it was refused. */
   cause?: string;
 }

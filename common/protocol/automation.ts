@@ -1,4 +1,6 @@
 /** Schedules and sensors in each contract: the runner's, the editor's commands and the page's. */
+import type { AssetKey } from "../model/asset-key.ts";
+import type { Explanation } from "../model/explanation.ts";
 import type { InstanceId } from "../model/instance.ts";
 import type { Tick, Trigger, TriggerStatus } from "../model/trigger.ts";
 import type { Outcome } from "./problem.ts";
@@ -35,6 +37,8 @@ export interface TriggerCalls {
   /** Evaluates the function, and neither launches nor stores anything. */
   testTick(request: Addressed & TestSetting): Promise<Outcome<Tick>>;
   setCursor(request: Addressed & { cursor?: string }): Promise<Outcome<TriggerStatus>>;
+  /** Evaluates the asset's automation condition, whether or not its sensor is on. */
+  explain(request: Site & { asset: AssetKey; partition?: string }): Promise<Outcome<Explanation>>;
 
   // These need no Python.
   /** Its waiting requests are kept. Returns the other instances in which it goes on ticking. */

@@ -126,9 +126,11 @@ const previews = {
 
 const automation = {
   "unknown-trigger": 'There is no {kind} "{name}".',
-  "trigger-needs-daemon": "{name} evaluates automation conditions, which needs Dagster's daemon.",
-  "request-needs-daemon":
-    "Only Dagster's daemon can launch asset_graph_subset or stale_assets_only.",
+  "trigger-needs-daemon":
+    "{name} reacts only to runs of Dagster's own, so it needs Dagster's daemon.",
+  "no-condition": "{asset} has no automation condition.",
+  "condition-failed": "A condition of {name} failed{place}: {cause}",
+  "cursor-not-text": "{name} evaluates automation conditions, so its cursor can only be deleted.",
   "tick-too-slow": "The {kind} was stopped, since it took over {minutes} minutes.",
 } as const;
 

@@ -11,7 +11,7 @@ import {
 } from "../../common/model/trigger.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import { errorOf } from "../outcomes.ts";
-import type { SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
+import type { PendingWork, SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Identity, NewTick, TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
 import { within } from "../within.ts";
@@ -24,6 +24,8 @@ export interface Occasion {
   at: number;
   scheduled?: ScheduledTime;
   memory?: SensorMemory;
+  /** Given for a sensor of automation conditions, and for no other. */
+  pending?: PendingWork[];
   test?: boolean;
 }
 
@@ -69,18 +71,25 @@ export function emptyTick(at: number, outcome: Partial<Tick>): NewTick {
 export async function evaluate(
   definitions: LoadedDefinitions,
   store: TriggerStore,
-  { at, scheduled, memory = {}, test = false }: Occasion,
-): Promise<NewTick & { handover?: string }> {
+  { at, scheduled, memory = {}, pending, test = false }: Occasion,
+): Promise<NewTick & { cursor?: string; handover?: string }> {
   const { kind, name, location } = store.trigger;
-  const { tick, identities } = emptyTick(at, { scheduled, cursor: memory.cursor });
+  const { tick, identities } = emptyTick(at, { scheduled });
+  // The cursor of conditions grows with the project, and tells a person nothing.
+  const leaving = (cursor?: string): NewTick & { cursor?: string } => {
+    if (!pending) tick.cursor = cursor;
+    return { tick, identities, cursor };
+  };
   captureOutput(definitions, (output) => (tick.output = output));
   try {
-    const params = { kind, name, location: location.name, time: scheduled?.time, memory, test };
-    const evaluation = definitions.call("tick", params);
+    const named = { name, location: location.name };
+    const evaluation = pending
+      ? definitions.call("tickConditions", { ...named, time: at, cursor: memory.cursor, pending })
+      : definitions.call("tick", { ...named, kind, time: scheduled?.time, memory, test });
     if (!(await within(maxTickMinutes * 60_000, evaluation))) {
       throw refusal("tick-too-slow", { kind, minutes: maxTickMinutes });
     }
-    const { requests, handover, ...outcome } = await evaluation;
+    const { requests, handover, cursor, ...outcome } = await evaluation;
     const wanted = requests.map((request) => {
       const identity = identityOf(store.trigger, scheduled, request.runKey);
       const tags = { ...request.tags, ...identity };
@@ -97,12 +106,11 @@ export async function evaluate(
       tick.requests.push(request);
       identities.push(identity);
     }
-    const cursor = outcome.cursor ?? (outcome.error && memory.cursor);
-    Object.assign(tick, outcome, { cursor, duplicates: wanted.length - identities.length });
-    return { tick, identities, handover };
+    Object.assign(tick, outcome, { duplicates: wanted.length - identities.length });
+    return { ...leaving(cursor ?? (outcome.error && memory.cursor)), handover };
   } catch (thrown) {
     tick.error = errorOf(thrown);
-    return { tick, identities };
+    return leaving(memory.cursor);
   }
 }
 

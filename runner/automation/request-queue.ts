@@ -1,9 +1,13 @@
 /** Launches stored run requests in order, a few at a time, and none that Dagster has a run for. */
+import { hash } from "node:crypto";
 import pLimit from "p-limit";
-import type { RunSpec } from "../../common/model/run.ts";
+import type { BackfillId } from "../../common/model/backfill.ts";
+import { locationId } from "../../common/model/code-location.ts";
+import type { RunId, RunSpec } from "../../common/model/run.ts";
 import type { RunRequest } from "../../common/model/trigger.ts";
-import { describeProblem } from "../../common/protocol/problem.ts";
+import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
 import type { Site } from "../../common/protocol/runtime.ts";
+import type { Backfills } from "../backfills/backfills.ts";
 import { outcomeOf, problemOf } from "../outcomes.ts";
 import type { Instance } from "../project/instance.ts";
 import type { Runner } from "../runner.ts";
@@ -21,18 +25,32 @@ const maxLiveRuns = 4;
 
 export class RequestQueue {
   private readonly runner: Runner;
+  private readonly backfills: Backfills;
   private readonly liveRuns = new Map<RunSource, number>();
   /** Launches take turns, so that nothing comes between looking for a run and creating it. */
   private readonly oneAtATime = pLimit(1);
 
-  constructor(runner: Runner) {
+  constructor(runner: Runner, backfills: Backfills) {
     this.runner = runner;
+    this.backfills = backfills;
   }
 
   drain(source: RunSource): void {
     this.oneAtATime(() => this.launchNext(source)).catch((error: unknown) =>
       console.error(problemOf(error)),
     );
+  }
+
+  /** Its cursor has moved on, so nothing else would ask for what a crash left undone. */
+  async resumeBackfills({ instance, store: { trigger }, site }: RunSource): Promise<void> {
+    const { kind, name, location } = trigger;
+    for (const { id, spec } of instance.history.backfills.interruptedWith(
+      `dagster/${kind}_name`,
+      name,
+    )) {
+      if (site && locationId(spec.location) === locationId(location))
+        await outcomeOf(() => this.backfills.resume(site.runtime, id));
+    }
   }
 
   private async launchNext(source: RunSource): Promise<void> {
@@ -54,33 +72,48 @@ export class RequestQueue {
     site: Site,
     { request, identity }: WaitingRequest,
   ): Promise<Partial<RunRequest> | undefined> {
-    const { project, launcher } = this.runner;
+    const { project } = this.runner;
     if ((await project.openInstance(site.runtime)).id !== source.instance.id) return undefined;
+    const backfill = hash("sha256", JSON.stringify(identity)).slice(0, 12) as BackfillId;
+    if (source.instance.history.backfills.find(backfill)) return { state: "launched", backfill };
     const [existing] = await project.withPython(site.runtime, async ({ python }) =>
       (await python.clerk.get()).call("findRuns", { tags: [identity] }),
     );
     if (existing) return { state: "launched", run: existing };
 
-    const launch = { runtime: site.runtime, spec: specOf(site, request) };
-    let launched = await outcomeOf(() => launcher.launch(launch));
+    const { cells } = request;
+    const attempt = (): Promise<Outcome<Partial<RunRequest>>> =>
+      outcomeOf(async () => {
+        if (!cells) return { run: await this.startRun(source, site, request) };
+        await this.backfills.startExactly(site, backfill, { ...request, cells });
+        return { backfill };
+      });
+    let launched = await attempt();
     if (!launched.ok) {
       // The request is not to blame for code that is half edited, or that was a moment ago.
       const loaded = await outcomeOf(() =>
         project.withDefinitions(site, () => Promise.resolve(), "exact"),
       );
       if (!loaded.ok) return undefined;
-      launched = await outcomeOf(() => launcher.launch(launch));
+      launched = await attempt();
     }
     if (!launched.ok) return { state: "refused", cause: describeProblem(launched.problem) };
+    return { state: "launched", ...launched.value };
+  }
 
+  private async startRun(source: RunSource, site: Site, request: RunRequest): Promise<RunId> {
+    const run = await this.runner.launcher.launch({
+      runtime: site.runtime,
+      spec: specOf(site, request),
+    });
     const count = (change: number): unknown =>
       this.liveRuns.set(source, (this.liveRuns.get(source) ?? 0) + change);
     count(1);
-    void launched.value.over.then(() => {
+    void run.over.then(() => {
       count(-1);
       this.drain(source);
     });
-    return { state: "launched", run: launched.value.journal.summary.id };
+    return run.journal.summary.id;
   }
 }
 

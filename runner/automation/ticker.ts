@@ -1,10 +1,13 @@
 /** Gives one trigger its turns, one at a time, for as long as it is on. */
+import type { Graph } from "../../common/model/graph.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { errorOf, problemOf } from "../outcomes.ts";
 import type { Instance } from "../project/instance.ts";
+import type { PendingWork } from "../python/contract/automation.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
+import { EarlyTicks } from "./early-ticks.ts";
 import { emptyTick } from "./evaluate.ts";
 import type { RequestQueue, RunSource } from "./request-queue.ts";
 import { scheduleTurn, sensorTurn } from "./turns.ts";
@@ -14,27 +17,33 @@ const maxTimerMs = 1_000;
 // Code that does not load is most likely being edited.
 const retryMs = 30_000;
 
+export interface TickerParts {
+  runner: Runner;
+  queue: RequestQueue;
+  pendingWork(instance: Instance, graph: Graph): PendingWork[];
+}
+
 export class Ticker implements RunSource {
   readonly instance: Instance;
   readonly store: TriggerStore;
   /** Set while the trigger ticks. */
   site?: Site;
-  private readonly runner: Runner;
-  private readonly queue: RequestQueue;
+  private readonly parts: TickerParts;
+  private early = new EarlyTicks();
   private due = 0;
   private sources = { files: [] as string[], fingerprint: "" };
   private isBusy = false;
   private timer?: NodeJS.Timeout;
 
-  constructor(instance: Instance, store: TriggerStore, runner: Runner, queue: RequestQueue) {
+  constructor(instance: Instance, store: TriggerStore, parts: TickerParts) {
     this.instance = instance;
     this.store = store;
-    this.runner = runner;
-    this.queue = queue;
+    this.parts = parts;
   }
 
   start(runtime: Runtime): void {
     this.site = { runtime, location: this.store.trigger.location };
+    this.early = new EarlyTicks();
     this.hurry();
   }
 
@@ -49,6 +58,13 @@ export class Ticker implements RunSource {
     this.startTurnIfDue();
   }
 
+  /** What a run has built may be what a condition waits for. */
+  runEnded({ byCondition }: { byCondition: boolean }): void {
+    if (!this.site || !this.store.record.forConditions) return;
+    if (!byCondition) this.early.forgetRequests();
+    this.hurry();
+  }
+
   private startTurnIfDue(): void {
     clearTimeout(this.timer);
     if (!this.site || this.isBusy) return;
@@ -58,7 +74,7 @@ export class Ticker implements RunSource {
       return;
     }
     this.isBusy = true;
-    const release = this.runner.lifetime.hold();
+    const release = this.parts.runner.lifetime.hold();
     void this.takeTurn(this.site)
       // Only the store can fail here, and then there is nowhere left to record it.
       .catch((error: unknown) => console.error(problemOf(error)))
@@ -71,8 +87,8 @@ export class Ticker implements RunSource {
   }
 
   private async takeTurn(site: Site): Promise<void> {
-    const { store } = this;
-    const { project } = this.runner;
+    const { store, early, parts, instance } = this;
+    const { project } = parts.runner;
     const take = store.trigger.kind === "schedule" ? scheduleTurn : sensorTurn;
     // A call to `hurry` in mid-turn lowers this again.
     this.due = Infinity;
@@ -80,10 +96,11 @@ export class Ticker implements RunSource {
     try {
       await project.withPython(site.runtime, async ({ id, python }) => {
         // An edit of `.env` has led to another Dagster instance, in which nobody turned this on.
-        if (id !== this.instance.id) return this.stop();
+        if (id !== instance.id) return this.stop();
         const turn = await project.withDefinitions(
           site,
-          (definitions) => take(definitions, store),
+          (definitions, graph) =>
+            take(definitions, store, { early, pending: () => parts.pendingWork(instance, graph) }),
           "tick",
         );
         turn.commit();
@@ -93,7 +110,8 @@ export class Ticker implements RunSource {
           this.watch(turn.files);
           this.due = 0;
         }
-        this.queue.drain(this);
+        parts.queue.drain(this);
+        await parts.queue.resumeBackfills(this);
         const { handover } = turn;
         if (handover) await (await python.clerk.get()).call("handOver", { handover });
       });

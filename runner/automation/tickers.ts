@@ -1,12 +1,18 @@
 /** Knows which triggers are ticking. That lasts no longer than the last client that attends. */
+import type { Graph } from "../../common/model/graph.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
 import { triggerId, type Trigger, type TriggerStatus } from "../../common/model/trigger.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
+import type { Backfills } from "../backfills/backfills.ts";
 import type { Instance } from "../project/instance.ts";
+import type { PendingWork } from "../python/contract/automation.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
+import { pendingWork } from "./pending-work.ts";
 import { RequestQueue } from "./request-queue.ts";
 import { Ticker } from "./ticker.ts";
+
+const conditionTag = "dagster/from_automation_condition";
 
 export class Tickers {
   /** A stopped ticker is kept, so that a quick off and on cannot start two turns at once. */
@@ -14,9 +20,19 @@ export class Tickers {
   private readonly runner: Runner;
   private readonly queue: RequestQueue;
 
-  constructor(runner: Runner) {
+  constructor(runner: Runner, backfills: Backfills) {
     this.runner = runner;
-    this.queue = new RequestQueue(runner);
+    this.queue = new RequestQueue(runner, backfills);
+    runner.launcher.observe((run, { spec }, { id, history }) => {
+      const byCondition = conditionTag in (spec.tags ?? {});
+      const { backfill } = run.journal.summary;
+      void run.over.then(() => {
+        // A tick after each of a backfill's runs would slow it down.
+        if (backfill && history.activity.all().some(({ claim }) => claim.backfill === backfill))
+          return;
+        for (const ticker of this.ticking(id)) ticker.runEnded({ byCondition });
+      });
+    });
     runner.lifetime.attendance.onDeserted(() => {
       for (const ticker of this.tickers.values()) ticker.stop();
     });
@@ -36,12 +52,22 @@ export class Tickers {
       .map(({ instance }) => instance.id);
   }
 
+  readonly pendingWork = ({ id, history }: Instance, graph: Graph): PendingWork[] => {
+    const waiting = this.ticking(id).flatMap(({ store }) => store.waitingRequests());
+    return pendingWork(history, graph, waiting);
+  };
+
   /** Does nothing if no client attends, or if the trigger ticks already. */
   start(instance: Instance, store: TriggerStore, runtime: Runtime): void {
     if (!this.runner.lifetime.attendance.isAttended || this.find(store)?.site) return;
-    const ticker = this.find(store) ?? new Ticker(instance, store, this.runner, this.queue);
+    const parts = { runner: this.runner, queue: this.queue, pendingWork: this.pendingWork };
+    const ticker = this.find(store) ?? new Ticker(instance, store, parts);
     this.tickers.set(keyOf(store), ticker);
     ticker.start(runtime);
+  }
+
+  private ticking(id: InstanceId): Ticker[] {
+    return [...this.tickers.values()].filter(({ site, instance }) => site && instance.id === id);
   }
 }
 

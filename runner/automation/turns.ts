@@ -1,9 +1,10 @@
 /** One look at a trigger that is on, in a worker that holds the code as it is saved. */
 import { statSync } from "node:fs";
 import { maxMissedTicks } from "../../common/model/trigger.ts";
-import type { TriggerFacts } from "../python/contract/automation.ts";
+import type { PendingWork, TriggerFacts } from "../python/contract/automation.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
+import type { EarlyTicks } from "./early-ticks.ts";
 import { describeTrigger, emptyTick, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
 import { judgeTimes } from "./lateness.ts";
 
@@ -15,6 +16,12 @@ export interface Turn {
   /** The next turn comes at this time, or as soon as one of these files changes. */
   due: number;
   files: string[];
+}
+
+/** What a sensor needs if it evaluates automation conditions. */
+export interface ConditionSetting {
+  early: EarlyTicks;
+  pending(): PendingWork[];
 }
 
 const daemonPollMs = 5_000;
@@ -79,20 +86,29 @@ async function timesSince(
 export async function sensorTurn(
   definitions: LoadedDefinitions,
   store: TriggerStore,
+  conditions: ConditionSetting,
 ): Promise<Turn> {
   const { record } = store;
   const at = Date.now();
   const facts = await describeTrigger(definitions, store.trigger, at);
-  const { intervalSeconds = 0 } = facts;
-  const pace = { due: at + Math.max(1, intervalSeconds) * 1000, files: [] };
+  const { intervalSeconds = 0, forConditions } = facts;
+  const known = { intervalSeconds, forConditions };
+  const intervalMs = Math.max(1, intervalSeconds) * 1000;
+  const pace = { due: at + intervalMs, files: [] };
   if (facts.daemon.active) {
     const left = emptyTick(at, { skipReason: "The Dagster daemon is running this sensor." });
-    return { ...pace, commit: () => store.commit({ intervalSeconds }, left) };
+    return { ...pace, commit: () => store.commit(known, left) };
   }
 
   const memory = memoryOf(record, facts);
-  const added = await evaluate(definitions, store, { at, memory });
-  const { cursor, requests } = added.tick;
+  const pending = forConditions ? conditions.pending() : undefined;
+  const { cursor, ...added } = await evaluate(definitions, store, { at, memory, pending });
+  const { requests } = added.tick;
+  if (forConditions) {
+    const stands = conditions.early.admit(at, intervalMs, requests);
+    pace.due = conditions.early.due;
+    if (!stands) return { ...pace, commit: () => undefined };
+  }
   const lastRunKey = requests.findLast(({ runKey }) => runKey)?.runKey ?? memory.lastRunKey;
   return {
     ...pace,
@@ -100,7 +116,7 @@ export async function sensorTurn(
     commit() {
       const wasSetMeanwhile = store.record.cursorAt !== record.cursorAt;
       const moved = wasSetMeanwhile ? {} : { cursor, cursorAt: at };
-      store.commit({ intervalSeconds, lastRunKey, tickedAt: at, ...moved }, added);
+      store.commit({ ...known, lastRunKey, tickedAt: at, ...moved }, added);
     },
   };
 }

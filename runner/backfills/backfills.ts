@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import type { BackfillId, BackfillSpec, BackfillSummary } from "../../common/model/backfill.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
-import type { Runtime } from "../../common/protocol/runtime.ts";
+import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import type { Instance } from "../project/instance.ts";
 import type { Runner } from "../runner.ts";
 import type { BuildInputs } from "../runs/opening.ts";
@@ -10,6 +10,7 @@ import type { BackfillRecord } from "../store/backfill-table.ts";
 import type { History } from "../store/history.ts";
 import { Backfill } from "./backfill.ts";
 import { draftBackfill, type Draft } from "./draft.ts";
+import { draftExactly, type ExactRequest } from "./exact.ts";
 
 export class Backfills {
   private readonly runner: Runner;
@@ -23,6 +24,11 @@ export class Backfills {
     const draft = await draftBackfill(this.runner.project, runtime, request, "exact");
     if (draft.plan.runs.length === 0) throw refusal("range-complete");
     return this.begin(runtime, draft).summary.id;
+  }
+
+  /** The caller gives the id, so that it can tell after a crash whether the backfill exists. */
+  async startExactly(site: Site, id: BackfillId, request: ExactRequest): Promise<void> {
+    this.begin(site.runtime, await draftExactly(this.runner.project, site, request), id);
   }
 
   /** For a run to start, once it exists, and to wait for. */
@@ -59,9 +65,12 @@ export class Backfills {
     return history.backfills.newest(limit).flatMap(({ id }) => this.summary(history, id) ?? []);
   }
 
-  private begin(runtime: Runtime, draft: Omit<Draft, "preview">): Backfill {
+  private begin(
+    runtime: Runtime,
+    draft: Omit<Draft, "preview">,
+    id = randomBytes(4).toString("hex") as BackfillId,
+  ): Backfill {
     const { instance, title, spec, pinnedConfig, plan } = draft;
-    const id = randomBytes(4).toString("hex") as BackfillId;
     const record: BackfillRecord = {
       id,
       title,

@@ -1,5 +1,6 @@
 /** Answers the calls about schedules and sensors. */
 import { locationId } from "../../common/model/code-location.ts";
+import type { Graph } from "../../common/model/graph.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { TriggerCalls } from "../../common/protocol/automation.ts";
@@ -8,7 +9,9 @@ import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { describeTrigger, evaluate, memoryOf, scheduledTime } from "../automation/evaluate.ts";
+import { explain } from "../automation/explain.ts";
 import { Tickers } from "../automation/tickers.ts";
+import type { Backfills } from "../backfills/backfills.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Instance } from "../project/instance.ts";
 import type { TriggerFacts } from "../python/contract/automation.ts";
@@ -21,12 +24,16 @@ interface LoadedTrigger {
   store: TriggerStore;
   facts: TriggerFacts;
   definitions: LoadedDefinitions;
+  graph: Graph;
 }
 
-export function automationHandlers(runner: Runner): Handlers<TriggerCalls, InstanceId> {
+export function automationHandlers(
+  runner: Runner,
+  backfills: Backfills,
+): Handlers<TriggerCalls, InstanceId> {
   const { project } = runner;
   const { instances } = project;
-  const tickers = new Tickers(runner);
+  const tickers = new Tickers(runner, backfills);
 
   function stored(instance: InstanceId, trigger: Trigger): TriggerStore {
     return new TriggerStore(instances.historyOf(instance).database, trigger);
@@ -44,12 +51,12 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls, Insta
   ): Promise<Outcome<Result>> {
     const { location, name } = trigger;
     return outcomeOf(() =>
-      project.withDefinitions({ runtime, location }, async (definitions, _, instance) => {
+      project.withDefinitions({ runtime, location }, async (definitions, graph, instance) => {
         const facts = await describeTrigger(definitions, trigger, Date.now());
         if (!facts.timetable && facts.intervalSeconds === undefined) {
           throw refusal("trigger-needs-daemon", { name });
         }
-        return work({ instance, store: stored(instance.id, trigger), facts, definitions });
+        return work({ instance, store: stored(instance.id, trigger), facts, definitions, graph });
       }),
     );
   }
@@ -66,9 +73,15 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls, Insta
             ].map(async (trigger) => {
               const store = stored(id, trigger);
               const facts = await describeTrigger(definitions, trigger, Date.now());
-              const { timetable, intervalSeconds } = facts;
-              const { cursor } = memoryOf(store.record, facts);
-              return { ...tickers.status(store), timetable, intervalSeconds, cursor };
+              const { timetable, intervalSeconds, forConditions } = facts;
+              const cursor = forConditions ? undefined : memoryOf(store.record, facts).cursor;
+              return {
+                ...tickers.status(store),
+                timetable,
+                intervalSeconds,
+                forConditions,
+                cursor,
+              };
             });
             return Promise.all(statuses);
           },
@@ -76,10 +89,12 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls, Insta
       ),
 
     startTrigger: (request) =>
-      withTrigger(request, ({ instance, store, facts: { timetable, intervalSeconds } }) => {
+      withTrigger(request, ({ instance, store, facts }) => {
+        const { timetable, intervalSeconds, forConditions } = facts;
+        const known = { timetable, intervalSeconds, forConditions };
         const now = Date.now();
         if (!store.record.on) {
-          store.update({ on: true, startedAt: now, settledAt: now, timetable, intervalSeconds });
+          store.update({ on: true, startedAt: now, settledAt: now, ...known });
         }
         tickers.start(instance, store, request.runtime);
         return announce(instance.id, store);
@@ -97,22 +112,27 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls, Insta
       }),
 
     testTick: ({ time, cursor, ...request }) =>
-      withTrigger(request, async ({ store, facts, definitions }) => {
+      withTrigger(request, async ({ instance, store, facts, definitions, graph }) => {
+        refuseOpaque(store.trigger, facts, cursor);
         const memory = memoryOf(store.record, facts);
         const { tick } = await evaluate(definitions, store, {
           at: Date.now(),
           scheduled: scheduledTime(facts, time ?? facts.timetable?.next[0]),
           memory: { ...memory, cursor: cursor ?? memory.cursor },
+          pending: facts.forConditions ? tickers.pendingWork(instance, graph) : undefined,
           test: true,
         });
         return tick;
       }),
 
     setCursor: ({ cursor, ...request }) =>
-      withTrigger(request, ({ instance, store }) => {
+      withTrigger(request, ({ instance, store, facts }) => {
+        refuseOpaque(store.trigger, facts, cursor);
         store.update({ cursor, cursorAt: Date.now() });
         return announce(instance.id, store);
       }),
+
+    explain: (request) => outcomeOf(() => explain(project, tickers, request)),
 
     stopTrigger: (trigger, instance) => {
       const store = stored(instance, trigger);
@@ -149,4 +169,8 @@ export function automationHandlers(runner: Runner): Handlers<TriggerCalls, Insta
 
     ticks: ({ trigger, limit }, instance) => stored(instance, trigger).ticks(limit),
   };
+}
+
+function refuseOpaque({ name }: Trigger, facts: TriggerFacts, cursor: string | undefined): void {
+  if (facts.forConditions && cursor !== undefined) throw refusal("cursor-not-text", { name });
 }

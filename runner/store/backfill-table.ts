@@ -86,6 +86,12 @@ export class BackfillTable {
     )[0];
   }
 
+  interruptedWith(tag: string, value: string): BackfillRecord[] {
+    const sql = "select json from backfills where json ->> 'state' = 'interrupted' order by number";
+    const records = this.database.documents<BackfillRecord>(sql);
+    return records.filter(({ spec }) => spec.tags?.[tag] === value);
+  }
+
   newest(limit: number): BackfillRecord[] {
     return this.database.documents(
       "select json from backfills order by number desc limit ?",

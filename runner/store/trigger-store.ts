@@ -11,6 +11,7 @@ export interface TriggerRecord extends SensorMemory {
   on: boolean;
   timetable?: Timetable;
   intervalSeconds?: number;
+  forConditions?: boolean;
   /** Each scheduled time up to here has fired, or is in one of the two lists. */
   settledAt: number;
   missed: number[];
@@ -64,14 +65,15 @@ export class TriggerStore {
   }
 
   status(isTicking: boolean): TriggerStatus {
-    const { on, timetable, intervalSeconds, cursor, missed } = this.record;
+    const { on, timetable, intervalSeconds, forConditions, cursor, missed } = this.record;
     const [last] = this.ticks(1);
     return {
       ...this.trigger,
       state: isTicking ? "on" : on ? "paused" : "off",
       timetable,
       intervalSeconds,
-      cursor,
+      forConditions,
+      cursor: forConditions ? undefined : cursor,
       missed,
       waitingRuns: this.waitingIdentities().size,
       lastTick: last && { at: last.at, failed: hasFailed(last), outcome: describeTick(last) },
@@ -108,6 +110,11 @@ export class TriggerStore {
     const sql = "select identity from run_requests where trigger = ? and waiting";
     const rows = this.database.all<{ identity: string }>(sql, this.id);
     return new Set(rows.map(({ identity }) => identity));
+  }
+
+  waitingRequests(): RunRequest[] {
+    const sql = "select json from run_requests where trigger = ? and waiting";
+    return this.database.documents(sql, this.id);
   }
 
   nextWaiting(): WaitingRequest | undefined {

@@ -87,12 +87,11 @@ const files = definitions(`
       note(f"alarm {context.get_step_failure_events()[0].step_key}")
       raise OSError("no signal")
 
-  conditions = dg.AutomationConditionSensorDefinition("conditions", target=[prices])
 
   defs = dg.Definitions(
       assets=[sales, stock, prices],
       jobs=[saying, crashing],
-      sensors=[keyed, counting, slow, new_shops, on_prices, after_crash, alarm, conditions],
+      sensors=[keyed, counting, slow, new_shops, on_prices, after_crash, alarm],
       schedules=[dg.ScheduleDefinition(name="nightly", target=[prices], cron_schedule="0 2 * * *")],
       resources={"loudness": Loudness(marks="!")},
   )`);
@@ -232,10 +231,5 @@ describe("on the current Dagster", () => {
     expect((await daglens("stop", "keyed")).output).toContain("is off, and keeps 2 runs");
     expect((await daglens("discard", "keyed")).output).toContain("2 waiting runs discarded");
     expect((await keyed.outcomes()).at(-1)).toBe("4 runs launched, 2 runs dropped");
-  });
-
-  test("automation conditions are listed as not evaluated, and cannot be turned on", async () => {
-    expect((await daglens("list")).output).toMatch(/^conditions +off +Not evaluated$/m);
-    expect(await daglens("start", "conditions")).toMatchObject({ code: 2 });
   });
 });

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { branded } from "../../../common/model/brand.ts";
+import { ConditionPart } from "../../../common/model/explanation.ts";
 import { CheckKey } from "../../../common/model/graph.ts";
 import { JsonObject } from "../../../common/model/json.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
@@ -18,6 +19,7 @@ const TriggerFacts = z.object({
   past: times,
   /** Absent for a sensor that only Dagster's daemon can evaluate. */
   intervalSeconds: z.optional(z.number()),
+  forConditions: z.optional(z.boolean()),
   /** What a Dagster daemon on the same instance has done with this trigger. */
   daemon: z.object({
     /** It is alive, and has the trigger turned on. */
@@ -43,6 +45,7 @@ const Evaluation = z.object({
         checks: z.optional(z.array(CheckKey)),
       }),
       partition: z.optional(z.string()),
+      cells: z.optional(z.array(z.object({ asset: branded<AssetKey>(), partitions: texts }))),
       config: JsonObject,
       tags: z.record(z.string(), z.string()),
       runKey: z.optional(z.string()),
@@ -64,6 +67,21 @@ export interface SensorMemory {
   tickedAt?: number;
   startedAt?: number;
 }
+
+/** Work on an asset, or with `name` on one of its checks, that has not ended. */
+export interface PendingWork {
+  asset: AssetKey;
+  name?: string;
+  partitions: string[];
+  inBackfill: boolean;
+}
+
+/** All that an evaluation of conditions needs besides the instance. */
+const moment = {
+  time: z.number(),
+  cursor: z.optional(z.string()),
+  pending: z.array(objectOf<PendingWork>()),
+};
 
 const named = { kind: Trigger.shape.kind, name: text };
 
@@ -89,6 +107,19 @@ export const triggerCalls = {
       test: z.boolean(),
     },
     Evaluation,
+  ),
+  tickConditions: call({ name: text, location: text, ...moment }, Evaluation),
+  conditionSensor: call({ asset: text }, z.string()),
+  /** With partitions and no `partition`, `latest` is about the last one alone. */
+  explainCondition: call(
+    { sensor: text, asset: text, partition: z.optional(text), ...moment },
+    z.union([
+      z.object({
+        tree: ConditionPart,
+        latest: z.optional(z.object({ partition: z.string(), tree: ConditionPart })),
+      }),
+      z.object({ error: PythonError }),
+    ]),
   ),
 };
 

@@ -9,6 +9,7 @@ export interface Claim {
 
 export class Activity {
   private readonly claims = new Map<string, Map<string, Claim>>();
+  private readonly subjects = new Map<string, Subject>();
   private readonly versions = new Map<string, number>();
 
   /** Replaces the owner's claim on the subject. An owner is a step, or a part of a backfill. */
@@ -18,6 +19,8 @@ export class Activity {
     this.claims.set(id, claims);
     if (claim) claims.set(owner, claim);
     else claims.delete(owner);
+    if (claims.size > 0) this.subjects.set(id, subject);
+    else this.subjects.delete(id);
     this.versions.set(id, this.version(subject) + 1);
   }
 
@@ -25,6 +28,11 @@ export class Activity {
   on(subject: Subject): Claim[] {
     const claims = [...(this.claims.get(subjectId(subject))?.values() ?? [])];
     return claims.sort((a, b) => Number(a.state === "running") - Number(b.state === "running"));
+  }
+
+  all(): { subject: Subject; claim: Claim }[] {
+    const subjects = [...this.subjects.values()];
+    return subjects.flatMap((subject) => this.on(subject).map((claim) => ({ subject, claim })));
   }
 
   /** Grows with each change to the subject's claims. */

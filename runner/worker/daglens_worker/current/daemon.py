@@ -44,7 +44,9 @@ def watches_until(repository: str, sensor: Any) -> float:
 
 def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     states = states_of(repository, kind, trigger.name)
-    beat = instance().get_daemon_heartbeats().get(HEARTBEATS[kind]) if states else None
+    is_asset_daemons = kind == "sensor" and trigger.sensor_type.name == "AUTO_MATERIALIZE"
+    daemon = "ASSET" if is_asset_daemons else HEARTBEATS[kind]
+    beat = instance().get_daemon_heartbeats().get(daemon) if states else None
     alive = beat is not None and time.time() - beat.timestamp < MAX_SILENCE_SECONDS
     running = [state for state in states if is_running(state, trigger)]
     if kind == "schedule":
@@ -130,5 +132,8 @@ def is_running(state: Any, trigger: Any) -> bool:
 
 def last_visit(state: Any) -> float:
     data = state.instigator_data
-    visits = (data.last_tick_start_timestamp, data.last_sensor_start_timestamp) if data else ()
-    return max((visit for visit in visits if visit), default=0)
+    if not data:
+        return 0
+    starts = (data.last_tick_start_timestamp, data.last_sensor_start_timestamp)
+    # A tick of conditions erases the time of its start.
+    return max(visit or 0 for visit in (*starts, data.last_tick_timestamp))

@@ -7,14 +7,12 @@ from typing import Any, Callable, Iterator
 import dagster as dg
 
 from daglens_worker.channel import Json, without_none
-from daglens_worker.current import component_types
+from daglens_worker.current import component_types, conditions
 from daglens_worker.current.origins import Origins
 from daglens_worker.current.partitions import describe_partitioning
 from daglens_worker.shared.keys import check_json, key_text, key_texts
 from daglens_worker.shared.loaded import repositories
 from daglens_worker.shared.source_code import queue_of, span_of
-
-IMPLICIT_SENSORS = ("default_automation_condition_sensor", "default_auto_materialize_sensor")
 
 
 def describe() -> Json:
@@ -34,8 +32,7 @@ def describe() -> Json:
         jobs = [job for job in repository.get_all_jobs() if not job.name.startswith("__")]
         graph["jobs"] += with_origins(describe_job, jobs)
         graph["schedules"] += with_origins(describe_schedule, repository.schedule_defs)
-        sensors = [s for s in repository.sensor_defs if s.name not in IMPLICIT_SENSORS]
-        graph["sensors"] += with_origins(describe_sensor, sensors)
+        graph["sensors"] += with_origins(describe_sensor, repository.sensor_defs)
         for key, resource in repository.get_top_level_resources().items():
             kind = getattr(resource, "configurable_resource_cls", None)
             graph["resources"].append(without_none(key=key, type=kind and kind.__name__))
@@ -146,5 +143,7 @@ def describe_schedule(schedule: Any) -> Json:
 
 
 def describe_sensor(sensor: Any) -> Json:
-    jobs = [target.job_name for target in sensor.targets]
-    return without_none(name=sensor.name, description=sensor.description, jobs=jobs)
+    described = without_none(name=sensor.name, description=sensor.description)
+    if conditions.is_for_conditions(sensor):
+        return {**described, "jobs": [], "forConditions": True}
+    return {**described, "jobs": [target.job_name for target in sensor.targets]}

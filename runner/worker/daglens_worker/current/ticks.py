@@ -8,20 +8,15 @@ from typing import Any, Iterable
 
 import dagster as dg
 from dagster._core.execution.resources_init import get_transitive_required_resource_keys
-from dagster._core.storage import tags as tag_names
 from dagster._time import datetime_from_timestamp
 from dagster._utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, without_none
-from daglens_worker.current import daemon
+from daglens_worker.current import conditions, daemon, run_requests
 from daglens_worker.current.instance import instance
 from daglens_worker.current.patches import run_origins, tick_effects, tick_instance
-from daglens_worker.errors import describe_error_info, describe_exception, refuse
-from daglens_worker.shared.config import exact_json
-from daglens_worker.shared.keys import check_json, key_texts
+from daglens_worker.errors import describe_error_info, describe_exception
 from daglens_worker.shared.triggers import NEXT_TIMES, find_trigger, seconds, user_files
-
-CONDITION_SENSORS = ("AUTO_MATERIALIZE", "AUTOMATION")
 
 
 def describe_trigger(
@@ -33,9 +28,8 @@ def describe_trigger(
         "daemon": daemon.describe(repository.definition.name, kind, trigger, limit),
     }
     if kind == "sensor":
-        evaluated = trigger.sensor_type.name not in CONDITION_SENSORS
-        interval = trigger.minimum_interval_seconds if evaluated else None
-        return without_none(**facts, past=[], intervalSeconds=interval)
+        pace: Json = {"past": [], "intervalSeconds": trigger.minimum_interval_seconds}
+        return {**facts, **pace, "forConditions": conditions.is_for_conditions(trigger)}
 
     cron, zone = trigger.cron_schedule, trigger.execution_timezone or "UTC"
     if timetable:
@@ -95,8 +89,8 @@ def evaluate(
     except Exception as error:
         raised = getattr(error, "user_exception", error)
         return {"requests": [], "error": describe_exception(raised)}
-    wanted: list[Any] = result.run_requests or []
-    requests = [describe_request(definitions, trigger, each) for each in wanted]
+    targets = [trigger.target] if kind == "schedule" else trigger.targets
+    requests = run_requests.describe_all(definitions, targets, result.run_requests or [])
     evaluation = without_none(requests=requests, skipReason=result.skip_message)
     if kind == "schedule":
         return evaluation
@@ -111,41 +105,31 @@ def evaluate(
     )
 
 
+def tick_conditions(
+    name: str, location: str, time: float, pending: list[Json], cursor: str | None = None
+) -> Json:
+    repository, sensor = find_trigger("sensor", name)
+    definitions = repository.definition
+    graph = definitions.asset_graph
+    try:
+        past = conditions.read_cursor(cursor, graph)
+        evaluation = conditions.evaluate(graph, sensor, past, time, pending)
+    except Exception as error:
+        raised = conditions.cause_of(error)
+        return {"requests": [], "effects": [], "error": describe_exception(raised)}
+    moved = conditions.write_cursor(evaluation.cursor)
+    return without_none(
+        requests=run_requests.describe_all(definitions, [], evaluation.requests),
+        effects=[],
+        skipReason=None if evaluation.requests else "No condition asks for a run.",
+        cursor=moved,
+        handover=daemon.handover(location, definitions.name, sensor, moved),
+    )
+
+
 def find_runs(tags: list[dict[str, str]]) -> list[str | None]:
     found = (instance().get_run_ids(dg.RunsFilter(tags=wanted), limit=1) for wanted in tags)
     return [next(iter(runs), None) for runs in found]
-
-
-def describe_request(definitions: Any, trigger: Any, request: Any) -> Json:
-    if request.requires_backfill_daemon() or request.stale_assets_only:
-        raise refuse("request-needs-daemon")
-    targets = getattr(trigger, "targets", None)
-    target = (
-        trigger.target
-        if targets is None
-        else next((each for each in targets if request.job_name in (None, each.job_name)), None)
-    )
-    job = definitions.get_job(target.job_name if target else request.job_name)
-    assets, checks = request.asset_selection, request.asset_check_keys
-    if assets is None and job.name.startswith("__"):
-        # Dagster made this job up, so its assets say more than its name.
-        assets = job.asset_layer.executable_asset_keys or None
-    selection = without_none(
-        kind="job",
-        repository=definitions.name,
-        name=job.name,
-        ops=target and target.op_selection and list(target.op_selection),
-        assets=None if assets is None else key_texts(assets),
-        checks=None if checks is None else [check_json(check) for check in checks],
-    )
-    tagged = request.tags.get(tag_names.PARTITION_NAME_TAG) if job.partitions_def else None
-    return without_none(
-        selection=selection,
-        partition=request.partition_key or tagged,
-        config=exact_json(request.run_config),
-        tags=dict(request.tags),
-        runKey=request.run_key,
-    )
 
 
 def first_times(times: Iterable[datetime], count: int) -> list[float]:
@@ -155,6 +139,7 @@ def first_times(times: Iterable[datetime], count: int) -> list[float]:
 CALLS: dict[str, Any] = {
     "describeTrigger": describe_trigger,
     "tick": tick,
+    "tickConditions": tick_conditions,
     "handOver": daemon.hand_over,
     "findRuns": find_runs,
 }

@@ -78,8 +78,9 @@ def watched(test: bool) -> Generator[list[str], None, None]:
     try:
         yield effects
     finally:
-        for name in METHODS.keys() & vars(store).keys():
-            delattr(store, name)
+        for name in METHODS:
+            if name in vars(store):
+                delattr(store, name)
 
 
 def apply(result: Any) -> None:

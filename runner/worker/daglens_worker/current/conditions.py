@@ -1,0 +1,79 @@
+"""Has Dagster evaluate automation conditions, as its daemon does. Nothing is stored here."""
+
+from __future__ import annotations
+
+import importlib
+import logging
+from typing import Any, NamedTuple
+
+from dagster._core.storage import tags as tag_names
+from dagster._time import datetime_from_timestamp
+
+from daglens_worker.channel import Json
+from daglens_worker.current.instance import instance
+from daglens_worker.current.patches import pending_work
+
+SENSOR_TYPES = ("AUTO_MATERIALIZE", "AUTOMATION")
+
+
+class Evaluation(NamedTuple):
+    requests: list[Any]
+    cursor: Any
+    # Dagster's result for each asset and check, and its view of the graph at that time.
+    results: dict[Any, Any]
+    view: Any
+
+
+def is_for_conditions(sensor: Any) -> bool:
+    return sensor.sensor_type.name in SENSOR_TYPES
+
+
+def evaluate(graph: Any, sensor: Any, cursor: Any, time: float, pending: list[Json]) -> Evaluation:
+    from dagster._core.definitions.automation_tick_evaluation_context import (
+        AutomationTickEvaluationContext,
+    )
+
+    marks = {tag_names.AUTO_MATERIALIZE_TAG: "true", "dagster/from_automation_condition": "true"}
+    tags = {**marks, **sensor.run_tags}
+    # Only recent versions of Dagster have conditions on jobs.
+    jobs = {"asset_job_keys": sensor.asset_job_keys} if hasattr(sensor, "asset_job_keys") else {}
+    targets = sensor.asset_selection.resolve(graph)
+    context: Any = AutomationTickEvaluationContext(
+        # The daemon compares this with its own latest tick, so it is left as the daemon wrote it.
+        evaluation_id=cursor.evaluation_id,
+        instance=instance(),
+        asset_graph=graph,
+        cursor=cursor,
+        materialize_run_tags={**instance().auto_materialize_run_tags, **tags},
+        observe_run_tags={tag_names.AUTO_OBSERVE_TAG: "true", **tags},
+        auto_observe_asset_keys={k for k in targets if graph.get(k).auto_observe_interval_minutes},
+        asset_selection=sensor.asset_selection,
+        logger=logging.Logger("conditions", logging.WARNING),
+        emit_backfills=sensor.emit_backfills,
+        default_condition=sensor.default_condition,
+        evaluation_time=datetime_from_timestamp(time / 1000),
+        **jobs,
+    )
+    evaluator = context._evaluator
+    view = evaluator.asset_graph_view
+    pending_work.show_to(view, pending)
+    requests, moved, _ = context.evaluate()
+    return Evaluation(requests, moved, evaluator.current_results_by_key, view)
+
+
+def read_cursor(text: str | None, graph: Any) -> Any:
+    return asset_daemon().asset_daemon_cursor_from_instigator_serialized_cursor(text, graph)
+
+
+def write_cursor(cursor: Any) -> str:
+    return asset_daemon().asset_daemon_cursor_to_instigator_serialized_cursor(cursor)
+
+
+def asset_daemon() -> Any:
+    """It is slow to import, and most projects never need it."""
+    return importlib.import_module("dagster._daemon.asset_daemon")
+
+
+def cause_of(error: Exception) -> BaseException:
+    """Dagster wraps what a condition raises in a plain `Exception`."""
+    return error.__cause__ if type(error) is Exception and error.__cause__ else error
