@@ -1,15 +1,14 @@
 /** Reads YAML as Dagster does, keeping the place of every key and value. */
-import { isAlias, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isAlias, isScalar, isSeq, LineCounter } from "yaml";
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
 import type { Position, Span } from "../span.ts";
 import { emptyMapping, keyName, type ConfigEntry, type ConfigValue } from "./value.ts";
+import { parseYamlDocument } from "./yaml-document.ts";
 import { readScalar } from "./yaml-scalar.ts";
 
 export interface YamlFault {
   message: string;
   span: Span;
-  /** Whether PyYAML, which is laxer about indentation, may read the text all the same. */
-  doubtful: boolean;
 }
 
 export interface YamlTree {
@@ -28,11 +27,10 @@ export function readYamlTree(file: string, text: string): YamlTree {
   const lineCounter = new LineCounter();
   const source = text.replace(/^\uFEFF/, "").replace(/\r(?!\n)/g, "\n");
   const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, lineCounter };
-  const { contents, errors } = parseDocument(source, options);
+  const { contents, errors } = parseYamlDocument(source, options);
 
   const reader = new TreeReader(file, lineCounter);
-  if (errors[0])
-    reader.fail(wordError(errors[0], source), errors[0].pos, isDoubtful(errors[0], source));
+  if (errors[0]) reader.fail(wordError(errors[0], source), errors[0].pos);
   const read = reader.read(contents);
   const value = read.kind === "null" ? emptyMapping : read;
   return { value, fault: reader.fault, repeatedKeys: reader.repeatedKeys };
@@ -45,14 +43,6 @@ function wordError({ code, message, pos }: YAMLError, source: string): string {
     return "This is not valid YAML. There is a non-breaking space here, which has to be a plain one.";
   }
   return `This is not valid YAML. ${message.replace(/\.?$/, ".")}`;
-}
-
-function isDoubtful({ message }: YAMLError, source: string): boolean {
-  const count = (pattern: RegExp): number => source.match(pattern)?.length ?? 0;
-  if (message.includes("sufficiently indented")) return count(/[[{]/g) === count(/[\]}]/g);
-  if (message.includes('closing "quote')) return count(/(?<!\\)"/g) % 2 === 0;
-  if (message.includes("closing 'quote")) return count(/'/g) % 2 === 0;
-  return message.includes("Comments must be separated");
 }
 
 class TreeReader {
@@ -79,8 +69,8 @@ class TreeReader {
     return this.fail(`This YAML expands to more than ${maxValues} values.`, node.range);
   }
 
-  fail(message: string, range: readonly number[], doubtful = false): ConfigValue {
-    this.fault ??= { message, span: this.#span(range), doubtful };
+  fail(message: string, range: readonly number[]): ConfigValue {
+    this.fault ??= { message, span: this.#span(range) };
     return { kind: "unknown" };
   }
 

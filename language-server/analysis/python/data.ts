@@ -1,8 +1,9 @@
 /** YAML, JSON, TOML and CSV that code reads as it is imported. */
 import { parse as parseToml } from "smol-toml";
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import type { Document, Node } from "yaml";
 import { cachedBy } from "../../../common/collections.ts";
+import { parseYamlDocument } from "../../../common/model/config/yaml-document.ts";
 import { readScalar } from "../../../common/model/config/yaml-scalar.ts";
 import { setEntry } from "../evaluator/containers.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
@@ -57,7 +58,7 @@ export function fromData(run: Evaluator, data: unknown, at: Place): Value {
 }
 
 const documentOf = ({ text }: { text: string }): Document =>
-  parseDocument(text.replace(/\r(?!\n)/g, "\n"), { schema: "failsafe", uniqueKeys: false });
+  parseYamlDocument(text, { schema: "failsafe", uniqueKeys: false });
 const documentOfFile = cachedBy(documentOf);
 
 export function documentsOf(text: Str): Str[] {

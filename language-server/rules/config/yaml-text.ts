@@ -15,10 +15,7 @@ export function readableValue({ value, fault }: YamlTree): ConfigValue {
 }
 
 export function checkYamlSyntax({ fault, repeatedKeys }: YamlTree): Finding[] {
-  if (fault)
-    return fault.doubtful
-      ? []
-      : [{ rule: "invalid-yaml", span: fault.span, message: fault.message }];
+  if (fault) return [{ rule: "invalid-yaml", span: fault.span, message: fault.message }];
   return repeatedKeys.flatMap(({ first, again }): Finding[] => {
     if (!first.span || !again.span) return [];
     const message = `\`${keyName(again)}\` is already set on line ${first.span.start.line + 1}, and that value is silently dropped.`;
