@@ -31,12 +31,16 @@ test.for([
   expect(hasSameJinja(before!, after!)).toBe(false);
 });
 
-test("a variable counts where it may shape the manifest, unless it is a secret", () => {
-  expect(variablesIn("a.sql", "select '{{ env_var('DAY') }}'")).toEqual([]);
-  expect(variablesIn("a.sql", "{% if env_var('FULL') %}{{ ref('b') }}{% endif %}")).toEqual([
-    "FULL",
-  ]);
-  expect(variablesIn("profiles.yml", `{{ env_var("DB") }} {{ env_var('PG_PASSWORD') }}`)).toEqual([
-    "DB",
-  ]);
+test.for([
+  ["a.sql", "select '{{ env_var('DAY') }}', {{ env_var('N', 1) | int -}}", ""],
+  ["a.sql", "{% if env_var('FULL') %}{{ ref('b') }}{% endif %}", "FULL"],
+  ["a.sql", "{{ env_var('FULL') and ref('b') }}", "FULL"],
+  ["a.SQL", "{% macro stage() %}{{ env_var('STAGE') }}{% endmacro %}", "STAGE"],
+  ["a.sql", "{% call f() %}{{ env_var('A', env_var('B')) }}{% endcall %}", "A B"],
+  ["a.sql", "{{ config(schema=env_var (var='KEY_PREFIX')) }}", "KEY_PREFIX"],
+  ["a.sql", "{{ env_var(name) }} {{ env_var('DB_' ~ target.name) }}", "* DB_*"],
+  ["schema.yml", `a: '{{ env_var(''A'') }}'\nb: "{{ env_var(\\"B\\") }}"`, "A B"],
+  ["profiles.yml", `{{ env_var("DB") }} {{ env_var('PG_PASSWORD') }}`, "DB"],
+])("in %s, %j may shape the manifest by %j", ([file, text, names]) => {
+  expect(variablesIn(file!, text!).shaping.join(" ")).toBe(names);
 });

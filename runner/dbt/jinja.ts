@@ -9,7 +9,14 @@ const tagOrComment = new RegExp(
 const isComment = /^\{#[^]*#\}$/;
 // The text within any other block may become a value, and so a ref or a setting.
 const endsOtherBlock = /^\{%[-+]?\s*end(?!if\b|for\b)/;
-const variableRead = /(\{\{-?\s*)?\benv_var\(\s*\\?["'](\w+)/g;
+// A call that is a whole tag, with at most a literal default and filters without arguments.
+const printedRead = new RegExp(
+  String.raw`\{\{[-+]?\s*env_var\s*\(\s*(?:${quoted})\s*(?:,\s*(?:${quoted}|\w+)\s*)?\)\s*(?:\|\s*\w+\s*)*-?\}\}`,
+  "g",
+);
+const variableRead = /\benv_var\s*\(\s*(?:var\s*=\s*)?(?=([^,)]*))/g;
+// What these print may become a value, and so a ref or a setting.
+const capturesText = /config\s*\(|\{%[-+]?\s*end(?!if\b|for\b)/;
 const secretName = /SECRET|PASSWORD|TOKEN|KEY/i;
 
 /** Whether two texts of a model must have the same refs, sources and config. */
@@ -34,10 +41,30 @@ function isBalanced(tag: string): boolean {
   return code.split("{").length === code.split("}").length;
 }
 
-/** The environment variables that may shape the manifest. One that is only printed into SQL cannot. */
-export function variablesIn(file: string, text: string): string[] {
-  return [...text.matchAll(variableRead)].flatMap(([, isPrinted, name = ""]) => {
-    const isPlainSql = isPrinted && file.endsWith(".sql") && !/config\(|\{%-?\s*set/.test(text);
-    return isPlainSql || secretName.test(name) ? [] : name;
-  });
+export interface VariablesRead {
+  /** Those that may shape the manifest. A `*` stands for a part of a name that is computed. */
+  shaping: string[];
+  /** Those that a model only prints into its SQL. */
+  printed: string[];
+}
+
+export function variablesIn(file: string, text: string): VariablesRead {
+  const isPlainSql = /\.sql$/i.test(file) && !capturesText.test(text);
+  const shaping = namesRead(isPlainSql ? text.replace(printedRead, "") : text);
+  // These only open a connection, and a token may be another at each launch.
+  const holdsSecrets = /(^|[\\/])(profiles|packages)\.yml$/.test(file);
+  return {
+    shaping: shaping.filter((name) => !holdsSecrets || !secretName.test(name)),
+    printed: isPlainSql ? namesRead(text.match(printedRead)?.join(" ") ?? "") : [],
+  };
+}
+
+/** YAML escapes a quote with a backslash, or by doubling it. */
+export function namesRead(text: string): string[] {
+  return [...text.matchAll(variableRead)].map(([, argument = ""]) =>
+    argument
+      .split(/[~+]/)
+      .map((part) => /^\s*[\\"']+([\w.-]+)[\\"']+\s*$/.exec(part)?.[1] ?? "*")
+      .join(""),
+  );
 }

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, type Dirent } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { parse } from "yaml";
+import { parseYamlDocument } from "../../common/model/config/yaml-document.ts";
 
 export interface ProjectFiles {
   /** Some may not exist. */
@@ -65,6 +65,12 @@ export function installedPackages(folder: string): string[] {
     .filter((each) => existsSync(join(each, "dbt_project.yml")));
 }
 
+/** The installed packages by their names. */
+export function packageFolders(folder: string): Map<string, string> {
+  const nameOf = (home: string): string => String(settingsIn(join(home, "dbt_project.yml")).name);
+  return new Map(installedPackages(folder).map((home) => [nameOf(home), home]));
+}
+
 function filesOfPackage(folder: string): ProjectFiles {
   const settings = settingsIn(join(folder, "dbt_project.yml"));
   const files = new Set(settingsFiles.map((name) => join(folder, name)));
@@ -80,7 +86,7 @@ function filesOfPackage(folder: string): ProjectFiles {
       const { name } = entry;
       if (/^[.#~]|^__pycache__$|^node_modules$/.test(name)) continue;
       if (entry.isDirectory()) search(join(at, name), hasPython);
-      else if (sourceFile.test(name) || (hasPython && name.endsWith(".py")))
+      else if (sourceFile.test(name) || (hasPython && /\.py$/i.test(name)))
         files.add(join(at, name));
     }
   }
@@ -104,7 +110,8 @@ function packagesFolder(folder: string, settings: Settings): string {
 function settingsIn(file: string): Settings {
   try {
     const options = { version: "1.1", uniqueKeys: false, logLevel: "error" } as const;
-    return { ...(parse(readFileSync(file, "utf8").replace(/\r\n?/g, "\n"), options) as Settings) };
+    const document = parseYamlDocument(readFileSync(file, "utf8"), options);
+    return document.errors.length > 0 ? {} : { ...(document.toJS() as Settings) };
   } catch {
     return {};
   }

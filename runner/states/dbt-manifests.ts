@@ -1,12 +1,11 @@
 /** Keeps each dbt manifest as a parse would leave it, and has dbt parse only when nothing less will do. */
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
 import { readCache, writeCache } from "../cache-file.ts";
-import { variablesIn } from "../dbt/jinja.ts";
-import { amendManifest, startOfParse } from "../dbt/manifest.ts";
+import { amendManifest, fitsFiles, headOfManifest } from "../dbt/manifest.ts";
 import {
   countListedPackages,
   filesOfProject,
@@ -15,6 +14,7 @@ import {
 } from "../dbt/project-files.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import type { DbtProject } from "../python/contract/states.ts";
+import { DbtVariables, digestOf } from "./dbt-variables.ts";
 import { changedAt, changedFiles, FileHashes, hashFiles, statusOf } from "./file-hashes.ts";
 import type { Visit } from "./visit.ts";
 
@@ -30,8 +30,6 @@ const Provenance = z.object({
   files: FileHashes,
 });
 type Provenance = z.infer<typeof Provenance>;
-
-const dbtsOwnVariables = ["DBT_PROFILE", "DBT_TARGET"];
 
 export class DbtManifests {
   private readonly folder: string;
@@ -65,9 +63,9 @@ export class DbtManifests {
       if (lacksPackages(project, known))
         await visit.worker.call("installDbtPackages", { manifest });
       // Read first, so that an edit during the parse shows next time.
-      const provenance = await provenanceOf(project, visit, known);
+      const { variables, ...origin } = originOf(project, visit, known);
       await visit.worker.call("parseDbt", { manifest });
-      this.save(provenance);
+      this.save({ ...origin, variables: await variables.stamp() });
     } finally {
       visit.spoilImport();
     }
@@ -92,20 +90,23 @@ export class DbtManifests {
   private async adopt(project: DbtProject, visit: Visit, known?: Provenance): Promise<boolean> {
     const status = statusOf(project.manifest);
     if (!status?.isFile()) return false;
-    const claimed = startOfParse(project.manifest, status.size);
-    if (!claimed) return false;
-    const parsedAt = Math.min(claimed, status.mtimeMs);
-    // A manifest does not say which target it is for. One that the import itself made is as the user wants it.
-    if (settingsOf(project) !== "{}" && parsedAt < visit.importedAt) return false;
+    const head = headOfManifest(project.manifest, status.size);
+    if (!head) return false;
+    const parsedAt = Math.min(head.startedAt, status.mtimeMs);
+    // One that the import itself made has the settings that the user wants.
+    const isOfImport = parsedAt >= visit.importedAt;
+    if (!isOfImport && settingsOf(project) !== "{}") return false;
 
-    const provenance = await provenanceOf(project, visit, known);
+    const { variables, ...origin } = originOf(project, visit, known);
     const { files, folders } = filesOfProject(project.folder, project.profiles);
     const isNewer = (path: string): boolean => changedAt(path) >= parsedAt;
-    // Only its folder tells of a file that has been removed.
+    // A folder tells of a removed file that has left no trace in the manifest.
     if (folders.some(isNewer)) return false;
     const edited = files.filter(isNewer);
+    if (!fitsFiles(project.manifest, project.folder, files, edited)) return false;
+    if (!isOfImport && !(await variables.wereTheSame(head.version))) return false;
     if (edited.length > 0 && !this.amendWith(project, edited)) return false;
-    this.save(provenance);
+    this.save({ ...origin, variables: await variables.stamp() });
     return true;
   }
 
@@ -138,31 +139,19 @@ async function hasSameSetting(
   return (
     known.settings === settingsOf(project) &&
     known.profiles === project.profiles &&
-    digest === (await worker.call("digestOfVariables", { names }))
+    digest === (await digestOf(worker, names))
   );
 }
 
-async function provenanceOf(
+function originOf(
   project: DbtProject,
   { worker }: Visit,
   known?: Provenance,
-): Promise<Omit<Provenance, "fingerprint">> {
+): Omit<Provenance, "fingerprint" | "variables"> & { variables: DbtVariables } {
   const { manifest, folder, profiles } = project;
   const files = hashFiles(filesOfProject(folder, profiles).files, known?.files);
-  const read = Object.keys(files)
-    .filter((file) => !file.endsWith(".csv"))
-    .flatMap((file) => variablesIn(file, textOf(file)));
-  const names = [...new Set([...dbtsOwnVariables, ...read])];
-  const variables = { names, digest: await worker.call("digestOfVariables", { names }) };
+  const variables = new DbtVariables(worker, manifest, Object.keys(files));
   return { manifest, folder, profiles, settings: settingsOf(project), variables, files };
-}
-
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
-  }
 }
 
 /** `dbt deps` needs the network, so it does not come with every parse as it does in `dagster dev`. */

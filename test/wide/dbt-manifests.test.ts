@@ -146,6 +146,78 @@ test("another tool's manifest is used while it is newer than the files", async (
   expect(await keysOf(it)).toEqual(["new/orders"]);
 });
 
+const inSchema = (schema: string) => `{{ config(schema=${schema}) }} select 1`;
+const byMacro = (name: string) => ({
+  "dbt/macros/stage.sql": `{% macro stage(name) %}{{ env_var(${name}, 'dev') }}{% endmacro %}`,
+  "dbt/models/orders.sql": inSchema("stage('STAGE')"),
+});
+const byProject = {
+  "dbt/dbt_project.yml": dedent(`
+    name: shop
+    profile: shop
+    models: {+schema: "{{ env_var('STAGE', 'dev') }}"}`),
+};
+const byProfile = {
+  "dbt/profiles.yml": dbtProject({})["dbt/profiles.yml"].replace(
+    "target: dev",
+    `target: "{{ env_var('STAGE', 'dev') }}"`,
+  ),
+  "dbt/models/orders.sql": inSchema("target.name"),
+};
+
+test.for([
+  { reader: "a macro", files: byMacro("'STAGE'"), parses: 0 },
+  { reader: "a macro that is given its name", files: byMacro("name"), parses: 0 },
+  { reader: "dbt_project.yml", files: byProject, parses: 0 },
+  { reader: "the profile", files: byProfile, parses: 1 },
+])("a variable that $reader reads counts, whoever has parsed", async ({ files, parses }) => {
+  const it = project({ ...dbtProject(orders), ...withProject(), ...files }, withDbt);
+  await tool(it, "dbt", "parse");
+  it.write({ "dbt/target/dbt.log": "" });
+  expect([await keysOf(it), timesRun(it, "parse")]).toEqual([["dev/orders"], parses]);
+  it.write({ ".env": "STAGE=prod" });
+  expect(await keysOf(it)).toEqual(["prod/orders"]);
+  await tool(it, "dbt", "parse");
+  expect(await keysOf(it)).toEqual(["prod/orders"]);
+  it.write({ ".env": "STAGE=prod\nOTHER=1" });
+  await graphOf(it);
+  expect(timesRun(it, "parse")).toBe(parses + 2);
+});
+
+test("another tool's manifest is not used if that had other flags, or the import sets a variable", async () => {
+  const sql = inSchema("target.name ~ var('suffix', '') ~ env_var('SUFFIX', '')");
+  const it = project({ ...dbtProject({ orders: sql }), ...withProject() }, withDbt);
+  for (const flags of [
+    ["--target", "prod"],
+    ["--vars", "{suffix: x}"],
+  ]) {
+    await tool(it, "dbt", "parse", ...flags);
+    expect(await keysOf(it)).toEqual(["dev/orders"]);
+  }
+  await tool(it, "dbt", "parse");
+  it.write(withProject("", 'import os; os.environ["SUFFIX"] = "2"'));
+  expect(await keysOf(it)).toEqual(["dev2/orders"]);
+});
+
+test.for([
+  { gone: "dbt/seeds", files: { "dbt/seeds/prices.csv": "price\n1\n" }, keys: ["orders"] },
+  {
+    gone: "dbt/tests",
+    files: { "dbt/tests/schema.yml": "models: [{name: orders, config: {schema: old}}]" },
+    keys: ["orders"],
+  },
+  {
+    gone: "dbt/.dbtignore",
+    files: { "dbt/.dbtignore": "new.sql", "dbt/models/new.sql": "select 1" },
+    keys: ["new", "orders"],
+  },
+])("another tool's manifest is not used once $gone is gone", async ({ gone, files, keys }) => {
+  const it = project({ ...dbtProject(orders), ...withProject(), ...(files as object) }, withDbt);
+  await tool(it, "dbt", "parse");
+  it.remove(gone);
+  expect(await keysOf(it)).toEqual(keys);
+});
+
 test("code that parses as it is imported is not parsed for again", async () => {
   const files = withProject('target="prod"', "shop.preparer.prepare(shop)");
   const it = project({ ...dbtProject(orders), ...files }, withDbt);

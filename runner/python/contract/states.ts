@@ -30,13 +30,20 @@ const StoredComponent = z.object({
 });
 export type StoredComponent = z.infer<typeof StoredComponent>;
 
+const textsByName = z.record(text, text);
+
 /** For a process that has imported the user's code, or has failed to. */
 export const stateCalls = {
   statesUsed: call(
     {},
     z.object({ dbt: z.array(DbtProject), components: z.array(StoredComponent) }),
   ),
-  digestOfVariables: call({ names: texts }, text),
+  /** Those that are set, in order. A `*` stands for any part of a name. */
+  valuesOfVariables: call({ patterns: texts }, textsByName),
+  recordOfParse: call(
+    { manifest: text },
+    z.object({ variables: textsByName, hashes: textsByName }),
+  ),
   installDbtPackages: call({ manifest: text }, nothing),
   parseDbt: call({ manifest: text }, nothing),
   /** `read` has the files and folders that it read, apart from installed ones. */

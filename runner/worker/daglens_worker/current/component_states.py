@@ -157,5 +157,6 @@ CALLS = {
     "refreshComponent": refresh,
     "installDbtPackages": dbt_projects.install_packages,
     "parseDbt": dbt_projects.parse,
-    "digestOfVariables": dbt_projects.digest_of_variables,
+    "valuesOfVariables": dbt_projects.values_of_variables,
+    "recordOfParse": dbt_projects.record_of_parse,
 }

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 import importlib
-import json
 import os
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -105,7 +104,22 @@ def run_dbt(manifest: Path, command: list[str]) -> None:
     dbt.cli(command, target_path=manifest.parent).wait()
 
 
-def digest_of_variables(names: list[str]) -> str:
+def values_of_variables(patterns: list[str]) -> dict[str, str]:
     """Only this process knows what `.env` and the import have set."""
-    values = {name: os.environ[name] for name in names if name in os.environ}
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+    wildcards = [each for each in patterns if "*" in each]
+    found = [name for name in os.environ if any(fnmatchcase(name, each) for each in wildcards)]
+    return {name: os.environ[name] for name in sorted({*patterns, *found}) if name in os.environ}
+
+
+def record_of_parse(manifest: str) -> Json:
+    """dbt keeps this for its next parse. It is empty if that is missing, or in another form."""
+    try:
+        packed = Path(manifest).with_name("partial_parse.msgpack").read_bytes()
+        saved = importlib.import_module("msgpack").unpackb(packed, strict_map_key=False)
+        hashes = {name: each.get("checksum") for name, each in saved["state_check"].items()}
+        return {
+            "variables": {name: str(value) for name, value in saved["env_vars"].items()},
+            "hashes": without_none(**hashes),
+        }
+    except (OSError, ImportError, ValueError, LookupError, TypeError, AttributeError):
+        return {"variables": {}, "hashes": {}}
