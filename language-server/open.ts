@@ -1,4 +1,5 @@
 /** Opens a workspace on the real disk, for the language server and the command line. */
+import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
@@ -20,7 +21,8 @@ export function pythonParser(): Promise<Parse> {
 
 export const tools: Tools = {
   parseDotenv: parseEnv,
-  renderJinja: jinjaRenderer(() => wasmOf("minijinja-js/dist/web/minijinja_js_bg.wasm")),
+  hexDigest: (algorithm, text) => createHash(algorithm).update(text).digest("hex"),
+  renderJinja: jinjaRenderer(() => wasmOf("minijinja-js/dist/bundler/minijinja_js_bg.wasm")),
 };
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {

@@ -64,7 +64,7 @@ export const copies: Record<string, string> = {
   "node_modules/better-sqlite3/prebuilds": "sqlite",
   "node_modules/web-tree-sitter/web-tree-sitter.wasm": "web-tree-sitter.wasm",
   "node_modules/tree-sitter-python/tree-sitter-python.wasm": "tree-sitter-python.wasm",
-  "node_modules/minijinja-js/dist/web/minijinja_js_bg.wasm": "minijinja_js_bg.wasm",
+  "node_modules/minijinja-js/dist/bundler/minijinja_js_bg.wasm": "minijinja_js_bg.wasm",
   "runner/worker": "worker",
   "runner/doctor/inspect_python.py": "worker/inspect_python.py",
   "remote/daglens_remote": "worker/daglens_remote",

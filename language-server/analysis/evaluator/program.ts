@@ -37,6 +37,7 @@ export interface Surroundings {
 /** What only Node can provide. */
 export interface Tools {
   parseDotenv: (text: string) => Record<string, string | undefined>;
+  hexDigest: (algorithm: string, text: string) => string;
   renderJinja: RenderJinja;
 }
 

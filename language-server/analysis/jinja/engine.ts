@@ -1,8 +1,10 @@
 /**
  * Jinja, through MiniJinja. It runs in WebAssembly, sees only the data and functions that it is
- * given, and has a budget, so a template can neither run code nor loop for ever.
+ * given, and has a budget, so a template cannot run code, loop for ever or fill the memory.
  */
-import { Environment, initSync } from "minijinja-js/dist/web/minijinja_js.js";
+import { KeyOrders } from "./key-orders.ts";
+import { Machine, type Environment } from "./machine.ts";
+import { rewritten } from "./rewriting.ts";
 import { tagsOf } from "./tags.ts";
 
 export type Data = string | number | boolean | null | Data[] | Mapping;
@@ -29,32 +31,34 @@ const fuel = 200_000;
 
 /** `wasm` is only asked for when the first template is rendered. */
 export function jinjaRenderer(wasm: () => Uint8Array): RenderJinja {
-  // A function that a template calls may render another, and an environment does one at a time.
-  const idle: Environment[] = [];
-  let isLoaded = false;
+  let machine: Machine | undefined;
   return (template, scope) => {
-    if (!isLoaded) initSync({ module: wasm() });
-    isLoaded = true;
-    const environment = idle.pop() ?? newEnvironment();
-    const expression = soleExpression(template);
-    const given = handedOver(scope, template);
-    let isSound = true;
+    machine ??= new Machine(wasm(), prepare);
+    const tags = tagsOf(template);
+    const [first] = tags;
+    const isExpression =
+      template.startsWith("{{") && !!first?.isClosed && /^\n?$/.test(template.slice(first.end));
+    const text = rewritten(template, tags, isExpression);
+    const outer = orders;
+    orders = new KeyOrders(tags);
     try {
-      return {
-        value:
-          expression === undefined
-            ? environment.renderStr(template, given)
-            : dataOf(environment.evalExpr(expression, given)),
-      };
+      const given = handedOver(scope, template);
+      const value = machine.use((environment) =>
+        isExpression
+          ? dataOf(environment.evalExpr(text.replace(/^\{\{[-+]?|-?\}\}\n?$/g, ""), given))
+          : environment.renderStr(text, given),
+      );
+      return { value };
     } catch (error) {
-      // After a trap, as when memory runs out, the environment stays in use for good.
-      isSound = !(error instanceof WebAssembly.RuntimeError);
       return { error: error instanceof Error ? error.message : String(error) };
     } finally {
-      if (isSound) idle.push(environment);
+      orders = outer;
     }
   };
 }
+
+/** Those of the template that is being rendered. */
+let orders = new KeyOrders([]);
 
 export function isTemplate(text: string): boolean {
   return /\{[{%#]/.test(text);
@@ -69,8 +73,7 @@ export function isUnread(data: Data | undefined): boolean {
   return typeof data === "object" && data !== null && Object.values(data).some(isUnread);
 }
 
-function newEnvironment(): Environment {
-  const environment = new Environment();
+function prepare(environment: Environment): void {
   environment.enablePyCompat();
   environment.fuel = fuel;
   // dbt's filters, which say how a rendered text is to be read.
@@ -78,20 +81,57 @@ function newEnvironment(): Environment {
     typeof value === "string" ? literalOf(value) : value;
   for (const name of ["as_bool", "as_number", "as_native"]) environment.addFilter(name, asWritten);
   environment.addFilter("as_text", String);
-  return environment;
+  // The filters that `rewritten` puts in.
+  environment.addFilter("_text", (json: string) =>
+    /^-?\d/.test(json) ? json : printed(parsed(json)),
+  );
+  environment.addFilter("_in_order", (value: unknown, areTexts: boolean) => {
+    const items = value instanceof Map ? entriesOf(value).map(([key]) => key) : value;
+    if (!Array.isArray(items)) return items ?? [];
+    return items.map((item) => (areTexts ? printed(dataOf(item)) : dataOf(item)));
+  });
+  environment.addFilter("_view", (value: unknown, view: string) => {
+    if (!(value instanceof Map) || value.has(view)) throw new TypeError(`It has no ${view}.`);
+    return entriesOf(value).map((entry) =>
+      dataOf(view === "items" ? entry : entry[view === "keys" ? 0 : 1]),
+    );
+  });
+}
+
+function entriesOf(mapping: Map<unknown, unknown>): [unknown, unknown][] {
+  const entries = orders.entriesOf(mapping);
+  if (!entries) throw new Error("The order of its keys is not known.");
+  return entries;
+}
+
+function parsed(json: string): Data {
+  const asMap = (_: string, value: Data): unknown =>
+    isMapping(value) ? new Map(Object.entries(value)) : value;
+  return dataOf(JSON.parse(json, asMap));
+}
+
+/** As Python's `str`, or within a container its `repr`. */
+function printed(data: Data | undefined, isInside = false): string {
+  if (typeof data === "string")
+    return !isInside
+      ? data
+      : data.includes("'")
+        ? JSON.stringify(data)
+        : `'${JSON.stringify(data).slice(1, -1).replaceAll('\\"', '"')}'`;
+  if (typeof data === "number") return String(data);
+  if (typeof data === "boolean") return data ? "True" : "False";
+  if (!data) return "None";
+  if (Array.isArray(data)) return `[${data.map((item) => printed(item, true)).join(", ")}]`;
+  const entries = Object.entries(data).map((entry) =>
+    entry.map((part) => printed(part, true)).join(": "),
+  );
+  return `{${entries.join(", ")}}`;
 }
 
 /** The number or truth value that a text spells in Python, or else the text. */
 export function literalOf(text: string): Data {
   if (text === "True" || text === "False") return text === "True";
   return /^-?(0|[1-9]\d{0,14})(\.\d*[1-9])?$/.test(text) ? Number(text) : text;
-}
-
-function soleExpression(template: string): string | undefined {
-  if (!template.startsWith("{{")) return undefined;
-  const [first] = tagsOf(template);
-  const isAll = first?.isClosed && /^\n?$/.test(template.slice(first.end));
-  return isAll ? first.text.replace(/^\{\{[-+]?|-?\}\}$/g, "") : undefined;
 }
 
 function handedOver(given: Given | undefined, template: string): unknown {
@@ -104,6 +144,7 @@ function handedOver(given: Given | undefined, template: string): unknown {
   if (Array.isArray(given)) return given.map((item) => handedOver(item, template));
   if (typeof given !== "object" || given === null) return given;
   const entries = Object.entries(given).filter(([, item]) => item !== undefined);
+  orders.note(entries.map(([name]) => name));
   return Object.fromEntries(entries.map(([name, item]) => [name, handedOver(item, template)]));
 }
 
@@ -118,7 +159,9 @@ function areKeywords(last: Data | undefined, template: string): boolean {
 function dataOf(value: unknown): Data {
   if (Array.isArray(value)) return value.map(dataOf);
   if (value instanceof Map)
-    return Object.fromEntries([...value].map(([key, item]) => [String(key), dataOf(item)]));
+    return Object.fromEntries(
+      (orders.entriesOf(value) ?? [...value]).map(([key, item]) => [String(key), dataOf(item)]),
+    );
   if (typeof value === "bigint") return Number(value);
   if (value === undefined || value === null) return null;
   return ["string", "number", "boolean"].includes(typeof value) ? (value as Data) : unread;

@@ -119,8 +119,6 @@ class Exchange {
   /** The attributes that the template reads of each name, and of `)` and `]`. */
   readonly #attributes = new Map<string, string[]>();
   readonly #values: Value[] = [];
-  /** How the engine would print the `None`, `True` and `False` that it was given. */
-  readonly #respelled = new Set<string>();
 
   constructor(run: Evaluator, tags: Tag[], at: Place) {
     this.#run = run;
@@ -137,8 +135,6 @@ class Exchange {
     const run = this.#run;
     const value = depth > maxDepth ? unknownFrom(undefined, this.#at) : unwrapped(written);
     run.spend();
-    if (value.kind === "none") this.#respelled.add("none");
-    if (value.kind === "bool") this.#respelled.add(String(value.value));
     if (value.kind === "none") return null;
     if (value.kind === "path") return value.path;
     if (value.kind === "str" || value.kind === "bool") return value.value;
@@ -167,7 +163,6 @@ class Exchange {
     const read = (name: string, fallback: Data | undefined): Data => {
       const value = this.#run.program.environment.get(name) ?? fallback;
       if (value === undefined) this.doubt ??= unknown(`the variable ${name} is not set`, this.#at);
-      if (value === null) this.#respelled.add("none");
       return value ?? null;
     };
     if (form === "_env")
@@ -186,9 +181,8 @@ class Exchange {
     const isPassedOn = isMapping(data) && handle in data && !chooses;
     if (this.doubt && !isPassedOn) return this.doubt;
     if (typeof data !== "string") return this.#take(data);
-    // The engine spells these otherwise than Python, and Dagster reads some texts as Python values.
-    const respelled = [...this.#respelled].some((word) => data.includes(word));
-    if (respelled || data.includes(handle) || /^[[{("']/.test(data))
+    // Dagster reads some texts as Python values.
+    if (data.includes(handle) || /^[[{("']|^None$/.test(data))
       return unknown("only Dagster can fill this template in", this.#at);
     return this.#take(literalOf(data));
   }
