@@ -83,6 +83,7 @@ export function isClosed(object: Value): boolean {
 
 /** Turns a class's member into what reading it from an instance, or from the class, gives. */
 export function bindMember(run: Evaluator, member: Value, receiver: Value, at: Place): Value {
+  if (member.kind === "native" && member.isProperty) return invoke(run, member, [receiver], at);
   if (member.kind !== "function" || member.binding === "static") return member;
   if (member.binding === "class") {
     return boundTo(member, receiver.kind === "instance" ? receiver.class : receiver, at);

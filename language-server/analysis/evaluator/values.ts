@@ -116,6 +116,8 @@ export interface FunctionValue {
 export interface Native {
   kind: "native";
   invoke: Model;
+  /** As a member of a class, it is called when it is read. */
+  isProperty?: boolean;
   at: Place;
 }
 

@@ -14,7 +14,8 @@ import { none, str, unknownFrom } from "../evaluator/values.ts";
 import type { Call, Model, Value } from "../evaluator/values.ts";
 import { fillTemplates } from "../jinja/values.ts";
 import { objectWith, within, type Models } from "../python/models.ts";
-import { dltObjects, selectedResources } from "./dlt-objects.ts";
+import { dltObjects } from "./dlt-objects.ts";
+import { selectedResources } from "./dlt-sources.ts";
 import {
   decoratorCall,
   hookModels,
