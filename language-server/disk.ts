@@ -25,9 +25,11 @@ export const disk: FileSystem = {
     unlessUnreadable(() => {
       const entries = readdirSync(folder, { withFileTypes: true });
       entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-      return new Map(
+      const kinds = new Map<string, "file" | "folder">(
         entries.map((entry) => [entry.name, isFolder(folder, entry) ? "folder" : "file"]),
       );
+      const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => name);
+      return links.length > 0 ? Object.assign(kinds, { links: new Set(links) }) : kinds;
     }),
 };
 

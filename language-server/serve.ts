@@ -186,7 +186,10 @@ async function start(
     if (didChangeWatchedFiles?.dynamicRegistration) {
       // The second pattern is for a folder that is moved or deleted whole, with no event for its files.
       const watchers = [
-        { globPattern: "**/{*.py,*.sql,*.yaml,*.yml,*.json,*.toml,.env,.gitignore,.dbtignore}" },
+        {
+          globPattern:
+            "**/{*.py,*.sql,*.yaml,*.yml,*.json,*.toml,*.msgpack,.env,.gitignore,.dbtignore}",
+        },
         { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
       ];
       connection.client

@@ -9,4 +9,7 @@ export interface FileSystem {
   list(folder: string): Listing | undefined;
 }
 
-export type Listing = ReadonlyMap<string, "file" | "folder">;
+export type Listing = ReadonlyMap<string, "file" | "folder"> & {
+  /** The entries that are symbolic links. */
+  readonly links?: ReadonlySet<string>;
+};

@@ -7,6 +7,7 @@ import { mappingIn, textIn } from "./data.ts";
 import { dbtCalls } from "./macros.ts";
 import type { Reference } from "./nodes.ts";
 import { Rendering, type DbtCall, type Setting } from "./rendering.ts";
+import { unreadConfig } from "./unrendered.ts";
 
 export interface CodeReading {
   references: Reference[];
@@ -30,26 +31,15 @@ export function readSql(setting: Setting, owner: Owner, at: Place, text = textOf
     if (failed || tags.some(({ isConditional, usesLocals }) => isConditional || usesLocals))
       rendering = renderCertainTags(setting, owner, text, tags);
   }
-  return readingOf(rendering, at);
-}
-
-/** dbt takes only literals from a Python model, and for those Jinja's syntax is the same. */
-export function readPython(setting: Setting, owner: Owner, at: Place): CodeReading {
-  const code = textOf(at).replace(/^\s*#.*/gm, "");
-  const calls = code.matchAll(/\bdbt\.((?:ref|source|config)\((?:[^()]|\([^()]*\))*\))/g);
-  const reading = readSql(
-    setting,
-    owner,
-    at,
-    [...calls].map(([, call]) => `{{ ${call} }}`).join(" "),
-  );
-  return { ...reading, configs: [{ materialized: "table" }, ...reading.configs] };
+  return readingOf(rendering, writtenReferences(at));
 }
 
 interface MatteringTag {
   tag: Tag;
   isConditional: boolean;
   usesLocals: boolean;
+  /** The tags, itself or in its macros, that call `ref`, `source` or `config`. */
+  reached: Tag[];
 }
 
 const opensBlock = /^(if|for|macro|call)$/;
@@ -63,12 +53,13 @@ function tagsThatMatter({ macros }: Setting, owner: Owner, text: string): Matter
     if (opensBlock.test(keyword)) depth++;
     else if (keyword.startsWith("end") && opensBlock.test(keyword.slice(3))) depth--;
     const names = namesIn(tag);
-    const matters = names.some(({ name, member, isCalled }) => {
+    const reached = names.flatMap(({ name, member, isCalled }) => {
       const macro = isCalled ? macros.find(owner.package, name, member) : undefined;
-      return macro ? macros.mayRefer(macro) : isCalled && !member && dbtCalls.has(name);
+      if (macro) return macros.dbtTagsOf(macro);
+      return isCalled && !member && dbtCalls.has(name) ? tag : [];
     });
     const usesLocals = names.some(({ name }) => locals.has(name));
-    return matters ? { tag, isConditional, usesLocals } : [];
+    return reached.length > 0 ? { tag, isConditional, usesLocals, reached } : [];
   });
 }
 
@@ -84,24 +75,19 @@ function renderCertainTags(
 ): Rendering {
   const rendering = new Rendering(setting, owner.name);
   const locals = Object.fromEntries(localsOf(text).map((name) => [name, unread]));
-  for (const { tag, isConditional } of tags) {
+  for (const { tag, isConditional, reached } of tags) {
     const closer = opensBlock.test(tag.keyword ?? "") ? `{% end${tag.keyword} %}` : "";
-    if (!isConditional && !rendering.render(tag.text + closer, owner.package, locals).failed)
-      continue;
-    const isConfig = /^\W*config\s*\(/.test(tag.code);
-    if (isConfig) {
-      const names = [...tag.code.matchAll(/\b(\w+)\s*=(?!=)/g)].map(([, name = ""]) => name);
-      const keywords = Object.fromEntries(names.map((name) => [name, unread]));
-      rendering.calls.push({ name: "config", args: [], keywords });
-    }
-    if (!isConfig || /\b(ref|source)\s*\(/.test(tag.text))
-      rendering.gap ??= "only dbt can tell which of its `ref` calls are made";
+    if (isConditional || rendering.render(tag.text + closer, owner.package, locals).failed)
+      rendering.passOver(reached, "only dbt can tell which of its `ref` calls are made");
   }
   return rendering;
 }
 
-function readingOf({ calls, gap }: Rendering, at: Place): CodeReading {
-  const written = groupBy(writtenReferences(at), identityOf);
+export function readingOf(
+  { calls, gap }: Pick<Rendering, "calls" | "gap">,
+  spelledOut: Reference[],
+): CodeReading {
+  const written = groupBy(spelledOut, identityOf);
   const found = calls.filter(({ name }) => name !== "config").map(referenceOf);
   const references = uniqueBy(
     found.filter((each) => each !== undefined),
@@ -114,12 +100,15 @@ function readingOf({ calls, gap }: Rendering, at: Place): CodeReading {
     })),
     configs: calls
       .filter(({ name }) => name === "config")
-      .map(({ args, keywords }) => ({ ...mappingIn(args[0]), ...keywords })),
+      .map(({ args: [all], keywords }) => ({
+        ...(typeof all === "string" ? unreadConfig() : mappingIn(all)),
+        ...keywords,
+      })),
     gap: found.includes(undefined) ? "the name in one of its `ref` calls is computed" : gap,
   };
 }
 
-function referenceOf({ name: kind, args, keywords }: DbtCall): Reference | undefined {
+export function referenceOf({ name: kind, args, keywords }: DbtCall): Reference | undefined {
   const [name, owner] = args.map(textIn).reverse();
   const version = textIn(keywords.version ?? keywords.v);
   if (!name || isUnread(args) || isUnread(keywords) || (args.length > 1 && !owner))

@@ -1,14 +1,14 @@
 /** Puts a node's config together from its layers, as dbt does. */
 import { isMapping, type Mapping } from "../jinja/engine.ts";
 import { listIn, mappingIn } from "./data.ts";
-import type { Package } from "./project.ts";
+import type { Package } from "./packages.ts";
 
 const sections: Record<string, string[]> = {
   model: ["models"],
   seed: ["seeds"],
   snapshot: ["snapshots"],
   source: ["sources"],
-  test: ["tests", "data_tests"],
+  test: ["data_tests", "tests"],
 };
 
 const materializations: Record<string, string | undefined> = {
@@ -64,15 +64,13 @@ function merged(type: string, layers: Mapping[]): Mapping {
 
 /** From the whole section of `dbt_project.yml` down to the node itself. */
 function projectLayers({ settings }: Package, type: string, fqn: string[]): Mapping[] {
-  const levels = (sections[type] ?? []).flatMap((section) => {
-    const found = [mappingIn(settings[section])];
-    for (const part of fqn) {
-      const inner = found.at(-1)?.[part];
-      if (!isMapping(inner)) break;
-      found.push(inner);
-    }
-    return found;
-  });
+  const section = sections[type]?.find((name) => name in settings);
+  const levels = section ? [mappingIn(settings[section])] : [];
+  for (const part of fqn) {
+    const inner = levels.at(-1)?.[part];
+    if (!isMapping(inner)) break;
+    levels.push(inner);
+  }
   // A mapping under a name with no `+` is a folder.
   return levels.map((level) =>
     Object.fromEntries(

@@ -69,6 +69,92 @@ test("a package that is not installed is unread, and a `ref` into it is no mista
   expect(checkWorkspace(workspace).diagnostics).toEqual([]);
 });
 
+const installed = (name: string) => ({
+  [`dbt/dbt_packages/${name}/dbt_project.yml`]: `name: ${name}`,
+});
+const manifestWith = (name: string) => ({
+  "dbt/target/manifest.json": JSON.stringify({
+    nodes: {
+      [`model.${name}.m`]: {
+        resource_type: "model",
+        name: "m",
+        package_name: name,
+        fqn: [name, "m"],
+      },
+    },
+  }),
+});
+
+test.for<[string, Record<string, string>, string?]>([
+  [
+    "{package: dbt-labs/dbt_utils}, {package: fivetran/stripe}",
+    installed("dbt_utils"),
+    "fivetran/stripe",
+  ],
+  ["{package: fivetran/stripe}", { "dbt/dbt_packages/.gitkeep": "" }, "fivetran/stripe"],
+  ["{package: fivetran/stripe}", installed("hubspot"), "fivetran/stripe"],
+  ["{package: fivetran/stripe}", manifestWith("hubspot"), "fivetran/stripe"],
+  [
+    "{package: fivetran/hubspot}, {package: fivetran/stripe}",
+    manifestWith("hubspot"),
+    "fivetran/stripe",
+  ],
+  ["{local: ../shared}", {}, "../shared"],
+  ["{git: 'git@example.com:acme/acme_utils.git'}", {}, "git@example.com:acme/acme_utils.git"],
+  [
+    "{package: fivetran/stripe}",
+    {
+      ...installed("stripe"),
+      "dbt/dbt_packages/stripe/packages.yml": "packages: [{package: fivetran/stripe_source}]",
+    },
+    "fivetran/stripe_source",
+  ],
+  ["{package: fivetran/stripe}", installed("stripe")],
+  ["{git: 'https://example.com/acme/dbt-sales.git'}", installed("any_name")],
+  ["{git: 'https://example.com/dbt-labs/dbt-utils.git'}", {}],
+])("of the packages %s, with %j, this one is absent: %s", async ([listed, present, absent]) => {
+  const packages = { "dbt/packages.yml": `packages: [${listed}]`, ...present };
+  const workspace = await workspaceOf(dbtFiles({ a: "{{ ref('invoices') }}", ...packages }));
+  expect(lineageOf(workspace.locations[0].graph).filter((line) => line.startsWith("?"))).toEqual(
+    absent ? [`? ${absent} is not installed; \`dbt deps\` does that`] : [],
+  );
+  expect(checkWorkspace(workspace).diagnostics).toHaveLength(absent ? 0 : 1);
+});
+
+test.for([
+  "{% set c = {} %}{% do c.update({'schema': 's'}) %}{{ config(**c) }}",
+  "{% set c = {} %}{% do c.update({'schema': 's'}) %}{{ config(c) }}",
+  "{{ config(fromjson('{}')) }}",
+  "{% if flags.FULL_REFRESH %}{% do config(schema='s') %}{% endif %}",
+  "{% if flags.FULL_REFRESH %}{{ place('s') }}{% endif %}",
+  "{{ maybe() }}",
+  "{{ config(schema=model.package_name) }}",
+  "{{ config(schema=flags.WHICH) }}",
+  "{{ config(schema=database) }}",
+])("no key is made up for %s", async (sql) => {
+  const macros = `{% macro place(schema) %}{{ config(schema=schema) }}{% endmacro %}
+    {% macro maybe() %}{% if flags.FULL_REFRESH %}{{ place('s') }}{% endif %}{% endmacro %}`;
+  const files = dbtFiles({ a: sql, b: "{{ place('s') }}", "dbt/macros/m.sql": macros });
+  expect(await lineage(files)).toEqual(["s/b", expect.stringMatching(/^\? only dbt/)]);
+});
+
+test("each `ref` of a cycle is marked, also through an ephemeral model", async () => {
+  const marks = async (models: Record<string, string>) =>
+    checkWorkspace(await workspaceOf(dbtFiles(models)))
+      .diagnostics.map(
+        ({ rule, span }) => `${rule} ${span.file.split("/").at(-1)}:${span.start.character}`,
+      )
+      .sort();
+  const reads = (name: string) => `{{ ref('${name}') }}`;
+  expect(await marks({ a: reads("c"), b: reads("a"), c: reads("b"), d: reads("c") })).toEqual(
+    ["a", "b", "c"].map((name) => `dependency-cycle ${name}.sql:8`),
+  );
+  expect(await marks({ a: reads("a") })).toEqual(["dependency-cycle a.sql:8"]);
+  expect(
+    await marks({ a: reads("b"), b: `${reads("a")}{{ config(materialized='ephemeral') }}` }),
+  ).toEqual(["dependency-cycle a.sql:0"]);
+});
+
 test("lineage follows the SQL, the macros and the schema files as they are typed", async () => {
   const workspace = await workspaceOf(
     dbtFiles({ ...two, c: "{{ ref('a') }}", "dbt/macros/m.sql": "", "dbt/models/schema.yml": "" }),
@@ -98,6 +184,16 @@ test.for([
     if (/\.ya?ml$/.test(name)) files[name] = change(files[name]);
   expect(await lineage(files)).toEqual(["a < raw/tills"]);
 });
+
+test.for(["profiles.yml", "packages.yml", "selectors.yml", "models/schema.yml"])(
+  "a %s that does not parse is marked",
+  async (name) => {
+    const workspace = await workspaceOf(dbtFiles({ ...two, [`dbt/${name}`]: "a:\n\t- b\n" }));
+    expect(checkWorkspace(workspace).diagnostics).toMatchObject([
+      { rule: "invalid-yaml", span: { file: `${root}/dbt/${name}` } },
+    ]);
+  },
+);
 
 test("a job that reaches what is unread says so, and one that names what was read does not", async () => {
   const { jobs } = await graphOf(

@@ -6,13 +6,15 @@ import { isTemplate, unread, type Data, type Mapping } from "../jinja/engine.ts"
 import { blocksOf } from "../jinja/tags.ts";
 import { withoutSuffix } from "../python/paths.ts";
 import { Source, textOf, type Place } from "../syntax/source.ts";
-import { readPython, readSql, type CodeReading, type Owner } from "./code.ts";
+import { readSql, type CodeReading, type Owner } from "./code.ts";
 import { configOf } from "./config.ts";
 import { listIn, mappingIn, textIn, textsIn } from "./data.ts";
 import { startOf, wholeOf, type FoundFile, type ProjectFiles } from "./files.ts";
 import { testName, type GenericTest } from "./generic-tests.ts";
 import type { Properties, Reference } from "./nodes.ts";
-import { pathsOf, type Package, type Project } from "./project.ts";
+import type { Package } from "./packages.ts";
+import { pathsOf, type Project } from "./project.ts";
+import { readPython } from "./python-models.ts";
 import { addRelationNames } from "./relations.ts";
 import { Rendering } from "./rendering.ts";
 import { readSchemaFile, type Description, type SchemaFile } from "./schema-files.ts";
@@ -53,14 +55,14 @@ export class PackageReader {
     this.#home = home;
   }
 
-  read(files: ProjectFiles): { drafts: Draft[]; groups: Mapping[]; broken: Place[] } {
+  read(files: ProjectFiles): { drafts: Draft[]; groups: Mapping[] } {
     const { folder } = this.#home;
-    const found = ["model", "seed", "snapshot", "test", "macro"].map((type) => ({
+    const found = ["model", "seed", "snapshot", "test", "macro", "analysis"].map((type) => ({
       type,
       below: files.below(folder, pathsOf(this.#home, type)),
     }));
     const documents = found
-      .flatMap(({ below }) => below.filter(({ path }) => /\.ya?ml$/.test(path)))
+      .flatMap(({ below }) => below.filter(({ path }) => /\.ya?ml$/i.test(path)))
       .flatMap((file) => {
         const document = files.yaml(file.path);
         return document ? { document, file } : [];
@@ -86,7 +88,6 @@ export class PackageReader {
     return {
       drafts,
       groups: schemas.flatMap(({ groups }) => groups),
-      broken: documents.flatMap(({ document }) => (document.kind === "unknown" ? document.at : [])),
     };
   }
 
@@ -103,31 +104,35 @@ export class PackageReader {
     if (type === "seed") {
       // A seed's rows may be many, and say nothing of the graph.
       const at = startOf(new Source(path, ""));
-      return path.endsWith(".csv") ? [{ ...namedAfter(type, file), at, reading: noCode }] : [];
+      return /\.csv$/i.test(path) ? [{ ...namedAfter(type, file), at, reading: noCode }] : [];
     }
-    const isCode = path.endsWith(".sql") || (type === "model" && path.endsWith(".py"));
-    const holdsMacros =
-      type === "macro" || (type === "test" && /^(generic|fixtures)$/.test(parts[0] ?? ""));
-    const source = isCode && !holdsMacros ? files.source(path) : undefined;
-    return source ? this.#codeOf(source, type, file) : [];
+    const isCode = /\.sql$/i.test(path) || (type === "model" && /\.py$/i.test(path));
+    const isNoNode =
+      /^(macro|analysis)$/.test(type) ||
+      (type === "test" && /^(generic|fixtures)$/.test(parts[0] ?? ""));
+    const source = isCode && !isNoNode ? files.source(path) : undefined;
+    return source ? this.#codeOf(source, type, file, files) : [];
   }
 
-  readonly #codeOf = cachedBy((source: Source, type: string, file: FoundFile): Coded[] => {
-    const { setting } = this.#project;
-    const named = namedAfter(type, file);
-    const owner = (name: string): Owner => ({ name, package: this.#home.name });
-    if (type === "snapshot")
-      return blocksOf(source.text, "snapshot").map(({ name, nameStart, opening, closing }) => {
-        const code = { source, start: opening.end, end: closing.start };
-        const at = { source, start: nameStart, end: nameStart + name.length };
-        const reading = readSql(setting, owner(name), code);
-        return { ...named, name, folders: [...named.folders, named.name], at, code, reading };
-      });
-    const code = wholeOf(source);
-    const isPython = file.path.endsWith(".py");
-    const reading = (isPython ? readPython : readSql)(setting, owner(named.name), code);
-    return [{ ...named, at: startOf(source), code, reading }];
-  });
+  readonly #codeOf = cachedBy(
+    (source: Source, type: string, file: FoundFile, files: ProjectFiles): Coded[] => {
+      const { setting } = this.#project;
+      const named = namedAfter(type, file);
+      const owner = (name: string): Owner => ({ name, package: this.#home.name });
+      if (type === "snapshot")
+        return blocksOf(source.text, "snapshot").map(({ name, nameStart, opening, closing }) => {
+          const code = { source, start: opening.end, end: closing.start };
+          const at = { source, start: nameStart, end: nameStart + name.length };
+          const reading = readSql(setting, owner(name), code);
+          return { ...named, name, folders: [...named.folders, named.name], at, code, reading };
+        });
+      const code = wholeOf(source);
+      // dbt finds a file that ends in `.PY`, but then takes it for SQL.
+      const syntax = file.path.endsWith(".py") ? files.python(file.path) : undefined;
+      const reading = syntax ? readPython(syntax) : readSql(setting, owner(named.name), code);
+      return [{ ...named, at: startOf(source), code, reading }];
+    },
+  );
 
   /** The nodes that have no file but the schema file. */
   readonly #declaredBy = cachedBy((description: Description): Coded | undefined => {

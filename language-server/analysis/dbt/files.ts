@@ -10,6 +10,7 @@ import { Unit } from "../evaluator/unit.ts";
 import { none, str, type Value } from "../evaluator/values.ts";
 import { parseYaml } from "../python/data.ts";
 import type { Place, Source } from "../syntax/source.ts";
+import type { ParsedFile } from "../syntax/tree.ts";
 
 export interface FoundFile {
   path: string;
@@ -19,10 +20,9 @@ export interface FoundFile {
   relative: string;
 }
 
-// No project nests this deep, but a link to a folder above does.
-const maxDepth = 24;
-
 export class ProjectFiles {
+  /** Where the YAML files that were read do not parse. */
+  readonly broken = new Set<Place>();
   readonly #program: Program;
   readonly #sources = new Map<string, Source | undefined>();
   readonly #listings = new Map<string, Listing | undefined>();
@@ -43,10 +43,16 @@ export class ProjectFiles {
     return listing;
   }
 
+  python(file: string): ParsedFile | undefined {
+    return this.source(file) && this.#program.sourceFiles.parsed(file);
+  }
+
   /** Unknown if it does not parse. */
   yaml(file: string): Value | undefined {
     const source = this.source(file);
-    return source && yamlOf(source, this.#program);
+    const document = source && yamlOf(source, this.#program);
+    if (document?.kind === "unknown") this.broken.add(document.at);
+    return document;
   }
 
   /** The files below these folders of a project, but for those that its `.dbtignore` names. */
@@ -56,10 +62,13 @@ export class ProjectFiles {
       rules === undefined ? undefined : ignore({ allowRelativePaths: true }).add(rules);
     const found: FoundFile[] = [];
     const visit = (top: string, folder: string, above: string[]): void => {
-      for (const [name, kind] of this.list(folder) ?? []) {
+      const listing = this.list(folder);
+      for (const [name, kind] of listing ?? []) {
+        // dbt follows no link to a folder, below the one that it searches.
+        if (kind === "folder" && listing?.links?.has(name)) continue;
         const [path, parts] = [childPath(folder, name), [...above, name]];
         const relative = `${top}/${parts.join("/")}`;
-        if (kind === "folder" && above.length < maxDepth) visit(top, path, parts);
+        if (kind === "folder") visit(top, path, parts);
         // The others are what editors leave behind.
         else if (/^[^.#~]/.test(name) && !ignored?.ignores(relative))
           found.push({ path, parts, relative });

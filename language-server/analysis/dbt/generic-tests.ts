@@ -1,9 +1,10 @@
 /** The tests that a schema file lists, under the names that dbt makes up for them. */
 import { entryOf, itemsOf, namedEntries, stringOf } from "../evaluator/read.ts";
 import type { Value } from "../evaluator/values.ts";
-import { isMapping, isTemplate, isUnread, type Data, type Mapping } from "../jinja/engine.ts";
+import { isTemplate, isUnread, unread, type Data, type Mapping } from "../jinja/engine.ts";
 import type { Place } from "../syntax/source.ts";
 import { dataOf, mappingIn, textIn, textsIn } from "./data.ts";
+import { pythonText } from "./python-text.ts";
 
 export interface GenericTest {
   /** `unique`, or `dbt_utils.equality`. */
@@ -13,6 +14,8 @@ export interface GenericTest {
   description?: string;
   column?: string;
   args: Mapping;
+  /** Its arguments as they go into a name. They come from the YAML, where `1.0` is not `1`. */
+  nameParts: string[];
   /** Not yet rendered. */
   config: Mapping;
   /** Its arguments that may call `ref` or `source`, as one template. */
@@ -53,12 +56,22 @@ function readTest(
   const label = named ?? first?.key ?? test;
   const macro = stringOf(label);
   if (macro === undefined) return undefined;
-  const { arguments: nested, ...written } = mappingIn(dataOf(named ? test : first?.value));
+  const body = named ? test : first?.value;
+  const { arguments: nested, ...written } = mappingIn(dataOf(body));
   const all: Mapping = { ...written, ...(column && { column_name: column }), ...mappingIn(nested) };
   const entries = Object.entries(all).filter(
     ([name]) => !/^(test_name|name|description|config)$/.test(name),
   );
   const args = Object.fromEntries(entries.filter(([name]) => !configArguments.has(name)));
+  const nameParts = Object.keys(args)
+    .filter((name) => name !== "model")
+    .sort()
+    .flatMap((name) => {
+      const inner = entryOf(entryOf(body, "arguments"), name);
+      if (name === "column_name" && column && !inner) return column;
+      const value = inner ?? entryOf(body, name);
+      return value && !isUnread(args[name]) ? namePartsOf(value) : unread;
+    });
   const config = {
     ...Object.fromEntries(entries.filter(([name]) => configArguments.has(name))),
     ...mappingIn(all.config),
@@ -69,6 +82,7 @@ function readTest(
     description: textIn(all.description),
     column,
     args,
+    nameParts,
     config: { ...config, tags: [...tags, ...textsIn(config.tags)] },
     code: templatesIn(args).join(" "),
     at: label.at,
@@ -89,27 +103,20 @@ export function testName(
   subject: { name: string; isSource: boolean },
 ): string | undefined {
   if (test.name !== undefined) return test.name;
-  if (isUnread(test.args)) return undefined;
-  const parts = Object.keys(test.args)
-    .sort()
-    .flatMap((name) => {
-      const value = test.args[name] ?? null;
-      return isMapping(value) ? Object.values(value) : [value].flat(1);
-    })
-    .map((part) => (typeof part === "string" ? part : pythonText(part)));
+  if (test.nameParts.some(isUnread)) return undefined;
   const [macro, ...namespace] = test.macro.split(".").reverse();
   const head = [...namespace, ...(subject.isSource ? ["source"] : []), macro, subject.name].join(
     "_",
   );
-  return `${head}_${parts.map((part) => part.replace(/\W+/g, "_")).join("__")}`;
+  return `${head}_${test.nameParts.map((part) => part.replace(/\W+/g, "_")).join("__")}`;
 }
 
-/** Python's `repr`, as far as its letters and digits go, since only those reach the name. */
-function pythonText(data: Data | undefined): string {
-  if (data === null || data === undefined) return "None";
-  if (typeof data === "boolean") return data ? "True" : "False";
-  if (typeof data === "number") return String(data);
-  if (typeof data === "string") return JSON.stringify(data);
-  const items = isMapping(data) ? Object.entries(data).flat() : data;
-  return `[${items.map(pythonText).join(", ")}]`;
+function namePartsOf(value: Value): string[] {
+  const parts =
+    value.kind === "dict"
+      ? [...value.entries.values()].map((each) => each.value)
+      : value.kind === "list"
+        ? value.items
+        : [value];
+  return parts.map(pythonText);
 }

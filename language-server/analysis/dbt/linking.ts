@@ -4,24 +4,22 @@ import { unknown, type Unknown } from "../evaluator/values.ts";
 import { isUnread, unread, type Mapping } from "../jinja/engine.ts";
 import { textIn, textsIn } from "./data.ts";
 import type { Draft } from "./drafts.ts";
+import type { LastParse } from "./last-parse.ts";
 import { isBuilt, isSource, isTest } from "./nodes.ts";
 import type { DbtGraph, DbtNode, LinkedReference, Properties, Reference } from "./nodes.ts";
+import { plainName } from "./packages.ts";
 import type { Project } from "./project.ts";
-import { parentIdsOf, storedNode } from "./stored.ts";
-
-type Stored = () => DbtGraph | undefined;
-
-// The parts of a config that decide whether a node is an asset, and which.
-const decisive = ["enabled", "schema", "alias", "materialized", "meta", "group", "tags"];
+import { parentIdsOf, type StoredGraph } from "./stored.ts";
+import { decisive } from "./unrendered.ts";
 
 export function link(
   project: Project,
   drafts: Draft[],
-  stored: Stored,
+  last: LastParse,
   hasBrokenFiles: boolean,
 ): Pick<DbtGraph, "nodes" | "gaps"> {
   const gaps: Unknown[] = [];
-  const all = new Map(drafts.map((draft) => [draft, nodeOf(draft, stored)]));
+  const all = new Map(drafts.map((draft) => [draft, nodeOf(draft, last)]));
   const nodes = new Map<string, DbtNode>();
   for (const node of all.values()) {
     const { unique_id: id, name, config } = node.properties;
@@ -31,9 +29,12 @@ export function link(
     } else if (!/^false$/i.test(textIn(config.enabled) ?? JSON.stringify(config.enabled)))
       nodes.set(id, node);
   }
-  const borrowed = project.absent.length > 0 ? nodesOfOtherPackages(project, stored()) : [];
+  const { borrowed, unread: unreadPackages } = borrow(
+    project,
+    project.absent.length > 0 ? last.graph() : undefined,
+  );
   for (const node of borrowed) nodes.set(node.properties.unique_id, node);
-  if (borrowed.length === 0) gaps.push(...project.absent);
+  gaps.push(...unreadPackages);
   const addStoredParents = (node: DbtNode, from: DbtNode): void => {
     node.parents.push(...parentIdsOf(from).flatMap((id) => nodes.get(id) ?? []));
   };
@@ -53,7 +54,7 @@ export function link(
     if (isTest(node) && node.parents.length < targets.length) nodes.delete(id);
     const unsure = node.references.find(({ target }) => target === "unsure");
     const reason = draft.gap ?? (unsure && `${unsure.name} is not among the models that were read`);
-    const known = reason === undefined ? undefined : storedNode(stored(), node.properties);
+    const known = reason === undefined ? undefined : last.node(node);
     if (known) addStoredParents(node, known);
     else if (reason !== undefined) node.gap = unknown(reason, node.at);
     node.parents = [...new Set(node.parents)];
@@ -61,9 +62,9 @@ export function link(
   return { nodes, gaps };
 }
 
-function nodeOf({ properties, at, describedAt }: Draft, stored: Stored): DbtNode {
+function nodeOf({ properties, at, describedAt }: Draft, last: LastParse): DbtNode {
   const missing = decisive.filter((name) => isUnread(properties.config[name]));
-  const known = missing.length > 0 ? storedNode(stored(), properties) : undefined;
+  const known = missing.length > 0 ? last.node({ properties, describedAt }) : undefined;
   return {
     properties: known ? completed(properties, known.properties, missing) : properties,
     at,
@@ -81,11 +82,23 @@ function completed(own: Properties, stored: Properties, missing: string[]): Prop
   return { ...own, config, schema, alias, meta, group, tags: [...new Set(textsIn(tags))] };
 }
 
-function nodesOfOtherPackages({ packages }: Project, stored: DbtGraph | undefined): DbtNode[] {
+/** The manifest stands in for those of the absent packages that it has. */
+function borrow(
+  { packages, absent }: Project,
+  stored: StoredGraph | undefined,
+): { borrowed: DbtNode[]; unread: Unknown[] } {
   const read = new Set(packages.map(({ name }) => name));
-  return [...(stored?.nodes.values() ?? [])]
-    .filter(({ properties }) => !read.has(properties.package_name))
+  const wanted = new Set(absent.map(({ name }) => name));
+  const borrowed = [...(stored?.nodes.values() ?? [])]
+    .filter(
+      ({ properties: { package_name: name } }) => !read.has(name) && wanted.has(plainName(name)),
+    )
     .map((node) => ({ ...node, parents: [] }));
+  const found = new Set([
+    ...borrowed.map(({ properties }) => plainName(properties.package_name)),
+    ...(stored?.macros ?? []).map((macro) => plainName(macro.package)),
+  ]);
+  return { borrowed, unread: absent.flatMap(({ name, gap }) => (found.has(name) ? [] : gap)) };
 }
 
 /** A name is looked for in the root project, then in the caller's package, and then anywhere. */

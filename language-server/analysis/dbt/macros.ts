@@ -1,6 +1,6 @@
 /** The macros of a dbt project and of its packages. */
 import { cachedBy } from "../../../common/collections.ts";
-import { blocksOf, namesIn, tagsOf } from "../jinja/tags.ts";
+import { blocksOf, namesIn, tagsOf, type Tag } from "../jinja/tags.ts";
 import type { Source } from "../syntax/source.ts";
 
 export interface Macro {
@@ -12,9 +12,11 @@ export interface Macro {
 
 export class Macros {
   readonly #root: string;
+  readonly #adapter: string | undefined;
   readonly #byPackage = new Map<string, Map<string, Macro>>();
 
-  constructor(root: string, files: { package: string; sources: Source[] }[]) {
+  constructor(root: string, files: { package: string; sources: Source[] }[], adapter?: string) {
+    this.#adapter = adapter;
     this.#root = root;
     for (const { package: name, sources } of files) {
       const macros = sources.flatMap(macrosIn).map((each) => ({ ...each, package: name }));
@@ -33,26 +35,31 @@ export class Macros {
   }
 
   /** What `adapter.dispatch` picks. */
-  dispatched(from: string, name: string, adapter: string | undefined): Macro | undefined {
+  dispatched(from: string, name: string): Macro | undefined {
     return (
-      this.find(from, `${adapter ?? "default"}__${name}`) ?? this.find(from, `default__${name}`)
+      this.find(from, `${this.#adapter ?? "default"}__${name}`) ??
+      this.find(from, `default__${name}`)
     );
   }
 
-  /** Whether a call of it may come to `ref`, `source` or `config`. */
-  readonly mayRefer = cachedBy((first: Macro): boolean => {
+  all(): Macro[] {
+    return [...this.#byPackage.values()].flatMap((macros) => [...macros.values()]);
+  }
+
+  /** The tags with `ref`, `source` or `config` that a call of it may come to. */
+  readonly dbtTagsOf = cachedBy((first: Macro): Tag[] => {
     const reached = new Set([first]);
     for (const macro of reached) {
-      const calls = callsIn(macro);
-      if (calls.some(({ name, member }) => dbtCalls.has(member ?? name))) return true;
       const dispatched = [...macro.text.matchAll(/dispatch\(\s*["'](\w+)/g)];
       const callees = [
-        ...calls.map(({ name, member }) => this.find(macro.package, name, member)),
-        ...dispatched.map(([, name = ""]) => this.dispatched(macro.package, name, undefined)),
+        ...callsIn(macro).map(({ name, member }) => this.find(macro.package, name, member)),
+        ...dispatched.map(([, name = ""]) => this.dispatched(macro.package, name)),
       ];
       for (const callee of callees) if (callee) reached.add(callee);
     }
-    return false;
+    return [...reached]
+      .flatMap(callsIn)
+      .flatMap(({ name, member, tag }) => (dbtCalls.has(member ?? name) ? tag : []));
   });
 }
 
@@ -60,7 +67,7 @@ export const dbtCalls = new Set(["ref", "source", "config"]);
 
 const callsIn = cachedBy(({ text }: Macro) =>
   tagsOf(text)
-    .flatMap(namesIn)
+    .flatMap((tag) => namesIn(tag).map((each) => ({ ...each, tag })))
     .filter(({ isCalled }) => isCalled),
 );
 

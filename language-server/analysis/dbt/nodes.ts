@@ -13,8 +13,8 @@ export interface DbtGraph {
   gaps: Unknown[];
   /** The YAML files that do not parse. */
   broken: Place[];
-  /** The manifest that dbt last wrote. It is large, so it is only read when this is called. */
-  stored?: () => DbtGraph | undefined;
+  /** The node in dbt's last manifest, if that still holds. It is large, so it is only read for this. */
+  stored?: (node: Pick<DbtNode, "properties" | "describedAt">) => DbtNode | undefined;
 }
 
 export interface DbtNode {

@@ -4,13 +4,14 @@ import { childPath } from "../../../common/project/paths.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import type { Program, SourceFiles } from "../evaluator/program.ts";
 import { unknown, type Unknown } from "../evaluator/values.ts";
+import type { Place } from "../syntax/source.ts";
 import { dataOf, listIn, mappingIn, textIn } from "./data.ts";
 import { PackageReader } from "./drafts.ts";
 import { ProjectFiles } from "./files.ts";
+import { LastParse, savedStateOf } from "./last-parse.ts";
 import { link } from "./linking.ts";
 import type { DbtGraph } from "./nodes.ts";
 import { readProject, type Project, type ProjectOptions } from "./project.ts";
-import { storedGraph } from "./stored.ts";
 
 export interface DbtOptions extends ProjectOptions {
   manifest: string;
@@ -21,8 +22,14 @@ interface Kept<Result> {
   result: Result;
 }
 
+interface SetUp {
+  project: Project;
+  readers: PackageReader[];
+  broken: Place[];
+}
+
 interface Cache {
-  setUp?: Kept<{ project: Project; readers: PackageReader[] } | Unknown | undefined>;
+  setUp?: Kept<SetUp | Unknown | undefined>;
   graph?: Kept<DbtGraph>;
 }
 
@@ -51,9 +58,9 @@ export function readDbtGraph(run: Evaluator, options: DbtOptions): DbtGraph | un
     return { ...nothing, gaps: [ready], broken: [ready.at] };
   }
   if (!cache.graph?.files.isCurrent())
-    cache.graph = reading(program, (files) => graphOf(ready, files, options));
+    cache.graph = reading(program, (files) => graphOf(program, ready, files, options));
   // It may only be read later, for a translator.
-  unit.files.add(options.manifest);
+  unit.files.add(options.manifest).add(savedStateOf(options.manifest));
   return dependOn(cache.graph);
 }
 
@@ -72,32 +79,33 @@ function setUp(
   return {
     project,
     readers: project.packages.map((each) => new PackageReader(project, each)),
+    broken: [...files.broken],
   };
 }
 
 function graphOf(
-  { project, readers }: { project: Project; readers: PackageReader[] },
+  program: Program,
+  { project, readers, broken: brokenInSetUp }: SetUp,
   files: ProjectFiles,
   { folder, manifest }: DbtOptions,
 ): DbtGraph {
   const packages = readers.map((reader) => reader.read(files));
-  const stored = (): DbtGraph | undefined => {
-    const source = files.source(manifest);
-    return source && storedGraph(source, folder);
-  };
-  const broken = packages.flatMap((each) => each.broken);
+  const { hexDigest } = program.surroundings.tools;
+  const last = new LastParse(project, files, manifest, (text) => hexDigest("sha256", text));
+  const { selectors } = mappingIn(dataOf(files.yaml(childPath(folder, "selectors.yml"))));
+  const broken = [...brokenInSetUp, ...files.broken];
   const { nodes, gaps } = link(
     project,
     packages.flatMap(({ drafts }) => drafts),
-    stored,
+    last,
     broken.length > 0,
   );
   return {
     name: project.root.name,
-    adapter: textIn(project.setting.target.type) ?? stored()?.adapter,
-    stored,
+    adapter: textIn(project.setting.target.type) ?? last.graph()?.adapter,
+    stored: (node) => last.node(node),
     nodes,
-    selectors: listIn(mappingIn(dataOf(files.yaml(childPath(folder, "selectors.yml")))).selectors),
+    selectors: listIn(selectors),
     groups: packages.flatMap(({ groups }) => groups),
     gaps: [...broken.map((at) => unknown("a YAML file of dbt does not parse", at)), ...gaps],
     broken,

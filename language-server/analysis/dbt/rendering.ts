@@ -4,17 +4,20 @@
  */
 import { isMapping, isTemplate, isUnread, unread } from "../jinja/engine.ts";
 import type { Callable, Data, Given, Mapping, RenderJinja, Scope } from "../jinja/engine.ts";
-import { jinjaWords, namesIn, tagsOf, type Tag } from "../jinja/tags.ts";
+import { freeNamesIn, jinjaWords, namesIn, tagsOf, type Tag } from "../jinja/tags.ts";
 import { mappingIn, textIn } from "./data.ts";
 import { dbtCalls, type Macro, type Macros } from "./macros.ts";
+import { mayConfigure, mayRefer } from "./unrendered.ts";
 
 export interface Setting {
   renderJinja: RenderJinja;
   variable(name: string): string | undefined;
   /** Empty if the profile was not found. */
   target: Mapping;
-  vars(inPackage: string): Mapping;
+  var(name: string, inPackage: string): Data | undefined;
   macros: Macros;
+  /** Not yet set while the files that set the project up are rendered. */
+  projectName?: string;
 }
 
 export interface DbtCall {
@@ -87,9 +90,19 @@ export class Rendering {
     }
     if (!outcome.isDoubtful) return outcome.value;
     this.calls.length = before;
-    if (this.#setting.macros.mayRefer(macro))
-      this.gap ??= `only dbt can run the macro ${macro.name}`;
+    this.passOver(
+      this.#setting.macros.dbtTagsOf(macro),
+      `only dbt can run the macro ${macro.name}`,
+    );
     return unread;
+  }
+
+  /** For tags that may or may not have run. */
+  passOver(tags: Tag[], reason: string): void {
+    if (tags.some(mayRefer)) this.gap ??= reason;
+    this.calls.push(
+      ...tags.map((tag) => ({ name: "config", args: [], keywords: mayConfigure(tag) })),
+    );
   }
 
   #runMacro({ name, text, package: home }: Macro, args: Data[], keywords: Mapping): Outcome {
@@ -111,7 +124,6 @@ export class Rendering {
 
   /** Only what the tags name. `doubts` collects the names that give something unread. */
   #scopeOf(tags: Tag[], inPackage: string, doubts: Set<string>): Scope {
-    const { target } = this.#setting;
     const scope: Scope = {};
     const watched =
       (name: string, callable: Callable): Callable =>
@@ -123,15 +135,18 @@ export class Rendering {
       };
     for (const { name, member, isCalled } of tags.flatMap(namesIn)) {
       if (jinjaWords.has(name)) continue;
-      const constant = this.#constant(name);
+      const constant = this.#constant(name, tags);
       if (constant !== undefined) {
-        scope[name] = constant;
-        const part = member && isMapping(constant) ? (constant[member] ?? unread) : constant;
-        if (isUnread(part)) doubts.add(name);
-      } else if (name === "target") {
-        const field = member === undefined ? unread : (target[member] ?? unread);
-        scope.target = { ...target, ...(scope.target as Scope), [member ?? ""]: field };
-        if (isUnread(field)) doubts.add(name);
+        // An attribute that is not known must not read as one that is not there.
+        const known = mappingIn(constant);
+        const isPart = member !== undefined && !isCalled;
+        const hasParts = isMapping(constant) || constant === unread;
+        const part = isPart ? (known[member] ?? unread) : unread;
+        if (hasParts && isPart) {
+          const before = isMapping(scope[name] as Data) ? (scope[name] as Scope) : known;
+          scope[name] = { ...before, [member]: part };
+        } else scope[name] ??= constant;
+        if (hasParts && isUnread(part)) doubts.add(name);
       } else if (dbtCalls.has(name)) scope[name] = this.#recorder(name);
       else if (isCalled) {
         const callable = watched(name, this.#callable(inPackage, name, member));
@@ -141,8 +156,11 @@ export class Rendering {
     return scope;
   }
 
-  #constant(name: string): Data | undefined {
+  #constant(name: string, tags: Tag[]): Data | undefined {
     const own = this.#nodeName;
+    if (name === "target") return this.#setting.target;
+    if (name === "project_name") return this.#setting.projectName;
+    if (name === "schema" || name === "database") return isGlobal(name, tags) ? unread : undefined;
     if (name === "execute") return false;
     if (name === "model") return { name: own };
     if (name === "this") return { name: own, identifier: own, schema: unread, database: unread };
@@ -157,7 +175,7 @@ export class Rendering {
   }
 
   #callable(inPackage: string, name: string, member: string | undefined): Callable {
-    const { macros, target } = this.#setting;
+    const { macros } = this.#setting;
     const calling =
       (macro: Macro | undefined): Callable =>
       (args, keywords) =>
@@ -165,8 +183,7 @@ export class Rendering {
     const macro = macros.find(inPackage, name, member);
     if (macro) return calling(macro);
     if (name === "adapter" && member === "dispatch")
-      return ([wanted]): Given =>
-        calling(macros.dispatched(inPackage, textIn(wanted) ?? "", textIn(target.type)));
+      return ([wanted]): Given => calling(macros.dispatched(inPackage, textIn(wanted) ?? ""));
     if (member === undefined) return this.#dbtFunction(inPackage, name);
     return () => {
       if (
@@ -192,8 +209,10 @@ export class Rendering {
           setting.variable(textIn(variable) ?? "") ?? fallback ?? keywords.default ?? unread;
       case "var":
         return ([variable, fallback], keywords) => {
-          const value = setting.vars(inPackage)[textIn(variable) ?? ""];
-          if (value === undefined) return fallback ?? keywords.default ?? null;
+          const value = setting.var(textIn(variable) ?? "", inPackage);
+          // dbt_project.yml needs it from some `--vars`, where a model takes it for `None`.
+          const missing = setting.projectName === undefined && fallback !== null ? unread : null;
+          if (value === undefined) return fallback ?? keywords.default ?? missing;
           if (typeof value !== "string" || !isTemplate(value)) return value;
           if (this.#depth >= maxMacroDepth || this.#macroCalls++ >= maxMacroCalls) return unread;
           this.#depth++;
@@ -215,6 +234,13 @@ export class Rendering {
       }
     }
   }
+}
+
+/** Whether it is read, and is no parameter or variable of the template's own. */
+function isGlobal(name: string, tags: Tag[]): boolean {
+  const isParameter = (tag: Tag): boolean =>
+    tag.keyword === "macro" && namesIn(tag).some((each) => each.name === name);
+  return freeNamesIn(tags).has(name) && !tags.some(isParameter);
 }
 
 /** What dbt's own macros make of a node's database, schema or alias. */

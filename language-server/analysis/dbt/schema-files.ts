@@ -5,11 +5,12 @@ import { isTemplate, unread, type Data, type Mapping } from "../jinja/engine.ts"
 import type { Place } from "../syntax/source.ts";
 import { dataOf, mappingIn, textIn, textsIn } from "./data.ts";
 import type { FoundFile } from "./files.ts";
+import { pythonText } from "./python-text.ts";
 import { testListOf, testsOf, type GenericTest } from "./generic-tests.ts";
 
-/** One model, version of a model, seed, snapshot or table. */
+/** One model, version of a model, seed, snapshot, singular test or table. */
 export interface Description {
-  type: "model" | "seed" | "snapshot" | "source";
+  type: "model" | "seed" | "snapshot" | "source" | "test";
   name: string;
   at: Place;
   file: FoundFile;
@@ -37,8 +38,10 @@ export function readSchemaFile(
 ): SchemaFile {
   const field: Field = (entry, name) => dataOf(entryOf(entry, name), render);
   const entries = (section: string): Value[] => itemsOf(entryOf(document, section));
-  const built = (["model", "seed", "snapshot"] as const).flatMap((type) =>
-    entries(`${type}s`).flatMap((entry) => describeBuilt(type, entry, file, field)),
+  const built = (["model", "seed", "snapshot", "test"] as const).flatMap((type) =>
+    entries(type === "test" ? "data_tests" : `${type}s`).flatMap((entry) =>
+      describeBuilt(type, entry, file, field),
+    ),
   );
   return {
     descriptions: [...built, ...entries("sources").flatMap((each) => tablesOf(each, file, field))],
@@ -78,16 +81,20 @@ function describeBuilt(
     return [{ ...base, tests, relation: entryOf(entry, "relation") }];
   }
 
-  const labels = versions.map((each) => textIn(field(each, "v")) ?? "");
+  const labelOf = (owner: Value, key: string): string | undefined => {
+    const written = entryOf(owner, key);
+    return written?.kind === "float" ? pythonText(written) : textIn(field(owner, key));
+  };
+  const labels = versions.map((each) => labelOf(each, "v") ?? "");
   const latest =
-    textIn(field(entry, "latest_version")) ??
+    labelOf(entry, "latest_version") ??
     labels.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
   return versions.map((version, index): Description => {
     const label = labels[index] ?? "";
     return {
       ...base,
       config: { ...base.config, ...mappingIn(field(version, "config")) },
-      more: { ...base.more, version: field(version, "v") },
+      more: { ...base.more, version: /^\d+\.0$/.test(label) ? label : field(version, "v") },
       tests: testsOf(testListOf(version) ?? testListOf(entry), columnsOfVersion(entry, version)),
       version: {
         label,

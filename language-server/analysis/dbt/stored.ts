@@ -5,10 +5,15 @@ import { Source, type Place } from "../syntax/source.ts";
 import { resolvePath } from "../../../common/project/paths.ts";
 import { mappingIn, textIn, textsIn } from "./data.ts";
 import { startOf } from "./files.ts";
+import type { Macro } from "./macros.ts";
 import type { DbtGraph, DbtNode, Properties } from "./nodes.ts";
 
+export interface StoredGraph extends DbtGraph {
+  macros: Macro[];
+}
+
 /** `folder` is that of the project, if its source was found. */
-export const storedGraph = cachedBy((source: Source, folder?: string): DbtGraph | undefined => {
+export const storedGraph = cachedBy((source: Source, folder?: string): StoredGraph | undefined => {
   let manifest: Data;
   try {
     manifest = JSON.parse(source.text) as Data;
@@ -46,6 +51,13 @@ export const storedGraph = cachedBy((source: Source, folder?: string): DbtGraph 
     nodes,
     selectors: Object.values(mappingIn(manifest.selectors)).map(mappingIn),
     groups: Object.values(mappingIn(manifest.groups)).map(mappingIn),
+    macros: Object.values(mappingIn(manifest.macros))
+      .map(mappingIn)
+      .map((each) => ({
+        name: textIn(each.name) ?? "",
+        package: textIn(each.package_name) ?? "",
+        text: textIn(each.macro_sql) ?? "",
+      })),
     gaps: [],
     broken: [],
   };
@@ -53,15 +65,4 @@ export const storedGraph = cachedBy((source: Source, folder?: string): DbtGraph 
 
 export function parentIdsOf({ properties }: DbtNode): string[] {
   return textsIn(mappingIn(properties.depends_on).nodes);
-}
-
-/** The node as the manifest has it, unless its code has changed since that was written. */
-export function storedNode(
-  stored: DbtGraph | undefined,
-  { unique_id, raw_code }: Properties,
-): DbtNode | undefined {
-  const node = stored?.nodes.get(unique_id);
-  const codeOf = (code: Data | undefined): string =>
-    textIn(code)?.replaceAll("\r", "").trim() ?? "";
-  return !raw_code || codeOf(raw_code) === codeOf(node?.properties.raw_code) ? node : undefined;
 }

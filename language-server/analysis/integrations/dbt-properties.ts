@@ -1,6 +1,5 @@
 /** dbt's nodes as the dicts that a translator is given. A project may have thousands, so all is made on demand. */
 import { isSource, type DbtGraph, type DbtNode } from "../dbt/nodes.ts";
-import { storedNode } from "../dbt/stored.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
 import { str, unknown, type Dict, type Unknown, type Value } from "../evaluator/values.ts";
 import { isMapping, isUnread, type Data } from "../jinja/engine.ts";
@@ -26,11 +25,7 @@ export function propertiesOf(run: Evaluator, graph: DbtGraph, node: DbtNode): Di
     // Every spec asks for a description, which is not worth reading a manifest for.
     const isLacking =
       own === undefined || (typeof own === "string" && isUnread(own) && name !== "description");
-    return valueOf(
-      run,
-      isLacking ? storedNode(graph.stored?.(), properties)?.properties[name] : own,
-      at,
-    );
+    return valueOf(run, isLacking ? graph.stored?.(node)?.properties[name] : own, at);
   });
   return asRecord(dict);
 }

@@ -49,10 +49,13 @@ export class DbtTranslation {
   readonly #using: Translators;
   readonly #manifest: Value;
   readonly #specs = new Map<DbtNode, Spec | Unknown>();
+  readonly #awaited: Unknown;
+  readonly #tooEarly = new Set<DbtNode>();
 
   constructor(run: Evaluator, graph: DbtGraph, using: Translators, at: Place) {
     this.graph = graph;
     this.#using = using;
+    this.#awaited = unknown("the models depend on each other", at);
     this.propertiesOf = cachedBy((node: DbtNode) => propertiesOf(run, graph, node));
     this.#manifest = manifestOf(run, graph, this.propertiesOf, at);
     translations.set(this.#manifest, this);
@@ -63,19 +66,24 @@ export class DbtTranslation {
     const needed = new Set(nodes);
     for (const node of needed)
       for (const parent of node.parents) if (!this.#specs.has(parent)) needed.add(parent);
-    for (const node of upstreamFirst([...needed], ({ parents }) => parents)) {
-      if (isAsset(node) || isSource(node)) this.#translate(run, node);
-    }
+    const ordered = upstreamFirst([...needed], ({ parents }) => parents).filter(
+      (node) => (isAsset(node) || isSource(node)) && !this.#specs.has(node),
+    );
+    // Within a cycle, a key is needed before its spec is made. Whoever needed one gets a second turn.
+    for (const node of ordered) this.#specs.set(node, this.#awaited);
+    for (const node of ordered) this.#translateAnew(run, node);
+    for (const node of ordered) if (this.#tooEarly.delete(node)) this.#translateAnew(run, node);
     return nodes.map((node) => this.#translate(run, node));
   }
 
   #translate(run: Evaluator, node: DbtNode): Spec | Unknown {
-    const known = this.#specs.get(node);
-    if (known) return known;
+    return this.#specs.get(node) ?? this.#translateAnew(run, node);
+  }
+
+  #translateAnew(run: Evaluator, node: DbtNode): Spec | Unknown {
     const { translator, component, project } = this.#using;
     const { at, properties } = node;
-    // Within a cycle, a key is needed before its spec is made.
-    this.#specs.set(node, unknown("the models depend on each other", at));
+    if (!this.#specs.has(node)) this.#specs.set(node, this.#awaited);
     const spec = translating(run, "dbt", at, () => {
       const owner = component ?? translator;
       const args = [this.#manifest, str(properties.unique_id, at), project];
@@ -121,6 +129,7 @@ export class DbtTranslation {
     const written = new Map(node.references.map(({ target, places }) => [target, places[0]]));
     for (const parent of upstream) {
       const spec = this.#translate(run, parent);
+      if (spec === this.#awaited) this.#tooEarly.add(node);
       const at = written.get(parent) ?? node.at;
       if (spec.kind !== "spec") depsGap ??= spec;
       else deps.push({ key: spec.key, via: "deps", at });

@@ -6,8 +6,9 @@ import { instigatorConstructor, makeAssetJob } from "../dagster/automation.ts";
 import { definitionsOf } from "../dagster/definitions.ts";
 import type { Assets } from "../dagster/model.ts";
 import { decorator, withKeywords, type Decorate } from "../dagster/modelling.ts";
+import { dataOf } from "../dbt/data.ts";
 import { isBuilt, isSource, type DbtGraph, type DbtNode } from "../dbt/nodes.ts";
-import { projectFile } from "../dbt/project.ts";
+import { projectFile } from "../dbt/packages.ts";
 import { readDbtGraph } from "../dbt/read.ts";
 import { selectNodes } from "../dbt/select.ts";
 import { storedGraph } from "../dbt/stored.ts";
@@ -17,6 +18,7 @@ import { entryOf, given, itemsOf, namedEntries, stringOf } from "../evaluator/re
 import { none, str, unknown, unknownFrom } from "../evaluator/values.ts";
 import type { Call, FunctionValue, Model, Unknown, Value } from "../evaluator/values.ts";
 import { fillTemplates } from "../jinja/values.ts";
+import { parseYaml } from "../python/data.ts";
 import { absolute, readText } from "../python/files.ts";
 import { dictFrom, objectWith, pathOf, unreadable, within, type Models } from "../python/models.ts";
 import type { Place } from "../syntax/source.ts";
@@ -32,7 +34,7 @@ import { decoratorCall, optionOf, overrides, subsettable, translatorGap } from "
 
 type Option = (name: string, position?: number) => Value | undefined;
 
-const projectOptions = ["profiles_dir", "profile", "target"];
+const projectOptions = ["profiles_dir", "profile", "target", "prepare_project_cli_args"];
 
 /** A `DbtProject`, from its arguments. */
 function newProject(run: Evaluator, option: Option, at: Place): Value | undefined {
@@ -68,12 +70,19 @@ function graphOfProject(run: Evaluator, project: Value, manifest?: string): DbtG
   const [folder, profiles] = [option("project_dir"), option("profiles_dir")];
   const file = manifest ?? option("manifest_path");
   if (folder === undefined || file === undefined) return unknownFrom(project, project.at);
+  const command =
+    project.kind === "object" ? itemsOf(project.attributes.prepare_project_cli_args) : [];
+  const flag = (name: string): Value | undefined =>
+    command.find((_, index) => stringOf(command[index - 1]) === name);
+  const written = flag("--vars");
+  const vars = written?.kind === "str" ? parseYaml(run, written, "text") : written;
   const graph = readDbtGraph(run, {
     folder,
     manifest: file,
     profilesFolder: profiles && absolute(run, profiles),
-    profile: option("profile"),
-    target: option("target"),
+    profile: stringOf(flag("--profile")) ?? option("profile"),
+    target: stringOf(flag("--target") ?? flag("-t")) ?? option("target"),
+    commandVars: vars && dataOf(vars),
   });
   return graph ?? graphOfManifest(run, file, project.at);
 }
