@@ -103,8 +103,11 @@ export class DbtManifests {
     // A folder tells of a removed file that has left no trace in the manifest.
     if (folders.some(isNewer)) return false;
     const edited = files.filter(isNewer);
-    if (!fitsFiles(project.manifest, project.folder, files, edited)) return false;
-    if (!isOfImport && !(await variables.wereTheSame(head.version))) return false;
+    const isTrusted =
+      isOfImport ||
+      (fitsFiles(project.manifest, project.folder, files, edited) &&
+        (await variables.wereTheSame(head.version)));
+    if (!isTrusted) return false;
     if (edited.length > 0 && !this.amendWith(project, edited)) return false;
     this.save({ ...origin, variables: await variables.stamp() });
     return true;

@@ -51,8 +51,10 @@ export class LastParse {
     if (!graph || !stored) return undefined;
     const { raw_code: code, config } = properties;
     if (code && plain(code) !== plain(stored.properties.raw_code)) return undefined;
-    const settings = this.#files.source(childPath(this.#project.root.folder, projectFile));
-    if ([settings, describedAt?.source].some((each) => each && this.#isEdited(each)))
+    const settings = this.#project.packages.map(({ folder }) =>
+      this.#files.source(childPath(folder, projectFile)),
+    );
+    if ([...settings, describedAt?.source].some((each) => each && this.#isEdited(each)))
       return undefined;
 
     const outdated = (this.#outdated ??= this.#outdatedNames(graph));
