@@ -13,8 +13,11 @@ type Edit = [start: number, end: number, text: string];
 /** With `keepsValue`, a tag that would print its value is left to give it. */
 export function rewritten(template: string, tags: Tag[], keepsValue: boolean): string {
   let [result, done] = ["", 0];
+  const macro = /^\W+macro\s+(\w+)/.exec(template)?.[1];
   for (const tag of tags.filter(({ isClosed }) => isClosed)) {
-    const edits = editsOf(tag, keepsValue).sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    const edits = editsOf(tag, keepsValue || printsText(tag, macro)).sort(
+      (a, b) => a[0] - b[0] || a[1] - b[1],
+    );
     for (const [start, end, text] of edits) {
       result += template.slice(done, tag.start + start) + text;
       done = Math.max(done, tag.start + end);
@@ -23,10 +26,18 @@ export function rewritten(template: string, tags: Tag[], keepsValue: boolean): s
   return result + template.slice(done);
 }
 
+/** Most tags of a dbt project are such calls, and a filter would cost them more than the call does. */
+function printsText({ code }: Tag, macro: string | undefined): boolean {
+  const [opening, name = ""] = /^\{\{[-+]?\s*(\w+)(?=\()/.exec(code) ?? [];
+  if (!opening || !(name === macro || /^(ref|source|config)$/.test(name))) return false;
+  return /^\s*-?\}\}$/.test(code.slice(endOfBrackets(code, opening.length)));
+}
+
 /** Of several at one place, the inner ones come first. */
 function editsOf({ code, keyword }: Tag, keepsValue: boolean): Edit[] {
   const [from, to] = [/^..[-+]/.test(code) ? 3 : 2, code.length - (/[-+]..$/.test(code) ? 3 : 2)];
   const edits: Edit[] = [];
+  if (keepsValue && !/[~|.]|[^\S \t\r\n]/.test(code) && !keyword) return edits;
   const insert = (at: number, text: string): number => edits.push([at, at, text]);
 
   // Jinja takes any space for one, such as the non-breaking ones of a pasted text.
