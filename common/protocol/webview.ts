@@ -71,6 +71,7 @@ export interface ExtensionCalls extends PartitionPageCalls, TriggerPageCalls {
   assetStatuses(root: string): Promise<AssetStatus[]>;
   assetHistory(request: { root: string; asset: AssetKey }): Promise<AssetHistory>;
   run(address: RunAddress): Promise<RunDetails | undefined>;
+  latestRun(request: { location: CodeLocation; job: string }): Promise<RunDetails | undefined>;
   events(request: RunAddress & { after: number }): Promise<StoredEvent[]>;
 
   /** Imports the project, so that Dagster fills in what source cannot tell. */

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { rememberedChoices } from "../../app/launch/memory.ts";
 import { readPresets, savePreset } from "../../app/launch/presets.ts";
+import { latestRunOfJob } from "../../app/runs/latest.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
 import type { ExtensionCalls, Page, Workspace } from "../../common/protocol/webview.ts";
 import type { Services } from "../services.ts";
@@ -33,6 +34,8 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
         checks: [],
       },
     run: ({ root, run }) => projects.at(root).read((runner) => runner.run(run)),
+    latestRun: ({ location, job }) =>
+      projects.at(location.root).read((runner) => latestRunOfJob(runner, location, job)),
     events: async ({ root, ...page }) =>
       (await projects.at(root).read((runner) => runner.events(page))) ?? [],
 

@@ -34,6 +34,11 @@ export function filterAssets(index: AssetIndex, statuses: Statuses, text: string
   return { keys: new Set([...keys].filter((key) => index.has(key))) };
 }
 
+/** The query for an asset with all that is upstream and downstream of it. */
+export function lineageQuery(key: string): string {
+  return `+key:"${key}"+`;
+}
+
 function selectable(index: AssetIndex, statuses: Statuses): SelectableAssets {
   return {
     keys: [...index.keys()],

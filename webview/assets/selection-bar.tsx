@@ -2,8 +2,9 @@ import { useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { invoke } from "../extension-link/actions.ts";
+import { Link } from "../parts/link.tsx";
 import { formatNumber } from "../plain/format.ts";
-import { Checkbox, IconButton } from "../toolkit.tsx";
+import { Checkbox, Icon, IconButton } from "../toolkit.tsx";
 import { isRunnable, reachIn, type AssetIndex } from "./asset-index.ts";
 import { LaunchButtons } from "./launch-buttons.tsx";
 
@@ -14,6 +15,7 @@ export function SelectionBar(props: {
   selected: AssetKey[];
   canRun: boolean;
   onClear: () => void;
+  children?: ReactNode;
 }): ReactNode {
   const { location, index, selected } = props;
   const [upstream, setUpstream] = useState(false);
@@ -48,6 +50,25 @@ export function SelectionBar(props: {
         <span className="spacer" />
         <IconButton icon="close" label="Clear the selection" onPress={props.onClear} />
       </div>
+      {props.children}
+    </div>
+  );
+}
+
+/** A filter never changes the selection, so what it hides of that has to be said. */
+export function HiddenSelection({
+  count,
+  onDrop,
+}: {
+  count: number;
+  onDrop: () => void;
+}): ReactNode {
+  if (count === 0) return null;
+  return (
+    <div className="toolbar hidden-selection" role="status" aria-label="Hidden selection">
+      <Icon name="eye-closed" tone="warning" />
+      {formatNumber(count)} selected {count === 1 ? "is" : "are"} hidden by the filter.
+      <Link onPress={onDrop}>Deselect {count === 1 ? "it" : "them"}</Link>
     </div>
   );
 }

@@ -1,24 +1,21 @@
-/** One diagram with its controls: folding, direction, selection and export. */
+/** One diagram with its controls: folding, style and export. */
 import { useMemo, useState, type ReactNode } from "react";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { openAsset, openSource } from "../extension-link/actions.ts";
 import { extension } from "../extension-link/connection.ts";
-import type { Statuses } from "../extension-link/live.ts";
 import { Loading, Placeholder } from "../parts/notice.tsx";
+import { useSize } from "../parts/use-size.ts";
 import { toggled } from "../plain/toggled.ts";
 import { IconButton } from "../toolkit.tsx";
-import { bestFlow } from "./best-flow.ts";
-import { cardAppearance } from "./card-appearance.ts";
-import { cardsAmong, fold, type Card, type Diagram } from "./diagram.ts";
-import type { Flow } from "./layout/shape.ts";
+import { lookOf, type Live } from "./card-appearance.ts";
+import { fold, idsIn, type Card, type Diagram } from "./diagram.ts";
+import type { Style } from "./layout/shape.ts";
+import { roomIn } from "./opening.ts";
 import { usePalette } from "./palette.ts";
-import { Stage, type Aim } from "./stage.tsx";
+import { Stage, stripHeight } from "./stage.tsx";
 import { svgOf } from "./svg.ts";
+import { allFrames, useOutlook } from "./use-outlook.ts";
 import { useScene } from "./use-scene.ts";
-
-// A larger graph opens on its groups, which can be read, and not on specks.
-const maxUnfolded = 120;
-const barsHeight = 90;
 
 export function DiagramView(props: {
   location: CodeLocation;
@@ -26,43 +23,47 @@ export function DiagramView(props: {
   /** Changes when the user asks for another diagram, as opposed to editing this one. */
   topic: string;
   name: string;
-  statuses: Statuses;
+  live: Live;
+  /** Never holds a folded frame, only the cards inside it. */
+  selected: ReadonlySet<string>;
+  onSelect: (ids: ReadonlySet<string>) => void;
+  onIsolate: (card: Card) => void;
   controls: ReactNode;
   banners: ReactNode;
   empty: ReactNode;
-  footer: (selected: Card[], clear: () => void) => ReactNode;
+  footer: ReactNode;
 }): ReactNode {
-  const { diagram, statuses, topic } = props;
-  const [chosenFlow, setFlow] = useState<Flow>();
-  const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
-  const [folding, setFolding] = useState(() => firstFolding(topic, diagram));
-  if (folding.topic !== topic) setFolding(firstFolding(topic, diagram));
-  const { folded, aim } = folding;
-  const flow = chosenFlow ?? folding.flow;
-  const refold = (frames: ReadonlySet<string>, at?: string): void =>
-    setFolding({ ...folding, folded: frames, aim: { at } });
+  const { location, diagram, live, selected, onSelect } = props;
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  const { width, height } = useSize(element);
+  const outlook = useOutlook(props.topic, diagram, { width, height: height - stripHeight });
+  const { folded, aim, reopen } = outlook;
+  const [style, setStyle] = useState<Style>();
 
   const shown = useMemo(() => fold(diagram, folded), [diagram, folded]);
-  const { scene, pending, error } = useScene(shown, flow);
   const palette = usePalette();
+  const wishes = outlook.stage.width > 0 ? { ...style, room: roomIn(outlook.stage) } : undefined;
+  const { scene, pending, error } = useScene(shown, palette.font, wishes, aim);
   const painting = useMemo(() => {
-    const appearances = new Map(
-      scene?.cards.map((card) => [card.id, cardAppearance(card, statuses)]),
-    );
-    return scene && { scene, appearances, palette };
-  }, [scene, statuses, palette]);
+    const looks = new Map(scene?.cards.map((card) => [card.id, lookOf(card, live)]));
+    return scene && { scene, looks, palette };
+  }, [scene, live, palette]);
 
-  function select(card: Card | undefined, add: boolean): void {
-    if (card) setSelected(toggled(add ? selected : new Set(), card.id));
-    else if (!add) setSelected(new Set());
+  function select(ids: string[], add: boolean): void {
+    const next = new Set(add ? selected : []);
+    const change = ids.every((id) => next.has(id)) ? "delete" : "add";
+    for (const id of ids) next[change](id);
+    onSelect(next);
   }
+
+  const toggleFrame = (id: string): void => reopen({ at: id }, toggled(folded, id));
 
   function open({ id, subject }: Card): void {
     switch (subject.kind) {
       case "folded":
-        return refold(toggled(folded, id), id);
+        return toggleFrame(id);
       case "asset":
-        return openAsset(props.location, subject.node.key, subject.node.asset.span);
+        return openAsset(location, subject.node.key, subject.node.asset.span);
       case "op":
         return openSource(subject.op.span);
       case "opaque":
@@ -82,16 +83,27 @@ export function DiagramView(props: {
     if (!painting) return <Loading>Laying out the graph…</Loading>;
     return (
       <Stage
-        {...{ painting, statuses, selected }}
-        aim={pending ? undefined : aim}
+        {...{ painting, live, selected }}
+        root={location.root}
+        aim={pending || outlook.moved ? undefined : aim}
+        onMoved={outlook.onMoved}
+        onFit={() => reopen({ whole: true })}
         onSelect={select}
         onOpen={open}
-        onFold={(frame) => refold(toggled(folded, frame), frame)}
+        onFold={toggleFrame}
+        onIsolate={props.onIsolate}
       />
     );
   }
 
+  const { flow = "right", density = "detailed" } = scene ?? {};
+  const restyle = (change: Partial<Style>): void => {
+    setStyle({ flow, density, ...change });
+    reopen({});
+  };
   const turned = flow === "right" ? "down" : "right";
+  const isCompact = density === "compact";
+  const disabled = !painting || diagram.cards.length === 0;
   return (
     <main className="page" aria-busy={pending}>
       <div className="toolbar graph-toolbar">
@@ -100,30 +112,39 @@ export function DiagramView(props: {
           <IconButton
             icon="check-all"
             label="Select all shown"
-            onPress={() => setSelected(new Set(diagram.cards.map(({ id }) => id)))}
+            disabled={disabled}
+            onPress={() => select(diagram.cards.flatMap(idsIn), false)}
           />
           {diagram.frames.length > 0 && (
             <>
               <IconButton
                 icon="collapse-all"
                 label="Fold all"
-                onPress={() => refold(allFrames(diagram))}
+                onPress={() => reopen({}, allFrames(diagram))}
               />
-              <IconButton icon="expand-all" label="Unfold all" onPress={() => refold(new Set())} />
+              <IconButton
+                icon="expand-all"
+                label="Unfold all"
+                onPress={() => reopen({}, new Set())}
+              />
             </>
           )}
           <IconButton
+            icon={isCompact ? "unfold" : "fold"}
+            label={isCompact ? "Show details on the cards" : "Show only names on the cards"}
+            disabled={disabled}
+            onPress={() => restyle({ density: isCompact ? "detailed" : "compact" })}
+          />
+          <IconButton
             icon={`arrow-${turned}`}
             label={turned === "down" ? "Lay out from top to bottom" : "Lay out from left to right"}
-            onPress={() => {
-              setFlow(turned);
-              refold(folded);
-            }}
+            disabled={disabled}
+            onPress={() => restyle({ flow: turned })}
           />
           <IconButton
             icon="desktop-download"
             label="Export as SVG"
-            disabled={!painting}
+            disabled={disabled}
             onPress={() =>
               painting && void extension.saveSvg({ name: props.name, svg: svgOf(painting) })
             }
@@ -131,34 +152,10 @@ export function DiagramView(props: {
         </div>
       </div>
       {props.banners}
-      {content()}
-      {props.footer(cardsAmong(shown, selected), () => setSelected(new Set()))}
+      <div ref={setElement} className="stage">
+        {content()}
+      </div>
+      {props.footer}
     </main>
   );
-}
-
-interface Folding {
-  topic: string;
-  folded: ReadonlySet<string>;
-  /** Chosen once for each topic, so that no edit turns the picture. */
-  flow: Flow;
-  aim: Aim;
-}
-
-function firstFolding(topic: string, diagram: Diagram): Folding {
-  const room = { width: innerWidth, height: innerHeight - barsHeight };
-  if (diagram.cards.length <= maxUnfolded)
-    return { topic, folded: new Set(), flow: bestFlow(diagram, room), aim: {} };
-  // The layout of a large graph wraps, so it fits either way.
-  const flow = room.width < room.height ? "down" : "right";
-  return {
-    topic,
-    folded: diagram.frames.length > 1 ? allFrames(diagram) : new Set(),
-    flow,
-    aim: {},
-  };
-}
-
-function allFrames({ frames }: Diagram): Set<string> {
-  return new Set(frames.map(({ id }) => id));
 }

@@ -19,12 +19,16 @@ export interface Frame {
 
 export interface Card extends Frame {
   subject: Subject;
+  /** Another asset has the same name under another prefix. */
+  needsPrefix?: boolean;
 }
 
 export interface Edge {
   from: string;
   to: string;
   flow: OpEdge["flow"];
+  /** How many it stands for, if it meets a folded frame. */
+  count?: number;
 }
 
 export interface Diagram {
@@ -61,17 +65,18 @@ export function fold(diagram: Diagram, folded: ReadonlySet<string>): Diagram {
     const from = standIns.get(edge.from)?.id ?? edge.from;
     const to = standIns.get(edge.to)?.id ?? edge.to;
     const pair = `${from}\n${to}`;
-    if (from !== to && (edge.flow !== "plain" || !edges.has(pair))) {
-      edges.set(pair, { from, to, flow: edge.flow });
-    }
+    const { flow = "plain", count = 0 } = edges.get(pair) ?? {};
+    if (from !== to)
+      edges.set(pair, { from, to, flow: flow === "plain" ? edge.flow : flow, count: count + 1 });
   }
   return { cards, frames, edges: [...edges.values()] };
 }
 
-/** The cards with these ids. A folded frame stands for all inside it, however deep. */
-export function cardsAmong({ cards }: Diagram, ids: ReadonlySet<string>): Card[] {
-  return cards.flatMap((card) => {
-    const members = card.subject.kind === "folded" ? card.subject.cards : [card];
-    return ids.has(card.id) ? members : members.filter(({ id }) => ids.has(id));
-  });
+/** A folded frame stands for all the cards inside it, however deep. */
+export function membersOf(card: Card): Card[] {
+  return card.subject.kind === "folded" ? card.subject.cards : [card];
+}
+
+export function idsIn(card: Card): string[] {
+  return membersOf(card).map(({ id }) => id);
 }

@@ -1,18 +1,20 @@
 /** The graph tab: all the assets of a code location, or one job's assets or ops. */
 import { useMemo, useState, type ReactNode } from "react";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
-import type { Job } from "../../common/model/graph.ts";
+import type { Graph, Job } from "../../common/model/graph.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import type { Page } from "../../common/protocol/webview.ts";
 import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
-import { filterAssets } from "../assets/filter.ts";
+import { filterAssets, lineageQuery } from "../assets/filter.ts";
 import { BrokenFiles, LoadButton, LocationPicker, NoDefinitions } from "../assets/location.tsx";
 import { extension } from "../extension-link/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../extension-link/live.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, Dropdown, TextField } from "../toolkit.tsx";
+import { liveRun } from "./card-appearance.ts";
 import { DiagramView } from "./diagram-view.tsx";
 import type { Diagram } from "./diagram.ts";
+import { JobRun, useLatestRun } from "./job-run.tsx";
 import { assetDiagram, opDiagram } from "./make-diagram.ts";
 import { RunBar } from "./run-bar.tsx";
 
@@ -73,21 +75,32 @@ function LocationGraph(props: {
   const [query, setQuery] = useState("");
   // Statuses change often, and only a filter on them makes that the diagram's business.
   const filtering = query.includes("status:") ? statuses : noStatuses;
-  const { diagram, error } = useMemo(
-    () => chooseDiagram(props.analysed, index, job, { query: query.trim(), statuses: filtering }),
-    [props.analysed, index, job, query, filtering],
+  const whole = useMemo(() => wholeDiagram(graph, index, job), [graph, index, job]);
+  const { diagram = whole, error } = useMemo(
+    () => filterDiagram(index, job, query.trim(), filtering),
+    [index, job, query, filtering],
   );
+  const [selected, onSelect] = useState<ReadonlySet<string>>(new Set());
+  const latest = useLatestRun(location, job?.name);
+  const live = useMemo(() => ({ statuses, run: latest && liveRun(latest) }), [statuses, latest]);
 
   const load = canRun && <LoadButton location={location} />;
   return (
     <DiagramView
-      {...{ location, diagram, statuses }}
-      footer={(selected, onClear) => (
-        <RunBar
-          {...{ location, index, job, diagram, selected, canRun, onClear }}
-          isFiltered={query.trim() !== "" && error === undefined}
-        />
-      )}
+      {...{ location, diagram, live, selected, onSelect }}
+      onIsolate={({ title }) => setQuery(lineageQuery(title))}
+      footer={
+        whole.cards.length + (job ? 1 : 0) > 0 && (
+          <RunBar
+            {...{ location, index, job, canRun, onSelect }}
+            shown={diagram.cards}
+            selected={whole.cards.filter(({ id }) => selected.has(id))}
+            isFiltered={diagram !== whole}
+          >
+            {latest && <JobRun root={location.root} details={latest} />}
+          </RunBar>
+        )
+      }
       topic={`${job?.name ?? ""} ${query}`}
       name={job?.name ?? location.name}
       controls={
@@ -140,25 +153,26 @@ function LocationGraph(props: {
 
 const noStatuses: Statuses = new Map();
 
-function chooseDiagram(
-  { graph }: AnalysedLocation,
+function wholeDiagram(graph: Graph, index: AssetIndex, job: Job | undefined): Diagram {
+  if (job?.kind === "ops") return opDiagram(job.ops, job.edges);
+  const keys = new Set(job?.assets ?? index.keys());
+  return assetDiagram(index, keys, job && !job.unsure ? [] : graph.unknown);
+}
+
+/** Has no diagram if the query is empty or cannot be read. */
+function filterDiagram(
   index: AssetIndex,
   job: Job | undefined,
-  { query, statuses }: { query: string; statuses: Statuses },
-): { diagram: Diagram; error?: string } {
+  query: string,
+  statuses: Statuses,
+): { diagram?: Diagram; error?: string } {
+  if (query === "") return {};
   if (job?.kind === "ops") {
     const ops = job.ops.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
     return { diagram: opDiagram(ops, job.edges) };
   }
-  const scope = job?.assets ?? [...index.keys()];
-  const matches = query === "" ? undefined : filterAssets(index, statuses, query);
-  if (matches && "keys" in matches) {
-    return {
-      diagram: assetDiagram(index, new Set(scope.filter((key) => matches.keys.has(key))), []),
-    };
-  }
-  return {
-    diagram: assetDiagram(index, new Set(scope), job && !job.unsure ? [] : graph.unknown),
-    error: matches?.error,
-  };
+  const matches = filterAssets(index, statuses, query);
+  if ("error" in matches) return matches;
+  const keys = job ? new Set(job.assets.filter((key) => matches.keys.has(key))) : matches.keys;
+  return { diagram: assetDiagram(index, keys, []) };
 }

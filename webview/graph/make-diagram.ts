@@ -13,10 +13,13 @@ export function assetDiagram(
   const groups = new Set(nodes.map(({ asset }) => asset.group));
   // A frame around everything that only says "default" says nothing.
   const framed = groups.size > 1 || !groups.has("default");
+  const nameOf = (key: AssetKey): string => key.slice(key.lastIndexOf("/") + 1);
+  const namesakes = Map.groupBy(index.keys(), nameOf);
   const assets = nodes.map<Card>((node) => ({
     id: `asset ${node.key}`,
     parent: framed ? `group ${node.asset.group}` : undefined,
     title: node.key,
+    needsPrefix: namesakes.get(nameOf(node.key))?.length !== 1,
     subject: { kind: "asset", node },
   }));
   const opaques = unknown.map<Card>((opaque, position) => ({

@@ -7,14 +7,15 @@ const arrows: Partial<Record<string, Point>> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-/** The item that an arrow key leads to. With no item to start from, any arrow leads to the first. */
+/** The item that an arrow key leads to. With no item to start from, any arrow leads to the top left. */
 export function neighbour<Item extends { box: Box }>(
   items: Item[],
   from: Item | undefined,
   key: string,
 ): Item | undefined {
   const heading = arrows[key];
-  if (!heading || !from) return heading && items[0];
+  if (!heading) return undefined;
+  if (!from) return items.toSorted((a, b) => a.box.x + a.box.y - b.box.x - b.box.y)[0];
   const origin = centreOf(from.box);
   let [best, lowest] = [from, Infinity];
   for (const item of items) {

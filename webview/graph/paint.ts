@@ -1,73 +1,134 @@
 /** The canvas under the cards: frames and edges always, and the cards too when they are tiny. */
-import type { Appearance } from "../../common/model/appearance.ts";
-import { grown, overlap, type Box } from "./layout/geometry.ts";
+import type { Tone } from "../../common/model/appearance.ts";
+import type { Look } from "./card-appearance.ts";
+import { centreOf, grown, overlap, type Box } from "./layout/geometry.ts";
 import type { Palette } from "./palette.ts";
-import { outlineOf, type Route, type Scene } from "./scene.ts";
+import { outlineOf, weightOf, type Scene } from "./scene.ts";
+import type { Emphasis, Trace } from "./trace.ts";
 import type { View } from "./use-camera.ts";
 
-/** Below this scale a card's text cannot be read, so it is painted as a block instead. */
-export const cardScale = 0.45;
-const nameScale = 0.17;
 // More edges than this on one screen are a grey haze, and slow to paint.
-const maxEdges = 500;
+const maxEdges = 1_200;
+// A line of one pixel or less is many times quicker to paint than a wider one.
+const maxWideEdges = 250;
 
 export interface Painting {
   scene: Scene;
-  appearances: ReadonlyMap<string, Appearance>;
+  looks: ReadonlyMap<string, Look>;
   palette: Palette;
 }
 
+/** Stand in for icons where there is no icon font, or no room for one. */
+export const toneMarks: Record<Tone, string> = {
+  none: "○",
+  good: "✓",
+  busy: "▶",
+  warning: "!",
+  bad: "✕",
+  stale: "↻",
+};
+
 type Brush = CanvasRenderingContext2D;
+
+/** Cards are elements while their names can be made out, and there are few enough to move smoothly. */
+export function hasElements({ cards }: Scene, { scale, box }: View): boolean {
+  if (scale >= 0.65 || scale < 0.35) return scale >= 0.65;
+  return cards.filter((card) => overlap(card.box, box)).length <= 250;
+}
 
 export function paintStage(
   canvas: HTMLCanvasElement,
   painting: Painting,
   view: View,
-  selected: ReadonlySet<string>,
+  { selected, trace }: { selected: ReadonlySet<string>; trace: Trace },
 ): void {
   const brush = prepare(canvas, view);
   if (!brush) return;
   const { scene, palette } = painting;
-  paintFrames(brush, painting, view);
   const cards = scene.cards.filter(({ box }) => overlap(box, view.box));
-  const crossing = scene.routes.filter(({ box }) => overlap(grown(box, 8), view.box));
-  const touching = (ids: ReadonlySet<string>): Route[] =>
-    crossing.filter(({ from, to }) => ids.has(from) || ids.has(to));
-  const stroke = (routes: Route[], colour: string, width: number): void => {
-    if (routes.length > maxEdges) return;
-    brush.strokeStyle = colour;
-    // A line of one pixel or less is many times quicker to paint than a wider one.
-    brush.lineWidth = (routes.length > maxEdges / 5 ? 1 / devicePixelRatio : width) / view.scale;
-    for (const route of routes) brush.stroke(new Path2D(outlineOf(route, scene.flow)));
-  };
-  const shown =
-    crossing.length <= maxEdges ? crossing : touching(new Set(cards.map(({ id }) => id)));
-  stroke(shown, palette.edge, Math.max(0.75, 1.4 * view.scale));
-  stroke(touching(selected), palette.focus, 2);
+  paintFrames(brush, painting, view);
+  paintEdges(brush, painting, view, trace);
+  if (hasElements(scene, view)) return;
 
-  if (view.scale >= cardScale) return;
-  paintBlocks(brush, painting, cards);
+  const byFading = Map.groupBy(cards, ({ id }) => trace.ofCard(id) === "faded");
+  paintBlocks(brush, painting, byFading.get(true) ?? [], 0.3);
+  paintBlocks(brush, painting, byFading.get(false) ?? [], 1);
   brush.fillStyle = palette.focus;
   for (const { id, box } of cards) if (selected.has(id)) fill(brush, box);
-  brush.fillStyle = palette.text;
-  brush.font = `${10 / view.scale}px ${palette.font}`;
-  brush.textBaseline = "middle";
-  if (view.scale >= nameScale) {
-    for (const { title, box } of cards) {
-      brush.fillText(
-        shortened(title, (box.width * view.scale) / 5.6),
-        box.x + 8,
-        box.y + box.height / 2,
-        box.width - 16,
+  paintMarks(brush, painting, view, cards);
+  paintTitles(brush, painting, view);
+}
+
+function paintEdges(brush: Brush, { scene, palette }: Painting, view: View, trace: Trace): void {
+  const strokes: Record<Emphasis, { colour: string; width: number; alpha: number }> = {
+    faded: { colour: palette.edge, width: 1, alpha: 0.25 },
+    plain: { colour: palette.edge, width: 1.2, alpha: 1 },
+    lineage: { colour: palette.focus, width: 1.2, alpha: 0.7 },
+    near: { colour: palette.focus, width: 2.2, alpha: 1 },
+  };
+  const crossing = scene.routes.filter(({ box }) => overlap(grown(box, 8), view.box));
+  const byEmphasis = Map.groupBy(crossing, trace.ofEdge);
+  for (const [emphasis, { colour, width, alpha }] of Object.entries(strokes)) {
+    let routes = byEmphasis.get(emphasis as Emphasis) ?? [];
+    if (routes.length > maxEdges) {
+      routes = routes.filter(({ points }) =>
+        [points[0], points.at(-1)].some(
+          (end) => end && overlap(view.box, { ...end, width: 0, height: 0 }),
+        ),
       );
     }
+    if (routes.length > maxEdges) continue;
+    const isDense = routes.length > maxWideEdges;
+    brush.strokeStyle = colour;
+    brush.globalAlpha = isDense && emphasis === "plain" ? 0.5 : alpha;
+    for (const route of routes) {
+      const wide = width * weightOf(route) * Math.max(0.7, view.scale);
+      brush.lineWidth = (isDense ? 1 / devicePixelRatio : wide) / view.scale;
+      brush.stroke(new Path2D(outlineOf(route, scene.flow)));
+    }
   }
+  brush.globalAlpha = 1;
+}
+
+/** What needs attention keeps a sign of a readable size, however small its card is. */
+function paintMarks(brush: Brush, painting: Painting, view: View, cards: Scene["cards"]): void {
+  const maxMarks = 300;
+  brush.font = `700 ${11 / view.scale}px ${painting.palette.font}`;
+  brush.fillStyle = painting.palette.text;
+  brush.textAlign = "center";
+  brush.textBaseline = "middle";
+  const byTone = Map.groupBy(cards, ({ id }) => painting.looks.get(id)?.tone);
+  for (const tone of ["stale", "busy", "warning", "bad"] as const) {
+    const members = byTone.get(tone) ?? [];
+    for (const { box } of members.length <= maxMarks ? members : []) {
+      const { x, y } = centreOf(box);
+      brush.fillText(toneMarks[tone], x, y);
+    }
+  }
+}
+
+/** A title is whole or left out. */
+function paintTitles(brush: Brush, { scene, palette }: Painting, view: View): void {
   brush.font = `600 ${11 / view.scale}px ${palette.font}`;
-  brush.textBaseline = "bottom";
-  for (const { title, box } of scene.frames) {
-    const letters = (box.width * view.scale) / 6.5;
-    if (letters > 5 && overlap(box, view.box))
-      brush.fillText(shortened(title, letters), box.x, box.y + 28);
+  brush.textAlign = "left";
+  brush.textBaseline = "top";
+  const height = 13 / view.scale;
+  const taken: Box[] = [];
+  const folded = scene.cards.filter(({ subject }) => subject.kind === "folded");
+  for (const { title, box } of [...scene.frames, ...folded]) {
+    if (!overlap(box, view.box)) continue;
+    const label = {
+      x: box.x,
+      y: box.y + 26 - height,
+      width: brush.measureText(title).width,
+      height,
+    };
+    if (taken.some((other) => overlap(other, label))) continue;
+    taken.push(label);
+    brush.fillStyle = palette.surface;
+    fill(brush, label);
+    brush.fillStyle = palette.text;
+    brush.fillText(title, label.x, label.y);
   }
 }
 
@@ -75,7 +136,7 @@ export function paintMinimap(canvas: HTMLCanvasElement, painting: Painting, view
   const brush = prepare(canvas, view);
   if (!brush) return;
   paintFrames(brush, painting, view);
-  paintBlocks(brush, painting, painting.scene.cards);
+  paintBlocks(brush, painting, painting.scene.cards, 1);
 }
 
 /** Clears the canvas, and sets it to take the scene's coordinates. */
@@ -97,38 +158,32 @@ function paintFrames(brush: Brush, { scene, palette }: Painting, view: View): vo
     if (!overlap(box, view.box)) continue;
     brush.beginPath();
     brush.roundRect(box.x, box.y, box.width, box.height, 8);
-    brush.globalAlpha = 0.03;
+    brush.globalAlpha = 0.035;
     brush.fill();
     brush.globalAlpha = 1;
     brush.stroke();
   }
 }
 
+/** What has no data is hollow, so that it differs from the rest by more than its colour. */
 function paintBlocks(
   brush: Brush,
-  { appearances, palette }: Painting,
+  { looks, palette }: Painting,
   cards: Scene["cards"],
+  alpha: number,
 ): void {
-  for (const [tone, members] of Map.groupBy(
-    cards,
-    ({ id }) => appearances.get(id)?.tone ?? "none",
-  )) {
-    brush.fillStyle = palette[tone];
-    brush.globalAlpha = tone === "none" ? 0.3 : 0.5;
-    for (const { box } of members) fill(brush, box);
+  for (const [tone, members] of Map.groupBy(cards, ({ id }) => looks.get(id)?.tone ?? "none")) {
+    brush.fillStyle = brush.strokeStyle = palette[tone];
+    brush.globalAlpha = 0.6 * alpha;
+    brush.lineWidth = 1 / brush.getTransform().a;
+    for (const { box } of members) {
+      if (tone === "none") brush.strokeRect(box.x, box.y, box.width, box.height);
+      else fill(brush, box);
+    }
   }
   brush.globalAlpha = 1;
 }
 
 function fill(brush: Brush, { x, y, width, height }: Box): void {
   brush.fillRect(x, y, width, height);
-}
-
-/** Keys share their prefixes, so those go first. Names differ at either end, so their middle goes next. */
-function shortened(text: string, room: number): string {
-  const letters = Math.floor(room);
-  const name = text.length <= letters ? text : text.slice(text.lastIndexOf("/") + 1);
-  if (name.length <= letters) return name;
-  const end = Math.floor((letters - 1) / 3);
-  return `${name.slice(0, letters - 1 - end)}…${name.slice(name.length - end)}`;
 }

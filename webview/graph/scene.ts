@@ -1,71 +1,81 @@
 /** A diagram in its place: what the stage, the minimap and the SVG export all draw. */
-import { cardSize } from "./card-appearance.ts";
+import { cardSizes, type Measure } from "./card-size.ts";
 import type { Card, Diagram, Edge, Frame } from "./diagram.ts";
 import { boundsOf, centreOf, type Box, type Point } from "./layout/geometry.ts";
-import { portOf, type Flow, type Placement, type Shape } from "./layout/shape.ts";
+import type { Flow, Placement, Shape, Style } from "./layout/shape.ts";
 
 export type Placed<Item> = Item & { box: Box };
 export type Route = Placed<Edge> & { points: Point[] };
 
-export interface Scene {
-  flow: Flow;
+export interface Scene extends Style {
   cards: Placed<Card>[];
   frames: Placed<Frame>[];
   routes: Route[];
   bounds: Box;
 }
 
-export function shapeOf({ cards, frames, edges }: Diagram, flow: Flow): Shape {
+export function shapeOf({ cards, frames, edges }: Diagram, measure: Measure): Shape {
+  const titles = new Map<string | undefined, string>(frames.map(({ id, title }) => [id, title]));
   return {
-    flow,
-    cards: cards.map((card) => ({ id: card.id, parent: card.parent, ...cardSize(card) })),
+    cards: cards.map((card) => ({
+      id: card.id,
+      parent: card.parent,
+      sizes: cardSizes(card, titles.get(card.parent), measure),
+    })),
     frames: frames.map(({ id, parent }) => ({ id, parent })),
-    edges: edges.map(({ from, to }) => ({ from, to })),
+    edges: edges.map(({ from, to, count = 1, flow }) => ({
+      ...{ from, to, count },
+      labelled: flow !== "plain",
+    })),
   };
 }
 
-export function sceneOf(diagram: Diagram, flow: Flow, { boxes, bends }: Placement): Scene {
+export function sceneOf(diagram: Diagram, { flow, density, boxes, paths }: Placement): Scene {
   const boxOf = (id: string): Box => boxes.get(id) ?? { x: 0, y: 0, width: 0, height: 0 };
-
   const routes = diagram.edges.map((edge, position) => {
-    const [start, end] = [
-      portOf(boxOf(edge.from), flow, "out"),
-      portOf(boxOf(edge.to), flow, "in"),
-    ];
-    const points = [start, ...(bends[position] ?? []), end];
+    const points = paths[position] ?? [];
     return { ...edge, points, box: boundsOf(points) };
   });
   return {
     flow,
+    density,
     cards: diagram.cards.map((card) => ({ ...card, box: boxOf(card.id) })),
     frames: diagram.frames.map((frame) => ({ ...frame, box: boxOf(frame.id) })),
     routes,
-    bounds: boundsOf([...boxes.values(), ...bends.flat()]),
+    bounds: boundsOf([...boxes.values(), ...routes.map(({ box }) => box)]),
   };
 }
 
-const arrow = { length: 7, spread: 4 };
+const arrow = { length: 6, spread: 3.5 };
+// With a half, steep edges would all be upright in the middle of their gutter, and form one bundle.
+const bend = 0.38;
 
 /** SVG path data for an edge: curves that leave and arrive along the flow, and an arrowhead. */
 export function outlineOf({ points }: Route, flow: Flow): string {
   const [dx, dy] = flow === "right" ? [1, 0] : [0, 1];
   let outline = "";
-  let last: Point | undefined;
-  for (const point of points) {
-    if (last) {
-      const pull = Math.min(120, Math.abs((point.x - last.x) * dx + (point.y - last.y) * dy) / 2);
-      outline += `C${last.x + pull * dx} ${last.y + pull * dy} ${point.x - pull * dx} ${point.y - pull * dy} `;
+  let heading = 1;
+  for (const [position, { x, y }] of points.entries()) {
+    const last = points[position - 1];
+    if (!last || position % 2 === 1) {
+      outline += `${last ? "L" : "M"}${x} ${y}`;
+      continue;
     }
-    outline += `${last ? "" : "M"}${point.x} ${point.y}`;
-    last = point;
+    const pull = bend * ((x - last.x) * dx + (y - last.y) * dy);
+    heading = pull < 0 ? -1 : 1;
+    outline += `C${last.x + pull * dx} ${last.y + pull * dy} ${x - pull * dx} ${y - pull * dy} ${x} ${y}`;
   }
-  const { length, spread } = arrow;
+  const [length, spread] = [heading * arrow.length, arrow.spread];
   const [backX, backY, sideX, sideY] = [length * dx, length * dy, spread * dy, spread * dx];
   return `${outline}m${sideX - backX} ${sideY - backY}l${backX - sideX} ${backY - sideY}l${-backX - sideX} ${-backY - sideY}`;
 }
 
-/** Where an edge's label goes. */
-export function middleOf({ points }: Route): Point {
-  const half = (points.length - 1) / 2;
-  return centreOf(boundsOf(points.slice(Math.floor(half), Math.ceil(half) + 1)));
+/** An edge that stands for many is drawn wider. */
+export function weightOf({ count = 1 }: Edge): number {
+  return Math.min(3, 1 + Math.log2(count) / 3);
+}
+
+/** Where an edge's label goes: on the curve that is nearest to the mapped op. */
+export function middleOf({ points, flow }: Route): Point {
+  return centreOf(boundsOf(flow === "map" ? points.slice(-3, -1) : points.slice(1, 3)));
 }

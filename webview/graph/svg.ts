@@ -1,25 +1,26 @@
 /** The whole scene as a file that stands alone: plain shapes and text, in the theme's colours. */
+import { labelOf } from "./card-size.ts";
 import { grown, type Box } from "./layout/geometry.ts";
-import type { Painting } from "./paint.ts";
-import { middleOf, outlineOf } from "./scene.ts";
+import { toneMarks, type Painting } from "./paint.ts";
+import { middleOf, outlineOf, weightOf } from "./scene.ts";
 
 type Attributes = Record<string, string | number>;
 
-export function svgOf({ scene, appearances, palette }: Painting): string {
+export function svgOf({ scene, looks, palette }: Painting): string {
   const { x, y, width, height } = grown(scene.bounds, 24);
   const rect = (box: Box, style: Attributes): string => tag("rect", { ...box, ...style });
   const text = (words: string, style: Attributes): string => tag("text", style, escape(words));
 
   const frames = scene.frames.flatMap(({ box, title }) => [
     rect(box, { rx: 8, fill: "none", stroke: palette.line }),
-    text(title, { x: box.x + 14, y: box.y + 21, fill: palette.text, "font-weight": 600 }),
+    text(title, { x: box.x + 10, y: box.y + 19, fill: palette.text, "font-weight": 600 }),
   ]);
   const edges = scene.routes.map((route) =>
     tag("path", {
       d: outlineOf(route, scene.flow),
       fill: "none",
       stroke: palette.edge,
-      "stroke-width": 1.4,
+      "stroke-width": 1.2 * weightOf(route),
     }),
   );
   const labels = scene.routes
@@ -33,24 +34,39 @@ export function svgOf({ scene, appearances, palette }: Painting): string {
         "text-anchor": "middle",
       });
     });
-  const cards = scene.cards.flatMap(({ id, box, title }) => {
-    const { tone = "none", words = "" } = appearances.get(id) ?? {};
-    const [left, middle] = [box.x + 12, box.y + box.height / 2];
-    const letters = Math.floor(box.width / 7);
+  const cards = scene.cards.flatMap((card) => {
+    const { box, subject } = card;
+    const { tone = "none", words = "" } = looks.get(card.id) ?? {};
+    const density = subject.kind === "folded" ? "detailed" : scene.density;
+    const { prefix, name } = labelOf(card, density);
+    const isCompact = density === "compact";
+    const [left, middle] = [box.x + 30, box.y + box.height / 2];
+    const line = middle + (isCompact ? 4.5 : prefix ? 4 : -3);
+    const letters = Math.floor((box.width - 36) / 6.5);
+    const small = { x: left, fill: palette.none, "font-size": 11 };
+    const details = [
+      text(prefix, { ...small, y: line - 15 }),
+      text(words.length > letters ? `${words.slice(0, letters - 1)}…` : words, {
+        ...small,
+        y: line + 17,
+      }),
+    ];
     return [
       rect(box, { rx: 5, fill: palette.raised, stroke: palette[tone] }),
-      text(title, {
+      text(toneMarks[tone], {
+        x: box.x + 16,
+        y: line,
+        fill: palette[tone],
+        "text-anchor": "middle",
+      }),
+      text(isCompact ? prefix + name : name, {
         x: left,
-        y: middle - 4,
+        y: line,
         fill: palette.text,
         "font-weight": 600,
         "font-size": 13,
       }),
-      text(words.length > letters ? `${words.slice(0, letters - 1)}…` : words, {
-        x: left,
-        y: middle + 15,
-        fill: palette[tone],
-      }),
+      ...(isCompact ? [] : details),
     ];
   });
   const background = rect({ x, y, width, height }, { fill: palette.surface });

@@ -1,16 +1,15 @@
 /** Panning and zooming: drag or scroll to pan, and pinch or Ctrl-scroll to zoom. */
 import { select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomTransform } from "d3-zoom";
-import { useEffect, useMemo, useState } from "react";
-import { centreOf, type Box, type Point, type Size } from "./layout/geometry.ts";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import type { Box, Point, Size } from "./layout/geometry.ts";
 
 interface Camera {
-  fit: (box: Box) => void;
+  /** The one move that is not the user's. */
+  open: (centre: Point, scale: number) => void;
   /** Zooms in too, if the scale is below `minScale`. */
   centreOn: (point: Point, minScale?: number) => void;
   zoomBy: (factor: number) => void;
-  /** Whether nothing has moved it since the last `fit`. */
-  isAtRest: () => boolean;
 }
 
 export interface View {
@@ -19,9 +18,11 @@ export interface View {
   box: Box;
 }
 
-const fitMargin = 24;
-
-export function useCamera(element: HTMLElement | null, size: Size): [View, Camera] {
+export function useCamera(
+  element: HTMLElement | null,
+  size: Size,
+  onMoved: () => void,
+): [View, Camera] {
   const [transform, setTransform] = useState(zoomIdentity);
   const [behaviour] = useState(() =>
     zoom<HTMLElement, unknown>()
@@ -32,8 +33,11 @@ export function useCamera(element: HTMLElement | null, size: Size): [View, Camer
       .wheelDelta(({ deltaY }: WheelEvent) => -Math.max(-30, Math.min(30, deltaY)) / 80)
       .on("zoom", (event: D3ZoomEvent<HTMLElement, unknown>) => setTransform(event.transform)),
   );
+  const isOpening = useRef(false);
+  const report = useEffectEvent(() => isOpening.current || onMoved());
   useEffect(() => {
     if (!element) return;
+    behaviour.on("zoom.report", () => report());
     const stage = select(element).call(behaviour).on("dblclick.zoom", null);
     stage.on("wheel.pan", (event: WheelEvent) => {
       if (zooms(event)) return;
@@ -49,16 +53,12 @@ export function useCamera(element: HTMLElement | null, size: Size): [View, Camer
       const middle = zoomIdentity.translate(element.clientWidth / 2, element.clientHeight / 2);
       behaviour.transform(select(element), middle.scale(scaleFor(element)).translate(-x, -y));
     };
-    let fitted: ZoomTransform | null = null;
     return {
-      fit: (box) => {
-        show(centreOf(box), ({ clientWidth, clientHeight }) => {
-          const room = (length: number): number => Math.max(1, length - 2 * fitMargin);
-          return Math.min(1, room(clientWidth) / box.width, room(clientHeight) / box.height);
-        });
-        fitted = element && zoomTransform(element);
+      open: (centre, scale) => {
+        isOpening.current = true;
+        show(centre, () => scale);
+        isOpening.current = false;
       },
-      isAtRest: () => element !== null && zoomTransform(element) === fitted,
       centreOn: (point, minScale = 0) => show(point, (e) => Math.max(minScale, zoomTransform(e).k)),
       zoomBy: (factor) => element && behaviour.scaleBy(select(element), factor),
     };

@@ -7,7 +7,7 @@ import type { Focus } from "../../common/protocol/webview.ts";
 import { indexAssets } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
 import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location.tsx";
-import { SelectionBar } from "../assets/selection-bar.tsx";
+import { HiddenSelection, SelectionBar } from "../assets/selection-bar.tsx";
 import { invoke, openAsset } from "../extension-link/actions.ts";
 import { findLocation, useFocus, useStatuses } from "../extension-link/live.ts";
 import { moveAmongItems, onItemKeys } from "../parts/list-keys.ts";
@@ -77,6 +77,7 @@ function Lineage(props: {
   const rails = layRails(index, keys);
   const lanes = 1 + Math.max(0, ...rails.map(({ lane }) => lane));
   const selected = [...picked].filter((key) => index.has(key));
+  const matching = selected.filter((key) => found?.has(key) ?? true);
 
   function pick(key: AssetKey, how: Pick): void {
     if (how === "toggle") return setPicked(toggled(picked, key));
@@ -119,7 +120,7 @@ function Lineage(props: {
           />
           <IconButton
             icon="check-all"
-            label="Select all listed"
+            label={found ? "Select all that match" : "Select all listed"}
             onPress={() => setPicked(found ?? new Set(keys))}
           />
         </div>
@@ -172,7 +173,12 @@ function Lineage(props: {
           {...{ location, index, selected }}
           canRun={props.canRun}
           onClear={() => setPicked(new Set())}
-        />
+        >
+          <HiddenSelection
+            count={selected.length - matching.length}
+            onDrop={() => setPicked(new Set(matching))}
+          />
+        </SelectionBar>
       )}
     </main>
   );

@@ -59,12 +59,12 @@ function selectAround(assets: SelectableAssets, query: AssetQuery, of: Keys): As
 }
 
 /** The keys that are one to `depth` steps away, nearest first. */
-export function reach(
-  from: Iterable<AssetKey>,
-  neighbours: (key: AssetKey) => AssetKey[],
+export function reach<Key>(
+  from: Iterable<Key>,
+  neighbours: (key: Key) => Key[],
   depth: number,
-): Keys {
-  const reached: Keys = new Set();
+): Set<Key> {
+  const reached = new Set<Key>();
   let frontier = [...from];
   for (let step = 0; step < depth && frontier.length > 0; step++) {
     frontier = frontier.flatMap(neighbours).filter((key) => reached.size < reached.add(key).size);

@@ -4,9 +4,9 @@
  */
 import { ranksOf } from "../../plain/ranks.ts";
 import { boundsOf, transposed, type Box } from "./geometry.ts";
-import { framePadding, type Placement, type Shape } from "./shape.ts";
+import { framePadding, portOf, type Placement, type Shape, type Style } from "./shape.ts";
 
-const gap = { column: 72, row: 24, band: 120 };
+const gap = { column: 72, row: 14, band: 120 };
 
 interface Block extends Box {
   id: string;
@@ -16,7 +16,8 @@ interface Block extends Box {
   reads: Set<Block>;
 }
 
-export function placeInColumns({ flow, cards, frames, edges }: Shape): Placement {
+export function placeInColumns({ cards, frames, edges }: Shape, style: Style): Placement {
+  const { flow, density } = style;
   const orient =
     flow === "right"
       ? ({ x, y, width, height }: Box): Box => ({ x, y, width, height })
@@ -24,7 +25,8 @@ export function placeInColumns({ flow, cards, frames, edges }: Shape): Placement
   const blank = { x: 0, y: 0, width: 0, height: 0 };
   const root: Block = { ...blank, id: "", children: [], reads: new Set() };
   const blocks = new Map<string | undefined, Block>([[undefined, root]]);
-  for (const item of [...frames, ...cards]) {
+  const sized = cards.map(({ id, parent, sizes }) => ({ id, parent, ...sizes[density] }));
+  for (const item of [...frames, ...sized]) {
     const parent = blocks.get(item.parent);
     const size = orient({ ...blank, ...item });
     const block: Block = { ...blank, ...size, id: item.id, parent, children: [], reads: new Set() };
@@ -45,7 +47,12 @@ export function placeInColumns({ flow, cards, frames, edges }: Shape): Placement
     block.y += block.parent?.y ?? 0;
     boxes.set(block.id, orient(block));
   }
-  return { boxes, bends: edges.map(() => []) };
+  const paths = edges.map(({ from, to }) => {
+    const start = portOf(boxes.get(from) ?? blank, flow, "out");
+    const end = portOf(boxes.get(to) ?? blank, flow, "in");
+    return [start, start, end, end];
+  });
+  return { ...style, boxes, paths };
 }
 
 function ancestry(block: Block | undefined): Block[] {

@@ -1,14 +1,53 @@
+/** Tries several ways to lay a graph out, and takes the one that reads best in the room. */
 import { placeInColumns } from "./columns.ts";
-import { placeWithDagre } from "./dagre.ts";
-import type { Placement, Shape } from "./shape.ts";
+import { draftLayers, type Draft } from "./layered/layered.ts";
+import type { Staging } from "./layered/stages.ts";
+import type { Placement, Request, Style } from "./shape.ts";
 
-// dagre untangles edges far better, but takes 0.3 s for 100 assets and 18 s for 1,000.
-const maxCardsForDagre = 120;
-// It also makes room for every edge, which turns a dense graph into mostly wiring.
-const maxEdgesForDagre = (cards: number): number => 40 + 1.5 * cards;
+// Beyond this, the edges of a whole graph cannot be followed however they are led.
+const maxCardsForLayers = 1_500;
+// Beyond this, no style fits a screen, so only the most sparing one is tried.
+const maxCardsForChoice = 150;
+// Names are no easier to read for being larger than this.
+const ampleScale = 0.95;
+// How much larger a graph must come out to be drawn without its details, or from top to bottom.
+const bias = { detailed: 1.2, compact: 1, right: 1.25, down: 1 };
 
-export function layOut(shape: Shape): Placement {
-  const cards = shape.cards.length;
-  const small = cards <= maxCardsForDagre && shape.edges.length <= maxEdgesForDagre(cards);
-  return small ? placeWithDagre(shape) : placeInColumns(shape);
+export function layOut(request: Request): Placement {
+  const { shape, room } = request;
+  const styles = stylesFor(request);
+  const { length } = shape.cards;
+  let best: { draft: Draft; merit: number } | undefined;
+  for (const style of length > 0 && length <= maxCardsForLayers ? styles : []) {
+    for (const staging of stagingsFor(request, style)) {
+      const draft = draftLayers(shape, style, room, staging);
+      if (!draft) continue;
+      const size = Math.min(ampleScale, draft.scale) * bias[style.density] * bias[style.flow];
+      const merit = size / (1 + draft.tangle) ** 0.3;
+      if (!best || merit > best.merit) best = { draft, merit };
+    }
+  }
+  const { flow = "right", density = "compact" } = request;
+  return best?.draft.finish() ?? placeInColumns(shape, { flow, density });
+}
+
+function stylesFor({ shape, flow, density }: Request): Style[] {
+  if (shape.cards.length > maxCardsForChoice)
+    return [{ flow: flow ?? "right", density: density ?? "compact" }];
+  const flows = flow ? [flow] : (["right", "down"] as const);
+  const densities = density ? [density] : (["detailed", "compact"] as const);
+  return flows.flatMap((each) => densities.map((kind) => ({ flow: each, density: kind })));
+}
+
+/** First with columns of any breadth, and then with ones that wrap at about the room's. */
+function stagingsFor({ shape, room }: Request, { flow, density }: Style): Staging[] {
+  const area = shape.cards.reduce((sum, { sizes }) => {
+    const { width, height } = sizes[density];
+    return sum + (width + 50) * (height + 12);
+  }, 0);
+  const screens = Math.max(1, Math.sqrt(area / (room.width * room.height)));
+  const breadth = screens * (flow === "right" ? room.height : room.width);
+  const factors = shape.cards.length > maxCardsForChoice ? [1.3] : [1.5, 1.2, 1, 0.8];
+  const wrapped = [Infinity, ...factors].map((each) => ({ limit: each * breadth, inTurn: true }));
+  return shape.frames.length > 1 ? [...wrapped, { limit: Infinity, inTurn: false }] : wrapped;
 }

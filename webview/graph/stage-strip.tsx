@@ -1,0 +1,77 @@
+/** The line under the picture: what its icons mean, or else all about one card. */
+import { useMemo, type ReactNode } from "react";
+import { reach } from "../../common/model/selection/evaluate.ts";
+import { Link, RunLink } from "../parts/link.tsx";
+import { formatNumber } from "../plain/format.ts";
+import { StateIcon } from "../toolkit.tsx";
+import { describeTally, lookOf, tally, type Live, type Look } from "./card-appearance.ts";
+import { membersOf, type Card } from "./diagram.ts";
+import type { Neighbours } from "./trace.ts";
+
+/** Counts the cards in each state. A press selects them. */
+export function Legend(props: {
+  cards: Card[];
+  live: Live;
+  onSelect: (ids: string[]) => void;
+}): ReactNode {
+  const { cards, live } = props;
+  const looks = useMemo(
+    () => cards.flatMap(membersOf).map((card) => ({ ...lookOf(card, live), id: card.id })),
+    [cards, live],
+  );
+  const parts = useMemo(() => tally(looks), [looks]);
+  return (
+    <div className="strip-text" role="group" aria-label="States">
+      {parts.map((part) => (
+        <button
+          key={part.words}
+          className="legend-entry"
+          title="Select these"
+          onClick={() =>
+            props.onSelect(looks.filter(({ state }) => state === part.words).map(({ id }) => id))
+          }
+        >
+          <StateIcon appearance={part} />
+          {describeTally(part)}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function CardFacts(props: {
+  root: string;
+  card: Card;
+  look: Look;
+  neighbours: Neighbours;
+  onIsolate: (() => void) | undefined;
+}): ReactNode {
+  const { card, look, neighbours } = props;
+  const sides = useMemo(
+    () =>
+      (["upstream", "downstream"] as const).flatMap((side) => {
+        const { size } = reach([card.id], neighbours[side], Infinity);
+        return size > 0 && card.subject.kind !== "folded" ? `${formatNumber(size)} ${side}` : [];
+      }),
+    [card, neighbours],
+  );
+  const words = look.parts?.map(describeTally).join(", ") || look.words;
+  return (
+    <div className="strip-text" role="group" aria-label="Card">
+      <span className="strip-name">
+        <StateIcon appearance={look} />
+        <b>{card.title}</b>
+      </span>
+      <span>{words}</span>
+      {look.cause && (
+        <span className="strip-cause">
+          <RunLink root={props.root} run={look.cause.run}>
+            {look.cause.text}
+          </RunLink>
+        </span>
+      )}
+      {sides.length > 0 && <span className="muted">{sides.join(", ")} shown</span>}
+      {props.onIsolate && <Link onPress={props.onIsolate}>Filter to its lineage</Link>}
+    </div>
+  );
+}
