@@ -9,9 +9,10 @@ export type Measure = (text: string) => number;
 
 // The padding, the icon and the border, with a little to spare for rounding.
 const aroundName = 46;
-const aroundFrameTitle = 30;
+const aroundFrameTitle = 16;
 const forCount = 44;
-const minDetailedWidth = { asset: 176, op: 150, opaque: 220, folded: 176 };
+const minDetailedWidth = { asset: 176, op: 150, opaque: 220, folded: 160 };
+const bolder = 1.15;
 const smallText = 11 / 13;
 
 /** A card is never narrower than its frame's title, so that is whole too. */
@@ -21,7 +22,7 @@ export function cardSizes(
   measure: Measure,
 ): Record<Density, Size> {
   const { subject } = card;
-  const least = frameTitle === undefined ? 0 : measure(frameTitle) + aroundFrameTitle;
+  const least = frameTitle === undefined ? 0 : bolder * measure(frameTitle) + aroundFrameTitle;
   const size = (height: number, ...widths: number[]): Size => ({
     width: Math.ceil(Math.max(least, ...widths)),
     height,
@@ -32,7 +33,7 @@ export function cardSizes(
   const isMapped = subject.kind === "op" && subject.mapped;
   const hasBar = isMapped || subject.kind === "folded";
   const detailed = size(
-    50 + (prefix ? 12 : 0) + (footer > 0 ? 20 : hasBar ? 10 : 0),
+    50 + (prefix ? 14 : 0) + (footer > 0 ? 20 : hasBar ? 10 : 0),
     minDetailedWidth[subject.kind],
     nameWidth + (isMapped ? forCount : 0),
     prefix ? smallText * measure(prefix) + aroundName : 0,
@@ -40,7 +41,7 @@ export function cardSizes(
   );
   if (subject.kind === "folded") return { detailed, compact: detailed };
   const prefixWidth = card.needsPrefix ? measure(prefix) : 0;
-  return { detailed, compact: size(26, 90, prefixWidth + nameWidth + (isMapped ? forCount : 0)) };
+  return { detailed, compact: size(24, 90, prefixWidth + nameWidth + (isMapped ? forCount : 0)) };
 }
 
 /** A compact card leaves out a key's prefix, unless only that tells it from another. */

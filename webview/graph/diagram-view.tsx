@@ -36,7 +36,8 @@ export function DiagramView(props: {
   const { location, diagram, live, selected, onSelect } = props;
   const [element, setElement] = useState<HTMLElement | null>(null);
   const { width, height } = useSize(element);
-  const outlook = useOutlook(props.topic, diagram, { width, height: height - stripHeight });
+  const stage = { width, height: height - stripHeight };
+  const outlook = useOutlook(props.topic, diagram, stage, selected.size > 0);
   const { folded, aim, reopen } = outlook;
   const [style, setStyle] = useState<Style>();
 

@@ -19,7 +19,7 @@ export interface Frame {
 
 export interface Card extends Frame {
   subject: Subject;
-  /** Another asset has the same name under another prefix. */
+  /** Another asset of its group has the same name under another prefix. */
   needsPrefix?: boolean;
 }
 

@@ -1,7 +1,7 @@
 /** Makes diagrams out of definitions. An id starts with its kind, so no two names can collide. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Op, Opaque, OpEdge } from "../../common/model/graph.ts";
-import type { AssetIndex } from "../assets/asset-index.ts";
+import type { AssetIndex, AssetNode } from "../assets/asset-index.ts";
 import type { Card, Diagram, Edge, Frame } from "./diagram.ts";
 
 export function assetDiagram(
@@ -13,13 +13,14 @@ export function assetDiagram(
   const groups = new Set(nodes.map(({ asset }) => asset.group));
   // A frame around everything that only says "default" says nothing.
   const framed = groups.size > 1 || !groups.has("default");
-  const nameOf = (key: AssetKey): string => key.slice(key.lastIndexOf("/") + 1);
-  const namesakes = Map.groupBy(index.keys(), nameOf);
+  const nameOf = ({ key, asset }: AssetNode): string =>
+    `${asset.group}/${key.slice(key.lastIndexOf("/") + 1)}`;
+  const namesakes = Map.groupBy(index.values(), nameOf);
   const assets = nodes.map<Card>((node) => ({
     id: `asset ${node.key}`,
     parent: framed ? `group ${node.asset.group}` : undefined,
     title: node.key,
-    needsPrefix: namesakes.get(nameOf(node.key))?.length !== 1,
+    needsPrefix: namesakes.get(nameOf(node))?.length !== 1,
     subject: { kind: "asset", node },
   }));
   const opaques = unknown.map<Card>((opaque, position) => ({

@@ -4,7 +4,7 @@ import type { Measure } from "./card-size.ts";
 export function measureIn(fontFamily: string): Measure {
   const brush = document.createElement("canvas").getContext("2d");
   if (!brush) throw new Error("This window cannot draw on a canvas.");
-  brush.font = `600 13px ${fontFamily}`;
+  brush.font = `500 13px ${fontFamily}`;
   brush.textRendering = "geometricPrecision";
   return (text) => brush.measureText(text).width;
 }

@@ -1,6 +1,6 @@
 /** What the camera shows when a graph opens, or a group is folded or unfolded. */
 import { boundsOf, centreOf, type Box, type Point, type Size } from "./layout/geometry.ts";
-import { maxOpeningScale } from "./layout/shape.ts";
+import { legibleScale, maxOpeningScale } from "./layout/shape.ts";
 import type { Scene } from "./scene.ts";
 
 /** A request to show a frame or card, or else the graph. Only `whole` gives up legible names for that. */
@@ -9,8 +9,6 @@ export interface Aim {
   whole?: boolean;
 }
 
-/** Names are then 9 px tall. */
-export const legibleScale = 0.7;
 // What cannot be shown whole may as well be easy to read.
 export const readingScale = 0.85;
 const margin = 16;
@@ -56,7 +54,7 @@ function startOf({ flow }: Scene, cards: Scene["cards"], view: Size): Point {
     .sort((a, b) => a - b);
   let [first, most, middle] = [0, 0, 0];
   for (const [last, place] of places.entries()) {
-    while (place - (places[first] ?? place) > view[breadth]) first++;
+    while (place - (places[first] ?? place) > 0.85 * view[breadth]) first++;
     if (last - first >= most)
       [most, middle] = [last - first + 1, (place + (places[first] ?? 0)) / 2];
   }

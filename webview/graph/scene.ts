@@ -72,7 +72,7 @@ export function outlineOf({ points }: Route, flow: Flow): string {
 
 /** An edge that stands for many is drawn wider. */
 export function weightOf({ count = 1 }: Edge): number {
-  return Math.min(3, 1 + Math.log2(count) / 3);
+  return Math.min(2.2, 1 + Math.log2(count) / 6);
 }
 
 /** Where an edge's label goes: on the curve that is nearest to the mapped op. */

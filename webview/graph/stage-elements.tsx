@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Statuses } from "../extension-link/live.ts";
 import { Icon } from "../toolkit.tsx";
 import { CardView } from "./card-view.tsx";
-import { grown, overlap } from "./layout/geometry.ts";
+import { grown, overlap, type Box } from "./layout/geometry.ts";
 import { framePadding } from "./layout/shape.ts";
 import type { Painting } from "./paint.ts";
 import { middleOf, type Placed } from "./scene.ts";
@@ -23,6 +23,9 @@ export function StageElements(props: {
   const { scene, looks } = props.painting;
   const onScreen = <Item extends Placed<object>>(items: Item[]): Item[] =>
     items.filter(({ box }) => overlap(grown(box, 1), view.box));
+  // A title slides along its frame, to stay in sight. Those of nested frames would pile up.
+  const topOf = (box: Box, parent: string | undefined): number =>
+    parent ? box.y : Math.max(box.y, Math.min(view.box.y, box.y + box.height - framePadding.top));
   return (
     <div
       className="stage-cards"
@@ -57,12 +60,11 @@ export function StageElements(props: {
           )
         );
       })}
-      {onScreen(scene.frames).map(({ id, title, box }) => (
-        // The title slides along its frame, to stay in sight.
+      {onScreen(scene.frames).map(({ id, title, box, parent }) => (
         <div
           key={id}
           className="frame-head"
-          style={{ left: box.x, top: box.y, width: box.width, height: framePadding.top }}
+          style={{ left: box.x, top: topOf(box, parent), width: box.width, height: framePadding.top }}
         >
           <span style={{ width: Math.max(0, view.box.x - box.x) }} />
           <button

@@ -29,7 +29,7 @@ interface StageProps {
   painting: Painting;
   live: Live;
   selected: ReadonlySet<string>;
-  /** While there is one, the view keeps to it as the tab is resized or the graph grows. */
+  /** While there is one, the view keeps to it as the graph changes. */
   aim: Aim | undefined;
   onMoved: () => void;
   onFit: () => void;
@@ -71,10 +71,9 @@ export function Stage(props: StageProps): ReactNode {
     [neighbours, selected, pointed],
   );
 
-  // The height alone changes when a bar gains a line, which must not move a card from under the mouse.
   const honoured = useRef<{ aim: Aim; extent: string }>(undefined);
   useLayoutEffect(() => {
-    const extent = [size.width, scene.bounds.width, scene.bounds.height].join();
+    const extent = Object.values(scene.bounds).join();
     const last = honoured.current;
     if (!aim || size.width === 0 || (aim === last?.aim && extent === last.extent)) return;
     honoured.current = { aim, extent };
@@ -106,6 +105,14 @@ export function Stage(props: StageProps): ReactNode {
     if (card && view.scale < faintScale) camera.centreOn(centreOf(card.box), readingScale);
   }
 
+  function fold(frame: string): void {
+    // A title that was pressed is about to go, and would take the focus with it.
+    element?.focus();
+    clicked.current = undefined;
+    setActiveId(frame);
+    props.onFold(frame);
+  }
+
   function nextCard({ key, shiftKey }: KeyboardEvent): Placed<Card> | undefined {
     if (!active) {
       const inSight = scene.cards.filter(({ box }) => contains(view.box, box));
@@ -130,6 +137,7 @@ export function Stage(props: StageProps): ReactNode {
         camera.centreOn(centreOf(next.box), readingScale);
     } else if (event.key === "Enter" && active) props.onOpen(active);
     else if (event.key === " " && active) onSelect(idsIn(active), true);
+    else if (event.key === "Backspace" && active?.parent) fold(active.parent);
     else if (event.key === "Escape") {
       onSelect([], false);
       setPointedId(undefined);
@@ -170,13 +178,7 @@ export function Stage(props: StageProps): ReactNode {
             {...{ painting, view, selected, trace }}
             statuses={live.statuses}
             activeId={active?.id}
-            onFold={(frame) => {
-              // The title that was pressed is about to go, and would take the focus with it.
-              element?.focus();
-              clicked.current = undefined;
-              setActiveId(frame);
-              props.onFold(frame);
-            }}
+            onFold={fold}
           />
         )}
       </div>

@@ -63,7 +63,7 @@ export function svgOf({ scene, looks, palette }: Painting): string {
         x: left,
         y: line,
         fill: palette.text,
-        "font-weight": 600,
+        "font-weight": 500,
         "font-size": 13,
       }),
       ...(isCompact ? [] : details),

@@ -22,10 +22,10 @@ interface Controls {
 
 // A larger graph opens on its groups, which can be read, and not on specks.
 const maxUnfolded = 120;
-// A bar that gains a line is no reason to move every card.
-const slack = { width: 40, height: 90 };
+// The bar for a selection may take more lines, which must not move a card from under the mouse.
+const barSlack = 120;
 
-export function useOutlook(topic: string, diagram: Diagram, stage: Size): Outlook & Controls {
+export function useOutlook(topic: string, diagram: Diagram, stage: Size, isSelecting: boolean): Outlook & Controls {
   const first = (): Outlook => {
     const isLarge = diagram.cards.length > maxUnfolded && diagram.frames.length > 1;
     return {
@@ -39,9 +39,8 @@ export function useOutlook(topic: string, diagram: Diagram, stage: Size): Outloo
   const [outlook, setOutlook] = useState(first);
   const isResized =
     stage.width > 0 &&
-    (["width", "height"] as const).some(
-      (side) => Math.abs(stage[side] - outlook.stage[side]) > slack[side],
-    );
+    (stage.width !== outlook.stage.width ||
+      Math.abs(stage.height - outlook.stage.height) > (isSelecting ? barSlack : 0));
   if (outlook.topic !== topic) setOutlook(first());
   else if (isResized && !outlook.moved) setOutlook({ ...outlook, stage, aim: { ...outlook.aim } });
   return {

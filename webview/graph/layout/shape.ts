@@ -34,8 +34,10 @@ export interface Placement extends Style {
 }
 
 /** Room inside a frame, around its cards. The title goes in the space above them. */
-export const framePadding = { side: 10, top: 28 };
+export const framePadding = { side: 9, top: 26 };
 
+/** Names are then 9 px tall. */
+export const legibleScale = 0.7;
 /** A small graph is enlarged no further than this. */
 export const maxOpeningScale = 1.25;
 

@@ -94,6 +94,12 @@ export function modelOf(shape: Shape, { flow, density }: Style): Model {
   };
 }
 
+const names = new Intl.Collator("en", { numeric: true });
+
+export function byName(a: Item, b: Item): number {
+  return names.compare(a.id, b.id);
+}
+
 /** From the item's frame outwards. */
 export function framesAround({ parent }: Item): Item[] {
   return parent ? [parent, ...framesAround(parent)] : [];

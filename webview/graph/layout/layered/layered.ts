@@ -1,6 +1,6 @@
 /** The careful layout: cards in columns, and edges in lanes between them, so that none is hidden. */
 import type { Size } from "../geometry.ts";
-import { maxOpeningScale, type Placement, type Shape, type Style } from "../shape.ts";
+import { legibleScale, maxOpeningScale, type Placement, type Shape, type Style } from "../shape.ts";
 import { columnsOf, drawUp, lengthOf } from "./draw-up.ts";
 import { modelOf } from "./items.ts";
 import { addLanes, columnsPassed } from "./lanes.ts";
@@ -10,10 +10,11 @@ import { untangle } from "./untangle.ts";
 
 /** A rough layout, which is enough to compare it with others. */
 export interface Draft {
-  /** At which it fits the room. */
-  scale: number;
-  /** The crossings and the columns passed, for each edge. */
-  tangle: number;
+  /** At which it fits the room, along the flow and across it. */
+  scales: number[];
+  /** How many other edges, and how many columns, an edge crosses on average. */
+  crossings: number;
+  detours: number;
   finish: () => Placement;
 }
 
@@ -21,7 +22,7 @@ export interface Draft {
 const maxLanes = 20_000;
 // Sweeps times items. This keeps the search to about a fifth of a second.
 const effort = 12_000;
-const draftSweeps = 2;
+const draftSweeps = 3;
 
 /** Undefined if the edges are too long to be given lanes. */
 export function draftLayers(
@@ -44,18 +45,23 @@ export function draftLayers(
     const stack = stackOf(model);
     settle(stack, 0, rounds);
     const length = lengthOf(columnsOf(model, minGutter));
-    const scale = Math.min(maxOpeningScale, along / length, across / stack.breadth);
-    return { crossings, stack, scale };
+    return { crossings, stack, length, scales: [along / length, across / stack.breadth] };
   };
 
   const draft = arrange(draftSweeps, 4);
   return {
-    scale: draft.scale,
-    tangle: (draft.crossings / 4 + passed) / Math.max(1, model.links.length),
+    scales: draft.scales,
+    crossings: draft.crossings / Math.max(1, model.links.length),
+    detours: passed / Math.max(1, model.links.length),
     finish() {
       const sweeps = Math.max(4, Math.min(36, effort / draft.stack.rows.length));
-      const { stack, scale } = arrange(sweeps, 10);
-      const filled = { width: along / scale, height: across / scale };
+      const { stack, length, scales } = arrange(sweeps, 10);
+      const scale = Math.min(maxOpeningScale, ...scales);
+      // What has to be panned anyway is better off with wider gutters than with a screen's shape.
+      const filled =
+        scale < legibleScale
+          ? { width: 1.15 * length, height: Math.max(across, stack.breadth) }
+          : { width: along / scale, height: across / scale };
       settle(stack, filled.height, 60);
       straighten(stack);
       return drawUp(model, columnsOf(model, minGutter), filled, style);

@@ -25,10 +25,10 @@ export interface Stack {
   breadth: number;
 }
 
-const laneBreadth = 6;
-const frameMargin = 6;
+const laneBreadth = 5;
+const frameMargin = 4;
 // Keeps the cards of a frame from drifting apart, against a pull of 1 for each edge.
-const cohesion = 0.4;
+const cohesion = 0.6;
 
 export function stackOf({ root, gap, padding }: Model): Stack {
   const rows: Row[] = [];
@@ -99,17 +99,40 @@ export function straighten({ rows }: Stack): void {
       // Where edges fork, the middle is the better place.
       const isFork = only?.[side === "before" ? "after" : "before"].length !== 1;
       if (!only || second || (isFork && row.item.kind === "card")) continue;
-      const clear = (other: Row, sign: number): boolean =>
-        sign * (other.at - only.at) >= other.half + row.half - 0.5;
-      if (row.above.every((each) => clear(each, -1)) && row.below.every((each) => clear(each, 1)))
-        row.at = row.item.at = only.at;
+      const way = only.at < row.at ? "above" : "below";
+      if (canMove(row, only.at, way)) move(row, only.at, way);
     }
   }
 }
 
+type Way = "above" | "below";
+
+/** The rows that a move would run into, and where each would have to go. */
+function pushedBy(row: Row, to: number, way: Way): [Row, number][] {
+  const sign = way === "below" ? 1 : -1;
+  return row[way]
+    .map((next): [Row, number] => [next, to + sign * (row.half + next.half)])
+    .filter(([next, needed]) => sign * (needed - next.at) > 0.5);
+}
+
+/** The sides of its own frames give way, and nothing else does. */
+function canMove(row: Row, to: number, way: Way): boolean {
+  const giving = way === "below" ? "bottom" : "top";
+  return (
+    to > row.least - 0.5 &&
+    to < row.most + 0.5 &&
+    pushedBy(row, to, way).every(([next, at]) => next.side === giving && canMove(next, at, way))
+  );
+}
+
+function move(row: Row, to: number, way: Way): void {
+  for (const [next, at] of pushedBy(row, to, way)) move(next, at, way);
+  row.at = row.item.at = to;
+}
+
 function wantedBy({ kind, before, after, parent, at }: Item): number {
   const isLoose = before.length + after.length === 0;
-  let weight = kind === "card" && (isLoose || parent?.parent) ? cohesion : 0;
+  let weight = (isLoose && kind === "card") || parent?.parent ? cohesion : 0;
   let sum = weight * (parent?.at ?? 0);
   for (const other of before) sum += other.at;
   for (const other of after) sum += other.at;

@@ -1,11 +1,13 @@
 /** Orders the items of each column so that few edges cross. */
-import type { Item, Model } from "./items.ts";
+import { byName, type Item, type Model } from "./items.ts";
 import { settle, stackOf } from "./stack.ts";
 
 type Side = "before" | "after";
 
 // A sweep soon finds nothing better, and the search then starts from another order.
 const sweepsForEachStart = 6;
+const swapPasses = 6;
+const farBelow = 1e7;
 
 /** Leaves the best order found, and answers with its crossings. `room` is the breadth to keep to. */
 export function untangle(model: Model, room: number, sweeps: number): number {
@@ -32,15 +34,29 @@ export function untangle(model: Model, room: number, sweeps: number): number {
     for (const column of side === "before" ? columns : columns.toReversed()) follow(column, side);
     for (const frame of model.frames) frame.order = pullOn(frame, side);
     place();
-    for (const item of items) item.order = isLoose(item) ? Number.MAX_VALUE : item.at;
-    for (const column of columns) swapNeighbours(column);
+    for (const item of items) item.order = item.at + (isLoose(item) ? farBelow : 0);
+    for (let pass = 0; pass < swapPasses; pass++) {
+      if (columns.filter(swapNeighbours).length === 0) break;
+    }
     const excess = Math.max(1, place() / room);
     const crossings = columns.reduce((sum, column) => sum + crossingsAfter(column), 0);
     const cost = (crossings + 5) * excess ** 4;
     if (cost < best.cost) best = { cost, crossings, orders: items.map(({ order }) => order) };
   }
   for (const [position, item] of items.entries()) item.order = best.orders[position] ?? 0;
+  columns.forEach(sortTwins);
   return best.crossings;
+}
+
+/** Cards with the same neighbours cross as many edges in any order, so they go by name. */
+function sortTwins(column: Item[]): void {
+  const joins = ({ parent, before, after }: Item): string =>
+    [parent?.id, ...[...before, ...after].map(({ id }) => id).sort()].join("\n");
+  const cards = column.filter(({ kind }) => kind === "card");
+  for (const twins of Map.groupBy(cards, joins).values()) {
+    const orders = twins.map(({ order }) => order).sort((a, b) => a - b);
+    for (const [position, twin] of twins.sort(byName).entries()) twin.order = orders[position] ?? 0;
+  }
 }
 
 /** A card with no edge goes below the rest, where it is in nobody's way. */
@@ -54,7 +70,12 @@ function meanOf(items: Item[]): number | undefined {
 
 /** Siblings trade places, to lie in the order of their neighbours on one side. */
 function follow(column: Item[], side: Side): void {
-  for (const item of column) item.order = (meanOf(item[side]) ?? item.at) + item.at / 1e6;
+  for (const item of column) {
+    const [only, second] = item[side];
+    // A lane keeps to its side of the frames that it passes.
+    const goesOn = item.kind === "lane" && only?.kind === "lane" && only.parent === item.parent;
+    item.order = (goesOn && !second ? only.order : (meanOf(item[side]) ?? item.at)) + item.at / 1e6;
+  }
   for (const siblings of Map.groupBy(column, ({ parent }) => parent).values()) {
     const places = siblings.map(({ at }) => at).sort((a, b) => a - b);
     siblings.sort((a, b) => a.order - b.order);
@@ -71,7 +92,9 @@ function pullOn(frame: Item, side: Side): number {
   return meanOf(outside) ?? frame.at;
 }
 
-function swapNeighbours(column: Item[]): void {
+/** Answers whether any two crossed fewer edges the other way round. */
+function swapNeighbours(column: Item[]): boolean {
+  let swapped = false;
   const gain = (upper: Item[], lower: Item[]): number => {
     let sum = 0;
     for (const a of upper) for (const b of lower) sum += Math.sign(a.at - b.at);
@@ -84,7 +107,9 @@ function swapNeighbours(column: Item[]): void {
     if (gain(a.before, b.before) + gain(a.after, b.after) <= 0) continue;
     [a.at, b.at, a.order, b.order] = [b.at, a.at, b.order, a.order];
     column.splice(position - 1, 2, b, a);
+    swapped = true;
   }
+  return swapped;
 }
 
 function crossingsAfter(column: Item[]): number {
