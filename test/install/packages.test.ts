@@ -140,7 +140,7 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
     /<Description[^>]*>\w.*<Categories>\w.*<Icon>/s,
   );
   const notices = it.read("extension/dist/third-party-notices.txt");
-  for (const name of ["better-sqlite3", "tree-sitter-python", "@dagrejs/dagre", "react", "yaml"]) {
+  for (const name of ["better-sqlite3", "tree-sitter-python", "d3-zoom", "react", "yaml"]) {
     expect(notices).toContain(`\n${name} `);
   }
   // A link into the checkout would have to pass through its packages, its tools or its build.

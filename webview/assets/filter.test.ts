@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { asset, graphOf } from "../testing/graphs.ts";
 import { indexAssets } from "./asset-index.ts";
-import { filterAssets } from "./filter.ts";
+import { filterAssets, lineageQuery } from "./filter.ts";
 
 const index = indexAssets(
   graphOf([
@@ -31,6 +31,7 @@ test.each([
   ["++report", "orders report shop/orders_2"],
   ["*report", "orders raw report shop/orders_2"],
   ["+key:report", "orders raw report shop/orders_2"],
+  [lineageQuery("shop/orders_2"), "orders raw report shop/orders_2"],
   ["ord*2", "shop/orders_2"],
   ["1+report", "report shop/orders_2"],
   ["raw+1", "orders raw"],

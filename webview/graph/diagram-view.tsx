@@ -37,7 +37,7 @@ export function DiagramView(props: {
   const [element, setElement] = useState<HTMLElement | null>(null);
   const { width, height } = useSize(element);
   const stage = { width, height: height - stripHeight };
-  const outlook = useOutlook(props.topic, diagram, stage, selected.size > 0);
+  const outlook = useOutlook(props.topic, diagram, stage, selected);
   const { folded, aim, reopen } = outlook;
   const [style, setStyle] = useState<Style>();
 

@@ -64,7 +64,12 @@ export function StageElements(props: {
         <div
           key={id}
           className="frame-head"
-          style={{ left: box.x, top: topOf(box, parent), width: box.width, height: framePadding.top }}
+          style={{
+            left: box.x,
+            top: topOf(box, parent),
+            width: box.width,
+            height: framePadding.top,
+          }}
         >
           <span style={{ width: Math.max(0, view.box.x - box.x) }} />
           <button

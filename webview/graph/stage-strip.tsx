@@ -26,13 +26,15 @@ export function Legend(props: {
         <button
           key={part.words}
           className="legend-entry"
-          title="Select these"
+          aria-label={`Select ${describeTally(part)}`}
+          title={`Select ${describeTally(part)}`}
           onClick={() =>
             props.onSelect(looks.filter(({ state }) => state === part.words).map(({ id }) => id))
           }
         >
           <StateIcon appearance={part} />
-          {describeTally(part)}
+          {formatNumber(part.count)}
+          <span className="legend-words">{part.words}</span>
         </button>
       ))}
     </div>

@@ -25,22 +25,25 @@ const maxUnfolded = 120;
 // The bar for a selection may take more lines, which must not move a card from under the mouse.
 const barSlack = 120;
 
-export function useOutlook(topic: string, diagram: Diagram, stage: Size, isSelecting: boolean): Outlook & Controls {
+export function useOutlook(
+  topic: string,
+  diagram: Diagram,
+  stage: Size,
+  selected: ReadonlySet<string>,
+): Outlook & Controls {
   const first = (): Outlook => {
     const isLarge = diagram.cards.length > maxUnfolded && diagram.frames.length > 1;
-    return {
-      topic,
-      folded: isLarge ? allFrames(diagram) : new Set(),
-      aim: {},
-      stage,
-      moved: false,
-    };
+    const folded = isLarge ? allFrames(diagram) : new Set<string>();
+    // A filter keeps the one selected card in sight.
+    const only = selected.size === 1 ? diagram.cards.find(({ id }) => selected.has(id)) : undefined;
+    if (only?.parent) folded.delete(only.parent);
+    return { topic, folded, aim: { at: only?.id }, stage, moved: false };
   };
   const [outlook, setOutlook] = useState(first);
   const isResized =
     stage.width > 0 &&
     (stage.width !== outlook.stage.width ||
-      Math.abs(stage.height - outlook.stage.height) > (isSelecting ? barSlack : 0));
+      Math.abs(stage.height - outlook.stage.height) > (selected.size > 0 ? barSlack : 0));
   if (outlook.topic !== topic) setOutlook(first());
   else if (isResized && !outlook.moved) setOutlook({ ...outlook, stage, aim: { ...outlook.aim } });
   return {

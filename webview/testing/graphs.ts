@@ -41,6 +41,21 @@ export function warehouse(size: number, groups: number): Graph {
   return graphOf(assets);
 }
 
+/** Sixty assets. Ten staged tables feed four groups, so most edges meet in one gutter. */
+export function marts(): Graph {
+  const ten = [...Array(10).keys()];
+  const mart = (group: string, shift: number): Asset[] =>
+    ten.map((n) => {
+      const second = n % 3 === 0 ? `staging_${(n + shift + 3) % 10}` : `${group}_${n - 1}`;
+      return asset(`${group}_${n}`, [`staging_${n}`, second], { group });
+    });
+  return graphOf([
+    ...ten.map((n) => asset(`raw_${n}`, [], { group: "raw" })),
+    ...ten.map((n) => asset(`staging_${n}`, [`raw_${n}`], { group: "staging" })),
+    ...["sales", "finance", "marketing", "ml"].flatMap(mart),
+  ]);
+}
+
 /** Any small set of assets in up to three groups. Cycles, self-edges and unknown keys included. */
 export const anyAssets = fc
   .array(fc.record({ deps: fc.array(fc.nat(13), { maxLength: 3 }), group: fc.nat(2) }), {

@@ -1,5 +1,5 @@
 /** The webview pages, in the words of their user. Everything is found by its accessible name. */
-import type { FrameLocator } from "@playwright/test";
+import type { FrameLocator, Page } from "@playwright/test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -12,9 +12,9 @@ export function project(name: string) {
 const named = (name: string) => new RegExp(`^${name.replaceAll(/[[\].]/g, "\\$&")}[: ]`);
 
 class View {
-  readonly frame: FrameLocator;
+  readonly frame: FrameLocator | Page;
 
-  constructor(frame: FrameLocator) {
+  constructor(frame: FrameLocator | Page) {
     this.frame = frame;
   }
 
@@ -48,6 +48,10 @@ class View {
     await this.frame.getByRole("tab", { name }).click();
   }
 
+  get hiddenSelection() {
+    return this.frame.getByRole("status", { name: "Hidden selection" });
+  }
+
   get alerts() {
     return this.frame.getByRole("alert");
   }
@@ -74,6 +78,15 @@ export class GraphView extends View {
 
   card(title: string) {
     return this.stage.getByRole("option", { name: named(title) });
+  }
+
+  /** The line that tells of the card that is pointed at or selected. */
+  get facts() {
+    return this.frame.getByRole("group", { name: "Card" });
+  }
+
+  get outcome() {
+    return this.frame.getByRole("group", { name: "Latest run" }).getByRole("status");
   }
 }
 

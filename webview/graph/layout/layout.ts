@@ -2,7 +2,13 @@
 import { placeInColumns } from "./columns.ts";
 import { draftLayers, type Draft } from "./layered/layered.ts";
 import type { Staging } from "./layered/stages.ts";
-import { legibleScale, maxOpeningScale, type Placement, type Request, type Style } from "./shape.ts";
+import {
+  legibleScale,
+  maxOpeningScale,
+  type Placement,
+  type Request,
+  type Style,
+} from "./shape.ts";
 
 // Beyond this, the edges of a whole graph cannot be followed however they are led.
 const maxCardsForLayers = 1_500;
