@@ -28,7 +28,7 @@ const live = {
   run: liveRun({ summary: { id: "run" }, steps } as RunDetails),
 };
 
-test("an op shows its step's state, a mapped one its counts, and one outside the run none", () => {
+test("an op shows its step's state, a mapped one its counts, and one outside the run says so", () => {
   expect(job.cards.map((card) => lookOf(card, live))).toMatchObject([
     { state: "succeeded", words: "succeeded in 2.5 s" },
     {
@@ -39,7 +39,7 @@ test("an op shows its step's state, a mapped one its counts, and one outside the
     },
     { state: "succeeded", count: "1/1" },
     { state: "not run", words: "needs each.invert[k0]" },
-    { tone: "none", words: "op" },
+    { tone: "none", words: "not in this run" },
   ]);
 });
 

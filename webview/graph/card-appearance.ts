@@ -51,7 +51,10 @@ export function lookOf({ subject }: Card, live: Live): Look {
     }
     case "op": {
       const row = live.run?.ops.get(subject.op.name);
-      return row ? stepsLook(row, live.run?.id) : idleLook(subject.op, subject.mapped);
+      if (row) return stepsLook(row, live.run?.id);
+      const idle = idleLook(subject.op, subject.mapped);
+      // A mapped op has no steps until its source has ended, so only of the others can this be said.
+      return live.run && !subject.mapped ? { ...idle, words: "not in this run" } : idle;
     }
     case "opaque":
       return { tone: "none", icon: "question", words: subject.opaque.reason };

@@ -11,7 +11,7 @@ export type Measure = (text: string) => number;
 const aroundName = 46;
 const aroundFrameTitle = 16;
 const forCount = 44;
-const minDetailedWidth = { asset: 176, op: 150, opaque: 220, folded: 180 };
+const minDetailedWidth = { asset: 176, op: 184, opaque: 220, folded: 180 };
 const bolder = 1.15;
 const smallText = 11 / 13;
 

@@ -7,10 +7,11 @@ import type { Page } from "../../common/protocol/webview.ts";
 import { indexAssets, type AssetIndex } from "../assets/asset-index.ts";
 import { filterAssets, lineageQuery } from "../assets/filter.ts";
 import { BrokenFiles, LoadButton, LocationPicker, NoDefinitions } from "../assets/location.tsx";
+import { QueryField } from "../assets/query-field.tsx";
 import { extension } from "../extension-link/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../extension-link/live.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
-import { Button, Dropdown, TextField } from "../toolkit.tsx";
+import { Button, Dropdown } from "../toolkit.tsx";
 import { liveRun } from "./card-appearance.ts";
 import { DiagramView } from "./diagram-view.tsx";
 import type { Diagram } from "./diagram.ts";
@@ -106,7 +107,7 @@ function LocationGraph(props: {
       controls={
         <>
           {props.pickers}
-          <TextField
+          <QueryField
             label="Filter"
             icon="filter"
             placeholder={

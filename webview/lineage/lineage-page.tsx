@@ -7,6 +7,7 @@ import type { Focus } from "../../common/protocol/webview.ts";
 import { indexAssets } from "../assets/asset-index.ts";
 import { filterAssets } from "../assets/filter.ts";
 import { BrokenFiles, LocationPicker, NoDefinitions } from "../assets/location.tsx";
+import { QueryField } from "../assets/query-field.tsx";
 import { HiddenSelection, SelectionBar } from "../assets/selection-bar.tsx";
 import { invoke, openAsset } from "../extension-link/actions.ts";
 import { findLocation, useFocus, useStatuses } from "../extension-link/live.ts";
@@ -15,7 +16,7 @@ import { Banner, Placeholder } from "../parts/notice.tsx";
 import { useNow } from "../parts/use-now.ts";
 import { formatNumber } from "../plain/format.ts";
 import { toggled } from "../plain/toggled.ts";
-import { Icon, IconButton, TextField } from "../toolkit.tsx";
+import { Icon, IconButton } from "../toolkit.tsx";
 import { LineageRow, type Pick } from "./lineage-row.tsx";
 import { firstBudget, outlineAround, outlineOf, type Budget, type Fold } from "./outline.ts";
 import { layRails } from "./rails.ts";
@@ -111,11 +112,12 @@ function Lineage(props: {
       <div className="lineage-head">
         {props.picker}
         <div className="toolbar">
-          <TextField
+          <QueryField
             label="Search assets"
             icon="search"
             placeholder="Search"
             value={query}
+            invalid={matches !== undefined && !found}
             onChange={setQuery}
           />
           <IconButton

@@ -18,7 +18,7 @@ const test = base.extend<{
     for (const context of browser.contexts()) await context.close();
   },
 });
-test.use({ launchOptions: { executablePath: findChromium() } });
+test.use({ launchOptions: { executablePath: findChromium(), args: ["--disable-gpu"] } });
 
 /** The cards whose names are cut, or drawn less than 9 px tall. */
 function illegible(graph: GraphView) {
@@ -139,6 +139,8 @@ test("a search leaves the panel's selection alone, and says what it hides", asyn
   await expect(lineage.hiddenSelection).toContainText("9 selected are hidden");
   await expect(lineage.button("Materialize 10")).toBeVisible();
   await lineage.link("Deselect them").click();
-  await expect(lineage.button("Materialize 1")).toBeVisible();
   await expect(lineage.hiddenSelection).toBeHidden();
+  await lineage.textbox("Search assets").press("Escape");
+  await expect(lineage.textbox("Search assets")).toHaveValue("");
+  await expect(lineage.button("Materialize 1")).toBeVisible();
 });

@@ -1,6 +1,6 @@
 /** An op job's graph follows its runs. */
-import { join } from "node:path";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "../harness/fixtures.ts";
 import { GraphView, project, RunView } from "./pages.ts";
 
@@ -23,7 +23,6 @@ test("a job's graph shows its run live, cancels it, and leads to its logs", asyn
     await expect(graph.card("invert")).toHaveAccessibleName("invert: 3 succeeded");
     await expect(graph.outcome).toHaveText("running");
     expect(await graph.card("total").boundingBox()).toEqual(place);
-    await editor.page.screenshot({ path: "/tmp/g/j-0.png" });
   });
 
   await test.step("Cancel ends it", async () => {
@@ -43,7 +42,6 @@ test("a job's graph shows its run live, cancels it, and leads to its logs", asyn
     await expect(graph.card("total")).toHaveAccessibleName("total: needs each.invert[k0]");
     await graph.card("invert").click();
     await expect(graph.facts.getByRole("link")).toHaveText("ZeroDivisionError: division by zero");
-    await editor.page.screenshot({ path: "/tmp/g/j-1.png" });
   });
 
   await test.step("Logs opens that run", async () => {
