@@ -33,6 +33,7 @@ export function StateIcon({ appearance }: { appearance: Appearance }): ReactNode
 interface Pressable {
   onPress: () => void;
   disabled?: boolean;
+  tabIndex?: number;
 }
 
 export function Button(
@@ -44,6 +45,7 @@ export function Button(
       disabled={props.disabled ?? false}
       title={props.title}
       onClick={press(props)}
+      tabIndex={props.tabIndex}
     >
       {props.icon && <Icon name={props.icon} slot="start" />}
       {props.children}
@@ -59,6 +61,7 @@ export function IconButton(props: Pressable & { icon: string; label: string }): 
       title={props.label}
       disabled={props.disabled ?? false}
       onClick={press(props)}
+      tabIndex={props.tabIndex}
     >
       <Icon name={props.icon} />
     </VSCodeButton>

@@ -11,7 +11,7 @@ const code = definitions(`
   @dg.job
   def nightly():
       load()
-  @dg.asset(name="nightly")
+  @dg.multi_asset(specs=[dg.AssetSpec("nightly")])
   def namesake(): ...
   defs = dg.Definitions([namesake], jobs=[nightly])`);
 

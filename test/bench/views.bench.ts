@@ -56,6 +56,7 @@ async function measureGraph(browser: Browser, groups: number): Promise<Figure[]>
   ];
 
   // Each scale is drawn in another way, and the slowest one counts.
+  await press(page, "Fit to view");
   const scales: number[][] = [];
   for (let level = 0; level < 6; level++) {
     scales.push(await frameTimes(page, "[role=listbox]", "pan"));

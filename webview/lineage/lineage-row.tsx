@@ -1,4 +1,4 @@
-import { useEffect, useRef, type MouseEvent, type ReactNode } from "react";
+import { Fragment, useEffect, useRef, useState, type MouseEvent, type ReactNode } from "react";
 import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
@@ -36,6 +36,8 @@ export function LineageRow(props: RowProps): ReactNode {
   const { key, asset } = node;
   const appearance = assetAppearance(asset, status);
   const row = useRef<HTMLDivElement>(null);
+  // Tab reaches only this row's buttons, or it would take one press for each row to get past the list.
+  const [hasFocus, setHasFocus] = useState(false);
   useEffect(() => {
     if (underCursor) row.current?.scrollIntoView({ block: "nearest" });
   }, [underCursor]);
@@ -50,6 +52,10 @@ export function LineageRow(props: RowProps): ReactNode {
       aria-selected={props.selected}
       aria-current={underCursor}
       tabIndex={props.tabStop ? 0 : -1}
+      onFocus={() => setHasFocus(true)}
+      onBlur={({ currentTarget, relatedTarget }) =>
+        setHasFocus(currentTarget.contains(relatedTarget))
+      }
       onClick={(event) => onPick(pickOf(event))}
       onKeyDown={onItemKeys({ enter: () => onPick("open"), space: () => onPick("toggle") })}
     >
@@ -59,12 +65,13 @@ export function LineageRow(props: RowProps): ReactNode {
       <div className="lineage-body">
         <div className="lineage-title">
           <span className="lineage-name" title={asset.description}>
-            {key}
+            {breakable(key)}
           </span>
           <span className="lineage-more">
             <IconButton
               icon="info"
               label={`Details of ${key}`}
+              tabIndex={hasFocus ? 0 : -1}
               onPress={() => invoke("daglens.showAsset", { location, asset: key })}
             />
           </span>
@@ -72,6 +79,7 @@ export function LineageRow(props: RowProps): ReactNode {
             <IconButton
               icon="play"
               label={`Materialize ${key}`}
+              tabIndex={hasFocus ? 0 : -1}
               onPress={() =>
                 invoke("daglens.launch", { location, selection: { kind: "assets", keys: [key] } })
               }
@@ -92,6 +100,16 @@ export function LineageRow(props: RowProps): ReactNode {
       </div>
     </div>
   );
+}
+
+/** A long key wraps between its words, where it can. */
+function breakable(key: string): ReactNode {
+  return key.split(/(?<=[/_])(?=[^/_])/).map((part, position) => (
+    <Fragment key={position}>
+      {position > 0 && <wbr />}
+      {part}
+    </Fragment>
+  ));
 }
 
 function pickOf({ ctrlKey, metaKey, shiftKey }: MouseEvent): Pick {

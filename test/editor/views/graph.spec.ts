@@ -144,3 +144,23 @@ test("a search leaves the panel's selection alone, and says what it hides", asyn
   await expect(lineage.textbox("Search assets")).toHaveValue("");
   await expect(lineage.button("Materialize 1")).toBeVisible();
 });
+
+test("in the panel, Tab leaves the list after one row, and hovering moves nothing", async ({
+  show,
+}) => {
+  const keys = Array.from({ length: 12 }, (_, n) => `shop/orders_of_a${"x".repeat(n)}`);
+  const answers = graphAnswers(graphOf(keys.map((key) => asset(key))));
+  const { page } = await show({ ...answers, page: { kind: "lineage" } }, 240);
+  const lineage = new LineageView(page);
+  await lineage.nodes.first().press("Space");
+  for (const name of [`Details of ${keys[0]}`, `Materialize ${keys[0]}`, "Materialize 1"]) {
+    await page.keyboard.press("Tab");
+    await expect(lineage.button(name)).toBeFocused();
+  }
+  const heights = () => lineage.nodes.evaluateAll((rows) => rows.map((row) => row.clientHeight));
+  const before = await heights();
+  for (const key of keys.slice(0, 8)) {
+    await lineage.node(key).hover();
+    expect(await heights()).toEqual(before);
+  }
+});

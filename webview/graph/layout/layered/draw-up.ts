@@ -1,7 +1,7 @@
 /** Turns columns and rows into boxes and paths, with the gaps widened to fill the room. */
 import { boundsOf, transposed, type Box, type Point, type Size } from "../geometry.ts";
 import { framePadding, type Placement, type Style } from "../shape.ts";
-import { framesAround, type Item, type Link, type Model } from "./items.ts";
+import { climbAfter, framesAround, type Item, type Link, type Model } from "./items.ts";
 
 /** Edges run level through a column, and curve only in the gutter after it. */
 interface Column {
@@ -38,7 +38,7 @@ export function columnsOf({ root, cards, padding }: Model, minGutter: number): C
   }
   const addClimbs = (item: Item): void => {
     const column = columns[item.first];
-    for (const next of item.after) if (column) column.climb += Math.abs(next.at - item.at);
+    if (column) column.climb += climbAfter(item);
     item.children.forEach(addClimbs);
   };
   addClimbs(root);

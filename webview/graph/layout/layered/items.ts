@@ -45,6 +45,9 @@ export interface Model {
   padding: { lead: number; top: number };
 }
 
+// From top to bottom, edges arrive behind a frame's title, and their heads must show below it.
+const forArrowhead = 8;
+
 export function newItem(kind: Item["kind"], id: string, parent: Item | undefined): Item {
   const item: Item = {
     kind,
@@ -90,7 +93,7 @@ export function modelOf(shape: Shape, { flow, density }: Style): Model {
   return {
     ...{ root, frames, cards, links },
     gap: flow === "right" && density === "compact" ? 6 : 14,
-    padding: flow === "right" ? { lead: side, top } : { lead: top, top: side },
+    padding: flow === "right" ? { lead: side, top } : { lead: top + forArrowhead, top: side },
   };
 }
 
@@ -103,6 +106,11 @@ export function byName(a: Item, b: Item): number {
 /** From the item's frame outwards. */
 export function framesAround({ parent }: Item): Item[] {
   return parent ? [parent, ...framesAround(parent)] : [];
+}
+
+/** How far the edges that leave an item climb and fall, all told. */
+export function climbAfter({ after, at }: Item): number {
+  return after.reduce((sum, next) => sum + Math.abs(next.at - at), 0);
 }
 
 export function cardsIn(item: Item): Item[] {

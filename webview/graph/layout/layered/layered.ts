@@ -4,7 +4,7 @@ import { legibleScale, maxOpeningScale, type Placement, type Shape, type Style }
 import { columnsOf, drawUp, lengthOf } from "./draw-up.ts";
 import { modelOf } from "./items.ts";
 import { addLanes, columnsPassed } from "./lanes.ts";
-import { settle, stackOf, straighten } from "./stack.ts";
+import { settle, stackOf, straighten, type Stack } from "./stack.ts";
 import { assignColumns, type Staging } from "./stages.ts";
 import { untangle } from "./untangle.ts";
 
@@ -18,9 +18,16 @@ export interface Draft {
   finish: () => Placement;
 }
 
+interface Arrangement {
+  stack: Stack;
+  crossings: number;
+  length: number;
+  scales: number[];
+}
+
 // Lanes cost as much as cards, and a chain with long edges has a number that grows as its square.
 const maxLanes = 20_000;
-// Sweeps times items. This keeps the search to about a fifth of a second.
+// Sweeps times items. A larger graph gets fewer sweeps, so that it opens as soon.
 const effort = 12_000;
 const draftSweeps = 3;
 
@@ -40,7 +47,7 @@ export function draftLayers(
   const isRight = style.flow === "right";
   const [along, across] = isRight ? [room.width, room.height] : [room.height, room.width];
   const minGutter = isRight && shape.edges.some(({ labelled }) => labelled) ? 76 : 36;
-  const arrange = (sweeps: number, rounds: number) => {
+  const arrange = (sweeps: number, rounds: number): Arrangement => {
     const crossings = untangle(model, across, sweeps);
     const stack = stackOf(model);
     settle(stack, 0, rounds);

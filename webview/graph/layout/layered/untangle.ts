@@ -1,5 +1,5 @@
 /** Orders the items of each column so that few edges cross. */
-import { byName, type Item, type Model } from "./items.ts";
+import { byName, climbAfter, type Item, type Model } from "./items.ts";
 import { settle, stackOf } from "./stack.ts";
 
 type Side = "before" | "after";
@@ -40,7 +40,9 @@ export function untangle(model: Model, room: number, sweeps: number): number {
     }
     const excess = Math.max(1, place() / room);
     const crossings = columns.reduce((sum, column) => sum + crossingsAfter(column), 0);
-    const cost = (crossings + 5) * excess ** 4;
+    const climb = leaves.reduce((sum, item) => sum + climbAfter(item), 0);
+    // An edge that climbs a third of the room is as hard to follow as one that crosses another.
+    const cost = (5 + crossings + (3 * climb) / room) * excess ** 4;
     if (cost < best.cost) best = { cost, crossings, orders: items.map(({ order }) => order) };
   }
   for (const [position, item] of items.entries()) item.order = best.orders[position] ?? 0;
