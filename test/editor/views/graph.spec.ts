@@ -155,7 +155,7 @@ test("in the panel, Tab leaves the list after one row, and hovering moves nothin
   await lineage.nodes.first().press("Space");
   for (const name of [`Details of ${keys[0]}`, `Materialize ${keys[0]}`, "Materialize 1"]) {
     await page.keyboard.press("Tab");
-    await expect(lineage.button(name)).toBeFocused();
+    await expect(lineage.button(name).first()).toBeFocused();
   }
   const heights = () => lineage.nodes.evaluateAll((rows) => rows.map((row) => row.clientHeight));
   const before = await heights();
