@@ -18,7 +18,7 @@ import type {
   InitializationOptions,
 } from "../common/protocol/language-server.ts";
 import type { Reading } from "./analysis/reading.ts";
-import { fileOf, openFolders, type Server } from "./features/core/server.ts";
+import { fileOf, openFolders, type SavedLaunches, type Server } from "./features/core/server.ts";
 import { Statuses } from "./features/core/statuses.ts";
 import { addDiagnostics } from "./features/diagnostics/publish.ts";
 import { analysedLocations } from "./features/locations.ts";
@@ -48,6 +48,7 @@ const capabilities: ServerCapabilities = {
 /** Gives the server what source cannot tell. `app/language-server` has the two that there are. */
 export interface Application {
   completeGraph: (reading: Reading) => Graph;
+  saved: SavedLaunches;
   onStarted(server: ServerControls): void;
 }
 
@@ -84,6 +85,9 @@ async function start(
     connection,
     workspace,
     options: (client.initializationOptions ?? {}) as InitializationOptions,
+    saved: application.saved,
+    canRenameFiles:
+      !!client.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes("rename"),
     openFiles: () => documents.keys().filter(isFile).map(fileOf),
     onAnalysed: (listener) => listeners.push(listener),
   };

@@ -3,6 +3,7 @@ import { createConnection } from "vscode-languageserver/node";
 import type { ClientNotifications } from "../../common/protocol/language-server.ts";
 import { serve } from "../../language-server/serve.ts";
 import { Snapshots } from "../graph/snapshots.ts";
+import { savedLaunches } from "../launch/renaming.ts";
 
 const connection = createConnection();
 const snapshots = new Snapshots();
@@ -10,6 +11,7 @@ const snapshots = new Snapshots();
 // The extension has the line to each runner, and passes on what it hears.
 serve(connection, {
   completeGraph: snapshots.completeGraph,
+  saved: savedLaunches,
   onStarted: (server) =>
     connection.onNotification(
       "daglens/snapshot",

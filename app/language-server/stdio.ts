@@ -8,6 +8,7 @@ import type { Surroundings } from "../connection/lasting-session.ts";
 import { ProjectState, type ProjectListener } from "../connection/project-state.ts";
 import type { SessionPlace } from "../connection/session.ts";
 import { Snapshots } from "../graph/snapshots.ts";
+import { savedLaunches } from "../launch/renaming.ts";
 import { hasStoredHistory } from "../locations/history.ts";
 
 // A project's first run may come from a terminal at any time.
@@ -28,6 +29,7 @@ export function serveStandardStreams({ dist, env }: Omit<SessionPlace, "root">):
   };
   serve(connection, {
     completeGraph: snapshots.completeGraph,
+    saved: savedLaunches,
     onStarted: (server) => followProjects(server, snapshots, surroundings),
   });
 }

@@ -1,8 +1,17 @@
 /** The partition and config that each selection was last launched with, for windows and terminals alike. */
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, relative } from "node:path";
 import * as z from "zod/mini";
+import { uniqueBy } from "../../common/collections.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { RunSpec } from "../../common/model/run.ts";
 import { projectFolder } from "../../runner/client/project-folder.ts";
@@ -18,9 +27,38 @@ export interface Remembered {
   name: string;
 }
 
+/** A file's name is a digest, so the file also says which selection it is for. */
+const Stored = z.extend(Choices, {
+  of: z.optional(z.object({ isJob: z.boolean(), name: z.string() })),
+});
+
 export function rememberedChoices(target: Target): Choices {
-  const file = fileOf(subjectOf(target));
-  return existsSync(file) ? Choices.parse(JSON.parse(readFileSync(file, "utf8"))) : {};
+  return choicesOf(subjectOf(target));
+}
+
+export function choicesOf(subject: Remembered): Choices {
+  const file = fileOf(subject);
+  return existsSync(file) ? Choices.parse(storedIn(file)) : {};
+}
+
+/** The selections that have choices. Those that an older release stored are found only if `likely`. */
+export function rememberedIn(location: CodeLocation, likely: Remembered[]): Remembered[] {
+  const folder = folderOf(location.root);
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const files = names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
+  const stated = files.flatMap((file) => {
+    const { of } = storedIn(file);
+    return of ? { location, ...of } : [];
+  });
+  return uniqueBy([...stated, ...likely], fileOf).filter((each) => files.includes(fileOf(each)));
+}
+
+export function forgetChoices(subject: Remembered): void {
+  rmSync(fileOf(subject), { force: true });
+}
+
+function storedIn(file: string): z.infer<typeof Stored> {
+  return Stored.parse(JSON.parse(readFileSync(file, "utf8")));
 }
 
 /** A config file says all that its run should have, and takes no part in the memory. */
@@ -31,7 +69,8 @@ export function rememberChoices({ partition, config, configFiles, ...target }: R
 export function storeChoices(subject: Remembered, choices: Choices): void {
   const file = fileOf(subject);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(`${file}.${process.pid}`, JSON.stringify(choices));
+  const of = { isJob: subject.isJob, name: subject.name };
+  writeFileSync(`${file}.${process.pid}`, JSON.stringify({ ...choices, of }));
   renameSync(`${file}.${process.pid}`, file);
 }
 
@@ -43,5 +82,7 @@ function subjectOf({ location, selection }: Target): Remembered {
 function fileOf({ location: { root, target, attribute }, isJob, name }: Remembered): string {
   const source = target.kind === "file" ? relative(root, target.path) : target.name;
   const id = hash("sha256", JSON.stringify([source, attribute, isJob, name]));
-  return join(projectFolder(root), "remembered", `${id}.json`);
+  return join(folderOf(root), `${id}.json`);
 }
+
+const folderOf = (root: string): string => join(projectFolder(root), "remembered");

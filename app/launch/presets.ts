@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
+import { presetsFolder } from "../../common/project/presets-folder.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import { refusedOutcome, type Outcome } from "../../common/protocol/problem.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
@@ -51,5 +52,5 @@ function presetFile(target: Target, name: string): string {
 }
 
 function folderOf({ location, selection }: Target): string {
-  return join(location.root, ".daglens", "presets", selectionSlug(selection));
+  return join(presetsFolder(location.root), selectionSlug(selection));
 }

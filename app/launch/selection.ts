@@ -41,6 +41,22 @@ export function selectionSlug(selection: Selection): string {
   return `${slug.replaceAll(/[^\w+-]+/g, "_").slice(0, maxSlugLength)}-${digest}`;
 }
 
+/** The name that a readable slug stands for. */
+export function selectionOfSlug(slug: string): string {
+  return slug.replaceAll("+", ", ").replaceAll(".", "/");
+}
+
+/** The name of a list of assets or checks once one asset is renamed, if it has that asset. */
+export function renamedSelection(name: string, from: AssetKey, to: AssetKey): string | undefined {
+  const items = name.split(", ");
+  const isAffected = (item: string): boolean => item === from || item.startsWith(`${from}:`);
+  if (!items.some(isAffected)) return undefined;
+  return items
+    .map((item) => (isAffected(item) ? to + item.slice(from.length) : item))
+    .sort()
+    .join(", ");
+}
+
 export function selectedAssets(selection: Selection): AssetKey[] {
   if (selection.kind === "assets") return selection.keys;
   return selection.kind === "checks" ? selection.checks.map(({ asset }) => asset) : [];

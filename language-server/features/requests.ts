@@ -1,12 +1,5 @@
 /** Ties each LSP request to the feature that answers it. */
-import {
-  ErrorCodes,
-  MessageType,
-  ResponseError,
-  ShowMessageNotification,
-  type Position,
-  type TextDocumentPositionParams,
-} from "vscode-languageserver";
+import type { Position, TextDocumentPositionParams } from "vscode-languageserver";
 import { completionsAt } from "./completion/completion.ts";
 import { completeComponent } from "./completion/components.ts";
 import { fileOf, type Providers, type Server } from "./core/server.ts";
@@ -17,7 +10,8 @@ import { lensesIn } from "./lenses/lenses.ts";
 import { downstreamOf, hierarchyAt, upstreamOf } from "./navigation/hierarchy.ts";
 import { definitionsAt, referencesAt } from "./navigation/references.ts";
 import { symbolsMatching } from "./navigation/symbols.ts";
-import { prepareRename, renameAt } from "./rename/rename.ts";
+import { prepareRename } from "./rename/rename.ts";
+import { addRenaming } from "./rename/request.ts";
 
 export function addRequests(server: Server, statuses: Statuses, others: Providers[]): void {
   const { connection, workspace, options } = server;
@@ -74,17 +68,5 @@ export function addRequests(server: Server, statuses: Statuses, others: Provider
     unlessCanceled(({ item }) => upstreamOf(workspace, item)),
   );
   connection.onPrepareRename(unlessCanceled((request) => prepareRename(workspace, ...at(request))));
-  connection.onRenameRequest(
-    unlessCanceled(async (request) => {
-      const outcome = renameAt(workspace, ...at(request), request.newName);
-      if (!outcome) return null;
-      if ("refusal" in outcome)
-        return new ResponseError(ErrorCodes.InvalidRequest, outcome.refusal);
-      await connection.sendNotification(ShowMessageNotification.type, {
-        type: MessageType.Info,
-        message: outcome.notice,
-      });
-      return outcome.edit;
-    }),
-  );
+  addRenaming(server);
 }

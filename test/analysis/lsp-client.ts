@@ -37,11 +37,11 @@ export class LspClient {
     this.connection.listen();
   }
 
-  async initialize(initializationOptions: object = { commands: true }) {
+  async initialize(initializationOptions: object = { commands: true }, capabilities: object = {}) {
     const workspaceFolders = [{ uri: this.uri(""), name: "project" }];
     await this.connection.sendRequest("initialize", {
       processId: null,
-      capabilities: {},
+      capabilities,
       workspaceFolders,
       initializationOptions,
     });

@@ -204,7 +204,12 @@ export function expressionOf(node: Concrete): Expression {
         clauses: children.slice(1).map(clauseOf),
       };
   }
-  return { kind: "unreadable", source, start, end };
+  return unreadableOf(node);
+}
+
+/** Keeps the expressions inside a form that is not evaluated, since a rename must reach them. */
+export function unreadableOf({ source, start, end, children }: Concrete): Expression {
+  return { kind: "unreadable", source, start, end, parts: children.map(expressionOf) };
 }
 
 export function argumentsOf(list: Concrete): ArgumentNode[] {

@@ -8,7 +8,9 @@ import {
   optionalExpression,
   parametersOf,
   tupleOrSingle,
+  unreadableOf,
 } from "./expressions.ts";
+import { capturesOf, optionsOf } from "./patterns.ts";
 import { textOf } from "./source.ts";
 import type { Case, Expression, Handler, ImportedName, Statement } from "./tree.ts";
 
@@ -50,7 +52,17 @@ function statementOf(node: Concrete): Statement {
       }
       return { kind: "expression", source, start, end, value: tupleOrSingle(node, children) };
     case "assert_statement":
-      return { kind: "expression", source, start, end, value: childExpression(node, 0) };
+      return {
+        kind: "expression",
+        source,
+        start,
+        end,
+        value: childExpression(node, 0),
+        message: optionalExpression(children[1]),
+      };
+    // The grammar takes `print >> log, x` for Python 2's statement.
+    case "print_statement":
+      return { kind: "expression", source, start, end, value: unreadableOf(node) };
     case "type_alias_statement":
       return {
         kind: "assign",
@@ -127,6 +139,7 @@ function statementOf(node: Concrete): Statement {
         start,
         end,
         value: optionalExpression(first),
+        cause: optionalExpression(children[1]),
       };
     case "global_statement":
     case "nonlocal_statement":
@@ -245,29 +258,12 @@ function handlerOf(node: Concrete): Handler {
 }
 
 function caseOf(node: Concrete): Case {
-  const { source, start, end } = node;
-  const [pattern, second] = childrenOfType(node, "case_pattern");
+  const patterns = childrenOfType(node, "case_pattern");
   const guard = optionalExpression(childOfType(node, "if_clause")?.children[0]);
-  const options: Expression[] =
-    pattern && !second ? optionsOf(pattern) : [{ kind: "unreadable", source, start, end }];
-  return { options, guard, body: bodyOf(node) };
-}
-
-function optionsOf(pattern: Concrete): Expression[] {
-  const { type, source, start, end, children, tokens } = pattern;
-  const unreadable: Expression = { kind: "unreadable", source, start, end };
-  if (type === "case_pattern" || type === "union_pattern") {
-    return tokens.some(({ text }) => text === "-") ? [unreadable] : children.flatMap(optionsOf);
-  }
-  if (type !== "dotted_name")
-    return [type.endsWith("_pattern") ? unreadable : expressionOf(pattern)];
-  // A single name captures the subject, and does not compare with it.
-  const [head, ...rest] = children.map(nameOf);
-  if (!head || rest.length === 0) return [unreadable];
-  return [
-    rest.reduce<Expression>(
-      (object, name) => ({ kind: "attribute", source, start, end, object, name }),
-      head,
-    ),
-  ];
+  return {
+    options: optionsOf(node, patterns),
+    captures: patterns.flatMap(capturesOf),
+    guard,
+    body: bodyOf(node),
+  };
 }

@@ -41,8 +41,8 @@ export type Expression =
   | Node<"walrus", { target: Expression; value: Expression }>
   | Node<"yield", { value?: Expression; from: boolean }>
   | Node<"ellipsis">
-  /** Half-typed code, and the few forms that are never evaluated, such as bytes. */
-  | Node<"unreadable">;
+  /** Half-typed code, and the few forms that are never evaluated, such as bytes. `parts` may still run. */
+  | Node<"unreadable", { parts?: Expression[] }>;
 
 export interface Interpolation {
   value: Expression;
@@ -103,6 +103,8 @@ export interface Handler {
 export interface Case {
   /** The values that the case matches: none for `_`, and `unreadable` for a structural pattern. */
   options: Expression[];
+  /** The variables that its pattern binds. */
+  captures: Name[];
   guard?: Expression;
   body: Statement[];
 }
@@ -112,7 +114,8 @@ type Bodies = { body: Statement[]; otherwise: Statement[] };
 export type Statement =
   | FunctionNode
   | ClassNode
-  | Node<"expression", { value: Expression }>
+  /** An `assert` is one too, and may have a `message`. */
+  | Node<"expression", { value: Expression; message?: Expression }>
   | Node<"assign", { targets: Expression[]; annotation?: Expression; value?: Expression }>
   | Node<"augment", { target: Expression; operator: string; value: Expression }>
   | Node<"import", { names: ImportedName[] }>
@@ -123,7 +126,7 @@ export type Statement =
   | Node<"try", Bodies & { handlers: Handler[]; final: Statement[] }>
   | Node<"with", { items: { value: Expression; target?: Expression }[]; body: Statement[] }>
   | Node<"match", { subject: Expression; cases: Case[] }>
-  | Node<"return" | "raise", { value?: Expression }>
+  | Node<"return" | "raise", { value?: Expression; cause?: Expression }>
   | Node<"global" | "nonlocal" | "delete", { targets: Expression[] }>
   | Node<"break" | "continue" | "pass" | "unreadable">;
 

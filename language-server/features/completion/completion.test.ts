@@ -39,10 +39,42 @@ test.each([
   ['@dg.op(required_resource_keys={"‸"})', ['@dg.op(required_resource_keys={"db"})']],
   ["def f(context):\n  context.resources.‸", ["db"]],
   ["@dg.asset\ndef report(context, ‸", ["orders", "sales", "db: Db"]],
+  ['@dg.asset(deps=("sales", "‸"))', ['@dg.asset(deps=("sales", ["raw", "orders"]))']],
+  ['dg.AssetKey(("raw", "‸', ['dg.AssetKey(("raw", "orders']],
+  [
+    'dg.define_asset_job("j", "‸',
+    ['dg.define_asset_job("j", "raw/orders', 'dg.define_asset_job("j", "sales'],
+  ],
+  ['dg.define_asset_job("j", ("sales", "‸', ['dg.define_asset_job("j", ("sales", "raw/orders']],
+  ['dg.define_asset_job("‸', []],
+  ['dg.AssetSelection.groups("intake", "‸', ['dg.AssetSelection.groups("intake", "default']],
+  ["@dg.asset\ndef report(orders: int, ‸, db: Db): ...", ["sales"]],
   ["def plain(‸", []],
   ["@dg.asset\ndef report(rows: ‸", []],
   ['@dg.asset(deps=["a"], description="‸")', []],
   ['# deps=["‸', []],
 ])("%j", async (typed, expected) => {
   expect(await completed(typed)).toEqual(expected);
+});
+
+async function labels(source: string) {
+  const { workspace, cursor } = await marked(source);
+  return completionsAt(workspace, ...cursor).map(({ label }) => label);
+}
+
+test.each([
+  "@dg.asset\ndef report(‸): ...",
+  '@dg.asset(name="summary")\ndef report(‸): ...',
+  '@dg.asset(key_prefix="mart", deps=["‸"])\ndef report(): ...',
+])("%j is not offered as its own input", async (own) => {
+  expect(await labels(`@dg.asset\ndef orders(): ...\n${own}`)).toEqual(["orders"]);
+});
+
+test("a parameter is offered once, and only if Python and Dagster take its name", async () => {
+  const offered = await labels(`
+    keys = ["my-table", "2024", ["raw", "class"], ["raw", "config"], ["a", "rows"], ["b", "rows"]]
+    @dg.asset
+    def report(‸): ...
+    defs = dg.Definitions([report, *[dg.AssetSpec(key) for key in keys]])`);
+  expect(offered).toEqual(["rows"]);
 });

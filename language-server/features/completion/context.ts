@@ -1,9 +1,14 @@
 /** What surrounds the cursor, read from tokens alone, since code that is being typed does not parse. */
+import { pythonKeywords } from "../../analysis/syntax/tree.ts";
 
 export interface Bracket {
   opener: string;
-  /** The dotted name before a round bracket. */
+  /** The dotted name before a call's bracket. A tuple has none. */
   callee: string;
+  /** How many arguments or items come before the cursor's. */
+  position: number;
+  /** In a signature, the parameters that come before the cursor. */
+  names: string[];
   /** The keyword of the argument that the cursor is in. */
   keyword: string;
   /** The strings that come before the cursor, directly in this bracket. */
@@ -19,6 +24,8 @@ export interface Context {
   string?: { start: number; quote: string };
   /** The names of the decorators above the latest `def`. */
   decorators: string[];
+  /** The name of the decorator whose arguments the cursor is in. */
+  openDecorator?: string;
   /** The last token before the word that is being typed. */
   previous: string;
   word: string;
@@ -43,21 +50,30 @@ export function contextAtEndOf(text: string): Context | undefined {
 
     const inner = context.brackets.at(-1);
     if (token === "def") [context.decorators, context.brackets, pending] = [pending, [], []];
-    else if (token.startsWith("@")) pending.push(token.replace(/^@(.*\.)?/, ""));
+    else if (token.startsWith("@")) pending.push(decoratorName(token));
     else if ("([{".includes(token)) {
-      const callee = token === "(" ? context.previous.replace("@", "") : "";
+      const { previous } = context;
+      const isCall =
+        token === "(" && /[\p{L}\d_)\]]$/u.test(previous) && !pythonKeywords.has(previous);
+      if (!inner)
+        context.openDecorator = previous.startsWith("@") ? decoratorName(previous) : undefined;
       context.brackets.push({
         opener: token,
-        callee,
+        callee: isCall ? previous.replace("@", "") : "",
+        position: 0,
+        names: [],
         keyword: "",
         strings: [],
         isSignature: beforePrevious === "def",
       });
     } else if (")]}".includes(token)) context.brackets.pop();
     else if (inner && quote) inner.strings.push(token.slice(1, -1));
-    else if (inner && (token === "=" || token === ","))
-      inner.keyword = token === "=" ? context.previous : "";
+    else if (inner && token === "=") inner.keyword = context.previous;
+    else if (inner && token === ",") [inner.keyword, inner.position] = ["", inner.position + 1];
+    else if (inner?.isSignature && /^[(,*]$/.test(context.previous)) inner.names.push(token);
     [beforePrevious, context.previous] = [context.previous, token];
   }
   return context;
 }
+
+const decoratorName = (token: string): string => token.replace(/^@(.*\.)?/, "");

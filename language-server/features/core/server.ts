@@ -8,6 +8,8 @@ import type {
   Position,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { CodeLocation } from "../../../common/model/code-location.ts";
 import type { Span } from "../../../common/model/span.ts";
 import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
@@ -17,10 +19,31 @@ export interface Server {
   connection: Connection;
   workspace: Workspace;
   options: InitializationOptions;
+  saved: SavedLaunches;
+  /** Whether the editor takes an edit that moves a file or a folder. */
+  canRenameFiles: boolean;
   /** The files that the editor has open. */
   openFiles(): string[];
   /** Called at the start, and once after each burst of edits. The next edit aborts the signal. */
   onAnalysed(listener: (superseded: AbortSignal) => Promise<void>): void;
+}
+
+export interface AssetRename {
+  location: CodeLocation;
+  from: AssetKey;
+  to: AssetKey;
+  /** The new name of each op that is named after the asset. */
+  ops: Map<string, string>;
+  /** The names of the location's jobs. */
+  jobs: string[];
+}
+
+/** Presets and remembered choices, which the application keeps under the names of assets. */
+export interface SavedLaunches {
+  /** The folders of presets that a rename has to move. */
+  presetMoves(rename: AssetRename): { from: string; to: string }[];
+  /** Called once the source has the new name. */
+  followRename(rename: AssetRename): void;
 }
 
 /** Lists are joined with those of other providers. For a hover, the first answer counts. */

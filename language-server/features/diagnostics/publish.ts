@@ -36,7 +36,7 @@ export function addDiagnostics(server: Server): Providers {
   connection.onCodeAction(
     unlessCanceled(({ textDocument, range }) => {
       const file = fileOf(textDocument.uri);
-      return isHalfTyped(server, file) ? [] : codeActions(reportFor(file), file, range);
+      return isHalfTyped(server, file) ? [] : codeActions(workspace, reportFor(file), file, range);
     }),
   );
   return {

@@ -1,9 +1,12 @@
 /** Diagnostics and their fixes in LSP's terms. */
 import * as lsp from "vscode-languageserver";
 import { groupBy, uniqueBy } from "../../../common/collections.ts";
+import type { Span } from "../../../common/model/span.ts";
+import type { Workspace } from "../../analysis/workspace.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
 import type { Diagnostic, Fix } from "../../rules/core/finding.ts";
 import { silencingFix } from "../../rules/silencing.ts";
+import { constantAround, isShared, type Constant } from "../core/constants.ts";
 import { locationOf, uriOf } from "../core/server.ts";
 
 const severities = {
@@ -35,6 +38,7 @@ export function toLspDiagnostic({
 }
 
 export function codeActions(
+  workspace: Workspace,
   { diagnostics, sources }: WorkspaceReport,
   file: string,
   range: lsp.Range,
@@ -44,12 +48,31 @@ export function codeActions(
       span.file === file && span.start.line <= range.end.line && span.end.line >= range.start.line,
   );
   const fixes = uniqueBy(onLines, ({ fix }) => fix).flatMap((each) =>
-    each.fix?.edits.length ? { ...quickFix(each, each.fix), isPreferred: true } : [],
+    each.fix?.edits.length && !editsSharedConstant(workspace, each)
+      ? { ...quickFix(each, each.fix), isPreferred: true }
+      : [],
   );
   const silencers = uniqueBy(onLines, ({ rule }) => rule).map((each) =>
     quickFix(each, silencingFix(sources, each)),
   );
   return [...fixes, ...silencers];
+}
+
+/** What is wrong for one reader of a constant may be right for the others. */
+function editsSharedConstant(workspace: Workspace, { rule, fix }: Diagnostic): boolean {
+  const constantAt = ({ file, start, end }: Span): Constant | undefined => {
+    const parsed = file.endsWith(".py") ? workspace.parsed(file) : undefined;
+    if (!parsed) return undefined;
+    const { source } = parsed;
+    const constant = constantAround(parsed, {
+      source,
+      start: source.offsetAt(start),
+      end: source.offsetAt(end),
+    });
+    return constant && isShared(workspace, parsed, constant) ? constant : undefined;
+  };
+  // A migration rewrites a constant together with all its readers.
+  return rule !== "removed-name" && !!fix?.edits.some((edit) => constantAt(edit.span));
 }
 
 function quickFix(diagnostic: Diagnostic, { title, edits }: Fix): lsp.CodeAction {

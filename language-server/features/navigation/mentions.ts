@@ -9,11 +9,14 @@ import { resourceUses } from "../../analysis/dagster/parameters.ts";
 import type { Repository } from "../../analysis/dagster/repository.ts";
 import { given, stringOf } from "../../analysis/evaluator/read.ts";
 import type { Unit } from "../../analysis/evaluator/unit.ts";
-import { isSequence, type Parameter } from "../../analysis/evaluator/values.ts";
+import { isSequence } from "../../analysis/evaluator/values.ts";
 import { covers, spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Expression } from "../../analysis/syntax/tree.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { nodeMentions } from "./dbt.ts";
+import { checkInputs } from "./inputs.ts";
+import { keysInArguments } from "./key-arguments.ts";
+import { unitsIn, withUnlisted } from "./unlisted.ts";
 
 export type Subject = { is: "asset"; name: AssetKey } | { is: "resource" | "group"; name: string };
 
@@ -23,8 +26,19 @@ export interface Mention {
   defines?: boolean;
   /** A Python name that stands for the subject. Following it is the Python extension's job. */
   isVariable?: boolean;
-  /** The parameter that takes its name from the asset. */
-  parameter?: Parameter;
+}
+
+/** The part of a code location that may mention something. */
+export interface Reach {
+  analysis: Analysis;
+  /** Python files, tests and scripts too. */
+  files: string[];
+  /** With the assets of those files that it does not hold yet. */
+  repository: Repository;
+}
+
+function reachIn(analysis: Analysis, files: string[]): Reach {
+  return { analysis, files, repository: withUnlisted(analysis, files) };
 }
 
 const isSame = (a: Subject, b: Subject): boolean => a.is === b.is && a.name === b.name;
@@ -39,7 +53,7 @@ export function mentionsAt(
   if (!analysis) return undefined;
 
   const found = distinct(
-    mentionsIn(analysis, [file]).filter(
+    mentionsIn(reachIn(analysis, file.endsWith(".py") ? [file] : [])).filter(
       ({ at }) => at.source.file === file && covers(spanOf(at), position),
     ),
   );
@@ -48,44 +62,43 @@ export function mentionsAt(
   return mentions.length > 0 ? { analysis, mentions } : undefined;
 }
 
-/** In the whole workspace, tests and scripts too. Assets are shared between code locations. */
-export function mentionsOf(workspace: Workspace, home: Analysis, subject: Subject): Mention[] {
+/** Assets are shared between code locations. */
+export function reachOf(workspace: Workspace, home: Analysis, subject: Subject): Reach[] {
   const word = subject.name.replace(/.*\//, "");
   const files = workspace
     .files()
     .filter((file) => file.endsWith(".py") && workspace.text(file)?.includes(word));
-  const defines = (analysis: Analysis): boolean =>
-    subject.is === "asset" &&
-    !!analysis.repository.assetsByKey.get(subject.name)?.some(({ definition }) => definition);
+  const reach = (analysis: Analysis): Reach =>
+    reachIn(
+      analysis,
+      files.filter((file) => workspace.analysisOf(file) === analysis),
+    );
+  const own = reach(home);
+  if (subject.is !== "asset") return [own];
+  const defines = ({ assetsByKey }: Repository): boolean =>
+    !!assetsByKey.get(subject.name)?.some(({ definition }) => definition);
   // Another location that defines the same key has an asset of its own.
-  const analyses = workspace.locations.filter(
-    (each) => each === home || (subject.is === "asset" && !(defines(each) && defines(home))),
+  const others = workspace.locations.filter(
+    (each) => each !== home && !(defines(each.repository) && defines(own.repository)),
   );
-  return distinct(
-    analyses
-      .flatMap((analysis) =>
-        mentionsIn(
-          analysis,
-          files.filter((file) => workspace.analysisOf(file) === analysis),
-        ),
-      )
-      .filter((mention) => isSame(mention.subject, subject)),
-  );
+  return [own, ...others.map(reach)];
 }
 
-/** The location's own mentions, and those in the functions of these files. */
-function mentionsIn(analysis: Analysis, files: string[]): Mention[] {
-  const { repository } = analysis;
+export function mentionsWithin(reach: Reach[], subject: Subject): Mention[] {
+  return distinct(reach.flatMap(mentionsIn).filter((mention) => isSame(mention.subject, subject)));
+}
+
+/** The location's own mentions, and those in the functions of its files. */
+function mentionsIn({ analysis, files, repository }: Reach): Mention[] {
   const resolved = resolvedMentions(repository);
-  const python = files.filter((file) => file.endsWith(".py"));
-  const units = [
-    analysis.assemblyUnit,
-    ...python.flatMap((file) => analysis.module(file)?.unit ?? []),
-    ...python.flatMap((file) => analysis.functionsIn(file)).map((fn) => analysis.trace(fn).unit),
+  const units = [analysis.assemblyUnit, ...unitsIn(analysis, files)];
+  const evaluated = new Set(units.flatMap(({ keys }) => keys.map(({ at }) => at)));
+  const others = [
+    ...units.flatMap(unitMentions),
+    ...files.flatMap((file) => keysInArguments(analysis, file, evaluated)).map(keyMention),
   ];
   // A key as it is written may get a prefix later, and then the location knows better.
-  const others = units.flatMap(unitMentions).filter(({ at }) => !resolved.places.has(at));
-  return [...resolved.mentions, ...others];
+  return [...resolved.mentions, ...others.filter(({ at }) => !resolved.places.has(at))];
 }
 
 const resolvedMentions = cachedBy((repository: Repository) => {
@@ -106,14 +119,8 @@ const resolvedMentions = cachedBy((repository: Repository) => {
       const isOwnToken = !repository.assetsByKey
         .get(key)
         ?.some((each) => each.spec.key.token === dependency.key.token);
-      const namedByKey =
-        parameter && (via === "parameter" || !dependency.call || !given(dependency.call, "key", 0));
       if (isOwnToken && dependency.key.token !== spec.at)
-        mentions.push({
-          subject: target,
-          at: dependency.key.token,
-          parameter: namedByKey ? parameter : undefined,
-        });
+        mentions.push({ subject: target, at: dependency.key.token });
       if (via === "ins" && parameter)
         mentions.push({ subject: target, at: parameter.at, isVariable: true });
       if (via === "deps" && ["name", "attribute"].includes((at as Expression).kind))
@@ -125,6 +132,7 @@ const resolvedMentions = cachedBy((repository: Repository) => {
   const defined = new Set(mentions.map(({ at }) => at));
   const keys = [
     ...repository.checks.map(({ check }) => check.asset),
+    ...repository.assetDefinitions.flatMap(checkInputs),
     ...repository.jobs.flatMap(({ named }) => named),
   ];
   for (const key of keys) if (!defined.has(key.token)) mentions.push(keyMention(key));

@@ -5,11 +5,12 @@ import type { Asset } from "../../../common/model/graph.ts";
 import type { Span } from "../../../common/model/span.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import type { Link } from "../../analysis/dagster/model.ts";
-import { covers, spanOf } from "../../analysis/syntax/source.ts";
+import { covers, encloses, spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { locationOf } from "../core/server.ts";
+import { usesOf } from "../rename/uses.ts";
 import { declarationOf, nodeMentions } from "./dbt.ts";
-import { mentionsAt, mentionsOf, type Subject } from "./mentions.ts";
+import { mentionsAt, mentionsWithin, reachOf, type Mention, type Subject } from "./mentions.ts";
 
 export function definitionsAt(workspace: Workspace, file: string, position: Position): Location[] {
   const found = mentionsAt(workspace, file, position);
@@ -34,9 +35,17 @@ export function referencesAt(
     (file.endsWith(".sql") ? mentionsAt(workspace, file, { line: 0, character: 0 }) : undefined);
   if (!found) return [];
   return found.mentions
-    .flatMap(({ subject }) => mentionsOf(workspace, found.analysis, subject))
+    .flatMap(({ subject }) => referencesTo(workspace, found.analysis, subject))
     .filter(({ defines }) => withDefinition || !defines)
     .map(({ at }) => locationOf(spanOf(at)));
+}
+
+/** Those of an asset include every place that a rename would edit. */
+function referencesTo(workspace: Workspace, home: Analysis, subject: Subject): Mention[] {
+  const mentions = mentionsWithin(reachOf(workspace, home, subject), subject);
+  const spelled = subject.is === "asset" ? usesOf(workspace, home, subject.name).places : [];
+  const further = spelled.filter((place) => !mentions.some(({ at }) => encloses(at, place)));
+  return [...mentions, ...further.map((at) => ({ subject, at }))];
 }
 
 /** What leads to something that is no asset: a component's Python, or an ephemeral model. */

@@ -1,90 +1,178 @@
-/** Finds the strings that take after an asset's name: its op's in run config, and its output's. */
+/** Finds the strings that take after an asset's name: those of its op, its output, and inputs. */
 import { isMap, isScalar, parseDocument } from "yaml";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import { presetsFolder } from "../../../common/project/presets-folder.ts";
+import { walkFiles } from "../../../common/project/walk.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
-import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
-import { given } from "../../analysis/evaluator/read.ts";
-import type { Place } from "../../analysis/syntax/source.ts";
-import type { Expression } from "../../analysis/syntax/tree.ts";
+import { identifierOf } from "../../analysis/dagster/keys.ts";
+import type { Repository, ResolvedAsset } from "../../analysis/dagster/repository.ts";
+import { given, namedEntries, stringOf } from "../../analysis/evaluator/read.ts";
+import { textOf, type Place, type Source } from "../../analysis/syntax/source.ts";
+import type { CallNode, Expression } from "../../analysis/syntax/tree.ts";
 import { calledName, walk, type SyntaxNode } from "../../analysis/syntax/walk.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
+import { lastPart } from "../core/asset-names.ts";
+import type { NamedInput } from "../navigation/inputs.ts";
+import { valueAt } from "../navigation/local-values.ts";
+import { filesWhere } from "./variables.ts";
 
-const isText = (node: Expression | undefined, text: string): node is Expression =>
-  node?.kind === "str" && node.value === text;
-
-export function opNameUses(
-  workspace: Workspace,
-  analysis: Analysis,
-  { spec, definition }: ResolvedAsset,
-): Place[] {
-  // A multi-asset's op is named after its function.
-  const opName = spec.call === definition?.call ? definition.opName : undefined;
-  if (opName === undefined) return [];
-  return workspace
-    .files()
-    .filter(
-      (file) =>
-        /\.(py|ya?ml)$/.test(file) &&
-        workspace.text(file)?.includes(opName) &&
-        workspace.analysisOf(file) === analysis,
-    )
-    .flatMap((file) =>
-      file.endsWith(".py")
-        ? inPython(workspace.parsed(file)?.body ?? [], opName)
-        : inYaml(workspace, file, opName),
-    );
+/** A name that Dagster makes from a key. The key's last part lies from `start` to `end` in it. */
+export interface DerivedName {
+  text: string;
+  start: number;
+  end: number;
 }
 
-function inPython(body: SyntaxNode[], opName: string): Place[] {
-  const found: Place[] = [];
-  walk(body, (node) => {
-    const tables =
-      node.kind === "dict"
-        ? node.entries.filter(({ key }) => isText(key, "ops"))
-        : node.kind === "call"
-          ? node.args.filter(
-              ({ name }, index) =>
-                name?.id === "ops" || (index === 0 && calledName(node)?.id === "RunConfig"),
-            )
-          : [];
-    for (const { value } of tables) found.push(...keysNamed(value, opName));
-    const [first] =
-      node.kind === "call" && calledName(node)?.id.endsWith("_for_node") ? node.args : [];
-    if (isText(first?.value, opName)) found.push(first.value);
-    return true;
+function derivedName(text: string, key: AssetKey, suffix = ""): DerivedName {
+  const end = text.length - suffix.length;
+  return { text, start: end - lastPart(key).length, end };
+}
+
+export const respelled = ({ text, start, end }: DerivedName, name: string): string =>
+  text.slice(0, start) + name + text.slice(end);
+
+/** The ops of the asset and of its checks. A multi-asset's op is named after its function. */
+export function opNamesOf({ assetsByKey, checks }: Repository, key: AssetKey): DerivedName[] {
+  const own = (assetsByKey.get(key) ?? []).flatMap(({ spec, definition }) =>
+    spec.call === definition?.call && definition.opName ? derivedName(definition.opName, key) : [],
+  );
+  const ofChecks = checks.flatMap(({ check, definition: { call, opName } }) =>
+    check.asset.key === key && call.name === "dagster.asset_check" && opName
+      ? derivedName(opName, key, `_${check.name}`)
+      : [],
+  );
+  const stem = lastPart(key).replace(/[-.]/g, "_");
+  return [...own, ...ofChecks].filter(({ text, start, end }) => text.slice(start, end) === stem);
+}
+
+/** The workspace's files, and the presets, which lie in a hidden folder. */
+export function filesAndPresets(workspace: Workspace, { location }: Analysis): string[] {
+  return [...workspace.files(), ...walkFiles(workspace.texts, presetsFolder(location.root))];
+}
+
+export function opNameUses(workspace: Workspace, home: Analysis, ops: DerivedName[]): Place[] {
+  if (ops.length === 0) return [];
+  const written = filesWhere(workspace, (text) => /\bops\b|RunConfig|_for_node/.test(text))
+    .filter(({ analysis }) => analysis === home)
+    .flatMap(({ file }) => namesAmong(file.body, (node) => opNamesIn(home, node)));
+  const inYaml = filesAndPresets(workspace, home).flatMap((file) => {
+    const source = /\.ya?ml$/.test(file) ? workspace.source(file) : undefined;
+    const mayHaveOne = source && ops.some(({ text }) => source.text.includes(text));
+    return mayHaveOne && workspace.analysisOf(file) === home ? opNamesInYaml(source) : [];
   });
-  return found;
+  return ops.flatMap((op) => spelling(op, [...written, ...inYaml]));
 }
 
-function inYaml(workspace: Workspace, file: string, opName: string): Place[] {
-  const source = workspace.source(file);
-  const ops = source && parseDocument(source.text).get("ops");
-  const key = isMap(ops)
-    ? ops.items.map((pair) => pair.key).find((each) => isScalar(each) && each.value === opName)
-    : undefined;
-  return source && isScalar(key) && key.range
-    ? [{ source, start: key.range[0], end: key.range[1] }]
-    : [];
+/** A string, or a key of a dict. */
+interface Written {
+  text: string | undefined;
+  at: Place;
+}
+
+function opNamesIn(analysis: Analysis, node: SyntaxNode): Written[] {
+  const isOps = (key: Expression | undefined): boolean =>
+    key?.kind === "str" && key.value === "ops";
+  const isTable = (each: Expression | undefined): boolean =>
+    each?.kind === "subscript" && isOps(each.index);
+  const keys = (table: Expression | undefined): Written[] => keysOf(analysis, table);
+  if (node.kind === "dict")
+    return node.entries.flatMap(({ key, value }) => (isOps(key) ? keys(value) : []));
+  if (node.kind === "subscript") return isTable(node.object) ? stringIn(analysis, node.index) : [];
+  if (node.kind === "assign") return node.targets.some(isTable) ? keys(node.value) : [];
+  if (node.kind !== "call") return [];
+  const called = calledName(node)?.id ?? "";
+  return called.endsWith("_for_node")
+    ? stringIn(analysis, node.args[0]?.value)
+    : keys(argumentIn(node, "ops", called === "RunConfig" ? 0 : undefined));
+}
+
+function opNamesInYaml(source: Source): Written[] {
+  const ops = parseDocument(source.text).get("ops");
+  return (isMap(ops) ? ops.items : []).flatMap(({ key }) =>
+    isScalar(key) && key.range
+      ? { text: String(key.value), at: { source, start: key.range[0], end: key.range[1] } }
+      : [],
+  );
 }
 
 /** An output of a multi-asset whose name gives the key is also named in the function. */
-export function outputNameUses({ spec: { output, call }, definition }: ResolvedAsset): Place[] {
-  const found: Place[] = [];
-  if (output === undefined || !definition?.fn || given(call, "key", 1)) return found;
-  walk([definition.fn.node], (node) => {
-    for (const [index, { name, value }] of node.kind === "call" ? node.args.entries() : []) {
-      const isOutputName = name
-        ? name.id === "output_name"
-        : index === 1 && node.kind === "call" && calledName(node)?.id === "Output";
-      if (isOutputName && isText(value, output)) found.push(value);
-      if (name?.id === "internal_asset_deps") found.push(...keysNamed(value, output));
-    }
+export function outputNameUses(
+  analysis: Analysis,
+  { key, spec, definition }: ResolvedAsset,
+): Place[] {
+  if (!definition?.fn || spec.call === definition.call) return [];
+  if (spec.output !== undefined && given(spec.call, "key", 1)) return [];
+  const written = namesAmong([definition.fn.node], (node) => {
+    if (node.kind === "comparison" && textOf(node).endsWith(".selected_output_names"))
+      return stringIn(analysis, node.operands[0]);
+    if (node.kind !== "call") return [];
+    const called = calledName(node)?.id ?? "";
+    const position = /^(Output|add_output_metadata)$/.test(called)
+      ? 1
+      : called.endsWith("_for_output")
+        ? 0
+        : undefined;
+    return [
+      ...stringIn(analysis, argumentIn(node, "output_name", position)),
+      ...keysOf(analysis, argumentIn(node, "internal_asset_deps")),
+    ];
+  });
+  return spelling(derivedName(spec.output ?? identifierOf(spec.key), key), written);
+}
+
+/** A function asks its context about an input by name, and finds it under that name in `**kwargs`. */
+export function inputNameUses(analysis: Analysis, { key, name, reader }: NamedInput): Place[] {
+  const fn = reader.fn?.node;
+  const rest = fn?.parameters.find(({ form }) => form === "**")?.name.id;
+  const isRest = (node: Expression | undefined): boolean =>
+    node?.kind === "name" && node.id === rest;
+  const nameIn = (node: SyntaxNode): Expression | undefined => {
+    if (node.kind === "subscript" && isRest(node.object)) return node.index;
+    if (node.kind === "comparison" && isRest(node.operands[1])) return node.operands[0];
+    if (node.kind !== "call" || node.callee.kind !== "attribute") return undefined;
+    const { object, name: method } = node.callee;
+    return isRest(object) || method.id.endsWith("_for_input")
+      ? argumentIn(node, "input_name", 0)
+      : undefined;
+  };
+  const written = namesAmong(fn?.body ?? [], (node) => stringIn(analysis, nameIn(node)));
+  return spelling(derivedName(name, key), written);
+}
+
+function namesAmong(nodes: SyntaxNode[], namesIn: (node: SyntaxNode) => Written[]): Written[] {
+  const found: Written[] = [];
+  walk(nodes, (node) => {
+    found.push(...namesIn(node));
     return true;
   });
   return found;
 }
 
-function keysNamed(dict: Expression, name: string): Place[] {
-  return dict.kind === "dict"
-    ? dict.entries.map(({ key }) => key).filter((key) => isText(key, name))
-    : [];
+function argumentIn(
+  { args }: CallNode,
+  keyword: string,
+  position?: number,
+): Expression | undefined {
+  return args.find(({ name }, index) => (name ? name.id === keyword : index === position))?.value;
+}
+
+function stringIn(analysis: Analysis, expression: Expression | undefined): Written[] {
+  const value = expression && valueAt(analysis, expression);
+  return value ? [{ text: stringOf(value), at: value.at }] : [];
+}
+
+function keysOf(analysis: Analysis, dict: Expression | undefined): Written[] {
+  const entries = namedEntries(dict && valueAt(analysis, dict));
+  return entries.map(({ name, key }) => ({ text: name, at: key.at }));
+}
+
+/** The asset's part of each place that spells the name out. */
+function spelling(name: DerivedName, written: Written[]): Place[] {
+  return written.flatMap(({ text, at }) => {
+    const offset = text === name.text ? textOf(at).lastIndexOf(text) : -1;
+    const start = at.start + offset;
+    return offset < 0
+      ? []
+      : { source: at.source, start: start + name.start, end: start + name.end };
+  });
 }

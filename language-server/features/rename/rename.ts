@@ -1,18 +1,22 @@
 /** Renames an asset: the last part of its key, wherever the source spells it. */
 import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver";
-import { assetKey, keyParts, type AssetKey } from "../../../common/model/asset-key.ts";
+import { assetKey } from "../../../common/model/asset-key.ts";
 import { baseName } from "../../../common/project/paths.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
-import { encloses, spanOf, textOf, type Place } from "../../analysis/syntax/source.ts";
+import { encloses, spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import { isReserved } from "../../rules/definitions/names.ts";
-import { locationOf } from "../core/server.ts";
-import { mentionsAt, mentionsOf, type Mention } from "../navigation/mentions.ts";
-import { opNameUses, outputNameUses } from "./names.ts";
-import { functionUses, parameterUses } from "./variables.ts";
+import { isUsableName, lastPart } from "../core/asset-names.ts";
+import { locationOf, type AssetRename } from "../core/server.ts";
+import { mentionsAt, reachOf } from "../navigation/mentions.ts";
+import { clashOf } from "./clashes.ts";
+import { doubtsOf, lineName } from "./doubts.ts";
+import { respelled } from "./names.ts";
+import { nameIn, usesOf, type AssetUses } from "./uses.ts";
 
-export type Renaming = { edit: WorkspaceEdit; notice: string } | { refusal: string };
+export type Renaming =
+  | { edit: WorkspaceEdit; notice: string; doubts: Place[]; rename: AssetRename }
+  | { refusal: string };
 
 interface Target {
   analysis: Analysis;
@@ -40,30 +44,30 @@ export function renameAt(
 ): Renaming | undefined {
   const target = targetAt(workspace, file, position);
   if (!target) return undefined;
-  const { analysis, asset, name } = target;
+  const { analysis, asset } = target;
   const newKey = assetKey([...asset.spec.key.parts.slice(0, -1), newName]);
-  const mentions = mentionsOf(workspace, analysis, { is: "asset", name: asset.key }).filter(
-    ({ isVariable, defines }) => !isVariable || defines,
-  );
-  const refusal = objection(workspace, target, mentions, newKey, newName);
+  const uses = usesOf(workspace, analysis, asset.key);
+  const refusal =
+    objection(workspace, target, uses, newName) ?? clashOf(workspace, analysis, uses, newKey);
   if (refusal) return { refusal };
 
-  const fn = asset.spec.fn?.at === asset.spec.key.token ? asset.spec.fn : undefined;
-  const uses = [
-    ...mentions.flatMap(({ at }) => nameIn(at, name) ?? []),
-    ...mentions.flatMap(({ parameter }) => (parameter ? parameterUses(workspace, parameter) : [])),
-    ...(fn ? functionUses(workspace, fn) : []),
-    ...[...opNameUses(workspace, analysis, asset), ...outputNameUses(asset)].flatMap(
-      (at) => nameIn(at, name) ?? [],
-    ),
-  ];
   const changes: Record<string, TextEdit[]> = {};
-  for (const at of new Map(uses.map((use) => [`${use.start} ${use.source.file}`, use])).values()) {
+  for (const at of uses.places) {
     const { uri, range } = locationOf(spanOf(at));
     (changes[uri] ??= []).push({ range, newText: newName });
   }
-  const notice = `The run history and stored data of ${asset.key} stay under that key. ${newKey} starts with none.`;
-  return { edit: { changes }, notice };
+  return {
+    edit: { changes },
+    notice: `The run history and stored data of ${asset.key} stay under that key. ${newKey} starts with none.`,
+    doubts: doubtsOf(workspace, analysis, uses),
+    rename: {
+      location: analysis.location,
+      from: asset.key,
+      to: newKey,
+      ops: new Map(uses.ops.map((op) => [op.text, respelled(op, newName)])),
+      jobs: analysis.repository.jobs.flatMap(({ definition }) => definition.name ?? []),
+    },
+  };
 }
 
 function targetAt(workspace: Workspace, file: string, position: Position): Target | undefined {
@@ -71,12 +75,13 @@ function targetAt(workspace: Workspace, file: string, position: Position): Targe
   const [mention, other] = found?.mentions ?? [];
   if (!found || !mention || other || mention.subject.is !== "asset") return undefined;
   const key = mention.subject.name;
-  const name = keyParts(key).at(-1) ?? "";
+  const name = lastPart(key);
   const at = nameIn(mention.at, name);
-  const analysis = [found.analysis, ...workspace.locations].find(({ repository }) =>
-    repository.assetsByKey.has(key),
-  );
-  const asset = analysis?.repository.assetsByKey.get(key)?.[0];
+  const { analysis, repository } =
+    reachOf(workspace, found.analysis, mention.subject).find((each) =>
+      each.repository.assetsByKey.has(key),
+    ) ?? {};
+  const asset = repository?.assetsByKey.get(key)?.[0];
   // A variable that only happens to have the asset's name is Python's to rename.
   const isOnlyVariable = mention.isVariable && asset?.spec.key.token !== asset?.spec.fn?.at;
   // So is the function of a dlt resource.
@@ -88,45 +93,24 @@ function targetAt(workspace: Workspace, file: string, position: Position): Targe
 
 function objection(
   workspace: Workspace,
-  { analysis, asset, name }: Target,
-  mentions: Mention[],
-  newKey: AssetKey,
+  { asset, name }: Target,
+  { mentions }: AssetUses,
   newName: string,
 ): string | undefined {
-  if (!/^[A-Za-z_]\w*$/.test(newName) || isReserved(newName)) {
+  if (!isUsableName(newName)) {
     return `"${newName}" cannot name an asset. Use letters, digits and underscores, and no reserved word.`;
   }
   const { integration } = asset.spec;
   if (integration)
     return `The key ${asset.key} comes from ${integration}, so it has to be renamed by hand.`;
-  if (analysis.repository.assetsByKey.has(newKey)) return `There is already an asset ${newKey}.`;
   const broken = workspace.texts.brokenFiles().find((file) => workspace.text(file)?.includes(name));
   if (broken)
     return `${baseName(broken)} has a syntax error. Fix it first, so that no reference is missed.`;
 
-  const where = (at: Place): string => `${baseName(at.source.file)}:${spanOf(at).start.line + 1}`;
   const computed = mentions.find(({ at }) => !nameIn(at, name) || isData(workspace, at));
-  if (computed)
-    return `The key ${asset.key} is computed from ${where(computed.at)}, so it has to be renamed by hand.`;
-  const functions = [
-    ...mentions.flatMap(({ parameter }) => parameter?.at ?? []),
-    asset.spec.key.token,
-  ];
-  const clash = functions.find((at) =>
-    at === asset.spec.fn?.at
-      ? analysis.module(at.source.file)?.scope.variables.has(newName)
-      : usesName(workspace, at, newName),
-  );
-  return clash && `The name ${newName} is already in use near ${where(clash)}.`;
-}
-
-/** Whether the function that has this parameter mentions the name anywhere. */
-function usesName(workspace: Workspace, parameter: Place, name: string): boolean {
-  const owner = workspace
-    .parsed(parameter.source.file)
-    ?.body.find((statement) => encloses(statement, parameter));
   return (
-    owner?.kind === "function" && new RegExp(`(?<![\\w."'])${name}(?![\\w"'])`).test(textOf(owner))
+    computed &&
+    `The key ${asset.key} is computed from ${lineName(computed.at)}, so it has to be renamed by hand.`
   );
 }
 
@@ -144,16 +128,4 @@ function isData(workspace: Workspace, at: Place): boolean {
   return (
     !isKeyList && !calls.some((call) => call.name.startsWith("dagster") && encloses(call.at, at))
   );
-}
-
-/** The part of a name or a plain string that spells `name`, at its end. */
-function nameIn(at: Place, name: string): Place | undefined {
-  const text = textOf(at);
-  const bare = text.replace(/["']+$/, "");
-  const before = bare.slice(0, -name.length);
-  const isSpelled =
-    bare.endsWith(name) && /(^|["'/.]|__)$/.test(before) && !/^[rR]?[fF]["']/.test(text);
-  return isSpelled
-    ? { source: at.source, start: at.start + before.length, end: at.start + bare.length }
-    : undefined;
 }

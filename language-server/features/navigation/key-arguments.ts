@@ -1,0 +1,46 @@
+/** Finds asset keys in the arguments of calls that the graph does not depend on, as in tests. */
+import type { Analysis } from "../../analysis/analysis.ts";
+import { keyOf } from "../../analysis/dagster/keys.ts";
+import type { Key } from "../../analysis/dagster/model.ts";
+import { selectionOf } from "../../analysis/dagster/selections.ts";
+import type { Evaluator } from "../../analysis/evaluator/evaluator.ts";
+import type { Value } from "../../analysis/evaluator/values.ts";
+import { textOf, type Place } from "../../analysis/syntax/source.ts";
+import type { CallNode, Expression } from "../../analysis/syntax/tree.ts";
+import { calledName, walk } from "../../analysis/syntax/walk.ts";
+import { readAt } from "./local-values.ts";
+
+const takesKeyFirst =
+  /^((load_)?asset_value|AssetMaterialization|AssetObservation|AssetCheckKey|asset_sensor|get_assets_def|get_latest_materialization_event|get_materialized_partitions|fetch_(materializations|observations))$/;
+const spellsKeys = /(^|\.)(AssetKey(\.from_user_string)?|AssetSelection\.\w+)$/;
+
+/** `evaluated` has the places of the keys that are known already. */
+export function keysInArguments(analysis: Analysis, file: string, evaluated: Set<Place>): Key[] {
+  const keys: Key[] = [];
+  const read = (expression: Expression, take?: (run: Evaluator, value: Value) => unknown): void => {
+    const spelled = readAt(analysis, expression, (run, value) => {
+      take?.(run, value);
+      return run.unit.keys;
+    });
+    keys.push(...(spelled ?? []));
+  };
+  walk(analysis.module(file)?.scope.module.parsed.body ?? [], (node) => {
+    if (node.kind !== "call") return true;
+    if (spellsKeys.test(textOf(node.callee)) && !evaluated.has(node)) read(node);
+    for (const { name, value: argument } of node.args) {
+      const keyword = name?.id ?? (argument === node.args[0]?.value ? firstKeyword(node) : "");
+      if (keyword === "asset_key") read(argument, keyOf);
+      else if (isSelection(node, keyword))
+        read(argument, (run, value) => selectionOf(run, value, argument));
+    }
+    return true;
+  });
+  return keys;
+}
+
+const firstKeyword = (call: CallNode): string =>
+  takesKeyFirst.test(calledName(call)?.id ?? "") ? "asset_key" : "";
+
+const isSelection = (call: CallNode, keyword: string): boolean =>
+  keyword === "asset_selection" ||
+  (keyword === "selection" && /^materialize(_to_memory)?$/.test(calledName(call)?.id ?? ""));
