@@ -47,8 +47,13 @@ export function rememberedIn(location: CodeLocation, likely: Remembered[]): Reme
   const names = existsSync(folder) ? readdirSync(folder) : [];
   const files = names.filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
   const stated = files.flatMap((file) => {
-    const { of } = storedIn(file);
-    return of ? { location, ...of } : [];
+    try {
+      const { of } = storedIn(file);
+      return of ? { location, ...of } : [];
+    } catch {
+      // Only a launch of that selection has reason to complain of it.
+      return [];
+    }
   });
   return uniqueBy([...stated, ...likely], fileOf).filter((each) => files.includes(fileOf(each)));
 }

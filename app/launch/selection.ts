@@ -33,7 +33,10 @@ export function selectionName(selection: Selection): string {
 
 /** A folder name that is readable where it can be, and differs whenever the selections do. */
 export function selectionSlug(selection: Selection): string {
-  const name = selectionName(selection);
+  return slugOfName(selectionName(selection));
+}
+
+export function slugOfName(name: string): string {
   const slug = name.replaceAll(", ", "+").replaceAll("/", ".");
   const isReversible = /^\w[\w-]*((\/|, )[\w-]+)*$/.test(name);
   if (isReversible && slug.length <= maxSlugLength) return slug;
@@ -42,19 +45,24 @@ export function selectionSlug(selection: Selection): string {
 }
 
 /** The name that a readable slug stands for. */
-export function selectionOfSlug(slug: string): string {
+export function nameOfSlug(slug: string): string {
   return slug.replaceAll("+", ", ").replaceAll(".", "/");
 }
 
-/** The name of a list of assets or checks once one asset is renamed, if it has that asset. */
-export function renamedSelection(name: string, from: AssetKey, to: AssetKey): string | undefined {
-  const items = name.split(", ");
-  const isAffected = (item: string): boolean => item === from || item.startsWith(`${from}:`);
-  if (!items.some(isAffected)) return undefined;
-  return items
-    .map((item) => (isAffected(item) ? to + item.slice(from.length) : item))
-    .sort()
-    .join(", ");
+/** The name of a selection of assets or checks, once an asset has a new key. */
+export function renamedName(name: string, from: AssetKey, to: AssetKey): string {
+  const renamed = renamedInQuery(name, from, to);
+  return renamed !== name && /^[\w/.:-]+(, [\w/.:-]+)*$/.test(name)
+    ? renamed.split(", ").sort().join(", ")
+    : renamed;
+}
+
+/** What follows a colon is a check's name, or the value of an attribute such as `group`. */
+export function renamedInQuery(query: string, from: AssetKey, to: AssetKey): string {
+  return query.replaceAll(/(:"?)?[\w/.-]+/g, (match, colon: string = "", offset: number) => {
+    const isKey = colon === "" || /\bkey$/.test(query.slice(0, offset));
+    return isKey && match === colon + from ? colon + to : match;
+  });
 }
 
 export function selectedAssets(selection: Selection): AssetKey[] {

@@ -4,6 +4,7 @@ import type { AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
 import type { RunSpec } from "../model/run.ts";
+import type { Span } from "../model/span.ts";
 import type { TriggerStatus } from "../model/trigger.ts";
 
 export interface AnalysedLocation {
@@ -24,10 +25,25 @@ export interface StartingLaunch extends Pick<RunSpec, "location" | "selection"> 
   phase: "starting" | "importing";
 }
 
+export interface AssetRename {
+  /** Those that have the asset, or a check of it. */
+  locations: CodeLocation[];
+  from: AssetKey;
+  to: AssetKey;
+  /** The old and the new name of each op that is named after the asset. */
+  ops: [string, string][];
+  /** The names of the locations' jobs. */
+  jobs: string[];
+}
+
 /** Notifications from the server, by method. */
 export interface ServerNotifications {
   /** Every code location of the workspace: sent at the start, and whenever a graph changes. */
   "daglens/locations": { locations: AnalysedLocation[] };
+  /** What a rename leaves alone, though it may mean the asset. The spans hold after the edit. */
+  "daglens/renameDoubts": { key: AssetKey; spans: Span[] };
+  /** The source now has the new name. Undoing a rename is one too. */
+  "daglens/renamed": AssetRename;
 }
 
 /** Notifications from the extension, by method. */

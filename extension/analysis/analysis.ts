@@ -7,6 +7,7 @@ import type { Graph } from "../../common/model/graph.ts";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type {
   AnalysedLocation,
+  AssetRename,
   ClientNotifications,
   ServerNotifications,
   SnapshotNews,
@@ -15,6 +16,7 @@ import type {
 import { notify, showLog, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
 import { LanguageServer } from "./language-server.ts";
+import { showDoubts, stayFirstToRename } from "./renaming.ts";
 
 export class Analysis extends Owner {
   /** Undefined until the first analysis ends. */
@@ -22,6 +24,9 @@ export class Analysis extends Owner {
 
   private readonly changed = this.own(new vscode.EventEmitter<AnalysedLocation[]>());
   readonly onChanged = this.changed.event;
+
+  private readonly renamed = this.own(new vscode.EventEmitter<AssetRename>());
+  readonly onRenamed = this.renamed.event;
 
   /** Resolves when the first analysis ends, or when it is clear that none will. */
   private readonly first = Promise.withResolvers<undefined>();
@@ -39,6 +44,7 @@ export class Analysis extends Owner {
     this.log = log;
     // The server learns at its start whether lenses may run code.
     this.own(vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()));
+    this.own(stayFirstToRename(() => this.server));
   }
 
   async start(): Promise<void> {
@@ -53,6 +59,8 @@ export class Analysis extends Owner {
         this.first.resolve(undefined);
       },
     );
+    server.onNotification("daglens/renameDoubts", showDoubts);
+    server.onNotification("daglens/renamed", (rename: AssetRename) => this.renamed.fire(rename));
     try {
       await server.start();
       for (const send of this.news.values()) send();

@@ -7,6 +7,7 @@ import {
   TransportKind,
 } from "vscode-languageclient/node";
 import type { InitializationOptions } from "../../common/protocol/language-server.ts";
+import { refusalsAreFinal } from "./renaming.ts";
 
 const debugPort = 6009;
 
@@ -30,6 +31,7 @@ export class LanguageServer extends LanguageClient {
           { scheme: "file", pattern: "**/*.{sql,yml,yaml}" },
         ],
         initializationOptions,
+        middleware: refusalsAreFinal,
         initializationFailedHandler: () => false,
         outputChannel: log,
         errorHandler: {

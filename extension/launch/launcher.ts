@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { defaultPartition, withDefaults, type Known } from "../../app/launch/defaults.ts";
 import { rememberChoices } from "../../app/launch/memory.ts";
 import { remedyFor, type Remedy } from "../../app/launch/remedy.ts";
+import { renamedSpec } from "../../app/launch/renaming.ts";
 import { cancelWithBackfill } from "../../app/runs/cancel.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import { isOver, type PartitionChoice, type RunId, type RunSpec } from "../../common/model/run.ts";
@@ -56,6 +57,13 @@ export class Launcher extends Owner {
           all.map(({ location }) => location),
         ),
       ),
+    );
+    this.own(
+      analysis.onRenamed((rename) => {
+        const last = state.get<Launch>("lastLaunch");
+        if (last)
+          void state.update("lastLaunch", { ...last, spec: renamedSpec(last.spec, rename) });
+      }),
     );
     this.own(projects.onImportingChanged(() => this.startingChanged.fire()));
     this.own(this.onStartingChanged(() => analysis.sendStarting(this.startingLaunches())));

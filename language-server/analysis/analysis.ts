@@ -6,12 +6,10 @@ import { loadLocation } from "./dagster/entry.ts";
 import type { Component } from "./dagster/model.ts";
 import type { Repository } from "./dagster/repository.ts";
 import { resolveRepository } from "./dagster/resolve.ts";
-import { attributeOf } from "./evaluator/attributes.ts";
 import { newCall } from "./evaluator/calls.ts";
 import { Evaluator } from "./evaluator/evaluator.ts";
 import { evaluate } from "./evaluator/expressions.ts";
 import { traceFunction } from "./evaluator/functions.ts";
-import { sourceOfImport } from "./evaluator/imports.ts";
 import { Program, type Surroundings } from "./evaluator/program.ts";
 import { Scope } from "./evaluator/scope.ts";
 import { withinLimits } from "./evaluator/statements.ts";
@@ -20,7 +18,7 @@ import { none, type FunctionValue, type Value } from "./evaluator/values.ts";
 import { library } from "./library.ts";
 import { readingOf, type Reading } from "./reading.ts";
 import { Source, type Place } from "./syntax/source.ts";
-import type { Expression, StatementOf } from "./syntax/tree.ts";
+import type { Expression } from "./syntax/tree.ts";
 import type { Texts } from "./texts.ts";
 
 interface Assembly {
@@ -129,20 +127,11 @@ export class Analysis {
 
   /** What an expression would be at the top level of a file. */
   valueOf(file: string, expression: Expression): Value | undefined {
-    return this.#atTopOf(file, (run, scope) => evaluate(run, scope, expression));
-  }
-
-  /** What an import statement of a file finds under one of its names. */
-  importedValue(file: string, statement: StatementOf<"from">, name: string): Value | undefined {
-    return this.#atTopOf(file, (run, scope) =>
-      attributeOf(run, sourceOfImport(run, scope, statement), name, statement),
-    );
-  }
-
-  #atTopOf(file: string, read: (run: Evaluator, scope: Scope) => Value): Value | undefined {
     const top = this.module(file)?.scope;
     if (!top) return undefined;
-    return this.evaluate(startOf(file), (run) => read(run, new Scope(top.module, run.epoch, top)));
+    return this.evaluate(startOf(file), (run) =>
+      evaluate(run, new Scope(top.module, run.epoch, top), expression),
+    );
   }
 
   /** Works something out on the side. It changes nothing, and gives nothing if it runs away. */

@@ -94,6 +94,14 @@ export class Workspace {
     );
   }
 
+  /** The same locations, to try an edit on. It shares the syntax of each file that it leaves alone. */
+  copy(): Workspace {
+    const parse: Parse = (source) =>
+      (source.text === this.text(source.file) && this.parsed(source.file)) || this.parse(source);
+    const locations = this.locations.map(({ location }) => location);
+    return new Workspace(this.texts, parse, this.#shell, { folders: this.folders, locations });
+  }
+
   /** Sets a file's unsaved text, or with none goes back to the saved one. */
   setText(file: string, text: string | undefined): void {
     this.texts.setUnsaved(file, text);

@@ -1,5 +1,5 @@
 /** Goes through syntax without evaluating it. */
-import { Source } from "./source.ts";
+import { encloses, Source, type Place } from "./source.ts";
 import type { CallNode, Expression, Name, Statement } from "./tree.ts";
 
 export type SyntaxNode = Expression | Statement;
@@ -26,6 +26,12 @@ export function walk(
   parent?: SyntaxNode,
 ): void {
   for (const node of nodes) if (visit(node, parent)) walk(childrenOf(node), visit, node);
+}
+
+/** The nodes that enclose a place, outermost first. */
+export function pathTo(nodes: SyntaxNode[], at: Place): SyntaxNode[] {
+  const node = nodes.find((each) => encloses(each, at));
+  return node ? [node, ...pathTo(childrenOf(node), at)] : [];
 }
 
 /** The variables that statements bind in their own scope. */

@@ -8,10 +8,11 @@ import type {
   Position,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import type { AssetKey } from "../../../common/model/asset-key.ts";
-import type { CodeLocation } from "../../../common/model/code-location.ts";
 import type { Span } from "../../../common/model/span.ts";
-import type { InitializationOptions } from "../../../common/protocol/language-server.ts";
+import type {
+  AssetRename,
+  InitializationOptions,
+} from "../../../common/protocol/language-server.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { fromEditor, setOpenFolders, toEditor } from "../../spellings.ts";
 
@@ -28,20 +29,15 @@ export interface Server {
   onAnalysed(listener: (superseded: AbortSignal) => Promise<void>): void;
 }
 
-export interface AssetRename {
-  location: CodeLocation;
-  from: AssetKey;
-  to: AssetKey;
-  /** The new name of each op that is named after the asset. */
-  ops: Map<string, string>;
-  /** The names of the location's jobs. */
-  jobs: string[];
+export interface Move {
+  from: string;
+  to: string;
 }
 
 /** Presets and remembered choices, which the application keeps under the names of assets. */
 export interface SavedLaunches {
-  /** The folders of presets that a rename has to move. */
-  presetMoves(rename: AssetRename): { from: string; to: string }[];
+  /** The presets, or whole folders of them, that a rename has to move. */
+  presetMoves(rename: AssetRename): Move[];
   /** Called once the source has the new name. */
   followRename(rename: AssetRename): void;
 }

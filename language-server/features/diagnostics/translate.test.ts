@@ -23,7 +23,11 @@ defs = dg.Definitions([orders, report])
 test.each([
   [true, reader('"ordrs"')],
   [true, `TABLE = "ordrs"${reader("TABLE")}`],
-  [true, `KEY = dg.AssetKey("ordrs")${reader("KEY")}print(KEY)`],
+  [true, `KEY = dg.AssetKey("ordrs")${reader("KEY")}`],
+  [true, `name = "ordrs"${reader("name")}print(path.name)`],
+  [false, `KEY = dg.AssetKey("ordrs")${reader("KEY")}print(KEY)`],
+  [false, `TABLE = "ordrs"\nALIAS = TABLE${reader("ALIAS")}sql(ALIAS)`],
+  [false, `def key(table):\n  create(table)\n  return table${reader('key("ordrs")')}`],
   [false, `TABLE = "ordrs"${reader("TABLE")}def read():\n  return sql(f"from {TABLE}")`],
   [false, `TABLES = {"a": "ordrs"}${reader('TABLES["a"]')}print(TABLES)`],
   [false, `class Tables:\n  A = "ordrs"${reader("Tables.A")}print(Tables.A)`],

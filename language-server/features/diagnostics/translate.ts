@@ -1,13 +1,12 @@
 /** Diagnostics and their fixes in LSP's terms. */
 import * as lsp from "vscode-languageserver";
 import { groupBy, uniqueBy } from "../../../common/collections.ts";
-import type { Span } from "../../../common/model/span.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import type { WorkspaceReport } from "../../rules/check-workspace.ts";
 import type { Diagnostic, Fix } from "../../rules/core/finding.ts";
 import { silencingFix } from "../../rules/silencing.ts";
-import { constantAround, isShared, type Constant } from "../core/constants.ts";
 import { locationOf, uriOf } from "../core/server.ts";
+import { editsSharedConstant } from "./shared-constants.ts";
 
 const severities = {
   error: lsp.DiagnosticSeverity.Error,
@@ -56,23 +55,6 @@ export function codeActions(
     quickFix(each, silencingFix(sources, each)),
   );
   return [...fixes, ...silencers];
-}
-
-/** What is wrong for one reader of a constant may be right for the others. */
-function editsSharedConstant(workspace: Workspace, { rule, fix }: Diagnostic): boolean {
-  const constantAt = ({ file, start, end }: Span): Constant | undefined => {
-    const parsed = file.endsWith(".py") ? workspace.parsed(file) : undefined;
-    if (!parsed) return undefined;
-    const { source } = parsed;
-    const constant = constantAround(parsed, {
-      source,
-      start: source.offsetAt(start),
-      end: source.offsetAt(end),
-    });
-    return constant && isShared(workspace, parsed, constant) ? constant : undefined;
-  };
-  // A migration rewrites a constant together with all its readers.
-  return rule !== "removed-name" && !!fix?.edits.some((edit) => constantAt(edit.span));
 }
 
 function quickFix(diagnostic: Diagnostic, { title, edits }: Fix): lsp.CodeAction {

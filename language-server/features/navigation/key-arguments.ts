@@ -1,5 +1,6 @@
 /** Finds asset keys in the arguments of calls that the graph does not depend on, as in tests. */
 import type { Analysis } from "../../analysis/analysis.ts";
+import { listedDependencies } from "../../analysis/dagster/dependencies.ts";
 import { keyOf } from "../../analysis/dagster/keys.ts";
 import type { Key } from "../../analysis/dagster/model.ts";
 import { selectionOf } from "../../analysis/dagster/selections.ts";
@@ -8,10 +9,10 @@ import type { Value } from "../../analysis/evaluator/values.ts";
 import { textOf, type Place } from "../../analysis/syntax/source.ts";
 import type { CallNode, Expression } from "../../analysis/syntax/tree.ts";
 import { calledName, walk } from "../../analysis/syntax/walk.ts";
-import { readAt } from "./local-values.ts";
+import { readAt, valueAt } from "./local-values.ts";
 
-const takesKeyFirst =
-  /^((load_)?asset_value|AssetMaterialization|AssetObservation|AssetCheckKey|asset_sensor|get_assets_def|get_latest_materialization_event|get_materialized_partitions|fetch_(materializations|observations))$/;
+export const takesKeyFirst =
+  /^((load_)?asset_value|AssetMaterialization|AssetObservation|AssetCheckKey|AssetIn|AssetDep|asset_sensor|(get|resolve)_assets_def|get_latest_materialization_event|get_materialized_partitions|fetch_(materializations|observations))$/;
 const spellsKeys = /(^|\.)(AssetKey(\.from_user_string)?|AssetSelection\.\w+)$/;
 
 /** `evaluated` has the places of the keys that are known already. */
@@ -30,6 +31,7 @@ export function keysInArguments(analysis: Analysis, file: string, evaluated: Set
     for (const { name, value: argument } of node.args) {
       const keyword = name?.id ?? (argument === node.args[0]?.value ? firstKeyword(node) : "");
       if (keyword === "asset_key") read(argument, keyOf);
+      else if (listsKeys(analysis, node, keyword)) read(argument, listedDependencies);
       else if (isSelection(node, keyword))
         read(argument, (run, value) => selectionOf(run, value, argument));
     }
@@ -40,6 +42,13 @@ export function keysInArguments(analysis: Analysis, file: string, evaluated: Set
 
 const firstKeyword = (call: CallNode): string =>
   takesKeyFirst.test(calledName(call)?.id ?? "") ? "asset_key" : "";
+
+function listsKeys(analysis: Analysis, { callee }: CallNode, keyword: string): boolean {
+  if (keyword !== "deps") return /^(additional_deps|monitored_assets|asset_keys)$/.test(keyword);
+  // An integration's factory, such as that of a notebook, is not evaluated.
+  const factory = valueAt(analysis, callee);
+  return factory?.kind === "external" && /^dagster[^.]/.test(factory.name);
+}
 
 const isSelection = (call: CallNode, keyword: string): boolean =>
   keyword === "asset_selection" ||

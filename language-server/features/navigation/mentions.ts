@@ -14,7 +14,7 @@ import { covers, spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Expression } from "../../analysis/syntax/tree.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { nodeMentions } from "./dbt.ts";
-import { checkInputs } from "./inputs.ts";
+import { impliedInputs } from "./inputs.ts";
 import { keysInArguments } from "./key-arguments.ts";
 import { unitsIn, withUnlisted } from "./unlisted.ts";
 
@@ -75,12 +75,16 @@ export function reachOf(workspace: Workspace, home: Analysis, subject: Subject):
     );
   const own = reach(home);
   if (subject.is !== "asset") return [own];
-  const defines = ({ assetsByKey }: Repository): boolean =>
-    !!assetsByKey.get(subject.name)?.some(({ definition }) => definition);
-  // Another location that defines the same key has an asset of its own.
-  const others = workspace.locations.filter(
-    (each) => each !== home && !(defines(each.repository) && defines(own.repository)),
-  );
+  const tokensIn = ({ assetsByKey }: Repository): Place[] =>
+    (assetsByKey.get(subject.name) ?? []).flatMap(({ definition, spec }) =>
+      definition ? spec.key.token : [],
+    );
+  const ours = tokensIn(own.repository);
+  // Another location that defines the same key with other code has an asset of its own.
+  const others = workspace.locations.filter((each) => {
+    const theirs = each === home || ours.length === 0 ? [] : tokensIn(each.repository);
+    return each !== home && (theirs.length === 0 || theirs.some((at) => ours.includes(at)));
+  });
   return [own, ...others.map(reach)];
 }
 
@@ -129,10 +133,11 @@ const resolvedMentions = cachedBy((repository: Repository) => {
   }
   for (const { key: name, at } of nodeMentions(repository))
     if (name !== undefined) mentions.push({ subject: { is: "asset", name }, at });
+  for (const { key: name, at, parameter } of impliedInputs(repository))
+    mentions.push({ subject: { is: "asset", name }, at, isVariable: at === parameter?.at });
   const defined = new Set(mentions.map(({ at }) => at));
   const keys = [
     ...repository.checks.map(({ check }) => check.asset),
-    ...repository.assetDefinitions.flatMap(checkInputs),
     ...repository.jobs.flatMap(({ named }) => named),
   ];
   for (const key of keys) if (!defined.has(key.token)) mentions.push(keyMention(key));

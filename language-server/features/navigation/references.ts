@@ -1,5 +1,6 @@
 /** Go to definition, and find references. */
 import type { Location, Position } from "vscode-languageserver";
+import { groupBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Asset } from "../../../common/model/graph.ts";
 import type { Span } from "../../../common/model/span.ts";
@@ -8,7 +9,7 @@ import type { Link } from "../../analysis/dagster/model.ts";
 import { covers, encloses, spanOf } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { locationOf } from "../core/server.ts";
-import { usesOf } from "../rename/uses.ts";
+import { usesAt, usesOf, type AssetUses } from "../rename/uses.ts";
 import { declarationOf, nodeMentions } from "./dbt.ts";
 import { mentionsAt, mentionsWithin, reachOf, type Mention, type Subject } from "./mentions.ts";
 
@@ -33,18 +34,30 @@ export function referencesAt(
   const found =
     mentionsAt(workspace, file, position) ??
     (file.endsWith(".sql") ? mentionsAt(workspace, file, { line: 0, character: 0 }) : undefined);
-  if (!found) return [];
-  return found.mentions
-    .flatMap(({ subject }) => referencesTo(workspace, found.analysis, subject))
+  const uses = found ? undefined : usesAt(workspace, file, position)?.uses;
+  const references = uses
+    ? referencesIn(uses)
+    : (found?.mentions.flatMap(({ subject }) => referencesTo(workspace, found.analysis, subject)) ??
+      []);
+  return references
     .filter(({ defines }) => withDefinition || !defines)
     .map(({ at }) => locationOf(spanOf(at)));
 }
 
-/** Those of an asset include every place that a rename would edit. */
 function referencesTo(workspace: Workspace, home: Analysis, subject: Subject): Mention[] {
-  const mentions = mentionsWithin(reachOf(workspace, home, subject), subject);
-  const spelled = subject.is === "asset" ? usesOf(workspace, home, subject.name).places : [];
-  const further = spelled.filter((place) => !mentions.some(({ at }) => encloses(at, place)));
+  return subject.is === "asset"
+    ? referencesIn(usesOf(workspace, home, subject.name))
+    : mentionsWithin(reachOf(workspace, home, subject), subject);
+}
+
+/** Every place that a rename would edit, and the variables of other names that hold the asset. */
+function referencesIn({ key, reach, places }: AssetUses): Mention[] {
+  const subject = { is: "asset", name: key } as const;
+  const mentions = mentionsWithin(reach, subject);
+  const byFile = groupBy(mentions, ({ at }) => at.source);
+  const further = places.filter(
+    (place) => !byFile.get(place.source)?.some(({ at }) => encloses(at, place)),
+  );
   return [...mentions, ...further.map((at) => ({ subject, at }))];
 }
 

@@ -10,10 +10,10 @@ import type { Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { lastPart } from "../core/asset-names.ts";
 import { reachOf } from "../navigation/mentions.ts";
+import type { Variable } from "../navigation/variables.ts";
 import { lineName } from "./doubts.ts";
 import { respelled } from "./names.ts";
 import type { AssetUses } from "./uses.ts";
-import type { NameUses, Variable } from "./variables.ts";
 
 export function clashOf(
   workspace: Workspace,
@@ -26,14 +26,14 @@ export function clashOf(
   const repositories = [...new Set([...uses.reach, ...rivals].map(({ repository }) => repository))];
   if (repositories.some(({ assetsByKey }) => assetsByKey.has(newKey)))
     return `There is already an asset ${newKey}.`;
-  const variables = uses.python.flatMap((each) => each.variables);
+  const { variables } = uses;
   if (variables.length > 0 && pythonBuiltins.has(name))
     return `The name ${name} would hide Python's built-in.`;
   const [at] = [
     ...variables.flatMap((variable) => variableClashes(workspace, variable, name)),
     ...inputClashes(uses, name),
     ...repositories.flatMap((repository) => [
-      ...dependencyClashes(repository, uses.key, newKey),
+      ...dependenciesOn(repository, newKey),
       ...outputClashes(repository, uses.key, name),
       ...opClashes(
         repository,
@@ -42,7 +42,7 @@ export function clashOf(
     ]),
   ];
   if (at) return `The name ${name} is already in use near ${lineName(at)}.`;
-  const [foreign] = uses.python.flatMap(foreignImports);
+  const [foreign] = foreignImports(uses);
   return (
     foreign &&
     `${lineName(foreign)} imports something else as ${lastPart(uses.key)}. Give that an alias first.`
@@ -70,13 +70,13 @@ function variableClashes(
 }
 
 /** An import that binds the same variable to something else has to keep its spelling. */
-function foreignImports({ variables, others }: NameUses): Place[] {
+function foreignImports({ variables, imported }: AssetUses): Place[] {
   return variables
     .flatMap(({ occurrences }) => occurrences)
     .filter(({ name, binder }) => {
       if ((binder?.kind !== "import" && binder?.kind !== "from") || binder.names === "*")
         return false;
-      return !others.includes(name) && !binder.names.some(({ alias }) => alias === name);
+      return !imported.includes(name) && !binder.names.some(({ alias }) => alias === name);
     })
     .map(({ name }) => name);
 }
@@ -92,22 +92,11 @@ function inputClashes({ key, inputs }: AssetUses, name: string): Place[] {
   });
 }
 
-/** A dependency must not come to mean another asset, as a bare name with two matches does. */
-function dependencyClashes({ assets }: Repository, key: AssetKey, newKey: AssetKey): Place[] {
-  const name = lastPart(newKey);
-  const dependencies = assets.flatMap(({ upstream }) => upstream);
-  const isGuessed = dependencies.some(
-    (each) => each.key === key && each.dependency.key.key !== key,
-  );
-  const namesakes = isGuessed ? assets.filter((each) => lastPart(each.key) === name) : [];
-  const captured = dependencies.filter(
-    ({ key: meant, dependency }) =>
-      meant === newKey || (dependency.key.key === name && meant !== name),
-  );
-  return [
-    ...namesakes.map(({ spec }) => spec.at),
-    ...captured.map(({ dependency }) => dependency.at),
-  ];
+/** A dependency on an asset that is defined elsewhere must not come to mean this one. */
+function dependenciesOn({ assets }: Repository, key: AssetKey): Place[] {
+  return assets
+    .flatMap(({ upstream }) => upstream)
+    .flatMap((each) => (each.key === key ? each.dependency.at : []));
 }
 
 function outputClashes({ assetsByKey }: Repository, key: AssetKey, name: string): Place[] {

@@ -5,6 +5,7 @@ import { presetsFolder } from "../../../common/project/presets-folder.ts";
 import { walkFiles } from "../../../common/project/walk.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import { identifierOf } from "../../analysis/dagster/keys.ts";
+import type { Assets } from "../../analysis/dagster/model.ts";
 import type { Repository, ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given, namedEntries, stringOf } from "../../analysis/evaluator/read.ts";
 import { textOf, type Place, type Source } from "../../analysis/syntax/source.ts";
@@ -14,7 +15,7 @@ import type { Workspace } from "../../analysis/workspace.ts";
 import { lastPart } from "../core/asset-names.ts";
 import type { NamedInput } from "../navigation/inputs.ts";
 import { valueAt } from "../navigation/local-values.ts";
-import { filesWhere } from "./variables.ts";
+import { filesWhere } from "../navigation/variables.ts";
 
 /** A name that Dagster makes from a key. The key's last part lies from `start` to `end` in it. */
 export interface DerivedName {
@@ -52,13 +53,24 @@ export function filesAndPresets(workspace: Workspace, { location }: Analysis): s
 
 export function opNameUses(workspace: Workspace, home: Analysis, ops: DerivedName[]): Place[] {
   if (ops.length === 0) return [];
+  // Locations may share a folder. A file is then the nearest one's only if that has such an op.
+  const mayConfigure = (file: string): boolean => {
+    const nearest = workspace.analysisOf(file) ?? home;
+    if (nearest === home || home.imports(file)) return true;
+    const isNamesake = ({ opName }: Assets): boolean => ops.some(({ text }) => text === opName);
+    return (
+      nearest.location.root === home.location.root &&
+      !nearest.imports(file) &&
+      !nearest.repository.assetDefinitions.some(isNamesake)
+    );
+  };
   const written = filesWhere(workspace, (text) => /\bops\b|RunConfig|_for_node/.test(text))
-    .filter(({ analysis }) => analysis === home)
+    .filter(({ file }) => mayConfigure(file.source.file))
     .flatMap(({ file }) => namesAmong(file.body, (node) => opNamesIn(home, node)));
   const inYaml = filesAndPresets(workspace, home).flatMap((file) => {
     const source = /\.ya?ml$/.test(file) ? workspace.source(file) : undefined;
     const mayHaveOne = source && ops.some(({ text }) => source.text.includes(text));
-    return mayHaveOne && workspace.analysisOf(file) === home ? opNamesInYaml(source) : [];
+    return mayHaveOne && mayConfigure(file) ? opNamesInYaml(source) : [];
   });
   return ops.flatMap((op) => spelling(op, [...written, ...inYaml]));
 }
@@ -101,8 +113,10 @@ export function outputNameUses(
   { key, spec, definition }: ResolvedAsset,
 ): Place[] {
   if (!definition?.fn || spec.call === definition.call) return [];
-  if (spec.output !== undefined && given(spec.call, "key", 1)) return [];
+  const outs = namedEntries(given(definition.call, "outs"));
+  if (spec.output !== undefined && !outs.some((each) => each.key.at === spec.key.token)) return [];
   const written = namesAmong([definition.fn.node], (node) => {
+    if (node.kind === "return" && definition.graph) return keysOf(analysis, node.value);
     if (node.kind === "comparison" && textOf(node).endsWith(".selected_output_names"))
       return stringIn(analysis, node.operands[0]);
     if (node.kind !== "call") return [];

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import type { Location } from "vscode-languageserver";
+import { baseName } from "../../../common/project/paths.ts";
 import { covers } from "../../analysis/syntax/source.ts";
 import type { Sources } from "../../testing/graphs.ts";
 import { marked, placeNames } from "../../testing/markers.ts";
 import { referencesAt } from "../navigation/references.ts";
-import { lineName } from "./doubts.ts";
 import { renameAt } from "./rename.ts";
 
 async function rename(sources: Sources, newName = "sales") {
@@ -24,7 +24,8 @@ async function checkRename(sources: Sources, newName?: string) {
   const isListed = ({ uri, range }: Location) =>
     references.some((each) => each.uri === uri && covers({ file: "", ...each.range }, range.start));
   expect(placeNames(edits.filter((edit) => !isListed(edit)))).toEqual([]);
-  return { doubts: outcome.doubts.map(lineName), references: placeNames(references), expected };
+  const doubts = outcome.doubts.map(({ file, start }) => `${baseName(file)}:${start.line + 1}`);
+  return { doubts, references: placeNames(references), expected };
 }
 
 test("an asset that its function names takes its imports, parameters and config along", () =>
@@ -86,6 +87,13 @@ test.each([
   "def launch():\n  ops = dict(«orders»={})\n  return dg.RunConfig(ops)",
   "@dg.asset\ndef later(«orders»): ...\ndefs = dg.Definitions([«orders»])",
   "@dg.asset\ndef b(«orders»): ...\ndefs = dg.Definitions([b])",
+  "@dg.asset_check(asset=«orders»)\ndef c(context, «orders»):\n  return «orders».ok",
+  '@dg.asset_check(asset="x", additional_deps=["«orders»"])\ndef c(orders): ...',
+  '@dg.multi_asset(specs=[dg.AssetSpec("b", deps=["«orders»"])])\ndef f(«orders»): ...',
+  '@dg.multi_asset(specs=[dg.AssetSpec("b", deps=[«orders»])], ins={"«orders»": dg.AssetIn()})\ndef f(«orders»): ...',
+  'import dagstermill\nn = dagstermill.define_dagstermill_asset("n", deps=["«orders»"], ins={"a": dg.AssetIn("«orders»")})',
+  '@dg.sensor(target="«orders»*")\ndef s():\n  yield dg.RunRequest(asset_selection=[dg.AssetKey("«orders»")])',
+  'deps = []\ndeps.append("«orders»")\n@dg.asset(deps=deps)\ndef b(): ...',
   "def f():\n  global «orders»\n  return «orders»\nclass A:\n  orders = 1",
 ])("a rename reaches into %j", async (use) => {
   await checkRename(orders + use);
@@ -116,16 +124,147 @@ test("text that may mean the asset is listed, and prose is not", async () => {
       import dagster as dg
       TABLE = "«orders»"
       @dg.asset(name=TABLE)
-      def load():
+      def load(context):
           """Loads orders."""
-          write(TABLE)  # orders
+          context.log.info(f"Loading {TABLE}")  # orders
       @dg.asset
       def report(«ord‸ers»):
           duckdb.sql("from orders")
           print(f"{«orders»} old_orders")`,
-    "report.sql": "select *\nfrom orders",
+    "report.sql": "-- All orders\nfrom orders",
+    Makefile: "run:\n\tdagster asset materialize --select orders",
   });
-  expect(doubts.sort()).toEqual(["definitions.py:10", "definitions.py:7", "report.sql:2"]);
+  expect(doubts.sort()).toEqual(["Makefile:2", "definitions.py:10", "report.sql:2"]);
+});
+
+test("a line that is left is pointed at where it will lie", async () => {
+  const { outcome } = await rename(`${orders}x = orders, "orders"`, "sale");
+  expect(outcome).toMatchObject({ doubts: [{ start: { character: 'x = sale, "'.length } }] });
+});
+
+test("Python names whose origin cannot be read are listed", async () => {
+  const { doubts } = await checkRename({
+    "definitions.py": `import dagster as dg\n${orders}@dg.asset\ndef report(«orders»): ...`,
+    "test_it.py": "from old.place import orders\ndef test(fn, m):\n  fn(orders=1)\n  m.orders",
+  });
+  expect(doubts.sort()).toEqual(["test_it.py:1", "test_it.py:3", "test_it.py:4"]);
+});
+
+test("imports are followed through packages, stars and wrappers", () =>
+  checkRename({
+    "definitions.py": `
+      import dagster as dg, shop
+      from shop import *
+      defs = dg.Definitions([«orders», shop.«orders»])`,
+    "shop/__init__.py": `
+      from .orders import «orders»
+      __all__ = []
+      __all__.append('«orders»')`,
+    "shop/orders.py": `import dagster as dg\n${orders}`,
+    "shop/own.py": "from .orders import *\norders = 1",
+    "shop/tests/test_it.py": "from orders import «orders» as «orders»\n«orders»()",
+    "wrapped.py": "from shop import «orders»\n«orders» = tracing.wrap(«orders»)",
+    "user.py": "from wrapped import «orders»",
+  }));
+
+test("a location that shares the asset's code follows, and one with its own does not", () =>
+  checkRename({
+    "workspace.yaml": `load_from:\n${["a", "b", "c"].map((each) => `  - python_file: ${each}.py\n`).join("")}`,
+    "shared.py": `import dagster as dg\n${orders}`,
+    "a.py": "import dagster as dg\nfrom shared import «orders»\ndefs = dg.Definitions([«orders»])",
+    "b.py": `
+      import dagster as dg
+      from shared import «orders»
+      defs = dg.Definitions([«orders»], jobs=[dg.define_asset_job("j", "«orders»")])`,
+    "c.py": "import dagster as dg\n@dg.asset\ndef orders(): ...",
+  }));
+
+test("a component's keys follow", () =>
+  checkRename({
+    "pyproject.toml":
+      '[tool.dg]\ndirectory_type = "project"\n[tool.dg.project]\nroot_module = "shop"',
+    "shop/__init__.py": "",
+    "shop/definitions.py": `
+      import dagster as dg, shop.defs
+      defs = dg.components.load_defs(shop.defs)`,
+    "shop/defs/__init__.py": "",
+    "shop/defs/raw.py": `import dagster as dg\n${orders}`,
+    "shop/defs/script/defs.yaml": `
+      type: dagster.PythonScriptComponent
+      attributes:
+        execution:
+          path: run.py
+        assets:
+          - key: report
+            deps:
+              - «orders»`,
+  }));
+
+test.each([
+  "defs = dg.Definitions([«ord‸ers»])",
+  "@dg.asset\ndef b(«orders»):\n  return «orders‸».total",
+  '@dg.asset\ndef b(context, «orders»):\n  context.asset_key_for_input("«‸orders»")',
+  '@dg.asset_check(asset=«orders»)\ndef c(«ord‸ers»): ...\nconfig = {"ops": {"«orders»_c": {}}}',
+  '@dg.asset_check(asset=«orders»)\ndef c(): ...\nconfig = {"ops": {"«ord‸ers»_c": {}}}',
+])("a rename and a search can start in %j", async (use) => {
+  const { references, expected } = await checkRename(orders.replace("‸", "") + use);
+  expect(references).toEqual(expected);
+});
+
+test.each([
+  `@dg.graph_multi_asset(outs={"«ord‸ers»": dg.AssetOut(), "b": dg.AssetOut()})
+def load():
+  return {"«orders»": one(), "b": two()}`,
+  `@dg.multi_asset(outs={"orders": dg.AssetOut.from_spec(dg.AssetSpec("«ord‸ers»"))})
+def load():
+  yield dg.Output(1, "orders")`,
+  `@dg.op
+def «orders»(): ...
+made = dg.AssetsDefinition.from_op(«orders»)
+@dg.asset
+def b(«ord‸ers»): ...`,
+  `def make(name):
+  @dg.asset(name=name, description=f"All {name}")
+  def table(): ...
+  return table
+defs = dg.Definitions([make(each) for each in ["«ord‸ers»", "people"]])`,
+])("the asset of %j is renamed", async (source) => {
+  await checkRename(source);
+});
+
+test.each([
+  'TABLE = "ord‸ers"\n@dg.asset(name=TABLE)\ndef load():\n  return sql(f"from {TABLE}")',
+  'TABLE = "ord‸ers"\n@dg.asset(name=TABLE)\ndef load(): ...\nrows = open(f"{TABLE}.csv")',
+  'def make(name):\n  @dg.asset(name=name)\n  def a(): return QUERIES[name]\n  return a\ndefs = dg.Definitions([make("ord‸ers")])',
+  `${orders}USED = ["orders"]\n@dg.asset(deps=USED)\ndef b(): [sql(each) for each in USED]`,
+  'class T:\n  A = "ord‸ers"\n@dg.asset(name=T.A)\ndef load(): sql(T.A)',
+])("a string that names more than the asset is refused in %j", async (source) => {
+  expect((await rename(source)).outcome).toEqual({
+    refusal: expect.stringMatching(/by hand: its name at \S+ is also used by definitions.py:[4-6]/),
+  });
+});
+
+test.each([
+  [
+    "sales",
+    `${orders}defs = dg.Definitions([orders], jobs=[dg.define_asset_job("j", 'key:"ord*"')])`,
+    "the job j",
+  ],
+  ["_context", `${orders}@dg.asset\ndef b(orders): ...`, "what the asset b depends on"],
+  [
+    "sales",
+    'N = "ord‸ers"\n@dg.asset(name=N)\ndef a(): ...\n@dg.asset(name=f"{N}_clean")\ndef b(): ...',
+    "the asset orders_clean",
+  ],
+  [
+    "sales",
+    `${orders}@dg.asset(key=["raw", "sales"])\ndef a(): ...\n@dg.asset(deps=["sales"])\ndef b(): ...`,
+    "what the asset b depends on",
+  ],
+])("%s is refused where it would change more than the key in %j", async (name, source, changed) => {
+  expect((await rename(source, name)).outcome).toEqual({
+    refusal: `Renaming orders to ${name} would also change ${changed}.`,
+  });
 });
 
 test.each([
@@ -193,18 +332,16 @@ test.each([
     "sales",
     "computed from definitions.py:5",
   ],
-  [
-    "a key from a table",
-    'NAMES = ["orders"]\nspecs = [dg.AssetSpec(n) for n in NAMES]\ndefs = dg.Definitions([*specs, dg.AssetSpec("b", deps=["ord‸ers"])])',
-    "sales",
-    "computed from definitions.py:2",
-  ],
 ])("%s is refused", async (_, source, newName, message) => {
   expect((await rename(source, newName)).outcome).toEqual({
     refusal: expect.stringContaining(message),
   });
 });
 
-test("other names are left to the Python extension", async () => {
-  expect((await rename("@dg.asset\ndef orders():\n  ro‸ws = 1")).outcome).toBeUndefined();
+test.each([
+  "@dg.asset\ndef orders():\n  ro‸ws = 1",
+  "@dg.asset\ndef orders():\n  ord‸ers = 1",
+  '@dg.asset(name="orders")\ndef ord‸ers(): ...',
+])("the name in %j is left to the Python extension", async (source) => {
+  expect((await rename(source)).outcome).toBeUndefined();
 });

@@ -1,27 +1,31 @@
 /** Renames an asset: the last part of its key, wherever the source spells it. */
 import type { Position, Range, TextEdit, WorkspaceEdit } from "vscode-languageserver";
-import { assetKey } from "../../../common/model/asset-key.ts";
+import { assetKey, type AssetKey } from "../../../common/model/asset-key.ts";
+import type { Span } from "../../../common/model/span.ts";
+import type { AssetRename } from "../../../common/protocol/language-server.ts";
 import { baseName } from "../../../common/project/paths.ts";
 import type { Analysis } from "../../analysis/analysis.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
-import { encloses, spanOf, type Place } from "../../analysis/syntax/source.ts";
+import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { isUsableName, lastPart } from "../core/asset-names.ts";
-import { locationOf, type AssetRename } from "../core/server.ts";
-import { mentionsAt, reachOf } from "../navigation/mentions.ts";
+import { locationOf } from "../core/server.ts";
+import { mentionsAt } from "../navigation/mentions.ts";
 import { clashOf } from "./clashes.ts";
-import { doubtsOf, lineName } from "./doubts.ts";
+import { doubtsOf, lineName, spanAfter } from "./doubts.ts";
 import { respelled } from "./names.ts";
-import { nameIn, usesOf, type AssetUses } from "./uses.ts";
+import { sharedTextOf } from "./shared-text.ts";
+import { sideEffectOf } from "./trial.ts";
+import { nameIn, usesAt, usesOf, type AssetUses } from "./uses.ts";
 
 export type Renaming =
-  | { edit: WorkspaceEdit; notice: string; doubts: Place[]; rename: AssetRename }
+  | { edit: WorkspaceEdit; notice: string; doubts: Span[]; rename: AssetRename }
   | { refusal: string };
 
 interface Target {
   analysis: Analysis;
   asset: ResolvedAsset;
-  name: string;
+  uses: AssetUses;
   /** The name under the cursor. */
   at: Place;
 }
@@ -32,7 +36,8 @@ export function prepareRename(
   position: Position,
 ): { range: Range; placeholder: string } | null {
   const target = targetAt(workspace, file, position);
-  return target ? { range: locationOf(spanOf(target.at)).range, placeholder: target.name } : null;
+  if (!target) return null;
+  return { range: locationOf(spanOf(target.at)).range, placeholder: lastPart(target.asset.key) };
 }
 
 /** Gives nothing where there is no asset's name, so that the Python extension can have its turn. */
@@ -44,13 +49,15 @@ export function renameAt(
 ): Renaming | undefined {
   const target = targetAt(workspace, file, position);
   if (!target) return undefined;
-  const { analysis, asset } = target;
+  const { analysis, asset, uses } = target;
   const newKey = assetKey([...asset.spec.key.parts.slice(0, -1), newName]);
-  const uses = usesOf(workspace, analysis, asset.key);
-  const refusal =
-    objection(workspace, target, uses, newName) ?? clashOf(workspace, analysis, uses, newKey);
+  const refusal = objection(workspace, target, newName, newKey);
   if (refusal) return { refusal };
 
+  const holders = uses.reach.filter(
+    ({ repository: { assetsByKey, checks } }) =>
+      assetsByKey.has(asset.key) || checks.some(({ check }) => check.asset.key === asset.key),
+  );
   const changes: Record<string, TextEdit[]> = {};
   for (const at of uses.places) {
     const { uri, range } = locationOf(spanOf(at));
@@ -59,73 +66,66 @@ export function renameAt(
   return {
     edit: { changes },
     notice: `The run history and stored data of ${asset.key} stay under that key. ${newKey} starts with none.`,
-    doubts: doubtsOf(workspace, analysis, uses),
+    doubts: doubtsOf(workspace, analysis, uses).map((at) => spanAfter(at, uses.places, newName)),
     rename: {
-      location: analysis.location,
+      locations: holders.map((each) => each.analysis.location),
       from: asset.key,
       to: newKey,
-      ops: new Map(uses.ops.map((op) => [op.text, respelled(op, newName)])),
-      jobs: analysis.repository.jobs.flatMap(({ definition }) => definition.name ?? []),
+      ops: uses.ops.map((op) => [op.text, respelled(op, newName)]),
+      jobs: holders.flatMap(({ repository }) =>
+        repository.jobs.flatMap(({ definition }) => definition.name ?? []),
+      ),
     },
   };
 }
 
 function targetAt(workspace: Workspace, file: string, position: Position): Target | undefined {
   const found = mentionsAt(workspace, file, position);
-  const [mention, other] = found?.mentions ?? [];
-  if (!found || !mention || other || mention.subject.is !== "asset") return undefined;
+  const [mention, other] = found?.mentions.filter(({ isVariable }) => !isVariable) ?? [];
+  // A variable is the asset's only if the name ties them. Any other is Python's to rename.
+  if (!found || !mention) {
+    const { uses, at } = usesAt(workspace, file, position) ?? {};
+    return uses && at && targetOf(uses, at);
+  }
+  if (other || mention.subject.is !== "asset") return undefined;
   const key = mention.subject.name;
-  const name = lastPart(key);
-  const at = nameIn(mention.at, name);
-  const { analysis, repository } =
-    reachOf(workspace, found.analysis, mention.subject).find((each) =>
-      each.repository.assetsByKey.has(key),
-    ) ?? {};
-  const asset = repository?.assetsByKey.get(key)?.[0];
-  // A variable that only happens to have the asset's name is Python's to rename.
-  const isOnlyVariable = mention.isVariable && asset?.spec.key.token !== asset?.spec.fn?.at;
+  const at = nameIn(mention.at, lastPart(key));
+  const target = at && targetOf(usesOf(workspace, found.analysis, key), at);
   // So is the function of a dlt resource.
-  const isResource = mention.defines && asset?.spec.integration && file.endsWith(".py");
-  return at && analysis && asset && !isOnlyVariable && !isResource
-    ? { analysis, asset, name, at }
-    : undefined;
+  const isResource = mention.defines && target?.asset.spec.integration && file.endsWith(".py");
+  return isResource ? undefined : target;
+}
+
+/** The location that computes the asset has its presets, and not one that only declares it. */
+function targetOf(uses: AssetUses, at: Place): Target | undefined {
+  const targets = uses.reach.flatMap(({ analysis, repository }) =>
+    (repository.assetsByKey.get(uses.key) ?? []).map((asset) => ({ analysis, asset, uses, at })),
+  );
+  return targets.find(({ asset }) => asset.definition) ?? targets[0];
 }
 
 function objection(
   workspace: Workspace,
-  { asset, name }: Target,
-  { mentions }: AssetUses,
+  { analysis, asset, uses }: Target,
   newName: string,
+  newKey: AssetKey,
 ): string | undefined {
+  const byHand = (reason: string): string =>
+    `The key ${asset.key} has to be renamed by hand: ${reason}.`;
   if (!isUsableName(newName)) {
     return `"${newName}" cannot name an asset. Use letters, digits and underscores, and no reserved word.`;
   }
-  const { integration } = asset.spec;
-  if (integration)
-    return `The key ${asset.key} comes from ${integration}, so it has to be renamed by hand.`;
+  if (asset.spec.integration) return byHand(`it comes from ${asset.spec.integration}`);
+  const name = lastPart(asset.key);
   const broken = workspace.texts.brokenFiles().find((file) => workspace.text(file)?.includes(name));
   if (broken)
     return `${baseName(broken)} has a syntax error. Fix it first, so that no reference is missed.`;
-
-  const computed = mentions.find(({ at }) => !nameIn(at, name) || isData(workspace, at));
-  return (
-    computed &&
-    `The key ${asset.key} is computed from ${lineName(computed.at)}, so it has to be renamed by hand.`
-  );
-}
-
-/** A string in a table or a config file is likely to name other things too, such as what to read. */
-function isData(workspace: Workspace, at: Place): boolean {
-  const { file } = at.source;
-  if (!file.endsWith(".py")) return true;
-  const statement = workspace.parsed(file)?.body.find((each) => encloses(each, at));
-  if (statement?.kind === "for") return encloses(statement.iterable, at);
-  if (statement?.kind !== "assign" || !statement.value || statement.value.kind === "str")
-    return false;
-  const analysis = workspace.analysisOf(file);
-  const calls = analysis?.module(file)?.unit.calls ?? [];
-  const isKeyList = !analysis?.repository.assets.some(({ spec }) => spec.key.token === at);
-  return (
-    !isKeyList && !calls.some((call) => call.name.startsWith("dagster") && encloses(call.at, at))
-  );
+  const computed = uses.mentions.find(({ at }) => !nameIn(at, name));
+  if (computed) return byHand(`it is computed from ${lineName(computed.at)}`);
+  const shared = sharedTextOf(workspace, uses);
+  if (shared) return byHand(shared);
+  const clash = clashOf(workspace, analysis, uses, newKey);
+  if (clash) return clash;
+  const changed = sideEffectOf(workspace, uses, newKey);
+  return changed && `Renaming ${asset.key} to ${newKey} would also change ${changed}.`;
 }

@@ -8,12 +8,14 @@ import {
   TextDocumentEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { locationId } from "../../../common/model/code-location.ts";
-import { spanOf, type Place } from "../../analysis/syntax/source.ts";
+import type { Span } from "../../../common/model/span.ts";
+import { baseName } from "../../../common/project/paths.ts";
+import type { AssetRename, ServerNotifications } from "../../../common/protocol/language-server.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
-import { fileOf, uriOf, type AssetRename, type Server } from "../core/server.ts";
+import { fileOf, uriOf, type Move, type Server } from "../core/server.ts";
 import { unlessCanceled } from "../core/yielding.ts";
-import { lineName } from "./doubts.ts";
 import { renameAt } from "./rename.ts";
 
 // A message has room for a few places. The log has them all.
@@ -21,17 +23,15 @@ const maxShownDoubts = 8;
 
 export function addRenaming(server: Server): void {
   const { connection, workspace, saved } = server;
-  const show = (type: MessageType, message: string): Promise<void> =>
-    connection.sendNotification(ShowMessageNotification.type, { type, message });
   // The editor may drop an edit after its preview, or undo it, so the source says when to follow.
-  let awaited: AssetRename | undefined;
-  server.onAnalysed(() => {
-    if (awaited && hasLanded(workspace, awaited)) {
-      const landed = awaited;
-      awaited = reversed(landed);
-      saved.followRename(landed);
-    }
-    return Promise.resolve();
+  // Each entry is the rename that would come next: the one that was asked for, or its undoing.
+  let awaited: AssetRename[] = [];
+  server.onAnalysed(async () => {
+    const landed = awaited.findLast((rename) => hasLanded(workspace, rename));
+    if (!landed) return;
+    awaited = [...awaited.filter((rename) => rename !== landed), reversed(landed)];
+    saved.followRename(landed);
+    await tell(server, "daglens/renamed", landed);
   });
 
   connection.onRenameRequest(
@@ -41,33 +41,45 @@ export function addRenaming(server: Server): void {
       if ("refusal" in outcome)
         return new ResponseError(ErrorCodes.InvalidRequest, outcome.refusal);
       const { edit, notice, doubts, rename } = outcome;
-      awaited = rename;
-      await show(MessageType.Info, notice);
-      if (doubts.length > 0) {
-        const paths = doubts.map((at) => `${at.source.file}:${spanOf(at).start.line + 1}`);
-        connection.console.info([`These may also mean ${rename.from}:`, ...paths].join("\n"));
-        await show(MessageType.Warning, describeDoubts(rename, doubts));
-      }
+      awaited = [
+        ...awaited.filter(({ from, to }) => from !== rename.from || to !== rename.to),
+        rename,
+      ];
+      await show(server, MessageType.Info, notice);
+      if (doubts.length > 0) await showDoubts(server, rename.from, doubts);
       const moves = saved.presetMoves(rename);
       if (server.canRenameFiles && moves.length > 0) return withMoves(edit, moves);
       for (const { from, to } of moves)
-        await show(MessageType.Warning, `To keep its presets, rename ${from} to ${to}.`);
+        await show(server, MessageType.Warning, `To keep its presets, rename ${from} to ${to}.`);
       return edit;
     }),
   );
 }
 
-function describeDoubts({ from }: AssetRename, doubts: Place[]): string {
-  const shown = doubts.slice(0, maxShownDoubts).map(lineName).join(", ");
-  const more = doubts.length - maxShownDoubts;
-  const rest = more > 0 ? `, and ${more} more in the language server's log` : "";
-  return `Check these lines, which may also mean ${from}: ${shown}${rest}.`;
+function show({ connection }: Server, type: MessageType, message: string): Promise<void> {
+  return connection.sendNotification(ShowMessageNotification.type, { type, message });
 }
 
-function withMoves(
-  { changes = {} }: WorkspaceEdit,
-  moves: { from: string; to: string }[],
-): WorkspaceEdit {
+async function tell<Method extends keyof ServerNotifications>(
+  { connection, options }: Server,
+  method: Method,
+  parameters: ServerNotifications[Method],
+): Promise<void> {
+  if (options.commands) await connection.sendNotification(method, parameters);
+}
+
+function showDoubts(server: Server, key: AssetKey, spans: Span[]): Promise<void> {
+  const lines = spans.map(({ file, start }) => `${file}:${start.line + 1}`);
+  server.connection.console.info([`These may also mean ${key}:`, ...lines].join("\n"));
+  if (server.options.commands) return tell(server, "daglens/renameDoubts", { key, spans });
+  const shown = lines.slice(0, maxShownDoubts).map(baseName).join(", ");
+  const more = lines.length - maxShownDoubts;
+  const rest = more > 0 ? `, and ${more} more in the language server's log` : "";
+  const message = `Check these lines, which may also mean ${key}: ${shown}${rest}.`;
+  return show(server, MessageType.Warning, message);
+}
+
+function withMoves({ changes = {} }: WorkspaceEdit, moves: Move[]): WorkspaceEdit {
   return {
     documentChanges: [
       ...Object.entries(changes).map(([uri, edits]) =>
@@ -78,13 +90,15 @@ function withMoves(
   };
 }
 
-function hasLanded({ locations }: Workspace, { location, from, to }: AssetRename): boolean {
-  const home = locations.find((each) => locationId(each.location) === locationId(location));
-  const keys = home?.repository.assetsByKey;
-  return !!keys && keys.has(to) && !keys.has(from);
+function hasLanded(workspace: Workspace, { locations, from, to }: AssetRename): boolean {
+  const ids = locations.map(locationId);
+  return workspace.locations.some(
+    ({ location, repository: { assetsByKey } }) =>
+      ids.includes(locationId(location)) && assetsByKey.has(to) && !assetsByKey.has(from),
+  );
 }
 
 function reversed(rename: AssetRename): AssetRename {
-  const ops = new Map([...rename.ops].map(([from, to]) => [to, from]));
+  const ops = rename.ops.map(([from, to]): [string, string] => [to, from]);
   return { ...rename, from: rename.to, to: rename.from, ops };
 }
