@@ -1,79 +1,109 @@
 /** After renames, Dagster must load the same graph under the new names, and run it. */
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { WorkspaceEdit } from "vscode-languageserver";
 import { choicesOf, storeChoices } from "../../app/launch/memory.ts";
+import { spanOf } from "../../language-server/analysis/syntax/source.ts";
+import { lastPart } from "../../language-server/features/core/asset-names.ts";
 import { fileOf } from "../../language-server/features/core/server.ts";
 import { renameAt } from "../../language-server/features/rename/rename.ts";
+import { usesOf } from "../../language-server/features/rename/uses.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { edited } from "../../language-server/testing/edits.ts";
 import { root as checkout } from "../../scripts/setup/checkout.ts";
 import { project } from "../support/fixtures.ts";
-import { definitions, type Project } from "../support/project.ts";
+import { definitions } from "../support/project.ts";
 import { LspClient } from "./lsp-client.ts";
 import { generatedProject } from "./renamed-project.ts";
 
-// Prints the graph, and what the project's `exercise` module finds when it runs the assets.
+// Prints the graph in each folder, and what its `exercise` module finds when it runs the assets.
 const observe = `
-  import json, runpy
-  graph = runpy.run_path("definitions.py")["defs"].get_repository_def().asset_graph
-  print(json.dumps({
-      "parents": {
-          key.to_user_string(): sorted(each.to_user_string() for each in graph.get(key).parent_keys)
-          for key in graph.get_all_asset_keys()
-      },
-      "results": runpy.run_path("exercise.py")["exercise"](),
-  }))`;
+  import json, os, runpy, sys
+  import dagster
+  def names(keys):
+      return sorted(key.to_user_string() for key in keys)
+  for folder in sys.argv[1:]:
+      if os.fork():
+          if os.wait()[1]:
+              sys.exit(folder + " failed")
+          continue
+      os.chdir(folder)
+      sys.path.insert(0, os.getcwd())
+      repository = runpy.run_path("definitions.py")["defs"].get_repository_def()
+      graph = repository.asset_graph
+      found = {
+          "parents": {
+              key.to_user_string(): names(graph.get(key).parent_keys)
+              for key in graph.get_all_asset_keys()
+          },
+          "checked": names(check.asset_key for check in graph.asset_check_keys),
+          "jobs": {job.name: names(job.asset_layer.executable_asset_keys) for job in repository.get_all_jobs()},
+          "results": runpy.run_path("exercise.py")["exercise"](),
+      }
+      print("found", json.dumps(found))
+      break`;
 
-async function observed(made: Project) {
-  const lines = (await made.script(observe)).split("\n");
-  return JSON.parse(lines.at(-1)!) as { parents: Record<string, string[]>; results: unknown };
-}
-
-async function checkRenamingAll(files: Record<string, string>) {
-  const made = project(files);
-  const before = await observed(made);
-  const workspace = await openWorkspace({ folders: [made.root] });
-  for (const key of Object.keys(before.parents).sort()) {
-    const { token } = workspace.locations[0].repository.assets.find((each) => each.key === key)!
-      .spec.key;
-    const position = token.source.positionAt(token.end - 1);
-    const outcome = renameAt(
-      workspace,
-      token.source.file,
-      position,
-      `${key.replace(/.*\//, "")}_v2`,
-    );
+/** Renames each asset in turn, from one of its references that the seed picks. */
+async function renameAll(folder: string, seed: number) {
+  const workspace = await openWorkspace({ folders: [folder] });
+  const keys = [...workspace.locations[0].repository.assetsByKey.keys()];
+  const picks = await fc.sample(fc.nat(), { seed, numRuns: keys.length });
+  for (const [index, key] of keys.entries()) {
+    const { places } = usesOf(workspace, workspace.locations[0], key);
+    const { file, start } = spanOf(places[picks[index] % places.length]);
+    const outcome = renameAt(workspace, file, start, `${lastPart(key)}_v2`);
     if (!outcome || "refusal" in outcome) throw new Error(`${key}: ${outcome?.refusal}`);
     for (const [uri, edits] of Object.entries(outcome.edit.changes!)) {
       const text = edited(workspace.text(fileOf(uri))!, edits);
       workspace.setText(fileOf(uri), text);
-      made.write({ [fileOf(uri).slice(made.root.length + 1)]: text });
+      writeFileSync(fileOf(uri), text);
     }
   }
-  const parents = Object.entries(before.parents).map(([key, keys]) => [
-    `${key}_v2`,
-    keys.map((each) => `${each}_v2`).sort(),
-  ]);
-  expect(await observed(made)).toEqual({ ...before, parents: Object.fromEntries(parents) });
 }
 
-test.each([1, 2])("every asset of generated project %i can be renamed", async (seed) =>
-  checkRenamingAll(await generatedProject(seed)),
-);
-
-test("every asset of the example can be renamed", () =>
-  checkRenamingAll({
-    "definitions.py": readFileSync(join(checkout, "examples/bike-hire/definitions.py"), "utf8"),
-    "exercise.py": `from definitions import defs
+const example = {
+  "definitions.py": readFileSync(join(checkout, "examples/bike-hire/definitions.py"), "utf8"),
+  "exercise.py": `from definitions import defs
 def exercise():
     config = {"ops": {"busiest_stations": {"config": {"stations": 2}}}}
     job = defs.get_repository_def().get_job("refresh")
     result = job.execute_in_process(config, partition_key="2025-06-01")
     return [row["station"] for row in result.asset_value("busiest_stations")]
 `,
-  }));
+};
+
+test("every asset of the example and of generated projects can be renamed", async () => {
+  const projects = [example, ...(await Promise.all([1, 2].map(generatedProject)))];
+  const made = project({});
+  const folders = projects.flatMap((_, index) => [`before-${index}`, `after-${index}`]);
+  for (const [index, folder] of folders.entries()) {
+    for (const [name, text] of Object.entries(projects[index >> 1]))
+      made.write({ [`${folder}/${name}`]: text });
+    if (folder.startsWith("after")) await renameAll(join(made.root, folder), index);
+  }
+  const found = [...(await made.script(observe, ...folders)).matchAll(/^found (.*)/gm)].map(
+    ([, json]) => JSON.parse(json) as Observed,
+  );
+  expect(found).toHaveLength(folders.length);
+  for (const index of projects.keys())
+    expect(found[2 * index + 1]).toEqual(renamed(found[2 * index]));
+});
+
+interface Observed {
+  parents: Record<string, string[]>;
+  checked: string[];
+  jobs: Record<string, string[]>;
+  results: unknown;
+}
+
+function renamed({ parents, checked, jobs, results }: Observed): Observed {
+  const all = (keys: string[]) => keys.map((key) => `${key}_v2`).sort();
+  const table = (lists: Record<string, string[]>, suffix: string) =>
+    Object.fromEntries(Object.entries(lists).map(([name, keys]) => [name + suffix, all(keys)]));
+  return { parents: table(parents, "_v2"), checked: all(checked), jobs: table(jobs, ""), results };
+}
 
 test("presets and remembered config follow a rename, and the memory follows its undoing", async () => {
   const files = definitions(`
@@ -105,9 +135,12 @@ test("presets and remembered config follow a rename, and the memory follows its 
     newName: "sales",
   });
   expect(edit.documentChanges).toMatchObject([
-    { textDocument: { uri: client.uri("definitions.py") } },
-    { textDocument: { uri: expect.stringContaining("small.yaml") }, edits: [{ newText: "sales" }] },
     { kind: "rename", newUri: expect.stringMatching(/presets\/report%2Bsales$/) },
+    { textDocument: { uri: client.uri("definitions.py") } },
+    {
+      textDocument: { uri: expect.stringMatching(/report%2Bsales\/small.yaml$/) },
+      edits: [{ newText: "sales" }],
+    },
   ]);
   expect(client.received.get("window/showMessage")).toContainEqual(
     expect.objectContaining({

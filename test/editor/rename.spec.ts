@@ -67,7 +67,7 @@ test("a rename takes presets and the last launch along, and lists what it left",
   await editor.openFile("definitions.py");
 
   await editor.clickLens("def orders", "Materialize");
-  await editor.tabPage.getByLabel("rows").fill("7");
+  await editor.tabPage.getByRole("textbox", { name: "rows", exact: true }).fill("7");
   await editor.tabPage.getByRole("button", { name: "Launch", exact: true }).click();
   await expect.poll(() => editor.read("ran.txt")).toBe("7 from orders;");
   await editor.command("View: Close All Editors");

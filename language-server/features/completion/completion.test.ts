@@ -40,6 +40,12 @@ test.each([
   ["def f(context):\n  context.resources.‸", ["db"]],
   ["@dg.asset\ndef report(context, ‸", ["orders", "sales", "db: Db"]],
   ['@dg.asset(deps=("sales", "‸"))', ['@dg.asset(deps=("sales", ["raw", "orders"]))']],
+  ['@dg.asset(deps=["‸", "sales"])', ['@dg.asset(deps=[["raw", "orders"], "sales"])']],
+  [
+    'f(deps=[dg.AssetKey(["raw", "orders"]), "‸',
+    ['f(deps=[dg.AssetKey(["raw", "orders"]), "sales'],
+  ],
+  ['dg.AssetSpec(["raw", "orders"], deps=("‸', ['dg.AssetSpec(["raw", "orders"], deps=("sales']],
   ['dg.AssetKey(("raw", "‸', ['dg.AssetKey(("raw", "orders']],
   [
     'dg.define_asset_job("j", "‸',

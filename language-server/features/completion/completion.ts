@@ -35,7 +35,13 @@ export function completionsAt(
       ({ key }) => key,
     ).filter((asset) => !isOwn(asset));
   const items = context.string
-    ? inString(context, graph, assets, stringEditor(source, context.string, offset))
+    ? inString(
+        context,
+        graph,
+        assets,
+        stringEditor(source, context.string, offset),
+        laterStrings(source.text.slice(offset)),
+      )
     : inCode(context, graph, isOwn, laterParameters(source.text.slice(offset)));
   return uniqueBy(items, ({ label }) => label);
 }
@@ -47,6 +53,8 @@ function ownAssetTest(
   offset: number,
   { brackets, openDecorator = "" }: Context,
 ): (asset: Asset) => boolean {
+  const spec = brackets.findLast(({ callee }) => /(^|\.)AssetSpec$/.test(callee));
+  if (spec) return ({ key }) => key === spec.first;
   // The assets of a multi-asset may depend on each other, so its decorator is not one of these.
   const name = brackets[0]?.isSignature
     ? brackets[0].callee
@@ -66,6 +74,12 @@ function ownAssetTest(
 function laterParameters(rest: string): string[] {
   const signature = /^[^)]*(?=\))/.exec(rest)?.[0] ?? "";
   return [...signature.matchAll(/,\s*(\w+)/g)].flatMap(([, name]) => name ?? []);
+}
+
+/** The strings that follow the cursor's own, as far as the list has nothing else. */
+function laterStrings(rest: string): string[] {
+  const items = /^[\w/.-]*["']((?:\s*,\s*["'][\w/.-]*["'])*)/.exec(rest)?.[1] ?? "";
+  return items.match(/[\w/.-]+/g) ?? [];
 }
 
 /** Makes an item that replaces the string's content, or with `whole` its quotes too. */
@@ -95,6 +109,7 @@ function inString(
   graph: Graph,
   assets: () => Asset[],
   edit: Editor,
+  later: string[],
 ): CompletionItem[] {
   const index = brackets.findLastIndex(({ callee }) => callee !== "");
   const call = brackets[index];
@@ -105,7 +120,7 @@ function inString(
   // In a call, only the strings of `assets("a", "b")` and the like are a list's items.
   const listed = (lists.at(-1) ?? (/AssetSelection\./.test(callee) ? call : undefined))?.strings;
   const unlisted = (items: CompletionItem[]): CompletionItem[] =>
-    items.filter(({ label }) => !listed?.includes(label));
+    items.filter(({ label }) => !listed || ![...listed, ...later].includes(label));
 
   if (keyword === "group_name" || callee.endsWith("AssetSelection.groups")) {
     return unlisted(

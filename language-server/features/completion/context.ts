@@ -13,6 +13,8 @@ export interface Bracket {
   keyword: string;
   /** The strings that come before the cursor, directly in this bracket. */
   strings: string[];
+  /** The string that is given first, or as `key` or `name`. */
+  first?: string;
   /** Whether it holds a function's parameters. */
   isSignature: boolean;
 }
@@ -66,14 +68,26 @@ export function contextAtEndOf(text: string): Context | undefined {
         strings: [],
         isSignature: beforePrevious === "def",
       });
-    } else if (")]}".includes(token)) context.brackets.pop();
-    else if (inner && quote) inner.strings.push(token.slice(1, -1));
+    } else if (")]}".includes(token)) close(context.brackets);
+    else if (inner && quote) addString(inner, token.slice(1, -1));
     else if (inner && token === "=") inner.keyword = context.previous;
     else if (inner && token === ",") [inner.keyword, inner.position] = ["", inner.position + 1];
     else if (inner?.isSignature && /^[(,*]$/.test(context.previous)) inner.names.push(token);
     [beforePrevious, context.previous] = [context.previous, token];
   }
   return context;
+}
+
+function addString(bracket: Bracket, text: string): void {
+  bracket.strings.push(text);
+  if (/^(key|name)$/.test(bracket.keyword) || bracket.position === 0) bracket.first = text;
+}
+
+/** A list of parts, bare or in `AssetKey(...)`, counts as one string of the bracket around it. */
+function close(brackets: Bracket[]): void {
+  const [closed, outer] = [brackets.pop(), brackets.at(-1)];
+  const isKey = closed && /^$|(^|\.)Asset(Key|Dep)$/.test(closed.callee) && closed.opener !== "{";
+  if (isKey && outer && closed.strings.length > 0) addString(outer, closed.strings.join("/"));
 }
 
 const decoratorName = (token: string): string => token.replace(/^@(.*\.)?/, "");

@@ -237,6 +237,7 @@ test.each([
   'TABLE = "ord‸ers"\n@dg.asset(name=TABLE)\ndef load(): ...\nrows = open(f"{TABLE}.csv")',
   'def make(name):\n  @dg.asset(name=name)\n  def a(): return QUERIES[name]\n  return a\ndefs = dg.Definitions([make("ord‸ers")])',
   `${orders}USED = ["orders"]\n@dg.asset(deps=USED)\ndef b(): [sql(each) for each in USED]`,
+  `${orders}import dagstermill as dm\ndm.define_dagstermill_asset("n", ins={"orders": dg.AssetIn()})`,
   'class T:\n  A = "ord‸ers"\n@dg.asset(name=T.A)\ndef load(): sql(T.A)',
 ])("a string that names more than the asset is refused in %j", async (source) => {
   expect((await rename(source)).outcome).toEqual({
@@ -249,6 +250,11 @@ test.each([
     "sales",
     `${orders}defs = dg.Definitions([orders], jobs=[dg.define_asset_job("j", 'key:"ord*"')])`,
     "the job j",
+  ],
+  [
+    "sales",
+    'defs = dg.Definitions([dg.AssetSpec([*prefix, "ord‸ers"]) for prefix in [[], ["raw"]]])',
+    "the asset raw/orders",
   ],
   ["_context", `${orders}@dg.asset\ndef b(orders): ...`, "what the asset b depends on"],
   [

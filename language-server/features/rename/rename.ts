@@ -81,14 +81,15 @@ export function renameAt(
 
 function targetAt(workspace: Workspace, file: string, position: Position): Target | undefined {
   const found = mentionsAt(workspace, file, position);
-  const [mention, other] = found?.mentions.filter(({ isVariable }) => !isVariable) ?? [];
+  const mention = found?.mentions.find(
+    ({ subject, isVariable }) => subject.is === "asset" && !isVariable,
+  );
   // A variable is the asset's only if the name ties them. Any other is Python's to rename.
   if (!found || !mention) {
     const { uses, at } = usesAt(workspace, file, position) ?? {};
     return uses && at && targetOf(uses, at);
   }
-  if (other || mention.subject.is !== "asset") return undefined;
-  const key = mention.subject.name;
+  const key = mention.subject.name as AssetKey;
   const at = nameIn(mention.at, lastPart(key));
   const target = at && targetOf(usesOf(workspace, found.analysis, key), at);
   // So is the function of a dlt resource.

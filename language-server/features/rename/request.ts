@@ -11,7 +11,7 @@ import {
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { locationId } from "../../../common/model/code-location.ts";
 import type { Span } from "../../../common/model/span.ts";
-import { baseName } from "../../../common/project/paths.ts";
+import { baseName, isInside, partsBelow, resolvePath } from "../../../common/project/paths.ts";
 import type { AssetRename, ServerNotifications } from "../../../common/protocol/language-server.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { fileOf, uriOf, type Move, type Server } from "../core/server.ts";
@@ -79,15 +79,21 @@ function showDoubts(server: Server, key: AssetKey, spans: Span[]): Promise<void>
   return show(server, MessageType.Warning, message);
 }
 
+/** The moves come first, since VS Code does not save a file that it edits and then moves. */
 function withMoves({ changes = {} }: WorkspaceEdit, moves: Move[]): WorkspaceEdit {
   return {
     documentChanges: [
-      ...Object.entries(changes).map(([uri, edits]) =>
-        TextDocumentEdit.create({ uri, version: null }, edits),
-      ),
       ...moves.map(({ from, to }) => RenameFile.create(uriOf(from), uriOf(to))),
+      ...Object.entries(changes).map(([uri, edits]) =>
+        TextDocumentEdit.create({ uri: uriOf(moved(fileOf(uri), moves)), version: null }, edits),
+      ),
     ],
   };
+}
+
+function moved(file: string, moves: Move[]): string {
+  const move = moves.find(({ from }) => isInside(from, file));
+  return move ? resolvePath(move.to, partsBelow(move.from, file).join("/")) : file;
 }
 
 function hasLanded(workspace: Workspace, { locations, from, to }: AssetRename): boolean {

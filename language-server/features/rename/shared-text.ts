@@ -4,7 +4,7 @@ import { textOf, type Place } from "../../analysis/syntax/source.ts";
 import { calledName, pathTo, type SyntaxNode } from "../../analysis/syntax/walk.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { destinationsOf, type Destination } from "../navigation/destinations.ts";
-import { takesKeyFirst } from "../navigation/key-arguments.ts";
+import { isIntegration, takesKeyFirst } from "../navigation/key-arguments.ts";
 import { variableAt } from "../navigation/variables.ts";
 import { lineName } from "./doubts.ts";
 import type { AssetUses } from "./uses.ts";
@@ -53,10 +53,12 @@ function meansAsset(workspace: Workspace, { user, operand, callee }: Destination
     return parameters.some(({ form, name }) => form === "**" && name.id === id);
   }
   if (user.kind !== "call" || callee?.kind === "class") return false;
+  const keyword = user.args.find(({ value }) => value === operand)?.name?.id ?? "";
+  // A notebook has a variable for each input.
+  if (keyword === "ins" && isIntegration(callee)) return false;
   if (callee?.kind === "external" && callee.name.startsWith("dagster"))
     return callee.name !== "dagster.EnvVar";
   const called = calledName(user)?.id ?? "";
-  const keyword = user.args.find(({ value }) => value === operand)?.name?.id ?? "";
   return (
     [takesKeyFirst, takesNames, reports].some((pattern) => pattern.test(called)) ||
     namingKeywords.test(keyword)
