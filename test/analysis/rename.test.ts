@@ -63,6 +63,8 @@ async function renameAll(folder: string, seed: number) {
   }
 }
 
+const seeds = [1, 2];
+
 const example = {
   "definitions.py": readFileSync(join(checkout, "examples/bike-hire/definitions.py"), "utf8"),
   "exercise.py": `from definitions import defs
@@ -75,7 +77,7 @@ def exercise():
 };
 
 test("every asset of the example and of generated projects can be renamed", async () => {
-  const projects = [example, ...(await Promise.all([1, 2].map(generatedProject)))];
+  const projects = [example, ...(await Promise.all(seeds.map(generatedProject)))];
   const made = project({});
   const folders = projects.flatMap((_, index) => [`before-${index}`, `after-${index}`]);
   for (const [index, folder] of folders.entries()) {

@@ -63,9 +63,9 @@ def start(context):
 ${assets.join("")}
 @dg.multi_asset(specs=[dg.AssetSpec("total", deps=["${other}"])])
 def add_up(${other}):
-    return dg.Output(${other}, "total")
-@dg.asset_check(asset=${checked}, additional_ins={"${other}": dg.AssetIn()}, config_schema={"n": int})
-def positive(${checked}, ${other}):
+    return dg.Output(None, "total", metadata={"value": ${other}})
+@dg.asset_check(asset=${checked}, additional_ins={"${other}": dg.AssetIn(), "first": dg.AssetIn("start")}, config_schema={"n": int})
+def positive(${checked}, ${other}, first):
     return dg.AssetCheckResult(passed=${checked} + ${other} > 0)
 `,
     "definitions.py": `import dagster as dg

@@ -89,7 +89,6 @@ test("a rename takes presets and the last launch along, and lists what it left",
     .getByRole("button", { name: "Show Lines" })
     .click();
   await expect(editor.page.locator(".peekview-widget .ref-tree")).toContainText("from orders");
-  await editor.page.screenshot({ path: "/tmp/rn/peek.png" });
   await editor.page.keyboard.press("Escape");
 
   await editor.command("Daglens: Repeat Last Launch");

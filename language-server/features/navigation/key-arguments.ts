@@ -13,7 +13,7 @@ import { calledName, walk } from "../../analysis/syntax/walk.ts";
 import { readAt, valueAt } from "./local-values.ts";
 
 export const takesKeyFirst =
-  /^((load_)?asset_value|AssetMaterialization|AssetObservation|AssetCheckKey|asset_sensor|(get|resolve)_assets_def|get_latest_materialization_event|get_materialized_partitions|fetch_(materializations|observations))$/;
+  /^((load_)?asset_value|AssetMaterialization|AssetObservation|AssetCheckKey|AssetIn|AssetDep|asset_sensor|(get|resolve)_assets_def|get_latest_materialization_event|get_materialized_partitions|fetch_(materializations|observations))$/;
 const listsKeys = /^(additional_deps|monitored_assets|asset_keys)$/;
 const spellsKeys = /(^|\.)(AssetKey(\.from_user_string)?|AssetSelection\.\w+)$/;
 
@@ -31,8 +31,9 @@ export function keysInArguments(analysis: Analysis, file: string, evaluated: Set
     if (node.kind !== "call") return true;
     if (spellsKeys.test(textOf(node.callee)) && !evaluated.has(node)) read(node);
     for (const { name, value: argument } of node.args) {
+      if (evaluated.has(argument)) continue;
       const keyword = name?.id ?? (argument === node.args[0]?.value ? firstKeyword(node) : "");
-      if (keyword === "asset_key") read(argument, keyOf);
+      if (isKey(node, keyword)) read(argument, keyOf);
       else if (listsKeys.test(keyword)) read(argument, listedDependencies);
       else if (/^(deps|ins)$/.test(keyword) && isIntegration(valueAt(analysis, node.callee)))
         read(argument, keyword === "deps" ? listedDependencies : keysOfInputs);
@@ -58,6 +59,9 @@ const firstKeyword = (call: CallNode): string =>
 /** An integration's factory, such as that of a notebook, is not evaluated. */
 export const isIntegration = (callee: Value | undefined): boolean =>
   callee?.kind === "external" && /^dagster[^.]/.test(callee.name);
+
+const isKey = (call: CallNode, keyword: string): boolean =>
+  keyword === "asset_key" || (/^(key|asset)$/.test(keyword) && firstKeyword(call) !== "");
 
 const isSelection = (call: CallNode, keyword: string): boolean =>
   keyword === "asset_selection" ||

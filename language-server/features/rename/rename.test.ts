@@ -88,6 +88,8 @@ test.each([
   "@dg.asset\ndef later(«orders»): ...\ndefs = dg.Definitions([«orders»])",
   "@dg.asset\ndef b(«orders»): ...\ndefs = dg.Definitions([b])",
   "@dg.asset_check(asset=«orders»)\ndef c(context, «orders»):\n  return «orders».ok",
+  '@dg.asset_check(asset="x", additional_ins={"orders": dg.AssetIn("«orders»")})\ndef c(orders): ...',
+  '@dg.multi_asset(specs=[dg.AssetSpec("b", deps=[«orders»])], ins={"a": dg.AssetIn(key=["«orders»"])})\ndef f(a): ...',
   '@dg.asset_check(asset="x", additional_deps=["«orders»"])\ndef c(orders): ...',
   '@dg.multi_asset(specs=[dg.AssetSpec("b", deps=["«orders»"])])\ndef f(«orders»): ...',
   '@dg.multi_asset(specs=[dg.AssetSpec("b", deps=[«orders»])], ins={"«orders»": dg.AssetIn()})\ndef f(«orders»): ...',
