@@ -56,7 +56,13 @@ export function usesOf(workspace: Workspace, home: Analysis, key: AssetKey): Ass
     (at) => variableAt(workspace, at) ?? [],
   );
   const python = uniqueBy(tied, ({ owner }) => owner).map((each) => pythonUses(workspace, each));
-  const places = [...spelled, ...python.flatMap((each) => each.places), ...derived];
+  const keywords = keywordsFor(workspace, tied);
+  const places = [
+    ...spelled,
+    ...python.flatMap((each) => each.places),
+    ...keywords.sure,
+    ...derived,
+  ];
   return {
     key,
     reach,
@@ -67,7 +73,7 @@ export function usesOf(workspace: Workspace, home: Analysis, key: AssetKey): Ass
     variables: python.flatMap(({ variables }) => variables),
     imported: python.flatMap(({ imported }) => imported),
     places: uniqueBy(places, ({ start, source }) => `${start} ${source.file}`),
-    unsure: python.flatMap(({ unsure }) => unsure),
+    unsure: [...python.flatMap(({ unsure }) => unsure), ...keywords.unsure],
   };
 }
 
@@ -107,15 +113,13 @@ function pythonUses(
   variable: Variable,
 ): Pick<AssetUses, "variables" | "imported" | "places" | "unsure"> {
   const { variables, imported, attributes, unsure } = variableUses(workspace, variable);
-  const keywords = keywordsFor(workspace, variable);
   const places = [
     ...variables.flatMap(({ occurrences }) => occurrences.map(({ name }) => name)),
     ...variables.flatMap(exportsOf),
     ...imported,
     ...attributes.map(({ name }) => name),
-    ...keywords.sure,
   ];
-  return { variables, imported, places, unsure: [...unsure, ...keywords.unsure] };
+  return { variables, imported, places, unsure };
 }
 
 /** A module's variable in its `__all__`. */
