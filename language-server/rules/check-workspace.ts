@@ -1,5 +1,7 @@
 /** Runs every rule on a workspace. This is the one entry point, for the editor and the CLI alike. */
 import { uniqueBy } from "../../common/collections.ts";
+import { locationId } from "../../common/model/code-location.ts";
+import { declaredLocations } from "../../common/project/declared.ts";
 import { resolvePath } from "../../common/project/paths.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { ReadConfigFile } from "../analysis/config/run-config.ts";
@@ -106,6 +108,9 @@ function contextOf(
     readConfigFile,
     nodes,
     computations: nodes.filter((node) => node.kind !== "graph"),
+    isDeclared: declaredLocations(workspace.texts, analysis.location.root).locations.some(
+      (each) => locationId(each) === locationId(analysis.location),
+    ),
     knowsAllAssets:
       repository.gaps.length === 0 &&
       !isPartOfAnother &&

@@ -5,6 +5,8 @@ import type { Definition, OpJob } from "../analysis/dagster/model.ts";
 import { usesSolidsApi } from "../analysis/dagster/pipeline-model.ts";
 import type { Unit } from "../analysis/evaluator/unit.ts";
 import type { Call } from "../analysis/evaluator/values.ts";
+import { checksOfOtherAssets, undeclaredCheckInputs } from "./assets/checks.ts";
+import { malformedSelections } from "./assets/selection-strings.ts";
 import { checkSite } from "./config/check-site.ts";
 import { isLaunch, isMaterialize, judgedLaunches } from "./config/launches.ts";
 import { configuredSites, constructorSites } from "./config/python-sites.ts";
@@ -12,6 +14,12 @@ import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
 import type { Finding } from "./core/finding.ts";
 import type { Sources } from "./core/sources.ts";
+import { invalidArguments } from "./definitions/arguments.ts";
+import {
+  argumentsBesideParameters,
+  exclusiveArguments,
+} from "./definitions/exclusive-arguments.ts";
+import { invalidLabels } from "./definitions/labels.ts";
 import { invalidNames } from "./definitions/names.ts";
 import { resourcesMissingFrom } from "./definitions/resources.ts";
 import { unknownResultAsset, unknownResultNode } from "./ops/results.ts";
@@ -41,6 +49,7 @@ export const checkUnit = cachedBy((unit: Unit, sources: Sources): UnitReport => 
     ...calls.flatMap((call) => checkCall(sources, call)),
     ...definitions.flatMap((definition) => [
       ...invalidNames(sources, definition),
+      ...argumentsBesideParameters(definition),
       ...checkDefinition(sources, definition),
     ]),
     ...sites.flatMap((site) => checkSite(sources, site)),
@@ -62,6 +71,10 @@ function checkCall(sources: Sources, call: Call): Finding[] {
   return [
     ...timeMistakes(sources, call),
     ...malformedKeys(call),
+    ...malformedSelections(call),
+    ...exclusiveArguments(call),
+    ...invalidArguments(call),
+    ...invalidLabels(call),
     ...resourceSchemaMistakes(sources, call),
     ...unknownResultNode(sources, call),
     ...unknownResultAsset(call),
@@ -76,6 +89,8 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
       if (definition.graph) return wiringMistakes(sources, definition.graph);
       return [
         ...signatureMistakes(definition),
+        ...undeclaredCheckInputs(definition),
+        ...checksOfOtherAssets(definition),
         ...schemaMistakes(sources, declaredConfig(definition)),
       ];
     case "op":

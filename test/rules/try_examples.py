@@ -10,11 +10,13 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 import dagster as dg
+from dagster._core.workspace.autodiscovery import loadable_targets_from_loaded_module
 from dagster_shared.yaml_utils import load_run_config_yaml
 
 
 def definitions_in(module):
     if hasattr(module, "defs"):
+        loadable_targets_from_loaded_module(module)
         return module.defs
 
     def all_of(*types):

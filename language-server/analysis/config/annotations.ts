@@ -45,6 +45,11 @@ export function isResourceClass(value: Value | undefined): boolean {
   return value?.kind === "class" && value.externalBases.some((base) => resourceBase.test(base));
 }
 
+/** Whether a field of this type is sure to hold a resource. */
+export function isResourceType(annotation: Value): boolean {
+  return isResourceClass(annotation) || typeName(annotation) === "dagster.ResourceDependency";
+}
+
 /** Resources are `Config` classes too. */
 export function isConfigClass(value: Value | undefined): value is ConfigClass {
   if (value?.kind !== "class") return false;

@@ -7,6 +7,7 @@ import { spanOf, type Place } from "../syntax/source.ts";
 import {
   isConfigClass,
   isResourceClass,
+  isResourceType,
   typeArguments,
   typeName,
   unionOf,
@@ -21,6 +22,8 @@ export interface ReadSchema {
   type: ConfigType;
   /** Types that config cannot have. Each stands in the schema as `any`. */
   unsupported: Place[];
+  /** Where Dagster's `Field` stands in place of Pydantic's. */
+  legacyFields: Place[];
   /** Each has to fit its field. */
   defaults: { field: ConfigField; value: ConfigValue }[];
 }
@@ -49,7 +52,7 @@ export function annotationSchema(annotation: Value, at: Place): ReadSchema {
 }
 
 export function blankSchema(): ReadSchema {
-  return { type: anyType, unsupported: [], defaults: [] };
+  return { type: anyType, unsupported: [], legacyFields: [], defaults: [] };
 }
 
 function modelField(
@@ -60,6 +63,10 @@ function modelField(
 ): ConfigField | undefined {
   const { name, attribute, annotation, annotationAt, description } = declared;
   if (holdsResource(owner, annotation)) return anyField(name);
+  if (declared.default?.kind === "call" && declared.default.name === "dagster.Field") {
+    schema.legacyFields.push(declared.default.at);
+    return anyField(name);
+  }
   const common = {
     description,
     span: spanOf(declared.at),
@@ -100,7 +107,7 @@ function modelField(
 function holdsResource(owner: ClassValue, annotation: Value): boolean {
   return unionOf(annotation).options.some((option) => {
     const name = typeName(option);
-    if (isResourceClass(option) || name === "dagster.ResourceDependency") return true;
+    if (isResourceType(option)) return true;
     const isStandard =
       name !== undefined && /^(builtins|typing|pydantic|datetime|pathlib)\./.test(name);
     const isPlain = option.kind === "class" && (option.form === "enum" || isConfigClass(option));
@@ -196,6 +203,7 @@ function scalarNamed(name: string): ConfigType | undefined {
 function nestedType(schema: ReadSchema, type: ClassValue): ConfigType {
   const nested = classSchema(type);
   schema.unsupported = [...new Set([...schema.unsupported, ...nested.unsupported])];
+  schema.legacyFields = [...new Set([...schema.legacyFields, ...nested.legacyFields])];
   schema.defaults = [...new Set([...schema.defaults, ...nested.defaults])];
   return nested.type;
 }

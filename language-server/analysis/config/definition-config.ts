@@ -1,10 +1,17 @@
 /** The `config` field of one op, asset, resource or config mapping. */
-import type { ConfigField } from "../../../common/model/config/schema.ts";
+import type { ConfigField, ConfigType } from "../../../common/model/config/schema.ts";
 import type { Assets, Configured, Op, ResourceDefinition } from "../dagster/model.ts";
-import { given } from "../evaluator/read.ts";
-import type { Call, FunctionValue, Parameter, Value } from "../evaluator/values.ts";
+import { fieldsOf, given } from "../evaluator/read.ts";
+import type {
+  Argument,
+  Call,
+  ClassValue,
+  FunctionValue,
+  Parameter,
+  Value,
+} from "../evaluator/values.ts";
 import { spanOf } from "../syntax/source.ts";
-import { isConfigClass } from "./annotations.ts";
+import { isConfigClass, isResourceType } from "./annotations.ts";
 import { annotationSchema, blankSchema, classSchema, type ReadSchema } from "./class-schema.ts";
 import { anyField, field, optional, shape } from "./fields.ts";
 import { legacySchema } from "./legacy-schema.ts";
@@ -60,13 +67,13 @@ export function resourceConfig(resource: Value): ConfigField {
   if (resource.kind === "resource") return declaredConfig(resource).field;
   if (resource.kind === "instance" && isConfigClass(resource.class)) {
     // Config at launch replaces the constructor's whole, so what it does give has to be complete.
-    return field("config", classSchema(resource.class).type, {
+    return field("config", launchSchema(resource.class, resource.call), {
       required: false,
       span: spanOf(resource.class.at),
     });
   }
   const partial = resource.kind === "call" ? partialResource(resource) : undefined;
-  const type = partial && classSchema(partial).type;
+  const type = partial && resource.kind === "call" ? launchSchema(partial, resource) : undefined;
   if (resource.kind !== "call" || !partial || type?.kind !== "shape") return unreadable.field;
   const isGiven = (name: string): boolean =>
     resource.gap !== undefined || resource.args.some((each) => each.name === name);
@@ -74,6 +81,21 @@ export function resourceConfig(resource: Value): ConfigField {
     isGiven(each.attribute ?? each.name) || isGiven(each.name) ? optional(each) : each,
   );
   return field("config", shape(fields, type.open), { span: spanOf(partial.at) });
+}
+
+/** The resources that one was given are not part of its config. */
+function launchSchema(resource: ClassValue, call: Call | undefined): ConfigType {
+  const { type } = classSchema(resource);
+  const nested = call ? nestedResources(resource, call) : [];
+  if (type.kind !== "shape" || nested.length === 0) return type;
+  const fields = type.fields.filter(({ name }) => !nested.some((each) => each.name === name));
+  return shape(fields, type.open);
+}
+
+/** The arguments by which a resource is given others. */
+export function nestedResources(resource: ClassValue, { args }: Call): Argument[] {
+  const fields = fieldsOf(resource).filter(({ annotation }) => isResourceType(annotation));
+  return args.filter(({ name }) => fields.some((each) => each.name === name));
 }
 
 /** The class in `MyResource.configure_at_launch(...)`. */

@@ -1,5 +1,5 @@
 /** Finds the definitions that a code location names, by the rules that Dagster uses. */
-import type { CodeLocation } from "../../../common/model/code-location.ts";
+import type { CodeLocation, CodeTarget } from "../../../common/model/code-location.ts";
 import { attributeOf } from "../evaluator/attributes.ts";
 import { invoke, newCall } from "../evaluator/calls.ts";
 import type { Evaluator } from "../evaluator/evaluator.ts";
@@ -19,10 +19,7 @@ export function loadLocation(
   at: Place,
 ): Definitions {
   const call = newCall(run, external("dagster.Definitions", at), [], at);
-  const module =
-    target.kind === "file"
-      ? run.program.moduleAt(target.path, at)
-      : importModule(run, target.name, at);
+  const module = entryModule(run, target, at);
   if (
     module.kind !== "module" ||
     (target.kind !== "defs-module" && !run.program.load(module, run.unit))
@@ -41,6 +38,12 @@ export function loadLocation(
   );
   const [only, other] = loaded;
   return only?.kind === "definitions" && !other ? only : merge(call, loaded);
+}
+
+export function entryModule(run: Evaluator, target: CodeTarget, at: Place): Value {
+  return target.kind === "file"
+    ? run.program.moduleAt(target.path, at)
+    : importModule(run, target.name, at);
 }
 
 function targetsIn(run: Evaluator, module: ModuleValue, call: Call): Value[] {

@@ -12,6 +12,8 @@ import { parseSelection } from "./selection-syntax.ts";
 
 const selection = (query: Query, at: Place): Selection => ({ kind: "selection", query, at });
 
+const allChecks: Query = { is: "checks", of: { is: "all" } };
+
 /** A missing selection is everything. */
 export function selectionOf(run: Evaluator, value: Value | undefined, at: Place): Selection {
   return selection(value ? queryOf(run, value) : { is: "all" }, value?.at ?? at);
@@ -72,7 +74,7 @@ const coerced = from((run, call) => queryOf(run, call.args[0]?.value ?? call));
 
 export const selectionConstructors: Models = {
   all: from(() => ({ is: "all" })),
-  all_asset_checks: from(() => ({ is: "checks", of: { is: "all" } })),
+  all_asset_checks: from(() => allChecks),
   assets: byKeys,
   keys: byKeys,
   checks: from(() => ({ is: "checks", of: { is: "nothing" } })),
@@ -138,6 +140,7 @@ export const selectionBehaviour: Behaviour<Selection> = {
       case "required_multi_asset_neighbors":
         return returning(selection({ is: "whole-multi-assets", of }, at), at);
       case "without_checks":
+        return returning(selection({ is: "minus", left: of, right: allChecks }, at), at);
       case "materializable":
         return returning(self, at);
       default:

@@ -1,8 +1,11 @@
 /** Selections that Dagster cannot make a job of. */
 import { assetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
-import type { Key, Query } from "../../analysis/dagster/model.ts";
-import { booleanOf, given } from "../../analysis/evaluator/read.ts";
+import { nearest } from "../../../common/model/nearest.ts";
+import { groupOf } from "../../analysis/dagster/assets.ts";
+import type { Assets, Key, Query } from "../../analysis/dagster/model.ts";
+import { allKnown, booleanOf, given } from "../../analysis/evaluator/read.ts";
+import { spanOf } from "../../analysis/syntax/source.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import { calleePlace } from "../core/places.ts";
@@ -40,15 +43,70 @@ function unknownAsset(context: LocationContext, index: KeyIndex, key: Key): Find
   );
 }
 
+export function unknownSelectedGroups({
+  repository,
+  knowsAllAssets,
+  sources,
+}: LocationContext): Finding[] {
+  const selected = repository.jobs.flatMap(({ definition, assets }) =>
+    definition.kind === "asset-job"
+      ? groupsIn(definition.selection.query).map((group) => ({ ...group, assets }))
+      : [],
+  );
+  if (!knowsAllAssets || selected.length === 0) return [];
+  const groups = [...new Set(repository.assets.map(({ spec }) => groupOf(spec)))];
+  if (!allKnown(groups)) return [];
+  return selected.flatMap(({ value, at, assets }) => {
+    if (value.includes("*") || groups.some((group) => `${group}/`.startsWith(`${value}/`)))
+      return [];
+    const meant = nearest(value, groups);
+    // One selection may serve several deployments, and name a group that only another has.
+    if (meant === undefined && assets?.length !== 0) return [];
+    const message = `No asset is in the group \`${value}\`, so this selects nothing.${didYouMean(meant)}`;
+    return finding("unknown-selected-group", at, message, sources.rename(spanOf(at), value, meant));
+  });
+}
+
+function groupsIn(query: Query): (Query & { is: "attribute" })[] {
+  if (query.is === "attribute") return query.name === "group" ? [query] : [];
+  if ("left" in query) return [...groupsIn(query.left), ...groupsIn(query.right)];
+  return "of" in query ? groupsIn(query.of) : [];
+}
+
+function runsWhole({ call }: Assets): boolean {
+  const canSubset = given(call, "can_subset");
+  return (
+    /^dagster\.(multi_)?asset$/.test(call.name) &&
+    !call.gap &&
+    (!canSubset || booleanOf(canSubset) === false)
+  );
+}
+
+/** A check in `check_specs` is an output of its asset's function, and cannot be left out alone. */
+export function droppedChecks({ repository }: LocationContext): Finding[] {
+  return repository.jobs.flatMap(({ definition, assets, isUnsure }) => {
+    if (definition.kind !== "asset-job" || definition.call.name !== "dagster.define_asset_job")
+      return [];
+    const { query } = definition.selection;
+    const dropsAll =
+      query.is === "minus" && query.right.is === "checks" && query.right.of.is === "all";
+    if (!dropsAll || isUnsure) return [];
+    const selected = new Set(assets);
+    const inline = repository.checks.find(
+      ({ definition: owner }) =>
+        runsWhole(owner) && owner.specs.some(({ key }) => selected.has(key.key)),
+    );
+    if (!inline) return [];
+    const message = `The job leaves out the check \`${inline.check.name}\`, which runs inside \`${inline.check.asset.key}\`. Keep it, or move it to an \`@asset_check\`.`;
+    return finding("split-multi-asset", calleePlace(definition.call), message);
+  });
+}
+
 export function splitMultiAssets({ repository }: LocationContext): Finding[] {
   // What could not be read may lie between selected assets, and bring the rest in.
   if (repository.gaps.length > 0) return [];
   const indivisible = repository.assetDefinitions.filter(
-    ({ call, specs }) =>
-      specs.length > 1 &&
-      call.name === "dagster.multi_asset" &&
-      !call.gap &&
-      (!given(call, "can_subset") || booleanOf(given(call, "can_subset")) === false),
+    (assets) => assets.specs.length > 1 && runsWhole(assets),
   );
   return repository.jobs.flatMap(({ definition, assets }) => {
     const { call } = definition;
@@ -74,5 +132,5 @@ export function splitMultiAssets({ repository }: LocationContext): Finding[] {
 function isByKeys(query: Query): boolean {
   return "left" in query
     ? isByKeys(query.left) && isByKeys(query.right)
-    : query.is === "keys" || query.is === "all";
+    : query.is === "keys" || query.is === "all" || query.is === "checks";
 }

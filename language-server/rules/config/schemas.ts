@@ -10,11 +10,21 @@ import { finding, type Finding } from "../core/finding.ts";
 import type { Sources } from "../core/sources.ts";
 import { replaceToken } from "./fixes.ts";
 
-export function schemaMistakes(sources: Sources, { unsupported, defaults }: ReadSchema): Finding[] {
+export function schemaMistakes(
+  sources: Sources,
+  { unsupported, legacyFields, defaults }: ReadSchema,
+): Finding[] {
   const ofTypes = unsupported.map((at) => {
     const message = `Config cannot have the type \`${textOf(at)}\`. It takes strings, numbers, booleans, enums, lists, dicts and \`Config\` classes, so convert the value where it is used.`;
     return finding("invalid-config-schema", at, message);
   });
+  const ofFields = legacyFields.map((at) =>
+    finding(
+      "invalid-config-schema",
+      at,
+      "A class takes Pydantic's `Field`, and this is Dagster's. Import it from `pydantic`.",
+    ),
+  );
   const ofDefaults = defaults.flatMap(({ field, value }) => {
     // Pydantic does not check a default, so only Dagster's view of the type counts.
     const type = shape([{ ...field, constraints: undefined }]);
@@ -39,7 +49,7 @@ export function schemaMistakes(sources: Sources, { unsupported, defaults }: Read
       },
     );
   });
-  return [...ofTypes, ...ofDefaults];
+  return [...ofTypes, ...ofFields, ...ofDefaults];
 }
 
 /** Dagster builds a resource's schema when the resource is made. */

@@ -14,6 +14,8 @@ export interface LocationContext {
   nodes: (Op | OpGraph | Assets)[];
   /** Those of them that have a body to run. */
   computations: (Op | Assets)[];
+  /** Whether a project file names the location, so that it is known how Dagster loads it. */
+  isDeclared: boolean;
   /** Whether a name that is not found here is sure not to exist. */
   knowsAllAssets: boolean;
   knowsAllResources: boolean;

@@ -31,11 +31,20 @@ export const rules = {
   "near-miss-dependency": warning("A dependency is almost, but not quite, an asset's key."),
   "dependency-cycle": error("Assets depend on each other, or one depends on itself."),
   "unknown-selected-asset": error("A job selects an asset that does not exist."),
-  "split-multi-asset": error("A job selects only a part of a multi-asset that runs whole."),
+  "unknown-selected-group": warning("A job selects a group that no asset is in."),
+  "malformed-selection": error("A selection string cannot be parsed."),
+  "split-multi-asset": error("A job selects only some of the assets and checks that run as one."),
   "duplicate-asset-key": error("Two assets have the same key."),
+  "duplicate-check": error("Two checks of one asset have the same name."),
+  "unknown-check": error("A result or a spec names a check that its function cannot have."),
   "duplicate-name": error("Two ops, jobs, schedules, sensors or resources share a name."),
   "shadowed-definition": warning("A definition is replaced by a later function of its name."),
   "invalid-name": error("A name is reserved, or has characters that Dagster refuses."),
+  "invalid-owner": error("An owner is neither an email address nor a team."),
+  "invalid-tag": error("An asset's tag has a key or a value that Dagster refuses."),
+  "invalid-argument": error("An argument has the wrong shape, or needs another that is missing."),
+  "exclusive-arguments": error("Two arguments are given, of which Dagster takes only one."),
+  "several-definitions": error("A code location's module holds more than one `Definitions`."),
 
   "unknown-component": error(
     "A `defs.yaml` names a class, module or variable that does not exist.",
@@ -60,6 +69,8 @@ export const rules = {
   ),
 
   "mixed-partitions": error("One job selects assets that are partitioned differently."),
+  "invalid-partition-mapping": error("A dependency's partitions cannot be mapped to its asset's."),
+  "partitions-into-plain-type": error("An input gets a dict of partitions, and has another type."),
   "missing-partition": error("A body reads a partition key that its run does not have."),
   "invalid-partition-key": error("A partition key is malformed, repeated or not in its set."),
   "single-key-in-range-run": warning("A body reads one partition key, but may be given a range."),
@@ -70,6 +81,7 @@ export const rules = {
   "oversized-cron-step": warning("A cron step is larger than its field."),
   "unknown-time-zone": error("A time zone is not in the IANA database."),
   "invalid-partitioned-schedule": error("A partitioned schedule's arguments do not fit its job."),
+  "invalid-run-request": error("A run request has no job, or selects what its job cannot run."),
   "constant-run-key": warning("A sensor gives every run the same key."),
 
   "missing-context-parameter": error("A solid has a config schema, and no `context` parameter."),

@@ -1,6 +1,8 @@
 /** Names and keys that Dagster refuses. */
-import type { Assets, Definition, Key } from "../../analysis/dagster/model.ts";
+import type { Assets, Definition, Key, Spec } from "../../analysis/dagster/model.ts";
 import { roleOf } from "../../analysis/dagster/parameters.ts";
+import { given, itemsOf, stringOf } from "../../analysis/evaluator/read.ts";
+import type { Value } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import { pythonKeywords } from "../../analysis/syntax/tree.ts";
 import { finding, type Finding } from "../core/finding.ts";
@@ -10,6 +12,7 @@ import type { Sources } from "../core/sources.ts";
 export function invalidNames(sources: Sources, definition: Definition): Finding[] {
   return [
     ...reservedNames(definition),
+    ...(definition.kind === "spec" ? invalidGroup(sources, definition) : []),
     ...(definition.kind === "assets"
       ? invalidAssetNames(sources, definition)
       : invalidName(sources, definition)),
@@ -60,35 +63,55 @@ function invalidName(sources: Sources, definition: Definition): Finding[] {
   ];
 }
 
-function invalidAssetNames(sources: Sources, { specs, call }: Assets): Finding[] {
-  // The names of an op and of its inputs are made from these keys. A multi-asset names its own.
-  const ownKeys = call.name === "dagster.asset" ? specs.map(({ key }) => key) : [];
+function invalidAssetNames(sources: Sources, { specs, checks, call }: Assets): Finding[] {
+  // The names of an op and of its ports are made from these keys. `outs` names its own.
+  const namesPorts = /^dagster\.((graph|multi)_)?asset$/.test(call.name) && !given(call, "outs");
+  const prefix = given(call, "key_prefix");
+  const ownKeys = namesPorts ? specs.map(({ key }) => key) : [];
   const depKeys = specs.flatMap(({ deps }) =>
     deps.filter(({ via }) => via === "deps").map(({ key }) => key),
   );
-  const groups = specs.flatMap(({ group }) =>
-    group?.kind === "str" && /[^\w/]/.test(group.value) ? group : [],
-  );
   return [
-    ...[...ownKeys, ...depKeys].flatMap(invalidKey),
-    ...groups.map(({ at, value }) => {
-      const fix = sources.rename(spanOf(at), value, value.replace(/[^\w/]+/g, "_"));
-      return finding(
-        "invalid-name",
-        at,
-        `\`${value}\` is not a valid group name. Use only letters, digits and underscores.`,
-        fix,
-      );
-    }),
+    ...ownKeys.flatMap((key) => invalidKey(key, prefix)),
+    ...depKeys.flatMap((key) => invalidKey(key)),
+    ...specs.flatMap((spec) => invalidGroup(sources, spec)),
+    ...checks.flatMap((check) =>
+      /^dagster\.(asset_check|AssetCheckSpec)$/.test(check.call.name) && /\s/.test(check.name)
+        ? finding(
+            "invalid-name",
+            given(check.call, "name", 0)?.at ?? check.at,
+            `The name of the check \`${check.name}\` cannot have spaces.`,
+          )
+        : [],
+    ),
   ];
 }
 
-function invalidKey({ parts, token }: Key): Finding[] {
+function invalidGroup(sources: Sources, { group }: Spec): Finding[] {
+  if (group?.kind !== "str" || /^\w+(\/\w+)*$/.test(group.value)) return [];
+  const { at, value } = group;
+  const meant = value
+    .replace(/[^\w/]+/g, "_")
+    .split("/")
+    .filter(Boolean)
+    .join("/");
+  const message = `\`${value}\` is not a valid group name. Use only letters, digits and underscores.`;
+  return [
+    finding("invalid-name", at, message, sources.rename(spanOf(at), value, meant || undefined)),
+  ];
+}
+
+function invalidKey({ parts, token }: Key, prefix?: Value): Finding[] {
   const part = parts.find((each) => /[^\w.-]/.test(each));
   if (part === undefined) return [];
-  const whole = JSON.stringify(parts.flatMap((each) => each.split("/"))).replaceAll('","', '", "');
+  const inPrefix = [prefix, ...itemsOf(prefix)].find((each) => stringOf(each) === part);
+  const written = inPrefix ? parts.slice(0, -1) : parts;
+  const whole = JSON.stringify(written.flatMap((each) => each.split("/"))).replaceAll(
+    '","',
+    '", "',
+  );
   const message = part.includes("/")
     ? `\`${part}\` is one part with a slash in it, and not a key of several. Write ${whole}.`
     : `\`${part}\` cannot be part of a key. Use only letters, digits, underscores, hyphens and dots.`;
-  return [finding("invalid-name", token, message)];
+  return [finding("invalid-name", inPrefix?.at ?? token, message)];
 }

@@ -2,6 +2,7 @@
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { isResourceClass } from "../../analysis/config/annotations.ts";
+import { nestedResources, partialResource } from "../../analysis/config/definition-config.ts";
 import {
   assetResources,
   boundJob,
@@ -40,6 +41,7 @@ export function missingResources(context: LocationContext): Finding[] {
             .filter((user) => user.resources.some(({ key }) => !resources.has(key)))
             .flatMap((user) => check(resources, user.resources, user.fn)),
           ...check(resources, [...more, ...usesByResources(resources, users)]),
+          ...partialsWithoutKey(resources, users),
         ];
   const checkJob = (job: ResolvedJob): Finding[] => {
     const { definition } = job;
@@ -77,11 +79,31 @@ function managerOfSpec({ spec, definition }: ResolvedAsset): ResourceUse[] {
 
 /** What the `@resource`s that are in use require in their turn. */
 function usesByResources(provided: Provided, users: (Op | Assets)[]): ResourceUse[] {
-  const isUsed = (key: string): boolean =>
-    users.some((user) => user.resources.some((use) => use.key === key));
   return [...provided].flatMap(([key, resource]) =>
-    resource.kind === "resource" && isUsed(key) ? resourceUses(resource.call, undefined) : [],
+    resource.kind === "resource" && isUsed(key, users)
+      ? resourceUses(resource.call, undefined)
+      : [],
   );
+}
+
+function isUsed(key: string, users: (Op | Assets)[]): boolean {
+  return users.some((user) => user.resources.some((use) => use.key === key));
+}
+
+/** A nested resource that is configured at launch needs a key, under which its config can go. */
+function partialsWithoutKey(provided: Provided, users: (Op | Assets)[]): Finding[] {
+  const values = [...provided.values()];
+  if (values.some(({ kind }) => kind === "unknown")) return [];
+  return [...provided].flatMap(([key, outer]) => {
+    if (outer.kind !== "instance" || !outer.call) return [];
+    return nestedResources(outer.class, outer.call).flatMap(({ value, at }) => {
+      const type = value.kind === "call" ? partialResource(value) : undefined;
+      // One call that runs twice may be behind a cache, so places are compared.
+      if (!type || values.some((each) => each.at === value.at) || !isUsed(key, users)) return [];
+      const message = `This \`${type.name}\` is configured at launch, so the same object also needs a key of its own among the resources.`;
+      return finding("missing-resource", at, message);
+    });
+  });
 }
 
 /** The mistake is the call's, since the same assets may be given their resources elsewhere. */

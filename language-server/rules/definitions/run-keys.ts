@@ -1,7 +1,7 @@
 /** Sensors whose run key never changes. */
 import { groupBy } from "../../../common/collections.ts";
 import { syntaxAt } from "../../analysis/config/values.ts";
-import { argumentOf, given } from "../../analysis/evaluator/read.ts";
+import { argumentOf, given, stringOf } from "../../analysis/evaluator/read.ts";
 import type { LocationContext } from "../core/context.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { requestsOf } from "../core/requests.ts";
@@ -13,9 +13,15 @@ export function constantRunKeys(context: LocationContext): Finding[] {
   );
   return [...bySensor.values()].flatMap((requests) =>
     [...groupBy(requests, ({ call }) => call.at).values()].flatMap(([request, ...repeats]) => {
+      if (!request) return [];
+      const isFixed = (name: string, position?: number): boolean => {
+        const texts = [request, ...repeats].map(({ call }) =>
+          stringOf(given(call, name, position)),
+        );
+        return texts[0] !== undefined && new Set(texts).size === 1;
+      };
       // One run for each of some fixed keys, or for one partition, may well be what is wanted.
-      if (!request || repeats.length > 0 || given(request.call, "partition_key")?.kind === "str")
-        return [];
+      if (!isFixed("run_key", 0) || isFixed("partition_key")) return [];
       const key = argumentOf(request.call, "run_key", 0);
       // A key that was computed, as from the files in a folder, may be another at the next tick.
       if (key?.value.kind !== "str" || syntaxAt(key.value.at) !== "str") return [];

@@ -1,9 +1,15 @@
 /** The parameters of ops and assets: `config`, `context`, and those that `ins` names. */
 import { nearest } from "../../../common/model/nearest.ts";
-import { isConfigClass, isResourceClass, typeName } from "../../analysis/config/annotations.ts";
+import {
+  isConfigClass,
+  isResourceClass,
+  typeArguments,
+  typeName,
+} from "../../analysis/config/annotations.ts";
+import { classSchema } from "../../analysis/config/class-schema.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
 import { argumentOf, given, namedEntries } from "../../analysis/evaluator/read.ts";
-import type { Call, FunctionValue, Parameter } from "../../analysis/evaluator/values.ts";
+import type { Call, FunctionValue, Parameter, Value } from "../../analysis/evaluator/values.ts";
 import { textOf } from "../../analysis/syntax/source.ts";
 import { contextParameter } from "../core/bodies.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
@@ -61,13 +67,21 @@ function postponedAnnotation(
 }
 
 function misnamedParameter({ name, annotation, at }: Parameter): Finding | undefined {
-  const isResource =
-    isResourceClass(annotation) || typeName(annotation) === "dagster.ResourceParam";
-  if (name !== "config" || (annotation && !isResource)) return undefined;
-  const message = isResource
+  if (name !== "config" || (annotation && !failsAsConfig(annotation))) return undefined;
+  const message = annotation
     ? "A parameter named `config` is read as run config, and this is a resource. Rename the parameter and the resource's key."
     : "A parameter named `config` needs a `Config` class as its type. If it is an input, rename it.";
   return finding("misnamed-config-parameter", at, message);
+}
+
+/** Dagster passes a resource named `config` as usual, if its class also makes a schema that asks for nothing. */
+function failsAsConfig(annotation: Value): boolean {
+  const isMarked = typeName(annotation) === "dagster.ResourceParam";
+  const type = isMarked ? typeArguments(annotation)[0] : annotation;
+  if (type?.kind !== "class") return false;
+  if (!isResourceClass(type)) return isMarked && type.externalBases.length === 0;
+  const schema = classSchema(type).type;
+  return schema.kind === "shape" && schema.fields.some(({ required }) => required);
 }
 
 /** A `Config` may well be an input, so this is a mistake only where nothing feeds the parameter. */

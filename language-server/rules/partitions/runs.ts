@@ -34,7 +34,8 @@ export function partitionReadMistakes(context: LocationContext): Finding[] {
   const readers = repository.assetDefinitions.filter((each) => mayRead(each, "partition"));
   const ofAssets = readers.flatMap((assets) => {
     const { specs, call, gap } = assets;
-    if (specs.some(({ partitions }) => partitions)) return rangeMistakes(context, assets);
+    if (specs.some(({ partitions }) => partitions))
+      return [...rangeMistakes(context, assets), ...windowMistakes(context, assets)];
     const reads = specs.length > 0 && !gap && !call.gap ? partitionReads(context, assets) : [];
     if (reads.length === 0) return [];
     // An unpartitioned asset sees the key of a partitioned run that it is part of.
@@ -75,6 +76,19 @@ const assetsInPartitionedJobs = cachedBy((repository: Repository): Set<AssetKey>
 function unpartitionedRead({ name, at }: Member, subject: string): Finding {
   const message = `${subject} has no partitions, so reading \`${name}\` fails. Give it a \`partitions_def\`, or ask \`context.has_partition_key\` first.`;
   return finding("missing-partition", at, message);
+}
+
+function windowMistakes(context: LocationContext, assets: Assets): Finding[] {
+  const isTimeless = assets.specs.every(
+    ({ partitions }) =>
+      partitions?.kind === "partitions" && /^(static|dynamic)$/.test(partitions.form),
+  );
+  if (!isTimeless || assets.gap) return [];
+  const message =
+    "This asset's partitions are not time-based, so they have no time window. Use `partition_key`.";
+  return partitionReads(context, assets)
+    .filter(({ name }) => name === "partition_time_window")
+    .map(({ at }) => finding("missing-partition", at, message));
 }
 
 function rangeMistakes(context: LocationContext, assets: Assets): Finding[] {
