@@ -1,8 +1,10 @@
 /** The real file system. */
-import { readdirSync, readFileSync, statSync, type Dirent } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { FileSystem } from "../common/project/file-system.ts";
+import { ancestors, isInside } from "../common/project/paths.ts";
 
 // The largest dbt manifests are about this big. Anything larger is data, not definitions.
 const maxFileBytes = 256 * 2 ** 20;
@@ -12,14 +14,24 @@ const utf8 = new TextDecoder();
 export const disk: FileSystem = {
   home: homedir(),
 
-  read: (path) =>
+  read(path) {
+    const bytes = bytesOf(path);
+    return bytes && (declaredDecoder(path, bytes) ?? utf8).decode(bytes);
+  },
+
+  isMisencoded(path) {
+    const bytes = bytesOf(path);
+    return !!bytes && !isUtf8(bytes) && declaredEncoding(path, bytes) === undefined;
+  },
+
+  isLoop: (folder) =>
     unlessUnreadable(() => {
-      const stats = statSync(path);
-      // Reading a pipe or a device might never end.
-      return stats.isFile() && stats.size <= maxFileBytes
-        ? utf8.decode(readFileSync(path))
-        : undefined;
-    }),
+      if (!lstatSync(folder).isSymbolicLink()) return false;
+      const target = realpathSync(folder);
+      return ancestors(folder).some(
+        (above) => above !== folder && isInside(target, realpathSync(above)),
+      );
+    }) ?? false,
 
   list: (folder) =>
     unlessUnreadable(() => {
@@ -32,6 +44,28 @@ export const disk: FileSystem = {
       return links.length > 0 ? Object.assign(kinds, { links: new Set(links) }) : kinds;
     }),
 };
+
+function bytesOf(path: string): Buffer | undefined {
+  return unlessUnreadable(() => {
+    const stats = statSync(path);
+    // Reading a pipe or a device might never end.
+    return stats.isFile() && stats.size <= maxFileBytes ? readFileSync(path) : undefined;
+  });
+}
+
+/** A Python file may name another encoding than UTF-8, in a comment on its first two lines. */
+function declaredEncoding(path: string, bytes: Buffer): string | undefined {
+  if (!path.endsWith(".py")) return undefined;
+  const name = /^(?:.*\r?\n)??[ \t]*#.*?coding[:=][ \t]*([\w.-]+)/.exec(
+    bytes.toString("latin1", 0, 400),
+  )?.[1];
+  return name === undefined || /^utf[-_]?8/i.test(name) ? undefined : name;
+}
+
+function declaredDecoder(path: string, bytes: Buffer): typeof utf8 | undefined {
+  const name = declaredEncoding(path, bytes)?.replace(/^latin[-_]/i, "latin");
+  return name === undefined ? undefined : unlessUnreadable(() => new TextDecoder(name));
+}
 
 function isFolder(folder: string, entry: Dirent): boolean {
   if (!entry.isSymbolicLink()) return entry.isDirectory();

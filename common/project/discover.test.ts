@@ -163,3 +163,29 @@ test("a lone file of dbt assets is a code location", () => {
   const text = "from dagster_dbt import dbt_assets\n@dbt_assets(manifest=PATH)\ndef models(): ...";
   expect(discovered({ "shop.py": text })).toEqual(["/p | /p | file /p/shop.py"]);
 });
+
+test.for([
+  "python_file: app/shop/definitions.py",
+  "python_module: app.shop.definitions",
+  "python_package: {package_name: shop, working_directory: app}",
+])("a package that its own project file names is not listed again for %s", (entry) => {
+  expect(
+    discovered({
+      "workspace.yaml": `load_from:\n- ${entry}`,
+      "app/pyproject.toml": '[tool.dagster]\nmodule_name = "shop.definitions"',
+      "app/shop/__init__.py": "from .definitions import defs",
+      "app/shop/definitions.py": defs,
+    }),
+  ).toHaveLength(1);
+});
+
+test("two modules of one package stay two locations", () => {
+  expect(
+    discovered({
+      "workspace.yaml": "load_from:\n- python_file: app/shop/reports.py",
+      "app/pyproject.toml": '[tool.dagster]\nmodule_name = "shop.definitions"',
+      "app/shop/reports.py": defs,
+      "app/shop/definitions.py": defs,
+    }),
+  ).toHaveLength(2);
+});

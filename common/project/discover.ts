@@ -2,7 +2,7 @@
 import { declaredLocations, hasSource, type Discovery } from "./declared.ts";
 import type { FileSystem } from "./file-system.ts";
 import { guessLocations } from "./guessed.ts";
-import { codeFolder, distinct } from "./locations.ts";
+import { codeFolder, withoutRepeats } from "./locations.ts";
 import { ancestors, isInside } from "./paths.ts";
 import { walkFolders } from "./walk.ts";
 
@@ -21,7 +21,7 @@ export function discoverLocations(files: FileSystem, top: string): Discovery {
   const unclaimed = folders.filter(({ path }) => !present.some(({ root }) => isInside(root, path)));
   const { entries, scripts } = guessLocations(files, top, unclaimed);
   const best = [[...present, ...entries], scripts, declared].find((each) => each.length > 0);
-  return { locations: distinct(best ?? []), problems };
+  return { locations: withoutRepeats(best ?? []), problems };
 }
 
 /** What the nearest project file at or above `folder` names. The search stays in the repository. */

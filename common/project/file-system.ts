@@ -7,6 +7,10 @@ export interface FileSystem {
   read(path: string): string | undefined;
   /** A folder's entries by name, in order, or nothing if there is no such folder. */
   list(folder: string): Listing | undefined;
+  /** Whether the folder is a link to one that its own path has already passed through. */
+  isLoop?(folder: string): boolean;
+  /** Whether the file's bytes are not text in the encoding that it is read in. */
+  isMisencoded?(path: string): boolean;
 }
 
 export type Listing = ReadonlyMap<string, "file" | "folder"> & {

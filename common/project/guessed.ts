@@ -54,7 +54,8 @@ function locationOfFile(files: FileSystem, top: string, file: string): CodeLocat
   const isPackage = (each: string): boolean => !!files.list(each)?.has("__init__.py");
   // A package needs no `__init__.py`, but then an import has to give it away.
   const isImported = (each: string): boolean =>
-    text.includes(`from ${baseName(each)}.`) && !files.list(each)?.has(baseName(each));
+    ["from", "import"].some((word) => text.includes(`${word} ${baseName(each)}.`)) &&
+    !files.list(each)?.has(baseName(each));
   const plain = above.findIndex((each) => !isPackage(each));
   const packages = plain === -1 ? above : above.slice(0, plain);
   const outermost = packages.at(-1) ?? above.find(isImported);

@@ -5,7 +5,7 @@ import { childPath, partsBelow } from "./paths.ts";
 
 const toolFolders = new Set(["node_modules", "site-packages", "__pycache__", "dbt_packages"]);
 
-// No project nests this deep, but a link to a folder above does.
+// No project nests this deep.
 const maxDepth = 24;
 
 // Past this many the folder is a home directory or a data set, and walking on only costs time.
@@ -27,7 +27,7 @@ export function walkFolders(files: FileSystem, top: string): Folder[] {
   const folders: Folder[] = [];
   const queue = [{ path: top, depth: 0, inherited: [] as IgnoreFile[] }];
   for (const { path, depth, inherited } of queue) {
-    const listing = files.list(path);
+    const listing = depth > 0 && files.isLoop?.(path) ? undefined : files.list(path);
     if (!listing || (depth > 0 && isEnvironment(listing))) continue;
     const text = listing.has(".gitignore") ? files.read(childPath(path, ".gitignore")) : undefined;
     const ignores = text ? [...inherited, { folder: path, rules: ignore().add(text) }] : inherited;

@@ -27,6 +27,10 @@ export class Texts implements SourceFiles, FileSystem {
     return this.#listings.get(folder);
   }
 
+  isLoop(folder: string): boolean {
+    return this.#disk.isLoop?.(folder) ?? false;
+  }
+
   read(file: string): string | undefined {
     return this.source(file)?.text;
   }
@@ -44,11 +48,24 @@ export class Texts implements SourceFiles, FileSystem {
     const source = this.source(file);
     const cached = this.#current.get(file);
     if (!source || cached?.source === source) return source && cached;
-    const parsed = this.#parse(source);
+    const parsed = this.#withEncodingFlaw(this.#parse(source));
     this.#current.set(file, parsed);
     if (parsed.flaw) this.#lastGood.get(file)?.source.standInFor(source);
     else this.#lastGood.set(file, parsed);
     return parsed;
+  }
+
+  /** Python refuses such a file, though it lets stray bytes pass in a comment. */
+  #withEncodingFlaw(parsed: ParsedFile): ParsedFile {
+    const { source } = parsed;
+    const stray = source.text.includes("\ufffd") ? /^[^#\n]*?\ufffd/m.exec(source.text) : null;
+    if (!stray || this.hasUnsavedEdits(source.file) || !this.#disk.isMisencoded?.(source.file))
+      return parsed;
+    const end = stray.index + stray[0].length;
+    return {
+      ...parsed,
+      flaw: { reason: "the file is not UTF-8", at: { source, start: end - 1, end } },
+    };
   }
 
   /** The syntax to evaluate. */
