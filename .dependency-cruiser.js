@@ -33,7 +33,7 @@ const layers = {
     "language-server source",
   ],
   cli: [
-    "exit hints terminal",
+    "address-space exit hints terminal",
     "flags",
     "locations runner",
     "runs",

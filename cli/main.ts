@@ -1,9 +1,12 @@
 /** The `daglens` command. */
 import { CommanderError } from "commander";
 import { ProblemError } from "../common/protocol/problem-error.ts";
+import { fitAddressSpace } from "./address-space.ts";
 import { exitCodes, Refusal } from "./exit.ts";
 import { describeWithHint } from "./hints.ts";
 import { program } from "./program.ts";
+
+fitAddressSpace();
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

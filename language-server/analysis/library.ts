@@ -7,6 +7,7 @@ import { collections } from "./python/collections.ts";
 import { data, mergedYamlFiles } from "./python/data.ts";
 import { environment } from "./python/environment.ts";
 import { files, pathBehaviour } from "./python/files.ts";
+import { hashes } from "./python/hashes.ts";
 import { iteration } from "./python/iteration.ts";
 import { modules, systemConstants } from "./python/modules.ts";
 import { objects } from "./python/objects.ts";
@@ -22,6 +23,7 @@ const python = [
   patterns,
   files,
   data,
+  hashes,
   environment,
   modules,
   objects,

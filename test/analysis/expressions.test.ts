@@ -6,8 +6,8 @@ import { root, workspaceOf } from "../../language-server/testing/workspace.ts";
 import { testPython } from "../../scripts/setup/python.ts";
 
 const prelude = String.raw`
-import copy, dataclasses, enum, functools, itertools, json, os.path, re, textwrap, yaml
-from collections import defaultdict, namedtuple
+import copy, dataclasses, enum, functools, hashlib, itertools, json, os.path, re, textwrap, yaml
+from collections import defaultdict, deque, namedtuple
 from pathlib import Path
 from typing import NamedTuple, Optional
 from pydantic import BaseModel, Field, field_validator, model_validator
@@ -92,6 +92,19 @@ def grouped(words):
     groups = defaultdict(list)
     for word in words: groups[word[0]].append(word)
     return [f"{k}:{len(v)}" for k, v in groups.items()]
+
+def queued():
+    queue = deque("abc")
+    queue.appendleft(queue.pop())
+    queue.extendleft("xy")
+    queue.rotate(2)
+    queue.rotate(-1)
+    return [queue.popleft(), *queue]
+
+def digested(*parts):
+    state = hashlib.sha256()
+    for part in parts: state.update(part.encode("utf-8"))
+    return state.hexdigest()
 
 def named(value):
     match value:
@@ -186,6 +199,8 @@ Catalog.model_validate({"sources": [], "main": {"id": "m"}}).main.name
 json.loads('{"a": [1, 2.5, null, true]}')["a"] + [textwrap.dedent("  a")]
 list(yaml.safe_load("a: &x {k: no, t: 10:30, n: n}\nb: {<<: *x, k: 010}")["b"].values())
 [len({Pair("a"), Pair("a"), Pair("b")}), {Pair("l"): 1}.get(Pair("l")), Table("a") in [Table("b")]]
+queued() + [digested("a", "é"), hashlib.md5("a".encode()).hexdigest()[:8]]
+[int(digested("a"), 16) % 7, int(digested("a")[:6], base=16) + 1]
 stepped() + worklist([1]) + [port("8"), port("")]
 [k + str(len(list(g))) for k, g in itertools.groupby("aab")] + [a + b for a, b in itertools.pairwise("abc")]
 [d["v"] for d in yaml.safe_load_all("v: 1.0\n---\nv: 1e3\n---\nv: 08")] + [os.path.relpath("/a/b/c", "/a")]

@@ -7,6 +7,7 @@ import type { Call, FunctionValue, Unknown, Value } from "../evaluator/values.ts
 import { keyFromArguments, keyOf, newKey } from "./keys.ts";
 import type { Dependency, Key } from "./model.ts";
 import { inputParameters } from "./parameters.ts";
+import { signatureInputs } from "./signatures.ts";
 
 export interface Dependencies {
   deps: Dependency[];
@@ -51,10 +52,17 @@ export function inputDependencies(
   const ins = given(call, "ins");
   const entries = namedEntries(ins);
   const insGap = ins ? (isWhole(ins) ? undefined : unknownFrom(ins, call.at)) : call.gap;
+  const assigned = insGap ? undefined : signatureInputs(fn?.signature);
+  const signatureGap = fn ? fn.signatureGap : unknownFrom(undefined, call.at);
   const result: Dependencies = {
     deps: [],
-    depsGap: insGap ?? (fn ? fn.signatureGap : unknownFrom(undefined, call.at)),
+    depsGap: assigned ? undefined : (insGap ?? signatureGap),
   };
+  for (const input of assigned ?? []) {
+    if (entries.some(({ name }) => name === input.value)) continue;
+    const key = keyOf(run, input);
+    if (key.kind === "key") result.deps.push({ key, via: "ins", at: input.at });
+  }
   for (const { name, key: label, value } of entries) {
     const assetIn = value.kind === "call" && value.name === "dagster.AssetIn" ? value : undefined;
     const key = assetIn

@@ -12,11 +12,11 @@ const resourceName = /(Resource|IOManager)$/;
 const dataLibrary =
   /^(builtins|typing|collections|datetime|pathlib|decimal|pandas|polars|numpy|pyarrow|geopandas|pyspark|xarray|sklearn|torch|pydantic|dagster)\./;
 
-export function isContext({ name }: Parameter, index: number): boolean {
+export function isContext({ name }: Pick<Parameter, "name">, index: number): boolean {
   return index === 0 && contextNames.has(name);
 }
 
-export function roleOf(parameter: Parameter, index: number): Role {
+export function roleOf(parameter: Pick<Parameter, "name" | "annotation">, index: number): Role {
   if (isContext(parameter, index)) return "context";
   if (parameter.name === "config") return "config";
   return parameter.annotation ? roleByType(parameter.annotation) : "input";

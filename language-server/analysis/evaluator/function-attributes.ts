@@ -34,6 +34,7 @@ export function setFunctionAttribute(
   if (name === "__annotations__") annotate(run, fn, namedEntries(value));
   if (name === "__signature__") {
     fn.signatureGap = unknown("its signature is computed", value.at);
+    fn.signature = run.doubt ? undefined : value;
     fn.obscured = true;
   }
 }

@@ -5,6 +5,7 @@ import { contains, truthOf } from "./comparison.ts";
 import { extend, updateDict } from "./containers.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { limits } from "./limits.ts";
+import { longRemainder } from "./long-integers.ts";
 import { memberOf, numberOf, unwrapped } from "./read.ts";
 import { formatPercent, newString } from "./text.ts";
 import { bool, isOpaque, isSequence, unknown, unknownFrom } from "./values.ts";
@@ -50,6 +51,8 @@ function operateOnNumbers(
   right: Value,
   at: Place,
 ): Value | undefined {
+  const remainder = operator === "%" ? longRemainder(left, right) : undefined;
+  if (remainder !== undefined) return { kind: "int", value: remainder, at };
   const [a, b] = [numberOf(left), numberOf(right)];
   const value = a === undefined || b === undefined ? undefined : arithmetic[operator]?.(a, b);
   if (value === undefined || !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) return undefined;

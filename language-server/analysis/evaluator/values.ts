@@ -110,6 +110,8 @@ export interface FunctionValue {
   setter?: Value;
   /** Set if `__signature__` was assigned, so that Dagster sees other parameters than these. */
   signatureGap?: Unknown;
+  /** What was assigned to it, unless that is in doubt. */
+  signature?: Value;
 }
 
 /** A callable that is written in TypeScript: a bound method, a partial, a decorator in waiting. */

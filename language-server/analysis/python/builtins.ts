@@ -10,7 +10,8 @@ import {
 import { contains, hashOf, truthOf } from "../evaluator/comparison.ts";
 import type { Evaluator, Library } from "../evaluator/evaluator.ts";
 import { variablesOf } from "../evaluator/imports.ts";
-import { numberOf, positionals, stringOf } from "../evaluator/read.ts";
+import { hexadecimalOf } from "../evaluator/long-integers.ts";
+import { given, numberOf, positionals, stringOf } from "../evaluator/read.ts";
 import { fillFields } from "../evaluator/records.ts";
 import { displayText, formatValue, reprText } from "../evaluator/text.ts";
 import { external, isOpaque, isSequence, native, none, str, unknown } from "../evaluator/values.ts";
@@ -62,7 +63,10 @@ export const builtins = within<Model>("builtins", {
   repr: onValue(reprText),
   bool: onValue((_, value) => truthOf(value)),
   int(run, call) {
-    const [value, base] = positionals(call);
+    const long = hexadecimalOf(call);
+    if (long !== undefined)
+      return long <= Number.MAX_SAFE_INTEGER ? fromPlain(run, Number(long), call) : call;
+    const [value, base] = [positionals(call)[0], given(call, "base", 1)];
     const text = stringOf(value)?.trim();
     if (text !== undefined && !base && /^$|[a-z.]/i.test(text))
       return run.fail("ValueError", `"${text}" is not an integer`, call.at);

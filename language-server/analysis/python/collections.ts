@@ -54,6 +54,13 @@ const remove: Method<Sequence> = (run, self, [item = self], call) => {
   else if (contains(run, self, item) === undefined) leaveGap(run, self, unreadable(call));
 };
 
+const pop: Method<Sequence> = (run, self, [index], call) => {
+  const position = index ?? int(-1, call.at);
+  const item = itemAt(run, self, position, call.at);
+  removeItem(run, self, position);
+  return item;
+};
+
 const sequenceMethods = methods(isSequence, {
   append: add,
   add,
@@ -67,12 +74,7 @@ const sequenceMethods = methods(isSequence, {
   insert(run, self, [index, item]) {
     if (item) replaceItems(run, self, self.items.toSpliced(numberOf(index) ?? 0, 0, item));
   },
-  pop(run, self, [index], call) {
-    const position = index ?? int(-1, call.at);
-    const item = itemAt(run, self, position, call.at);
-    removeItem(run, self, position);
-    return item;
-  },
+  pop,
   index(run, self, [item = self], call) {
     const index = self.items.findIndex((each) => areEqual(run, each, item));
     return self.gap ?? (index >= 0 ? int(index, call.at) : unreadable(call));
@@ -82,6 +84,25 @@ const sequenceMethods = methods(isSequence, {
   reverse: (run, self) => replaceItems(run, self, self.items.toReversed()),
   clear: (run, self) => replaceItems(run, self, []),
   copy: (run, self, _, call) => run.sequence(self.kind, [...self.items], call.at, self.gap),
+});
+
+/** A deque stands as a list that has these too. */
+const dequeMethods = methods(isSequence, {
+  popleft: (run, self, _, call) => pop(run, self, [int(0, call.at)], call),
+  appendleft(run, self, [item]) {
+    if (item) replaceItems(run, self, [item, ...self.items]);
+  },
+  extendleft(run, self, _, call) {
+    const { items, gap } = itemsAt(run, call, 1);
+    replaceItems(run, self, [...items.toReversed(), ...self.items]);
+    if (gap) leaveGap(run, self, gap);
+  },
+  rotate(run, self, [steps], call) {
+    const count = steps ? numberOf(steps) : 1;
+    const cut = -(count ?? 0) % self.items.length;
+    replaceItems(run, self, [...self.items.slice(cut), ...self.items.slice(0, cut)]);
+    if (count === undefined) leaveGap(run, self, unreadable(call));
+  },
 });
 
 const view =
@@ -134,6 +155,7 @@ const newDict: Model = (run, call) => fill(run, run.dict(call.at), positionals(c
 
 export const collections: Models = {
   ...within("builtins.list", sequenceMethods),
+  ...within("builtins.list", dequeMethods),
   ...within("builtins.tuple", sequenceMethods),
   ...within("builtins.set", sequenceMethods),
   ...within("builtins.dict", dictMethods),
@@ -143,6 +165,11 @@ export const collections: Models = {
     const dict = run.dict(call.at, gap);
     for (const key of items) setEntry(run, dict, key, positionals(call)[1] ?? none(call.at));
     return dict;
+  },
+  "collections.deque"(run, call) {
+    if (given(call, "maxlen", 1) ?? given(call, "iterable")) return call;
+    const { items, gap } = itemsAt(run, call, 0);
+    return run.list([...items], call.at, gap);
   },
   "collections.OrderedDict": newDict,
   "types.MappingProxyType": newDict,
