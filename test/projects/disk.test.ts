@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { walkFolders } from "../../common/project/walk.ts";
 import { disk } from "../../language-server/disk.ts";
 import { openWorkspace } from "../../language-server/open.ts";
+import { writeProject } from "../rules/support.ts";
 
 function emptyFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "daglens-disk-")));
@@ -22,6 +23,25 @@ test("links are followed until they lead back", () => {
   const walked = walkFolders(disk, top).map(({ path }) => relative(top, path));
 
   expect(walked).toEqual(["", "a", "b", "a/to_b", "b/to_a"]);
+});
+
+test.for([
+  'dg.Definitions(dg.load_assets_from_package_name("shop"))',
+  "dg.load_defs(shop)",
+  'dg.Definitions([dg.AssetSpec(file.stem) for file in Path("shop").rglob("o*.py")])',
+  'dg.Definitions([dg.AssetSpec("orders") for _ in os.walk("shop")])',
+])("%s does not go round links that loop", async (defs) => {
+  const folder = writeProject(emptyFolder(), {
+    "pyproject.toml": '[tool.dagster]\nmodule_name = "definitions"',
+    "definitions.py": `import os, shop, dagster as dg\nfrom pathlib import Path\ndefs = ${defs}`,
+    "shop/__init__.py": "",
+    "shop/orders.py": "import dagster as dg\n@dg.asset\ndef orders(): ...",
+  });
+  for (const name of ["again", "twice"]) symlinkSync(".", join(folder, "shop", name));
+
+  const { assets, gaps } = (await openWorkspace({ folders: [folder] })).locations[0]!.repository;
+
+  expect([assets.map(({ key }) => key), gaps]).toEqual([["orders"], []]);
 });
 
 const code = (comment: string, description: string): string =>

@@ -93,11 +93,9 @@ function loadFolder(
     return fileIn("definitions.py");
   return [...listing].flatMap(([name, kind]) => {
     if (name.startsWith(".") || name === "__pycache__") return [];
-    return kind === "folder"
-      ? loadFolder(run, childPath(folder, name), load)
-      : name.endsWith(".py")
-        ? fileIn(name)
-        : [];
+    if (kind === "file") return name.endsWith(".py") ? fileIn(name) : [];
+    const inner = childPath(folder, name);
+    return run.program.sourceFiles.isLoop(inner) ? [] : loadFolder(run, inner, load);
   });
 }
 

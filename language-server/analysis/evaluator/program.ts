@@ -20,6 +20,7 @@ import { str, unknown, type ModuleValue } from "./values.ts";
 
 export interface SourceFiles {
   list: FileSystem["list"];
+  isLoop(folder: string): boolean;
   source(file: string): Source | undefined;
   parsed(file: string): ParsedFile | undefined;
 }
@@ -92,7 +93,11 @@ export class Program {
     const cached = this.#submodules.get(id);
     if (cached) return cached;
     const names = parent.folders
-      .flatMap((folder) => [...(this.sourceFiles.list(folder) ?? [])])
+      .flatMap((folder) =>
+        [...(this.sourceFiles.list(folder) ?? [])].filter(
+          ([name, kind]) => kind === "file" || !this.sourceFiles.isLoop(childPath(folder, name)),
+        ),
+      )
       .filter(([name, kind]) => kind === "folder" || name.endsWith(".py"))
       .map(([name]) => name.replace(/\.py$/, ""))
       .filter((name) => name !== "__init__" && !name.includes("."));

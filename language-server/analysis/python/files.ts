@@ -102,7 +102,9 @@ function glob(run: Evaluator, folder: string, [pattern, ...rest]: string[]): str
   const entries = [...(listFolder(run, folder) ?? [])];
 
   if (pattern === "**") {
-    const inner = entries.filter(([name, kind]) => kind === "folder" && !name.startsWith("."));
+    const inner = entries.filter(
+      ([name, kind]) => kind === "folder" && !name.startsWith(".") && !isLoop(run, folder, name),
+    );
     return [
       ...glob(run, folder, rest),
       ...inner.flatMap(([name]) => glob(run, join(folder, name), [pattern, ...rest])),
@@ -114,12 +116,18 @@ function glob(run: Evaluator, folder: string, [pattern, ...rest]: string[]): str
     .flatMap(([name]) => glob(run, join(folder, name), rest));
 }
 
+function isLoop(run: Evaluator, folder: string, name: string): boolean {
+  return run.program.sourceFiles.isLoop(absolute(run, join(folder, name)));
+}
+
 /** As `os.walk`, though pruning its lists of folders has no effect. */
 function walkFolder(run: Evaluator, folder: string): Plain[] {
   const entries = [...(listFolder(run, folder) ?? [])];
   const named = (kind: string): string[] =>
     entries.flatMap((entry) => (entry[1] === kind ? entry[0] : []));
-  const inner = named("folder").flatMap((name) => walkFolder(run, join(folder, name)));
+  const inner = named("folder")
+    .filter((name) => !isLoop(run, folder, name))
+    .flatMap((name) => walkFolder(run, join(folder, name)));
   return [[folder, named("folder"), named("file")], ...inner];
 }
 
