@@ -108,9 +108,10 @@ function contextOf(
     readConfigFile,
     nodes,
     computations: nodes.filter((node) => node.kind !== "graph"),
-    isDeclared: declaredLocations(workspace.texts, analysis.location.root).locations.some(
-      (each) => locationId(each) === locationId(analysis.location),
-    ),
+    isDeclared: () =>
+      declaredLocations(workspace.texts, analysis.location.root).locations.some(
+        (each) => locationId(each) === locationId(analysis.location),
+      ),
     knowsAllAssets:
       repository.gaps.length === 0 &&
       !isPartOfAnother &&

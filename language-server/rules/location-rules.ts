@@ -1,10 +1,12 @@
 /** The rules that need a whole code location. They run after each edit, so each is one pass. */
-import { duplicateChecks, unknownCheckResults } from "./assets/checks.ts";
+import { checksPartitionedApart, duplicateChecks, unknownCheckResults } from "./assets/checks.ts";
 import { dependencyCycles } from "./assets/cycles.ts";
 import { dbtMistakes } from "./assets/dbt.ts";
 import { unresolvedDependencies } from "./assets/inputs.ts";
 import {
   droppedChecks,
+  overlappingAutomation,
+  selectedExternalAssets,
   splitMultiAssets,
   unknownSelectedAssets,
   unknownSelectedGroups,
@@ -13,6 +15,7 @@ import type { LocationContext } from "./core/context.ts";
 import type { Finding } from "./core/finding.ts";
 import { duplicateKeys, duplicateNames, duplicateResources } from "./definitions/duplicates.ts";
 import { severalDefinitions } from "./definitions/entry-module.ts";
+import { unusableResources } from "./definitions/resource-kinds.ts";
 import { undeclaredResources } from "./definitions/resource-reads.ts";
 import { missingResources } from "./definitions/resources.ts";
 import { constantRunKeys } from "./definitions/run-keys.ts";
@@ -23,22 +26,36 @@ import { invalidPartitionedSchedules, mixedPartitions } from "./partitions/jobs.
 import { partitionMappingMistakes } from "./partitions/mappings.ts";
 import { partitionReadMistakes, requestedPartitionMistakes } from "./partitions/runs.ts";
 
-export const locationRules: ((context: LocationContext) => Finding[])[] = [
+type Rule = (context: LocationContext) => Finding[];
+
+/** Several repositories of one module may each have a definition of the same name. */
+const inOneRepository =
+  (rule: Rule): Rule =>
+  (context) =>
+    context.repository.definitions.joinsRepositories ? [] : rule(context);
+
+export const locationRules: Rule[] = [
   unresolvedDependencies,
   dependencyCycles,
   dbtMistakes,
   unknownSelectedAssets,
   unknownSelectedGroups,
+  selectedExternalAssets,
   splitMultiAssets,
   droppedChecks,
-  duplicateChecks,
+  checksPartitionedApart,
   unknownCheckResults,
   severalDefinitions,
-  duplicateKeys,
-  duplicateNames,
-  duplicateResources,
+  ...[
+    duplicateKeys,
+    duplicateChecks,
+    duplicateNames,
+    duplicateResources,
+    overlappingAutomation,
+  ].map(inOneRepository),
   unknownTargets,
   missingResources,
+  unusableResources,
   undeclaredResources,
   mismatchedOutputs,
   mixedPartitions,

@@ -1,12 +1,18 @@
 /** The rules that need only what one module or function does, and no code location around it. */
 import { cachedBy } from "../../common/collections.ts";
 import { declaredConfig } from "../analysis/config/definition-config.ts";
-import type { Definition, OpJob } from "../analysis/dagster/model.ts";
+import type { Definition, OpGraph, OpJob } from "../analysis/dagster/model.ts";
 import { usesSolidsApi } from "../analysis/dagster/pipeline-model.ts";
 import type { Unit } from "../analysis/evaluator/unit.ts";
 import type { Call } from "../analysis/evaluator/values.ts";
-import { checksOfOtherAssets, undeclaredCheckInputs } from "./assets/checks.ts";
+import { invalidArguments } from "./arguments/combinations.ts";
+import { argumentsBesideParameters, exclusiveArguments } from "./arguments/exclusive.ts";
+import { unknownKeywords } from "./arguments/keywords.ts";
+import { invalidLabels } from "./arguments/labels.ts";
+import { misplacedPositionals, stringsTakenApart, wrongTypes } from "./arguments/types.ts";
+import { checksOfOtherAssets, checksOnThemselves, undeclaredCheckInputs } from "./assets/checks.ts";
 import { malformedSelections } from "./assets/selection-strings.ts";
+import { multiAssetMistakes, regroupedAssets } from "./assets/specs.ts";
 import { checkSite } from "./config/check-site.ts";
 import { isLaunch, isMaterialize, judgedLaunches } from "./config/launches.ts";
 import { configuredSites, constructorSites } from "./config/python-sites.ts";
@@ -14,14 +20,10 @@ import { resourceSchemaMistakes, schemaMistakes } from "./config/schemas.ts";
 import type { ConfigSite } from "./config/site.ts";
 import type { Finding } from "./core/finding.ts";
 import type { Sources } from "./core/sources.ts";
-import { invalidArguments } from "./definitions/arguments.ts";
-import {
-  argumentsBesideParameters,
-  exclusiveArguments,
-} from "./definitions/exclusive-arguments.ts";
-import { invalidLabels } from "./definitions/labels.ts";
-import { invalidNames } from "./definitions/names.ts";
+import { invalidLoadedGroup, invalidNames } from "./definitions/names.ts";
 import { resourcesMissingFrom } from "./definitions/resources.ts";
+import { assetContextsInJob, wrongContext, wrongResultType } from "./ops/annotations.ts";
+import { looseEnds, unusedGraphInputs, wrongGraphResult } from "./ops/graph-ports.ts";
 import { unknownResultAsset, unknownResultNode } from "./ops/results.ts";
 import { signatureMistakes } from "./ops/signatures.ts";
 import { wiringMistakes } from "./ops/wiring.ts";
@@ -75,6 +77,12 @@ function checkCall(sources: Sources, call: Call): Finding[] {
     ...exclusiveArguments(call),
     ...invalidArguments(call),
     ...invalidLabels(call),
+    ...unknownKeywords(sources, call),
+    ...misplacedPositionals(call),
+    ...wrongTypes(call),
+    ...stringsTakenApart(call),
+    ...invalidLoadedGroup(sources, call),
+    ...regroupedAssets(call),
     ...resourceSchemaMistakes(sources, call),
     ...unknownResultNode(sources, call),
     ...unknownResultAsset(call),
@@ -86,8 +94,13 @@ function checkCall(sources: Sources, call: Call): Finding[] {
 function checkDefinition(sources: Sources, definition: Definition): Finding[] {
   switch (definition.kind) {
     case "assets":
-      if (definition.graph) return wiringMistakes(sources, definition.graph);
+      if (definition.graph)
+        return [...graphMistakes(sources, definition.graph), ...looseEnds(definition)];
       return [
+        ...wrongContext(sources, definition),
+        ...wrongResultType(definition),
+        ...multiAssetMistakes(definition),
+        ...checksOnThemselves(definition),
         ...signatureMistakes(definition),
         ...undeclaredCheckInputs(definition),
         ...checksOfOtherAssets(definition),
@@ -98,6 +111,8 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
         ...(usesSolidsApi(definition)
           ? solidSignatureMistakes(sources, definition)
           : signatureMistakes(definition)),
+        ...wrongContext(sources, definition),
+        ...wrongResultType(definition),
         ...schemaMistakes(sources, declaredConfig(definition)),
       ];
     case "resource":
@@ -105,14 +120,23 @@ function checkDefinition(sources: Sources, definition: Definition): Finding[] {
     case "graph":
       return [
         ...(usesSolidsApi(definition) ? solidSignatureMistakes(sources, definition) : []),
-        ...wiringMistakes(sources, definition),
+        ...graphMistakes(sources, definition),
       ];
     case "job":
       return [
         ...(definition.pipeline ? modeMistakes(sources, definition, definition.pipeline) : []),
-        ...wiringMistakes(sources, definition.graph),
+        ...graphMistakes(sources, definition.graph),
+        ...assetContextsInJob(sources, definition),
       ];
     default:
       return [];
   }
+}
+
+function graphMistakes(sources: Sources, graph: OpGraph): Finding[] {
+  return [
+    ...wiringMistakes(sources, graph),
+    ...unusedGraphInputs(graph),
+    ...wrongGraphResult(graph),
+  ];
 }

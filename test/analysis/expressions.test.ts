@@ -93,6 +93,10 @@ def grouped(words):
     for word in words: groups[word[0]].append(word)
     return [f"{k}:{len(v)}" for k, v in groups.items()]
 
+class Labels(BaseModel):
+    kinds: set[str]
+    owners: list[str]
+
 def queued():
     queue = deque("abc")
     queue.appendleft(queue.pop())
@@ -199,6 +203,7 @@ Catalog.model_validate({"sources": [], "main": {"id": "m"}}).main.name
 json.loads('{"a": [1, 2.5, null, true]}')["a"] + [textwrap.dedent("  a")]
 list(yaml.safe_load("a: &x {k: no, t: 10:30, n: n}\nb: {<<: *x, k: 010}")["b"].values())
 [len({Pair("a"), Pair("a"), Pair("b")}), {Pair("l"): 1}.get(Pair("l")), Table("a") in [Table("b")]]
+Labels(kinds=[], owners=("a",)).owners + [len(Labels(kinds=["a", "a"], owners=[]).kinds)]
 queued() + [digested("a", "é"), hashlib.md5("a".encode()).hexdigest()[:8]]
 [int(digested("a"), 16) % 7, int(digested("a")[:6], base=16) + 1]
 stepped() + worklist([1]) + [port("8"), port("")]

@@ -4,6 +4,7 @@ import importlib
 import json
 import logging
 import os
+import shutil
 import sys
 import warnings
 from datetime import datetime, timezone
@@ -38,6 +39,8 @@ def run_whole(job, instance, run_config=None):
 def run_ticks(repository, instance):
     now = datetime(2025, 1, 1, tzinfo=timezone.utc)
     for each in [*repository.schedule_defs, *repository.sensor_defs]:
+        if isinstance(each, dg.AutomationConditionSensorDefinition):
+            continue
         if isinstance(each, dg.ScheduleDefinition):
             context = dg.build_schedule_context(
                 scheduled_execution_time=now, repository_def=repository
@@ -82,6 +85,8 @@ def failure_in(folder, instance):
     except Exception as error:
         return f"{type(error).__name__}: {error}"
     finally:
+        # What one project has stored must not make another fail.
+        shutil.rmtree(instance.storage_directory(), ignore_errors=True)
         sys.path.remove(folder)
         own = {path.stem for path in Path(folder).iterdir()} - {"pyproject", "run"}
         for name in [name for name in sys.modules if name.partition(".")[0] in own]:

@@ -54,7 +54,9 @@ export function composeGraph(
     if (outer) composing.set(run, outer);
     else composing.delete(run);
   }
-  const unread = run.unit.calls.slice(callsBefore).find(mayInvokeOp);
+  const unfollowed = run.unit.calls.slice(callsBefore).filter(isUnfollowed);
+  const unread = unfollowed.find(({ result, callee }) => !result && isOpaque(callee));
+  graph.hasUnreadCalls = unfollowed.length > 0;
   graph.gap ??= unread && unknownFrom(unread, unread.at);
   for (const port of graph.outputs) {
     const returned = returnedOutput(graph, port.name);
@@ -80,8 +82,8 @@ function graphPorts(call: Call, fn: FunctionValue | undefined): Ports {
   return { inputs, outputs, portsKnown };
 }
 
-function mayInvokeOp({ result, callee, name }: Call): boolean {
-  return !result && isOpaque(callee) && !/^(dagster|logging|datetime|os|builtins)\./.test(name);
+function isUnfollowed({ result, name }: Call): boolean {
+  return (!result || isOpaque(result)) && !/^(dagster|logging|datetime|os|builtins)\./.test(name);
 }
 
 /** What the body returned for one of the graph's outputs. */
@@ -165,6 +167,11 @@ function asDynamic(run: Evaluator, value: Value): Value {
 }
 
 export const outputBehaviour: Behaviour<Output> = {
+  takenApart(run, output, at) {
+    const composition = composing.get(run);
+    if (!composition || run.guards > 0 || run.doubtSince !== composition.doubtSince) return;
+    (composition.graph.takenApart ??= []).push({ output, at });
+  },
   attribute(_, self, method, at) {
     if (method !== "map" && method !== "collect") return undefined;
     return native((run, call) => {

@@ -37,7 +37,8 @@ export function loadLocation(
     asDefinitions(each.kind === "function" ? invoke(run, each, [], each.at) : each, call),
   );
   const [only, other] = loaded;
-  return only?.kind === "definitions" && !other ? only : merge(call, loaded);
+  if (only?.kind === "definitions" && !other) return only;
+  return { ...merge(call, loaded), joinsRepositories: other !== undefined };
 }
 
 export function entryModule(run: Evaluator, target: CodeTarget, at: Place): Value {

@@ -159,6 +159,7 @@ export const loadAssets =
             mapSpecs(run, value, (spec) => ({
               ...spec,
               group: group ?? spec.group,
+              regrouped: { by: call, from: spec.group },
               automation: automation ?? spec.automation,
             })),
           )

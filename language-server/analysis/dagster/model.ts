@@ -70,6 +70,8 @@ export interface Spec extends Made {
   depsGap?: Unknown;
   /** Absent if none is set, and unknown if it cannot be read. */
   group?: Value;
+  /** Set by a loader that gave it its group, with the one that it had. */
+  regrouped?: { by: Call; from: Value | undefined };
   partitions?: Value;
   automation?: Value;
   kinds: string[];
@@ -170,6 +172,10 @@ export interface OpGraph extends NodeDefinition {
   nodes: Invocation[];
   /** Each `.map(...)` and `.collect()` in the body, misused or not. */
   fans: { method: "map" | "collect"; receiver: Output; call: Call }[];
+  /** Where the body loops over, unpacks or indexes a single output. */
+  takenApart?: { output: Output; at: Place }[];
+  /** Whether the body makes calls that were not followed, which may pass outputs on. */
+  hasUnreadCalls?: boolean;
   /** What the hooks on its nodes require, at any depth. */
   hookUses?: Set<ResourceUse>;
   returned?: { value: Value; at: Place };
@@ -283,6 +289,8 @@ export interface Definitions extends Made {
   resources: ProvidedResource[];
   /** Set if there may be more resources than these. */
   resourcesGap?: Unknown;
+  /** Set if it joins several that Dagster keeps apart, each with its own names and keys. */
+  joinsRepositories?: boolean;
   /** For the jobs that have none of their own. */
   executor?: Value;
   loggers?: Value;

@@ -39,6 +39,7 @@ export function iterate(run: Evaluator, iterable: Value, at: Place): Items {
       : value.kind === "instance" && memberOf(value.class, "__iter__");
   const inner = iterates ? invokeMethod(run, value, "__iter__", [], at) : value;
   if (isSequence(inner)) return iterate(run, inner, at);
+  run.behaviourOf(inner)?.takenApart?.(run, inner, at);
   // A library's call may stand for definitions, and whoever reports the gap wants to know.
   return {
     items: [],
@@ -139,6 +140,7 @@ export function itemAt(run: Evaluator, container: Value, index: Value, at: Place
     return items.at(position) ?? run.fail("IndexError", "the index is out of range", at);
   }
   if (object.kind === "unknown") return object;
+  run.behaviourOf(object)?.takenApart?.(run, object, at);
   return {
     kind: "generic",
     base: object,

@@ -26,6 +26,8 @@ export interface Behaviour<Self> {
   attribute?(run: Evaluator, self: Self, name: string, at: Place): Value | undefined;
   call?(run: Evaluator, self: Self, call: Call): Value | undefined;
   operate?(self: Self, operator: string, other: Value, at: Place): Value | undefined;
+  /** Told of each loop over it, unpacking and subscript. */
+  takenApart?(run: Evaluator, self: Self, at: Place): void;
   /** What it equals, if not only itself. */
   identity?(self: Self): string;
   text?(self: Self): string;

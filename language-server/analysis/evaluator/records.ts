@@ -14,7 +14,17 @@ import {
   positionals,
   stringOf,
 } from "./read.ts";
-import { bool, int, isOpaque, isSequence, none, str, unknown, unknownFrom } from "./values.ts";
+import {
+  bool,
+  external,
+  int,
+  isOpaque,
+  isSequence,
+  none,
+  str,
+  unknown,
+  unknownFrom,
+} from "./values.ts";
 import type { Call, ClassValue, Dict, Field, Instance, Value } from "./values.ts";
 
 const fieldCalls = /^(pydantic\.(Field|PrivateAttr)|dataclasses\.field|attrs?\.(field|ib))$/;
@@ -105,12 +115,16 @@ export function coerce(run: Evaluator, annotation: Value, value: Value): Value {
   if (/\.(Optional|Union)$/.test(name)) return coerceToOneOf(run, annotation.args, value);
   if (name === "typing.Annotated") return coerce(run, first, value);
   if (isSequence(value)) {
-    return run.sequence(
-      value.kind,
-      value.items.map((item) => coerce(run, first, item)),
+    const items = value.items.map((item) => coerce(run, first, item));
+    const coerced = run.sequence(
+      /\.list$/i.test(name) ? "list" : value.kind,
+      items,
       value.at,
       value.gap,
     );
+    return /\.(frozen)?set$/i.test(name)
+      ? invoke(run, external("builtins.set", value.at), [coerced], value.at)
+      : coerced;
   }
   if (value.kind !== "dict" || !second) return value;
   const dict = run.dict(value.at, value.gap);

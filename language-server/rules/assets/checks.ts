@@ -1,5 +1,6 @@
 /** Asset checks: their parameters, their names, and the results that bodies give for them. */
 import { groupBy, uniqueBy } from "../../../common/collections.ts";
+import { assetKey } from "../../../common/model/asset-key.ts";
 import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import type { Assets } from "../../analysis/dagster/model.ts";
@@ -16,6 +17,7 @@ import { spanOf, textOf } from "../../analysis/syntax/source.ts";
 import { plainBody } from "../core/bodies.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, findingsAtEach, type Finding } from "../core/finding.ts";
+import { differenceOf } from "../partitions/definitions.ts";
 
 /** A check takes its own asset under any name, and each other one through `additional_ins`. */
 export function undeclaredCheckInputs({ call, fn, checks }: Assets): Finding[] {
@@ -42,14 +44,52 @@ export function undeclaredCheckInputs({ call, fn, checks }: Assets): Finding[] {
     });
 }
 
-export function checksOfOtherAssets({ call, specs: [spec], checks }: Assets): Finding[] {
-  if (call.name !== "dagster.asset" || !spec) return [];
+export function checksOfOtherAssets({ call, specs, checks, gap }: Assets): Finding[] {
+  if (checks.length === 0 || specs.length === 0 || !/^dagster\.(multi_)?asset$/.test(call.name))
+    return [];
+  if (gap || call.gap || given(call, "allow_arbitrary_check_specs")) return [];
+  const own = new Set(specs.map(({ key }) => key.key));
   return checks
-    .filter(({ asset }) => asset.key !== spec.key.key)
+    .filter(({ asset }) => !own.has(asset.key))
     .map((check) => {
-      const message = `A check in \`check_specs\` has to be of \`${spec.key.key}\` itself, and this is of \`${check.asset.key}\`.`;
+      const message = `A check in \`check_specs\` has to be of ${listNames([...own], "or")}, and this is of \`${check.asset.key}\`.`;
       return finding("unknown-check", argumentOf(check.call, "asset")?.at ?? check.at, message);
     });
+}
+
+export function checksOnThemselves({ checks }: Assets): Finding[] {
+  return checks.flatMap(({ call, asset }) => {
+    const argument = argumentOf(call, "additional_deps");
+    const repeats = itemsOf(argument?.value).some((dep) => keyNamedBy(dep) === asset.key);
+    if (!argument || !repeats) return [];
+    const message = `A check depends on \`${asset.key}\` already, as the asset that it checks. Leave it out here.`;
+    return finding("invalid-argument", argument.at, message);
+  });
+}
+
+function keyNamedBy(value: Value): string | undefined {
+  if (value.kind === "str") return assetKey([value.value]);
+  if (value.kind === "assets")
+    return value.specs.length === 1 ? value.specs[0]?.key.key : undefined;
+  return value.kind === "key" ? value.key : value.kind === "spec" ? value.key.key : undefined;
+}
+
+export function checksPartitionedApart({ repository }: LocationContext): Finding[] {
+  return repository.checks.flatMap(({ check: { call, asset: key } }) => {
+    const argument = /^dagster\.(asset_check|AssetCheckSpec)$/.test(call.name)
+      ? argumentOf(call, "partitions_def")
+      : undefined;
+    const asset = repository.assetsByKey.get(key.key)?.[0];
+    if (argument?.value.kind !== "partitions" || !asset?.definition || asset.spec.integration)
+      return [];
+    const { partitions } = asset.spec;
+    const difference = partitions
+      ? partitions.kind === "partitions" && differenceOf(argument.value, partitions)
+      : "the asset has none";
+    if (!difference) return [];
+    const message = `A partitioned check needs the partitions of \`${key.key}\`, but ${difference}.`;
+    return finding("mixed-partitions", argument.at, message);
+  });
 }
 
 export function duplicateChecks({ repository }: LocationContext): Finding[] {
@@ -88,7 +128,7 @@ export function unknownCheckResults({ analysis, repository, sources }: LocationC
   });
 }
 
-function knowsAllChecks({ call, checks, gap }: Assets): boolean {
+export function knowsAllChecks({ call, checks, gap }: Assets): boolean {
   if (call.gap) return false;
   if (/^dagster\.(multi_)?asset_check$/.test(call.name)) return !gap;
   const specs = given(call, "check_specs");

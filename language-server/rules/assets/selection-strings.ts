@@ -1,16 +1,28 @@
-/** Selection strings that Dagster cannot parse. */
+/** Selections, as strings or lists, that Dagster cannot read. */
 import { parseAssetQuery, plainKeys } from "../../../common/model/selection/parse.ts";
-import { given, itemsOf } from "../../analysis/evaluator/read.ts";
+import { argumentOf, given, itemsOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { finding, type Finding } from "../core/finding.ts";
 
 export function malformedSelections(call: Call): Finding[] {
-  return selectionsGiven(call)
+  const selections = selectionsGiven(call);
+  const ofTexts = selections
     .flatMap((selection) => [selection, ...itemsOf(selection)])
     .flatMap((text) => {
       const fault = text?.kind === "str" ? selectionFault(text.value) : undefined;
       return text && fault ? finding("malformed-selection", text.at, fault) : [];
     });
+  return [...ofTexts, ...(call.name === "dagster.define_asset_job" ? mixedList(call) : [])];
+}
+
+function mixedList(call: Call): Finding[] {
+  const argument = argumentOf(call, "selection", 1);
+  const kinds = new Set(itemsOf(argument?.value).map(({ kind }) => kind));
+  const forms = [kinds.has("str"), kinds.has("key"), kinds.has("assets") || kinds.has("spec")];
+  if (!argument || forms.filter(Boolean).length < 2) return [];
+  const message =
+    "A list here holds only strings, only keys or only assets. To mix them, pass them to `AssetSelection.assets`.";
+  return [finding("malformed-selection", argument.at, message)];
 }
 
 function selectionsGiven(call: Call): (Value | undefined)[] {

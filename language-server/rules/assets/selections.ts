@@ -4,7 +4,8 @@ import { listNames } from "../../../common/model/config/describe.ts";
 import { nearest } from "../../../common/model/nearest.ts";
 import { groupOf } from "../../analysis/dagster/assets.ts";
 import type { Assets, Key, Query } from "../../analysis/dagster/model.ts";
-import { allKnown, booleanOf, given } from "../../analysis/evaluator/read.ts";
+import { allKnown, argumentOf, booleanOf, given } from "../../analysis/evaluator/read.ts";
+import type { Call } from "../../analysis/evaluator/values.ts";
 import { spanOf } from "../../analysis/syntax/source.ts";
 import type { LocationContext } from "../core/context.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
@@ -43,6 +44,46 @@ function unknownAsset(context: LocationContext, index: KeyIndex, key: Key): Find
   );
 }
 
+/** A selection that reaches out from an external asset leaves it behind, so only bare keys count. */
+export function selectedExternalAssets({ repository }: LocationContext): Finding[] {
+  const keysIn = (query: Query): Key[] =>
+    query.is === "keys"
+      ? query.keys
+      : query.is === "or"
+        ? [query.left, query.right].flatMap(keysIn)
+        : [];
+  const isExternal = ({ key }: Key): boolean =>
+    !!repository.assetsByKey
+      .get(key)
+      ?.every(({ definition, spec }) => !definition && spec.call.name === "dagster.AssetSpec");
+  if (repository.gaps.length > 0) return [];
+  return repository.jobs.flatMap(({ definition }) => {
+    if (definition.kind !== "asset-job" || definition.call.name !== "dagster.define_asset_job")
+      return [];
+    const external = keysIn(definition.selection.query).find(isExternal);
+    if (!external) return [];
+    const message = `The job selects \`${external.key}\`, which is external: it has a spec, and no function to run.`;
+    const at = argumentOf(definition.call, "selection")?.at ?? definition.at;
+    return finding("unknown-selected-asset", at, message);
+  });
+}
+
+export function overlappingAutomation({ repository }: LocationContext): Finding[] {
+  const owners = new Map<string, Call>();
+  return repository.jobs.flatMap(({ definition: { call }, assets, isUnsure }) => {
+    if (call.name !== "dagster.AutomationConditionSensorDefinition" || call.conditional || isUnsure)
+      return [];
+    const built = (assets ?? []).filter(
+      (key) => repository.assetsByKey.get(key)?.[0]?.definition?.execution === "materializable",
+    );
+    const shared = built.find((key) => (owners.get(key) ?? call) !== call);
+    for (const key of built) owners.set(key, call);
+    if (shared === undefined) return [];
+    const message = `Another automation sensor targets \`${shared}\` too, and an asset can have only one. Subtract its selection from this one.`;
+    return finding("overlapping-sensors", calleePlace(call), message);
+  });
+}
+
 export function unknownSelectedGroups({
   repository,
   knowsAllAssets,
@@ -73,7 +114,7 @@ function groupsIn(query: Query): (Query & { is: "attribute" })[] {
   return "of" in query ? groupsIn(query.of) : [];
 }
 
-function runsWhole({ call }: Assets): boolean {
+export function runsWhole({ call }: Assets): boolean {
   const canSubset = given(call, "can_subset");
   return (
     /^dagster\.(multi_)?asset$/.test(call.name) &&

@@ -15,7 +15,7 @@ export interface LocationContext {
   /** Those of them that have a body to run. */
   computations: (Op | Assets)[];
   /** Whether a project file names the location, so that it is known how Dagster loads it. */
-  isDeclared: boolean;
+  isDeclared: () => boolean;
   /** Whether a name that is not found here is sure not to exist. */
   knowsAllAssets: boolean;
   knowsAllResources: boolean;

@@ -32,7 +32,7 @@ export const rules = {
   "dependency-cycle": error("Assets depend on each other, or one depends on itself."),
   "unknown-selected-asset": error("A job selects an asset that does not exist."),
   "unknown-selected-group": warning("A job selects a group that no asset is in."),
-  "malformed-selection": error("A selection string cannot be parsed."),
+  "malformed-selection": error("A selection string cannot be parsed, or a list mixes its forms."),
   "split-multi-asset": error("A job selects only some of the assets and checks that run as one."),
   "duplicate-asset-key": error("Two assets have the same key."),
   "duplicate-check": error("Two checks of one asset have the same name."),
@@ -41,9 +41,13 @@ export const rules = {
   "shadowed-definition": warning("A definition is replaced by a later function of its name."),
   "invalid-name": error("A name is reserved, or has characters that Dagster refuses."),
   "invalid-owner": error("An owner is neither an email address nor a team."),
-  "invalid-tag": error("An asset's tag has a key or a value that Dagster refuses."),
-  "invalid-argument": error("An argument has the wrong shape, or needs another that is missing."),
+  "invalid-tag": error("An asset has a tag or a kind that Dagster refuses."),
+  "invalid-argument": error("An argument is missing, misplaced or out of range."),
+  "unknown-argument": error("A keyword is a slip for one that Dagster takes."),
+  "wrong-argument-type": error("An argument, or an item of one, has a type that Dagster refuses."),
+  "string-for-list": warning("A string stands where a list is meant, and is split into letters."),
   "exclusive-arguments": error("Two arguments are given, of which Dagster takes only one."),
+  "conflicting-specs": error("A multi-asset or a loader contradicts one of its assets."),
   "several-definitions": error("A code location's module holds more than one `Definitions`."),
 
   "unknown-component": error(
@@ -63,6 +67,7 @@ export const rules = {
   "unconnected-op-input": error("An op's input is fed by nothing, and config cannot supply it."),
   "misused-dynamic-output": error("`map` or `collect` is missing, or is in the wrong place."),
   "nested-fan-out": warning("A mapped graph fans out again, and its steps are skipped."),
+  "wrong-context-type": error("`context` is annotated with a type that it cannot have there."),
   "mismatched-outputs": error("A body does not produce the outputs that it declares."),
   "unknown-result-node": error(
     "A run's result is asked for a node or an asset that it does not have.",
@@ -82,6 +87,7 @@ export const rules = {
   "unknown-time-zone": error("A time zone is not in the IANA database."),
   "invalid-partitioned-schedule": error("A partitioned schedule's arguments do not fit its job."),
   "invalid-run-request": error("A run request has no job, or selects what its job cannot run."),
+  "overlapping-sensors": error("Two automation sensors target the same asset."),
   "constant-run-key": warning("A sensor gives every run the same key."),
 
   "missing-context-parameter": error("A solid has a config schema, and no `context` parameter."),

@@ -11,8 +11,7 @@ import { finding, type Finding } from "../core/finding.ts";
 export function severalDefinitions(context: LocationContext): Finding[] {
   const { analysis, repository, isDeclared } = context;
   const { target, attribute } = analysis.location;
-  // Where no project file names the module, it may be loaded with `-a`.
-  if (!isDeclared || attribute !== undefined || target.kind === "defs-module") return [];
+  if (attribute !== undefined || target.kind === "defs-module") return [];
   const { at } = repository.definitions;
   const module = analysis.evaluate(at, (run) => entryModule(run, target, at));
   const scope = module?.kind === "module" && module.file && analysis.module(module.file)?.scope;
@@ -21,7 +20,8 @@ export function severalDefinitions(context: LocationContext): Finding[] {
   const names = [...scope.variables].flatMap(([name, value]) => (isDefinitions(value) ? name : []));
   const marked = names.includes("defs") ? "defs" : names.at(-1);
   const place = names.length > 1 && marked && bindingOf(marked, scope.module.parsed.body);
-  if (!place) return [];
+  // Where no project file names the module, it may be loaded with `-a`.
+  if (!place || !isDeclared()) return [];
   const message = `Dagster loads a module only if it holds one \`Definitions\`, and this holds ${listNames(names, "and")}. Merge them without naming the parts here.`;
   return [finding("several-definitions", place, message)];
 }

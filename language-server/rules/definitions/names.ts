@@ -1,23 +1,33 @@
 /** Names and keys that Dagster refuses. */
-import type { Assets, Definition, Key, Spec } from "../../analysis/dagster/model.ts";
+import type {
+  Assets,
+  CheckSpec,
+  Definition,
+  Invocation,
+  Key,
+  Spec,
+} from "../../analysis/dagster/model.ts";
 import { roleOf } from "../../analysis/dagster/parameters.ts";
-import { given, itemsOf, stringOf } from "../../analysis/evaluator/read.ts";
-import type { Value } from "../../analysis/evaluator/values.ts";
-import { spanOf } from "../../analysis/syntax/source.ts";
+import { given, itemsOf, namedEntries, stringOf } from "../../analysis/evaluator/read.ts";
+import type { Call, Value } from "../../analysis/evaluator/values.ts";
+import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import { pythonKeywords } from "../../analysis/syntax/tree.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { namePlace } from "../core/places.ts";
 import type { Sources } from "../core/sources.ts";
 
 export function invalidNames(sources: Sources, definition: Definition): Finding[] {
+  const mayBeReserved = !checksReserved.test(definition.call.name) || !!definition.fn?.obscured;
   return [
-    ...reservedNames(definition),
+    ...namesIn(definition).flatMap((name) => invalidName(sources, name, mayBeReserved)),
+    ...invalidPool(definition),
     ...(definition.kind === "spec" ? invalidGroup(sources, definition) : []),
-    ...(definition.kind === "assets"
-      ? invalidAssetNames(sources, definition)
-      : invalidName(sources, definition)),
+    ...(definition.kind === "assets" ? invalidAssetNames(sources, definition) : []),
   ];
 }
+
+const checksReserved =
+  /^dagster\.((graph_)?(multi_)?asset|op|graph|job|define_asset_job|sensor|schedule|(Sensor|Schedule)Definition)$/;
 
 /** Whether Dagster refuses it as the name of an op, a job or an input. */
 export function isReserved(name: string): boolean {
@@ -29,38 +39,69 @@ export function isReserved(name: string): boolean {
   );
 }
 
-function reservedNames(definition: Definition): Finding[] {
+interface Name {
+  name: string | undefined;
+  at: Place;
+}
+
+function namesIn(definition: Definition): Name[] {
   const { kind, call, fn } = definition;
-  if (!/^dagster\.(asset|op|graph|job)$/.test(call.name) || fn?.obscured) return [];
-  const name =
+  if (kind === "assets" && !/^dagster\.((graph_)?(multi_)?asset)$/.test(call.name)) return [];
+  const own =
     kind === "assets" ? definition.opName : "name" in definition ? definition.name : undefined;
-  const graph = kind === "job" ? definition.graph : definition;
+  // A sensor takes the name of its function unchecked, and an asset's op is named after its key.
+  const isUnchecked =
+    (kind === "sensor" && own === "<lambda>") ||
+    (kind === "assets" && !call.name.includes("multi") && !isReserved(own ?? ""));
+  const names = isUnchecked ? [] : [{ name: own, at: namePlace(definition) }];
+  if (!takesPorts.test(call.name) || fn?.obscured) return names;
+
+  const graph = kind === "job" || kind === "assets" ? definition.graph : definition;
   const inputs =
-    graph.kind === "op" || graph.kind === "graph"
+    graph?.kind === "op" || graph?.kind === "graph"
       ? graph.inputs.filter(({ parameter }) => !parameter || roleOf(parameter, 1) === "input")
-      : [];
-  return [{ name, at: namePlace(definition) }, ...inputs].flatMap(({ name: word, at }) =>
-    word !== undefined && isReserved(word)
-      ? finding("invalid-name", at, `Dagster reserves the name \`${word}\`. Choose another.`)
-      : [],
+      : // An asset's inputs may have hyphens, which Dagster replaces.
+        entryNames(given(call, "ins")).filter(({ name = "" }) => isReserved(name));
+  const aliases = (graph?.kind === "graph" ? graph.nodes : [])
+    .filter(hasAlias)
+    .map(({ name, call: use }) => ({ name, at: use.at }));
+  const outputs = entryNames(given(call, "out") ?? given(call, "outs"));
+  return [...names, ...inputs, ...aliases, ...outputs];
+}
+
+const takesPorts = /^dagster\.((graph_)?(multi_)?asset|op|graph|job)$/;
+
+function hasAlias({ name, definition }: Invocation): boolean {
+  return (
+    definition.kind !== "assets" &&
+    ![name, name.replace(/_\d+$/, "")].includes(definition.name ?? name)
   );
 }
 
-function invalidName(sources: Sources, definition: Definition): Finding[] {
-  const name = "name" in definition ? definition.name : undefined;
-  // A sensor takes the name of its function unchecked.
-  const isUnchecked = definition.kind === "sensor" && name === "<lambda>";
-  if (name === undefined || /^\w+$/.test(name) || isUnchecked) return [];
-  const at = namePlace(definition);
+function entryNames(dict: Value | undefined): Name[] {
+  return namedEntries(dict).map(({ name, key }) => ({ name, at: key.at }));
+}
+
+function invalidName(sources: Sources, { name, at }: Name, mayBeReserved: boolean): Finding[] {
+  if (name === undefined) return [];
+  if (isReserved(name) && !mayBeReserved)
+    return [finding("invalid-name", at, `Dagster reserves the name \`${name}\`. Choose another.`)];
+  if (/^\w+$/.test(name)) return [];
   const fix = sources.rename(spanOf(at), name, name.replace(/\W+/g, "_"));
-  return [
-    finding(
-      "invalid-name",
-      at,
-      `\`${name}\` is not a valid name. Use only letters, digits and underscores.`,
-      fix,
-    ),
-  ];
+  const message = `\`${name}\` is not a valid name. Use only letters, digits and underscores.`;
+  return [finding("invalid-name", at, message, fix)];
+}
+
+function invalidPool({ call }: Definition): Finding[] {
+  const pool = call.name.startsWith("dagster.") ? given(call, "pool") : undefined;
+  if (pool?.kind !== "str" || !/\s/.test(pool.value.replace(/\n$/, ""))) return [];
+  return [finding("invalid-name", pool.at, "The name of a pool cannot have spaces.")];
+}
+
+export function invalidLoadedGroup(sources: Sources, call: Call): Finding[] {
+  return call.name.startsWith("dagster.load_assets_from_")
+    ? invalidGroup(sources, { group: given(call, "group_name") })
+    : [];
 }
 
 function invalidAssetNames(sources: Sources, { specs, checks, call }: Assets): Finding[] {
@@ -75,19 +116,23 @@ function invalidAssetNames(sources: Sources, { specs, checks, call }: Assets): F
     ...ownKeys.flatMap((key) => invalidKey(key, prefix)),
     ...depKeys.flatMap((key) => invalidKey(key)),
     ...specs.flatMap((spec) => invalidGroup(sources, spec)),
-    ...checks.flatMap((check) =>
-      /^dagster\.(asset_check|AssetCheckSpec)$/.test(check.call.name) && /\s/.test(check.name)
-        ? finding(
-            "invalid-name",
-            given(check.call, "name", 0)?.at ?? check.at,
-            `The name of the check \`${check.name}\` cannot have spaces.`,
-          )
-        : [],
-    ),
+    ...checks.flatMap(invalidCheckName),
   ];
 }
 
-function invalidGroup(sources: Sources, { group }: Spec): Finding[] {
+// The name of a check's own op is made from it.
+const refusedInCheckName: Record<string, RegExp | undefined> = {
+  "dagster.asset_check": /\W/,
+  "dagster.AssetCheckSpec": /\s/,
+};
+
+function invalidCheckName({ call, name, at }: CheckSpec): Finding[] {
+  if (!refusedInCheckName[call.name]?.test(name)) return [];
+  const message = `\`${name}\` cannot name a check. Use only letters, digits and underscores.`;
+  return [finding("invalid-name", given(call, "name", 0)?.at ?? at, message)];
+}
+
+function invalidGroup(sources: Sources, { group }: Pick<Spec, "group">): Finding[] {
   if (group?.kind !== "str" || /^\w+(\/\w+)*$/.test(group.value)) return [];
   const { at, value } = group;
   const meant = value

@@ -1,4 +1,5 @@
 /** Run requests that their sensor or schedule cannot turn into a run. */
+import { groupBy } from "../../../common/collections.ts";
 import type { Instigator } from "../../analysis/dagster/model.ts";
 import { argumentOf, given, itemsOf, positionals } from "../../analysis/evaluator/read.ts";
 import type { LocationContext } from "../core/context.ts";
@@ -6,9 +7,36 @@ import { finding, type Finding } from "../core/finding.ts";
 import { requestsOf, type RunRequest } from "../core/requests.ts";
 
 export function invalidRequests(context: LocationContext): Finding[] {
-  return requestsOf(context)
-    .filter(({ call }) => call.name === "dagster.RunRequest" && !call.guarded)
-    .flatMap((request) => [...withoutJob(request), ...selectionMistakes(context, request)]);
+  const requests = requestsOf(context).filter(
+    ({ call }) => call.name === "dagster.RunRequest" && !call.guarded,
+  );
+  return [
+    ...requests.flatMap((request) => [
+      ...withoutJob(request),
+      ...selectionMistakes(context, request),
+    ]),
+    ...[...groupBy(requests, ({ instigator }) => instigator)].flatMap(([instigator, own]) =>
+      severalWithoutKeys(context, instigator, own),
+    ),
+  ];
+}
+
+function severalWithoutKeys(
+  { analysis }: LocationContext,
+  { kind, fn }: Instigator,
+  requests: RunRequest[],
+): Finding[] {
+  if (kind !== "schedule" || !fn || requests.length < 2) return [];
+  const { yields, returns } = analysis.trace(fn);
+  const sure = [...yields, ...returns].filter(({ conditional }) => !conditional);
+  const sent = new Set(sure.flatMap(({ value }) => [value, ...itemsOf(value)]));
+  const together = requests.filter(({ call }) => sent.has(call) && !call.conditional);
+  const message = "A schedule that requests several runs has to give each a `run_key`.";
+  return together.length < 2
+    ? []
+    : together
+        .filter(({ call }) => !given(call, "run_key", 0))
+        .map(({ at }) => finding("invalid-run-request", at, message));
 }
 
 function withoutJob({ instigator, call, at }: RunRequest): Finding[] {

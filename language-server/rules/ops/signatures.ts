@@ -5,12 +5,13 @@ import {
   isResourceClass,
   typeArguments,
   typeName,
+  unionOf,
 } from "../../analysis/config/annotations.ts";
 import { classSchema } from "../../analysis/config/class-schema.ts";
 import type { Assets, Op } from "../../analysis/dagster/model.ts";
-import { argumentOf, given, namedEntries } from "../../analysis/evaluator/read.ts";
+import { argumentOf, entryOf, given, namedEntries } from "../../analysis/evaluator/read.ts";
 import type { Call, FunctionValue, Parameter, Value } from "../../analysis/evaluator/values.ts";
-import { textOf } from "../../analysis/syntax/source.ts";
+import { textOf, type Place } from "../../analysis/syntax/source.ts";
 import { contextParameter } from "../core/bodies.ts";
 import { didYouMean, finding, type Finding } from "../core/finding.ts";
 import { renameParameter } from "../core/variables.ts";
@@ -26,23 +27,66 @@ export function signatureMistakes({ fn, call }: Op | Assets): Finding[] {
     return (
       (isRead ? postponedAnnotation(fn, parameter) : undefined) ??
       misnamedParameter(parameter) ??
+      optionalConfig(parameter) ??
+      unfillableParameter(call, fn, parameter) ??
       []
     );
   });
   return [...ofParameters, ...inputsWithoutParameter(call, fn)];
 }
 
-function inputsWithoutParameter(call: Call, { parameters }: FunctionValue): Finding[] {
-  if (parameters.some(({ node }) => node.form.startsWith("*"))) return [];
+function optionalConfig({
+  name,
+  annotation,
+  node,
+  default: fallback,
+}: Parameter): Finding | undefined {
+  if (name !== "config" || !annotation) return undefined;
+  const { options, nullable } = unionOf(annotation);
+  if (!options.some((type) => isConfigClass(type) && !isResourceClass(type))) return undefined;
+  const at = nullable ? node.annotation : fallback && node.default;
+  const message =
+    "`config` can be neither optional nor given a default. Give the defaults to the fields of its class.";
+  return at && finding("invalid-config-schema", at, message);
+}
+
+function unfillableParameter(
+  call: Call,
+  fn: FunctionValue,
+  { name, node, annotation, at }: Parameter,
+): Finding | undefined {
+  if (fn.signatureGap || fn.wrapper) return undefined;
+  if (node.form === "*" && name) {
+    const message = `Dagster passes inputs by name, so it refuses \`*${name}\`. Use \`**${name}\`, or a parameter for each input.`;
+    return finding("mismatched-inputs", at, message);
+  }
+  const declared = entryOf(given(call, "ins"), name);
+  const type = declared ? declaredType(declared) : annotation;
+  return typeName(type) === "dagster.Nothing" ? parameterForNothing(name, at) : undefined;
+}
+
+export function parameterForNothing(name: string, at: Place): Finding {
+  const message = `\`${name}\` is an input of type \`Nothing\`, which carries no value. Declare it only in the decorator, and remove the parameter.`;
+  return finding("mismatched-inputs", at, message);
+}
+
+/** Nothing if an `In` or `AssetIn` gives no type. What cannot be read stands for itself. */
+function declaredType(input: Value): Value | undefined {
+  if (input.kind !== "call" || input.gap || !/^dagster\.(Asset)?In$/.test(input.name)) return input;
+  return argumentOf(input, "dagster_type", input.name === "dagster.In" ? 0 : 5)?.value;
+}
+
+function inputsWithoutParameter(
+  call: Call,
+  { parameters, signatureGap }: FunctionValue,
+): Finding[] {
+  if (signatureGap || parameters.some(({ node }) => node.form.startsWith("*"))) return [];
   const names = parameters.map(({ name }) => name);
   return namedEntries(given(call, "ins")).flatMap(({ name, key, value }) => {
-    // An input that is given a type may be of `Nothing`, which needs no parameter.
-    const isUntyped =
-      value.kind === "call" &&
-      !value.gap &&
-      /^dagster\.(Asset)?In$/.test(value.name) &&
-      !argumentOf(value, "dagster_type", value.name === "dagster.In" ? 0 : 5);
-    if (!isUntyped || names.includes(name)) return [];
+    // An input of another type may be of `Nothing`, which needs no parameter.
+    const type = declaredType(value);
+    const carriesValue = !type || /^(builtins|pandas|polars)\./.test(typeName(type) ?? "");
+    if (!carriesValue || names.includes(name)) return [];
     const advice =
       didYouMean(nearest(name, names)) || " Add it, or give the input the type `Nothing`.";
     return finding(

@@ -1,13 +1,15 @@
 /** How a job's or a graph's body connects its ops. */
 import { cachedBy, groupBy } from "../../../common/collections.ts";
+import { typeName } from "../../analysis/config/annotations.ts";
 import type { Invocation, OpGraph, Output, Port } from "../../analysis/dagster/model.ts";
 import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
-import { itemsOf, namedEntries } from "../../analysis/evaluator/read.ts";
+import { given, itemsOf } from "../../analysis/evaluator/read.ts";
 import type { Value } from "../../analysis/evaluator/values.ts";
 import type { Place } from "../../analysis/syntax/source.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { calleePlace } from "../core/places.ts";
 import type { Sources } from "../core/sources.ts";
+import { outputsIn } from "./graph-ports.ts";
 import { unfedInputs, unknownInputs } from "./inputs.ts";
 
 export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {
@@ -15,6 +17,7 @@ export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {
     ...[...node.inputs].flatMap(([name, { value, at }]) => argumentMistake(node, name, value, at)),
     ...unknownInputs(sources, node),
     ...(graph.gap ? [] : unfedInputs(node)),
+    ...fanInsOfPlainType(node),
     ...doubleFanOut(node),
     ...nestedFanOut(node),
   ]);
@@ -23,6 +26,7 @@ export function wiringMistakes(sources: Sources, graph: OpGraph): Finding[] {
     ...repeatedAliases(graph),
     ...graph.fans.flatMap(fanOnPlainOutput),
     ...returnedCollect(graph),
+    ...outputsTakenApart(graph),
   ];
 }
 
@@ -56,6 +60,10 @@ function argumentMistake(node: Invocation, input: string, value: Value, at: Plac
       ),
     ];
   }
+  if (value.kind === "instance" && !value.call && outputsIn(value).length > 1) {
+    const message = `\`${input}\` takes one output, and this is all ${outputsIn(value).length} of an op's. Unpack them, and pass one.`;
+    return [finding("invalid-op-argument", at, message)];
+  }
   const uncalled = items.find(
     ({ kind }) => kind === "op" || kind === "graph" || kind === "invocable",
   );
@@ -75,6 +83,39 @@ function argumentMistake(node: Invocation, input: string, value: Value, at: Plac
   const [job, op] = usesSolidsApi(node.definition) ? ["pipeline", "solid"] : ["job", "op"];
   const message = `A ${job}'s body connects ${op}s and runs none, so \`${input}\` takes another ${op}'s output. Give a fixed value in config, under \`${op}s.${node.name}.inputs\`.`;
   return [finding("invalid-op-argument", at, message)];
+}
+
+function fanInsOfPlainType({ definition, inputs }: Invocation): Finding[] {
+  if (definition.kind !== "op" || usesSolidsApi(definition)) return [];
+  return definition.inputs.flatMap(({ name, parameter, declaration }) => {
+    const fed = inputs.get(name);
+    const isFanIn = fed?.value.kind === "list" && outputsIn(fed.value).some(({ node }) => node);
+    const type = declaration ? undefined : typeName(parameter?.annotation);
+    if (
+      !isFanIn ||
+      !/^(builtins\.(int|float|str|bool|dict)|(pandas|polars)\.DataFrame)$/.test(type ?? "")
+    )
+      return [];
+    const message = `\`${name}\` is given a list of outputs, so it has to be annotated as a list.`;
+    return finding("invalid-op-argument", fed.at, message);
+  });
+}
+
+function outputsTakenApart({ takenApart = [] }: OpGraph): Finding[] {
+  return takenApart.flatMap(({ output: { node, flow }, at }) => {
+    const source = node?.definition;
+    const isKnown =
+      source?.kind === "op" && source.portsKnown && !given(source.call, "output_defs");
+    if (!node || !isKnown || usesSolidsApi(source)) return [];
+    const fault = `This stands for an output of \`${node.name}\`, which has no value until the job runs`;
+    return flow === "dynamic"
+      ? finding("misused-dynamic-output", at, `${fault}. Use \`.map(...)\` to handle each item.`)
+      : finding(
+          "invalid-op-argument",
+          at,
+          `${fault}. Take it apart inside an op, or declare several outputs with \`out={...}\`.`,
+        );
+  });
 }
 
 function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): Finding[] {
@@ -97,13 +138,7 @@ function fanOnPlainOutput({ method, receiver, call }: OpGraph["fans"][number]): 
 }
 
 function returnedCollect({ returned }: OpGraph): Finding[] {
-  if (!returned) return [];
-  const parts = [
-    returned.value,
-    ...itemsOf(returned.value),
-    ...namedEntries(returned.value).map(({ value }) => value),
-  ];
-  if (!parts.some((part) => part.kind === "output" && part.flow === "collected")) return [];
+  if (!returned || !outputsIn(returned.value).some(({ flow }) => flow === "collected")) return [];
   const message =
     "A graph cannot return the result of `collect()`. Pass it to an op, and return that op's output.";
   return [finding("misused-dynamic-output", returned.at, message)];

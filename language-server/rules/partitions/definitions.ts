@@ -69,7 +69,7 @@ const traitsOf = cachedBy(({ call, form }: Partitions): Map<string, string | und
   ]);
 });
 
-function staticKeys(call: Call): string[] | undefined {
+export function staticKeys(call: Call): string[] | undefined {
   const list =
     call.name === "dagster.StaticPartitionsDefinition"
       ? given(call, "partition_keys", 0)
@@ -79,6 +79,7 @@ function staticKeys(call: Call): string[] | undefined {
 }
 
 export function malformedKeys(call: Call): Finding[] {
+  if (call.name === "dagster.MultiPartitionsDefinition") return malformedDimensions(call);
   if (call.name !== "dagster.StaticPartitionsDefinition") return [];
   const seen = new Set<string>();
   return itemsOf(given(call, "partition_keys", 0)).flatMap((key) => {
@@ -91,6 +92,22 @@ export function malformedKeys(call: Call): Finding[] {
     return seen.size < seen.add(key.value).size
       ? []
       : report(`The partition key \`${key.value}\` is listed twice.`);
+  });
+}
+
+function malformedDimensions(call: Call): Finding[] {
+  return namedEntries(given(call, "partitions_defs", 0)).flatMap(({ key: label, value }) => {
+    if (value.kind !== "partitions") return [];
+    if (value.form === "multi")
+      return finding(
+        "invalid-argument",
+        label.at,
+        "A dimension cannot have two dimensions itself.",
+      );
+    const key = staticKeys(value.call)?.find((each) => /[|,[\]]/.test(each));
+    if (key === undefined) return [];
+    const message = `The key \`${key}\` cannot be in a dimension, which rules out \`|\`, commas and square brackets.`;
+    return finding("invalid-partition-key", label.at, message);
   });
 }
 

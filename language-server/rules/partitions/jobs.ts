@@ -3,7 +3,8 @@ import type { AssetJob, Instigator, Partitions } from "../../analysis/dagster/mo
 import { partitionsAmong, partitionsOf } from "../../analysis/dagster/repository.ts";
 import type { Repository, ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { timeWindowsOf } from "../../analysis/dagster/time-windows.ts";
-import { argumentOf, given } from "../../analysis/evaluator/read.ts";
+import { argumentOf, given, positionals } from "../../analysis/evaluator/read.ts";
+import type { Call } from "../../analysis/evaluator/values.ts";
 import type { LocationContext } from "../core/context.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { calleePlace } from "../core/places.ts";
@@ -81,15 +82,46 @@ function scheduleMistakes(
     ];
   }
   const partitions = partitionsOf(repository, job);
-  if (partitions?.kind !== "partitions" || !timeWindowsOf(partitions.call)) return [];
+  if (partitions?.kind !== "partitions") return [];
+  if (!timeWindowsOf(partitions.call)) return timelessMistakes(call, job, partitions);
   const remedies = {
     execution_timezone: "Set `timezone` on the partitions instead.",
     cron_schedule: "Shift its ticks with `hour_of_day` or `minute_of_hour` instead.",
   };
-  return Object.entries(remedies).flatMap(([name, remedy]) => {
+  const period = given(partitions.call, "cron_schedule") ? "time" : partitions.form;
+  const tooCoarse = (offsetsRefused[period] ?? []).map(
+    (name) => [name, `They are ${partitions.form}.`] as const,
+  );
+  return [...Object.entries(remedies), ...tooCoarse].flatMap(([name, remedy]) => {
     const argument = argumentOf(call, name);
-    if (argument?.value.kind !== "str") return [];
+    if (argument?.value.kind !== "str" && argument?.value.kind !== "int") return [];
     const message = `This schedule follows its job's time partitions, so it cannot be given \`${name}\`. ${remedy}`;
     return finding("invalid-partitioned-schedule", argument.nameAt ?? argument.at, message);
   });
+}
+
+const offsetsRefused: Record<string, string[] | undefined> = {
+  hourly: ["hour_of_day"],
+  daily: ["day_of_week", "day_of_month"],
+};
+
+function timelessMistakes(
+  call: Call,
+  { definition }: ResolvedJob,
+  { form }: Partitions,
+): Finding[] {
+  const report = (message: string): Finding[] => [
+    finding("invalid-partitioned-schedule", calleePlace(call), message),
+  ];
+  if (form === "dynamic")
+    return report("A schedule cannot be built from dynamic partitions. Write it with `@schedule`.");
+  if (form !== "static" || call.gap || definition.call.gap || positionals(call).length > 1)
+    return [];
+  if (!definition.partitions && !given(definition.call, "config"))
+    return report(
+      "Dagster takes this job's partitions for time-based, since only its assets name them. Give the job their `partitions_def`, and the schedule a `cron_schedule`.",
+    );
+  return given(call, "cron_schedule")
+    ? []
+    : report("Static partitions do not say when to run. Give the schedule a `cron_schedule`.");
 }

@@ -3,11 +3,12 @@ import { typeName } from "../../analysis/config/annotations.ts";
 import type { Dependency, Partitions } from "../../analysis/dagster/model.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { timeWindowsOf } from "../../analysis/dagster/time-windows.ts";
-import { given, itemsOf, positionals } from "../../analysis/evaluator/read.ts";
+import { given, itemsOf, namedEntries, positionals } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import type { LocationContext } from "../core/context.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { calleePlace } from "../core/places.ts";
+import { staticKeys } from "./definitions.ts";
 
 interface Edge {
   asset: ResolvedAsset;
@@ -53,6 +54,9 @@ function isInferred({ asset, parent }: Edge): boolean {
 }
 
 function misfit(edge: Edge, mapping: Call): Finding[] {
+  if (mapping.name === "dagster.IdentityPartitionMapping") return unlikeEnds(edge, mapping);
+  if (mapping.name === "dagster.MultiToSingleDimensionPartitionMapping")
+    return withoutDimensions(edge, mapping);
   const isByTime = mapping.name === "dagster.TimeWindowPartitionMapping";
   if (!isByTime && mapping.name !== "dagster.StaticPartitionMapping") return [];
   const wrong = [edge.parent, edge.asset].find(({ spec: { partitions } }) => {
@@ -60,9 +64,58 @@ function misfit(edge: Edge, mapping: Call): Finding[] {
     if (partitions.kind !== "partitions" || partitions.form === "multi") return false;
     return isByTime ? !timeWindowsOf(partitions.call) : partitions.form !== "static";
   });
-  if (!wrong) return isByTime ? acrossTimeZones(edge) : [];
+  if (!wrong) return isByTime ? acrossTimeZones(edge) : foreignKeys(edge, mapping);
   const message = `This mapping needs ${isByTime ? "time-based" : "static"} partitions at both ends, and \`${wrong.key}\` does not have them.`;
   return [finding("invalid-partition-mapping", calleePlace(mapping), message)];
+}
+
+function unlikeEnds({ asset, parent, partitions }: Edge, mapping: Call): Finding[] {
+  const own = asset.spec.partitions;
+  const kindOf = ({ form, call }: Partitions): string => (timeWindowsOf(call) ? "time" : form);
+  if (own && (own.kind !== "partitions" || kindOf(own) === kindOf(partitions))) return [];
+  const message = `This mapping needs the same kind of partitions at both ends, and \`${parent.key}\` and \`${asset.key}\` differ.`;
+  return [finding("invalid-partition-mapping", calleePlace(mapping), message)];
+}
+
+function withoutDimensions({ asset, partitions }: Edge, mapping: Call): Finding[] {
+  const own = asset.spec.partitions;
+  if (own?.kind !== "partitions" || (own.form === "multi") !== (partitions.form === "multi"))
+    return [];
+  const message = "This mapping needs two dimensions at one end, and one at the other.";
+  return [finding("invalid-partition-mapping", calleePlace(mapping), message)];
+}
+
+/** The keys of a static mapping are the parent's partitions, and its values the asset's. */
+function foreignKeys({ asset, parent }: Edge, mapping: Call): Finding[] {
+  const entries = namedEntries(
+    given(mapping, "downstream_partition_keys_by_upstream_partition_key", 0),
+  );
+  const absentFrom = (
+    { key: owner, spec: { partitions } }: ResolvedAsset,
+    keys: Value[],
+  ): Finding[] => {
+    const listed = partitions?.kind === "partitions" ? staticKeys(partitions.call) : undefined;
+    const known = listed && new Set(listed);
+    return keys.flatMap((key) =>
+      known && key.kind === "str" && !known.has(key.value)
+        ? finding(
+            "invalid-partition-mapping",
+            key.at,
+            `\`${owner}\` has no partition \`${key.value}\`.`,
+          )
+        : [],
+    );
+  };
+  return [
+    ...absentFrom(
+      parent,
+      entries.map(({ key }) => key),
+    ),
+    ...absentFrom(
+      asset,
+      entries.flatMap(({ value }) => [value, ...itemsOf(value)]),
+    ),
+  ];
 }
 
 function acrossTimeZones({ asset, parent, dependency }: Edge): Finding[] {

@@ -9,6 +9,7 @@ import { spanOf } from "../../analysis/syntax/source.ts";
 import { contextParameter } from "../core/bodies.ts";
 import { didYouMean, finding, type Finding, type Fix } from "../core/finding.ts";
 import { insertion, type Sources } from "../core/sources.ts";
+import { parameterForNothing } from "../ops/signatures.ts";
 
 export function solidSignatureMistakes(sources: Sources, solid: Op | OpGraph): Finding[] {
   const { fn } = solid;
@@ -59,10 +60,8 @@ function inputMistake(
   if (!declaration) return [];
   const type = portOption(port, "dagster_type");
   // A composite solid is handed its `Nothing` inputs, to pass them on.
-  if (solid.kind === "op" && typeName(type) === "dagster.Nothing") {
-    const message = `\`${name}\` is an input of type \`Nothing\`, which carries no value. Remove the parameter.`;
-    return parameter ? [finding("mismatched-inputs", at, message)] : [];
-  }
+  if (solid.kind === "op" && typeName(type) === "dagster.Nothing")
+    return parameter ? [parameterForNothing(name, at)] : [];
   const mayBeNothing =
     type?.kind === "unknown" || type?.kind === "placeholder" || type?.kind === "call";
   if (parameter || mayBeNothing || fn.parameters.some(({ node }) => node.form === "**")) return [];

@@ -9,13 +9,15 @@ import { cronFault } from "./cron.ts";
 import { fitsFormat, formatExample, unitLostByFormat } from "./date-format.ts";
 import { isTimeZone, nearestTimeZone } from "./time-zone.ts";
 
-const takesCronFirst = /^dagster\.(schedule|AutomationCondition\.(on_cron|cron_tick_passed))$/;
+const takesCronFirst =
+  /^dagster\.(schedule|FreshnessPolicy\.cron|AutomationCondition\.(on_cron|cron_tick_passed))$/;
 const zoneKeywords = ["execution_timezone", "timezone", "cron_timezone"];
 
 export function timeMistakes(sources: Sources, call: Call): Finding[] {
   if (!/^dagster\..*(chedule|artition|cron)/.test(call.name)) return [];
   const isCondition = call.name.includes("AutomationCondition");
-  const cron = given(call, "cron_schedule", takesCronFirst.test(call.name) ? 0 : undefined);
+  const keyword = call.name === "dagster.FreshnessPolicy.cron" ? "deadline_cron" : "cron_schedule";
+  const cron = given(call, keyword, takesCronFirst.test(call.name) ? 0 : undefined);
   const zones = zoneKeywords.map((name) =>
     given(call, name, isCondition && name === "cron_timezone" ? 1 : undefined),
   );

@@ -1,5 +1,5 @@
-/** Owners and tags that Dagster refuses. */
-import { given, itemsOf, namedEntries } from "../../analysis/evaluator/read.ts";
+/** Owners, tags and kinds that Dagster refuses. */
+import { given, itemsOf, namedEntries, stringsOf } from "../../analysis/evaluator/read.ts";
 import type { Call, Value } from "../../analysis/evaluator/values.ts";
 import { finding, type Finding } from "../core/finding.ts";
 
@@ -20,7 +20,23 @@ export function invalidLabels(call: Call): Finding[] {
   return [
     ...itemsOf(given(call, "owners")).flatMap(invalidOwner),
     ...(isAsset ? namedEntries(given(call, "tags")).flatMap(invalidTag) : []),
+    ...(isAsset ? invalidKinds(call) : []),
   ];
+}
+
+const maxKinds = 10;
+
+/** A kind is stored as a tag, with its name in the key. Only `@asset` checks that key. */
+function invalidKinds(call: Call): Finding[] {
+  const kinds = given(call, "kinds");
+  if (kinds?.kind === "set" && stringsOf(kinds).length > maxKinds)
+    return [finding("invalid-tag", kinds.at, `An asset can have at most ${maxKinds} kinds.`)];
+  if (call.name !== "dagster.asset") return [];
+  return itemsOf(kinds).flatMap((kind) =>
+    kind.kind === "str" && !validTagKey.test(`dagster/kind/${kind.value}`)
+      ? finding("invalid-tag", kind.at, `\`${kind.value}\` cannot be a kind. ${tagLetters}.`)
+      : [],
+  );
 }
 
 function invalidOwner(owner: Value): Finding[] {

@@ -4,11 +4,13 @@ import { isResourceClass } from "../../analysis/config/annotations.ts";
 import type { Definition } from "../../analysis/dagster/model.ts";
 import { roleOf } from "../../analysis/dagster/parameters.ts";
 import { argumentOf } from "../../analysis/evaluator/read.ts";
-import { isOpaque, isSequence, type Call, type Value } from "../../analysis/evaluator/values.ts";
+import type { Call } from "../../analysis/evaluator/values.ts";
 import { finding, type Finding } from "../core/finding.ts";
+import { isNonEmpty } from "./classes.ts";
 
 const sensorTargets = "job jobs job_name target asset_selection";
 const scheduleTargets = "job job_name target";
+const monitored = "monitored_jobs monitor_all_code_locations";
 const ownKey = ["key name", "key key_prefix"];
 
 /** For each callable, the groups of keywords of which only one may be given. */
@@ -30,6 +32,16 @@ const groups: Record<string, string[] | undefined> = {
   ],
   "dagster.AssetIn": ["key key_prefix"],
   "dagster.AssetOut": ["key key_prefix"],
+  "dagster.DynamicPartitionsDefinition": ["name partition_fn"],
+  "dagster.TimeWindowPartitionsDefinition": [
+    "schedule_type",
+    "minute_offset",
+    "hour_offset",
+    "day_offset",
+  ].map((name) => `cron_schedule ${name}`),
+  "dagster.build_schedule_from_partitioned_job": ["day_of_week day_of_month"],
+  "dagster.run_status_sensor": [monitored],
+  "dagster.run_failure_sensor": [monitored],
   "dagster.sensor": [sensorTargets],
   "dagster.SensorDefinition": [sensorTargets],
   "dagster.schedule": [scheduleTargets, "tags tags_fn"],
@@ -46,7 +58,7 @@ const groups: Record<string, string[] | undefined> = {
 
 export function exclusiveArguments(call: Call): Finding[] {
   return (groups[call.name] ?? []).flatMap((group) => {
-    const names = group.split(" ").filter((name) => isSet(argumentOf(call, name)?.value));
+    const names = group.split(" ").filter((name) => isNonEmpty(argumentOf(call, name)?.value));
     const last = call.args.findLast(({ name }) => name !== undefined && names.includes(name));
     if (names.length < 2 || !last) return [];
     const message = `${listNames(names, "and")} cannot be given together. Keep one.`;
@@ -61,7 +73,7 @@ export function argumentsBesideParameters({ call, fn }: Definition): Finding[] {
   if (!fn || fn.obscured || !readsParameters.test(call.name)) return [];
   const clash = (keyword: string, parameter: string | undefined): Finding[] => {
     const argument = argumentOf(call, keyword);
-    if (parameter === undefined || !argument || !isSet(argument.value)) return [];
+    if (parameter === undefined || !argument || !isNonEmpty(argument.value)) return [];
     const message = `\`${keyword}\` cannot be given to a function that takes \`${parameter}\` as a parameter. Use one of the two ways for all.`;
     return [finding("exclusive-arguments", argument.nameAt ?? argument.at, message)];
   };
@@ -77,13 +89,4 @@ export function argumentsBesideParameters({ call, fn }: Definition): Finding[] {
     ...clash("required_resource_keys", resource?.name),
     ...clash("config_schema", config?.name),
   ];
-}
-
-/** Whether it is sure to be neither `None` nor empty. */
-function isSet(value: Value | undefined): boolean {
-  if (!value || value.kind === "none") return false;
-  if (isSequence(value)) return value.items.length > 0;
-  if (value.kind === "dict") return value.entries.size > 0;
-  if (value.kind === "call") return /^dagster\.[A-Z]/.test(value.name);
-  return "value" in value ? Boolean(value.value) : !isOpaque(value);
 }
