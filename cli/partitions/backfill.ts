@@ -8,7 +8,7 @@ import {
   type BackfillSummary,
   type GapState,
 } from "../../common/model/backfill.ts";
-import { describeRanges } from "../../common/model/partitions.ts";
+import { describeRanges } from "../../common/model/key-ranges.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { Refusal } from "../exit.ts";
 import { byPrefix } from "../flags/id.ts";

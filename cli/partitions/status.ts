@@ -2,13 +2,11 @@
 import { readStatus, type StatusRow } from "../../app/status/rows.ts";
 import { latestBuild, type PartitionState } from "../../common/model/asset-status.ts";
 import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
+import { describeRanges, rangesOf, type KeyRange } from "../../common/model/key-ranges.ts";
 import {
   countStates,
-  describeRanges,
   hasData,
-  rangesOf,
   unfoldStates,
-  type KeyRange,
   type MatrixRow,
   type MatrixSection,
 } from "../../common/model/partitions.ts";
@@ -61,9 +59,9 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
   console.log(tables.join("\n\n"));
 }
 
-function partitionedLine({ keys }: MatrixSection, row: MatrixRow): string[] {
+function partitionedLine(section: MatrixSection, row: MatrixRow): string[] {
   const states = unfoldStates(row.stretches);
-  const ranges = rangesByState(keys, states);
+  const ranges = rangesByState(section, states);
   const remarks = byUrgency
     .filter((state) => state !== "materialized" && state !== "missing")
     .flatMap((state) =>
@@ -72,7 +70,7 @@ function partitionedLine({ keys }: MatrixSection, row: MatrixRow): string[] {
   return [
     nameOf(row),
     bar(states),
-    `${states.filter(hasData).length}/${keys.length}`,
+    `${states.filter(hasData).length}/${section.keys.length}`,
     remarks.join("; "),
   ];
 }
@@ -99,22 +97,23 @@ function bar(states: PartitionState[]): string {
 }
 
 function asJson(
-  { title, keys }: MatrixSection,
+  section: MatrixSection,
   { subject, label, stretches, status, result, state }: StatusRow,
 ): object {
+  const { title, keys } = section;
   const about =
     "job" in subject && !subject.op ? { job: label } : "job" in subject ? { op: label } : subject;
   const common = { ...about, latest: status?.latest, outdated: status?.outdated, result };
   if (title === undefined) return { ...common, state };
-  const ranges = rangesByState(keys, unfoldStates(stretches));
+  const ranges = rangesByState(section, unfoldStates(stretches));
   return { ...common, partitions: { total: keys.length, counts: countStates(stretches), ranges } };
 }
 
 function rangesByState(
-  keys: string[],
+  section: MatrixSection,
   states: PartitionState[],
 ): Partial<Record<PartitionState, KeyRange[]>> {
   const rangesIn = (state: PartitionState): KeyRange[] =>
-    rangesOf(keys, (_, index) => states[index] === state);
+    rangesOf(section, (_, index) => states[index] === state);
   return Object.fromEntries([...new Set(states)].map((state) => [state, rangesIn(state)]));
 }

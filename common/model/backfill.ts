@@ -4,7 +4,7 @@ import type { AssetKey } from "./asset-key.ts";
 import type { PartitionState } from "./asset-status.ts";
 import type { Branded } from "./brand.ts";
 import type { JsonObject } from "./json.ts";
-import type { KeyRange } from "./partitions.ts";
+import type { KeyRange } from "./key-ranges.ts";
 import { RunSpec, type RunId } from "./run.ts";
 
 export type BackfillId = Branded<"BackfillId">;
@@ -26,6 +26,10 @@ export const BackfillSpec = z.object({
   ...z.omit(RunSpec, { partition: true }).shape,
   from: z.optional(z.string()),
   to: z.optional(z.string()),
+  /** The partitioning whose keys the range names. By default, the most upstream one that has them. */
+  keysOf: z.optional(z.string()),
+  /** Narrows the range in `keysOf` to these keys, such as those that a filter leaves on show. */
+  among: z.optional(z.array(z.string())),
   only: z.optional(z.array(z.enum(gapStates))),
   /** How many runs at a time. */
   parallel: z.optional(z.number()),
@@ -78,6 +82,8 @@ export interface BackfillSummary {
   state: BackfillState;
   startedAt: number;
   endedAt?: number;
+  /** The time that it has been at work, without the waits before it was resumed. */
+  millisecondsSpent?: number;
   runs: Partial<Record<BackfillRunState, number>>;
   /** The first few. */
   failures: BackfillFailure[];

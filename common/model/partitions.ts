@@ -36,7 +36,11 @@ export interface MatrixRow {
 export interface MatrixSection {
   /** The partitioning in words. Absent in the section for unpartitioned assets. */
   title?: string;
+  /** The id of that partitioning, for a backfill's `keysOf`. */
+  set?: string;
   keys: string[];
+  /** Whether keys have two dimensions. */
+  multi?: boolean;
   rows: MatrixRow[];
   /** The index of the key with the latest result. */
   latest?: number;
@@ -51,11 +55,6 @@ export interface CellAttempt {
   step: string;
   /** The error's first line, or what blocked the step. */
   cause?: string;
-}
-
-export interface KeyRange {
-  from: string;
-  to: string;
 }
 
 export function subjectId(subject: Subject): string {
@@ -91,28 +90,6 @@ export function countStates(stretches: Stretch[]): Partial<Record<PartitionState
 /** Whether the data is there, whatever else is to be said about it. */
 export function hasData(state: PartitionState): boolean {
   return state === "materialized" || state === "outdated" || state === "check-failed";
-}
-
-/** The stretches of neighbouring keys that `includes` picks. */
-export function rangesOf(
-  keys: readonly string[],
-  includes: (key: string, index: number) => boolean,
-): KeyRange[] {
-  const ranges: KeyRange[] = [];
-  let open: KeyRange | undefined;
-  keys.forEach((key, index) => {
-    if (!includes(key, index)) open = undefined;
-    else if (open) open.to = key;
-    else ranges.push((open = { from: key, to: key }));
-  });
-  return ranges;
-}
-
-export function describeRanges(ranges: KeyRange[], limit = 3): string {
-  const shown = ranges
-    .slice(0, limit)
-    .map(({ from, to }) => (from === to ? from : `${from}...${to}`));
-  return shown.join(", ") + (ranges.length > limit ? ` and ${ranges.length - limit} more` : "");
 }
 
 /**

@@ -43,6 +43,7 @@ const backfills = {
   "job-not-partitioned": "{name} has no partitions to backfill.",
   "unknown-range-end": '{name} has no partition "{key}". They go from {first} to {last}.',
   "range-without-partitions": '{name} has no partition "{key}". It has none yet.',
+  "partitions-changed": "The partitions have been defined anew. Load the definitions again.",
   "range-complete": "No partition in that range needs a run.",
   "invalid-parallel": "The number of runs at a time must be a whole number above 0.",
   "backfill-partition-tag": "The tag {tag} would override each run's own partition. Leave it out.",

@@ -38,19 +38,23 @@ export class Backfill {
   private readonly queue: ReadyRuns;
   private readonly queued: QueuedCells;
   private readonly live = new Set<Run>();
+  private readonly spentBefore: number;
   private readonly pace = { since: Date.now(), until: 0, ended: 0 };
 
   /** Runs whatever has not succeeded yet. */
   constructor(parts: BackfillParts, stored: BackfillRecord) {
     const { backfills, activity } = parts.history;
     this.parts = parts;
+    // An earlier release kept only the two ends.
+    this.spentBefore =
+      stored.millisecondsSpent ?? (stored.endedAt ?? stored.startedAt) - stored.startedAt;
     this.record = { ...stored, state: "running", endedAt: undefined, interruption: undefined };
     this.plan = backfills.plan(stored.id);
     const wanted = this.plan.progress.flatMap(({ state }, number) =>
       state === "succeeded" ? [] : number,
     );
     backfills.setProgress(stored.id, wanted, { state: "queued" });
-    backfills.update(this.record);
+    this.store();
     this.queue = new ReadyRuns(this.plan, wanted);
     const runs = wanted.flatMap((number) => this.plan.runs[number] ?? []);
     this.queued = new QueuedCells(activity, stored.id, runs, (run) => this.subjectsOf(run));
@@ -110,6 +114,7 @@ export class Backfill {
       },
     );
     Object.assign(this.pace, { until: Date.now(), ended: this.pace.ended + 1 });
+    this.store();
     this.setProgress([number], progress);
     if (!this.isStopping) this.block(this.queue.end(number, spoiled), spoiled);
   }
@@ -178,8 +183,14 @@ export class Backfill {
     this.queued.clear();
     if (this.record.state === "canceling") backfills.cancelQueued(this.record.id);
     Object.assign(this.record, { state: this.lastState(), endedAt: Date.now() });
-    backfills.update(this.record);
+    this.store();
     this.parts.announce(this.summary);
+  }
+
+  /** Called as each run ends too, since a runner that is killed records no end. */
+  private store(): void {
+    this.record.millisecondsSpent = this.spentBefore + Date.now() - this.pace.since;
+    this.parts.history.backfills.update(this.record);
   }
 
   private lastState(): BackfillState {

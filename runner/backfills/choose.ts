@@ -1,9 +1,10 @@
 /** Decides which partitions of each part a backfill runs. */
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { BackfillSpec } from "../../common/model/backfill.ts";
-import { describeRanges, hasData, rangesOf } from "../../common/model/partitions.ts";
-import { readsOf, type Part } from "./parts.ts";
-import { reachOf } from "./range.ts";
+import { describeRanges } from "../../common/model/key-ranges.ts";
+import { hasData } from "../../common/model/partitions.ts";
+import { rangesIn, readsOf, type Part } from "./parts.ts";
+import { reachOf, type Basis } from "./range.ts";
 
 export interface Choice {
   /** Oldest first. */
@@ -22,8 +23,9 @@ export async function choosePartitions(
   parts: Part[],
   spec: Pick<BackfillSpec, "from" | "to" | "only">,
   past: Past,
+  basis?: Basis,
 ): Promise<Choice> {
-  const reach = await reachOf(parts, spec);
+  const reach = await reachOf(parts, spec, basis);
   const only = spec.only && new Set<PartitionState>(spec.only);
   const choice: Choice = { keys: new Map(), notices: [] };
   const present = new Map<Part, Set<string>>();
@@ -103,7 +105,7 @@ function idle({ name }: Part, only: BackfillSpec["only"]): string {
   return `${name} will not run: it has nothing in this range${which}.`;
 }
 
-function leftOut({ name, keys }: Part, partial: Set<string>): string {
-  const ranges = describeRanges(rangesOf(keys.keys, (key) => partial.has(key)));
-  return `${name} leaves out ${ranges}: some of its input is missing, and not in this backfill.`;
+function leftOut(part: Part, partial: Set<string>): string {
+  const ranges = describeRanges(rangesIn(part, (key) => partial.has(key)));
+  return `${part.name} leaves out ${ranges}: some of its input is missing, and not in this backfill.`;
 }

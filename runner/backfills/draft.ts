@@ -2,7 +2,7 @@
 import { availableParallelism } from "node:os";
 import type { BackfillPreview, BackfillSpec, StagePreview } from "../../common/model/backfill.ts";
 import type { JsonObject } from "../../common/model/json.ts";
-import { partitionTags, rangesOf, unfoldStates } from "../../common/model/partitions.ts";
+import { partitionTags, unfoldStates } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
@@ -19,7 +19,8 @@ import { assetsOf, type BackfillPlan } from "../store/backfill-plan.ts";
 import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
 import { choosePartitions, type Past } from "./choose.ts";
-import { partsOf, type Loaded, type Part } from "./parts.ts";
+import { partsOf, rangesIn, type Loaded, type Part } from "./parts.ts";
+import { basisOf } from "./range.ts";
 import { runSpecOf } from "./run-spec.ts";
 
 export interface Draft {
@@ -70,10 +71,10 @@ export function draftBackfill(
         });
       }
       const past = pastOf(history);
-      const choice = await choosePartitions(parts, request, past);
+      const choice = await choosePartitions(parts, request, past, basisOf(loaded, request));
       const plan = await arrange(parts, choice.keys);
       const parallel = request.parallel ?? (await defaultParallel(context));
-      const spec = { ...request, selection, parallel };
+      const spec = { ...request, selection, parallel, among: undefined };
       const stages: StagePreview[] = [];
       for (const stage of plan.stages.keys())
         stages.push(await previewStage(loaded, { spec, plan, parts }, stage));
@@ -149,7 +150,7 @@ async function previewStage(
   return {
     title: assets.length > 0 ? inFewWords(assets) : (part?.name ?? ""),
     assets,
-    ranges: rangesOf(part?.keys.keys ?? [], (key) => chosen.has(key)),
+    ranges: part ? rangesIn(part, (key) => chosen.has(key)) : [],
     partitions: chosen.size,
     runs: runs.length,
     steps: runs.reduce((sum, run) => sum + stepsOf(run), 0),

@@ -1,13 +1,8 @@
 /** Finds what a launch reads that was never built: it joins the run, or is backfilled before it. */
 import { isDeepStrictEqual } from "node:util";
 import { latestBuild } from "../../common/model/asset-status.ts";
-import {
-  canShareRun,
-  describeRanges,
-  hasData,
-  rangesOf,
-  unpartitioned,
-} from "../../common/model/partitions.ts";
+import { describeRanges } from "../../common/model/key-ranges.ts";
+import { canShareRun, hasData, unpartitioned } from "../../common/model/partitions.ts";
 import type { RunSpec, Selection } from "../../common/model/run.ts";
 import { inFewWords } from "../few-words.ts";
 import type { Project } from "../project/project.ts";
@@ -17,7 +12,7 @@ import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
 import type { Past } from "./choose.ts";
 import { configInFiles, defaultParallel, pastOf, type Draft } from "./draft.ts";
-import { partsOf, readsOf, type Loaded, type Part } from "./parts.ts";
+import { partsOf, rangesIn, readsOf, type Loaded, type Part } from "./parts.ts";
 
 export interface Upstream {
   spec: RunSpec;
@@ -111,7 +106,7 @@ async function missingKeys(
       const isNeeded = (key: string): boolean =>
         !!lacking.get(parent)?.has(key) && !(isInRun && inRun.get(parent)?.has(key));
       if (edge.kind === "all" && parent.set !== undefined) {
-        const ranges = describeRanges(rangesOf(parent.keys.keys, isNeeded));
+        const ranges = describeRanges(rangesIn(parent, isNeeded));
         if (ranges)
           notices.add(
             `${part.name} reads all of ${parent.name}, which lacks ${ranges}. Backfill those.`,

@@ -1,6 +1,7 @@
 /** A backfill's selection as a graph of parts: the least that one run can build. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph } from "../../common/model/graph.ts";
+import { rangesOf, type KeyRange } from "../../common/model/key-ranges.ts";
 import type { Subject } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
@@ -61,6 +62,10 @@ export async function readsOf(edge: Edge, keys: string[]): Promise<string[][]> {
   return edge.kind === "mapped" ? edge.mapping.upstream(keys) : keys.map((key) => [key]);
 }
 
+export function rangesIn({ keys, multi }: Part, includes: (key: string) => boolean): KeyRange[] {
+  return rangesOf({ keys: keys.keys, multi }, includes);
+}
+
 export function readsItself(part: Part): boolean {
   return part.edges.some(({ parent }) => parent === part);
 }
@@ -117,7 +122,7 @@ function assetParts(loaded: Loaded, selected: AssetKey[]): Part[] {
   );
 }
 
-function keysOf(
+export function keysOf(
   { location }: Loaded,
   set: string | undefined,
 ): Pick<Part, "set" | "keys" | "multi"> {

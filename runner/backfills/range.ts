@@ -1,7 +1,9 @@
 /** Which partitions of each part a range means, when the parts are partitioned differently. */
-import type { KeyRange } from "../../common/model/partitions.ts";
+import type { BackfillSpec } from "../../common/model/backfill.ts";
+import { readRange, type KeyRange } from "../../common/model/key-ranges.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
-import type { Part } from "./parts.ts";
+import { KeySet } from "../store/partitions/key-set.ts";
+import { keysOf, type Loaded, type Part } from "./parts.ts";
 
 export interface Reach {
   keys: Map<Part, Set<string>>;
@@ -9,21 +11,54 @@ export interface Reach {
   named: Set<Part>;
 }
 
-/** The range names the keys of the most upstream partitioning that has them. */
-export async function reachOf(parts: Part[], range: Partial<KeyRange>): Promise<Reach> {
+type Keyed = Pick<Part, "name" | "set" | "keys" | "multi">;
+
+/** The partitioning that a range was drawn on, which none of the chosen parts need have. */
+export interface Basis extends Keyed {
+  /** Whether the keys are only some of the set's. */
+  isNarrowed: boolean;
+  /** The keys of another set that cover the same time. Null if the two have nothing in common. */
+  translate(keys: string[], set: string): Promise<string[] | null>;
+}
+
+export function basisOf(loaded: Loaded, { keysOf: set, among }: BackfillSpec): Basis | undefined {
+  if (set === undefined) return undefined;
+  const { sets } = loaded.location.layout;
+  const own = sets[set];
+  if (!own) throw refusal("partitions-changed");
+  const { keys: all, multi } = keysOf(loaded, set);
+  return {
+    name: own.summary,
+    set,
+    keys: among ? new KeySet(among.filter((key) => all.indexOf(key) !== undefined)) : all,
+    multi,
+    isNarrowed: among !== undefined,
+    translate: (keys, other) =>
+      loaded.definitions.call("matchingKeys", {
+        source: own.recipe,
+        target: sets[other]?.recipe ?? "",
+        keys,
+      }),
+  };
+}
+
+/** With no `basis`, the range names the keys of the most upstream partitioning that has them. */
+export async function reachOf(
+  parts: Part[],
+  range: Partial<KeyRange>,
+  basis?: Basis,
+): Promise<Reach> {
   const reach: Reach = { keys: new Map(), named: new Set() };
-  const isOpen = range.from === undefined && range.to === undefined;
+  const isOpen = range.from === undefined && range.to === undefined && !basis?.isNarrowed;
   for (const part of parts) {
     if (part.set === undefined) reach.keys.set(part, new Set(part.keys.keys));
   }
+  const drawn = basis && !isOpen ? drawnOn(basis, parts, range) : undefined;
   for (;;) {
     const left = parts.filter((part) => !reach.keys.has(part));
-    const [first] = left;
-    if (!first) return reach;
-    const anchor = left.find((part) => keysBetween(part, range));
-    const keys = anchor && keysBetween(anchor, range);
-    if (!keys) throw unknownKey(first, range);
-    for (const part of left.filter(({ set }) => set === anchor.set)) {
+    if (left.length === 0) return reach;
+    const { set, keys } = (await drawn?.(left)) ?? firstHolding(left, range);
+    for (const part of left.filter((each) => each.set === set)) {
       reach.keys.set(part, new Set(keys));
       // "Everything" names no week in particular, so a week still depends on having its days.
       const follows = isOpen && part.edges.some(({ kind }) => kind === "mapped");
@@ -31,6 +66,54 @@ export async function reachOf(parts: Part[], range: Partial<KeyRange>): Promise<
     }
     if (!isOpen) await spread(parts, reach.keys);
   }
+}
+
+interface Anchor {
+  set: string | undefined;
+  keys: string[];
+}
+
+/** Finds where the range lies among parts that no mapping has reached. */
+function drawnOn(
+  basis: Basis,
+  parts: Part[],
+  range: Partial<KeyRange>,
+): (left: Part[]) => Promise<Anchor | undefined> {
+  const name = parts.find(({ set }) => set === basis.set)?.name ?? basis.name;
+  const { keys } = firstHolding([{ ...basis, name }], range);
+  const isWhole = !basis.isNarrowed && keys.length === basis.keys.keys.length;
+  return async (left) => {
+    if (left.some(({ set }) => set === basis.set)) return { set: basis.set, keys };
+    for (const set of new Set(left.map((part) => part.set ?? ""))) {
+      const matching = await basis.translate(keys, set);
+      if (matching) return { set, keys: matching };
+    }
+    // A range of every day leaves out no region either.
+    const [first] = isWhole ? left : [];
+    return first && { set: first.set, keys: first.keys.keys };
+  };
+}
+
+/** Refuses a range that none holds, in the terms of the one that comes closest. */
+function firstHolding(candidates: Keyed[], range: Partial<KeyRange>): Anchor {
+  const misses = [];
+  for (const { name, set, keys, multi } of candidates) {
+    const reading = readRange({ keys: keys.keys, multi }, range);
+    if (reading.kind === "keys") return { set, keys: reading.keys };
+    if (reading.kind === "backwards")
+      throw refusal("backwards-range", { first: reading.first, last: reading.last });
+    misses.push({ name, ...reading });
+  }
+  const closest = misses.find(({ knowsOtherEnd }) => knowsOtherEnd) ?? misses[0];
+  const { name = "", key = "", choices = [] } = closest ?? {};
+  const [first, last] = [choices[0], choices.at(-1)];
+  throw first === undefined || last === undefined
+    ? refusal("range-without-partitions", { name, key })
+    : refusal(
+        "unknown-range-end",
+        { name, key, first, last },
+        { given: key, choices: [...choices] },
+      );
 }
 
 /** Downstream comes first, so that a part gets what was asked for before what a child needs. */
@@ -68,36 +151,4 @@ async function inputsOf(reached: Reach["keys"]): Promise<Map<Part, string[]>> {
     }
   }
   return inputs;
-}
-
-/** Undefined if an end is not a key. With two dimensions, the ends may be values of either one. */
-function keysBetween(
-  { keys: { keys }, multi }: Part,
-  range: Partial<KeyRange>,
-): string[] | undefined {
-  const whole = slice(keys, range);
-  if (whole || !multi) return whole;
-  for (const dimension of [0, 1]) {
-    const valueOf = (key: string): string => key.split("|")[dimension] ?? "";
-    const values = slice([...new Set(keys.map(valueOf))], range);
-    const wanted = new Set(values);
-    if (values) return keys.filter((key) => wanted.has(valueOf(key)));
-  }
-  return undefined;
-}
-
-function slice(keys: string[], { from, to }: Partial<KeyRange>): string[] | undefined {
-  if ([from, to].some((end) => end !== undefined && !keys.includes(end))) return undefined;
-  const first = from === undefined ? 0 : keys.indexOf(from);
-  const last = to === undefined ? keys.length : keys.indexOf(to);
-  if (first > last) throw refusal("backwards-range", { first: from ?? "", last: to ?? "" });
-  return keys.slice(first, last + 1);
-}
-
-function unknownKey({ name, keys: { keys } }: Part, { from, to }: Partial<KeyRange>): Error {
-  const key = [from, to].find((end) => end !== undefined && !keys.includes(end)) ?? "";
-  const [first, last] = [keys[0], keys.at(-1)];
-  return first === undefined || last === undefined
-    ? refusal("range-without-partitions", { name, key })
-    : refusal("unknown-range-end", { name, key, first, last }, { given: key, choices: keys });
 }

@@ -8,7 +8,7 @@ export function runSpecOf(
   assets: AssetKey[],
   partitions: string[],
 ): RunSpec {
-  const { from, to, only, parallel, selection: whole, ...shared } = backfill;
+  const { from, to, keysOf, among, only, parallel, selection: whole, ...shared } = backfill;
   const selection: Selection =
     whole.kind === "job"
       ? { ...whole, assets: assets.length > 0 ? assets : undefined }

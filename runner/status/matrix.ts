@@ -38,7 +38,9 @@ export function matrix(history: History, request: MatrixRequest): MatrixSection[
     const keys = covered && set !== undefined ? new KeySet(all.keys.filter(isCovered)) : all;
     sections.push({
       title: set && location.layout.sets[set]?.summary,
+      set,
       keys: keys.keys,
+      multi: set !== undefined && location.layout.sets[set]?.kind === "multi",
       rows: members.map(({ subject, label }) => ({
         subject,
         label,

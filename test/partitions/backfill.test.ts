@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterEach, describe, expect, test } from "vitest";
 import { project as ownProject, sharedProject } from "../support/fixtures.ts";
-import { Partitions } from "./driver.ts";
+import { Partitions, type Options } from "./driver.ts";
 
 const pipelines = readFileSync(new URL("pipelines.py", import.meta.url), "utf8");
 const project = sharedProject({ "definitions.py": pipelines });
@@ -15,6 +15,11 @@ function set(...names: string[]) {
 }
 const lift = () => project.remove(...switches.splice(0));
 afterEach(lift);
+
+async function rangesFor(what: string, options: Options) {
+  const { stages } = await partitions.preview(what, options);
+  return Object.fromEntries(stages.map(({ title, ranges }) => [title, ranges]));
+}
 
 describe("order", () => {
   test("a failed day holds the rollup, and a retry repeats nothing that succeeded", async () => {
@@ -37,10 +42,13 @@ describe("order", () => {
     expect(tags).not.toHaveProperty("dagster/backfill");
 
     lift();
-    expect(await partitions.resume(failed.id)).toMatchObject({
-      state: "succeeded",
-      runs: { succeeded: 4 },
-    });
+    const resumedAt = Date.now();
+    const retried = await partitions.resume(failed.id);
+    expect(retried).toMatchObject({ state: "succeeded", runs: { succeeded: 4 } });
+    // The wait between the two tries is no part of its time. Two readings of a clock may differ.
+    const tries = failed.endedAt! - failed.startedAt + (Date.now() - resumedAt);
+    expect(retried.millisecondsSpent).toBeGreaterThan(failed.millisecondsSpent!);
+    expect(retried.millisecondsSpent).toBeLessThanOrEqual(tries + 5);
     expect(project.notes()).toEqual(["clean-2024-01-02", "total"]);
     const cell = { subject: { asset: "clean" as never }, partition: "2024-01-02" };
     expect(await (await partitions.calls()).cellHistory(cell)).toMatchObject([
@@ -80,6 +88,27 @@ describe("order", () => {
     expect(await partitions.matrix("daily,weekly")).toEqual({
       daily: "█████████.....",
       weekly: "o.",
+    });
+  });
+
+  test("a range that was drawn on weeks means whole weeks, for any asset", async () => {
+    const range = {
+      from: "2024-01-08",
+      to: "2024-01-08",
+      keysOf: await partitions.setOf("weekly"),
+    };
+    const days = { from: "2024-01-08", to: "2024-01-14" };
+    expect(await rangesFor("daily,weekly", range)).toEqual({
+      daily: [days],
+      weekly: [{ from: "2024-01-08", to: "2024-01-08" }],
+    });
+    expect(await rangesFor("loose_days", range)).toEqual({ loose_days: [days] });
+    expect(await rangesFor("grid", { ...range, from: "2024-01-01" })).toEqual({
+      grid: [{ from: "2024-01-01|north", to: "2024-01-03|south" }],
+    });
+    await expect(rangesFor("regional", range)).rejects.toThrow("regional has no partition");
+    expect(await rangesFor("regional", { ...range, from: "2024-01-01" })).toEqual({
+      regional: [{ from: "north", to: "south" }],
     });
   });
 
@@ -145,6 +174,27 @@ describe("kinds of partition", () => {
     expect(project.notes().sort()).toEqual(["grid-2024-01-02|north", "grid-2024-01-02|south"]);
     expect(await partitions.matrix("grid")).toEqual({ grid: "..██.." });
   });
+
+  test("whole keys of two dimensions are the corners of a rectangle, as in Dagster", async () => {
+    const range = { from: "2024-01-01|north", to: "2024-01-03|north" };
+    const expected = await project.script(`
+      from definitions import days, dg, regions
+      grid = dg.MultiPartitionsDefinition({"day": days, "in": regions})
+      print(len(grid.get_partition_keys_in_range(dg.PartitionKeyRange("${range.from}", "${range.to}"))))`);
+    expect((await partitions.preview("grid", range)).stages).toMatchObject([
+      { ranges: [range], runs: Number(expected) },
+    ]);
+  });
+
+  test.each([
+    ["grid", "2024-01-02", "2024-01-09", /"2024-01-09"\. They go from 2024-01-01 to 2024-01-03\./],
+    ["regional,weekly", "2024-01-08", "2024-01-09", /^weekly has no partition "2024-01-09"/],
+  ])(
+    "for %s, a range from %s to %s is refused for its wrong end",
+    async (what, from, to, words) => {
+      await expect(partitions.preview(what, { from, to })).rejects.toThrow(words);
+    },
+  );
 
   test("a job of ops has a row for each op, which one failed shard turns red", async () => {
     set("fail-load_a-south");

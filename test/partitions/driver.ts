@@ -81,6 +81,11 @@ export class Partitions {
     return (await calls.matrix({ location, selection, backfill }))!;
   }
 
+  /** The id of the first partitioning in a selection. */
+  async setOf(what: string) {
+    return (await this.sections(what))[0]!.set;
+  }
+
   /** Each row as one letter for each partition. */
   async matrix(what: string, backfill?: BackfillId) {
     const rows = (await this.sections(what, backfill)).flatMap(({ rows }) => rows);

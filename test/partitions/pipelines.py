@@ -91,6 +91,8 @@ defs = dg.Definitions(
         noting("second", partitions_def=days, deps=["first"]),
         noting("daily", partitions_def=fortnight, backfill_policy=dg.BackfillPolicy.multi_run(5)),
         noting("weekly", partitions_def=weeks, deps=["daily"]),
+        noting("loose_days", partitions_def=fortnight),
+        noting("regional", partitions_def=regions),
         reading_yesterday("balance"),
         noting("checked", partitions_def=days, backfill_policy=single_run),
         noting("report", deps=["checked"]),

@@ -70,6 +70,7 @@ test.for([
       "freeSlots",
       "upstreamKeys",
       "downstreamKeys",
+      "matchingKeys",
       "handOver",
       "tickConditions",
       "conditionSensor",

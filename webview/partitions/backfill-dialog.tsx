@@ -1,9 +1,10 @@
 /** Sets a backfill up, and shows exactly what it will run before it starts. */
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { useMemo, type ReactNode } from "react";
 import type { BackfillId, BackfillPreview, BackfillSpec } from "../../common/model/backfill.ts";
 import { counted } from "../../common/model/counted.ts";
-import { describeRanges } from "../../common/model/partitions.ts";
+import { describeRanges, rangeAround } from "../../common/model/key-ranges.ts";
+import type { MatrixSection } from "../../common/model/partitions.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import { extension } from "../extension-link/connection.ts";
@@ -21,15 +22,15 @@ const maxUnfoldedOffers = 8;
 export function BackfillDialog(props: {
   page: MatrixRequest;
   form: BackfillForm;
-  /** Those of the section that the range is on. */
-  keys: string[];
+  /** The one that the range is on. */
+  section: MatrixSection;
   offers: Offer[];
   onChange: (form: BackfillForm) => void;
   onStarted: (id: BackfillId) => void;
   onClose: () => void;
 }): ReactNode {
-  const { form, keys, offers } = props;
-  const spec = specOf(props.page, form, offers.length > 0);
+  const { form, section, offers } = props;
+  const spec = specOf(props.page, section, form, offers.length > 0);
   const set = (change: Partial<BackfillForm>): void => props.onChange({ ...form, ...change });
   const preview = usePreview(spec);
   const starting = useAction();
@@ -37,7 +38,8 @@ export function BackfillDialog(props: {
   const begin = (): void => {
     if (typeof spec !== "string") starting.start(extension.startBackfill(spec), props.onStarted);
   };
-  const [oldest = "", latest = ""] = [keys[0], keys.at(-1)];
+  const whole = useMemo(() => rangeAround(section, section.keys), [section]);
+  const latest = section.keys.at(-1) ?? "";
   const checkboxes = (
     <div className="toolbar backfill-assets">
       {offers.map(({ asset, partitioned }) => (
@@ -62,7 +64,7 @@ export function BackfillDialog(props: {
           <TextField
             label="From"
             value={form.from}
-            placeholder={oldest}
+            placeholder={whole.from}
             onChange={(from) => set({ from })}
           />
         </Field>
@@ -70,13 +72,13 @@ export function BackfillDialog(props: {
           <TextField
             label="To"
             value={form.to}
-            placeholder={latest}
+            placeholder={whole.to}
             onChange={(to) => set({ to })}
           />
         </Field>
         <div className="toolbar backfill-presets">
           <Link onPress={() => set({ from: latest, to: latest })}>Latest</Link>
-          <Link onPress={() => set({ from: oldest, to: latest })}>All</Link>
+          <Link onPress={() => set(whole)}>All</Link>
         </div>
         <Field name="Run">
           <Dropdown

@@ -5,7 +5,7 @@ import { specOf, type BackfillForm } from "./backfill-form.ts";
 function configOf(config: string) {
   const blank = { from: "", to: "", parallel: "", tags: "" };
   const form: BackfillForm = { ...blank, filter: "all", assets: [], config };
-  const spec = specOf({} as MatrixRequest, form, false);
+  const spec = specOf({} as MatrixRequest, { keys: [], rows: [] }, form, false);
   return typeof spec === "string" ? spec : spec.config;
 }
 

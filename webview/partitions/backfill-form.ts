@@ -3,7 +3,8 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { BackfillSpec, GapState } from "../../common/model/backfill.ts";
 import { parseConfigYaml } from "../../common/model/config/yaml.ts";
 import type { Graph } from "../../common/model/graph.ts";
-import type { KeyRange, MatrixSection } from "../../common/model/partitions.ts";
+import { rangeAround, type KeyRange } from "../../common/model/key-ranges.ts";
+import type { MatrixSection } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
 import { indexAssets, isRunnable, reachIn } from "../assets/asset-index.ts";
@@ -18,15 +19,23 @@ export const filters = {
   outdated: { text: "Outdated", only: ["outdated"] },
 } satisfies Record<string, { text: string; only: GapState[] | undefined }>;
 
-export interface BackfillForm extends KeyRange {
+/** The part of the form that holds for any range. */
+export interface Settings {
   filter: keyof typeof filters;
-  /** Empty for a job of ops. */
-  assets: AssetKey[];
   /** These three are as typed. An empty one leaves the choice to the runner. */
   parallel: string;
   config: string;
   tags: string;
 }
+
+export const noSettings: Settings = { filter: "gaps", parallel: "", config: "", tags: "" };
+
+export interface Scope extends KeyRange {
+  /** Empty for a job of ops. */
+  assets: AssetKey[];
+}
+
+export type BackfillForm = Scope & Settings;
 
 /** An asset that the dialog has a checkbox for. */
 export interface Offer {
@@ -35,14 +44,9 @@ export interface Offer {
 }
 
 /** The assets of the page are chosen, unless it shows them all: then those that the range is on. */
-export function newForm(
-  page: MatrixRequest,
-  sections: MatrixSection[],
-  on: MatrixSection,
-): BackfillForm {
+export function newScope(page: MatrixRequest, sections: MatrixSection[], on: MatrixSection): Scope {
   const assets = (page.selection ? sections : [on]).flatMap(assetsIn);
-  const range = { from: on.keys[0] ?? "", to: on.keys.at(-1) ?? "" };
-  return { ...range, filter: "gaps", assets, parallel: "", config: "", tags: "" };
+  return { ...rangeAround(on, on.keys), assets };
 }
 
 /** The page's own assets and, unless it shows a job, the rollups that are built from them. */
@@ -74,6 +78,7 @@ function assetsIn({ rows }: MatrixSection): AssetKey[] {
 /** Returns what is wrong with the form, if it stands for no request. */
 export function specOf(
   page: MatrixRequest,
+  on: MatrixSection,
   form: BackfillForm,
   hasAssets: boolean,
 ): BackfillSpec | string {
@@ -92,6 +97,9 @@ export function specOf(
     selection,
     from: form.from.trim() || undefined,
     to: form.to.trim() || undefined,
+    keysOf: on.set,
+    // What the page's filter hides is not in the range.
+    among: page.backfill && on.keys,
     only: filters[form.filter].only,
     parallel: Number(form.parallel) || undefined,
     config: config.value,

@@ -28,14 +28,14 @@ const failuresShown = 3;
 
 export function BackfillProgress(props: { backfill: BackfillSummary; canRun: boolean }): ReactNode {
   const { backfill } = props;
-  const { id, state, runs, failures, millisecondsLeft, startedAt, endedAt } = backfill;
+  const { id, state, runs, failures, millisecondsLeft, startedAt, endedAt = startedAt } = backfill;
   const { location } = backfill.spec;
   const resuming = useAction();
   const problem = resuming.problem ?? backfill.interruption;
   const { tone, icon, words } = appearances[state];
   const time =
     millisecondsLeft === undefined
-      ? state === "succeeded" && endedAt && formatDuration(endedAt - startedAt)
+      ? state === "succeeded" && formatDuration(backfill.millisecondsSpent ?? endedAt - startedAt)
       : describeTimeLeft(millisecondsLeft);
   const unlisted = (runs.failed ?? 0) - failuresShown;
 

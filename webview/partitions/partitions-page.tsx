@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import { isActive, type BackfillId, type BackfillSummary } from "../../common/model/backfill.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
-import type { KeyRange } from "../../common/model/partitions.ts";
+import type { KeyRange } from "../../common/model/key-ranges.ts";
 import type { PartitionsPage as Page } from "../../common/protocol/partitions.ts";
 import { invoke } from "../extension-link/actions.ts";
 import { extension, wasRestored } from "../extension-link/connection.ts";
@@ -13,7 +13,7 @@ import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Section } from "../parts/section.tsx";
 import { useSize } from "../parts/use-size.ts";
 import { BackfillDialog } from "./backfill-dialog.tsx";
-import { newForm, offersOf, type BackfillForm } from "./backfill-form.ts";
+import { newScope, noSettings, offersOf, type Scope } from "./backfill-form.ts";
 import { BackfillProgress } from "./backfill-progress.tsx";
 import { CellHistory } from "./cell-history.tsx";
 import { NoMatrix } from "./no-matrix.tsx";
@@ -23,8 +23,8 @@ import { useLoad } from "./use-load.ts";
 
 type Docked =
   | { kind: "cell"; cell: Inspected }
-  /** `section` is the position of the one that the range is on. A form is made once that is loaded. */
-  | { kind: "backfill"; section: number; form?: BackfillForm };
+  /** `section` is the position of the one that the range is on. A scope is made once that is loaded. */
+  | { kind: "backfill"; section: number; scope?: Scope };
 
 const narrowWidth = 460;
 const newDialog: Docked = { kind: "backfill", section: 0 };
@@ -46,6 +46,8 @@ export function PartitionsPage(props: {
     setAsked(page);
     if (page.dialog && docked?.kind !== "backfill") setDocked(newDialog);
   }
+  // A look at a cell, or a drag in another section, loses nothing that was typed.
+  const [settings, setSettings] = useState(noSettings);
   const load = useLoad(location, canRun);
   const { backfills, watched, watch } = useBackfills(location, filter);
 
@@ -64,13 +66,14 @@ export function PartitionsPage(props: {
 
   const dialog = docked?.kind === "backfill" ? docked : undefined;
   const ranged = dialog && sections?.[dialog.section];
-  const form =
-    sections && ranged?.title ? (dialog?.form ?? newForm(shown, sections, ranged)) : undefined;
+  const scope =
+    sections && ranged?.title ? (dialog?.scope ?? newScope(shown, sections, ranged)) : undefined;
   const chooseRange = (section: number, range: KeyRange): void => {
     const swept = sections?.[section];
     if (!canRun || !swept) return;
-    const base = swept === ranged && form ? form : newForm(shown, sections, swept);
-    setDocked({ kind: "backfill", section, form: { ...base, ...range } });
+    const base =
+      scope && (swept === ranged || shown.selection) ? scope : newScope(shown, sections, swept);
+    setDocked({ kind: "backfill", section, scope: { ...base, ...range } });
   };
   const inspect = (cell: Inspected): void => setDocked({ kind: "cell", cell });
   const close = (): void => setDocked(undefined);
@@ -84,7 +87,7 @@ export function PartitionsPage(props: {
       <PartitionsHead
         {...{ shown, backfills, load }}
         onFilter={show}
-        onBackfill={sections?.[0]?.title ? () => setDocked(newDialog) : undefined}
+        onBackfill={sections?.[0]?.title ? () => setDocked(dialog ?? newDialog) : undefined}
       />
       {load.error && sections && <Banner tone="bad">{load.error.message}</Banner>}
       {watched && <BackfillProgress key={watched.id} backfill={watched} canRun={canRun} />}
@@ -102,7 +105,7 @@ export function PartitionsPage(props: {
                 key={`${filter ?? ""} ${index}`}
                 section={section}
                 narrow={width < narrowWidth}
-                range={section === ranged ? form : undefined}
+                range={section === ranged ? scope : undefined}
                 inspected={docked?.kind === "cell" ? docked.cell : undefined}
                 onInspect={inspect}
                 onRange={(range) => chooseRange(index, range)}
@@ -115,15 +118,19 @@ export function PartitionsPage(props: {
       {docked?.kind === "cell" && (
         <CellHistory page={shown} cell={docked.cell} canRun={canRun} onClose={close} />
       )}
-      {dialog && sections && ranged && form && (
+      {dialog && sections && ranged && scope && (
         <BackfillDialog
           page={shown}
-          form={form}
-          keys={ranged.keys}
+          form={{ ...scope, ...settings }}
+          section={ranged}
           offers={offersOf(shown, sections, graph)}
-          onChange={(changed) => setDocked({ ...dialog, form: changed })}
+          onChange={({ from, to, assets, ...typed }) => {
+            setDocked({ ...dialog, scope: { from, to, assets } });
+            setSettings(typed);
+          }}
           onStarted={(id) => {
             watch(id);
+            setSettings(noSettings);
             show(undefined);
           }}
           onClose={close}

@@ -1,10 +1,10 @@
 /** The rows that share one set of partitions. When narrow, partitions run downwards and fold. */
 import { useMemo, useState, type ReactNode } from "react";
+import { rangeAround, readRange, type KeyRange } from "../../common/model/key-ranges.ts";
 import {
   subjectId,
   unfoldStates,
   unpartitioned,
-  type KeyRange,
   type MatrixRow,
   type MatrixSection,
 } from "../../common/model/partitions.ts";
@@ -15,7 +15,7 @@ import { StateIcon } from "../toolkit.tsx";
 import { cellAppearance, isNested } from "./cell-appearance.ts";
 import { CellGrid, type Place } from "./cell-grid.tsx";
 import { overview } from "./overview.ts";
-import { foldedSpans, holds, joined, only, singleSpans, spanLabel, type Span } from "./spans.ts";
+import { foldedSpans, holds, only, singleSpans, spanLabel, within, type Span } from "./spans.ts";
 
 export interface Inspected {
   row: Pick<MatrixRow, "subject" | "label">;
@@ -36,19 +36,17 @@ export function SectionView(props: Props): ReactNode {
   const { section, narrow, inspected } = props;
   const { keys, rows, title = "" } = section;
   const [unfolded, setUnfolded] = useState<Span[]>([]);
-  const [swept, setSwept] = useState<Span>();
+  const [swept, setSwept] = useState<KeyRange>();
   const states = useMemo(() => rows.map(({ stretches }) => unfoldStates(stretches)), [rows]);
   const summary = useMemo(() => overview(section), [section]);
-  const ranged = useSpan(
-    keys.indexOf(props.range?.from ?? ""),
-    keys.indexOf(props.range?.to ?? ""),
-  );
+  const ranged = useMarks(section, props.range);
+  const sweeping = useMarks(section, swept);
   const spans = useMemo(
     () => (narrow ? foldedSpans(states, keys.length, unfolded, ranged) : singleSpans(keys.length)),
     [narrow, states, keys.length, unfolded, ranged],
   );
   const lineOfKey = (index = -1): number => spans.findIndex((span) => holds(span, index));
-  const wanted = useSpan(lineOfKey(ranged?.first), lineOfKey(ranged?.last));
+  const wanted = useSpan(lineOfKey(ranged?.indexOf(true)), lineOfKey(ranged?.lastIndexOf(true)));
   if (keys.length === 0)
     return (
       <Section title={title} note="no partitions">
@@ -56,9 +54,8 @@ export function SectionView(props: Props): ReactNode {
       </Section>
     );
 
-  const chosen = swept ?? ranged;
-  const isChosen = (span: Span): boolean =>
-    chosen !== undefined && span.first <= chosen.last && chosen.first <= span.last;
+  const chosen = sweeping ?? ranged;
+  const isChosen = (span: Span): boolean => !!chosen && within(span, chosen).includes(true);
   const lineOf = ({ row, column }: Place): number => (narrow ? column : row);
   const spanAt = ({ row, column }: Place): Span => spans[narrow ? row : column] ?? only(0);
   const subjects = rows.map(({ label, subject }) => ({ text: label, nested: isNested(subject) }));
@@ -94,9 +91,10 @@ export function SectionView(props: Props): ReactNode {
           else if (row) props.onInspect({ row, partition: keys[span.first] ?? "" });
         }}
         onSweep={(from, to, done) => {
-          const span = joined(spanAt(from), spanAt(to));
-          setSwept(done ? undefined : span);
-          if (done) props.onRange({ from: keys[span.first] ?? "", to: keys[span.last] ?? "" });
+          const ends = [from, to].flatMap((place) => within(spanAt(place), keys));
+          const range = rangeAround(section, ends);
+          setSwept(done ? undefined : range);
+          if (done) props.onRange(range);
         }}
       />
     </Section>
@@ -133,6 +131,18 @@ export function UnpartitionedView({
       </ul>
     </Section>
   );
+}
+
+/** For each key, whether the range holds it. Undefined for a range that cannot be read. */
+function useMarks(section: MatrixSection, range: KeyRange | undefined): boolean[] | undefined {
+  const [from, to] = [range?.from.trim(), range?.to.trim()];
+  return useMemo(() => {
+    if (from === undefined || to === undefined) return undefined;
+    const reading = readRange(section, { from: from || undefined, to: to || undefined });
+    if (reading.kind !== "keys") return undefined;
+    const held = new Set(reading.keys);
+    return section.keys.map((key) => held.has(key));
+  }, [section, from, to]);
 }
 
 /** The same object for as long as its ends stay, and undefined if either one was not found. */

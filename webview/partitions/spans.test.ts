@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import { foldedSpans, spanLabel, type Span } from "./spans.ts";
 
-function fold(rows: string[], unfolded: Span[] = [], chosen?: Span) {
+function fold(rows: string[], unfolded: Span[] = [], chosen?: boolean[]) {
   const states = rows.map((row) =>
     [...row].map((mark): PartitionState => (mark === "x" ? "failed" : "missing")),
   );
@@ -18,5 +18,11 @@ test("unfolded days stand alone, and their neighbours stay folded", () => {
 });
 
 test("a chosen range has lines of its own", () => {
-  expect(fold(["......"], [], { first: 2, last: 4 })).toEqual(["a … b", "c … e", "f"]);
+  expect(
+    fold(
+      ["......"],
+      [],
+      [..."..xxx."].map((mark) => mark === "x"),
+    ),
+  ).toEqual(["a … b", "c … e", "f"]);
 });

@@ -17,19 +17,19 @@ export function only(index: number): Span {
 
 /**
  * Folds the neighbours whose states are equal in every row, but for those that the user unfolded.
- * No fold crosses an end of the `chosen` range.
+ * No fold crosses an edge of the `chosen` keys.
  */
 export function foldedSpans(
   rows: PartitionState[][],
   count: number,
   unfolded: Span[],
-  chosen?: Span,
+  chosen?: boolean[],
 ): Span[] {
   const isUnfolded = (index: number): boolean => unfolded.some((span) => holds(span, index));
   const spans: Span[] = [];
   for (let index = 0; index < count; index++) {
     const open = spans.at(-1);
-    const isEdge = index === chosen?.first || index - 1 === chosen?.last;
+    const isEdge = chosen?.[index] !== chosen?.[index - 1];
     const isEqual = !isEdge && rows.every((states) => states[index] === states[index - 1]);
     if (open && isEqual && !isUnfolded(index) && !isUnfolded(index - 1)) open.last = index;
     else spans.push(only(index));
@@ -41,8 +41,8 @@ export function holds({ first, last }: Span, index: number): boolean {
   return first <= index && index <= last;
 }
 
-export function joined(a: Span, b: Span): Span {
-  return { first: Math.min(a.first, b.first), last: Math.max(a.last, b.last) };
+export function within<Item>({ first, last }: Span, items: Item[]): Item[] {
+  return items.slice(first, last + 1);
 }
 
 export function spanLabel(keys: string[], { first, last }: Span): string {

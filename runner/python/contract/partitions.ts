@@ -113,6 +113,8 @@ export const layoutCalls = {
   partitionLayout: call({}, Layout),
   /** Unlike `select`, this allows assets that cannot share a run. */
   selectAssets: call({ selection: Selection }, z.array(asset)),
+  /** The keys of one set that stand for the same time or values as these of another, if any do. */
+  matchingKeys: call({ source: text, target: text, keys: texts }, z.nullable(texts)),
   keysInRange: call({ selection: Selection, first: text, last: text }, texts),
 };
 

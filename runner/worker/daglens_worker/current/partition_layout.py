@@ -13,6 +13,7 @@ import math
 from typing import Any
 
 import dagster as dg
+from dagster._check import CheckError
 from dagster._core.remote_representation.external_data import PartitionsSnap
 from dagster._serdes import deserialize_value, serialize_value
 
@@ -200,6 +201,20 @@ def downstream_keys(mapping: str, child: str, parent: str, keys: list[str]) -> l
     return keys_of(call_with_instance(readers, subset_of(theirs, keys), theirs, revive(child)))
 
 
+def matching_keys(source: str, target: str, keys: list[str]) -> list[str] | None:
+    """By the mapping that Dagster infers between two assets that have these sets."""
+    ours, theirs = revive(source), revive(target)
+    if is_by_time(ours) and is_by_time(theirs):
+        mapping: Any = dg.TimeWindowPartitionMapping()
+    else:
+        mapping = dg.MultiToSingleDimensionPartitionMapping()
+    readers = mapping.get_downstream_partitions_for_partitions
+    try:
+        return keys_of(call_with_instance(readers, subset_of(ours, keys), ours, theirs))
+    except (dg.DagsterError, CheckError):
+        return None
+
+
 def subset_of(partitions: Any, keys: list[str]) -> Any:
     if isinstance(partitions, dg.MultiPartitionsDefinition):
         keys = [partitions.get_partition_key_from_str(key) for key in keys]
@@ -214,5 +229,6 @@ CALLS = {
     "partitionLayout": layout,
     "keysOfSet": keys_of_set,
     "upstreamKeys": upstream_keys,
+    "matchingKeys": matching_keys,
     "downstreamKeys": downstream_keys,
 }
