@@ -51,12 +51,15 @@ export function describeTick(tick: Tick, { test = false } = {}): string {
   return [test ? "would skip" : "skipped", known[0] ?? skipReason].filter(Boolean).join(": ");
 }
 
-/** The job, the partition, and the run key if that says more. */
+/** The job or the part of it, the partition, and the run key if that says more. */
 export function describeRequest({ selection, partition, runKey }: RunRequest): string {
   // Dagster names the jobs that it makes up with two underscores.
   const job = selection.name?.startsWith("__") ? undefined : selection.name;
-  const assets = selection.assets?.join(", ");
-  const what = job && assets ? `${job} (${assets})` : (job ?? assets);
+  const { assets = [], checks = [], ops = [] } = selection;
+  const parts = [...assets, ...checks.map(({ asset, name }) => `${asset}:${name}`), ...ops].join(
+    ", ",
+  );
+  const what = job && parts ? `${job} (${parts})` : (job ?? parts);
   const key = runKey && runKey !== partition && `[${runKey}]`;
   return [what, partition, key].filter(Boolean).join(" ");
 }

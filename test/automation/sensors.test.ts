@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
-import { describeTick } from "../../common/model/trigger-words.ts";
+import { describeRequest, describeTick } from "../../common/model/trigger-words.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { sharedProject } from "../support/fixtures.ts";
 import { definitions } from "../support/project.ts";
@@ -87,11 +87,32 @@ const files = definitions(`
       note(f"alarm {context.get_step_failure_events()[0].step_key}")
       raise OSError("no signal")
 
+  @dg.asset
+  def rates():
+      note("rates")
+
+  @dg.asset_check(asset=rates)
+  def is_fresh():
+      note("is_fresh")
+      return dg.AssetCheckResult(passed=True)
+
+  @dg.sensor(target=[rates])
+  def some_checks():
+      return dg.RunRequest(asset_check_keys=[is_fresh.check_key])
+
+  @dg.sensor(target=dg.AssetSelection.checks(is_fresh))
+  def all_checks():
+      return dg.RunRequest()
+
+  @dg.sensor(target=dg.AssetSelection.assets(rates).without_checks())
+  def no_checks():
+      return dg.RunRequest()
 
   defs = dg.Definitions(
-      assets=[sales, stock, prices],
+      assets=[sales, stock, prices, rates],
+      asset_checks=[is_fresh],
       jobs=[saying, crashing],
-      sensors=[keyed, counting, slow, new_shops, on_prices, after_crash, alarm],
+      sensors=[keyed, counting, slow, new_shops, on_prices, after_crash, alarm, some_checks, all_checks, no_checks],
       schedules=[dg.ScheduleDefinition(name="nightly", target=[prices], cron_schedule="0 2 * * *")],
       resources={"loudness": Loudness(marks="!")},
   )`);
@@ -113,6 +134,18 @@ function openProject(environment: string) {
 
 /** These lean on the parts of Dagster that change most between versions. */
 function testDagsterFeatures({ project, automated }: ReturnType<typeof openProject>) {
+  test.each([
+    ["some_checks", "rates:is_fresh", "is_fresh"],
+    ["all_checks", "rates:is_fresh", "is_fresh"],
+    ["no_checks", "rates", "rates"],
+  ])("the tick of %s names %s, and runs nothing else", async (name, words, ran) => {
+    const sensor = automated.sensor(name);
+    expect((await sensor.test()).requests.map(describeRequest)).toEqual([words]);
+    await sensor.start();
+    await sensor.tickNow();
+    expect(project.notes()).toEqual([ran]);
+  });
+
   test("dynamic partitions are added for a tick's runs, but not by a test tick", async () => {
     const sensor = automated.sensor("new_shops");
     const effects = [

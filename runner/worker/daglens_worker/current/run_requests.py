@@ -40,19 +40,26 @@ def describe(definitions: Any, targets: list[Any], request: Any) -> Json | None:
         among = job.asset_layer.executable_asset_keys if assets is None else assets
         if not (assets := stale_among(definitions.asset_graph, among)):
             return None
-    if assets is None and job.name.startswith("__"):
-        # Dagster made this job up, so its assets say more than its name.
-        assets = job.asset_layer.executable_asset_keys or None
+    if not assets and not checks and job.name.startswith("__"):
+        assets, checks = contents_of(definitions, job)
     selection = without_none(
         kind="job",
         repository=definitions.name,
         name=job.name,
         ops=target and target.op_selection and list(target.op_selection),
         assets=None if assets is None else key_texts(assets),
-        checks=None if checks is None else [check_json(check) for check in checks],
+        checks=None if checks is None else [check_json(check) for check in sorted(checks)],
     )
     tagged = request.tags.get(tag_names.PARTITION_NAME_TAG) if job.partitions_def else None
     return without_none(**shared, selection=selection, partition=request.partition_key or tagged)
+
+
+def contents_of(definitions: Any, job: Any) -> tuple[Any, Any]:
+    """What a job that Dagster made up runs. The checks are None if the assets imply them."""
+    assets = job.asset_layer.executable_asset_keys
+    checks = job.asset_layer.asset_graph.asset_check_keys
+    implied = {key for key in definitions.asset_graph.asset_check_keys if key.asset_key in assets}
+    return assets or None, None if checks == implied else checks
 
 
 def cells_of(subset: Any) -> list[Json]:
