@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { formatNumber } from "../plain/format.ts";
 import type { Series } from "./series.ts";
 
 const height = 64;
@@ -15,8 +14,7 @@ export function Plot({ series }: { series: Series }): ReactNode {
     x: (position / (points.length - 1)) * 100,
     y: height * (high === low ? 0.5 : (high - point.value) / (high - low)),
   }));
-  const range =
-    high === low ? `always ${formatNumber(low)}` : `${formatNumber(low)} to ${formatNumber(high)}`;
+  const range = high === low ? `always ${low}` : `${low} to ${high}`;
   return (
     <figure className="plot" data-tone="busy">
       <figcaption>
@@ -32,7 +30,7 @@ export function Plot({ series }: { series: Series }): ReactNode {
         </svg>
         {placed.map(({ x, y, label, value }, position) => (
           <circle key={position} cx={`${x}%`} cy={y} r={points.length > maxDots ? 0.1 : 2.5}>
-            <title>{`${label}: ${formatNumber(value)}`}</title>
+            <title>{`${label}: ${value}`}</title>
           </circle>
         ))}
       </svg>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
 import { extension } from "../extension-link/connection.ts";
-import { formatNumber, valueInWords } from "../plain/format.ts";
+import { valueInWords } from "../plain/format.ts";
 import { localFile, withShortPaths } from "../plain/local-file.ts";
 import { Facts } from "./facts.tsx";
 import { Grid } from "./grid.tsx";
@@ -21,7 +21,7 @@ export function MetadataList(props: {
       name,
       <>
         <Value root={props.root} name={name} entry={entry} />
-        {changed && <span className="muted">, was {formatNumber(old.value)}</span>}
+        {changed && <span className="muted">, was {old.value}</span>}
       </>,
     ];
   });

@@ -3,16 +3,14 @@ import type { Metadata, MetadataValue } from "../../common/model/metadata.ts";
 import type { Wait } from "../../common/model/run-event.ts";
 import { describeWait as describeAnyWait } from "../../common/model/wait.ts";
 
-const numbers = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 17 });
-
-export function formatNumber(value: number): string {
-  const size = Math.abs(value);
-  return size !== 0 && (size < 1e-6 || size >= 1e21) ? String(value) : numbers.format(value);
+/** For what Daglens has counted. A user's number gets no commas, since it may be a year or an id. */
+export function formatNumber(count: number): string {
+  return count.toLocaleString("en");
 }
 
 /** For a glance: a long fraction is rounded, and the whole part is kept. */
 export function formatBriefly(value: number): string {
-  return formatNumber(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
+  return String(Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(2)));
 }
 
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
@@ -34,7 +32,6 @@ export function fileName(path: string): string {
 export function valueInWords({ kind, value }: MetadataValue): string {
   switch (kind) {
     case "number":
-      return formatNumber(value);
     case "bool":
       return String(value);
     case "timestamp":

@@ -37,7 +37,7 @@ test("prints, logs and results form one stream, which filters narrow", () => {
     filterLines(all, { search: "", level: "debug", engine: false, ...filter }).map(
       ({ text }) => text,
     );
-  expect(shown({})).toEqual(["Reading", "slow read", "b materialized for eu · rows 1,200"]);
+  expect(shown({})).toEqual(["Reading", "slow read", "b materialized for eu · rows 1200"]);
   expect(shown({ search: "READ" })).toEqual(["Reading", "slow read"]);
   expect(shown({ level: "warning" })).toEqual(["slow read"]);
   expect(shown({ engine: true, steps: new Set(["a" as StepKey]) })).toEqual(["started", "Reading"]);
