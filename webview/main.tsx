@@ -26,7 +26,9 @@ function App(): ReactNode {
   }, [page]);
   if (!page || !workspace) return null;
   // Another page starts afresh, with nothing left of the last one's filters or drafts.
-  return <CrashGuard key={JSON.stringify(page)}>{contentOf(page, workspace)}</CrashGuard>;
+  // A form has its tab to itself, and keeps what was typed however it is asked for again.
+  const identity = page.kind === "launch" ? page.kind : JSON.stringify(page);
+  return <CrashGuard key={identity}>{contentOf(page, workspace)}</CrashGuard>;
 }
 
 function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
@@ -62,7 +64,7 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
     case "launch":
       return (
         <Consent canRun={canRun} action="Load the form">
-          <LaunchPage spec={page.spec} />
+          <LaunchPage {...page} />
         </Consent>
       );
   }

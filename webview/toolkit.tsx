@@ -53,12 +53,15 @@ export function Button(
   );
 }
 
-export function IconButton(props: Pressable & { icon: string; label: string }): ReactNode {
+export function IconButton(
+  props: Pressable & { icon: string; label: string; pressed?: boolean },
+): ReactNode {
   return (
     <VSCodeButton
       appearance="icon"
       ref={named(props.label)}
       title={props.label}
+      aria-pressed={props.pressed}
       disabled={props.disabled ?? false}
       onClick={press(props)}
       tabIndex={props.tabIndex}
@@ -116,6 +119,8 @@ export function Checkbox({ label, value, onChange }: Editable<boolean>): ReactNo
   );
 }
 
+const roomForList = 240;
+
 export function Dropdown<Value extends string>(
   props: Editable<Value> & { options: { value: Value; text: string }[]; invalid?: boolean },
 ): ReactNode {
@@ -125,6 +130,8 @@ export function Dropdown<Value extends string>(
       key={props.options.map(({ value }) => value).join("\n")}
       ref={named(props.label, props.invalid)}
       value={props.value}
+      onClickCapture={placeList}
+      onKeyDownCapture={placeList}
       onChange={(event) => props.onChange(stateOf(event).value as Value)}
     >
       {props.options.map(({ value, text }) => (
@@ -134,6 +141,25 @@ export function Dropdown<Value extends string>(
       ))}
     </VSCodeDropdown>
   );
+}
+
+/**
+ * The toolkit draws the list inside whatever scrolls around the dropdown, which cuts it off. The
+ * style sheet floats it over the page, on the side of the dropdown that has more room.
+ */
+function placeList({ currentTarget }: { currentTarget: unknown }): void {
+  if (!(currentTarget instanceof HTMLElement)) return;
+  const { top, right, bottom, left, width } = currentTarget.getBoundingClientRect();
+  const [below, after] = [innerHeight - bottom, innerWidth - right];
+  const [drops, leans] = [below >= Math.min(top, roomForList), after < left];
+  const inset = [drops && bottom, leans && after, !drops && innerHeight - top, !leans && left].map(
+    (gap) => (gap === false ? "auto" : `${gap}px`),
+  );
+  const { style } = currentTarget;
+  style.setProperty("--list-inset", inset.join(" "));
+  style.setProperty("--list-height", `${Math.min(roomForList, drops ? below : top)}px`);
+  style.setProperty("--list-min-width", `${width}px`);
+  style.setProperty("--list-max-width", `${width + Math.max(left, after)}px`);
 }
 
 /** `children` is the content of the active tab. */

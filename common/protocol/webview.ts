@@ -32,7 +32,8 @@ export type Page =
   | PartitionsPage
   /** With `testAt`, the trigger is tested as the page opens. The time tells two requests apart. */
   | { kind: "automation"; trigger?: Trigger; testAt?: number }
-  | { kind: "launch"; spec: RunSpec };
+  /** `lastPartition` is for a spec with none, until the user chooses one. */
+  | { kind: "launch"; spec: RunSpec; lastPartition?: PartitionChoice };
 
 export interface Workspace {
   /** Undefined until the first analysis ends. */
@@ -69,7 +70,11 @@ export interface ExtensionCalls extends PartitionPageCalls, TriggerPageCalls {
   focus(): Promise<Focus | undefined>;
 
   assetStatuses(root: string): Promise<AssetStatus[]>;
-  assetHistory(request: { root: string; asset: AssetKey }): Promise<AssetHistory>;
+  assetHistory(request: {
+    root: string;
+    asset: AssetKey;
+    partition?: string;
+  }): Promise<AssetHistory>;
   run(address: RunAddress): Promise<RunDetails | undefined>;
   latestRun(request: { location: CodeLocation; job: string }): Promise<RunDetails | undefined>;
   events(request: RunAddress & { after: number }): Promise<StoredEvent[]>;
@@ -101,6 +106,8 @@ export interface ExtensionCalls extends PartitionPageCalls, TriggerPageCalls {
 
 export interface ExtensionEvents extends TriggerPageEvents {
   onPage(page: Page): void;
+  /** Python source has changed, saved or not. Only a launch form is told. */
+  onCodeEdited(): void;
   onWorkspace(workspace: Workspace): void;
   onFocus(focus: Focus): void;
   onAssetStatuses(change: { root: string; assets: AssetStatus[] }): void;

@@ -31,10 +31,8 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.launchPartition": (spec) => launchPicked(pickPartition(services, spec)),
     "daglens.launchSome": ({ location, assets }) =>
       launchPicked(pickAssets(services, location, assets)),
-    "daglens.launchForm": (spec) => {
-      const partition = spec.partition ?? launcher.lastPartition(spec);
-      pages.open({ kind: "launch", spec: { ...spec, partition } });
-    },
+    "daglens.launchForm": (spec) =>
+      pages.open({ kind: "launch", spec, lastPartition: launcher.lastPartition(spec) }),
     "daglens.showAsset": (asset) => pages.open({ kind: "asset", ...asset }),
     "daglens.showAssetLineage": (asset) => {
       focus.pin(asset);

@@ -76,7 +76,10 @@ export class Launcher extends Owner {
 
   /** Completes the spec, and tells the user if it cannot run. */
   async launch(wanted: RunSpec, { debug = false } = {}): Promise<Outcome<RunId>> {
-    return this.submitOrExplain({ spec: withDefaults(this.knownOf(wanted), wanted), debug });
+    const spec = withDefaults(this.knownOf(wanted), wanted);
+    const outcome = await this.submit({ spec, debug });
+    if (!outcome.ok) await explain(spec, outcome.problem, wanted);
+    return outcome;
   }
 
   /** Launches exactly this, and leaves a problem for the caller to show. */
@@ -99,8 +102,9 @@ export class Launcher extends Owner {
 
   async repeat(): Promise<void> {
     const last = this.state.get<Launch>("lastLaunch");
-    if (last) await this.submitOrExplain(last);
-    else await vscode.commands.executeCommand("daglens.materialize");
+    if (!last) return vscode.commands.executeCommand("daglens.materialize");
+    const outcome = await this.submit(last);
+    if (!outcome.ok) await explain(last.spec, outcome.problem);
   }
 
   async reexecute(
@@ -170,12 +174,6 @@ export class Launcher extends Owner {
     };
   }
 
-  private async submitOrExplain(launch: Launch): Promise<Outcome<RunId>> {
-    const outcome = await this.submit(launch);
-    if (!outcome.ok) await explain(launch.spec, outcome.problem);
-    return outcome;
-  }
-
   private once(
     request: { spec?: RunSpec; debug: boolean; run?: RunId; from?: ReexecuteFrom },
     start: () => Promise<Outcome<RunId>>,
@@ -193,10 +191,13 @@ export class Launcher extends Owner {
   }
 }
 
-async function explain(spec: RunSpec, problem: Problem): Promise<void> {
+/** `wanted` is the spec before what was last used went into it. */
+async function explain(spec: RunSpec, problem: Problem, wanted = spec): Promise<void> {
   const { location, selection } = spec;
   const remedy = remedyFor(problem);
-  if (remedy === "fill-in-config") return invoke("daglens.launchForm", spec);
+  // The form brings remembered config up to date with the code.
+  const hasAged = remedy === "correct-config" && spec.config !== wanted.config;
+  if (remedy === "fill-in-config" || hasAged) return invoke("daglens.launchForm", wanted);
   const buttons: Partial<Record<Remedy, WayOut>> = {
     "correct-config": wayOut("Edit Config", "daglens.launchForm", spec),
     backfill: wayOut("Backfill…", "daglens.backfill", { location, selection }),

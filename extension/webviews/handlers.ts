@@ -28,8 +28,8 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
 
     assetStatuses: async (root) =>
       (await projects.at(root).read((runner) => runner.assetStatuses())) ?? [],
-    assetHistory: async ({ root, asset }) =>
-      (await projects.at(root).read((runner) => runner.assetHistory({ asset }))) ?? {
+    assetHistory: async ({ root, ...request }) =>
+      (await projects.at(root).read((runner) => runner.assetHistory(request))) ?? {
         materializations: [],
         checks: [],
       },

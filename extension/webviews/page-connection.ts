@@ -4,6 +4,7 @@ import { emitOver, handleCalls, type Emit } from "../../common/protocol/contract
 import type { ExtensionCalls, ExtensionEvents, Page } from "../../common/protocol/webview.ts";
 import { Owner } from "../workbench/owner.ts";
 import { paced } from "../workbench/paced.ts";
+import { onPythonEdited } from "../workbench/saving.ts";
 import { loadFrame } from "./frame.ts";
 import { pageHandlers, workspace, type PageContext } from "./handlers.ts";
 
@@ -33,6 +34,9 @@ export class PageConnection extends Owner {
     this.own(onShown(this.deliver));
     this.own({ dispose: () => this.held.clear() });
     this.follow(context);
+    // This is never held back, since it must not arrive after a request that follows the edit.
+    if (page.kind === "launch")
+      this.own(onPythonEdited(() => this.emit("onCodeEdited", undefined)));
   }
 
   show(page: Page): void {

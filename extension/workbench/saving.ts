@@ -28,3 +28,17 @@ export function onEdited(listener: (file: vscode.Uri) => void): vscode.Disposabl
     if (isEdit && !beingSaved.has(document)) listener(document.uri);
   });
 }
+
+/** Also tells of files that other programs change. Saving an edit is no second one. */
+export function onPythonEdited(listener: () => void): vscode.Disposable {
+  const files = vscode.workspace.createFileSystemWatcher("**/*.py");
+  const onDisk = (file: vscode.Uri): void => {
+    if (!vscode.workspace.textDocuments.some(({ uri }) => pathOf(uri) === pathOf(file))) listener();
+  };
+  return vscode.Disposable.from(
+    files,
+    files.onDidChange(onDisk),
+    files.onDidCreate(onDisk),
+    onEdited((file) => file.path.endsWith(".py") && listener()),
+  );
+}

@@ -69,6 +69,23 @@ test("each thing that stops a run is one message, with a way out", async ({ open
     await editor.replaceLine("hello.txt", 'Path("again.txt").write_text(config.name)');
     await editor.clickLens("def hello", "Materialize");
     await expect.poll(() => editor.read("again.txt")).toBe("Ada");
+
+    // The open form follows an edit, and a field that has gone does not hold it up.
+    await editor.tab("Launch hello").click();
+    await field("mark").fill("!");
+    await editor.replaceLine("name: str", "name: str; times: int = 1");
+    await editor.tabPage.getByRole("button", { name: "Update the form" }).click();
+    await field("times").fill("2");
+    await expect(editor.tabPage.getByText("ops.hello.config.mark: !")).toBeVisible();
+    await editor.tabPage.getByRole("button", { name: "Launch", exact: true }).click();
+    await expect(editor.tabPage.getByRole("status", { name: "Outcome" })).toHaveText("succeeded");
+
+    // A click whose remembered config no longer fits opens the form, which says what it left out.
+    await editor.tab("Launch hello").click({ button: "middle" });
+    await editor.replaceLine("name: str", "name: str  # and nothing else");
+    await editor.clickLens("def hello", "Materialize");
+    await expect(editor.tabPage.getByText("ops.hello.config.times: 2")).toBeVisible();
+    await expect(field("name")).toHaveValue("Ada");
     await expect(editor.notifications).toHaveCount(0);
   });
 });

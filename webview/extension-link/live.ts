@@ -21,7 +21,7 @@ function receive(queryKey: QueryKey, value: unknown): void {
 onExtension("onPage", (page) => {
   // Asking for the same form or preview again brings it up to date with the code.
   const isSame = JSON.stringify(page) === JSON.stringify(queryClient.getQueryData(["page"]));
-  if (isSame && (page.kind === "launch" || page.kind === "preview")) refresh(["code"]);
+  if (page.kind === "launch" || (isSame && page.kind === "preview")) refresh(["code"]);
   receive(["page"], page);
 });
 onExtension("onFocus", (focus) => receive(["focus"], focus));

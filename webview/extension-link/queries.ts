@@ -69,7 +69,7 @@ export function useCodeQuery<Value>(
       signal.throwIfAborted();
       return valueOf(await call());
     },
-    notifyOnChangeProps: ["status", "data", "error"],
+    notifyOnChangeProps: ["status", "data", "error", "dataUpdatedAt", "errorUpdatedAt"],
   });
   return { ...query, reload: () => void queryClient.resetQueries({ queryKey }) };
 }

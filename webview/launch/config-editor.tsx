@@ -3,42 +3,41 @@ import { useState, type ReactNode } from "react";
 import type { ConfigError } from "../../common/model/config/validate.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { JsonObject } from "../../common/model/json.ts";
-import type { RunSpec } from "../../common/model/run.ts";
+import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import type { LaunchForm } from "../../common/protocol/runner.ts";
 import type { Preset } from "../../common/protocol/webview.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useAction } from "../extension-link/use-action.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
-import { parseTags, tagsInWords } from "../plain/tags.ts";
+import { parseTags } from "../plain/tags.ts";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
-import { draftOf, errorsOf, isUnreadable, rebasedDraft, withField, withYaml } from "./draft.ts";
+import { draftOf, errorsOf, isUnreadable, withField, withYaml, type Draft } from "./draft.ts";
+import { fieldText } from "./field-text.ts";
 import { planForm } from "./form-plan.ts";
 import { FormView } from "./form-view.tsx";
 import { Presets } from "./presets.tsx";
+import { useDraft } from "./use-draft.ts";
 import { YamlView } from "./yaml-view.tsx";
 
 const views = ["Form", "YAML", "Tags"] as const;
 
 export function ConfigEditor(props: {
   spec: RunSpec;
+  partition: PartitionChoice | undefined;
   form: LaunchForm & { remembered?: JsonObject; presets: Preset[] };
   /** Why nothing can be launched just now, whatever the config. */
   obstacle: string | undefined;
+  /** Banners. */
+  children: ReactNode;
 }): ReactNode {
-  const { spec, form, obstacle } = props;
+  const { spec, partition, form, obstacle } = props;
   const { schema, defaults } = form;
-  const [draft, setDraft] = useState(() => draftOf(spec.config ?? form.remembered ?? defaults));
+  const { draft, tags, strays, isOffered, change, takeRequest } = useDraft(spec, form);
+  const setDraft = (next: Draft): void => change({ draft: next, isTouched: true });
   const [view, setView] = useState<(typeof views)[number]>("Form");
-  const [presets, setPresets] = useState(form.presets);
+  const [saved, setSaved] = useState<{ after: Preset[]; presets: Preset[] }>();
+  const presets = saved?.after === form.presets ? saved.presets : form.presets;
   const launching = useAction();
-  const [tags, setTags] = useState(tagsInWords(spec.tags ?? {}));
-
-  const [base, setBase] = useState(defaults);
-  const moved = rebasedDraft(draft, base, defaults);
-  if (moved) {
-    setBase(defaults);
-    setDraft(moved);
-  }
 
   const errors = errorsOf(schema, draft);
   const unreadable = isUnreadable(draft);
@@ -46,17 +45,18 @@ export function ConfigEditor(props: {
 
   function launch(): void {
     if (!ready) return;
-    const forget = spec.partition !== undefined && Object.keys(defaults).length > 0;
+    const forget = partition !== undefined && Object.keys(defaults).length > 0;
     launching.start(
-      extension.submit({ ...spec, config: draft.config, tags: parseTags(tags), forget }),
+      extension.submit({ ...spec, partition, config: draft.config, tags: parseTags(tags), forget }),
+      () => change({ strays: [], isTouched: false, isOffered: false }),
     );
   }
 
   const saving = useAction();
   function save(name: string, onSaved: () => void): void {
     const { location, selection } = spec;
-    saving.start(extension.savePreset({ location, selection, name, yaml: draft.yaml }), (saved) => {
-      setPresets(saved);
+    saving.start(extension.savePreset({ location, selection, name, yaml: draft.yaml }), (all) => {
+      setSaved({ after: form.presets, presets: all });
       onSaved();
     });
   }
@@ -73,7 +73,7 @@ export function ConfigEditor(props: {
         onChange={(next) => {
           setView(next);
           // A field's unreadable text does not outlive the field.
-          if (!unreadable) setDraft({ ...draft, faults: [] });
+          if (!unreadable) change({ draft: { ...draft, faults: [] } });
         }}
       >
         <div className="scroller">
@@ -86,7 +86,7 @@ export function ConfigEditor(props: {
                 placeholder="key=value"
                 rows={5}
                 value={tags}
-                onChange={setTags}
+                onChange={(typed) => change({ tags: typed, isTouched: true })}
               />
             </div>
           )}
@@ -108,6 +108,27 @@ export function ConfigEditor(props: {
           )}
         </div>
       </Tabs>
+      {strays.length > 0 && (
+        <Banner
+          tone="warning"
+          action={
+            <IconButton icon="close" label="Dismiss" onPress={() => change({ strays: [] })} />
+          }
+        >
+          Left out, since the code has no such field any more:
+          {strays.map(({ path, value }) => (
+            <pre key={path.join("\n")}>
+              {path.join(".")}: {fieldText(value)}
+            </pre>
+          ))}
+        </Banner>
+      )}
+      {isOffered && (
+        <Banner tone="none" action={<Button onPress={takeRequest}>Use that config</Button>}>
+          The form was asked for with other config. It has kept what you typed.
+        </Banner>
+      )}
+      {props.children}
       {launching.problem && <Banner tone="bad">{launching.problem}</Banner>}
       {saving.problem && <Banner tone="bad">{saving.problem}</Banner>}
       <footer className="toolbar">

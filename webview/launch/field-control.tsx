@@ -5,7 +5,6 @@ import {
   acceptedType,
   type ConfigField,
   type ConfigType,
-  type Scalar,
 } from "../../common/model/config/schema.ts";
 import { parseConfigYaml, writeConfigYaml } from "../../common/model/config/yaml.ts";
 import { isMapping } from "../../common/model/exact-numbers.ts";
@@ -30,10 +29,11 @@ export function FieldControl(props: ControlProps): ReactNode {
   if (type.kind === "selector") return <SelectorControl {...props} type={type} />;
   if (inner.kind === "enum")
     return <ChoiceControl {...props} choices={[...inner.values, ...orNull]} />;
-  if (inner.kind !== "scalar") return <YamlControl {...props} />;
+  if (inner.kind !== "scalar")
+    return <YamlControl {...props} nullable={type.kind === "nullable"} />;
   if (inner.scalar === "bool" && !isMapping(props.value))
     return <ChoiceControl {...props} choices={[true, false, ...orNull]} />;
-  return <ScalarControl {...props} scalar={inner.scalar} fromEnv={inner.fromEnv} />;
+  return <ScalarControl {...props} type={inner} nullable={type.kind === "nullable"} />;
 }
 
 function ChoiceControl(props: ControlProps & { choices: Json[] }): ReactNode {
@@ -52,7 +52,7 @@ function ChoiceControl(props: ControlProps & { choices: Json[] }): ReactNode {
         { value: "", text: field.default === undefined ? "Choose…" : describeDefault(field) },
         ...choices.map((choice, position) => ({
           value: String(position),
-          text: fieldText(choice),
+          text: inWords(choice),
         })),
       ]}
       onChange={(position) =>
@@ -84,46 +84,62 @@ function SelectorControl(
   );
 }
 
-function ScalarControl(props: ControlProps & { scalar: Scalar; fromEnv: boolean }): ReactNode {
-  const { label, invalid, value, onChange } = props;
+function ScalarControl(
+  props: ControlProps & { type: ConfigType & { kind: "scalar" }; nullable: boolean },
+): ReactNode {
+  const { label, invalid, value, type, onChange } = props;
   const variable = valueAt(value, ["env"]);
   const [fromEnv, setFromEnv] = useState(variable !== undefined);
   // The text is kept as typed, since "1." and "-" are on their way to being numbers.
-  const [text, setText] = useState(value === undefined ? "" : fieldText(variable ?? value));
-  const type = (typed: string): void => {
+  const [text, setText] = useState(fieldText(variable ?? value ?? ""));
+  const write = (typed: string): void => {
     setText(typed);
     if (typed === "") onChange(undefined);
-    else onChange(fromEnv ? { env: typed } : fieldValue(props.scalar, typed));
+    else onChange(fromEnv ? { env: typed } : fieldValue(type.scalar, typed));
   };
-  const placeholder = fromEnv ? "Name of an environment variable" : describeDefault(props.field);
+  const blank = (to: Blank | undefined): void => {
+    setFromEnv(false);
+    setText("");
+    onChange(to);
+  };
+  const placeholder = fromEnv ? "Name of an environment variable" : placeholderOf(props);
   // A one-line field would drop the line breaks of a query at the first keystroke.
   const [multiline] = useState(text.includes("\n"));
-  const control = { label, invalid, placeholder, value: text, onChange: type };
+  const control = { label, invalid, placeholder, value: text, onChange: write };
   return (
-    <div className="toolbar">
+    <div className="toolbar" data-blank={isBlank(value)}>
       {multiline ? (
         <TextArea {...control} rows={4} />
       ) : (
         <TextField {...control} icon={fromEnv ? "symbol-variable" : undefined} />
       )}
-      {props.fromEnv && (
-        <IconButton
-          icon={fromEnv ? "edit" : "symbol-variable"}
-          label={fromEnv ? `Type a value for ${label}` : `Read ${label} from the environment`}
-          onPress={() => {
-            setFromEnv(!fromEnv);
-            type("");
-          }}
-        />
-      )}
+      <div className="toolbar field-buttons">
+        {type.fromEnv && (
+          <IconButton
+            icon={fromEnv ? "edit" : "symbol-variable"}
+            label={fromEnv ? `Type a value for ${label}` : `Read ${label} from the environment`}
+            onPress={() => {
+              setFromEnv(!fromEnv);
+              write("");
+            }}
+          />
+        )}
+        {type.scalar === "string" && (
+          <BlankButton {...{ label, value }} blank="" onChange={blank} />
+        )}
+        {props.nullable && <BlankButton {...{ label, value }} blank={null} onChange={blank} />}
+      </div>
     </div>
   );
 }
 
 /** Lists, mappings and unions are quicker to type as YAML than to click together. */
-function YamlControl({ label, invalid, value, field, onChange }: ControlProps): ReactNode {
-  const [text, setText] = useState(value === undefined ? "" : writeConfigYaml(value).trimEnd());
-  const type = (typed: string): void => {
+function YamlControl(props: ControlProps & { nullable: boolean }): ReactNode {
+  const { label, invalid, value, field, onChange } = props;
+  const [text, setText] = useState(
+    value === undefined || value === null ? "" : writeConfigYaml(value).trimEnd(),
+  );
+  const write = (typed: string): void => {
     setText(typed);
     if (typed.trim() === "") return onChange(undefined);
     const parsed = parseConfigYaml(`value:\n${typed.replaceAll(/^/gm, "  ")}`);
@@ -131,17 +147,65 @@ function YamlControl({ label, invalid, value, field, onChange }: ControlProps): 
     else onChange(value, parsed.message);
   };
   const placeholder =
-    describeDefault(field) || (field.type.kind === "list" ? "[first, second]" : "YAML");
+    placeholderOf(props) || (field.type.kind === "list" ? "[first, second]" : "YAML");
   return (
-    <TextArea
-      {...{ label, invalid, placeholder }}
-      rows={Math.min(10, text.split("\n").length)}
-      value={text}
-      onChange={type}
+    <div className="toolbar" data-blank={isBlank(value)}>
+      <TextArea
+        {...{ label, invalid, placeholder }}
+        rows={Math.min(10, text.split("\n").length)}
+        value={text}
+        onChange={write}
+      />
+      <div className="toolbar field-buttons">
+        {props.nullable && (
+          <BlankButton
+            {...{ label, value }}
+            blank={null}
+            onChange={(to) => {
+              setText("");
+              onChange(to);
+            }}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The values that no text stands for, since an empty field takes its default. */
+type Blank = "" | null;
+
+function isBlank(value: Json | undefined): value is Blank {
+  return value === "" || value === null;
+}
+
+function BlankButton(
+  props: Pick<ControlProps, "label" | "value"> & {
+    blank: Blank;
+    onChange: (value: Blank | undefined) => void;
+  },
+): ReactNode {
+  const { blank } = props;
+  const pressed = props.value === blank;
+  return (
+    <IconButton
+      icon={blank === null ? "circle-slash" : "quote"}
+      label={`Set ${props.label} to ${blank === null ? "None" : "an empty string"}`}
+      pressed={pressed}
+      onPress={() => props.onChange(pressed ? undefined : blank)}
     />
   );
 }
 
+function placeholderOf({ value, field }: ControlProps): string {
+  return isBlank(value) ? inWords(value) : describeDefault(field);
+}
+
 function describeDefault(field: ConfigField): string {
-  return field.default === undefined ? "" : `${fieldText(field.default)} (default)`.trim();
+  return field.default === undefined ? "" : `${inWords(field.default)} (default)`;
+}
+
+function inWords(value: Json): string {
+  if (value === "") return "An empty string";
+  return value === null ? "None" : fieldText(value);
 }

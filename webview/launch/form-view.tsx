@@ -3,6 +3,7 @@ import { describeConstraints, describeType } from "../../common/model/config/des
 import { acceptedType } from "../../common/model/config/schema.ts";
 import type { ConfigError } from "../../common/model/config/validate.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
+import { Link } from "../parts/link.tsx";
 import { Quoted } from "../parts/quoted.tsx";
 import { Section } from "../parts/section.tsx";
 import { Icon } from "../toolkit.tsx";
@@ -42,7 +43,14 @@ export function FormView({ sections, config, errors, onChange }: FormProps): Rea
   );
   return (
     <div className="sections">
-      <ErrorList errors={byField.get(undefined) ?? []} />
+      {byField.get(undefined)?.map((error) => (
+        <div key={error.path.join("\n")} className="toolbar">
+          <ErrorList errors={[error]} />
+          {valueAt(config, error.path) !== undefined && (
+            <Link onPress={() => onChange(error.path, undefined)}>Remove it</Link>
+          )}
+        </div>
+      ))}
       {sections.filter((section) => !section.advanced).map(draw)}
       {advanced.length === sections.length && <p className="muted">This needs no config.</p>}
       {advanced.length > 0 && (
@@ -69,7 +77,7 @@ function Field(
   const hint =
     field.type.kind === "enum" || field.type.kind === "selector"
       ? []
-      : [describeType(acceptedType(field)), ...limits];
+      : [describeType(acceptedType(field)).replace(/, or null$/, ", or None"), ...limits];
   return (
     <div className="field" role="group" aria-label={label}>
       <div>

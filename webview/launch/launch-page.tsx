@@ -4,29 +4,40 @@ import { counted } from "../../common/model/counted.ts";
 import type { PartitionChoice, RunSpec, Selection } from "../../common/model/run.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useCodeQuery, type CodeQuery } from "../extension-link/queries.ts";
-import { Failure, Loading } from "../parts/notice.tsx";
+import { Banner, Failure, Loading } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
-import { Icon } from "../toolkit.tsx";
+import { Button, Icon } from "../toolkit.tsx";
 import { ConfigEditor } from "./config-editor.tsx";
+import { useCodeEdits } from "./use-code-edits.ts";
 
-export function LaunchPage({ spec }: { spec: RunSpec }): ReactNode {
-  const { location, selection } = spec;
-
-  const keys = useCodeQuery([location, selection], () =>
-    extension.partitionKeys({ location, selection }),
-  );
-  return keys.data ? <Launch spec={spec} keys={keys.data} /> : <NoForm query={keys} />;
+interface Request {
+  /** A new object each time that the form is asked for. */
+  spec: RunSpec;
+  lastPartition?: PartitionChoice;
 }
 
-function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
-  const { location, selection } = spec;
-  const range = spec.partition?.kind === "range" ? spec.partition : undefined;
-  const [typed, setTyped] = useState(
-    spec.partition?.kind === "key" ? spec.partition.key : (keys.at(-1) ?? ""),
+export function LaunchPage(request: Request): ReactNode {
+  const { location, selection } = request.spec;
+  const query = useCodeQuery([location, selection], () =>
+    extension.partitionKeys({ location, selection }),
   );
-  const [chosen, setChosen] = useState(typed);
-  const key = keys.includes(chosen) ? chosen : keys.at(-1);
+  const keys = useLastValue(query.data);
+  return keys ? <Launch {...request} keys={keys} /> : <NoForm query={query} />;
+}
+
+function Launch({ spec, lastPartition, keys }: Request & { keys: string[] }): ReactNode {
+  const { location, selection } = spec;
+  const [own, setOwn] = useState<{ typed: string; chosen: string | undefined }>();
+  const [asked, setAsked] = useState(spec);
+  if (asked !== spec) {
+    setAsked(spec);
+    if (spec.partition) setOwn(undefined);
+  }
+  const given = spec.partition ?? lastPartition;
+  const range = given?.kind === "range" ? given : undefined;
+  const typed = own?.typed ?? (given?.kind === "key" ? given.key : (keys.at(-1) ?? ""));
+  const key = [typed, own?.chosen].find((each) => each && keys.includes(each)) ?? keys.at(-1);
 
   const partition = range ?? choiceOf(key);
   const query = useCodeQuery([location, selection, partition], () =>
@@ -34,28 +45,39 @@ function Launch({ spec, keys }: { spec: RunSpec; keys: string[] }): ReactNode {
   );
   const form = useLastValue(query.data);
 
+  const code = useCodeEdits(spec);
+
   function obstacle(): string | undefined {
     if (!range && key !== undefined && typed !== key) return `There is no partition "${typed}".`;
-    return query.isSuccess ? undefined : (query.error?.message ?? "Loading…");
+    if (query.isError) return "The form could not be brought up to date.";
+    return query.isSuccess ? undefined : "Loading…";
   }
 
   return (
-    <main className="page">
+    <main className="page" onClickCapture={code.catchUp} onInputCapture={code.catchUp}>
       <PageHead icon={<Icon name="rocket" />} title={titleOf(selection)}>
         {range && `${range.from}…${range.to}`}
         {!range && keys.length > 0 && (
           <PartitionField
             keys={keys}
             value={typed}
-            onChange={(text) => {
-              setTyped(text);
-              if (keys.includes(text)) setChosen(text);
-            }}
+            onChange={(text) => setOwn({ typed: text, chosen: key })}
           />
         )}
       </PageHead>
       {form ? (
-        <ConfigEditor spec={{ ...spec, partition }} form={form} obstacle={obstacle()} />
+        <ConfigEditor {...{ spec, partition, form }} obstacle={obstacle()}>
+          {code.isEdited && (
+            <Banner tone="stale" action={<Button onPress={code.catchUp}>Update the form</Button>}>
+              Your code has been edited.
+            </Banner>
+          )}
+          {!code.isEdited && query.isError && (
+            <Banner tone="bad" action={<Button onPress={query.reload}>Try again</Button>}>
+              {query.error.message}
+            </Banner>
+          )}
+        </ConfigEditor>
       ) : (
         <NoForm query={query} />
       )}

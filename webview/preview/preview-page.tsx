@@ -1,13 +1,12 @@
 /** The first rows of an asset's value. */
-import { useState, type ReactNode } from "react";
+import { useId, useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { Materialization } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Preview } from "../../common/protocol/runner.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useStatuses } from "../extension-link/live.ts";
-import { useCodeQuery } from "../extension-link/queries.ts";
+import { useCodeQuery, useHistory } from "../extension-link/queries.ts";
 import { Grid } from "../parts/grid.tsx";
 import { Banner, Failure, Loading, Placeholder } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
@@ -62,8 +61,13 @@ export function PreviewPage(props: {
         )}
         <IconButton icon="refresh" label="Load again" onPress={reload} />
       </PageHead>
-      {preview.isSuccess && status?.latest && (
-        <NewerData latest={status.latest} partition={shown} onReload={reload} />
+      {!preview.isPending && (
+        <NewerData
+          key={Math.max(preview.dataUpdatedAt, preview.errorUpdatedAt)}
+          {...{ location, asset }}
+          partition={shown ?? partition}
+          onReload={reload}
+        />
       )}
       {preview.isPending && <Loading>Loading the value…</Loading>}
       {preview.isError && (
@@ -83,22 +87,27 @@ export function PreviewPage(props: {
   );
 }
 
-/** Appears with the rows, and so knows which materialization they are from. */
+/** Appears with the rows, or with the reason that there are none, and tells of any data after them. */
 function NewerData(props: {
-  latest: Materialization;
+  location: CodeLocation;
+  asset: AssetKey;
+  /** With none, data for any partition counts. */
   partition: string | undefined;
   onReload: () => void;
 }): ReactNode {
-  const { latest, partition } = props;
-  const [shownAt] = useState(latest.at);
-  const [isStale, setStale] = useState(false);
-  if (!isStale && latest.at > shownAt && latest.partition === partition) setStale(true);
+  const { asset, partition } = props;
+  const { root } = props.location;
+  const builtAt = useHistory(root, ["built", useId()], async () => {
+    const { materializations } = await extension.assetHistory({ root, asset, partition });
+    return materializations.find(({ observed }) => !observed)?.at ?? 0;
+  }).data;
+  const [shownAt, setShownAt] = useState<number>();
+  if (shownAt === undefined && builtAt !== undefined) setShownAt(builtAt);
+  if (builtAt === undefined || shownAt === undefined || builtAt <= shownAt) return null;
   return (
-    isStale && (
-      <Banner tone="stale" action={<Button onPress={props.onReload}>Show the new rows</Button>}>
-        It has been materialized again.
-      </Banner>
-    )
+    <Banner tone="stale" action={<Button onPress={props.onReload}>Show the new rows</Button>}>
+      It has been materialized{shownAt > 0 && " again"}.
+    </Banner>
   );
 }
 

@@ -1,14 +1,6 @@
 /** The run's stream of lines, with its filters. Only the lines on screen are drawn. */
 import { useVirtualizer } from "@tanstack/react-virtual";
-import {
-  memo,
-  useDeferredValue,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-  type ReactNode,
-} from "react";
+import { memo, useDeferredValue, useLayoutEffect, useMemo, useRef, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import type { LogLevel, StepKey } from "../../common/model/run-event.ts";
 import { openLine } from "../extension-link/actions.ts";
@@ -20,8 +12,14 @@ import type { StepNames } from "./step-rows.ts";
 
 const lineHeight = 19;
 
+interface Filters {
+  typed: string;
+  level: LogLevel;
+  engine: boolean;
+}
+
 // Dagster's IO managers log every file that they touch at debug level.
-const usualLevel: LogLevel = "info";
+export const usualFilters: Filters = { typed: "", level: "info", engine: false };
 
 const levels: { value: LogLevel; text: string }[] = [
   { value: "debug", text: "All levels" },
@@ -36,18 +34,19 @@ export function LogView(props: {
   running: boolean;
   scope: { name: string; steps: ReadonlySet<StepKey> } | undefined;
   onClearScope: () => void;
+  filters: Filters;
+  onFilter: (filters: Filters) => void;
 }): ReactNode {
   const { lines, nameOf, running, scope } = props;
-  const [typed, setTyped] = useState("");
+  const { typed, level, engine } = props.filters;
+  const set = (change: Partial<Filters>): void => props.onFilter({ ...props.filters, ...change });
   const search = useDeferredValue(typed);
-  const [level, setLevel] = useState<LogLevel>(usualLevel);
-  const [engine, setEngine] = useState(false);
   const steps = scope?.steps;
   const shown = useMemo(
     () => filterLines(lines, { search, level, engine, steps }),
     [lines, search, level, engine, steps],
   );
-  const filtered = search !== "" || level !== usualLevel || scope !== undefined;
+  const filtered = search !== "" || level !== usualFilters.level || scope !== undefined;
   const copy = (): void =>
     void navigator.clipboard.writeText(shown.map(({ text }) => text).join("\n"));
   return (
@@ -58,10 +57,15 @@ export function LogView(props: {
           icon="search"
           placeholder="Search"
           value={typed}
-          onChange={setTyped}
+          onChange={(text) => set({ typed: text })}
         />
-        <Dropdown label="Level" value={level} options={levels} onChange={setLevel} />
-        <Checkbox label="Engine events" value={engine} onChange={setEngine} />
+        <Dropdown
+          label="Level"
+          value={level}
+          options={levels}
+          onChange={(least) => set({ level: least })}
+        />
+        <Checkbox label="Engine events" value={engine} onChange={(on) => set({ engine: on })} />
         {scope && (
           <Button icon="close" title="Show every step" onPress={props.onClearScope}>
             {scope.name}

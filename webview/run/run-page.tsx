@@ -2,7 +2,8 @@
 import { useMemo, useState, type ReactNode } from "react";
 import { runAppearance } from "../../common/model/appearance.ts";
 import { formatDuration } from "../../common/model/duration.ts";
-import { isOver, type RunDetails, type RunId } from "../../common/model/run.ts";
+import { isOver, type RunDetails, type RunId, type RunSpec } from "../../common/model/run.ts";
+import { opName } from "../../common/model/step.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { invoke } from "../extension-link/actions.ts";
 import { extension } from "../extension-link/connection.ts";
@@ -13,7 +14,7 @@ import { formatMoment } from "../plain/format.ts";
 import { toggled } from "../plain/toggled.ts";
 import { Badge, Button, IconButton, StateIcon, Tabs } from "../toolkit.tsx";
 import { Causes } from "./causes.tsx";
-import { LogView } from "./log-view.tsx";
+import { LogView, usualFilters } from "./log-view.tsx";
 import { RunFacts } from "./run-facts.tsx";
 import { stepNames, stepRows } from "./step-rows.ts";
 import { Timeline } from "./timeline.tsx";
@@ -71,15 +72,16 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
     [steps, unfolded, failedChecks],
   );
   const nameOf = useMemo(() => stepNames(steps), [steps]);
+  // It comes from the steps, and not from the rows, so that a fold does not change the log.
   const scope = useMemo(() => {
-    const row = rows.find(({ id }) => id === selected);
-    return (
-      row && {
-        name: row.kind === "member" ? row.id : row.name,
-        steps: new Set(row.steps.map(({ key }) => key)),
-      }
+    const keys = steps.flatMap(({ key }) =>
+      key === selected || opName(key) === selected ? key : [],
     );
-  }, [rows, selected]);
+    const [first] = keys;
+    if (selected === undefined || first === undefined) return undefined;
+    return { name: first === selected ? nameOf(first) : selected, steps: new Set(keys) };
+  }, [steps, selected, nameOf]);
+  const [filters, setFilters] = useState(usualFilters);
   const appearance = runAppearance(summary);
   const again = (from: ReexecuteFrom, debug?: boolean): void =>
     void extension.reexecute({ root, run, from, debug });
@@ -126,7 +128,8 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
             lines={props.lines}
             nameOf={nameOf}
             running={!over}
-            scope={scope}
+            {...{ scope, filters }}
+            onFilter={setFilters}
             onClearScope={() => setSelected(undefined)}
           />
         ) : (
@@ -162,8 +165,13 @@ function AgainButtons(props: {
       <IconButton
         icon="settings"
         label="Run again with other config…"
-        onPress={() => invoke("daglens.launchForm", details.spec)}
+        onPress={() => invoke("daglens.launchForm", editableSpec(details))}
       />
     </>
   );
+}
+
+/** The form reads no files, so it gets what they held. */
+function editableSpec({ spec, config }: RunDetails): RunSpec {
+  return spec.configFiles ? { ...spec, configFiles: undefined, config } : spec;
 }
