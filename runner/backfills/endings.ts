@@ -2,7 +2,7 @@
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunDetails } from "../../common/model/run.ts";
-import type { Step } from "../../common/model/step.ts";
+import { stepName, type Step } from "../../common/model/step.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { Progress } from "../store/backfill-table.ts";
 import { runnerEnded } from "../store/recovery.ts";
@@ -19,7 +19,7 @@ export function endingOf({ summary, steps, error }: RunDetails, assets: AssetKey
     state: summary.state === "canceled" ? "canceled" : "failed",
     run,
     cause: failed?.error
-      ? `${failed.key}: ${errorHeadline(failed.error)}`
+      ? `${stepName(failed)}: ${errorHeadline(failed.error)}`
       : error && errorHeadline(error),
     spoiled:
       undone.length > 0 ? undone.flatMap((step) => [...step.assets, ...checkedBy(step)]) : assets,

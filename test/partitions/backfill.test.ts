@@ -188,7 +188,12 @@ describe("kinds of partition", () => {
 
   test.each([
     ["grid", "2024-01-02", "2024-01-09", /"2024-01-09"\. They go from 2024-01-01 to 2024-01-03\./],
-    ["regional,weekly", "2024-01-08", "2024-01-09", /^weekly has no partition "2024-01-09"/],
+    [
+      "regional,weekly",
+      "2024-01-08",
+      "2024-01-09",
+      /^weekly has no partition "2024-01-09".*mean 2024-01-08/,
+    ],
   ])(
     "for %s, a range from %s to %s is refused for its wrong end",
     async (what, from, to, words) => {

@@ -30,6 +30,7 @@ RefusalCode = Literal[
     "job-not-partitioned",
     "unknown-range-end",
     "range-without-partitions",
+    "partitions-changed",
     "range-complete",
     "invalid-parallel",
     "backfill-partition-tag",
