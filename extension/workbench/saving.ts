@@ -1,12 +1,19 @@
 /** Saves the user's edits before a run, and tells those from the ones that saving makes. */
+import pLimit from "p-limit";
 import * as vscode from "vscode";
 import { isInside } from "../../common/project/paths.ts";
 import { pathOf, topFolderOf } from "./files.ts";
 
 const beingSaved = new Set<vscode.TextDocument>();
+// A second save of a file cancels the first, which then counts as failed.
+const oneAtATime = pLimit(1);
 
 /** Saves the edits that a run in `root` could import. Returns a file that would not save. */
-export async function saveProject(root: string): Promise<string | undefined> {
+export function saveProject(root: string): Promise<string | undefined> {
+  return oneAtATime(saveEdits, root);
+}
+
+async function saveEdits(root: string): Promise<string | undefined> {
   // A project may import from its siblings, so this covers the whole workspace folder.
   const folder = topFolderOf(root);
   for (const document of vscode.workspace.textDocuments) {
