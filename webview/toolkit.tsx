@@ -11,7 +11,7 @@ import {
   VSCodeTextArea,
   VSCodeTextField,
 } from "@vscode/webview-ui-toolkit/react/index.js";
-import { useId, type MouseEvent, type ReactNode } from "react";
+import { useEffect, useId, type MouseEvent, type ReactNode } from "react";
 import type { Appearance, Tone } from "../common/model/appearance.ts";
 
 export function Icon(props: { name: string; tone?: Tone; slot?: string }): ReactNode {
@@ -59,9 +59,8 @@ export function IconButton(
   return (
     <VSCodeButton
       appearance="icon"
-      ref={named(props.label)}
+      ref={named(props.label, { pressed: props.pressed })}
       title={props.label}
-      aria-pressed={props.pressed}
       disabled={props.disabled ?? false}
       onClick={press(props)}
       tabIndex={props.tabIndex}
@@ -78,14 +77,15 @@ interface Editable<Value> {
   onChange: (value: Value) => void;
 }
 
-type Typed = Editable<string> & { placeholder?: string; invalid?: boolean };
+type Typed = Editable<string> & { placeholder?: string; invalid?: boolean; autofocus?: boolean };
 
-export function TextField(props: Typed & { icon?: string; autofocus?: boolean }): ReactNode {
+export function TextField(props: Typed & { icon?: string }): ReactNode {
+  const id = useAutofocus(props.autofocus);
   return (
     <VSCodeTextField
-      ref={named(props.label, props.invalid)}
+      id={id}
+      ref={named(props.label, props)}
       value={props.value}
-      autofocus={props.autofocus ?? false}
       placeholder={props.placeholder ?? ""}
       onInput={(event) => props.onChange(stateOf(event).value)}
     >
@@ -95,9 +95,11 @@ export function TextField(props: Typed & { icon?: string; autofocus?: boolean })
 }
 
 export function TextArea(props: Typed & { rows: number }): ReactNode {
+  const id = useAutofocus(props.autofocus);
   return (
     <VSCodeTextArea
-      ref={named(props.label, props.invalid)}
+      id={id}
+      ref={named(props.label, props)}
       value={props.value}
       rows={props.rows}
       resize="vertical"
@@ -128,10 +130,10 @@ export function Dropdown<Value extends string>(
     <VSCodeDropdown
       // The toolkit loses its selection when the options change under it.
       key={props.options.map(({ value }) => value).join("\n")}
-      ref={named(props.label, props.invalid)}
+      ref={named(props.label, props)}
       value={props.value}
-      onClickCapture={placeList}
-      onKeyDownCapture={placeList}
+      onClickCapture={({ currentTarget }) => placeList(currentTarget)}
+      onKeyDownCapture={({ currentTarget }) => placeList(currentTarget)}
       onChange={(event) => props.onChange(stateOf(event).value as Value)}
     >
       {props.options.map(({ value, text }) => (
@@ -147,19 +149,23 @@ export function Dropdown<Value extends string>(
  * The toolkit draws the list inside whatever scrolls around the dropdown, which cuts it off. The
  * style sheet floats it over the page, on the side of the dropdown that has more room.
  */
-function placeList({ currentTarget }: { currentTarget: unknown }): void {
-  if (!(currentTarget instanceof HTMLElement)) return;
-  const { top, right, bottom, left, width } = currentTarget.getBoundingClientRect();
+function placeList(dropdown: unknown): void {
+  if (!(dropdown instanceof HTMLElement)) return;
+  const { top, right, bottom, left, width } = dropdown.getBoundingClientRect();
   const [below, after] = [innerHeight - bottom, innerWidth - right];
   const [drops, leans] = [below >= Math.min(top, roomForList), after < left];
   const inset = [drops && bottom, leans && after, !drops && innerHeight - top, !leans && left].map(
     (gap) => (gap === false ? "auto" : `${gap}px`),
   );
-  const { style } = currentTarget;
+  const { style } = dropdown;
   style.setProperty("--list-inset", inset.join(" "));
   style.setProperty("--list-height", `${Math.min(roomForList, drops ? below : top)}px`);
   style.setProperty("--list-min-width", `${width}px`);
   style.setProperty("--list-max-width", `${width + Math.max(left, after)}px`);
+}
+
+for (const move of ["scroll", "resize"]) {
+  addEventListener(move, () => placeList(document.querySelector("vscode-dropdown[open]")), true);
 }
 
 /** `children` is the content of the active tab. */
@@ -193,6 +199,15 @@ export function Badge({ children }: { children: ReactNode }): ReactNode {
   return <VSCodeBadge>{children}</VSCodeBadge>;
 }
 
+/** Gives the id for a control. The toolkit's own `autofocus` is read before React has set it. */
+function useAutofocus(isWanted = false): string {
+  const id = useId();
+  useEffect(() => {
+    if (isWanted) document.getElementById(id)?.focus();
+  }, [id, isWanted]);
+  return id;
+}
+
 /** A press belongs to the button alone, not to the row that holds it. */
 function press({ onPress, disabled }: Pressable): (event: MouseEvent) => void {
   return (event) => {
@@ -202,11 +217,15 @@ function press({ onPress, disabled }: Pressable): (event: MouseEvent) => void {
 }
 
 /** A control names itself ("Text field") as it connects, so its real name has to come after. */
-function named(label: string, invalid = false): (element: unknown) => void {
+function named(
+  label: string,
+  { invalid = false, pressed }: { invalid?: boolean; pressed?: boolean } = {},
+): (element: unknown) => void {
   return (element) => {
     if (!(element instanceof HTMLElement)) return;
     element.setAttribute("aria-label", label);
     element.setAttribute("aria-invalid", String(invalid));
+    if (pressed !== undefined) element.ariaPressed = String(pressed);
   };
 }
 

@@ -65,6 +65,12 @@ describe("the backfill dialog", () => {
     await textbox(tab, "To").fill("2024-01-20");
     await expect(plan).toHaveText(["grid 2024-01-19|north...2024-01-20|south in 4 runs"]);
     await expect(tab.getByRole("gridcell", { selected: true })).toHaveCount(4);
+
+    // The keyboard goes into a panel, and comes back to where it was.
+    for (const key of ["Escape", "Enter"]) await tab.keyboard.press(key);
+    await expect(tab.getByRole("dialog", { name: "grid 2024-01-18|north" })).toBeFocused();
+    await tab.keyboard.press("Escape");
+    await expect(tab.getByRole("grid")).toBeFocused();
   });
 
   test("a drag takes in no partition that the page's filter hides", async () => {
@@ -91,7 +97,7 @@ describe("the launch form", () => {
     await button(tab, "Set limit to None").click();
     await button(tab, "Set columns to None").click();
     await button(tab, "Set prefix to an empty string").click();
-    await expect(textbox(tab, "limit")).toHaveAttribute("placeholder", "None");
+    await expect(tab.getByRole("button", { pressed: true })).toHaveCount(3);
     await button(tab, "Launch").click();
     await expect.poll(() => launched).toHaveLength(1);
     await project.ended(launched[0]!);
@@ -116,6 +122,32 @@ describe("the launch form", () => {
 
     emit("onPage", { kind: "launch", spec: { ...spec, partition: { kind: "key", key: "south" } } });
     await expect(dropdown(tab, "Partition")).toHaveAttribute("current-value", "south");
+  });
+
+  test("takes a pasted query whole, and saves a preset by keyboard", async () => {
+    const { tab } = await open({ kind: "launch", spec });
+    await textbox(tab, "prefix").evaluate((input) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text", "select *\nfrom orders");
+      input.dispatchEvent(
+        new ClipboardEvent("paste", { clipboardData, bubbles: true, composed: true }),
+      );
+    });
+    await button(tab, "Save as a preset…").press("Enter");
+    await expect(tab.locator('[aria-label="Preset name"]').first()).toBeFocused();
+    await tab.keyboard.type("query\n");
+    await expect
+      .poll(() => project.read(".daglens/presets/export/query.yaml"))
+      .toMatch(/select \*\n +from orders/);
+  });
+
+  test("a preset's field that has gone is an error, with a way to remove it", async () => {
+    project.write({ ".daglens/presets/export/old.yaml": JSON.stringify(configOf({ gone: 1 })) });
+    const { tab } = await open({ kind: "launch", spec });
+    await choose(tab, "Preset", "old");
+    await expect(button(tab, "Launch")).toBeDisabled();
+    await tab.getByRole("link", { name: "Remove it" }).click();
+    await expect(button(tab, "Launch")).toBeEnabled();
   });
 
   test("follows a changed Config class once the user turns to it again", async () => {

@@ -1,6 +1,7 @@
 from typing import Optional
 
 import dagster as dg
+from pydantic import Field
 
 days = dg.DailyPartitionsDefinition(start_date="2024-01-01", end_date="2024-01-22")
 weeks = dg.WeeklyPartitionsDefinition(start_date="2024-01-01", end_date="2024-01-22", day_offset=1)
@@ -10,7 +11,7 @@ regions = dg.StaticPartitionsDefinition(["north", "south"])
 class Export(dg.Config):
     limit: Optional[int] = 10
     prefix: str = "shop"
-    columns: Optional[list[str]] = ["item"]
+    columns: Optional[list[str]] = Field(default=["item"])
 
 
 @dg.asset(partitions_def=regions)

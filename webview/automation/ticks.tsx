@@ -17,6 +17,7 @@ import { useCodeQuery } from "../extension-link/queries.ts";
 import { RunLink } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
+import { useFocusReturn } from "../parts/use-focus-return.ts";
 import { formatMoment } from "../plain/format.ts";
 import { Icon, IconButton, StateIcon } from "../toolkit.tsx";
 
@@ -44,12 +45,12 @@ export function TickHistory({ status }: { status: TriggerStatus }): ReactNode {
 /** Tests once, as it appears. No later redraw may run the user's function again. */
 export function TestTick(props: { trigger: Trigger; onClose: () => void }): ReactNode {
   const { trigger } = props;
+  useFocusReturn();
   const test = useCodeQuery([triggerId(trigger)], () => extension.testTick(trigger));
   return (
     <div className="test-tick" role="status" aria-label="Test tick">
       <div className="toolbar">
-        <span className="muted">Test tick: nothing is launched or stored.</span>
-        <span className="spacer" />
+        <span className="muted spacer">Test tick: nothing is launched or stored.</span>
         <IconButton icon="close" label="Close the test" onPress={props.onClose} />
       </div>
       {test.isPending && <Icon name="loading" />}

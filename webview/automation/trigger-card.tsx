@@ -123,7 +123,7 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
             <>
               {last.failed && <Icon name="error" tone="bad" />}
               {last.outcome}
-              <span className="muted">, {formatAge(last.at, now)}</span>
+              <span className="muted"> · {formatAge(last.at, now)}</span>
             </>
           ),
         ],

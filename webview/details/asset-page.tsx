@@ -68,7 +68,7 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
   const spec: RunSpec = { location, selection: { kind: "assets", keys: [key] } };
 
   return (
-    <main className="page">
+    <main className="page page-column">
       <PageHead
         icon={<StateIcon appearance={appearance} />}
         title={key}

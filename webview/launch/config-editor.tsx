@@ -9,6 +9,7 @@ import type { Preset } from "../../common/protocol/webview.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useAction } from "../extension-link/use-action.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
+import { Quoted } from "../parts/quoted.tsx";
 import { parseTags } from "../plain/tags.ts";
 import { Button, IconButton, Tabs, TextArea } from "../toolkit.tsx";
 import { draftOf, errorsOf, isUnreadable, withField, withYaml, type Draft } from "./draft.ts";
@@ -129,7 +130,11 @@ export function ConfigEditor(props: {
         </Banner>
       )}
       {props.children}
-      {launching.problem && <Banner tone="bad">{launching.problem}</Banner>}
+      {launching.problem && (
+        <Banner tone="bad">
+          <Quoted text={launching.problem} />
+        </Banner>
+      )}
       {saving.problem && <Banner tone="bad">{saving.problem}</Banner>}
       <footer className="toolbar">
         <Button primary icon="play" title="Ctrl+Enter" disabled={!ready} onPress={launch}>

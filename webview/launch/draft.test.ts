@@ -6,6 +6,7 @@ import { rebased, withValue } from "./config-edit.ts";
 import { draftOf, errorsOf, rebasedDraft, withField, withYaml } from "./draft.ts";
 import { fieldText, fieldValue } from "./field-text.ts";
 import { planForm } from "./form-plan.ts";
+import { refitted } from "./refit.ts";
 
 const int: ConfigType = { kind: "scalar", scalar: "int", fromEnv: true };
 
@@ -146,4 +147,21 @@ test("another partition waits for half-typed YAML, and does not replace it", () 
   expect(rebasedDraft(typing, monday, tuesday)).toBeUndefined();
   const typed = withYaml(typing, `${typing.yaml}]`);
   expect(rebasedDraft(typed, monday, tuesday)?.config).toEqual({ day: "tue", ids: [1, 2] });
+});
+
+test("a value whose field has gone is set aside, but a slip that was typed stays an error", () => {
+  const [before, after] = [shape({ "a?": int, "b?": int }), shape({ "a?": int })];
+  const { draft, strays } = refitted(draftOf({ a: 1, b: 2, slip: 3 }), [], after, before);
+  expect([draft.config, strays]).toEqual([{ a: 1, slip: 3 }, [{ path: ["b"], value: 2 }]]);
+  expect(refitted(draft, strays, before, after)).toMatchObject({
+    draft: { config: { a: 1, b: 2, slip: 3 } },
+    strays: [],
+  });
+});
+
+test("half-typed text does not hold up a form that has lost its field", () => {
+  const before = shape({ "a?": int, "b?": int });
+  const typing = withField(before, draftOf({}), { path: ["b"], value: undefined, fault: "Open" });
+  const after = shape({ "a?": int });
+  expect(errorsOf(after, refitted(typing, [], after, before).draft)).toEqual([]);
 });

@@ -1,5 +1,5 @@
 /** The control for one config value, chosen by its type. An empty control leaves the value unset. */
-import { useState, type ReactNode } from "react";
+import { useState, type ClipboardEvent, type ReactNode } from "react";
 import { scaffoldConfig } from "../../common/model/config/scaffold.ts";
 import {
   acceptedType,
@@ -103,13 +103,26 @@ function ScalarControl(
     onChange(to);
   };
   const placeholder = fromEnv ? "Name of an environment variable" : placeholderOf(props);
-  // A one-line field would drop the line breaks of a query at the first keystroke.
-  const [multiline] = useState(text.includes("\n"));
+  // A one-line field would drop the line breaks of a query.
+  const [lines, setLines] = useState<"one" | "many" | "pasted">(
+    [text, fieldText(props.field.default ?? "")].some((each) => each.includes("\n"))
+      ? "many"
+      : "one",
+  );
+  const onPaste = (event: ClipboardEvent): void => {
+    const pasted = event.clipboardData.getData("text").replaceAll("\r\n", "\n");
+    if (lines !== "one" || type.scalar !== "string" || !pasted.trim().includes("\n")) return;
+    event.preventDefault();
+    const { selectionStart, selectionEnd } =
+      event.nativeEvent.composedPath()[0] as HTMLInputElement;
+    write(text.slice(0, selectionStart ?? 0) + pasted + text.slice(selectionEnd ?? 0));
+    setLines("pasted");
+  };
   const control = { label, invalid, placeholder, value: text, onChange: write };
   return (
-    <div className="toolbar" data-blank={isBlank(value)}>
-      {multiline ? (
-        <TextArea {...control} rows={4} />
+    <div className="toolbar" data-blank={isBlank(value)} onPaste={onPaste}>
+      {lines !== "one" ? (
+        <TextArea {...control} rows={4} autofocus={lines === "pasted"} />
       ) : (
         <TextField {...control} icon={fromEnv ? "symbol-variable" : undefined} />
       )}

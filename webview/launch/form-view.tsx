@@ -74,10 +74,11 @@ function Field(
   const errors = props.errors.filter(
     (error) => !(required && error.missing && error.path.length <= path.length),
   );
+  const type = acceptedType(field);
   const hint =
-    field.type.kind === "enum" || field.type.kind === "selector"
+    type.kind === "enum" || type.kind === "selector"
       ? []
-      : [describeType(acceptedType(field)).replace(/, or null$/, ", or None"), ...limits];
+      : [describeType(type).replace(/, or null$/, ", or None"), ...limits];
   return (
     <div className="field" role="group" aria-label={label}>
       <div>

@@ -54,7 +54,7 @@ function Launch({ spec, lastPartition, keys }: Request & { keys: string[] }): Re
   }
 
   return (
-    <main className="page" onClickCapture={code.catchUp} onInputCapture={code.catchUp}>
+    <main className="page page-column" onClickCapture={code.catchUp} onInputCapture={code.catchUp}>
       <PageHead icon={<Icon name="rocket" />} title={titleOf(selection)}>
         {range && `${range.from}…${range.to}`}
         {!range && keys.length > 0 && (

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import type { Preset } from "../../common/protocol/webview.ts";
-import { Button, Dropdown, IconButton, TextField } from "../toolkit.tsx";
+import { Prompt } from "../parts/prompt.tsx";
+import { Dropdown, IconButton } from "../toolkit.tsx";
 
 /** Loads a named config, or saves the present one as a file in the project. */
 export function Presets(props: {
@@ -12,47 +13,38 @@ export function Presets(props: {
 }): ReactNode {
   const { presets, current } = props;
   const [name, setName] = useState<string>();
-  if (name !== undefined) {
-    const trimmed = name.trim();
-    const save = (): void => props.onSave(trimmed, () => setName(undefined));
-    return (
-      <div
-        className="toolbar"
-        onKeyDown={({ key, target }) =>
-          key === "Enter" && trimmed && "placeholder" in target && save()
-        }
-      >
-        <TextField
+  const trimmed = name?.trim() ?? "";
+  const close = (): void => setName(undefined);
+  return (
+    <>
+      {name !== undefined && (
+        <Prompt
           label="Preset name"
           placeholder="Preset name"
-          autofocus
           value={name}
           onChange={setName}
-        />
-        <Button disabled={trimmed === ""} onPress={save}>
-          {presets.some((preset) => preset.name === trimmed) ? "Replace" : "Save"}
-        </Button>
-        <IconButton icon="close" label="Do not save" onPress={() => setName(undefined)} />
-      </div>
-    );
-  }
-  return (
-    <div className="toolbar">
-      {presets.length > 0 && (
-        <Dropdown
-          label="Preset"
-          value={current ?? ""}
-          options={[
-            { value: "", text: "Load a preset…" },
-            ...presets.map((preset) => ({ value: preset.name, text: preset.name })),
-          ]}
-          onChange={(chosen) => {
-            const preset = presets.find((each) => each.name === chosen);
-            if (preset) props.onLoad(preset);
-          }}
+          action={presets.some((preset) => preset.name === trimmed) ? "Replace" : "Save"}
+          onAccept={trimmed === "" ? undefined : () => props.onSave(trimmed, close)}
+          onCancel={close}
         />
       )}
-      <IconButton icon="save" label="Save as a preset…" onPress={() => setName(current ?? "")} />
-    </div>
+      <div className="toolbar" hidden={name !== undefined}>
+        {presets.length > 0 && (
+          <Dropdown
+            label="Preset"
+            value={current ?? ""}
+            options={[
+              { value: "", text: "Load a preset…" },
+              ...presets.map((preset) => ({ value: preset.name, text: preset.name })),
+            ]}
+            onChange={(chosen) => {
+              const preset = presets.find((each) => each.name === chosen);
+              if (preset) props.onLoad(preset);
+            }}
+          />
+        )}
+        <IconButton icon="save" label="Save as a preset…" onPress={() => setName(current ?? "")} />
+      </div>
+    </>
   );
 }

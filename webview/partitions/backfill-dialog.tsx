@@ -11,6 +11,7 @@ import { extension } from "../extension-link/connection.ts";
 import { useCodeQuery } from "../extension-link/queries.ts";
 import { useAction } from "../extension-link/use-action.ts";
 import { Link } from "../parts/link.tsx";
+import { Quoted } from "../parts/quoted.tsx";
 import { Button, Checkbox, Dropdown, Icon, TextArea, TextField } from "../toolkit.tsx";
 import { filters, specOf, type BackfillForm, type Offer } from "./backfill-form.ts";
 import { Dock } from "./dock.tsx";
@@ -57,10 +58,22 @@ export function BackfillDialog(props: {
     </div>
   );
 
+  const problem = preview.error?.message ?? starting.problem;
+  const footer = (
+    <>
+      {problem && <Problem>{problem}</Problem>}
+      <Button primary icon="play" disabled={!isReady} onPress={begin}>
+        Start
+      </Button>
+      {preview.isSuccess && <span className="muted">{totalsOf(preview.data)}</span>}
+    </>
+  );
+  const letters = Math.max(whole.from.length, whole.to.length, form.from.length, form.to.length);
+
   return (
-    <Dock title="Backfill" onClose={props.onClose}>
+    <Dock title="Backfill" onClose={props.onClose} footer={footer}>
       <div className="backfill-fields">
-        <Field name="From">
+        <Field name="From" letters={letters}>
           <TextField
             label="From"
             value={form.from}
@@ -68,7 +81,7 @@ export function BackfillDialog(props: {
             onChange={(from) => set({ from })}
           />
         </Field>
-        <Field name="To">
+        <Field name="To" letters={letters}>
           <TextField
             label="To"
             value={form.to}
@@ -128,20 +141,15 @@ export function BackfillDialog(props: {
         />
       </details>
       <PreviewView preview={preview} />
-      {starting.problem && <Problem>{starting.problem}</Problem>}
-      <footer className="toolbar">
-        <Button primary icon="play" disabled={!isReady} onPress={begin}>
-          Start
-        </Button>
-        {preview.isSuccess && <span className="muted">{totalsOf(preview.data)}</span>}
-      </footer>
     </Dock>
   );
 }
 
-function Field({ name, children }: { name: string; children: ReactNode }): ReactNode {
+/** With `letters`, it is as wide as a text of that length needs. */
+function Field(props: { name: string; letters?: number; children: ReactNode }): ReactNode {
+  const { name, letters, children } = props;
   return (
-    <div className="backfill-field">
+    <div className="backfill-field" style={{ width: letters && `max(136px, ${letters + 5}ch)` }}>
       <span className="muted" aria-hidden>
         {name}
       </span>
@@ -151,7 +159,7 @@ function Field({ name, children }: { name: string; children: ReactNode }): React
 }
 
 function PreviewView({ preview }: { preview: UseQueryResult<BackfillPreview> }): ReactNode {
-  if (preview.isError) return <Problem>{preview.error.message}</Problem>;
+  if (preview.isError) return null;
   if (preview.isPending) return <p className="muted backfill-plan">Working out what will run…</p>;
   const { stages, notices } = preview.data;
   return (
@@ -187,7 +195,10 @@ function PreviewView({ preview }: { preview: UseQueryResult<BackfillPreview> }):
 function Problem({ children }: { children: string }): ReactNode {
   return (
     <p role="alert" className="backfill-remark">
-      <Icon name="error" tone="bad" /> {children}
+      <Icon name="error" tone="bad" />
+      <span>
+        <Quoted text={children} />
+      </span>
     </p>
   );
 }

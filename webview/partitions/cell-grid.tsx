@@ -58,7 +58,7 @@ export function CellGrid(props: GridProps): ReactNode {
   const [start] = useState(props.start);
   const [cursor, setCursor] = useState(start);
   const [anchor, setAnchor] = useState<Place>();
-  const leastSide = lengthOf(rows, 260) + 4;
+  const leastSide = lengthOf(rows, Math.max(260, size.width / 4)) + 4;
   // The headings take up the remainder, so that a grid scrolled to either end cuts no column.
   const side = leastSide + (Math.max(0, size.width - leastSide) % cellSize);
   const head = lengthOf(columns, 150);

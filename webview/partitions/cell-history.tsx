@@ -28,8 +28,22 @@ export function CellHistory(props: {
     extension.cellHistory({ root, subject, partition }),
   );
   const spec = specOf(props.page, props.cell);
+  const footer = props.canRun && spec && (
+    <>
+      <Button
+        icon="play"
+        title={"asset" in subject ? `Materialize ${subject.asset}` : undefined}
+        onPress={() => invoke("daglens.launch", spec)}
+      >
+        {"asset" in subject ? "Materialize" : "Run the job"}
+      </Button>
+      <Button icon="debug-alt" onPress={() => invoke("daglens.debug", spec)}>
+        Debug
+      </Button>
+    </>
+  );
   return (
-    <Dock title={`${label} ${partition}`.trim()} onClose={props.onClose}>
+    <Dock title={`${label} ${partition}`.trim()} onClose={props.onClose} footer={footer}>
       {attempts.isError && <p role="alert">{attempts.error.message}</p>}
       {attempts.isSuccess && attempts.data.length === 0 && (
         <p className="muted">No run has reached it yet.</p>
@@ -60,16 +74,6 @@ export function CellHistory(props: {
             );
           })}
       </ul>
-      {props.canRun && spec && (
-        <div className="toolbar">
-          <Button icon="play" onPress={() => invoke("daglens.launch", spec)}>
-            {"asset" in subject ? `Materialize ${subject.asset}` : "Run the job"}
-          </Button>
-          <Button icon="debug-alt" onPress={() => invoke("daglens.debug", spec)}>
-            Debug
-          </Button>
-        </div>
-      )}
     </Dock>
   );
 }

@@ -83,7 +83,12 @@ export function PartitionsPage(props: {
   };
 
   return (
-    <div className="page partitions" ref={setElement}>
+    <div
+      className="page partitions"
+      ref={setElement}
+      // An open dropdown takes the key for itself.
+      onKeyDown={({ key, defaultPrevented }) => key === "Escape" && !defaultPrevented && close()}
+    >
       <PartitionsHead
         {...{ shown, backfills, load }}
         onFilter={show}
@@ -116,7 +121,13 @@ export function PartitionsPage(props: {
         </div>
       </div>
       {docked?.kind === "cell" && (
-        <CellHistory page={shown} cell={docked.cell} canRun={canRun} onClose={close} />
+        <CellHistory
+          key={JSON.stringify(docked.cell)}
+          page={shown}
+          cell={docked.cell}
+          canRun={canRun}
+          onClose={close}
+        />
       )}
       {dialog && sections && ranged && scope && (
         <BackfillDialog

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 
 /** A tab's title, a line about it, and its controls, which move below when there is no room. */
 export function PageHead(props: {
@@ -12,7 +12,14 @@ export function PageHead(props: {
       <div>
         <h1>
           {props.icon}
-          {props.title}
+          <span>
+            {props.title.split(/(?<=\/)/).map((part, position) => (
+              <Fragment key={position}>
+                {part}
+                <wbr />
+              </Fragment>
+            ))}
+          </span>
         </h1>
         {props.note && <p className="muted">{props.note}</p>}
       </div>
