@@ -112,8 +112,15 @@ function firstHolding(candidates: Keyed[], range: Partial<KeyRange>): Anchor {
     : refusal(
         "unknown-range-end",
         { name, key, first, last },
-        { given: key, choices: [...choices] },
+        { given: key, choices: likelyFor(key, choices) },
       );
+}
+
+/** A time that starts no window lies in the one before it, however unlike the two are spelled. */
+function likelyFor(key: string, keys: readonly string[]): string[] {
+  const isTime = /^\d{4}-[\d:-]+$/.test(key) && key.length === keys[0]?.length;
+  const before = isTime ? keys.findLast((each) => each < key) : undefined;
+  return before === undefined ? [...keys] : [before];
 }
 
 /** Downstream comes first, so that a part gets what was asked for before what a child needs. */
