@@ -19,6 +19,7 @@ export async function showWhy(
     valueOf(await calls.explain({ runtime, location, asset, partition: flags.partition })),
   );
   if (flags.json) return printJson(explanation);
+  for (const notice of explanation.notices ?? []) console.error(notice);
   const headline = [explanation.sentence, describeSensor(explanation)].filter(Boolean).join(" ");
   console.log([headline, "", ...linesOf(explanation.tree, "")].join("\n"));
 }

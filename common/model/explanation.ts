@@ -37,5 +37,7 @@ export interface Explanation {
   sensor: { name: string; state: TriggerState };
   /** Such as "summary waits for customers, not updated since 02:00 UTC." */
   sentence: string;
+  /** About each other code location that does not load, and so may be misjudged. */
+  notices?: string[];
   tree: ConditionPart;
 }

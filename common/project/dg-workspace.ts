@@ -5,7 +5,11 @@ import { ancestors, childPath, parentPath, resolvePath } from "./paths.ts";
 
 /** The folder of the `dg` workspace that lists `root` among its projects. */
 export function dgWorkspaceOf(files: Pick<FileSystem, "read">, root: string): string | undefined {
-  const tableIn = (folder: string, name: string): unknown => {
+  return ancestors(parentPath(root)).find((folder) => dgMembersOf(files, folder).includes(root));
+}
+
+export function dgMembersOf(files: Pick<FileSystem, "read">, folder: string): string[] {
+  const tableIn = (name: string): unknown => {
     try {
       return parseToml(files.read(childPath(folder, name)) ?? "");
     } catch {
@@ -13,9 +17,7 @@ export function dgWorkspaceOf(files: Pick<FileSystem, "read">, root: string): st
       return undefined;
     }
   };
-  return ancestors(parentPath(root)).find((folder) =>
-    [tableIn(folder, "dg.toml"), at(at(tableIn(folder, "pyproject.toml"), "tool"), "dg")]
-      .flatMap((dg) => itemsAt(at(dg, "workspace"), "projects"))
-      .some((project) => resolvePath(folder, textAt(project, "path") ?? ".") === root),
-  );
+  return [tableIn("dg.toml"), at(at(tableIn("pyproject.toml"), "tool"), "dg")]
+    .flatMap((dg) => itemsAt(at(dg, "workspace"), "projects"))
+    .map((project) => resolvePath(folder, textAt(project, "path") ?? "."));
 }

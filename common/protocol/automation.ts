@@ -21,6 +21,21 @@ export interface TestSetting {
   cursor?: string;
 }
 
+/** Work on an asset, or with `name` on one of its checks, that has not ended. */
+export interface PendingWork {
+  asset: AssetKey;
+  name?: string;
+  partitions: string[];
+  inBackfill: boolean;
+}
+
+/** What other code locations need of this one for their conditions. Only a worker reads `assets`. */
+export interface Outline {
+  assets: string;
+  /** It holds until one of these changes. */
+  files: string[];
+}
+
 interface Addressed {
   runtime: Runtime;
   trigger: Trigger;
@@ -39,8 +54,11 @@ export interface TriggerCalls {
   setCursor(request: Addressed & { cursor?: string }): Promise<Outcome<TriggerStatus>>;
   /** Evaluates the asset's automation condition, whether or not its sensor is on. */
   explain(request: Site & { asset: AssetKey; partition?: string }): Promise<Outcome<Explanation>>;
+  /** Asked by the runner of another project in the workspace, as is `pendingWork`. */
+  outline(site: Site): Promise<Outcome<Outline>>;
 
   // These need no Python.
+  pendingWork(): Promise<PendingWork[]>;
   /** Its waiting requests are kept. Returns the other instances in which it goes on ticking. */
   stopTrigger(trigger: Trigger): Promise<InstanceId[]>;
   /** Answers with how many waiting requests there were. */

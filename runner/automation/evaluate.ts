@@ -9,9 +9,10 @@ import {
   type Timetable,
   type Trigger,
 } from "../../common/model/trigger.ts";
+import type { PendingWork } from "../../common/protocol/automation.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import { errorOf } from "../outcomes.ts";
-import type { PendingWork, SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
+import type { SensorMemory, TriggerFacts } from "../python/contract/automation.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Identity, NewTick, TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
 import { within } from "../within.ts";
@@ -20,12 +21,20 @@ import { within } from "../within.ts";
 const maxTickMinutes = 5;
 const maxOutputBytes = 16 * 1024;
 
+/** What conditions are told besides what is in the instance. */
+export interface Surroundings {
+  pending: PendingWork[];
+  neighbours: string[];
+  /** For the user, about each other code location that does not load. */
+  notices: string[];
+}
+
 export interface Occasion {
   at: number;
   scheduled?: ScheduledTime;
   memory?: SensorMemory;
   /** Given for a sensor of automation conditions, and for no other. */
-  pending?: PendingWork[];
+  surroundings?: Surroundings;
   test?: boolean;
 }
 
@@ -71,20 +80,28 @@ export function emptyTick(at: number, outcome: Partial<Tick>): NewTick {
 export async function evaluate(
   definitions: LoadedDefinitions,
   store: TriggerStore,
-  { at, scheduled, memory = {}, pending, test = false }: Occasion,
+  { at, scheduled, memory = {}, surroundings, test = false }: Occasion,
 ): Promise<NewTick & { cursor?: string; handover?: string }> {
   const { kind, name, location } = store.trigger;
   const { tick, identities } = emptyTick(at, { scheduled });
   // The cursor of conditions grows with the project, and tells a person nothing.
   const leaving = (cursor?: string): NewTick & { cursor?: string } => {
-    if (!pending) tick.cursor = cursor;
+    if (!surroundings) tick.cursor = cursor;
     return { tick, identities, cursor };
   };
-  captureOutput(definitions, (output) => (tick.output = output));
+  const { notices = [], pending = [], neighbours = [] } = surroundings ?? {};
+  const opening = (tick.output = notices.map((notice) => `${notice}\n`).join(""));
+  captureOutput(definitions, (output) => (tick.output = opening + output));
   try {
     const named = { name, location: location.name };
-    const evaluation = pending
-      ? definitions.call("tickConditions", { ...named, time: at, cursor: memory.cursor, pending })
+    const evaluation = surroundings
+      ? definitions.call("tickConditions", {
+          ...named,
+          time: at,
+          cursor: memory.cursor,
+          pending,
+          neighbours,
+        })
       : definitions.call("tick", { ...named, kind, time: scheduled?.time, memory, test });
     if (!(await within(maxTickMinutes * 60_000, evaluation))) {
       throw refusal("tick-too-slow", { kind, minutes: maxTickMinutes });

@@ -15,15 +15,15 @@ export function explain(
   tickers: Tickers,
   { asset, partition, ...site }: Site & { asset: AssetKey; partition?: string },
 ): Promise<Explanation> {
-  return project.withDefinitions(site, async (definitions, graph, instance) => {
+  return project.withDefinitions(site, async (definitions, _, instance) => {
     const name = await definitions.call("conditionSensor", { asset });
     const trigger = { location: site.location, kind: "sensor", name } as const;
     const store = new TriggerStore(instance.history.database, trigger);
     const at = Date.now();
     const facts = await describeTrigger(definitions, trigger, at);
     const { cursor } = memoryOf(store.record, facts);
-    const pending = tickers.pendingWork(instance, graph);
-    const question = { sensor: name, asset, partition, time: at, cursor, pending };
+    const { notices, ...surroundings } = await tickers.surroundings(instance, site);
+    const question = { sensor: name, asset, partition, time: at, cursor, ...surroundings };
     const answer = await definitions.call("explainCondition", question);
     if ("error" in answer) {
       const frame = userFrame(answer.error);
@@ -34,6 +34,6 @@ export function explain(
     const subject = partition === undefined ? asset : `${asset} ${partition}`;
     const state = facts.daemon.active ? "on" : tickers.status(store).state;
     const sentence = sentenceFor(subject, tree, at, latest);
-    return { asset, partition, at, sensor: { name, state }, sentence, tree };
+    return { asset, partition, at, sensor: { name, state }, sentence, tree, notices };
   });
 }

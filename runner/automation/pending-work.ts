@@ -2,14 +2,14 @@
 import type { Graph } from "../../common/model/graph.ts";
 import { orUnpartitioned, unpartitioned } from "../../common/model/partitions.ts";
 import type { RunRequest } from "../../common/model/trigger.ts";
-import type { PendingWork } from "../python/contract/automation.ts";
+import type { PendingWork } from "../../common/protocol/automation.ts";
 import type { History } from "../store/history.ts";
+import type { TriggerStore } from "../store/trigger-store.ts";
 
-/** `waiting` are the requests of the triggers that tick. Those of the others may never run. */
+/** The requests of a trigger that is not ticking may never run, and so hold nothing up. */
 export function pendingWork(
-  { activity }: History,
-  graph: Graph,
-  waiting: RunRequest[],
+  { activity, snapshots }: History,
+  ticking: TriggerStore[],
 ): PendingWork[] {
   const claimed = activity.all().flatMap(({ subject, claim }) => {
     if (!("asset" in subject)) return [];
@@ -17,7 +17,12 @@ export function pendingWork(
     const inBackfill = claim.backfill !== undefined;
     return { asset, name, partitions: [...claim.partitions], inBackfill };
   });
-  return [...claimed, ...waiting.flatMap((request) => workOf(request, graph))];
+  const waiting = ticking.flatMap((store) => {
+    const requests = store.waitingRequests();
+    const graph = requests.length > 0 && snapshots.graph(store.trigger.location);
+    return graph ? requests.flatMap((request) => workOf(request, graph)) : [];
+  });
+  return [...claimed, ...waiting];
 }
 
 function workOf({ selection, partition, cells }: RunRequest, graph: Graph): PendingWork[] {

@@ -1,14 +1,12 @@
 /** Gives one trigger its turns, one at a time, for as long as it is on. */
-import type { Graph } from "../../common/model/graph.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { errorOf, problemOf } from "../outcomes.ts";
 import type { Instance } from "../project/instance.ts";
-import type { PendingWork } from "../python/contract/automation.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
 import { EarlyTicks } from "./early-ticks.ts";
-import { emptyTick } from "./evaluate.ts";
+import { emptyTick, type Surroundings } from "./evaluate.ts";
 import type { RequestQueue, RunSource } from "./request-queue.ts";
 import { scheduleTurn, sensorTurn } from "./turns.ts";
 
@@ -20,7 +18,7 @@ const retryMs = 30_000;
 export interface TickerParts {
   runner: Runner;
   queue: RequestQueue;
-  pendingWork(instance: Instance, graph: Graph): PendingWork[];
+  surroundings(instance: Instance, site: Site): Promise<Surroundings>;
 }
 
 export class Ticker implements RunSource {
@@ -99,8 +97,11 @@ export class Ticker implements RunSource {
         if (id !== instance.id) return this.stop();
         const turn = await project.withDefinitions(
           site,
-          (definitions, graph) =>
-            take(definitions, store, { early, pending: () => parts.pendingWork(instance, graph) }),
+          (definitions) =>
+            take(definitions, store, {
+              early,
+              surroundings: () => parts.surroundings(instance, site),
+            }),
           "tick",
         );
         turn.commit();

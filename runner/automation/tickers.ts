@@ -1,13 +1,14 @@
 /** Knows which triggers are ticking. That lasts no longer than the last client that attends. */
-import type { Graph } from "../../common/model/graph.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
 import { triggerId, type Trigger, type TriggerStatus } from "../../common/model/trigger.ts";
-import type { Runtime } from "../../common/protocol/runtime.ts";
+import type { PendingWork } from "../../common/protocol/automation.ts";
+import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import type { Backfills } from "../backfills/backfills.ts";
 import type { Instance } from "../project/instance.ts";
-import type { PendingWork } from "../python/contract/automation.ts";
 import type { Runner } from "../runner.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
+import type { Surroundings } from "./evaluate.ts";
+import { Neighbours } from "./neighbours.ts";
 import { pendingWork } from "./pending-work.ts";
 import { RequestQueue } from "./request-queue.ts";
 import { Ticker } from "./ticker.ts";
@@ -15,6 +16,7 @@ import { Ticker } from "./ticker.ts";
 const conditionTag = "dagster/from_automation_condition";
 
 export class Tickers {
+  readonly neighbours: Neighbours;
   /** A stopped ticker is kept, so that a quick off and on cannot start two turns at once. */
   private readonly tickers = new Map<string, Ticker>();
   private readonly runner: Runner;
@@ -22,6 +24,7 @@ export class Tickers {
 
   constructor(runner: Runner, backfills: Backfills) {
     this.runner = runner;
+    this.neighbours = new Neighbours(runner.project);
     this.queue = new RequestQueue(runner, backfills);
     runner.launcher.observe((run, { spec }, { id, history }) => {
       const byCondition = conditionTag in (spec.tags ?? {});
@@ -52,15 +55,22 @@ export class Tickers {
       .map(({ instance }) => instance.id);
   }
 
-  readonly pendingWork = ({ id, history }: Instance, graph: Graph): PendingWork[] => {
-    const waiting = this.ticking(id).flatMap(({ store }) => store.waitingRequests());
-    return pendingWork(history, graph, waiting);
+  pendingWork({ id, history }: Instance): PendingWork[] {
+    return pendingWork(
+      history,
+      this.ticking(id).map(({ store }) => store),
+    );
+  }
+
+  readonly surroundings = async (instance: Instance, site: Site): Promise<Surroundings> => {
+    const around = await this.neighbours.around(site, instance.id);
+    return { ...around, pending: [...around.pending, ...this.pendingWork(instance)] };
   };
 
   /** Does nothing if no client attends, or if the trigger ticks already. */
   start(instance: Instance, store: TriggerStore, runtime: Runtime): void {
     if (!this.runner.lifetime.attendance.isAttended || this.find(store)?.site) return;
-    const parts = { runner: this.runner, queue: this.queue, pendingWork: this.pendingWork };
+    const parts = { runner: this.runner, queue: this.queue, surroundings: this.surroundings };
     const ticker = this.find(store) ?? new Ticker(instance, store, parts);
     this.tickers.set(keyOf(store), ticker);
     ticker.start(runtime);

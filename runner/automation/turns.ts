@@ -1,11 +1,18 @@
 /** One look at a trigger that is on, in a worker that holds the code as it is saved. */
 import { statSync } from "node:fs";
 import { maxMissedTicks } from "../../common/model/trigger.ts";
-import type { PendingWork, TriggerFacts } from "../python/contract/automation.ts";
+import type { TriggerFacts } from "../python/contract/automation.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { TriggerRecord, TriggerStore } from "../store/trigger-store.ts";
 import type { EarlyTicks } from "./early-ticks.ts";
-import { describeTrigger, emptyTick, evaluate, memoryOf, scheduledTime } from "./evaluate.ts";
+import {
+  describeTrigger,
+  emptyTick,
+  evaluate,
+  memoryOf,
+  scheduledTime,
+  type Surroundings,
+} from "./evaluate.ts";
 import { judgeTimes } from "./lateness.ts";
 
 export interface Turn {
@@ -21,7 +28,7 @@ export interface Turn {
 /** What a sensor needs if it evaluates automation conditions. */
 export interface ConditionSetting {
   early: EarlyTicks;
-  pending(): PendingWork[];
+  surroundings(): Promise<Surroundings>;
 }
 
 const daemonPollMs = 5_000;
@@ -101,8 +108,8 @@ export async function sensorTurn(
   }
 
   const memory = memoryOf(record, facts);
-  const pending = forConditions ? conditions.pending() : undefined;
-  const { cursor, ...added } = await evaluate(definitions, store, { at, memory, pending });
+  const surroundings = forConditions ? await conditions.surroundings() : undefined;
+  const { cursor, ...added } = await evaluate(definitions, store, { at, memory, surroundings });
   const { requests } = added.tick;
   if (forConditions) {
     const stands = conditions.early.admit(at, intervalMs, requests);

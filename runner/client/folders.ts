@@ -1,7 +1,9 @@
 /** Where a project's Python finds its settings and its Dagster instance. */
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, sep } from "node:path";
 import { dgWorkspaceOf } from "../../common/project/dg-workspace.ts";
+import type { FileSystem } from "../../common/project/file-system.ts";
 import { projectFolder } from "./project-folder.ts";
 
 export interface Folders {
@@ -16,7 +18,7 @@ export interface Folders {
 
 /** Projects of a `dg` workspace read each other's assets, so they share an instance, as in `dg dev`. */
 export function foldersOf(root: string, dataFolder: string): Folders {
-  const workspace = dgWorkspaceOf({ read }, root);
+  const workspace = dgWorkspaceOf(projectFiles, root);
   const home = dirname(dirname(dataFolder));
   return {
     root,
@@ -26,6 +28,17 @@ export function foldersOf(root: string, dataFolder: string): Folders {
   };
 }
 
-function read(file: string): string | undefined {
-  return existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : undefined;
-}
+/** Enough of the disk to read project files. */
+export const projectFiles: FileSystem = {
+  home: homedir(),
+  read: (file) => (existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : undefined),
+  list: (folder) =>
+    existsSync(join(folder, sep))
+      ? new Map(
+          readdirSync(folder, { withFileTypes: true }).map((it) => [
+            it.name,
+            it.isFile() ? "file" : "folder",
+          ]),
+        )
+      : undefined,
+};

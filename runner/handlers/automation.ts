@@ -1,6 +1,5 @@
 /** Answers the calls about schedules and sensors. */
 import { locationId } from "../../common/model/code-location.ts";
-import type { Graph } from "../../common/model/graph.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
 import type { Trigger, TriggerStatus } from "../../common/model/trigger.ts";
 import type { TriggerCalls } from "../../common/protocol/automation.ts";
@@ -24,7 +23,6 @@ interface LoadedTrigger {
   store: TriggerStore;
   facts: TriggerFacts;
   definitions: LoadedDefinitions;
-  graph: Graph;
 }
 
 export function automationHandlers(
@@ -51,12 +49,12 @@ export function automationHandlers(
   ): Promise<Outcome<Result>> {
     const { location, name } = trigger;
     return outcomeOf(() =>
-      project.withDefinitions({ runtime, location }, async (definitions, graph, instance) => {
+      project.withDefinitions({ runtime, location }, async (definitions, _, instance) => {
         const facts = await describeTrigger(definitions, trigger, Date.now());
         if (!facts.timetable && facts.intervalSeconds === undefined) {
           throw refusal("trigger-needs-daemon", { name });
         }
-        return work({ instance, store: stored(instance.id, trigger), facts, definitions, graph });
+        return work({ instance, store: stored(instance.id, trigger), facts, definitions });
       }),
     );
   }
@@ -112,14 +110,17 @@ export function automationHandlers(
       }),
 
     testTick: ({ time, cursor, ...request }) =>
-      withTrigger(request, async ({ instance, store, facts, definitions, graph }) => {
+      withTrigger(request, async ({ instance, store, facts, definitions }) => {
         refuseOpaque(store.trigger, facts, cursor);
         const memory = memoryOf(store.record, facts);
+        const site = { runtime: request.runtime, location: request.trigger.location };
         const { tick } = await evaluate(definitions, store, {
           at: Date.now(),
           scheduled: scheduledTime(facts, time ?? facts.timetable?.next[0]),
           memory: { ...memory, cursor: cursor ?? memory.cursor },
-          pending: facts.forConditions ? tickers.pendingWork(instance, graph) : undefined,
+          surroundings: facts.forConditions
+            ? await tickers.surroundings(instance, site)
+            : undefined,
           test: true,
         });
         return tick;
@@ -133,6 +134,10 @@ export function automationHandlers(
       }),
 
     explain: (request) => outcomeOf(() => explain(project, tickers, request)),
+
+    outline: (site) => outcomeOf(() => tickers.neighbours.outline(site)),
+
+    pendingWork: (_, instance) => tickers.pendingWork(instances.open(instance)),
 
     stopTrigger: (trigger, instance) => {
       const store = stored(instance, trigger);

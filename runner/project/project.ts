@@ -29,7 +29,7 @@ export interface Context extends Instance {
 export class Project {
   readonly instances: Instances;
   readonly finder: InstanceFinder;
-  private readonly dataFolder: string;
+  readonly dataFolder: string;
   readonly pythons: Pythons;
   private readonly code: CodeLoader;
 

@@ -75,6 +75,8 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   testTick: z.object({ runtime, trigger, time: z.optional(z.number()), cursor: text }),
   setCursor: z.object({ runtime, trigger, cursor: text }),
   explain: z.object({ ...Site.shape, asset, partition: text }),
+  outline: Site,
+  pendingWork: nothing,
   stopTrigger: trigger,
   discardRequests: trigger,
   settleMissed: z.object({ trigger, run: z.enum(["latest", "all", "none"]) }),

@@ -73,6 +73,7 @@ test.for([
       "matchingKeys",
       "handOver",
       "tickConditions",
+      "outline",
       "conditionSensor",
       "explainCondition",
       "opNames",

@@ -7,6 +7,7 @@ import { CheckKey } from "../../../common/model/graph.ts";
 import { JsonObject } from "../../../common/model/json.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
 import { Trigger, type Timetable } from "../../../common/model/trigger.ts";
+import type { PendingWork } from "../../../common/protocol/automation.ts";
 import { call, nothing, objectOf, run, text, textMap, texts } from "./call.ts";
 
 const times = z.array(z.number());
@@ -68,19 +69,12 @@ export interface SensorMemory {
   startedAt?: number;
 }
 
-/** Work on an asset, or with `name` on one of its checks, that has not ended. */
-export interface PendingWork {
-  asset: AssetKey;
-  name?: string;
-  partitions: string[];
-  inBackfill: boolean;
-}
-
 /** All that an evaluation of conditions needs besides the instance. */
 const moment = {
   time: z.number(),
   cursor: z.optional(z.string()),
   pending: z.array(objectOf<PendingWork>()),
+  neighbours: texts,
 };
 
 const named = { kind: Trigger.shape.kind, name: text };
@@ -109,6 +103,7 @@ export const triggerCalls = {
     Evaluation,
   ),
   tickConditions: call({ name: text, location: text, ...moment }, Evaluation),
+  outline: call({}, z.object({ assets: z.string(), files: texts })),
   conditionSensor: call({ asset: text }, z.string()),
   /** With partitions and no `partition`, `latest` is about the last one alone. */
   explainCondition: call(

@@ -6,11 +6,13 @@ import importlib
 import logging
 from typing import Any, NamedTuple
 
+import dagster as dg
 from dagster._core.storage import tags as tag_names
 from dagster._time import datetime_from_timestamp
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
+from daglens_worker.current.neighbours import joined
 from daglens_worker.current.patches import pending_work
 
 SENSOR_TYPES = ("AUTO_MATERIALIZE", "AUTOMATION")
@@ -28,7 +30,10 @@ def is_for_conditions(sensor: Any) -> bool:
     return sensor.sensor_type.name in SENSOR_TYPES
 
 
-def evaluate(graph: Any, sensor: Any, cursor: Any, time: float, pending: list[Json]) -> Evaluation:
+def evaluate(
+    graph: Any, sensor: Any, cursor: Any, time: float, pending: list[Json], neighbours: list[str]
+) -> Evaluation:
+    """`graph` is the location's own, and `neighbours` are the outlines of the others."""
     from dagster._core.definitions.automation_tick_evaluation_context import (
         AutomationTickEvaluationContext,
     )
@@ -37,17 +42,24 @@ def evaluate(graph: Any, sensor: Any, cursor: Any, time: float, pending: list[Js
     tags = {**marks, **sensor.run_tags}
     # Only recent versions of Dagster have conditions on jobs.
     jobs = {"asset_job_keys": sensor.asset_job_keys} if hasattr(sensor, "asset_job_keys") else {}
-    targets = sensor.asset_selection.resolve(graph)
+    selection = sensor.asset_selection
+    targets = selection.resolve(graph)
+    whole = joined(graph, tuple(neighbours))
+    if whole is not graph:
+        # An asset that this location only names belongs to the one that defines it.
+        targets = {key for key in targets if graph.get(key).is_executable}
+        checks = dg.AssetSelection.checks(*selection.resolve_checks(graph))
+        selection = dg.AssetSelection.assets(*targets).without_checks() | checks
     context: Any = AutomationTickEvaluationContext(
         # The daemon compares this with its own latest tick, so it is left as the daemon wrote it.
         evaluation_id=cursor.evaluation_id,
         instance=instance(),
-        asset_graph=graph,
+        asset_graph=whole,
         cursor=cursor,
         materialize_run_tags={**instance().auto_materialize_run_tags, **tags},
         observe_run_tags={tag_names.AUTO_OBSERVE_TAG: "true", **tags},
         auto_observe_asset_keys={k for k in targets if graph.get(k).auto_observe_interval_minutes},
-        asset_selection=sensor.asset_selection,
+        asset_selection=selection,
         logger=logging.Logger("conditions", logging.WARNING),
         emit_backfills=sensor.emit_backfills,
         default_condition=sensor.default_condition,

@@ -51,6 +51,7 @@ def explain_condition(
     asset: str,
     time: float,
     pending: list[Json],
+    neighbours: list[str],
     cursor: str | None = None,
     partition: str | None = None,
 ) -> Json:
@@ -58,7 +59,7 @@ def explain_condition(
     graph, key = repository.definition.asset_graph, parse_key(asset)
     try:
         past = conditions.read_cursor(cursor, graph)
-        evaluation = conditions.evaluate(graph, trigger, past, time, pending)
+        evaluation = conditions.evaluate(graph, trigger, past, time, pending, neighbours)
     except Exception as error:
         return {"error": describe_exception(conditions.cause_of(error))}
 

@@ -106,14 +106,19 @@ def evaluate(
 
 
 def tick_conditions(
-    name: str, location: str, time: float, pending: list[Json], cursor: str | None = None
+    name: str,
+    location: str,
+    time: float,
+    pending: list[Json],
+    neighbours: list[str],
+    cursor: str | None = None,
 ) -> Json:
     repository, sensor = find_trigger("sensor", name)
     definitions = repository.definition
     graph = definitions.asset_graph
     try:
         past = conditions.read_cursor(cursor, graph)
-        evaluation = conditions.evaluate(graph, sensor, past, time, pending)
+        evaluation = conditions.evaluate(graph, sensor, past, time, pending, neighbours)
     except Exception as error:
         raised = conditions.cause_of(error)
         return {"requests": [], "effects": [], "error": describe_exception(raised)}

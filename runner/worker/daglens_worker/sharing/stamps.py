@@ -88,6 +88,10 @@ def renew(path: str) -> None:
     take(version, path)
 
 
+def paths() -> set[str]:
+    return {path for _, path in _asked}
+
+
 def export() -> Json:
     return {"stamps": dict(_states), "places": _places}
 
