@@ -5,7 +5,9 @@ from __future__ import annotations
 import importlib
 import inspect
 import math
+import os
 import re
+import sys
 import time
 from typing import Any
 
@@ -20,7 +22,11 @@ from dagster._serdes import deserialize_value, serialize_value
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current.instance import instance
+from daglens_worker.shared.loaded import code_location
 from daglens_worker.shared.triggers import HEARTBEATS, MAX_SILENCE_SECONDS
+from daglens_worker.user_code import module_file
+
+DEFAULT_CONDITION_SENSOR = "default_automation_condition_sensor"
 
 
 def describe(repository: str, kind: str, trigger: Any, limit: int) -> Json:
@@ -117,12 +123,38 @@ def origin_module() -> Any:
 
 
 def states_of(repository: str, kind: str, name: str) -> list[Any]:
-    return [
+    """Other code locations may have a namesake, as they all do of the default condition sensor."""
+    namesakes = [
         state
         for state in instance().all_instigator_state()
         if (state.instigator_type.name, state.instigator_name) == (kind.upper(), name)
         and state.origin.repository_origin.repository_name == repository
     ]
+    origins = [state.origin.repository_origin.code_location_origin for state in namesakes]
+    for is_ours in (has_our_name, loads_our_code):
+        if found := [state for state, origin in zip(namesakes, origins) if is_ours(origin)]:
+            return found
+    # A code server that the user runs tells nothing of its code, so only the name is left to go by.
+    served = [state for state, origin in zip(namesakes, origins) if hasattr(origin, "host")]
+    return [] if name == DEFAULT_CONDITION_SENSOR else served
+
+
+def has_our_name(origin: Any) -> bool:
+    return origin.location_name == code_location["name"]
+
+
+def loads_our_code(origin: Any) -> bool:
+    """Dagster may know the same code by another name, or by another way into its package."""
+    theirs, ours = getattr(origin, "loadable_target_origin", None), code_location["target"]
+    if theirs is None:
+        return False
+    entry = os.path.realpath(ours.get("path") or module_file(sys.modules.get(ours["name"])))
+    if theirs.python_file:
+        file = os.path.join(theirs.working_directory or "", theirs.python_file)
+        return os.path.realpath(file) == entry
+    names = ("module_name", "package_name", "autoload_defs_module_name")
+    module = next(filter(None, (getattr(theirs, name, None) for name in names)), "")
+    return f"{os.sep}{module.replace('.', os.sep)}{os.sep}" in os.path.splitext(entry)[0] + os.sep
 
 
 def is_running(state: Any, trigger: Any) -> bool:

@@ -21,6 +21,8 @@ class Planned(NamedTuple):
 
 
 repositories: dict[str, Repository] = {}
+# As in `common/model/code-location.ts`.
+code_location: Json = {}
 _planned: list[Planned] = []
 
 

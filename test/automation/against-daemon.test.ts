@@ -1,0 +1,3 @@
+import { testAgainstDaemon } from "./against-daemon.ts";
+
+testAgainstDaemon({});
