@@ -6,6 +6,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset, Graph, Job, Origin, Schedule, Snapshot } from "../../common/model/graph.ts";
 import { externalAsset } from "../../language-server/analysis/graph.ts";
 import type { Reading } from "../../language-server/analysis/reading.ts";
+import { mergeConditionSensors } from "./merge-sensors.ts";
 import { Provenance } from "./provenance.ts";
 
 export function mergeGraph(reading: Reading, snapshot: Snapshot | undefined): Graph {
@@ -36,7 +37,7 @@ export function mergeGraph(reading: Reading, snapshot: Snapshot | undefined): Gr
   );
   const provided = new Set(read.resources.map(({ key }) => key));
   const resources = reading.hasAllResources && read.unknown.length === 0 ? [] : loaded.resources;
-  return {
+  const merged: Graph = {
     assets,
     checks: withLoaded(
       read.checks,
@@ -56,6 +57,7 @@ export function mergeGraph(reading: Reading, snapshot: Snapshot | undefined): Gr
     unknown,
     components: loaded.components,
   };
+  return { ...merged, sensors: mergeConditionSensors(reading, loaded, merged) };
 }
 
 function mergeAssets(reading: Reading, loaded: Graph, provenance: Provenance): Asset[] {
@@ -113,6 +115,7 @@ function fillAsset(reading: Reading, asset: Asset, loaded: Asset | undefined): A
     unsureDeps: undefined,
     hasUnreadDeps: undefined,
     group: doubts.group ? loaded.group : asset.group,
+    automation: doubts.automation ? loaded.automation : asset.automation,
     partitions: asset.partitions?.kind === "unknown" ? loaded.partitions : asset.partitions,
   };
 }

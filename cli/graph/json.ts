@@ -1,11 +1,12 @@
 /** The graph for programs. Every list is sorted, so that two outputs can be compared as text. */
 import { relative } from "node:path";
 import { keyParts, type AssetKey } from "../../common/model/asset-key.ts";
+import { defaultSensorName } from "../../common/model/condition-sensors.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
 import type { Json } from "../../common/model/json.ts";
 
 // Dagster adds these itself where needed, so their presence says nothing about a project.
-const builtInSensors = ["default_automation_condition_sensor", "default_auto_materialize_sensor"];
+const builtInSensors = [defaultSensorName, "default_auto_materialize_sensor"];
 
 export function graphAsJson(graph: Graph, top: string): Json {
   return {

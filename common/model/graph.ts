@@ -138,12 +138,18 @@ export const Schedule = z.object({
 });
 export type Schedule = z.infer<typeof Schedule>;
 
+/** An asset, or one of its checks, whose automation condition a sensor evaluates. */
+export const Covered = z.object({ asset: key, check: z.optional(z.string()) });
+export type Covered = z.infer<typeof Covered>;
+
 export const Sensor = z.object({
   ...definition,
   name: z.string(),
   jobs: names,
   /** It evaluates automation conditions, and has no function of the user's. */
   forConditions: z.optional(z.boolean()),
+  /** Absent if its target could not be read. */
+  covers: z.optional(z.array(Covered)),
 });
 export type Sensor = z.infer<typeof Sensor>;
 

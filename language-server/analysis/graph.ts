@@ -1,8 +1,10 @@
 /** Turns a location's repository into the plain graph that other processes see. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { Asset, Graph, Job, Opaque, Schedule } from "../../common/model/graph.ts";
+import { withDefaultSensor } from "../../common/model/condition-sensors.ts";
+import type { Asset, Graph, Job, Opaque, Schedule, Sensor } from "../../common/model/graph.ts";
 import { groupOf } from "./dagster/assets.ts";
 import { jobNameOf } from "./dagster/automation.ts";
+import * as conditions from "./dagster/condition-sensors.ts";
 import { queueOf } from "./integrations/table.ts";
 import type { Component, Instigator } from "./dagster/model.ts";
 import { describePartitions } from "./dagster/partitions.ts";
@@ -75,12 +77,7 @@ export function graphOf(repository: Repository, components: Component[]): Graph 
     })),
     jobs: [...jobs.values()],
     schedules: instigators("schedule").map(scheduleOf),
-    sensors: instigators("sensor").map(({ name, description, at, targets }) => ({
-      name,
-      description,
-      span: spanOf(at),
-      jobs: targets.flatMap((job) => jobNameOf(job) ?? []),
-    })),
+    sensors: sensorsOf(repository, instigators("sensor")),
     resources: [...repository.resources.values()].map(({ key, at, value }) => ({
       key,
       span: spanOf(at),
@@ -88,6 +85,23 @@ export function graphOf(repository: Repository, components: Component[]): Graph 
     })),
     unknown,
   };
+}
+
+function sensorsOf(repository: Repository, written: (Instigator & { name: string })[]): Sensor[] {
+  const sensors = written.map((sensor): Sensor => ({
+    name: sensor.name,
+    description: sensor.description,
+    span: spanOf(sensor.at),
+    jobs: sensor.targets.flatMap((job) => jobNameOf(job) ?? []),
+    ...(conditions.isForConditions(sensor) && {
+      forConditions: true,
+      covers: conditions.coveredBy(repository, sensor),
+    }),
+  }));
+  // A target that cannot be read may leave nothing for the default sensor.
+  const isSure = sensors.every(({ forConditions, covers }) => !forConditions || covers);
+  const conditioned = isSure ? conditions.conditioned(repository) : [];
+  return withDefaultSensor(sensors, conditioned, conditions.conditionedJobs(repository));
 }
 
 /** What one factory makes many times over is one opaque node. */

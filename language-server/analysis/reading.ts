@@ -17,7 +17,7 @@ export interface Reading {
   location: CodeLocation;
   graph: Graph;
   /** The parts of an asset that could not be read. */
-  doubtsAbout(key: AssetKey): { deps: boolean; group: boolean };
+  doubtsAbout(key: AssetKey): { deps: boolean; group: boolean; automation: boolean };
   hasAllResources: boolean;
   /** Those of `graph.unknown` that stand for what this function makes. */
   opaqueOf(fn: NameInFile): Opaque[];
@@ -58,7 +58,11 @@ export function readingOf(analysis: Assembled, texts: Texts): Reading {
     graph,
     doubtsAbout(key) {
       const spec = repository.assetsByKey.get(key)?.[0]?.spec;
-      return { deps: !!spec?.depsGap, group: !!spec && groupOf(spec) === undefined };
+      return {
+        deps: !!spec?.depsGap,
+        group: !!spec && groupOf(spec) === undefined,
+        automation: !!spec?.call.gap && !spec.automation,
+      };
     },
     hasAllResources: repository.resourcesComplete,
     opaqueOf: ({ file, name }) =>

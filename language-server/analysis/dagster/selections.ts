@@ -52,7 +52,9 @@ function anyOf(queries: Query[]): Query {
 const from =
   (read: (run: Evaluator, call: Call) => Query): Model =>
   (run, call) => {
-    const query = read(run, call);
+    const plain = read(run, call);
+    const withSources = booleanOf(given(call, "include_sources"));
+    const query = withSources ? { ...plain, withSources } : plain;
     return selection(call.gap ? anyOf([query, { is: "unknown" }]) : query, call.at);
   };
 

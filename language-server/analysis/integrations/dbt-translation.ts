@@ -250,13 +250,21 @@ const usualGroup = (_: Evaluator, properties: Value): Value =>
   entryAt(properties, "config", "group") ??
   none(properties.at);
 
+/** The older hook, or `meta`, may give a policy, which Dagster turns into a condition. */
+function usualCondition(run: Evaluator, properties: Value, translator?: Value): Value {
+  const { at } = properties;
+  return overrides(translator, "get_auto_materialize_policy")
+    ? invokeMethod(run, translator, "get_auto_materialize_policy", [properties], at)
+    : (entryAt(properties, "meta", "dagster", "auto_materialize_policy", "type") ?? none(at));
+}
+
 const hooks: Hooks = {
   key: ["get_asset_key", usualKey],
   group_name: ["get_group_name", usualGroup],
   tags: ["get_tags", usualTags],
   owners: ["get_owners", (_, each) => entryAt(each, "meta", "dagster", "owners") ?? none(each.at)],
   description: ["get_description", (_, each) => entryAt(each, "description") ?? none(each.at)],
-  automation_condition: ["get_automation_condition", nothing],
+  automation_condition: ["get_automation_condition", usualCondition],
   partitions_def: ["get_partitions_def", nothing],
 };
 

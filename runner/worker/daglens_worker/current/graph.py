@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, Callable, Iterator
 
 import dagster as dg
@@ -32,7 +33,7 @@ def describe() -> Json:
         jobs = [job for job in repository.get_all_jobs() if not job.name.startswith("__")]
         graph["jobs"] += with_origins(describe_job, jobs)
         graph["schedules"] += with_origins(describe_schedule, repository.schedule_defs)
-        graph["sensors"] += with_origins(describe_sensor, repository.sensor_defs)
+        graph["sensors"] += with_origins(partial(describe_sensor, assets), repository.sensor_defs)
         for key, resource in repository.get_top_level_resources().items():
             kind = getattr(resource, "configurable_resource_cls", None)
             graph["resources"].append(without_none(key=key, type=kind and kind.__name__))
@@ -142,8 +143,26 @@ def describe_schedule(schedule: Any) -> Json:
     )
 
 
-def describe_sensor(sensor: Any) -> Json:
+def describe_sensor(assets: Any, sensor: Any) -> Json:
     described = without_none(name=sensor.name, description=sensor.description)
     if conditions.is_for_conditions(sensor):
-        return {**described, "jobs": [], "forConditions": True}
+        job_keys: Any = getattr(sensor, "asset_job_keys", None) or []
+        jobs = sorted(key.job_name for key in job_keys)
+        covers = covered_by(assets, sensor)
+        return {**described, "jobs": jobs, "forConditions": True, "covers": covers}
     return {**described, "jobs": [target.job_name for target in sensor.targets]}
+
+
+def covered_by(assets: Any, sensor: Any) -> list[Json]:
+    def has_condition(node: Any) -> bool:
+        observes = getattr(node, "auto_observe_interval_minutes", None)
+        return bool(node.automation_condition or observes or sensor.default_condition)
+
+    selection = sensor.asset_selection
+    keys = sorted(selection.resolve(assets) & assets.executable_asset_keys)
+    checks = sorted(selection.resolve_checks(assets))
+    return [{"asset": key_text(key)} for key in keys if has_condition(assets.get(key))] + [
+        {"asset": key_text(key.asset_key), "check": key.name}
+        for key in checks
+        if has_condition(assets.get(key))
+    ]
