@@ -1,7 +1,13 @@
 /** The work of `daglens why`. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import { describeSensor, describeVerdict, titleOf } from "../../common/model/condition-words.ts";
-import type { ConditionPart } from "../../common/model/explanation.ts";
+import {
+  describeVerdict,
+  markOf,
+  rowsOf,
+  titleOf,
+  type Row,
+} from "../../common/model/condition-tree.ts";
+import { describeSensor } from "../../common/model/condition-words.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { oneLocation } from "../locations.ts";
 import { runtimeFor, withRunner } from "../runner.ts";
@@ -21,14 +27,11 @@ export async function showWhy(
   if (flags.json) return printJson(explanation);
   for (const notice of explanation.notices ?? []) console.error(notice);
   const headline = [explanation.sentence, describeSensor(explanation)].filter(Boolean).join(" ");
-  console.log([headline, "", ...linesOf(explanation.tree, "")].join("\n"));
+  console.log([headline, "", ...rowsOf(explanation.tree).map(lineOf)].join("\n"));
 }
 
-/** What lies inside a part that was not evaluated says nothing, and is left out. */
-function linesOf(part: ConditionPart, indent: string): string[] {
-  const { holds, parts } = part;
-  const mark = holds === undefined ? "·" : holds ? colors.green("✓") : colors.red("✗");
-  const line = `${indent}${mark} ${titleOf(part)}  ${colors.dim(describeVerdict(part))}`;
-  const inner = holds === undefined ? [] : parts.flatMap((each) => linesOf(each, `${indent}  `));
-  return [line, ...inner];
+function lineOf({ depth, part }: Row): string {
+  const paint = part.holds === undefined ? String : part.holds ? colors.green : colors.red;
+  const verdict = colors.dim(describeVerdict(part));
+  return `${"  ".repeat(depth)}${paint(markOf(part))} ${titleOf(part)}  ${verdict}`;
 }

@@ -90,7 +90,8 @@ def describe_part(result: Any, focus: Any, time: float) -> Json:
     return without_none(
         operator=OPERATORS.get(type(condition).__name__, "fact"),
         name=entity_name(condition.key) if hasattr(condition, "key") else condition.name,
-        label=condition.get_label(),
+        # The rules of an `AutoMaterializePolicy` all have one name.
+        label=condition.description if hasattr(condition, "rule") else condition.get_label(),
         holds=None if asked.is_empty else not holding.is_empty,
         partitions=counts,
         cron=cron_of(condition, time),
@@ -105,7 +106,9 @@ def counts_of(asked: Any, holding: Any) -> Json | None:
 
 
 def keys_in(subset: Any) -> list[str]:
-    return list(subset.get_internal_subset_value().get_partition_keys())
+    keys = subset.get_internal_subset_value().get_partition_keys()
+    is_unordered = type(keys) in (set, frozenset)
+    return sorted(keys) if is_unordered else list(keys)
 
 
 def entity_name(key: Any) -> str:
