@@ -12,6 +12,7 @@ import { SharingHints } from "./feedback/sharing-hints.ts";
 import { registerTriggerFeedback } from "./feedback/trigger-feedback.ts";
 import { registerUpstreamOffer } from "./feedback/upstream-offer.ts";
 import { Launcher } from "./launch/launcher.ts";
+import { Explanations } from "./projects/explanations.ts";
 import { Projects } from "./projects/projects.ts";
 import { Triggers } from "./projects/triggers.ts";
 import type { Services } from "./services.ts";
@@ -53,7 +54,8 @@ function start(context: vscode.ExtensionContext): void {
   const focus = new Focus(analysis);
   const launcher = new Launcher(analysis, projects, context.workspaceState);
   const triggers = new Triggers(analysis, projects);
-  const services: Services = { log, analysis, projects, focus, launcher, triggers };
+  const explanations = new Explanations(analysis, projects, triggers);
+  const services: Services = { log, analysis, projects, focus, launcher, triggers, explanations };
   const pages = new Pages(services, context);
 
   context.subscriptions.push(

@@ -2,6 +2,7 @@ import type * as vscode from "vscode";
 import type { Analysis } from "./analysis/analysis.ts";
 import type { Focus } from "./analysis/focus.ts";
 import type { Launcher } from "./launch/launcher.ts";
+import type { Explanations } from "./projects/explanations.ts";
 import type { Projects } from "./projects/projects.ts";
 import type { Triggers } from "./projects/triggers.ts";
 
@@ -13,4 +14,5 @@ export interface Services {
   focus: Focus;
   launcher: Launcher;
   triggers: Triggers;
+  explanations: Explanations;
 }

@@ -44,6 +44,7 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
         <AssetPage
           analysed={findLocation(locations, page.location)}
           asset={page.asset}
+          explains={page.explainAt !== undefined}
           canRun={canRun}
         />
       );

@@ -90,6 +90,15 @@ export function triggerId({ location, kind, name }: Trigger): string {
   return `${kind} ${name} ${locationId(location)}`;
 }
 
+export function sensorStatus(
+  statuses: TriggerStatus[],
+  location: CodeLocation,
+  name: string,
+): TriggerStatus | undefined {
+  const id = triggerId({ location, kind: "sensor", name });
+  return statuses.find((status) => triggerId(status) === id);
+}
+
 export function hasFailed({ error, requests }: Tick): boolean {
   return error !== undefined || requests.some(({ state }) => state === "refused");
 }

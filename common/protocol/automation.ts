@@ -1,5 +1,6 @@
 /** Schedules and sensors in each contract: the runner's, the editor's commands and the page's. */
 import type { AssetKey } from "../model/asset-key.ts";
+import type { CodeLocation } from "../model/code-location.ts";
 import type { Explanation } from "../model/explanation.ts";
 import type { InstanceId } from "../model/instance.ts";
 import type { Tick, Trigger, TriggerStatus } from "../model/trigger.ts";
@@ -87,9 +88,18 @@ export interface TriggerCommands {
   "daglens.settleMissed": { trigger: Trigger; run: MissedChoice };
 }
 
+export interface ConditionOf {
+  location: CodeLocation;
+  asset: AssetKey;
+}
+
 export interface TriggerPageCalls extends Pick<TriggerCalls, "triggers" | "ticks"> {
   testTick(trigger: Trigger): Promise<Outcome<Tick>>;
   setCursor(request: { trigger: Trigger; cursor?: string }): Promise<Outcome<TriggerStatus>>;
+  /** Imports the code as it is on disk. */
+  explain(request: ConditionOf & { partition?: string }): Promise<Outcome<Explanation>>;
+  /** The latest one, if there is one that still fits the source. */
+  explanation(subject: ConditionOf): Promise<Explanation | undefined>;
 }
 
 export interface TriggerPageEvents {

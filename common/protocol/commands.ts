@@ -21,6 +21,8 @@ export interface Commands extends TriggerCommands {
   "daglens.debug": RunSpec;
   /** Asks which of a factory's assets to materialize. */
   "daglens.launchSome": { location: CodeLocation; assets: AssetKey[] };
+  /** Explains an asset's automation condition on its page, and asks which if there are several. */
+  "daglens.explain": { location: CodeLocation; assets: AssetKey[] };
   "daglens.showAsset": { location: CodeLocation; asset: AssetKey };
   "daglens.showAssetLineage": { location: CodeLocation; asset: AssetKey };
   "daglens.showJob": { location: CodeLocation; job: string };

@@ -2,10 +2,12 @@
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
+import type { Explanation } from "../model/explanation.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
 import type { RunSpec } from "../model/run.ts";
 import type { Span } from "../model/span.ts";
 import type { TriggerStatus } from "../model/trigger.ts";
+import type { ConditionOf } from "./automation.ts";
 
 export interface AnalysedLocation {
   location: CodeLocation;
@@ -45,6 +47,15 @@ export interface ServerNotifications {
   /** The source now has the new name. Undoing a rename is one too. */
   "daglens/renamed": AssetRename;
 }
+
+/** Requests from the server, by method. Only a client with `commands` is asked. */
+export interface ServerRequests {
+  /** The latest explanation of the asset's condition. Asking does not count as the user's consent. */
+  "daglens/explanation": (subject: ConditionOf) => Promise<Explanation | undefined>;
+}
+
+/** Opens the one kind of hover that holds no Markdown of the user's, and so may have command links. */
+export const conditionHeading = "**Automation condition**";
 
 /** Notifications from the extension, by method. */
 export interface ClientNotifications {

@@ -26,7 +26,8 @@ export type Page =
   | { kind: "lineage" }
   /** The asset graph, or one job's. */
   | { kind: "graph"; location?: CodeLocation; job?: string }
-  | { kind: "asset"; location: CodeLocation; asset: AssetKey }
+  /** With `explainAt`, its condition is explained as the page opens. */
+  | { kind: "asset"; location: CodeLocation; asset: AssetKey; explainAt?: number }
   | { kind: "preview"; location: CodeLocation; asset: AssetKey; partition?: string }
   | { kind: "run"; root: string; run: RunId }
   | PartitionsPage

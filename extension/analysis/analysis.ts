@@ -5,11 +5,13 @@ import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
+import type { ConditionOf } from "../../common/protocol/automation.ts";
 import type {
   AnalysedLocation,
   AssetRename,
   ClientNotifications,
   ServerNotifications,
+  ServerRequests,
   SnapshotNews,
   StartingLaunch,
 } from "../../common/protocol/language-server.ts";
@@ -21,6 +23,9 @@ import { showDoubts, stayFirstToRename } from "./renaming.ts";
 export class Analysis extends Owner {
   /** Undefined until the first analysis ends. */
   locations: AnalysedLocation[] | undefined;
+
+  /** Answers the server's hovers. What knows the answer is built later, on top of this. */
+  explanationOf: ServerRequests["daglens/explanation"] = () => Promise.resolve(undefined);
 
   private readonly changed = this.own(new vscode.EventEmitter<AnalysedLocation[]>());
   readonly onChanged = this.changed.event;
@@ -61,6 +66,10 @@ export class Analysis extends Owner {
     );
     server.onNotification("daglens/renameDoubts", showDoubts);
     server.onNotification("daglens/renamed", (rename: AssetRename) => this.renamed.fire(rename));
+    server.onRequest(
+      "daglens/explanation",
+      async (subject: ConditionOf) => (await this.explanationOf(subject)) ?? null,
+    );
     try {
       await server.start();
       for (const send of this.news.values()) send();

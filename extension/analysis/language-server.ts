@@ -6,7 +6,10 @@ import {
   LanguageClient,
   TransportKind,
 } from "vscode-languageclient/node";
-import type { InitializationOptions } from "../../common/protocol/language-server.ts";
+import {
+  conditionHeading,
+  type InitializationOptions,
+} from "../../common/protocol/language-server.ts";
 import { refusalsAreFinal } from "./renaming.ts";
 
 const debugPort = 6009;
@@ -31,7 +34,11 @@ export class LanguageServer extends LanguageClient {
           { scheme: "file", pattern: "**/*.{sql,yml,yaml}" },
         ],
         initializationOptions,
-        middleware: refusalsAreFinal,
+        middleware: {
+          ...refusalsAreFinal,
+          provideHover: async (document, position, token, next) =>
+            withCommandLinks(await next(document, position, token)),
+        },
         initializationFailedHandler: () => false,
         outputChannel: log,
         errorHandler: {
@@ -49,4 +56,12 @@ export class LanguageServer extends LanguageClient {
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
+}
+
+/** Other hovers hold descriptions, whose links must stay harmless. */
+function withCommandLinks(hover: vscode.Hover | null | undefined): vscode.Hover | undefined {
+  const [content] = hover?.contents ?? [];
+  if (content instanceof vscode.MarkdownString && content.value.startsWith(conditionHeading))
+    content.isTrusted = { enabledCommands: ["daglens.explain"] };
+  return hover ?? undefined;
 }

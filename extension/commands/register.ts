@@ -9,6 +9,7 @@ import type { Pages } from "../webviews/pages.ts";
 import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
 import { notify } from "../workbench/messages.ts";
 import { refreshComponentStates } from "./component-states.ts";
+import { openExplanation } from "./explain.ts";
 import { partitionCommands } from "./partitions.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./pickers.ts";
 import { triggerCommands } from "./triggers.ts";
@@ -38,6 +39,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
       focus.pin(asset);
       pages.open({ kind: "lineage" });
     },
+    "daglens.explain": (subjects) => openExplanation(pages, subjects),
     "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
     "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
     "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),

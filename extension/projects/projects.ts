@@ -131,10 +131,11 @@ export class Projects extends Owner {
   async withCode<Value>(
     location: CodeLocation,
     call: (runner: RunnerCalls, site: Site) => Promise<Outcome<Value>>,
+    { saves = true } = {},
   ): Promise<Outcome<Value>> {
     await afterInstallations(location.root);
     const outcome = await this.at(location.root).withSession<Value>(async ({ calls: runner }) => {
-      const unsaved = await saveProject(location.root);
+      const unsaved = saves ? await saveProject(location.root) : undefined;
       if (unsaved !== undefined) return refusedOutcome("file-not-saved", { file: unsaved });
       const runtime = await this.runtimeOf(location);
       return runtime.ok ? call(runner, { runtime: runtime.value, location }) : runtime;

@@ -7,6 +7,7 @@ export function triggerHandlers({
   analysis,
   projects,
   triggers,
+  explanations,
 }: Services): Handlers<TriggerPageCalls> {
   return {
     triggers: () => {
@@ -26,5 +27,7 @@ export function triggerHandlers({
       projects.withCode(trigger.location, (runner, { runtime }) =>
         runner.setCursor({ runtime, trigger, cursor }),
       ),
+    explain: (request) => explanations.explain(request),
+    explanation: (subject) => explanations.latest(subject),
   };
 }

@@ -7,7 +7,7 @@ import { counted } from "../../common/model/counted.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { spanOf } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
-import { code, plain, prose } from "./core/markdown.ts";
+import { code, localTime, plain, prose } from "./core/markdown.ts";
 import { locationOf } from "./core/server.ts";
 import {
   describeAttempt,
@@ -116,8 +116,7 @@ function describeAsset(
 function describeResult(status: AssetStatus): string {
   const { attempt, latest, partitions } = status;
   const last = attempt ?? latest;
-  const when =
-    last && new Date(last.at).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+  const when = last && localTime(last.at);
   return [
     [
       attempt ? describeAttempt(attempt).words : latest && "materialized",

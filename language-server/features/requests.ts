@@ -1,7 +1,9 @@
 /** Ties each LSP request to the feature that answers it. */
 import type { Position, TextDocumentPositionParams } from "vscode-languageserver";
+import type { ServerRequests } from "../../common/protocol/language-server.ts";
 import { completionsAt } from "./completion/completion.ts";
 import { completeComponent } from "./completion/components.ts";
+import { conditionHoverAt } from "./condition-hover.ts";
 import { fileOf, type Providers, type Server } from "./core/server.ts";
 import type { Statuses } from "./core/statuses.ts";
 import { unlessCanceled } from "./core/yielding.ts";
@@ -30,6 +32,10 @@ export function addRequests(server: Server, statuses: Statuses, others: Provider
     position,
   ];
 
+  const canExplain = options.commands && options.canRun !== false;
+  const explanation: ServerRequests["daglens/explanation"] = (subject) =>
+    connection.sendRequest("daglens/explanation", subject);
+
   connection.onCompletion(
     unlessCanceled((request) =>
       providers.flatMap((each) => each.completion?.(...at(request)) ?? []),
@@ -41,8 +47,10 @@ export function addRequests(server: Server, statuses: Statuses, others: Provider
     ),
   );
   connection.onHover(
-    unlessCanceled((request) =>
-      providers.map((each) => each.hover?.(...at(request))).find(Boolean),
+    unlessCanceled(
+      (request) =>
+        providers.map((each) => each.hover?.(...at(request))).find(Boolean) ??
+        (canExplain ? conditionHoverAt(workspace, explanation, ...at(request)) : undefined),
     ),
   );
   connection.onCodeLens(

@@ -41,8 +41,8 @@ test("a sensor is tested, turned on, and resumed when the folder is opened again
   await expect(tabPage.getByRole("status", { name: "Test tick" })).toContainText(
     "would launch 1 run",
   );
-  await expect(tabPage.getByRole("region", { name: "Automation conditions" })).toContainText(
-    "not evaluated",
+  await expect(tabPage.getByRole("listitem", { name: /^default_automation/ })).toContainText(
+    "Coversreport",
   );
   expect(editor.read("loaded.txt")).toBeUndefined();
 

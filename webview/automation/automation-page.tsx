@@ -1,13 +1,10 @@
-/** Every schedule and sensor of the workspace, and the automation conditions that are not evaluated. */
+/** Every schedule and sensor of the workspace. */
 import { useState, type ReactNode } from "react";
-import { locationId } from "../../common/model/code-location.ts";
 import { triggerId, type Trigger } from "../../common/model/trigger.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { invoke } from "../extension-link/actions.ts";
 import { wasRestored } from "../extension-link/connection.ts";
 import { useTriggers } from "../extension-link/live.ts";
-import { Facts } from "../parts/facts.tsx";
-import { Links } from "../parts/link.tsx";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { Section } from "../parts/section.tsx";
@@ -27,9 +24,6 @@ export function AutomationPage(props: {
   const chosen = entries.find((each) => trigger && triggerId(each.trigger) === triggerId(trigger));
   const test = useTestRequest(props.testAt !== undefined, chosen !== undefined);
   const paused = entries.filter(({ status }) => status?.state === "paused");
-  const conditioned = locations.filter(({ graph }) =>
-    graph.assets.some((asset) => asset.automation),
-  );
 
   const section = (title: string, members: Entry[]): ReactNode =>
     members.length > 0 && (
@@ -49,7 +43,7 @@ export function AutomationPage(props: {
       </Section>
     );
 
-  if (entries.length + conditioned.length === 0) {
+  if (entries.length === 0) {
     return (
       <Placeholder icon="watch" title="No schedules or sensors">
         <p>Add one to your definitions, and it shows here. It stays off until you turn it on.</p>
@@ -92,13 +86,6 @@ export function AutomationPage(props: {
             "Sensors",
             entries.filter(({ trigger }) => trigger.kind === "sensor"),
           )}
-          {conditioned.length > 0 && (
-            <Section title="Automation conditions" note="not evaluated: they need Dagster's daemon">
-              {conditioned.map((analysed) => (
-                <Conditions key={locationId(analysed.location)} {...analysed} />
-              ))}
-            </Section>
-          )}
         </div>
       </div>
     </main>
@@ -114,17 +101,4 @@ function useTestRequest(isAsked: boolean, isListed: boolean): boolean {
   if (stage === "due" && isListed) setStage("shown");
   if (stage === "shown" && !isListed) setStage("over");
   return stage !== "over";
-}
-
-function Conditions({ location, graph }: AnalysedLocation): ReactNode {
-  const byCondition = Map.groupBy(graph.assets, ({ automation }) => automation ?? "");
-  byCondition.delete("");
-  const facts = [...byCondition].map<[string, ReactNode]>(([condition, assets]) => [
-    condition,
-    <Links
-      names={assets.map(({ key }) => key)}
-      onPress={(asset) => invoke("daglens.showAsset", { location, asset })}
-    />,
-  ]);
-  return <Facts facts={facts} />;
 }

@@ -2,7 +2,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Appearance } from "../../common/model/appearance.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
 import { writeConfigYaml } from "../../common/model/config/yaml.ts";
+import { counted } from "../../common/model/counted.ts";
 import { describeRequest, describeTick, describeTime } from "../../common/model/trigger-words.ts";
 import {
   hasFailed,
@@ -12,9 +14,10 @@ import {
   type Trigger,
   type TriggerStatus,
 } from "../../common/model/trigger.ts";
+import { invoke } from "../extension-link/actions.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useCodeQuery } from "../extension-link/queries.ts";
-import { RunLink } from "../parts/link.tsx";
+import { Link, RunLink } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { Traceback } from "../parts/traceback.tsx";
 import { useFocusReturn } from "../parts/use-focus-return.ts";
@@ -35,7 +38,7 @@ export function TickHistory({ status }: { status: TriggerStatus }): ReactNode {
       {ticks.isSuccess &&
         ticks.data.map((tick) => (
           <li key={`${tick.scheduled?.time} ${tick.at}`}>
-            <TickView root={status.location.root} tick={tick} />
+            <TickView location={status.location} tick={tick} />
           </li>
         ))}
     </ul>
@@ -55,13 +58,13 @@ export function TestTick(props: { trigger: Trigger; onClose: () => void }): Reac
       </div>
       {test.isPending && <Icon name="loading" />}
       {test.isError && <Banner tone="bad">{test.error.message}</Banner>}
-      {test.isSuccess && <TickView root={trigger.location.root} tick={test.data} test />}
+      {test.isSuccess && <TickView location={trigger.location} tick={test.data} test />}
     </div>
   );
 }
 
-function TickView(props: { root: string; tick: Tick; test?: boolean }): ReactNode {
-  const { root, tick, test } = props;
+function TickView(props: { location: CodeLocation; tick: Tick; test?: boolean }): ReactNode {
+  const { location, tick, test } = props;
   const { at, scheduled, count, error, effects, requests, cursor, output } = tick;
   const appearance = tickAppearance(tick, test);
   return (
@@ -76,7 +79,7 @@ function TickView(props: { root: string; tick: Tick; test?: boolean }): ReactNod
         {error && <Traceback error={error} />}
         {effects.length > 0 && <p>{effects.join(", ")}</p>}
         {requests.slice(0, shownRequests).map((request, position) => (
-          <RequestView key={position} {...{ root, request, test }} />
+          <RequestView key={position} {...{ location, request, test }} />
         ))}
         {requests.length > shownRequests && (
           <p className="muted">and {requests.length - shownRequests} more</p>
@@ -97,14 +100,29 @@ function TickView(props: { root: string; tick: Tick; test?: boolean }): ReactNod
   );
 }
 
-function RequestView(props: { root: string; request: RunRequest; test?: boolean }): ReactNode {
-  const { root, request, test } = props;
-  const { run, cause, config } = request;
+function RequestView(props: {
+  location: CodeLocation;
+  request: RunRequest;
+  test?: boolean;
+}): ReactNode {
+  const { location, request, test } = props;
+  const { run, backfill, cells, cause, config } = request;
+  const partitions = new Set(cells?.flatMap((each) => each.partitions));
   return (
     <div>
-      <RunLink root={root} run={run}>
-        {describeRequest(request)}
-      </RunLink>
+      {backfill === undefined ? (
+        <RunLink root={location.root} run={run}>
+          {describeRequest(request)}
+        </RunLink>
+      ) : (
+        <Link
+          title="Show the backfill"
+          onPress={() => invoke("daglens.showPartitions", { location, backfill })}
+        >
+          {describeRequest(request)}
+        </Link>
+      )}
+      {cells && <span className="muted"> {counted(partitions.size, "partition")}</span>}
       {cause && <pre className="traceback-message">{cause}</pre>}
       {test && Object.keys(config).length > 0 && <pre>{writeConfigYaml(config)}</pre>}
     </div>

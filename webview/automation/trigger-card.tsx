@@ -13,6 +13,7 @@ import { Link, Links } from "../parts/link.tsx";
 import { Banner } from "../parts/notice.tsx";
 import { useNow } from "../parts/use-now.ts";
 import { Badge, Button, Icon } from "../toolkit.tsx";
+import { Coverage, Reset } from "./conditions.tsx";
 import { Cursor } from "./cursor.tsx";
 import type { Entry } from "./entries.ts";
 import { TestTick, TickHistory } from "./ticks.tsx";
@@ -96,10 +97,11 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
   const { location } = trigger;
   const now = useNow(10_000);
   const schedule = definition && "cron" in definition ? definition : undefined;
+  const sensor = definition && "jobs" in definition ? definition : undefined;
   const cron = schedule?.cron.length ? schedule.cron : status?.timetable?.cron;
   const interval = status?.intervalSeconds;
   const times = upcomingTimes(schedule, status, now).slice(0, shownTimes);
-  const jobs = (definition && "jobs" in definition ? definition.jobs : [schedule?.job ?? []].flat())
+  const jobs = (sensor?.jobs ?? [schedule?.job ?? []].flat())
     // Dagster names the jobs that it makes up with two underscores.
     .filter((job) => !job.startsWith("__"));
   const last = status?.lastTick;
@@ -111,6 +113,10 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
           cron ? describeCron(cron) : interval !== undefined && words.describeInterval(interval),
         ],
         ["Next", times.map(words.describeTime).join("\n")],
+        [
+          "Covers",
+          sensor?.forConditions && <Coverage location={location} covers={sensor.covers} />,
+        ],
         [
           "Runs",
           jobs.length > 0 && (
@@ -139,9 +145,11 @@ function TriggerFacts({ entry, canRun }: { entry: Entry; canRun: boolean }): Rea
         ],
         [
           "Cursor",
-          status?.cursor !== undefined && (
-            <Cursor {...{ trigger, canRun }} cursor={status.cursor} />
-          ),
+          status?.forConditions
+            ? canRun && last && <Reset trigger={trigger} />
+            : status?.cursor !== undefined && (
+                <Cursor {...{ trigger, canRun }} cursor={status.cursor} />
+              ),
         ],
       ]}
     />

@@ -4,6 +4,7 @@ import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import { hasCondition } from "../../common/model/condition-sensors.ts";
 import { formatAge } from "../../common/model/duration.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
@@ -28,16 +29,24 @@ import { Definition } from "./definition.tsx";
 import { History } from "./history.tsx";
 import { Plot } from "./plot.tsx";
 import { seriesOf } from "./series.ts";
+import { Why } from "./why.tsx";
 
 export function AssetPage(props: {
   analysed: AnalysedLocation | undefined;
   asset: AssetKey;
+  /** Whether the page was opened to explain the asset's condition. */
+  explains: boolean;
   canRun: boolean;
 }): ReactNode {
-  const { analysed, asset } = props;
+  const { analysed, asset, canRun } = props;
   const node = useMemo(() => analysed && indexAssets(analysed.graph).get(asset), [analysed, asset]);
-  if (analysed && node)
-    return <Details location={analysed.location} node={node} canRun={props.canRun} />;
+  if (analysed && node) {
+    const { location, graph } = analysed;
+    const why = hasCondition(graph, asset) && (
+      <Why {...{ location, graph, canRun }} asset={node.asset} isAsked={props.explains} />
+    );
+    return <Details {...{ location, node, canRun, why }} />;
+  }
   return (
     <Placeholder icon="question" title={`${asset} is not defined any more`}>
       <p>It may have been renamed. Its history is kept, and returns with its name.</p>
@@ -49,11 +58,12 @@ interface DetailsProps {
   location: CodeLocation;
   node: AssetNode;
   canRun: boolean;
+  why: ReactNode;
 }
 
 const noHistory: AssetHistory = { materializations: [], checks: [] };
 
-function Details({ location, node, canRun }: DetailsProps): ReactNode {
+function Details({ location, node, canRun, why }: DetailsProps): ReactNode {
   const { key, asset } = node;
   const { root } = location;
   const status = useStatuses(root).get(key);
@@ -97,6 +107,7 @@ function Details({ location, node, canRun }: DetailsProps): ReactNode {
         {stored.isError && <Banner tone="bad">{stored.error.message}</Banner>}
         <div className="sections">
           {asset.description && <Markdown text={asset.description} />}
+          {why}
           {status?.partitions && (
             <Section title="Partitions" note={describePartitions(status.partitions)}>
               <PartitionBar summary={status.partitions} />

@@ -11,6 +11,7 @@ import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
 import { describeAttempt, describeRows, describeStaleness } from "../core/statuses.ts";
+import { whyActions } from "./conditions.ts";
 import { action, startingLabel, title, type Action, type LensContext } from "./lens.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
@@ -30,9 +31,10 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const lineage = action("Lineage", "daglens.showAssetLineage", { location, asset: first.key });
   const { definition, spec } = first;
   if (!definition) return [lineage];
+  const why = whyActions(context, keys);
   if (assets.some((asset) => asset.definition !== definition)) {
     const text = title(`Materialize… (${counted(keys.length, "asset")})`, "play");
-    return [action(text, "daglens.launchSome", { location, assets: keys }), lineage];
+    return [action(text, "daglens.launchSome", { location, assets: keys }), lineage, ...why];
   }
 
   const run: RunSpec = { location, selection: { kind: "assets", keys } };
@@ -63,6 +65,7 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),
     action("Debug", "daglens.debug", run),
     lineage,
+    ...why,
     ...(partitions && !status?.partitions
       ? [action("Partitions", "daglens.showPartitions", run)]
       : []),

@@ -7,6 +7,7 @@ import type { Component } from "../../analysis/dagster/model.ts";
 import { assetsOfComponent, type ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import { assetActions, checkActions, summaryActions } from "./assets.ts";
+import { whyActions } from "./conditions.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
 
 export function integrationRows(context: LensContext, file: string): [Place, Action[]][] {
@@ -60,6 +61,7 @@ function componentActions(context: LensContext, component: Component): Action[] 
         })
       : action(title(`Materialize ${count}`, "play"), "daglens.launch", run),
     action("Lineage", "daglens.showAssetLineage", { location, asset: first }),
+    ...whyActions(context, keys),
     ...summaryActions(context, keys),
     ...note,
   ];

@@ -10,6 +10,7 @@ import { usesSolidsApi } from "../../analysis/dagster/pipeline-model.ts";
 import type { ResolvedJob } from "../../analysis/dagster/repository.ts";
 import { wiringOf } from "../../analysis/dagster/wiring.ts";
 import { scheduleOf } from "../../analysis/graph.ts";
+import { coverage } from "./conditions.ts";
 import { action, label, startingLabel, title, type Action, type LensContext } from "./lens.ts";
 import { pipelineActions, runAlone, usualMode } from "./pipelines.ts";
 import { triggerActions } from "./triggers.ts";
@@ -140,7 +141,7 @@ export function instigatorActions(context: LensContext, instigators: Instigator[
   const when = schedule && describeSchedule(schedule);
   const words = other
     ? counted(instigators.length, first.kind)
-    : (when ?? (first.kind === "sensor" ? "Sensor" : "Schedule"));
+    : (when ?? coverage(context, name) ?? (first.kind === "sensor" ? "Sensor" : "Schedule"));
   return [
     ...(other || name === undefined
       ? [action("Turn on or off…", "daglens.showAutomation", undefined)]
