@@ -5,6 +5,7 @@ import { describeProblem, type Problem } from "../common/protocol/problem.ts";
 const hints: Partial<Record<Remedy, string>> = {
   "choose-python": "Name one with --python.",
   "choose-location": "Choose with --location.",
+  "add-partition": "Add one with `daglens partitions add NAME KEY`.",
   "run-whole": "Use --all.",
 };
 

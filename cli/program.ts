@@ -3,6 +3,7 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addBackfillCommand } from "./commands/backfill.ts";
 import { addCheckCommand } from "./commands/check.ts";
+import { addCorrectionCommands } from "./commands/corrections.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addGraphCommand } from "./commands/graph.ts";
 import { addLspCommand } from "./commands/lsp.ts";
@@ -40,6 +41,9 @@ addBackfillCommand(program);
 addRunsCommand(program);
 addStatusCommand(program);
 addRefreshCommand(program);
+
+program.commandsGroup("Correct the record:");
+addCorrectionCommands(program);
 
 program.commandsGroup("Keep running:");
 addScheduleCommand(program);

@@ -9,6 +9,7 @@ import { Backfills } from "./backfills/backfills.ts";
 import { foldersOf } from "./client/folders.ts";
 import { glibcProblem } from "./client/system.ts";
 import { automationHandlers } from "./handlers/automation.ts";
+import { correctionHandlers } from "./handlers/corrections.ts";
 import { instanceHandlers } from "./handlers/instances.ts";
 import { partitionHandlers } from "./handlers/partitions.ts";
 import { remoteHandlers } from "./handlers/remote.ts";
@@ -63,6 +64,7 @@ async function start(): Promise<Problem | undefined> {
   const handlers = {
     ...instanceHandlers(runner),
     ...runHandlers(runner, backfills),
+    ...correctionHandlers(runner),
     ...partitionHandlers(runner, backfills),
     ...automationHandlers(runner, backfills),
     ...remoteHandlers(runner),

@@ -6,6 +6,7 @@ export type Remedy =
   | "choose-python"
   | "choose-location"
   | "choose-partition"
+  | "add-partition"
   | "backfill"
   | "fill-in-config"
   | "correct-config"
@@ -16,6 +17,7 @@ const remedies: Partial<Record<RefusalCode, Remedy>> = {
   "unknown-partition": "choose-partition",
   "partition-in-no-set": "choose-partition",
   "not-partitioned": "choose-partition",
+  "no-dynamic-partitions": "add-partition",
   "mixed-partitions": "backfill",
   "range-needs-backfill": "backfill",
   "pipeline-range": "backfill",

@@ -4,6 +4,7 @@ import { Option, type Command } from "commander";
 import type { SavedConfig } from "../../app/launch/saved-config.ts";
 import { isMapping, parseExactly, stringifyExactly } from "../../common/model/exact-numbers.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
+import type { KeyRange } from "../../common/model/partitions.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";
@@ -89,14 +90,18 @@ function partitionChoice({
   if (latest) return { kind: "latest" };
   if (partitionRange === undefined)
     return partition === undefined ? undefined : { kind: "key", key: partition };
-  const [from, to, ...more] = partitionRange.split("...");
-  if (!from || !to || more.length > 0) {
-    throw new Refusal(`--partition-range takes FROM...TO, and "${partitionRange}" is not that.`);
-  }
-  return { kind: "range", from, to };
+  return { kind: "range", ...rangeOf(partitionRange) };
 }
 
-function jsonObject(flag: string, text: string | undefined): JsonObject | undefined {
+export function rangeOf(text: string): KeyRange {
+  const [from, to, ...more] = text.split("...");
+  if (!from || !to || more.length > 0) {
+    throw new Refusal(`--partition-range takes FROM...TO, and "${text}" is not that.`);
+  }
+  return { from, to };
+}
+
+export function jsonObject(flag: string, text: string | undefined): JsonObject | undefined {
   if (text === undefined) return undefined;
   let value: Json;
   try {

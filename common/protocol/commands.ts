@@ -3,6 +3,7 @@ import type { AssetKey } from "../model/asset-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { RunId, RunSpec } from "../model/run.ts";
 import type { TriggerCommands } from "./automation.ts";
+import type { CorrectionCommands } from "./corrections.ts";
 import type { MatrixRequest } from "./partitions.ts";
 
 export interface RunAddress {
@@ -10,7 +11,7 @@ export interface RunAddress {
   run: RunId;
 }
 
-export interface Commands extends TriggerCommands {
+export interface Commands extends CorrectionCommands, TriggerCommands {
   /**
    * Saves, then runs. Where the spec has no partition or config, the last-used ones apply, and
    * failing that the latest partition. Missing config opens the launch form.

@@ -27,6 +27,7 @@ const partitions = {
   "partition-needed": "The selection is partitioned. Name a partition, such as {latest}.",
   "not-partitioned": "A partition was given, but nothing in the selection is partitioned.",
   "no-partitions-yet": "The selection has no partitions yet.",
+  "no-dynamic-partitions": "The selection has no partitions yet: none has been added to {names}.",
   "unknown-partition": 'There is no partition "{key}". They go from {first} to {last}.',
   "mixed-partitions":
     "{assets} are partitioned differently, so they cannot share a run. Run them apart, or as a backfill.",
@@ -51,6 +52,18 @@ const backfills = {
   "backfill-not-over": "That backfill has not ended yet.",
   "backfill-succeeded": "Every run of that backfill has succeeded.",
   "inputs-not-built": "Its inputs are not all built, since the backfill {id} {ending}: {cause}",
+} as const;
+
+const corrections = {
+  "no-dynamic-sets": "Nothing in this code location has dynamic partitions.",
+  "unknown-dynamic-set":
+    '"{name}" is not a set of dynamic partitions, or an asset or a job that has one. The sets are: {sets}.',
+  "several-dynamic-sets": "{name} has two sets of dynamic partitions. Name one: {sets}.",
+  "invalid-partition-key": "{key} cannot be a partition key, since {cause}.",
+  "unknown-dynamic-partition": '{name} has no partition "{key}".',
+  "report-needs-partition": "{name} is partitioned. Name a partition, such as {latest}.",
+  "record-in-use": "{name} is running or queued. Wait for that to end, or cancel it.",
+  "corrections-unsupported": "The record of Dagster {version} cannot be corrected from here.",
 } as const;
 
 const runs = {
@@ -174,6 +187,7 @@ const wordings = {
   ...selections,
   ...partitions,
   ...backfills,
+  ...corrections,
   ...runs,
   ...config,
   ...code,

@@ -23,6 +23,7 @@ import type {
 import type { Step } from "../model/step.ts";
 import type { AutomationCalls, AutomationEvents } from "./automation.ts";
 import type { EventOf } from "./contract.ts";
+import type { CorrectionCalls } from "./corrections.ts";
 import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
 import type { RemoteCalls } from "./remote.ts";
@@ -50,7 +51,12 @@ export interface Preview {
   partition?: string;
 }
 
-export type RunnerCalls = InstanceCalls & RunCalls & PartitionCalls & AutomationCalls & RemoteCalls;
+export type RunnerCalls = InstanceCalls &
+  RunCalls &
+  PartitionCalls &
+  CorrectionCalls &
+  AutomationCalls &
+  RemoteCalls;
 export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents;
 
 export type RunnerEvent = EventOf<RunnerEvents> & { instance: InstanceId };

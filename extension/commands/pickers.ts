@@ -5,11 +5,14 @@ import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { PartitionState } from "../../common/model/asset-status.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
+import type { DynamicSet } from "../../common/model/corrections.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { Services } from "../services.ts";
-import { notify, showNoProject, showProblem, wayOut } from "../workbench/messages.ts";
+import { notify, showNoProject, wayOut } from "../workbench/messages.ts";
 import { pickMany } from "../workbench/pick-many.ts";
 import { withoutIcons } from "../workbench/plain-text.ts";
+import { asking } from "./asking.ts";
+import { askToAdd } from "./dynamic-partitions.ts";
 
 const loadDefinitions = wayOut("Load Definitions", "daglens.load");
 
@@ -67,35 +70,38 @@ export async function pickJob(
 }
 
 export async function pickPartition(
-  { projects }: Services,
+  services: Services,
   spec: RunSpec,
 ): Promise<RunSpec | undefined> {
   const { location, selection } = spec;
-  const keys = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Window, title: "Listing partitions" },
-    () =>
-      projects.withCode(location, (runner, site) => runner.partitionKeys({ ...site, selection })),
-  );
-  if (!keys.ok) {
-    showProblem(location.root, keys.problem);
-    return undefined;
-  }
-  if (keys.value.length === 0) {
+  const ask = asking(services, location);
+  const listing = "Listing partitions";
+  const keys = await ask(listing, (runner, site) => runner.partitionKeys({ ...site, selection }));
+  const sets =
+    keys && (await ask(listing, (runner, site) => runner.dynamicSets({ ...site, selection })));
+  if (!keys || !sets) return undefined;
+  const addAndPick = async (among: DynamicSet[]): Promise<RunSpec | undefined> =>
+    (await askToAdd(ask, among)) && pickPartition(services, spec);
+  const empty = sets.filter((set) => set.keys.length === 0);
+  if (empty.length > 0) return addAndPick(empty);
+  if (keys.length === 0) {
     const runAnyway = wayOut("Run", "daglens.launch", { ...spec, partition: { kind: "latest" } });
     notify("info", `${selectionName(selection)} has no partitions.`, runAnyway);
     return undefined;
   }
 
-  const states = await partitionStates(projects, spec, keys.value.length);
-  const items = keys.value
+  const states = await partitionStates(services.projects, spec, keys.length);
+  const items: (vscode.QuickPickItem & { key?: string })[] = keys
     .map((key, index) => ({ label: withoutIcons(key), description: states[index], key }))
     .reverse();
+  if (sets.length > 0) items.push({ label: "$(add) Add a partition…", alwaysShow: true });
   const picked = await vscode.window.showQuickPick(items, {
     title: `Partition of ${selectionName(selection)}`,
     placeHolder: "Type part of a key, or a state such as missing or failed",
     matchOnDescription: true,
   });
-  return picked && { ...spec, partition: { kind: "key", key: picked.key } };
+  if (picked?.key === undefined) return picked && addAndPick(sets);
+  return { ...spec, partition: { kind: "key", key: picked.key } };
 }
 
 /** In key order, if one asset is selected and its status covers the same keys. */

@@ -9,6 +9,7 @@ import type { Pages } from "../webviews/pages.ts";
 import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
 import { notify } from "../workbench/messages.ts";
 import { refreshComponentStates } from "./component-states.ts";
+import { correctionCommands } from "./corrections.ts";
 import { partitionCommands } from "./partitions.ts";
 import { pickAssets, pickJob, pickLocation, pickPartition } from "./pickers.ts";
 import { triggerCommands } from "./triggers.ts";
@@ -41,6 +42,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
     "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
     "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),
+    ...correctionCommands(services),
     ...partitionCommands(services, pages),
     ...triggerCommands(services, pages),
   };

@@ -201,6 +201,7 @@ async function explain(spec: RunSpec, problem: Problem, wanted = spec): Promise<
   const buttons: Partial<Record<Remedy, WayOut>> = {
     "correct-config": wayOut("Edit Config", "daglens.launchForm", spec),
     backfill: wayOut("Backfill…", "daglens.backfill", { location, selection }),
+    "add-partition": wayOut("Add a Partition…", "daglens.launchPartition", spec),
     "choose-partition": wayOut("Pick a Partition", "daglens.launchPartition", spec),
   };
   const button = remedy && buttons[remedy];

@@ -4,7 +4,7 @@ import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
-import type { Asset, Job, Resource } from "../../common/model/graph.ts";
+import type { Asset, Job, Partitioning, Resource } from "../../common/model/graph.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { Span } from "../../common/model/span.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
@@ -41,6 +41,13 @@ export function registerCatalogue(services: Services): vscode.Disposable {
       "daglens.catalogue.launchForm": ({ spec }: Entry) =>
         spec && invoke("daglens.launchForm", spec),
       "daglens.catalogue.preview": ({ asset }: Entry) => asset && invoke("daglens.preview", asset),
+      "daglens.catalogue.addPartition": ({ spec }: Entry) =>
+        spec && invoke("daglens.addPartition", spec),
+      "daglens.catalogue.deletePartitions": ({ spec }: Entry) =>
+        spec && invoke("daglens.deletePartitions", spec),
+      "daglens.catalogue.report": ({ spec }: Entry) =>
+        spec && invoke("daglens.reportMaterialization", spec),
+      "daglens.catalogue.wipe": ({ spec }: Entry) => spec && invoke("daglens.wipeAssets", spec),
       "daglens.catalogue.openSource": ({ span }: Entry) => span && openFile(span.file, span.start),
     }),
   );
@@ -113,7 +120,13 @@ function assetEntry(location: CodeLocation, asset: Asset, status: AssetStatus | 
     accessibilityInformation: { label: `${key}: ${description}` },
     tooltip: [key, asset.description, partitions?.summary].filter(Boolean).join("\n"),
     appearance,
-    contextValue: traits({ asset, runnable, partitioned: runnable && partitions, located: span }),
+    contextValue: traits({
+      asset,
+      runnable,
+      partitioned: runnable && partitions,
+      dynamic: mayBeDynamic(partitions),
+      located: span,
+    }),
     command: clickTo("daglens.showAsset", { location, asset: key }),
     span,
     spec: { location, selection: { kind: "assets", keys: [key] } },
@@ -127,7 +140,12 @@ function jobEntry(location: CodeLocation, { name, description, span, partitions 
     description: partitions?.summary,
     tooltip: description,
     appearance: { icon: "type-hierarchy-sub" },
-    contextValue: traits({ runnable: true, partitioned: partitions, located: span }),
+    contextValue: traits({
+      runnable: true,
+      partitioned: partitions,
+      dynamic: mayBeDynamic(partitions),
+      located: span,
+    }),
     command: clickTo("daglens.showJob", { location, job: name }),
     span,
     spec: { location, selection: { kind: "job", name } },
@@ -146,6 +164,11 @@ function resourceEntry({ key, type, description, span }: Resource): Entry {
       arguments: [{ span }],
     },
   };
+}
+
+/** Only a load tells what the dimensions of two-dimensional partitions are. */
+function mayBeDynamic(partitions: Partitioning | undefined): boolean {
+  return ["dynamic", "multi", "unknown"].includes(partitions?.kind ?? "");
 }
 
 /** The words that the menus in package.json look for. */

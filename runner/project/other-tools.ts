@@ -4,7 +4,7 @@ import { orUnpartitioned } from "../../common/model/partitions.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { opName } from "../../common/model/step.ts";
-import type { EndedRun, News, Report } from "../python/contract/partitions.ts";
+import type { EndedRun, Report } from "../python/contract/partitions.ts";
 import type { Clerk } from "../python/roles.ts";
 import type { History } from "../store/history.ts";
 import { trackOf } from "../store/partitions/subjects.ts";
@@ -27,10 +27,10 @@ export async function readOtherTools(
       if (found) ended.set(run, found);
     }
 
-    const importer = new Importer(history, news.wipes);
-    const wipes = news.wipes.filter((wipe) => importer.isNew(wipe));
+    const importer = new Importer(history);
+    const wipes = news.wipes.filter(({ asset, at }) => at > history.wipedAt(asset));
     history.transaction(() => {
-      for (const wipe of wipes) importer.wipe(wipe);
+      for (const { asset, at } of wipes) history.wipe(asset, at);
       for (const report of reports) importer.report(report);
       for (const [id, run] of ended) importer.run(id, run);
       if (news.cursor !== cursor)
@@ -43,27 +43,11 @@ export async function readOtherTools(
   }
 }
 
-type Wipe = News["wipes"][number];
-
 class Importer {
   private readonly history: History;
-  private readonly wipedAt: Map<AssetKey, number>;
 
-  constructor(history: History, wipes: Wipe[]) {
+  constructor(history: History) {
     this.history = history;
-    this.wipedAt = new Map(wipes.map(({ asset, at }) => [asset, at]));
-  }
-
-  isNew({ asset, at }: Wipe): boolean {
-    const sql = "select 1 from wipes where asset = ? and at >= ?";
-    return this.history.database.all(sql, asset, at).length === 0;
-  }
-
-  wipe({ asset, at }: Wipe): void {
-    const { assets, cells, database } = this.history;
-    assets.wipe(asset, at);
-    cells.wipe(asset, at);
-    database.run("replace into wipes values (?, ?)", asset, at);
   }
 
   /** `partitions` are those of the run, for a check that does not name its own. */
@@ -122,6 +106,6 @@ class Importer {
   }
 
   private isWiped(asset: AssetKey, at: number): boolean {
-    return at <= (this.wipedAt.get(asset) ?? 0);
+    return at <= this.history.wipedAt(asset);
   }
 }

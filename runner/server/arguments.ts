@@ -5,6 +5,7 @@ import { BackfillSpec, type BackfillId } from "../../common/model/backfill.ts";
 import { branded } from "../../common/model/brand.ts";
 import { CodeLocation } from "../../common/model/code-location.ts";
 import { Refresh } from "../../common/model/component-state.ts";
+import { JsonObject } from "../../common/model/json.ts";
 import { Subject } from "../../common/model/partitions.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { PartitionChoice, RunSpec, Selection, type RunId } from "../../common/model/run.ts";
@@ -25,6 +26,8 @@ const requestedAt = z.optional(z.number());
 const runtime = Runtime;
 const trigger = Trigger;
 const selection = Selection;
+const texts = z.array(z.string());
+const keysRequest = z.extend(Site, { set: z.string(), keys: texts });
 
 const from = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["start", "failure"]) }),
@@ -54,6 +57,20 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   events: z.object({ run, after: z.number() }),
   assetStatuses: nothing,
   assetHistory: z.object({ asset, partition: text }),
+
+  dynamicSets: z.extend(Site, { selection: z.optional(selection) }),
+  addPartitions: keysRequest,
+  previewDeletion: keysRequest,
+  deletePartitions: keysRequest,
+  keysOfAsset: z.extend(Site, { asset }),
+  reportMaterialization: z.extend(Site, {
+    asset,
+    partitions: z.optional(texts),
+    range: z.optional(z.object({ from: z.string(), to: z.string() })),
+    metadata: z.optional(JsonObject),
+  }),
+  previewWipe: z.extend(Site, { assets: z.union([texts, z.literal("all")]) }),
+  wipeAssets: z.object({ runtime, assets: z.array(asset) }),
 
   refreshPartitions: z.extend(Site, { selection: z.optional(selection) }),
   previewBackfill: z.object({ runtime, spec: BackfillSpec }),

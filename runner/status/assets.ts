@@ -1,9 +1,15 @@
 /** Each asset's status, with the reason if it is outdated. No Python runs for this. */
-import { latestBuild, type AssetStatus, type Outdated } from "../../common/model/asset-status.ts";
+import {
+  latestBuild,
+  type AssetStatus,
+  type Attempt,
+  type Outdated,
+} from "../../common/model/asset-status.ts";
 import type { History } from "../store/history.ts";
 import { codeSince } from "./edits.ts";
 
-export function assetStatuses({ assets, snapshots, partitions }: History): AssetStatus[] {
+export function assetStatuses(history: History): AssetStatus[] {
+  const { assets, snapshots, partitions } = history;
   const loaded = snapshots.graphs().flatMap((graph) => graph.assets);
   // An asset may be external in one location, and defined in another.
   const defined = loaded.filter(({ execution }) => execution === "materializable");
@@ -26,7 +32,23 @@ export function assetStatuses({ assets, snapshots, partitions }: History): Asset
   };
   return [...statuses.values()].map((status) => ({
     ...status,
+    attempt: standingAttempt(history, status),
     outdated: outdated(status),
     partitions: partitions.summary(status.key, since(status.key)),
   }));
+}
+
+/** An attempt at a dynamic partition that has been deleted says nothing of the asset any more. */
+function standingAttempt(
+  { assets, catalogue }: History,
+  { key, attempt }: AssetStatus,
+): Attempt | undefined {
+  const asset = catalogue.asset(key);
+  const keys = asset?.location.layout.sets[asset.set]?.dynamic && asset.location.keys(asset.set);
+  const stands = ({ state, partition }: Attempt): boolean =>
+    state === "running" ||
+    state === "queued" ||
+    partition === undefined ||
+    partition.split("...").some((end) => keys?.indexOf(end) !== undefined);
+  return !keys || !attempt || stands(attempt) ? attempt : assets.attempts(key).find(stands);
 }

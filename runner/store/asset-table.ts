@@ -7,6 +7,7 @@ import type {
   CheckResult,
   Materialization,
 } from "../../common/model/asset-status.ts";
+import type { AssetRecord } from "../../common/model/corrections.ts";
 import type { RunId } from "../../common/model/run.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import type { Database } from "./database.ts";
@@ -115,6 +116,27 @@ export class AssetTable {
       asset,
       at,
     );
+  }
+
+  record(asset: AssetKey): AssetRecord {
+    const count = (what: string, rows: string): number =>
+      this.database.all<{ count: number }>(`select count(${what}) count from ${rows}`, asset)[0]
+        ?.count ?? 0;
+    const builds = "reports where asset = ? and name = '' and not observed";
+    return {
+      asset,
+      materializations: count("*", builds),
+      partitions: count("distinct nullif(partition, '')", builds),
+      observations: count("*", "reports where asset = ? and observed"),
+      checkResults: count("*", "reports where asset = ? and name > ''"),
+      failures: count("*", "attempts where asset = ? and json ->> 'state' = 'failed'"),
+    };
+  }
+
+  /** The latest for each partition, in the order in which they stand for the asset. */
+  attempts(asset: AssetKey): Attempt[] {
+    const sql = "select json from attempts where asset = ? order by activity desc, at desc";
+    return this.database.documents<Attempt>(sql, asset);
   }
 
   keys(): AssetKey[] {

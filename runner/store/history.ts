@@ -1,4 +1,5 @@
 /** All that is stored for one Dagster instance of a project. */
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Attempt } from "../../common/model/asset-status.ts";
 import type { RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
@@ -75,6 +76,20 @@ export class History {
       }
       this.cellWriter.write(run, change);
     });
+  }
+
+  /** Forgets what was recorded up to this time, and will not take it from the instance again. */
+  wipe(asset: AssetKey, at: number): void {
+    this.transaction(() => {
+      this.assets.wipe(asset, at);
+      this.cells.wipe(asset, at);
+      this.database.run("replace into wipes values (?, ?)", asset, at);
+    });
+  }
+
+  wipedAt(asset: AssetKey): number {
+    const sql = "select at from wipes where asset = ?";
+    return this.database.all<{ at: number }>(sql, asset)[0]?.at ?? 0;
   }
 
   prune(keep = retainedRuns): void {

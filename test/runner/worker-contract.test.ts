@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import type { core } from "zod/mini";
 import { factNames, type RefusalCode } from "../../common/protocol/refusals.ts";
 import { calls, roles } from "../../runner/python/contract/calls.ts";
+import { correctionCalls, correctionQuestions } from "../../runner/python/contract/corrections.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { project } from "../support/fixtures.ts";
 
@@ -66,6 +67,7 @@ test.for([
   {
     environment: "solids",
     lacking: [
+      ...Object.keys({ ...correctionCalls, ...correctionQuestions }),
       "claimSlots",
       "freeSlots",
       "upstreamKeys",

@@ -52,12 +52,15 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     context,
     (chosen) => chosen.kind === "assets" && chosen.keys.includes(first.key),
   );
+  const isEmpty = partitions === "dynamic" && status?.partitions?.total === 0;
   const isConfigurable =
     definition.fn?.parameters.some(({ name }) => name === "config") ||
     given(definition.call, "config_schema");
   return [
-    action(title(words.filter(Boolean).join(" "), "play"), "daglens.launch", run),
-    ...(partitions
+    isEmpty
+      ? action(title("Add a partition…", "add"), "daglens.launchPartition", run)
+      : action(title(words.filter(Boolean).join(" "), "play"), "daglens.launch", run),
+    ...(partitions && !isEmpty
       ? [action(`Other ${periods[partitions] ?? "partition"}…`, "daglens.launchPartition", run)]
       : []),
     ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),

@@ -1,6 +1,7 @@
 /** The contract with `runner/worker`: the calls that a worker takes in each of its roles. */
 import * as z from "zod/mini";
 import { daemonCalls, triggerCalls } from "./automation.ts";
+import { correctionCalls, correctionQuestions } from "./corrections.ts";
 import { instanceCalls, recordingCalls } from "./instance.ts";
 import { keyCalls, layoutCalls, newsCalls } from "./partitions.ts";
 import { reaperCalls, startCalls } from "./process.ts";
@@ -11,6 +12,7 @@ import { stateCalls } from "./states.ts";
 
 const definitions = {
   ...definitionCalls,
+  ...correctionQuestions,
   ...layoutCalls,
   ...keyCalls,
   ...triggerCalls,
@@ -25,7 +27,14 @@ export const roles = {
   /** Finds out whether a library can be forked, and is then ended. */
   libraryTester: trialCalls,
   /** Reads and writes the Dagster instance, and never imports the user's code. */
-  clerk: { ...instanceCalls, ...recordingCalls, ...newsCalls, ...keyCalls, ...daemonCalls },
+  clerk: {
+    ...instanceCalls,
+    ...correctionCalls,
+    ...recordingCalls,
+    ...newsCalls,
+    ...keyCalls,
+    ...daemonCalls,
+  },
   /** Has imported a code location, and is only questioned. */
   definitions,
   /** Imports a code location, plans a run of it, and is forked for that run's steps. */

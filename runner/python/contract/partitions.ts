@@ -34,7 +34,15 @@ export type AssetLayout = z.infer<typeof AssetLayout>;
 /** What is partitioned, and how. It costs little, since it holds no keys. */
 const Layout = z.object({
   /** Each distinct partitions definition, by an id that changes when the definition does. */
-  sets: z.record(z.string(), z.object({ ...Partitioning.shape, ...recipe })),
+  sets: z.record(
+    z.string(),
+    z.object({
+      ...Partitioning.shape,
+      ...recipe,
+      /** For each part of a key, the name of its dynamic partitions, if it has any. */
+      dynamic: z.optional(z.array(z.nullable(z.string()))),
+    }),
+  ),
   assets: z.array(AssetLayout),
   /** Assets that one step builds, and that cannot be built apart. */
   bundles: z.array(z.array(asset)),

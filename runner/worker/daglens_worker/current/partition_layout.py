@@ -21,6 +21,7 @@ from daglens_worker.channel import Json, without_none
 from daglens_worker.current.partitions import (
     call_with_instance,
     describe_partitioning,
+    dynamic_names,
     has_key,
     keys_of,
 )
@@ -61,6 +62,8 @@ class Sets:
             name = digest(recipe["recipe"])
             self._ids[id(partitions)] = (partitions, name)
             self.described[name] = {**(describe_partitioning(partitions) or {}), **recipe}
+            if any(names := dynamic_names(partitions)):
+                self.described[name]["dynamic"] = names
         return self._ids[id(partitions)][1]
 
 

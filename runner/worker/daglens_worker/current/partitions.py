@@ -11,7 +11,7 @@ from dagster._core.storage import tags
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
-from daglens_worker.errors import refuse
+from daglens_worker.errors import Refusal, refuse
 from daglens_worker.shared.keys import key_text
 
 # The first match wins, so subclasses come before their base.
@@ -42,6 +42,13 @@ def describe_partitioning(partitions: Any) -> Json | None:
     else:
         summary = f"{kind} partitions"
     return {"kind": kind, "summary": summary}
+
+
+def dynamic_names(partitions: Any) -> list[str | None]:
+    """For each part of a key, the name under which the instance holds its values, if it does."""
+    if isinstance(partitions, dg.MultiPartitionsDefinition):
+        return [dynamic_names(each.partitions_def)[0] for each in partitions.partitions_defs]
+    return [partitions.name if isinstance(partitions, dg.DynamicPartitionsDefinition) else None]
 
 
 def all_keys(job: Any) -> list[str]:
@@ -117,7 +124,7 @@ def keys_between(job: Any, first: str, last: str) -> list[str]:
 def latest_key(partitions: Any) -> str:
     key = call_with_instance(partitions.get_last_partition_key)
     if key is None:
-        raise refuse("no-partitions-yet")
+        raise none_yet(partitions)
     return str(key)
 
 
@@ -125,9 +132,15 @@ def valid_key(partitions: Any, key: str) -> str:
     if not has_key(partitions, key):
         keys = keys_of(partitions)
         if not keys:
-            raise refuse("no-partitions-yet")
+            raise none_yet(partitions)
         raise refuse("unknown-partition", [key], keys, key=key, first=keys[0], last=keys[-1])
     return key
+
+
+def none_yet(partitions: Any) -> Refusal:
+    names = filter(None, dynamic_names(partitions))
+    empty = [name for name in names if not instance().get_dynamic_partitions(name)]
+    return refuse("no-dynamic-partitions", names=empty) if empty else refuse("no-partitions-yet")
 
 
 def has_key(partitions: Any, key: str) -> bool:
