@@ -7,6 +7,7 @@ import { locationId } from "../../common/model/code-location.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import type { SnapshotNews } from "../../common/protocol/language-server.ts";
+import { FreshnessWatch } from "./freshness-watch.ts";
 import { LastingSession, type Surroundings } from "./lasting-session.ts";
 import type { Session } from "./session.ts";
 
@@ -45,6 +46,7 @@ export class ProjectState extends LastingSession {
   private readonly oneReadAtATime = pLimit(1);
   private nextStatusRead: Promise<void> | undefined;
   private statusPause: Promise<void> = Promise.resolve();
+  private readonly freshness = new FreshnessWatch(() => void this.refreshStatuses());
 
   constructor(root: string, surroundings: Surroundings, listener: ProjectListener) {
     super(root, surroundings);
@@ -61,7 +63,8 @@ export class ProjectState extends LastingSession {
       await this.statusPause;
       this.statusPause = pause(statusPauseMs);
       this.nextStatusRead = undefined;
-      this.statuses = (await this.read((runner) => runner.assetStatuses())) ?? this.statuses;
+      const read = await this.read((runner) => runner.assetStatuses());
+      this.statuses = this.freshness.follow(read ?? this.statuses);
       this.statusByKey = new Map(this.statuses.map((status) => [status.key, status]));
       this.listener.statusesChanged(this);
     }));
@@ -75,6 +78,11 @@ export class ProjectState extends LastingSession {
     this.hasOlderRuns = page.length === runsPerPage;
     this.runsKept = Math.max(this.runsKept, newest.length + page.length);
     this.storeRuns(page);
+  }
+
+  override dispose(): void {
+    this.freshness.stop();
+    super.dispose();
   }
 
   protected connected(session: Session): void {

@@ -3,6 +3,7 @@ import { readStatus, type StatusRow } from "../../app/status/rows.ts";
 import { latestBuild, type PartitionState } from "../../common/model/asset-status.ts";
 import { describeResult, verdictOf } from "../../common/model/check-verdicts.ts";
 import { describeRanges, rangesOf, type KeyRange } from "../../common/model/key-ranges.ts";
+import { describeFreshness } from "../../common/model/freshness.ts";
 import {
   countStates,
   hasData,
@@ -48,9 +49,13 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
     return printJson(
       sections.flatMap((section) => section.rows.map((row) => asJson(section, row))),
     );
+  const hasPolicy = (row: StatusRow): boolean => row.status?.freshness !== undefined;
   const tables = sections.map((section) =>
     section.title === undefined
-      ? formatTable(["NOT PARTITIONED", "STATE", "BUILT"], section.rows.map(wholeLine))
+      ? formatTable(
+          ["NOT PARTITIONED", "STATE", "BUILT", section.rows.some(hasPolicy) ? "FRESHNESS" : ""],
+          section.rows.map(wholeLine),
+        )
       : formatTable(
           [section.title, "", "", ""],
           section.rows.map((row) => partitionedLine(section, row)),
@@ -59,7 +64,7 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
   console.log(tables.join("\n\n"));
 }
 
-function partitionedLine(section: MatrixSection, row: MatrixRow): string[] {
+function partitionedLine(section: MatrixSection, row: StatusRow): string[] {
   const states = unfoldStates(row.stretches);
   const ranges = rangesByState(section, states);
   const remarks = byUrgency
@@ -71,7 +76,7 @@ function partitionedLine(section: MatrixSection, row: MatrixRow): string[] {
     nameOf(row),
     bar(states),
     `${states.filter(hasData).length}/${section.keys.length}`,
-    remarks.join("; "),
+    [...remarks, freshnessOf(row)].filter(Boolean).join("; "),
   ];
 }
 
@@ -80,7 +85,20 @@ function wholeLine(row: StatusRow): string[] {
   const state = result && verdictOf(result) === "old" ? "outdated" : row.state;
   const words = result ? describeResult(result) : state.replace("-", " ");
   const built = latestBuild(status);
-  return [nameOf(row), `${marks[state]} ${words}`, built ? localTime(built.at) : ""];
+  return [
+    nameOf(row),
+    `${marks[state]} ${words}`,
+    built ? localTime(built.at) : "",
+    freshnessOf(row),
+  ];
+}
+
+function freshnessOf({ status }: StatusRow): string {
+  const { freshness } = status ?? {};
+  if (!freshness) return "";
+  const words = describeFreshness(freshness) ?? "freshness unknown";
+  if (freshness.state === "overdue") return colors.red(words);
+  return freshness.state === "due-soon" ? colors.yellow(words) : words;
 }
 
 function nameOf({ subject, label }: MatrixRow): string {
@@ -103,7 +121,8 @@ function asJson(
   const { title, keys } = section;
   const about =
     "job" in subject && !subject.op ? { job: label } : "job" in subject ? { op: label } : subject;
-  const common = { ...about, latest: status?.latest, outdated: status?.outdated, result };
+  const { latest, outdated, freshness } = status ?? {};
+  const common = { ...about, latest, outdated, freshness, result };
   if (title === undefined) return { ...common, state };
   const ranges = rangesByState(section, unfoldStates(stretches));
   return { ...common, partitions: { total: keys.length, counts: countStates(stretches), ranges } };

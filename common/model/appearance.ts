@@ -2,6 +2,7 @@
 import { assetState, type AssetState } from "./asset-state.ts";
 import type { AssetStatus } from "./asset-status.ts";
 import type { Verdict } from "./check-verdicts.ts";
+import { freshnessIcons } from "./freshness.ts";
 import type { Asset } from "./graph.ts";
 import { describeOutcome, type RunSummary } from "./run.ts";
 import type { StepState } from "./step.ts";
@@ -68,6 +69,8 @@ const assetAppearances: Record<AssetState["state"], Omit<Appearance, "words">> =
   blocked: stepAppearances.abandoned,
   "check-failed": verdictAppearances.failed,
   "partition-failed": verdictAppearances.failed,
+  overdue: { tone: "warning", icon: freshnessIcons.overdue },
+  "due-soon": { tone: "stale", icon: freshnessIcons["due-soon"] },
   outdated: verdictAppearances.old,
   materialized: stepAppearances.succeeded,
 };

@@ -8,12 +8,13 @@ import {
 } from "./asset-status.ts";
 import { isBad, worstOf } from "./check-verdicts.ts";
 import { counted } from "./counted.ts";
+import { freshnessWords } from "./freshness.ts";
 import type { Asset } from "./graph.ts";
 import { countStates } from "./partitions.ts";
 import { describeRemoteWait } from "./remote.ts";
 
 export interface AssetState {
-  state: PartitionState | "blocked" | "partition-failed";
+  state: PartitionState | "blocked" | "partition-failed" | "due-soon" | "overdue";
   words: string;
 }
 
@@ -24,7 +25,22 @@ export function assetState(
   asset: Pick<Asset, "execution">,
   status: AssetStatus | undefined,
 ): AssetState {
-  return (status?.attempt && attemptState(status.attempt)) ?? dataState(asset, status);
+  return (
+    (status?.attempt && attemptState(status.attempt)) ??
+    withFreshness(dataState(asset, status), status)
+  );
+}
+
+/** A card has little room, so "fresh" is said only if nothing is wrong. */
+function withFreshness(data: AssetState, status: AssetStatus | undefined): AssetState {
+  const { state = "unknown" } = status?.freshness ?? {};
+  const words = freshnessWords(status?.freshness);
+  const isPlain = data.state === "materialized";
+  const both = `${data.words}, ${words}`;
+  if (state === "unknown") return data;
+  if (state === "fresh") return isPlain ? { ...data, words: both } : data;
+  if (data.state === "outdated") return { state, words: `outdated, ${words}` };
+  return { state: isPlain ? state : data.state, words: both };
 }
 
 /** Undefined if the attempt left nothing to say beyond what the data says. */

@@ -1,5 +1,6 @@
 /** What history says about each asset. */
 import type { AssetKey } from "./asset-key.ts";
+import type { Freshness } from "./freshness.ts";
 import type { Metadata } from "./metadata.ts";
 import type { PythonError } from "./python-error.ts";
 import type { StepKey, Wait } from "./run-event.ts";
@@ -65,6 +66,8 @@ export interface AssetStatus {
   /** Each check's latest result. */
   checks: CheckResult[];
   outdated?: Outdated;
+  /** For an asset that had a freshness policy when it was last loaded. */
+  freshness?: Freshness;
   partitions?: PartitionSummary;
 }
 

@@ -6,6 +6,7 @@ import * as z from "zod/mini";
 import type { AssetKey } from "./asset-key.ts";
 import { branded } from "./brand.ts";
 import { counted } from "./counted.ts";
+import { FreshnessPolicy } from "./freshness.ts";
 import { Span } from "./span.ts";
 
 const key = branded<AssetKey>();
@@ -64,6 +65,8 @@ export const Asset = z.object({
   tags: z.record(z.string(), z.string()),
   resources: names,
   partitions: z.optional(Partitioning),
+  /** Only a load can tell this. */
+  freshness: z.optional(FreshnessPolicy),
   /** The automation condition, in words. */
   automation: z.optional(z.string()),
   queue,

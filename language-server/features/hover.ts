@@ -4,6 +4,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { worstOf } from "../../common/model/check-verdicts.ts";
 import { counted } from "../../common/model/counted.ts";
+import { describeFreshness } from "../../common/model/freshness.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { spanOf } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
@@ -130,6 +131,7 @@ function describeResult(status: AssetStatus): string {
     worstOf(status.checks)?.words,
     partitions && `${partitions.materialized} of ${counted(partitions.total, "partition")}`,
     describeStaleness(status),
+    describeFreshness(status.freshness),
   ]
     .filter(Boolean)
     .join(", ");

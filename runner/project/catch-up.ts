@@ -1,7 +1,8 @@
-/** Follows what changes without a launch of ours: partition keys, and the work of other tools. */
+/** Follows what changes without a launch of ours: partition keys, deadlines, and the work of other tools. */
 import pLimit from "p-limit";
 import type { WarmPython } from "../python/warm-python.ts";
 import type { History } from "../store/history.ts";
+import { refreshDeadlines } from "./freshness.ts";
 import { readOtherTools } from "./other-tools.ts";
 import { refreshKeys, refreshReads } from "./partition-keys.ts";
 
@@ -82,6 +83,7 @@ export class CatchUp {
       if (history.catalogue.version !== before) this.announce();
     };
     await readOtherTools(clerk, history, this.announce);
+    if (await refreshDeadlines(clerk, history)) this.announce();
     await announcing(() => refreshKeys(python, history));
     await announcing(() => refreshReads(clerk, history));
     this.lastPassAt = Date.now();

@@ -49,7 +49,7 @@ export class Description {
 
   private store(described: Graph, at: number): Graph {
     const { location, libraries } = this;
-    const { history, emit } = this.instance;
+    const { history, emit, catchUp } = this.instance;
     const latest = published.get(history) ?? new Map<string, Description>();
     published.set(history, latest);
     if (latest.get(locationId(location)) === this) {
@@ -62,6 +62,8 @@ export class Description {
     if (history.snapshots.save(location, graph, libraries, at)) {
       emit("onSnapshot", { location, graph, at });
       emit("onAssetsChanged", undefined);
+      // A freshness policy may have changed.
+      catchUp.soon();
     } else emit("onLoaded", { location, at });
     return graph;
   }

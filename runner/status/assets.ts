@@ -7,6 +7,7 @@ import {
 } from "../../common/model/asset-status.ts";
 import type { History } from "../store/history.ts";
 import { codeSince } from "./edits.ts";
+import { freshnessReader } from "./freshness.ts";
 
 export function assetStatuses(history: History): AssetStatus[] {
   const { assets, snapshots, partitions } = history;
@@ -17,6 +18,7 @@ export function assetStatuses(history: History): AssetStatus[] {
   const keys = new Set([...assets.keys(), ...loaded.map(({ key }) => key)]);
   const statuses = new Map([...keys].map((key) => [key, assets.cachedStatus(key)]));
   const since = codeSince(assets);
+  const freshnessOf = freshnessReader(history);
 
   const outdated = (status: AssetStatus): Outdated | undefined => {
     const [{ key }, latest] = [status, latestBuild(status)];
@@ -34,6 +36,7 @@ export function assetStatuses(history: History): AssetStatus[] {
     ...status,
     attempt: standingAttempt(history, status),
     outdated: outdated(status),
+    freshness: freshnessOf(status.key),
     partitions: partitions.summary(status.key, since(status.key)),
   }));
 }

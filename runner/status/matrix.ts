@@ -88,7 +88,7 @@ function assetRows(
   const checks = Map.groupBy(graph.checks, ({ asset }) => asset);
   const parentsOf = ({ deps }: Asset): Asset[] => deps.flatMap((key) => assets.get(key) ?? []);
   const shown = chosen.filter(
-    ({ key, execution }) => execution === "materializable" || sets.has(key),
+    ({ key, execution, freshness }) => execution === "materializable" || sets.has(key) || freshness,
   );
   return upstreamFirst(shown, parentsOf).flatMap(({ key: asset }) => {
     const set = sets.get(asset);

@@ -8,6 +8,7 @@ import type {
   Materialization,
 } from "../../common/model/asset-status.ts";
 import type { AssetRecord } from "../../common/model/corrections.ts";
+import type { Deadlines } from "../../common/model/freshness.ts";
 import type { RunId } from "../../common/model/run.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 import type { Database } from "./database.ts";
@@ -17,10 +18,20 @@ export type Code = NonNullable<PlanStep["code"]>;
 const historyLimit = 500;
 const activities: Partial<Record<Attempt["state"], number>> = { running: 2, queued: 1 };
 
+const latestBuilds = `from reports indexed by builds_by_time
+  where asset = ? and name = '' and not observed order by at desc, id desc`;
+const withoutDue = "json_remove(json, '$.due') json";
+
+interface Due {
+  recipe?: string;
+  deadlines?: Deadlines;
+}
+
 export class AssetTable {
   private readonly database: Database;
   /** All are asked for after each step, and few have changed. */
   private readonly statuses = new Map<AssetKey, AssetStatus>();
+  private readonly due = new WeakMap<AssetStatus, Due>();
 
   constructor(database: Database) {
     this.database = database;
@@ -118,6 +129,32 @@ export class AssetTable {
     );
   }
 
+  /**
+   * Freshness deadlines follow from a policy and a materialization, and are stored in its report. A
+   * newer materialization or a wipe therefore leaves none that is out of date.
+   */
+  setDeadlines(asset: AssetKey, builtAt: number, recipe: string, deadlines: Deadlines): void {
+    this.statuses.delete(asset);
+    this.database.run(
+      `update reports set json = json_set(json, '$.due', json(?))
+       where asset = ? and at = ? and name = '' and not observed`,
+      JSON.stringify({ recipe, deadlines }),
+      asset,
+      builtAt,
+    );
+  }
+
+  /** Those of the latest materialization. Undefined until Dagster has given them for this policy. */
+  deadlines(asset: AssetKey, recipe: string): Deadlines | undefined {
+    const status = this.cachedStatus(asset);
+    if (!this.due.has(status)) {
+      const sql = `select coalesce(json -> 'due', '{}') json ${latestBuilds} limit 1`;
+      this.due.set(status, this.database.documents<Due>(sql, asset)[0] ?? {});
+    }
+    const due = this.due.get(status);
+    return due?.recipe === recipe ? due.deadlines : undefined;
+  }
+
   record(asset: AssetKey): AssetRecord {
     const count = (what: string, rows: string): number =>
       this.database.all<{ count: number }>(`select count(${what}) count from ${rows}`, asset)[0]
@@ -162,8 +199,7 @@ export class AssetTable {
       key,
     );
     const builds = this.database.documents<Materialization>(
-      `select json from reports indexed by builds_by_time
-       where asset = ? and name = '' and not observed order by at desc, id desc limit 2`,
+      `select ${withoutDue} ${latestBuilds} limit 2`,
       key,
     );
     const [latest, previous] = builds[0] ? builds : this.latestReports<Materialization>(key, "", 2);
@@ -176,7 +212,7 @@ export class AssetTable {
   history(asset: AssetKey, partition?: string): AssetHistory {
     const read = <Report>(names: string): Report[] =>
       this.database.documents<Report>(
-        `select json from reports where asset = ? and ${names} and partition = coalesce(?, partition)
+        `select ${withoutDue} from reports where asset = ? and ${names} and partition = coalesce(?, partition)
          order by at desc, id desc limit ${historyLimit}`,
         asset,
         partition ?? null,

@@ -68,6 +68,7 @@ test.for([
     environment: "solids",
     lacking: [
       ...Object.keys({ ...correctionCalls, ...correctionQuestions }),
+      "freshnessDeadlines",
       "claimSlots",
       "freeSlots",
       "upstreamKeys",

@@ -3,6 +3,7 @@ import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { lastAttemptedPartition, type AssetStatus } from "../../../common/model/asset-status.ts";
 import { worstOf } from "../../../common/model/check-verdicts.ts";
 import { counted } from "../../../common/model/counted.ts";
+import { freshnessIcons, freshnessWords } from "../../../common/model/freshness.ts";
 import type { Partitioning } from "../../../common/model/graph.ts";
 import { countStates } from "../../../common/model/partitions.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
@@ -29,10 +30,14 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const keys = [...new Set(assets.map(({ key }) => key))];
   const lineage = action("Lineage", "daglens.showAssetLineage", { location, asset: first.key });
   const { definition, spec } = first;
-  if (!definition) return [lineage];
+  if (!definition) return [lineage, ...freshnessActions(context, keys)];
   if (assets.some((asset) => asset.definition !== definition)) {
     const text = title(`Materialize… (${counted(keys.length, "asset")})`, "play");
-    return [action(text, "daglens.launchSome", { location, assets: keys }), lineage];
+    return [
+      action(text, "daglens.launchSome", { location, assets: keys }),
+      lineage,
+      ...freshnessActions(context, keys),
+    ];
   }
 
   const run: RunSpec = { location, selection: { kind: "assets", keys } };
@@ -76,7 +81,21 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
         : status
           ? statusActions(run, status)
           : []),
+    ...(starting ? [] : freshnessActions(context, keys)),
   ];
+}
+
+/** Among several assets, those in the most pressing state are counted. */
+export function freshnessActions({ location, statuses }: LensContext, keys: AssetKey[]): Action[] {
+  const all = keys.flatMap((key) => statuses.of(location.root, key) ?? []);
+  for (const state of ["overdue", "due-soon", "fresh"] as const) {
+    const found = all.filter(({ freshness }) => freshness?.state === state);
+    if (!found[0]) continue;
+    const words = [keys.length > 1 && found.length, freshnessWords(found[0].freshness)];
+    const text = title(words.filter(Boolean).join(" "), freshnessIcons[state]);
+    return [action(text, "daglens.showAsset", { location, asset: found[0].key })];
+  }
+  return [];
 }
 
 /** For assets that are often built one by one, so that no single status stands for all. */

@@ -6,7 +6,7 @@ import type { RunSpec } from "../../../common/model/run.ts";
 import type { Component } from "../../analysis/dagster/model.ts";
 import { assetsOfComponent, type ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
-import { assetActions, checkActions, summaryActions } from "./assets.ts";
+import { assetActions, checkActions, freshnessActions, summaryActions } from "./assets.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
 
 export function integrationRows(context: LensContext, file: string): [Place, Action[]][] {
@@ -61,6 +61,7 @@ function componentActions(context: LensContext, component: Component): Action[] 
       : action(title(`Materialize ${count}`, "play"), "daglens.launch", run),
     action("Lineage", "daglens.showAssetLineage", { location, asset: first }),
     ...summaryActions(context, keys),
+    ...freshnessActions(context, keys),
     ...note,
   ];
 }

@@ -54,6 +54,17 @@ test("an asset's row has its actions, then its last result", async () => {
   });
 });
 
+test("lateness shows in the row, and is counted among several assets", async () => {
+  const freshness = { state: "overdue", policy: "" } as const;
+  statuses.replace(root, [{ ...status, freshness }]);
+  const several = '@dg.multi_asset(specs=[dg.AssetSpec("first"), dg.AssetSpec("orders")])';
+  const alone = (await rows(`${orders}\ndef orders(): ...`))[orders];
+  const among = (await rows(`${several}\ndef both(): ...`))[several];
+  statuses.replace(root, [status]);
+  expect(alone).toMatch(/\| overdue$/);
+  expect(among).toMatch(/\| 1 overdue$/);
+});
+
 test("a failed run of edited code is not said to be edited since", async () => {
   const error = { type: "ValueError", message: "no", frames: [], causes: [] };
   statuses.replace(root, [{ ...status, attempt: { ...status.attempt!, state: "failed", error } }]);

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { daemonCalls, triggerCalls } from "./automation.ts";
 import { correctionCalls, correctionQuestions } from "./corrections.ts";
+import { freshnessCalls } from "./freshness.ts";
 import { instanceCalls, recordingCalls } from "./instance.ts";
 import { keyCalls, layoutCalls, newsCalls } from "./partitions.ts";
 import { reaperCalls, startCalls } from "./process.ts";
@@ -30,6 +31,7 @@ export const roles = {
   clerk: {
     ...instanceCalls,
     ...correctionCalls,
+    ...freshnessCalls,
     ...recordingCalls,
     ...newsCalls,
     ...keyCalls,

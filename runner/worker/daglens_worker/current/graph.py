@@ -8,6 +8,7 @@ import dagster as dg
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current import component_types, conditions
+from daglens_worker.current.freshness import describe_policy
 from daglens_worker.current.origins import Origins
 from daglens_worker.current.partitions import describe_partitioning
 from daglens_worker.shared.keys import check_json, key_text, key_texts
@@ -54,6 +55,7 @@ def describe_asset(origins: Origins, node: Any) -> Json:
         tags=dict(node.tags),
         resources=sorted(definition.required_resource_keys - {"io_manager"}),
         partitions=describe_partitioning(node.partitions_def),
+        freshness=describe_policy(node),
         automation=condition and (condition.get_label() or condition.name),
         queue=queue_of(definition.node_def) if node.is_executable else None,
         span=span_of(definition.node_def) if node.is_executable else None,

@@ -1,0 +1,3 @@
+import { testCorrections } from "./corrections.ts";
+
+testCorrections("current");

@@ -1,0 +1,3 @@
+import { testCorrections } from "../corrections/corrections.ts";
+
+testCorrections("dagster-1.9");
