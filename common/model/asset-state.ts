@@ -76,6 +76,7 @@ export function dataState(
   if (trouble)
     return latest ? { ...trouble, words: `${verbs[execution]}, ${trouble.words}` } : trouble;
   if (!latest) return { state: "missing", words: isBuilt ? "never run" : execution };
+  if (status?.partitions?.total === 0) return { state: "missing", words: "no partitions left" };
   if (status?.outdated)
     return { state: "outdated", words: `outdated, ${describeOutdated(status.outdated)}` };
   return { state: "materialized", words: verbs[execution] };

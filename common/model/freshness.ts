@@ -24,7 +24,7 @@ export interface Freshness extends Deadlines {
   policy: string;
 }
 
-export const freshnessIcons = { fresh: "clock", "due-soon": "watch", overdue: "bell-dot" };
+export const freshnessIcons = { fresh: "pulse", "due-soon": "watch", overdue: "bell-dot" };
 
 export function freshnessAt(freshness: Omit<Freshness, "state">, now: number): Freshness {
   const { warnAt = Infinity, failAt } = freshness;

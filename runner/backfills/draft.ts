@@ -62,6 +62,13 @@ export function draftBackfill(
       if (!loaded || parts.every(({ set }) => set === undefined)) {
         throw refusal("nothing-to-backfill");
       }
+      if (parts.every(({ set, keys }) => set === undefined || keys.keys.length === 0)) {
+        const sets = parts.flatMap(({ set }) => loaded.location.layout.sets[set ?? ""] ?? []);
+        const names = new Set(
+          sets.flatMap((it) => (it.kind === "dynamic" ? (it.dynamic?.[0] ?? []) : [])),
+        );
+        if (names.size > 0) throw refusal("no-dynamic-partitions", { names: [...names] });
+      }
 
       const given = await configInFiles(definitions, request);
       if (selection.kind === "assets") {

@@ -20,8 +20,9 @@ export function correcting<Result>(
     return work({
       ...context,
       // A change that fails halfway has still changed something.
-      write: async (change) =>
-        void (await change(await python.clerk.get()).finally(() => catchUp.now(python))),
+      write: async (change) => {
+        await change(await python.clerk.get()).finally(() => catchUp.now(python));
+      },
     });
   });
 }

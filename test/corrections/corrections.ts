@@ -224,6 +224,7 @@ export function testCorrections(environment: string) {
       ["report export --partition-range 2024-01-03...2024-01-01", "backwards"],
       ["report kept --partition x", "nothing in the selection is partitioned"],
       ["report visits", "none has been added to sites"],
+      ["backfill visits --all", "none has been added to sites"],
       ["wipe totl -y", "Did you mean total?"],
       ["wipe -y", "Either name the assets"],
     ])("daglens %s is refused with: %s", async ([command, cause]) => {

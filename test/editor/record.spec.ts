@@ -43,6 +43,8 @@ test("the record is corrected by hand, and the views follow", async ({ open }) =
   await editor.activity("Daglens").click();
   const row = editor.row("Catalogue", "rates");
   await expect(row).toContainText("materialized, fresh");
+  await expect(editor.row("Catalogue", "invoices")).toContainText("no partitions left");
+  await expect(editor.sidePanel.getByText("fresh")).toBeVisible();
 
   await row.click({ button: "right" });
   await page.getByRole("menuitem", { name: "Wipe…" }).click({ delay: 200 });

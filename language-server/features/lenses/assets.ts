@@ -137,7 +137,10 @@ function statusActions({ location, selection }: RunSpec, status: AssetStatus): A
       ? [action(title(state.words, state.icon), "daglens.showRun", run)]
       : details(state?.words, state?.icon)),
     ...(partitions ? [action(filled, "daglens.showPartitions", { location, selection })] : []),
-    ...details(!attempt && latest ? verb : undefined, latest?.observed ? "eye" : "check"),
+    ...details(
+      !attempt && latest && partitions?.total !== 0 ? verb : undefined,
+      latest?.observed ? "eye" : "check",
+    ),
     ...details(describeRows(status)),
     ...details(
       worst?.words,
