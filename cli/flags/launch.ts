@@ -4,7 +4,7 @@ import { Option, type Command } from "commander";
 import type { SavedConfig } from "../../app/launch/saved-config.ts";
 import { isMapping, parseExactly, stringifyExactly } from "../../common/model/exact-numbers.ts";
 import type { Json, JsonObject } from "../../common/model/json.ts";
-import type { KeyRange } from "../../common/model/partitions.ts";
+import type { KeyRange } from "../../common/model/key-ranges.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
 import type { PartitionChoice, RunSpec } from "../../common/model/run.ts";
 import { Refusal } from "../exit.ts";

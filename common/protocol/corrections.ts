@@ -3,7 +3,7 @@ import type { AssetKey } from "../model/asset-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { Addition, AssetRecord, Deletion, DynamicSet } from "../model/corrections.ts";
 import type { JsonObject } from "../model/json.ts";
-import type { KeyRange } from "../model/partitions.ts";
+import type { KeyRange } from "../model/key-ranges.ts";
 import type { Selection } from "../model/run.ts";
 import type { Outcome } from "./problem.ts";
 import type { Runtime, Site } from "./runtime.ts";
