@@ -1,6 +1,6 @@
 /** Conditions whose parents, children and checks are in another code location. */
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { project as newProject } from "../support/fixtures.ts";
 import { dedent } from "../support/project.ts";
 
@@ -79,6 +79,7 @@ test.for([
     expect(await why("rates")).toContain("prices");
 
     const serve = project.start(["serve"]);
+    onTestFinished(() => void serve.child.kill());
     await expect.poll(() => serve.output).toContain("ready");
     await project.succeed("sensor", "start", "conditions");
     await expect.poll(() => said("sensor", "ticks", "conditions")).toContain("skipped");

@@ -145,9 +145,9 @@ def has_our_name(origin: Any) -> bool:
 
 def loads_our_code(origin: Any) -> bool:
     """Dagster may know the same code by another name, or by another way into its package."""
-    theirs, ours = getattr(origin, "loadable_target_origin", None), code_location["target"]
-    if theirs is None:
+    if hasattr(origin, "host") or isinstance(origin, origin_module().RegisteredCodeLocationOrigin):
         return False
+    theirs, ours = origin.loadable_target_origin, code_location["target"]
     entry = os.path.realpath(ours.get("path") or module_file(sys.modules.get(ours["name"])))
     if theirs.python_file:
         file = os.path.join(theirs.working_directory or "", theirs.python_file)
