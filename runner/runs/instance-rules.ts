@@ -7,7 +7,7 @@ type Rules = Plan["instance"];
 /** A name covers all that is under it. A setting that is in no list is named as not applied. */
 export const settings = {
   honoured: words(`
-    storage run_storage event_log_storage schedule_storage local_artifact_storage compute_logs
+    freshness storage run_storage event_log_storage schedule_storage local_artifact_storage compute_logs
     defs_state_storage instance_class python_logs secrets concurrency run_retries
     run_queue.max_concurrent_runs run_queue.tag_concurrency_limits
     run_monitoring.enabled run_monitoring.max_runtime_seconds
@@ -16,7 +16,7 @@ export const settings = {
   /** These tune Dagster's own servers and daemons, and no run depends on them. */
   meaningless: words(`
     telemetry nux code_servers scheduler retention backfills sensors schedules auto_materialize
-    freshness run_queue.dequeue_interval_seconds run_queue.dequeue_use_threads
+    run_queue.dequeue_interval_seconds run_queue.dequeue_use_threads
     run_queue.dequeue_num_workers run_queue.max_user_code_failure_retries
     run_queue.user_code_failure_retry_delay run_queue.block_op_concurrency_limited_runs
     run_monitoring.start_timeout_seconds run_monitoring.cancel_timeout_seconds

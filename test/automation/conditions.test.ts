@@ -127,6 +127,23 @@ test("a condition that always holds runs once an interval, and one that raises k
   expect(set).toMatchObject({ code: 2, output: expect.stringContaining("can only be deleted") });
 });
 
+test("a condition sees freshness with no daemon to record it", async () => {
+  const { project, why } = await automate(`
+    from datetime import timedelta
+    When = dg.AutomationCondition
+
+    @dg.asset(freshness_policy=dg.FreshnessPolicy.time_window(timedelta(hours=1)))
+    def orders(): ...
+
+    @dg.asset(deps=[orders], automation_condition=When.all_deps_match(When.freshness_passed()))
+    def report(): ...
+
+    defs = dg.Definitions(assets=[orders, report])`);
+  expect((await why("report")).tree.holds).toBe(false);
+  await project.run("orders");
+  expect((await why("report")).tree.holds).toBe(true);
+});
+
 test("an ordinary sensor may ask for a backfill, or for stale assets alone", async () => {
   const { project, automated, notes } = await automate(`
     from dagster._core.definitions.assets.graph.asset_graph_subset import AssetGraphSubset

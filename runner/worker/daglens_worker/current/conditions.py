@@ -13,7 +13,7 @@ from dagster._time import datetime_from_timestamp
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
 from daglens_worker.current.neighbours import joined
-from daglens_worker.current.patches import pending_work
+from daglens_worker.current.patches import pending_work, present_freshness
 
 SENSOR_TYPES = ("AUTO_MATERIALIZE", "AUTOMATION")
 
@@ -69,6 +69,7 @@ def evaluate(
     evaluator = context._evaluator
     view = evaluator.asset_graph_view
     pending_work.show_to(view, pending)
+    present_freshness.show_to(view)
     requests, moved, _ = context.evaluate()
     return Evaluation(requests, moved, evaluator.current_results_by_key, view)
 

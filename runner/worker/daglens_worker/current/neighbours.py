@@ -17,6 +17,7 @@ import dagster as dg
 from dagster._serdes import deserialize_value, serialize_value
 
 from daglens_worker.channel import Json
+from daglens_worker.current.freshness import policy_of
 from daglens_worker.current.partition_layout import recipe_of, revive
 from daglens_worker.shared.keys import key_text, parse_key
 from daglens_worker.shared.loaded import repositories
@@ -48,6 +49,7 @@ def describe(graph: Any, node: Any) -> Json:
         "partitions": portable(node.partitions_def),
         "deps": {key_text(key): portable(mappings.get(key)) for key in node.parent_keys},
         "checks": {key.name: graph.get(key).blocking for key in node.check_keys},
+        "freshness": portable(policy_of(node)),
         "codeVersion": node.code_version,
         "condition": condition and condition.is_serializable and serialize_value(condition),
     }
@@ -117,12 +119,16 @@ def stand_in(key: Any, asset: Json, number: int) -> Any:
         dg.AssetDep(parse_key(parent), partition_mapping=recipe and revived(revive, recipe))
         for parent, recipe in asset["deps"].items()
     ]
+    # Before Dagster 1.11, this parameter takes another kind of policy.
+    policy = revived(deserialize_value, asset["freshness"])
+    freshness: Json = {"freshness_policy": policy} if policy else {}
     spec = dg.AssetSpec(
         key,
         deps=deps,
         code_version=asset["codeVersion"],
         partitions_def=asset["partitions"] and revived(revive, asset["partitions"]),
         automation_condition=revived(deserialize_value, asset["condition"]),
+        **freshness,
     )
     checks = [
         dg.AssetCheckSpec(name, asset=key, blocking=blocking)
