@@ -3,6 +3,7 @@ import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { lastAttemptedPartition, type AssetStatus } from "../../../common/model/asset-status.ts";
 import { worstOf } from "../../../common/model/check-verdicts.ts";
 import { counted } from "../../../common/model/counted.ts";
+import { freshnessIcons, freshnessWords } from "../../../common/model/freshness.ts";
 import type { Partitioning } from "../../../common/model/graph.ts";
 import { countStates } from "../../../common/model/partitions.ts";
 import type { RunSpec } from "../../../common/model/run.ts";
@@ -30,11 +31,16 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
   const keys = [...new Set(assets.map(({ key }) => key))];
   const lineage = action("Lineage", "daglens.showAssetLineage", { location, asset: first.key });
   const { definition, spec } = first;
-  if (!definition) return [lineage];
+  if (!definition) return [lineage, ...freshnessActions(context, keys)];
   const why = whyActions(context, keys);
   if (assets.some((asset) => asset.definition !== definition)) {
     const text = title(`Materialize… (${counted(keys.length, "asset")})`, "play");
-    return [action(text, "daglens.launchSome", { location, assets: keys }), lineage, ...why];
+    return [
+      action(text, "daglens.launchSome", { location, assets: keys }),
+      lineage,
+      ...why,
+      ...freshnessActions(context, keys),
+    ];
   }
 
   const run: RunSpec = { location, selection: { kind: "assets", keys } };
@@ -54,12 +60,15 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
     context,
     (chosen) => chosen.kind === "assets" && chosen.keys.includes(first.key),
   );
+  const isEmpty = partitions === "dynamic" && status?.partitions?.total === 0;
   const isConfigurable =
     definition.fn?.parameters.some(({ name }) => name === "config") ||
     given(definition.call, "config_schema");
   return [
-    action(title(words.filter(Boolean).join(" "), "play"), "daglens.launch", run),
-    ...(partitions
+    isEmpty
+      ? action(title("Add a partition…", "add"), "daglens.launchPartition", run)
+      : action(title(words.filter(Boolean).join(" "), "play"), "daglens.launch", run),
+    ...(partitions && !isEmpty
       ? [action(`Other ${periods[partitions] ?? "partition"}…`, "daglens.launchPartition", run)]
       : []),
     ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),
@@ -76,7 +85,21 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
         : status
           ? statusActions(run, status)
           : []),
+    ...(starting ? [] : freshnessActions(context, keys)),
   ];
+}
+
+/** Among several assets, those in the most pressing state are counted. */
+export function freshnessActions({ location, statuses }: LensContext, keys: AssetKey[]): Action[] {
+  const all = keys.flatMap((key) => statuses.of(location.root, key) ?? []);
+  for (const state of ["overdue", "due-soon", "fresh"] as const) {
+    const found = all.filter(({ freshness }) => freshness?.state === state);
+    if (!found[0]) continue;
+    const words = [keys.length > 1 && found.length, freshnessWords(found[0].freshness)];
+    const text = title(words.filter(Boolean).join(" "), freshnessIcons[state]);
+    return [action(text, "daglens.showAsset", { location, asset: found[0].key })];
+  }
+  return [];
 }
 
 /** For assets that are often built one by one, so that no single status stands for all. */
@@ -118,7 +141,10 @@ function statusActions({ location, selection }: RunSpec, status: AssetStatus): A
       ? [action(title(state.words, state.icon), "daglens.showRun", run)]
       : details(state?.words, state?.icon)),
     ...(partitions ? [action(filled, "daglens.showPartitions", { location, selection })] : []),
-    ...details(!attempt && latest ? verb : undefined, latest?.observed ? "eye" : "check"),
+    ...details(
+      !attempt && latest && partitions?.total !== 0 ? verb : undefined,
+      latest?.observed ? "eye" : "check",
+    ),
     ...details(describeRows(status)),
     ...details(
       worst?.words,

@@ -6,7 +6,7 @@ import type { RunSpec } from "../../../common/model/run.ts";
 import type { Component } from "../../analysis/dagster/model.ts";
 import { assetsOfComponent, type ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { spanOf, type Place } from "../../analysis/syntax/source.ts";
-import { assetActions, checkActions, summaryActions } from "./assets.ts";
+import { assetActions, checkActions, freshnessActions, summaryActions } from "./assets.ts";
 import { whyActions } from "./conditions.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
 
@@ -63,6 +63,7 @@ function componentActions(context: LensContext, component: Component): Action[] 
     action("Lineage", "daglens.showAssetLineage", { location, asset: first }),
     ...whyActions(context, keys),
     ...summaryActions(context, keys),
+    ...freshnessActions(context, keys),
     ...note,
   ];
 }
