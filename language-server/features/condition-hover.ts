@@ -62,6 +62,7 @@ function describe(explanation: Explanation, again: string): string[] {
   const rest = rows.length > maxRows ? [`and ${rows.length - maxRows} more`] : [];
   return [
     plain([explanation.sentence, describeSensor(explanation)].filter(Boolean).join(" ")),
+    ...(explanation.notices ?? []).map(plain),
     `As of ${localTime(explanation.at)} · ${again}`,
     codeBlock([...rows.slice(0, maxRows), ...rest]),
   ];

@@ -52,6 +52,11 @@ export function Why(props: {
             {explanation.sentence}
           </p>
         )}
+        {explanation?.notices?.map((notice) => (
+          <Banner key={notice} tone="stale">
+            {notice}
+          </Banner>
+        ))}
         {problem && <Banner tone="bad">{problem}</Banner>}
         {isLive && !explanation && !problem && (
           <p className="muted">
