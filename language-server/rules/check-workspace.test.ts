@@ -132,3 +132,20 @@ test.each([
   });
   expect(diagnostics).toHaveLength(count);
 });
+
+test.each([
+  ["1.9.13", []],
+  ["1.13.27", ["invalid-name", "invalid-partition-mapping"]],
+])("what only newer releases refuse is judged by the installed %s", async (version, rules) => {
+  const { diagnostics } = await reportOn({
+    [`.venv/lib/python3.11/site-packages/dagster-${version}.dist-info/METADATA`]: "",
+    "definitions.py": `import dagster as dg
+@dg.asset(pool="big query", partitions_def=dg.StaticPartitionsDefinition(["2025-01-01"]))
+def parent(): ...
+same = dg.AssetDep(parent, partition_mapping=dg.IdentityPartitionMapping())
+@dg.asset(partitions_def=dg.DailyPartitionsDefinition("2025-01-01"), deps=[same])
+def child(): ...
+`,
+  });
+  expect(diagnostics.map(({ rule }) => rule)).toEqual(rules);
+});

@@ -8,6 +8,7 @@ import type { ReadConfigFile } from "../analysis/config/run-config.ts";
 import { withNested } from "../analysis/config/runnable.ts";
 import { unknownValue } from "../analysis/config/values.ts";
 import { isLoose } from "../analysis/dagster/repository.ts";
+import { installedDagster } from "../analysis/installed.ts";
 import type { Source } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { checkComponents } from "./components/documents.ts";
@@ -67,7 +68,10 @@ export function* checkFileByFile(workspace: Workspace): Generator<void, Workspac
   );
   yield* loadLooseFiles(workspace);
   const results: Results[] = [];
-  for (const context of contexts) results.push(...(yield* checkLocation(context)));
+  for (const context of contexts) {
+    for (const { findings, sites } of yield* checkLocation(context))
+      results.push({ findings: refusedByInstalled(workspace, context.analysis, findings), sites });
+  }
   results.push(...contexts.map((context) => checkComponents(workspace, context)));
   results.push(checkYamlFiles(workspace, contexts, namedInPython, sources));
   results.push({ findings: removedNames(workspace), sites: [] });
@@ -152,6 +156,20 @@ function* checkLocation(context: LocationContext): Generator<void, Results[]> {
     ...sites.flatMap((site) => [...checkSite(sources, site), ...checkYamlNumbers(site)]),
   ];
   return [...units, { findings, sites }];
+}
+
+/** Where no Dagster is found, the newest is the judge. */
+function refusedByInstalled(
+  workspace: Workspace,
+  analysis: Analysis,
+  findings: Finding[],
+): Finding[] {
+  if (!findings.some(({ acceptedUpTo }) => acceptedUpTo)) return findings;
+  const installed = installedDagster(workspace, analysis)?.version.split(".");
+  const [major = Infinity, minor = 0] = installed?.map((part) => parseInt(part)) ?? [];
+  return findings.filter(
+    ({ acceptedUpTo: last }) => !last || major > last[0] || (major === last[0] && minor > last[1]),
+  );
 }
 
 /** A factory's mistake is found once for each thing that it makes, and is shown once. */

@@ -105,8 +105,7 @@ export function coerce(run: Evaluator, annotation: Value, value: Value): Value {
     if (annotation.form === "enum") return memberWithValue(run, annotation, value, value);
     return annotation.form && value.kind === "dict" ? modelFrom(run, annotation, value) : value;
   }
-  if (annotation.kind === "external")
-    return value.kind === "str" ? fromText(run, annotation, value.value, value) : value;
+  if (annotation.kind === "external") return toPlainType(run, annotation, value);
   if (annotation.kind === "union") return coerceToOneOf(run, annotation.options, value);
   if (annotation.kind !== "generic" || annotation.base.kind !== "external") return value;
   const { name } = annotation.base;
@@ -138,6 +137,17 @@ function coerceToOneOf(run: Evaluator, options: Value[], value: Value): Value {
   if (only && !other) return coerce(run, only, value);
   const mayBeModel = value.kind === "dict" && options.some(({ kind }) => kind === "class");
   return mayBeModel ? unknownFrom(undefined, value.at) : value;
+}
+
+function toPlainType(run: Evaluator, type: Value & { kind: "external" }, value: Value): Value {
+  const isConverted =
+    (type.name === "builtins.int" && value.kind === "float") ||
+    (type.name === "builtins.float" && value.kind === "str") ||
+    (/^builtins\.(list|tuple|(frozen)?set)$/.test(type.name) && isSequence(value));
+  if (isConverted) return invoke(run, type, [value], value.at);
+  if (type.name.startsWith("datetime.") && "value" in value)
+    return unknown(`Pydantic turns it into a ${type.name}`, value.at);
+  return value.kind === "str" ? fromText(run, type, value.value, value) : value;
 }
 
 function fromText(

@@ -11,6 +11,8 @@ export interface Finding {
   fix?: Fix;
   /** The other members of a duplicate or a cycle. */
   related?: { span: Span; message: string }[];
+  /** The last release of Dagster that is known to accept it, as its major and minor number. */
+  acceptedUpTo?: [number, number];
 }
 
 /** A finding that the project has not silenced, at the severity that it chose. */

@@ -95,7 +95,8 @@ function invalidName(sources: Sources, { name, at }: Name, mayBeReserved: boolea
 function invalidPool({ call }: Definition): Finding[] {
   const pool = call.name.startsWith("dagster.") ? given(call, "pool") : undefined;
   if (pool?.kind !== "str" || !/\s/.test(pool.value.replace(/\n$/, ""))) return [];
-  return [finding("invalid-name", pool.at, "The name of a pool cannot have spaces.")];
+  const message = "The name of a pool cannot have spaces.";
+  return [{ ...finding("invalid-name", pool.at, message), acceptedUpTo: [1, 9] }];
 }
 
 export function invalidLoadedGroup(sources: Sources, call: Call): Finding[] {

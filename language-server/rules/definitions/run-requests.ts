@@ -1,7 +1,7 @@
 /** Run requests that their sensor or schedule cannot turn into a run. */
 import { groupBy } from "../../../common/collections.ts";
 import type { Instigator } from "../../analysis/dagster/model.ts";
-import { argumentOf, given, itemsOf, positionals } from "../../analysis/evaluator/read.ts";
+import { argumentOf, given, isWhole, itemsOf, positionals } from "../../analysis/evaluator/read.ts";
 import type { LocationContext } from "../core/context.ts";
 import { finding, type Finding } from "../core/finding.ts";
 import { requestsOf, type RunRequest } from "../core/requests.ts";
@@ -29,7 +29,8 @@ function severalWithoutKeys(
   if (kind !== "schedule" || !fn || requests.length < 2) return [];
   const { yields, returns } = analysis.trace(fn);
   const sure = [...yields, ...returns].filter(({ conditional }) => !conditional);
-  const sent = new Set(sure.flatMap(({ value }) => [value, ...itemsOf(value)]));
+  // A list that was not followed to its end may have lost items.
+  const sent = new Set(sure.flatMap(({ value }) => (isWhole(value) ? itemsOf(value) : value)));
   const together = requests.filter(({ call }) => sent.has(call) && !call.conditional);
   const message = "A schedule that requests several runs has to give each a `run_key`.";
   return together.length < 2

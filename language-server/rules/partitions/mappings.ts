@@ -74,7 +74,8 @@ function unlikeEnds({ asset, parent, partitions }: Edge, mapping: Call): Finding
   const kindOf = ({ form, call }: Partitions): string => (timeWindowsOf(call) ? "time" : form);
   if (own && (own.kind !== "partitions" || kindOf(own) === kindOf(partitions))) return [];
   const message = `This mapping needs the same kind of partitions at both ends, and \`${parent.key}\` and \`${asset.key}\` differ.`;
-  return [finding("invalid-partition-mapping", calleePlace(mapping), message)];
+  const found = finding("invalid-partition-mapping", calleePlace(mapping), message);
+  return [own ? { ...found, acceptedUpTo: [1, 9] } : found];
 }
 
 function withoutDimensions({ asset, partitions }: Edge, mapping: Call): Finding[] {
