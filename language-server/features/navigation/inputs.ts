@@ -31,8 +31,9 @@ export function namedInputs(repository: Repository): NamedInput[] {
 }
 
 /**
- * The inputs of checks, and of multi-assets whose specs state the dependencies. The graph does not
- * depend on them. `at` is the entry of `ins`, or else the parameter.
+ * The inputs of checks, of assets whose keys could not be read, and of multi-assets whose specs
+ * state the dependencies. The graph does not depend on them. `at` is the entry of `ins`, or else
+ * the parameter.
  */
 export const impliedInputs = cachedBy(
   ({ assets, assetDefinitions }: Repository): (NamedInput & { at: Place })[] => {
@@ -46,6 +47,8 @@ export const impliedInputs = cachedBy(
       });
   },
 );
+
+const takesInputsByName = /multi_asset|^dagster\.(graph_)?asset$/;
 
 function inputsOf(reader: Assets, related: { key: AssetKey }[]): (NamedInput & { at: Place })[] {
   const { call, fn } = reader;
@@ -70,7 +73,7 @@ function inputsOf(reader: Assets, related: { key: AssetKey }[]): (NamedInput & {
     const { name, at } = parameter;
     if (entries.some((each) => each.name === name)) return [];
     // A single check gets its asset under any name, and other functions get the asset of that name.
-    const isByName = role === "input" && call.name.includes("multi_asset");
+    const isByName = role === "input" && takesInputsByName.test(call.name);
     const key = relatedKey(name) ?? (isByName ? assetKey([name]) : undefined);
     return key ? { key, name, reader, parameter, at } : [];
   });

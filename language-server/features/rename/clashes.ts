@@ -12,7 +12,7 @@ import { lastPart } from "../core/asset-names.ts";
 import { reachOf } from "../navigation/mentions.ts";
 import type { Variable } from "../navigation/variables.ts";
 import { lineName } from "./doubts.ts";
-import { respelled } from "./names.ts";
+import { opNamesOf, respelled } from "./names.ts";
 import type { AssetUses } from "./uses.ts";
 
 export function clashOf(
@@ -37,7 +37,7 @@ export function clashOf(
       ...outputClashes(repository, uses.key, name),
       ...opClashes(
         repository,
-        uses.ops.map((op) => respelled(op, name)),
+        opNamesOf(repository, uses.key).map((op) => respelled(op, name)),
       ),
     ]),
   ];
@@ -105,6 +105,18 @@ function outputClashes({ assetsByKey }: Repository, key: AssetKey, name: string)
     .flatMap(({ definition }) => definition?.specs ?? [])
     .filter(({ output }) => output === name)
     .map(({ at }) => at);
+}
+
+/** A step of a job of ops that has the name of the asset's op, as by an alias. */
+export function namesakeStep({ reach, ops, configured }: AssetUses): Place | undefined {
+  if (configured.length === 0) return undefined;
+  return reach
+    .flatMap(({ repository }) => repository.jobs)
+    .flatMap(({ definition }) => (definition.kind === "job" ? definition.graph.nodes : []))
+    .find(
+      ({ name, definition }) =>
+        definition.kind !== "assets" && ops.some(({ text }) => text === name),
+    )?.call.at;
 }
 
 /** Dagster wants the ops and graphs of a code location to have different names. */

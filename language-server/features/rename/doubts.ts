@@ -9,6 +9,7 @@ import { pathTo } from "../../analysis/syntax/walk.ts";
 import type { Workspace } from "../../analysis/workspace.ts";
 import { lastPart } from "../core/asset-names.ts";
 import { filesAndPresets } from "./names.ts";
+import { unreadInputs } from "./unread-inputs.ts";
 import type { AssetUses } from "./uses.ts";
 
 const scanned = /\.(py|ipynb|sql|ya?ml|toml|sh|ps1|bat)$|\/(Makefile|[Jj]ustfile|Dockerfile)$/;
@@ -17,11 +18,9 @@ export const lineName = (at: Place): string =>
   `${baseName(at.source.file)}:${spanOf(at).start.line + 1}`;
 
 /** One for each line. */
-export function doubtsOf(
-  workspace: Workspace,
-  home: Analysis,
-  { key, ops, inputs, places, unsure }: AssetUses,
-): Place[] {
+export function doubtsOf(workspace: Workspace, home: Analysis, uses: AssetUses): Place[] {
+  const { key, ops, inputs, places } = uses;
+  const unsure = [...uses.unsure, ...unreadInputs(workspace, uses)];
   const words = [lastPart(key), ...ops.map(({ text }) => text), ...inputs.map(({ name }) => name)];
   const pattern = new RegExp(
     `(?<!\\w)(${[...new Set(words)].join("|").replace(/[^\w|]/g, "\\$&")})(?!\\w)`,

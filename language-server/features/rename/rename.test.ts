@@ -87,6 +87,8 @@ test.each([
   "def launch():\n  ops = dict(«orders»={})\n  return dg.RunConfig(ops)",
   "@dg.asset\ndef later(«orders»): ...\ndefs = dg.Definitions([«orders»])",
   "@dg.asset\ndef b(«orders»): ...\ndefs = dg.Definitions([b])",
+  "def make(name):\n  @dg.asset(name=name)\n  def b(«orders»): ...",
+  "@dg.asset(name=lookup())\ndef b(«orders»): ...\ndefs = dg.Definitions([«orders», b])",
   "@dg.asset_check(asset=«orders»)\ndef c(context, «orders»):\n  return «orders».ok",
   '@dg.asset_check(asset="x", additional_ins={"orders": dg.AssetIn("«orders»")})\ndef c(orders): ...',
   '@dg.multi_asset(specs=[dg.AssetSpec("b", deps=[«orders»])], ins={"a": dg.AssetIn(key=["«orders»"])})\ndef f(a): ...',
@@ -150,6 +152,27 @@ test("Python names whose origin cannot be read are listed", async () => {
     "test_it.py": "from old.place import orders\ndef test(fn, m):\n  fn(orders=1)\n  m.orders",
   });
   expect(doubts.sort()).toEqual(["test_it.py:1", "test_it.py:3", "test_it.py:4"]);
+});
+
+test.each([
+  'if os.getenv("PROD"):\n  @dg.asset\n  def b(orders): ...\nelse:\n  @dg.asset\n  def b(«orders»): ...',
+  "@dg.op\n\ndef b(orders): ...\nc = dg.AssetsDefinition.from_op(b, internal_asset_deps=deps)",
+  '@dg.asset(ins={"«orders»": dg.AssetIn()})\ndef b(**given):\n  return build(**given)',
+])("an input that the graph does not show is listed in %j", async (reader) => {
+  const others = `@dg.op\ndef plain(orders): ...\n@dg.asset(ins={"orders": dg.AssetIn("x")})\ndef other(\n  orders): ...`;
+  const { doubts } = await checkRename({
+    "definitions.py": `import dagster as dg, os\n${orders}${reader}`,
+    "others.py": `import dagster as dg\n${others}`,
+  });
+  expect(doubts).toEqual(["definitions.py:6", "others.py:4"]);
+});
+
+test("config that may mean a step of another job is refused", async () => {
+  const job = '@dg.job(config={"ops": {"orders": {}}})\ndef j():\n  load.alias("orders")()';
+  const defs = "defs = dg.Definitions([orders], jobs=[j])";
+  expect((await rename(`${orders}@dg.op\ndef load(): ...\n${job}\n${defs}`)).outcome).toEqual({
+    refusal: expect.stringContaining("may also mean the step at definitions.py:8"),
+  });
 });
 
 test("imports are followed through packages, stars and wrappers", () =>
@@ -315,6 +338,17 @@ test.each(["from assets import orders", "from assets import *"])(
     expect(outcome).toEqual({ refusal: expect.stringContaining("other.py:1") });
   },
 );
+
+test("an op in another location is no clash", () =>
+  checkRename({
+    "workspace.yaml": "load_from:\n  - python_file: a.py\n  - python_file: b.py\n",
+    "a.py": `import dagster as dg\n${orders}defs = dg.Definitions([«orders»])`,
+    "b.py": `
+      import dagster as dg
+      @dg.multi_asset(specs=[dg.AssetSpec("totals", deps=["«orders»"])])
+      def sales(): ...
+      defs = dg.Definitions([sales])`,
+  }));
 
 test("a name in a scope that the rename leaves alone is no clash", async () => {
   await checkRename(`${orders}def f(sales):\n  return sales, g(sales=1).sales`);

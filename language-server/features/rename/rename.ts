@@ -11,7 +11,7 @@ import type { Workspace } from "../../analysis/workspace.ts";
 import { isUsableName, lastPart } from "../core/asset-names.ts";
 import { locationOf } from "../core/server.ts";
 import { mentionsAt } from "../navigation/mentions.ts";
-import { clashOf } from "./clashes.ts";
+import { clashOf, namesakeStep } from "./clashes.ts";
 import { doubtsOf, lineName, spanAfter } from "./doubts.ts";
 import { respelled } from "./names.ts";
 import { sharedTextOf } from "./shared-text.ts";
@@ -125,6 +125,8 @@ function objection(
   if (computed) return byHand(`it is computed from ${lineName(computed.at)}`);
   const shared = sharedTextOf(workspace, uses);
   if (shared) return byHand(shared);
+  const step = namesakeStep(uses);
+  if (step) return byHand(`run config may also mean the step at ${lineName(step)}`);
   const clash = clashOf(workspace, analysis, uses, newKey);
   if (clash) return clash;
   const changed = sideEffectOf(workspace, uses, newKey);

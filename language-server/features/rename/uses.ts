@@ -23,6 +23,8 @@ export interface AssetUses {
   ops: DerivedName[];
   /** Where the name of its op, its output or an input is written. */
   derived: Place[];
+  /** Those of them that name an op, as run config does. */
+  configured: Place[];
   /** The functions and parameters that the name is tied to, and the imports of those. */
   variables: Variable[];
   imported: Place[];
@@ -42,12 +44,13 @@ export function usesOf(workspace: Workspace, home: Analysis, key: AssetKey): Ass
     const assets = repository.assetsByKey.get(key) ?? [];
     const inputs = namedInputs(repository).filter((input) => input.key === key);
     const ops = opNamesOf(repository, key);
+    const configured = opNameUses(workspace, analysis, ops);
     const derived = [
-      ...opNameUses(workspace, analysis, ops),
+      ...configured,
       ...assets.flatMap((asset) => outputNameUses(analysis, asset)),
       ...inputs.flatMap((input) => inputNameUses(analysis, input)),
     ];
-    return { inputs, ops, derived };
+    return { inputs, ops, derived, configured };
   });
   const inputs = located.flatMap((each) => each.inputs);
   const derived = located.flatMap((each) => each.derived);
@@ -70,6 +73,7 @@ export function usesOf(workspace: Workspace, home: Analysis, key: AssetKey): Ass
     inputs,
     ops: located.flatMap(({ ops }) => ops),
     derived,
+    configured: located.flatMap(({ configured }) => configured),
     variables: python.flatMap(({ variables }) => variables),
     imported: python.flatMap(({ imported }) => imported),
     places: uniqueBy(places, ({ start, source }) => `${start} ${source.file}`),
