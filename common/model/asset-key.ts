@@ -10,3 +10,8 @@ export function assetKey(parts: readonly string[]): AssetKey {
 export function keyParts(key: AssetKey): string[] {
   return key.split(/(?<!\\)\//).map((part) => part.replaceAll("\\/", "/"));
 }
+
+/** Where the last part starts in a key's text. */
+export function lastPartStart(key: string): number {
+  return /^.*(?<!\\)\//s.exec(key)?.[0].length ?? 0;
+}

@@ -1,4 +1,5 @@
 /** How much room a card takes. It follows from definitions alone, so no change of state moves anything. */
+import { lastPartStart } from "../../common/model/asset-key.ts";
 import type { AssetNode } from "../assets/asset-index.ts";
 import type { Card } from "./diagram.ts";
 import type { Size } from "./layout/geometry.ts";
@@ -46,7 +47,7 @@ export function cardSizes(
 
 /** A compact card leaves out a key's prefix, unless only that tells it from another. */
 export function labelOf(card: Card, density: Density): { prefix: string; name: string } {
-  const cut = card.subject.kind === "asset" ? card.title.lastIndexOf("/") + 1 : 0;
+  const cut = card.subject.kind === "asset" ? lastPartStart(card.title) : 0;
   const prefix = density === "detailed" || card.needsPrefix ? card.title.slice(0, cut) : "";
   return { prefix, name: card.title.slice(cut) };
 }

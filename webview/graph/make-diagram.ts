@@ -1,5 +1,5 @@
 /** Makes diagrams out of definitions. An id starts with its kind, so no two names can collide. */
-import type { AssetKey } from "../../common/model/asset-key.ts";
+import { lastPartStart, type AssetKey } from "../../common/model/asset-key.ts";
 import type { Op, Opaque, OpEdge } from "../../common/model/graph.ts";
 import type { AssetIndex, AssetNode } from "../assets/asset-index.ts";
 import type { Card, Diagram, Edge, Frame } from "./diagram.ts";
@@ -14,7 +14,7 @@ export function assetDiagram(
   // A frame around everything that only says "default" says nothing.
   const framed = groups.size > 1 || !groups.has("default");
   const nameOf = ({ key, asset }: AssetNode): string =>
-    `${asset.group}/${key.slice(key.lastIndexOf("/") + 1)}`;
+    `${asset.group}/${key.slice(lastPartStart(key))}`;
   const namesakes = Map.groupBy(index.values(), nameOf);
   const assets = nodes.map<Card>((node) => ({
     id: `asset ${node.key}`,

@@ -251,3 +251,8 @@ test("names stay text in an exported file", () => {
   expect(svg).toContain(">&#60;b&#62;&#38; </text>");
   expect(svg).toContain('font-family="&#34;Segoe UI&#34;"');
 });
+
+test("a slash inside a part does not end a key's prefix", () => {
+  const [card] = diagramOf([asset("s3/raw\\/orders.csv")]).cards;
+  expect(labelOf(card, "detailed")).toEqual({ prefix: "s3/", name: "raw\\/orders.csv" });
+});
