@@ -53,16 +53,17 @@ export function Button(
   );
 }
 
+/** A `spent` button does nothing, like a disabled one, but keeps the focus that it has. */
 export function IconButton(
-  props: Pressable & { icon: string; label: string; pressed?: boolean },
+  props: Pressable & { icon: string; label: string; pressed?: boolean; spent?: boolean },
 ): ReactNode {
   return (
     <VSCodeButton
       appearance="icon"
-      ref={named(props.label, { pressed: props.pressed })}
+      ref={named(props.label, { pressed: props.pressed, spent: props.spent })}
       title={props.label}
       disabled={props.disabled ?? false}
-      onClick={press(props)}
+      onClick={press({ ...props, disabled: props.disabled || props.spent })}
       tabIndex={props.tabIndex}
     >
       <Icon name={props.icon} />
@@ -219,13 +220,18 @@ function press({ onPress, disabled }: Pressable): (event: MouseEvent) => void {
 /** A control names itself ("Text field") as it connects, so its real name has to come after. */
 function named(
   label: string,
-  { invalid = false, pressed }: { invalid?: boolean; pressed?: boolean } = {},
+  {
+    invalid = false,
+    pressed,
+    spent,
+  }: { invalid?: boolean; pressed?: boolean; spent?: boolean } = {},
 ): (element: unknown) => void {
   return (element) => {
     if (!(element instanceof HTMLElement)) return;
     element.setAttribute("aria-label", label);
     element.setAttribute("aria-invalid", String(invalid));
     if (pressed !== undefined) element.ariaPressed = String(pressed);
+    if (spent !== undefined) element.setAttribute("aria-disabled", String(spent));
   };
 }
 

@@ -127,6 +127,7 @@ const previews = {
   "preview-without-value":
     "{asset} returned no value, so there is nothing to show. To preview a file that it writes, name that in its path metadata.",
   "preview-not-loaded": "{asset} has no value that can be loaded. {cause}.",
+  "preview-never-built": "{subject} has not been materialized yet.",
   "preview-not-built":
     "{asset} has no value that can be loaded. {cause}. Materialize it first. An asset that returns no value can name a file in its path metadata.",
   "preview-table-missing": "{table} is not in {database}. Materialize {asset} first.",

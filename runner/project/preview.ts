@@ -34,22 +34,30 @@ export async function preview(
       };
     }
     const run = latest?.run ?? latest?.foreignRun;
+    // It is tried all the same, since a value may have been stored with no record here.
+    const subject = partition === undefined ? asset : `The partition ${partition} of ${asset}`;
+    const ifAbsent = latest ? undefined : refusal("preview-never-built", { subject });
     const { hasAllPartitions, ...loaded } = await project.withDefinitions(request, (definitions) =>
-      bounded(asset, definitions.call("previewValue", { asset, partition, rows, run })),
+      bounded(asset, definitions.call("previewValue", { asset, partition, rows, run }), ifAbsent),
     );
     return { ...loaded, partition: hasAllPartitions ? undefined : partition };
   });
 }
 
-async function bounded<Loaded>(asset: AssetKey, loading: Promise<Loaded>): Promise<Loaded> {
+async function bounded<Loaded>(
+  asset: AssetKey,
+  loading: Promise<Loaded>,
+  ifAbsent?: Error,
+): Promise<Loaded> {
   try {
     if (await within(previewLimit.seconds * 1000, loading)) return await loading;
   } catch (error) {
     const problem = error instanceof ProblemError ? error.problem : undefined;
     // The worker reads a file itself, so a malformed one raises in its frames.
     if (problem?.kind !== "load-failed" && problem?.kind !== "worker-failed") throw error;
-    const code =
-      problem.error.type === "FileNotFoundError" ? "preview-not-built" : "preview-not-loaded";
+    const isAbsent = problem.error.type === "FileNotFoundError";
+    if (isAbsent && ifAbsent) throw ifAbsent;
+    const code = isAbsent ? "preview-not-built" : "preview-not-loaded";
     throw refusal(code, { asset, cause: errorHeadline(problem.error) });
   }
   throw refusal("preview-too-slow", { asset, seconds: previewLimit.seconds });

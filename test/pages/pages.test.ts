@@ -124,6 +124,24 @@ describe("the launch form", () => {
     await expect(dropdown(tab, "Partition")).toHaveAttribute("current-value", "south");
   });
 
+  test("takes the tags of a request whose config is the same", async () => {
+    const first = { ...spec, config: configOf({ limit: 2 }), tags: { try: "first" } };
+    const { tab, emit } = await open({ kind: "launch", spec: first });
+    await tab.getByRole("tab", { name: "Tags" }).click();
+    emit("onPage", { kind: "launch", spec: { ...first, tags: { try: "second" } } });
+    await expect(textbox(tab, "Run tags")).toHaveValue("try=second");
+  });
+
+  test("the partition's stepper keeps the focus at its end", async () => {
+    const { tab } = await open({ kind: "launch", spec });
+    await button(tab, "Previous partition").press("Enter");
+    await expect(button(tab, "Previous partition")).toBeDisabled();
+    await expect(button(tab, "Launch")).toBeEnabled();
+    await tab.keyboard.press("Enter");
+    await expect(button(tab, "Previous partition")).toBeFocused();
+    await expect(dropdown(tab, "Partition")).toHaveAttribute("current-value", "north");
+  });
+
   test("takes a pasted query whole, and saves a preset by keyboard", async () => {
     const { tab } = await open({ kind: "launch", spec });
     await textbox(tab, "prefix").evaluate((input) => {
@@ -180,6 +198,14 @@ test("a preview of nothing notices the first data, and a year in its metadata ha
   await expect(button(tab, "Show the new rows")).toBeHidden();
   emit("onPage", { kind: "asset", ...asset });
   await expect(tab.getByRole("region", { name: "Latest" })).toContainText("year2024");
+});
+
+test("a preview of a partition that was never built says so", async () => {
+  const asset = "weekly" as AssetKey;
+  const { tab } = await open({ kind: "preview", location, asset, partition: "2024-01-08" });
+  await expect(tab.getByRole("alert")).toContainText(
+    "The partition 2024-01-08 of weekly has not been materialized yet.",
+  );
 });
 
 test("the log's filters outlast a fold of the chosen step, and a look at the config", async () => {

@@ -27,7 +27,7 @@ const shop = sharedProject(
         return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path("export.csv")})
 
     @dg.asset
-    def silent(): ...
+    def silent() -> None: ...
 
     @dg.asset
     def empty(): return None`),
@@ -65,6 +65,8 @@ test("a preview comes from the IO manager or from the file in the metadata", asy
     ],
     rows: [["Roma", "1.5"]],
   });
+  expect(await preview("silent")).toMatchObject({ problem: { code: "preview-never-built" } });
+  await shop.run("silent");
   expect(await preview("silent")).toMatchObject({
     problem: { code: "preview-not-built" },
   });

@@ -13,7 +13,7 @@ interface Contents {
   strays: Stray[];
   /** Whether anything has been typed that has not been launched. */
   isTouched: boolean;
-  /** A request has brought other config, which would have replaced what was typed. */
+  /** A request has brought other config or tags, which would have replaced what was typed. */
   isOffered: boolean;
 }
 
@@ -36,7 +36,9 @@ export function useDraft(
   const moved = rebasedDraft(draft, seen.defaults, defaults);
   if (seen.spec !== spec) {
     setSeen({ ...seen, spec });
-    const differs = !!spec.config && JSON.stringify(spec.config) !== JSON.stringify(draft.config);
+    const differs =
+      (!!spec.config && JSON.stringify(spec.config) !== JSON.stringify(draft.config)) ||
+      (!!spec.tags && tagsInWords(spec.tags) !== contents.tags);
     if (differs && !isTouched) takeRequest();
     else change({ isOffered: differs });
   } else if (moved) {

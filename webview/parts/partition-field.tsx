@@ -15,7 +15,7 @@ export function PartitionField(props: {
   const stepper = (icon: string, label: string, key: string | undefined): ReactNode => (
     <IconButton
       {...{ icon, label }}
-      disabled={key === undefined}
+      spent={key === undefined}
       onPress={() => onChange(key ?? value)}
     />
   );

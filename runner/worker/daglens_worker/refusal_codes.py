@@ -84,6 +84,7 @@ RefusalCode = Literal[
     "unknown-state",
     "preview-without-value",
     "preview-not-loaded",
+    "preview-never-built",
     "preview-not-built",
     "preview-table-missing",
     "preview-not-duckdb",
