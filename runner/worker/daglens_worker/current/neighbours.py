@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import itertools
 import json
 import os
 import warnings
@@ -71,7 +70,8 @@ def portable(value: Any) -> str | None:
 def joined(graph: Any, outlines: tuple[str, ...]) -> Any:
     """The graph itself, if no other location is upstream or downstream of it."""
     foreign: dict[Any, Json] = {}
-    for asset in sorted(itertools.chain(*map(json.loads, outlines)), key=lambda it: it["rank"]):
+    assets: list[Json] = [asset for each in outlines for asset in json.loads(each)]
+    for asset in sorted(assets, key=lambda it: it["rank"]):
         key = parse_key(asset["key"])
         if not graph.has(key) or asset["rank"] < rank_of(graph.get(key)):
             foreign.setdefault(key, asset)
@@ -134,7 +134,7 @@ def stand_in(key: Any, asset: Json, number: int) -> Any:
         dg.AssetCheckSpec(name, asset=key, blocking=blocking)
         for name, blocking in asset["checks"].items()
     ]
-    kind = RANKS[asset["rank"]]
+    kind = RANKS[int(asset["rank"])]
     if kind not in ("materializable", "observable"):
         return dg.AssetsDefinition(specs=[spec])
     decorator: Any = (
