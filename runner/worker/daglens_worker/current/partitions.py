@@ -8,6 +8,7 @@ from typing import Any
 
 import dagster as dg
 from dagster._core.storage import tags
+from dagster._time import get_current_datetime
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
@@ -163,5 +164,5 @@ def call_with_instance(method: Any, *args: Any) -> Any:
     """Dynamic partitions need the instance: as an argument in 1.9, and from a context later."""
     takes_store = "dynamic_partitions_store" in inspect.signature(method).parameters
     context = getattr(dg, "partition_loading_context", None)
-    with context(dynamic_partitions_store=instance()) if context else contextlib.nullcontext():
+    with context(get_current_datetime(), instance()) if context else contextlib.nullcontext():
         return method(*args, dynamic_partitions_store=instance()) if takes_store else method(*args)

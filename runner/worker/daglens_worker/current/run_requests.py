@@ -11,6 +11,7 @@ from dagster._time import get_current_datetime
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current.instance import instance
+from daglens_worker.current.partitions import call_with_instance
 from daglens_worker.current.selection import IMPLICIT_JOB
 from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.keys import check_json, key_text, key_texts
@@ -64,7 +65,8 @@ def contents_of(definitions: Any, job: Any) -> tuple[Any, Any]:
 
 def cells_of(subset: Any) -> list[Json]:
     partitions: dict[str, list[str]] = {}
-    for asset, partition in subset.iterate_asset_partitions():
+    # A cursor keeps dynamic partitions as ranges, which only the instance can spell out.
+    for asset, partition in call_with_instance(lambda: list(subset.iterate_asset_partitions())):
         keys = partitions.setdefault(key_text(asset), [])
         keys += [] if partition is None else [partition]
     return [{"asset": asset, "partitions": partitions[asset]} for asset in sorted(partitions)]
