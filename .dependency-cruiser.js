@@ -24,6 +24,7 @@ const layers = {
     "runner",
     "backfills corrections remote webhooks",
     "automation",
+    "simulation",
     "handlers",
     "main",
   ],
@@ -56,7 +57,7 @@ const layers = {
     "extension-link globals plain styles toolkit",
     "parts",
     "assets automation launch preview run",
-    "details graph lineage partitions",
+    "details graph lineage partitions simulation",
     "main",
   ],
 };

@@ -16,6 +16,7 @@ import { Consent } from "./parts/consent.tsx";
 import { CrashGuard, Loading } from "./parts/notice.tsx";
 import { PreviewPage } from "./preview/preview-page.tsx";
 import { RunPage } from "./run/run-page.tsx";
+import { SimulationPage } from "./simulation/simulation-page.tsx";
 import "./styles.css";
 
 function App(): ReactNode {
@@ -54,6 +55,12 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
     }
     case "automation":
       return locations ? <AutomationPage {...page} {...{ locations, canRun }} /> : reading;
+    case "simulation":
+      return (
+        <Consent canRun={canRun} action="Simulate">
+          {locations ? <SimulationPage locations={locations} /> : reading}
+        </Consent>
+      );
     case "run":
       return <RunPage root={page.root} run={page.run} canRun={canRun} />;
     case "preview":

@@ -6,6 +6,7 @@ import type { InstanceId } from "../model/instance.ts";
 import type { Tick, Trigger, TriggerStatus } from "../model/trigger.ts";
 import type { Outcome } from "./problem.ts";
 import type { Runtime, Site } from "./runtime.ts";
+import type { SimulationCalls } from "./simulation.ts";
 
 export type AutomationCalls = AttendanceCalls & TriggerCalls;
 
@@ -42,7 +43,7 @@ interface Addressed {
   trigger: Trigger;
 }
 
-export interface TriggerCalls {
+export interface TriggerCalls extends SimulationCalls {
   // These import the user's code, so only an action of the user's may lead to them.
   /** Every schedule and sensor of a location, with Dagster's own next times. */
   loadTriggers(site: Site): Promise<Outcome<TriggerStatus[]>>;
@@ -79,6 +80,7 @@ export interface AutomationEvents {
 export interface TriggerCommands {
   /** Opens the page, at this trigger if one is given. */
   "daglens.showAutomation": Trigger | undefined;
+  "daglens.simulate": undefined;
   "daglens.testTick": Trigger;
   /** Also resumes one that is paused. */
   "daglens.startTrigger": Trigger;

@@ -149,6 +149,19 @@ const automation = {
   "tick-too-slow": "The {kind} was stopped, since it took over {minutes} minutes.",
 } as const;
 
+const simulations = {
+  "too-many-ticks":
+    "The simulation would take over {limit}, and {name} needs the most. Simulate {hours} at most, or leave that out.",
+  "endless-condition":
+    "The condition of {asset} asks for it again and again, so the simulation would take over {limit}. Simulate {hours} at most.",
+  "simulation-too-slow": "The simulation was stopped, since it took over {minutes} minutes.",
+  "too-old-to-simulate": "A simulation needs Dagster 1.9 or later.",
+  "supposition-outside":
+    "What is supposed of {asset} at {time} lies outside the simulation, which goes from {first} to {last}.",
+  "storage-not-sql":
+    "A simulation works on a copy of the Dagster instance, and this one is not in an SQL database.",
+} as const;
+
 const queues = {
   "celery-missing": "Queues need Celery. Install it for {python}.",
   "queue-failed": "{cause}",
@@ -196,6 +209,7 @@ const wordings = {
   ...states,
   ...previews,
   ...automation,
+  ...simulations,
   ...queues,
   ...pipelines,
 };

@@ -20,6 +20,7 @@ import type { AnalysedLocation } from "./language-server.ts";
 import type { PartitionPageCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
 import type { LaunchForm, Preview, ReexecuteFrom } from "./runner.ts";
+import type { SimulationPageCalls } from "./simulation.ts";
 
 /** What one webview shows. It keeps this as its state, so that a reload can restore it. */
 export type Page =
@@ -31,6 +32,7 @@ export type Page =
   | { kind: "preview"; location: CodeLocation; asset: AssetKey; partition?: string }
   | { kind: "run"; root: string; run: RunId }
   | PartitionsPage
+  | { kind: "simulation" }
   /** With `testAt`, the trigger is tested as the page opens. The time tells two requests apart. */
   | { kind: "automation"; trigger?: Trigger; testAt?: number }
   /** `lastPartition` is for a spec with none, until the user chooses one. */
@@ -63,7 +65,7 @@ interface Selected {
   selection: Selection;
 }
 
-export interface ExtensionCalls extends PartitionPageCalls, TriggerPageCalls {
+export interface ExtensionCalls extends PartitionPageCalls, SimulationPageCalls, TriggerPageCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
   workspace(): Promise<Workspace>;

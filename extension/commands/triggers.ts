@@ -27,6 +27,7 @@ export function triggerCommands(
     "daglens.showAutomation": (trigger) => pages.open({ kind: "automation", trigger }),
     "daglens.testTick": (trigger) =>
       pages.open({ kind: "automation", trigger, testAt: Date.now() }),
+    "daglens.simulate": () => pages.open({ kind: "simulation" }),
     "daglens.resumeTriggers": resume,
     "daglens.startTrigger": async (trigger) => {
       const started = await projects.withCode(trigger.location, (runner, { runtime }) =>

@@ -58,6 +58,8 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
     },
     preview: ({ location, asset, partition }) =>
       projects.withCode(location, (runner, site) => runner.preview({ ...site, asset, partition })),
+    simulate: ({ location, scenario }) =>
+      projects.withCode(location, (runner, site) => runner.simulate({ ...site, scenario })),
     cancel: (address) => launcher.cancel(address),
     reexecute: async ({ from, debug, ...address }) => {
       const run = await launcher.reexecute(address, from, { debug });

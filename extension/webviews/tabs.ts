@@ -30,6 +30,8 @@ export function titleOf(page: Page): string {
       return "Partitions";
     case "automation":
       return "Schedules and Sensors";
+    case "simulation":
+      return "Simulation";
     case "run":
       return `Run ${page.run.slice(0, 8)}`;
     case "launch":

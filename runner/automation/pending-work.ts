@@ -25,7 +25,7 @@ export function pendingWork(
   return [...claimed, ...waiting];
 }
 
-function workOf({ selection, partition, cells }: RunRequest, graph: Graph): PendingWork[] {
+export function workOf({ selection, partition, cells }: RunRequest, graph: Graph): PendingWork[] {
   if (cells) {
     return cells.map(({ asset, partitions }) => ({
       asset,

@@ -21,7 +21,7 @@ export interface RunSource {
 }
 
 // For each trigger. A sensor that finds a thousand files must leave the machine usable.
-const maxLiveRuns = 4;
+export const maxLiveRuns = 4;
 
 export class RequestQueue {
   private readonly runner: Runner;

@@ -16,6 +16,7 @@ import type { Instance } from "../project/instance.ts";
 import type { TriggerFacts } from "../python/contract/automation.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Runner } from "../runner.ts";
+import { simulate } from "../simulation/simulate.ts";
 import { TriggerStore } from "../store/trigger-store.ts";
 
 interface LoadedTrigger {
@@ -138,6 +139,7 @@ export function automationHandlers(
     outline: (site) => outcomeOf(() => tickers.neighbours.outline(site)),
 
     pendingWork: (_, instance) => tickers.pendingWork(instances.open(instance)),
+    simulate: (request) => outcomeOf(() => simulate(project, tickers, request)),
 
     stopTrigger: (trigger, instance) => {
       const store = stored(instance, trigger);

@@ -9,6 +9,7 @@ import { JsonObject } from "../../common/model/json.ts";
 import { Subject } from "../../common/model/partitions.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { PartitionChoice, RunSpec, Selection, type RunId } from "../../common/model/run.ts";
+import { Scenario } from "../../common/model/simulation.ts";
 import { Trigger } from "../../common/model/trigger.ts";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
@@ -94,6 +95,7 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   explain: z.object({ ...Site.shape, asset, partition: text }),
   outline: Site,
   pendingWork: nothing,
+  simulate: z.object({ ...Site.shape, scenario: Scenario }),
   stopTrigger: trigger,
   discardRequests: trigger,
   settleMissed: z.object({ trigger, run: z.enum(["latest", "all", "none"]) }),

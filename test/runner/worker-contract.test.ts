@@ -5,6 +5,7 @@ import type { core } from "zod/mini";
 import { factNames, type RefusalCode } from "../../common/protocol/refusals.ts";
 import { calls, roles } from "../../runner/python/contract/calls.ts";
 import { correctionCalls, correctionQuestions } from "../../runner/python/contract/corrections.ts";
+import { simulationCalls } from "../../runner/python/contract/simulation.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { project } from "../support/fixtures.ts";
 
@@ -79,6 +80,7 @@ test.for([
       "outline",
       "conditionSensor",
       "explainCondition",
+      ...Object.keys(simulationCalls),
       "opNames",
       "openLog",
       "valuesOfVariables",

@@ -32,7 +32,7 @@ const TriggerFacts = z.object({
 });
 export type TriggerFacts = z.infer<typeof TriggerFacts>;
 
-const Evaluation = z.object({
+export const Evaluation = z.object({
   requests: z.array(
     z.object({
       selection: z.object({
@@ -70,7 +70,7 @@ export interface SensorMemory {
 }
 
 /** All that an evaluation of conditions needs besides the instance. */
-const moment = {
+export const moment = {
   time: z.number(),
   cursor: z.optional(z.string()),
   pending: z.array(objectOf<PendingWork>()),

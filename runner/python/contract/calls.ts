@@ -9,6 +9,7 @@ import { reaperCalls, startCalls } from "./process.ts";
 import { courierCalls, senderCalls } from "./remote.ts";
 import { definitionCalls, executionCalls, fileCalls } from "./runs.ts";
 import { importCalls, keepingCalls, parentCalls, trialCalls } from "./sharing.ts";
+import { simulationCalls } from "./simulation.ts";
 import { stateCalls } from "./states.ts";
 
 const definitions = {
@@ -18,6 +19,7 @@ const definitions = {
   ...keyCalls,
   ...triggerCalls,
   ...daemonCalls,
+  ...simulationCalls,
 };
 
 export const roles = {

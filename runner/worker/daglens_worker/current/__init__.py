@@ -18,6 +18,7 @@ from daglens_worker.current import (
     preview,
     run_config,
     selection,
+    simulation,
     ticks,
 )
 from daglens_worker.current.definitions import inject_secrets, prepare_to_keep, stored_state
@@ -104,5 +105,6 @@ CALLS = {
     **limits.CALLS,
     **partition_layout.CALLS,
     **other_tools.CALLS,
+    **simulation.CALLS,
     **ticks.CALLS,
 }

@@ -22,6 +22,8 @@ MANY_OBJECTS = 10_000
 
 # What the instance held for components as the import began.
 stored_state = [""]
+# A simulation's process has a pretend clock and instance, so it must serve nothing else.
+_is_spent = False
 
 
 def keep(backend: Any) -> Json:
@@ -70,12 +72,14 @@ def is_unused() -> bool:
 
 
 def note_call(name: str) -> None:
-    watch.is_used |= name in CALLS_WITH_TRACES
+    global _is_spent
+    _is_spent |= name == "beginSimulation"
+    watch.is_used |= _is_spent or name in CALLS_WITH_TRACES
 
 
 def settle() -> str:
     sys.stdout.flush()
     sys.stderr.flush()
-    if leftovers.found():
+    if _is_spent or leftovers.found():
         return "nothing"
     return "runs" if watch.active and not watch.is_used else "questions"
