@@ -74,11 +74,10 @@ def redirect(name: str, storage: Any) -> None:
     """An instance in memory is harmless, and keeps its own storage."""
 
     def get(owner: Any) -> Any:
-        held: dict[str, Any] = vars(owner)
-        return held[name] if owner.is_ephemeral else storage
+        return owner.__dict__[name] if owner.is_ephemeral else storage
 
     def keep(owner: Any, own: Any) -> None:
-        vars(owner)[name] = own
+        owner.__dict__[name] = own
 
     def register(_: Any) -> None:
         """Each new instance calls this, and Dagster's own allows that once."""
