@@ -8,14 +8,14 @@ import { definitions } from "../support/project.ts";
 
 const states = { PASS: "fresh", WARN: "due-soon", FAIL: "overdue" };
 
-test("deadlines foretell the daemon's verdicts, and states are recorded as it records them", async () => {
+test("deadlines foretell the daemon's verdicts", async () => {
   const script = join(import.meta.dirname, "oracle.py");
   const printed = await project({}).runPython(script, join(root, "runner", "worker"), "60");
-  const { cases, ours, daemons } = JSON.parse(printed.split("\n").at(-1)!) as {
-    cases: { policy: string; deadlines: Deadlines; verdicts: [number, keyof typeof states][] }[];
-    ours: unknown[];
-    daemons: string[][];
-  };
+  const cases = JSON.parse(printed.split("\n").at(-1)!) as {
+    policy: string;
+    deadlines: Deadlines;
+    verdicts: [number, keyof typeof states][];
+  }[];
   expect(cases).toHaveLength(60);
   for (const { policy, deadlines, verdicts } of cases) {
     expect(
@@ -23,8 +23,6 @@ test("deadlines foretell the daemon's verdicts, and states are recorded as it re
       policy,
     ).toEqual(verdicts.map(([at, verdict]) => [at, states[verdict]]));
   }
-  expect(daemons.map(([, state]) => state).join()).toBe("UNKNOWN,PASS,WARN,FAIL,NOT_APPLICABLE");
-  expect(ours).toEqual(daemons);
 });
 
 test("freshness follows materializations, policies and wipes, and lasts with no Python", async () => {

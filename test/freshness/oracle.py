@@ -71,25 +71,4 @@ def deadline_cases():
         yield {"policy": policy["summary"], "deadlines": deadlines, "verdicts": verdicts}
 
 
-def changes_written(record):
-    """Through a materialization, a warning, a failure, and the policy's removal."""
-    instance, key = dg.DagsterInstance.ephemeral(), dg.AssetKey("orders")
-    policy = dg.FreshnessPolicy.time_window(timedelta(hours=2), timedelta(hours=1))
-    for hours in (-1, 0, 0.5, 1.5, 3, 4):
-        if hours == 0:
-            materialize(instance, key, STARTS[0])
-        with freeze_time(STARTS[0] + hours * 3600):
-            spec = dg.AssetSpec(key, freshness_policy=policy if hours < 4 else None)
-            record(instance, graph_of([spec]))
-    wanted = dg.EventRecordsFilter(dg.DagsterEventType.FRESHNESS_STATE_CHANGE)
-    records = instance.event_log_storage.get_event_records(wanted, ascending=True)
-    changes = [each.event_log_entry.dagster_event.event_specific_data for each in records]
-    return [[c.previous_state.value, c.new_state.value, c.state_change_timestamp] for c in changes]
-
-
-found = {
-    "cases": list(deadline_cases()),
-    "ours": changes_written(freshness.record_freshness),
-    "daemons": changes_written(run_daemon),
-}
-print(json.dumps(found))
+print(json.dumps(list(deadline_cases())))

@@ -52,28 +52,6 @@ def policy_of(node: Any) -> Any:
     return getattr(node, "freshness_policy_or_from_metadata", None)
 
 
-def record_freshness(instance: Any, asset_graph: Any) -> None:
-    """Writes each change of state to the instance, through the code of Dagster's daemon.
-
-    The daemon also writes NOT_APPLICABLE for every asset that never had a policy. No condition
-    reads that, so it is left out.
-    """
-    if not getattr(instance, "freshness_enabled", False):
-        return
-    nodes = list(asset_graph.asset_nodes)
-    recorded = instance.get_freshness_state_records([node.key for node in nodes])
-    due = [node for node in nodes if policy_of(node) or node.key in recorded]
-    if not due:
-        return
-    daemon = importlib.import_module("dagster._daemon.freshness").FreshnessDaemon()
-
-    async def evaluate() -> None:
-        context = loading_context(instance)
-        await asyncio.gather(*(daemon._evaluate_asset(context, node) for node in due))
-
-    asyncio.run(evaluate())
-
-
 def deadlines(policies: Json) -> Json:
     """For each asset, when its state will change if it is not materialized again."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import heapq
 import itertools
-from types import SimpleNamespace
 from typing import Any, Generator, Iterable
 
 from dagster._utils.schedules import schedule_execution_time_iterator
@@ -27,8 +26,6 @@ def tick(
 ) -> Json:
     clock.set_to(time)
     nodes = [graphs.node_of(parse_key(asset)) for asset in perishable]
-    if nodes:
-        freshness.record_freshness(instance(), SimpleNamespace(asset_nodes=nodes))
     try:
         evaluation = evaluate(name, time, pending, cursor)
     except Exception as error:
