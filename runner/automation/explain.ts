@@ -23,7 +23,7 @@ export function explain(
     const facts = await describeTrigger(definitions, trigger, at);
     const { cursor } = memoryOf(store.record, facts);
     const { notices, ...surroundings } = await tickers.surroundings(instance, site);
-    const question = { sensor: name, asset, partition, time: at, cursor, ...surroundings };
+    const question = { asset, partition, time: at, cursor, ...surroundings };
     const answer = await definitions.call("explainCondition", question);
     if ("error" in answer) {
       const frame = userFrame(answer.error);

@@ -3,12 +3,14 @@ import type { Graph } from "../../common/model/graph.ts";
 import { orUnpartitioned, unpartitioned } from "../../common/model/partitions.ts";
 import type { RunRequest } from "../../common/model/trigger.ts";
 import type { PendingWork } from "../../common/protocol/automation.ts";
+import { assetsOf, type BackfillPlan } from "../store/backfill-plan.ts";
+import type { Progress } from "../store/backfill-table.ts";
 import type { History } from "../store/history.ts";
 import type { TriggerStore } from "../store/trigger-store.ts";
 
 /** The requests of a trigger that is not ticking may never run, and so hold nothing up. */
 export function pendingWork(
-  { activity, snapshots }: History,
+  { activity, backfills, snapshots }: History,
   ticking: TriggerStore[],
 ): PendingWork[] {
   const claimed = activity.all().flatMap(({ subject, claim }) => {
@@ -22,7 +24,20 @@ export function pendingWork(
     const graph = requests.length > 0 && snapshots.graph(store.trigger.location);
     return graph ? requests.flatMap((request) => workOf(request, graph)) : [];
   });
-  return [...claimed, ...waiting];
+  // Their triggers resume these, but only after a tick.
+  const interrupted = ticking
+    .flatMap(({ trigger }) => backfills.interruptedOf(trigger))
+    .flatMap(({ id }) => restOf(backfills.plan(id)));
+  return [...claimed, ...waiting, ...interrupted];
+}
+
+function restOf(plan: BackfillPlan & { progress: Progress[] }): PendingWork[] {
+  return plan.runs
+    .filter((_, number) => plan.progress[number]?.state !== "succeeded")
+    .flatMap((run) => {
+      const partitions = orUnpartitioned(run.partitions);
+      return assetsOf(plan, run).map((asset) => ({ asset, partitions, inBackfill: true }));
+    });
 }
 
 function workOf({ selection, partition, cells }: RunRequest, graph: Graph): PendingWork[] {

@@ -2,7 +2,6 @@
 import { hash } from "node:crypto";
 import pLimit from "p-limit";
 import type { BackfillId } from "../../common/model/backfill.ts";
-import { locationId } from "../../common/model/code-location.ts";
 import type { RunId, RunSpec } from "../../common/model/run.ts";
 import type { RunRequest } from "../../common/model/trigger.ts";
 import { describeProblem, type Outcome } from "../../common/protocol/problem.ts";
@@ -43,14 +42,9 @@ export class RequestQueue {
 
   /** Its cursor has moved on, so nothing else would ask for what a crash left undone. */
   async resumeBackfills({ instance, store: { trigger }, site }: RunSource): Promise<void> {
-    const { kind, name, location } = trigger;
-    for (const { id, spec } of instance.history.backfills.interruptedWith(
-      `dagster/${kind}_name`,
-      name,
-    )) {
-      if (site && locationId(spec.location) === locationId(location))
-        await outcomeOf(() => this.backfills.resume(site.runtime, id));
-    }
+    if (!site) return;
+    for (const { id } of instance.history.backfills.interruptedOf(trigger))
+      await outcomeOf(() => this.backfills.resume(site.runtime, id));
   }
 
   private async launchNext(source: RunSource): Promise<void> {

@@ -29,12 +29,16 @@ export class Tickers {
     runner.launcher.observe((run, { spec }, { id, history }) => {
       const byCondition = conditionTag in (spec.tags ?? {});
       const { backfill } = run.journal.summary;
-      void run.over.then(() => {
-        // A tick after each of a backfill's runs would slow it down.
-        if (backfill && history.activity.all().some(({ claim }) => claim.backfill === backfill))
-          return;
-        for (const ticker of this.ticking(id)) ticker.runEnded({ byCondition });
-      });
+      void run.over
+        .then(async () => {
+          // Until its retry exists, nothing shows that the work goes on.
+          if (await runner.launcher.retryOf(history, run.journal.summary.id)) return;
+          // A tick after each of a backfill's runs would slow it down.
+          if (backfill && history.activity.all().some(({ claim }) => claim.backfill === backfill))
+            return;
+          for (const ticker of this.ticking(id)) ticker.runEnded({ byCondition });
+        })
+        .catch(console.error);
     });
     runner.lifetime.attendance.onDeserted(() => {
       for (const ticker of this.tickers.values()) ticker.stop();

@@ -6,6 +6,8 @@ import type {
   BackfillSummary,
 } from "../../common/model/backfill.ts";
 import type { Subject } from "../../common/model/partitions.ts";
+import { locationId } from "../../common/model/code-location.ts";
+import type { Trigger } from "../../common/model/trigger.ts";
 import type { RunId } from "../../common/model/run.ts";
 import { partitionLabel, type BackfillPlan, type PlannedRun, type Stage } from "./backfill-plan.ts";
 import type { Database } from "./database.ts";
@@ -86,10 +88,14 @@ export class BackfillTable {
     )[0];
   }
 
-  interruptedWith(tag: string, value: string): BackfillRecord[] {
+  interruptedOf({ kind, name, location }: Trigger): BackfillRecord[] {
     const sql = "select json from backfills where json ->> 'state' = 'interrupted' order by number";
     const records = this.database.documents<BackfillRecord>(sql);
-    return records.filter(({ spec }) => spec.tags?.[tag] === value);
+    return records.filter(
+      ({ spec }) =>
+        spec.tags?.[`dagster/${kind}_name`] === name &&
+        locationId(spec.location) === locationId(location),
+    );
   }
 
   newest(limit: number): BackfillRecord[] {

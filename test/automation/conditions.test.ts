@@ -1,30 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { AssetKey } from "../../common/model/asset-key.ts";
 import { userFrame } from "../../common/model/python-error.ts";
-import { valueOf } from "../../common/protocol/problem-error.ts";
-import { project as newProject } from "../support/fixtures.ts";
-import { dedent, definitions } from "../support/project.ts";
-import { Automated } from "./automated.ts";
-
-const sensorName = "default_automation_condition_sensor";
-
-/** Events carry the real time, so the held clock starts from it. */
-async function automate(source: string, environment = "current") {
-  const project = newProject(definitions(`import os, time\n${dedent(source)}`), { environment });
-  const automated = new Automated(project);
-  automated.setClock(Date.now());
-  await automated.startRunner();
-  await automated.openWindow();
-  const why = async (asset: string, partition?: string) => {
-    const { calls } = await project.runner();
-    const request = { ...project.site, asset: asset as AssetKey, partition };
-    return valueOf(await calls.explain(request));
-  };
-  const notes = () => project.notes();
-  return { project, automated, sensor: automated.sensor(sensorName), why, notes };
-}
+import { automate, sensorName } from "./conditioned.ts";
 
 test.for(["current", "dagster-1.9"])(
   "on %s, a run prompts the next tick, and each wait is explained",
@@ -55,7 +33,7 @@ test.for(["current", "dagster-1.9"])(
       def report(): ...
 
       defs = dg.Definitions(assets=[orders, customers, sales, total, report], asset_checks=[positive])`,
-      environment,
+      { environment },
     );
     expect(await why("sales")).toMatchObject({
       sentence: "sales west waits for an update of orders.",
@@ -189,7 +167,7 @@ test("a runner that is killed in mid-backfill loses and repeats nothing", async 
             while not os.path.exists("go"): time.sleep(0.05)
         note(context.partition_key)
 
-    @dg.asset(deps=[words], automation_condition=When.any_deps_match(When.newly_updated()).since_last_handled() & ~When.any_deps_missing())
+    @dg.asset(deps=[words], automation_condition=When.any_deps_match(When.newly_updated()).since_last_handled() & ~When.any_deps_in_progress())
     def book(): note("book")
 
     defs = dg.Definitions(assets=[words, book])`);
@@ -202,10 +180,122 @@ test("a runner that is killed in mid-backfill loses and repeats nothing", async 
   await runner.closed;
 
   await expect.poll(() => project.processes()).toEqual([]);
-  project.write({ go: "" });
+  automated.setClock(automated.now + 1000);
   await automated.startRunner();
   await automated.openWindow();
   await automated.resume();
+  expect((await sensor.tickNow()).requests).toEqual([]);
+  project.write({ go: "" });
   await expect.poll(notes).toEqual(["a", "b", "book"]);
   expect(await (await project.runner()).calls.backfills({ limit: 5 })).toHaveLength(1);
+});
+
+test("a request that lacks config fails its tick, and is made once the code is mended", async () => {
+  const { project, sensor, notes } = await automate(`
+    class Limits(dg.Config):
+        rows: int
+
+    @dg.asset(automation_condition=dg.AutomationCondition.initial_evaluation())
+    def sample(config: Limits): note(config.rows)`);
+  await sensor.start();
+  expect((await sensor.tickNow()).error?.message).toContain("Missing required config");
+  project.edit("definitions.py", "rows: int", "rows: int = 7");
+  await sensor.nextTick();
+  expect(notes()).toEqual(["7"]);
+});
+
+test("a run that is about to be retried prompts no tick", async () => {
+  const { project, sensor, notes } = await automate(
+    `
+    @dg.asset
+    def steady(): ...
+
+    def slow_the_retry(_):
+        if os.path.exists("tripped"):
+            os.remove("tripped")
+            time.sleep(1.5)
+        return {}
+
+    slow = dg.ResourceDefinition(lambda _: None, {}).configured(slow_the_retry, {})
+
+    @dg.asset(deps=[steady], resource_defs={"slow": slow})
+    def flaky():
+        if os.path.exists("trip"):
+            os.rename("trip", "tripped")
+            raise ValueError
+        note("flaky")
+
+    @dg.asset(deps=[steady, flaky], automation_condition=dg.AutomationCondition.eager())
+    def child(): note("child")`,
+    { instance: "run_retries: {enabled: true, max_retries: 1}" },
+  );
+  await project.run("steady,flaky");
+  await sensor.start();
+  await sensor.tickNow();
+  project.write({ trip: "" });
+  await project.run("steady,flaky");
+  await expect.poll(() => notes().length).toBeGreaterThan(2);
+  await sensor.nextTick();
+  expect(notes()).toEqual(["flaky", "flaky", "child"]);
+});
+
+test("two repositories share the default sensor, and see each other's partitions and labels", async () => {
+  const { project, sensor, why, notes } = await automate(`
+    eager = dg.AutomationCondition.eager()
+    letters = dg.StaticPartitionsDefinition(["a", "b"])
+
+    @dg.asset
+    def raw(): ...
+
+    @dg.asset(deps=[raw], partitions_def=letters, automation_condition=eager)
+    def clean(context): note(context.partition_key)
+
+    @dg.asset(group_name="extras", tags={"need": "low"}, kinds={"csv"}, owners=["team:data"])
+    def never(): ...
+
+    optional = dg.AssetSelection.groups("extras") & dg.AssetSelection.tag("need", "low")
+    When = dg.AutomationCondition
+    tolerant = When.any_deps_match(When.newly_updated()).since_last_handled() & ~When.any_deps_missing().ignore(optional)
+
+    @dg.asset(deps=["clean", "never"], partitions_def=letters, automation_condition=tolerant)
+    def report(context): note(f"report {context.partition_key}")
+
+    @dg.repository
+    def first(): return [raw, clean, never]
+
+    @dg.repository
+    def second(): return [report]`);
+  expect((await why("clean")).sentence).toBe("clean b waits for an update of raw.");
+  expect((await why("report")).sentence).toMatch(/^report b waits for .*clean/);
+  await sensor.start();
+  await sensor.tickNow();
+  await project.run("raw");
+  await expect.poll(() => notes().toSorted()).toEqual(["a", "b", "report a", "report b"]);
+  expect((await sensor.nextTick()).requests).toEqual([]);
+  const listed = await project.daglens("sensor", "list", "--json");
+  expect(JSON.parse(listed.output)).toHaveLength(1);
+});
+
+test("dynamic partitions are explained, and so is an asset that reads its own past", async () => {
+  const { project, why } = await automate(`
+    @dg.asset(
+        partitions_def=dg.DailyPartitionsDefinition("2025-01-01", end_date="2025-01-04"),
+        deps=[dg.AssetDep("balance", partition_mapping=dg.TimeWindowPartitionMapping(start_offset=-1, end_offset=-1))],
+        automation_condition=dg.AutomationCondition.any_deps_match(dg.AutomationCondition.missing()),
+    )
+    def balance(): ...
+
+    @dg.asset(partitions_def=dg.DynamicPartitionsDefinition(name="files"), automation_condition=dg.AutomationCondition.in_latest_time_window())
+    def upload(): ...`);
+  await project.script(`
+    import dagster as dg
+    dg.DagsterInstance.get().add_dynamic_partitions("files", ["one", "two"])`);
+  expect((await why("upload")).tree.partitions).toMatchObject({ asked: 2, holding: 2 });
+
+  const selection = { kind: "query", query: "balance" } as const;
+  await project.run({ selection, partition: { kind: "key", key: "2025-01-02" } });
+  const { tree } = await why("balance", "2025-01-02");
+  expect(tree.parts[0]?.parts).toMatchObject([
+    { name: "missing", holds: true, partitions: { latest: ["2025-01-01"] } },
+  ]);
 });

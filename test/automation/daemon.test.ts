@@ -1,13 +1,10 @@
 /** Daglens beside Dagster's real daemon, on one instance. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { join } from "node:path";
-import Sqlite from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { describeTick } from "../../common/model/trigger-words.ts";
 import { project as newProject } from "../support/fixtures.ts";
-import { definitions, type Project } from "../support/project.ts";
+import { definitions } from "../support/project.ts";
 import { Automated } from "./automated.ts";
+import { query, runTags, startDaemon } from "./live-daemon.ts";
 
 const hourMs = 3_600_000;
 // Half a day ago, so that no other time of the schedules comes round during the test.
@@ -59,7 +56,7 @@ test("a tick fires once, whether the daemon or Daglens gets to it first", async 
   await ours.start();
   await ours.reach(time);
 
-  const stopDaemon = await startDaemon(project);
+  const stopDaemon = await startDaemon(project, "shared");
   const doneTicks = "select count(distinct selector_id) from job_ticks where status = 'SUCCESS'";
   await expect
     .poll(() => query(project, "schedules", doneTicks), { timeout: 200_000 })
@@ -118,55 +115,7 @@ test("a daemon that has never run a sensor takes it over from our cursor", async
   await shared.stop();
 
   project.write({ "words.txt": "one two" });
-  await startDaemon(project);
+  await startDaemon(project, "shared");
   await expect.poll(() => runTags(project, "word"), { timeout: 200_000 }).toContain("two");
   expect(runTags(project, "word")).toEqual(["one", "two"]);
 });
-
-/** Everything is turned on as of yesterday, so the daemon has a tick to catch up on at once. */
-async function startDaemon(project: Project) {
-  const source = `
-import time
-from dagster import DagsterInstance
-from dagster._core.workspace.context import WorkspaceProcessContext
-from dagster._core.workspace.load_target import PythonFileTarget
-from dagster._daemon.cli import main
-
-instance = DagsterInstance.get()
-target = PythonFileTarget("definitions.py", None, ${JSON.stringify(project.root)}, None)
-with WorkspaceProcessContext(instance, target) as workspace:
-    (location,) = workspace.create_request_context().code_locations
-    (repository,) = location.get_repositories().values()
-    instance.start_sensor(repository.get_sensor("shared"))
-    for schedule in repository.get_schedules():
-        state = instance.start_schedule(schedule)
-        since = state.instigator_data._replace(start_timestamp=time.time() - 86400)
-        instance.update_instigator_state(state.with_data(since))
-main()`;
-  const args = ["-c", source, "run", "-f", "definitions.py", "-d", project.root];
-  const options = { cwd: project.root, env: project.env, detached: true, stdio: "ignore" } as const;
-  const daemon = spawn(project.python, args, options);
-  const exit = once(daemon, "exit");
-  const stop = async () => {
-    if (daemon.exitCode === null && daemon.signalCode === null)
-      process.kill(-daemon.pid!, "SIGKILL");
-    await exit;
-  };
-  onTestFinished(stop);
-  await once(daemon, "spawn");
-  return stop;
-}
-
-function runTags(project: Project, key: string) {
-  return query(project, "history", `select value from run_tags where key = '${key}' order by 1`);
-}
-
-function query(project: Project, folder: "history" | "schedules", sql: string) {
-  const file = folder === "history" ? "runs.db" : "schedules.db";
-  const database = new Sqlite(join(project.dagsterHome, folder, file));
-  try {
-    return database.prepare(sql).pluck().all();
-  } finally {
-    database.close();
-  }
-}

@@ -107,7 +107,7 @@ export const triggerCalls = {
   conditionSensor: call({ asset: text }, z.string()),
   /** With partitions and no `partition`, `latest` is about the last one alone. */
   explainCondition: call(
-    { sensor: text, asset: text, partition: z.optional(text), ...moment },
+    { asset: text, partition: z.optional(text), ...moment },
     z.union([
       z.object({
         tree: ConditionPart,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import importlib
 import logging
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
 from daglens_worker.current.neighbours import joined
 from daglens_worker.current.patches import pending_work, present_freshness
+from daglens_worker.shared.loaded import repositories
+from daglens_worker.shared.triggers import find_trigger
 
 SENSOR_TYPES = ("AUTO_MATERIALIZE", "AUTOMATION")
 
@@ -28,6 +31,17 @@ class Evaluation(NamedTuple):
 
 def is_for_conditions(sensor: Any) -> bool:
     return sensor.sensor_type.name in SENSOR_TYPES
+
+
+def sensors_named(name: str) -> list[tuple[Any, Any]]:
+    """With their repositories. Each has its own default sensor, and those tick as one."""
+    find_trigger("sensor", name)
+    return [
+        (loaded.definition, sensor)
+        for loaded in repositories.values()
+        for sensor in loaded.definition.sensor_defs
+        if sensor.name == name and is_for_conditions(sensor)
+    ]
 
 
 def evaluate(
@@ -80,6 +94,26 @@ def read_cursor(text: str | None, graph: Any) -> Any:
 
 def write_cursor(cursor: Any) -> str:
     return asset_daemon().asset_daemon_cursor_to_instigator_serialized_cursor(cursor)
+
+
+def merge_cursors(cursors: list[tuple[Any, Any]]) -> Any:
+    """Each comes after the graph of a repository, and speaks for what that defines."""
+    (_, first), *others = cursors
+    if not others:
+        return first
+    evaluated: list[Any] = []
+    observed: dict[Any, float] = {}
+    for graph, cursor in cursors:
+        named = graph.get_all_asset_keys() - graph.executable_asset_keys
+        past: list[Any] = cursor.previous_condition_cursors or []
+        evaluated += [each for each in past if graph.has(each.key) and each.key not in named]
+        times = cursor.last_observe_request_timestamp_by_asset_key
+        observed.update({key: times[key] for key in times.keys() & graph.executable_asset_keys})
+    return dataclasses.replace(
+        first,
+        previous_condition_cursors=evaluated,
+        last_observe_request_timestamp_by_asset_key=observed,
+    )
 
 
 def asset_daemon() -> Any:

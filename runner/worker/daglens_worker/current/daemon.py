@@ -21,6 +21,7 @@ from dagster._core.scheduler.instigation import (
 from dagster._serdes import deserialize_value, serialize_value
 
 from daglens_worker.channel import Json, without_none
+from daglens_worker.current import conditions
 from daglens_worker.current.instance import instance
 from daglens_worker.shared.loaded import code_location
 from daglens_worker.shared.triggers import HEARTBEATS, MAX_SILENCE_SECONDS
@@ -32,7 +33,24 @@ DEFAULT_CONDITION_SENSOR = "default_automation_condition_sensor"
 def describe(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     if overlooks_our_runs(trigger):
         return {"active": False, "ticks": []}
+    if kind == "sensor" and conditions.is_for_conditions(trigger):
+        return condition_activity(trigger.name)
     return activity(repository, kind, trigger, limit)
+
+
+def condition_activity(name: str) -> Json:
+    found = [
+        (definitions.asset_graph, activity(definitions.name, "sensor", sensor, limit=1))
+        for definitions, sensor in conditions.sensors_named(name)
+    ]
+    if len(found) == 1:
+        return found[0][1]
+    cursors = [(graph, conditions.read_cursor(it.get("cursor"), graph)) for graph, it in found]
+    return {
+        "active": any(it["active"] for _, it in found),
+        "ticks": [tick for _, it in found for tick in it["ticks"]],
+        "cursor": conditions.write_cursor(conditions.merge_cursors(cursors)),
+    }
 
 
 def overlooks_our_runs(sensor: Any) -> bool:
@@ -49,11 +67,11 @@ def watches_until(repository: str, sensor: Any) -> float:
 
 
 def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
-    states = states_of(repository, kind, trigger.name)
     is_asset_daemons = kind == "sensor" and trigger.sensor_type.name == "AUTO_MATERIALIZE"
-    daemon = "ASSET" if is_asset_daemons else HEARTBEATS[kind]
-    beat = instance().get_daemon_heartbeats().get(daemon) if states else None
-    alive = beat is not None and time.time() - beat.timestamp < MAX_SILENCE_SECONDS
+    if is_asset_daemons and not instance().auto_materialize_use_sensors:
+        return sensorless_activity()
+    states = states_of(repository, kind, trigger.name)
+    alive = bool(states) and is_alive("ASSET" if is_asset_daemons else HEARTBEATS[kind])
     running = [state for state in states if is_running(state, trigger)]
     if kind == "schedule":
         ticks = [
@@ -74,8 +92,38 @@ def activity(repository: str, kind: str, trigger: Any, limit: int) -> Json:
     return without_none(active=active, ticks=ticks, cursor=latest and latest.cursor)
 
 
-def handover(location: str, repository: str, sensor: Any, cursor: str | None) -> str | None:
-    """The states with which a daemon that takes the sensor over repeats nothing."""
+def sensorless_activity() -> Json:
+    """With `use_sensors: false`, the daemon has one switch and one cursor for all conditions."""
+    daemon = conditions.asset_daemon()
+    active = is_alive("ASSET") and not daemon.get_auto_materialize_paused(instance())
+    ticks = instance().get_ticks(
+        daemon._PRE_SENSOR_AUTO_MATERIALIZE_ORIGIN_ID,
+        daemon._PRE_SENSOR_AUTO_MATERIALIZE_SELECTOR_ID,
+        limit=1,
+    )
+    if not ticks:
+        return {"active": active, "ticks": []}
+    cursor = daemon._get_pre_sensor_auto_materialize_cursor(instance(), None)
+    times = [ticks[0].timestamp * 1000]
+    return {"active": active, "ticks": times, "cursor": conditions.write_cursor(cursor)}
+
+
+def is_alive(daemon: str) -> bool:
+    beat = instance().get_daemon_heartbeats().get(daemon)
+    return beat is not None and time.time() - beat.timestamp < MAX_SILENCE_SECONDS
+
+
+def handover(location: str, sensors: list[tuple[Any, Any]], cursor: str | None) -> str | None:
+    """The states with which a daemon that takes a sensor over repeats nothing."""
+    moved = [
+        state
+        for definitions, sensor in sensors
+        for state in moved_states(location, definitions.name, sensor, cursor)
+    ]
+    return serialize_value(moved) if moved else None
+
+
+def moved_states(location: str, repository: str, sensor: Any, cursor: str | None) -> list[Any]:
     states: list[Any] = states_of(repository, "sensor", sensor.name)
     if not states and cursor is not None:
         origins = origin_module()
@@ -96,8 +144,7 @@ def handover(location: str, repository: str, sensor: Any, cursor: str | None) ->
             for s in behind
             if is_idle and reach((s.instigator_data or blank).cursor) < reach(cursor)
         ]
-    moved = [s.with_data((s.instigator_data or blank)._replace(cursor=cursor)) for s in behind]
-    return serialize_value(moved) if moved else None
+    return [s.with_data((s.instigator_data or blank)._replace(cursor=cursor)) for s in behind]
 
 
 def hand_over(handover: str) -> None:

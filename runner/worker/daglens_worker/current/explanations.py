@@ -8,12 +8,11 @@ from dagster._utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current import conditions
-from daglens_worker.current.partitions import valid_key
+from daglens_worker.current.partitions import partitions_as_of, valid_key
 from daglens_worker.current.patches.pending_work import subset_of
 from daglens_worker.errors import describe_exception, refuse
 from daglens_worker.shared.keys import key_text, key_texts, parse_key
 from daglens_worker.shared.loaded import repositories
-from daglens_worker.shared.triggers import find_trigger
 
 KEYS_LISTED = 10
 OPERATORS = {
@@ -32,6 +31,11 @@ OPERATORS = {
 
 def condition_sensor(asset: str) -> str:
     """The sensor that evaluates the asset's condition."""
+    return sensor_of(asset)[1].name
+
+
+def sensor_of(asset: str) -> tuple[Any, Any]:
+    """Returns its graph first."""
     key = parse_key(asset)
     loaded = [each.definition for each in repositories.values()]
     for repository in loaded:
@@ -39,7 +43,7 @@ def condition_sensor(asset: str) -> str:
         for sensor in filter(conditions.is_for_conditions, repository.sensor_defs):
             is_target = key in sensor.asset_selection.resolve(graph)
             if is_target and (graph.get(key).automation_condition or sensor.default_condition):
-                return sensor.name
+                return graph, sensor
     known = [key for each in loaded for key in each.asset_graph.get_all_asset_keys()]
     if key in known:
         raise refuse("no-condition", asset=asset)
@@ -47,7 +51,6 @@ def condition_sensor(asset: str) -> str:
 
 
 def explain_condition(
-    sensor: str,
     asset: str,
     time: float,
     pending: list[Json],
@@ -55,15 +58,19 @@ def explain_condition(
     cursor: str | None = None,
     partition: str | None = None,
 ) -> Json:
-    repository, trigger = find_trigger("sensor", sensor)
-    graph, key = repository.definition.asset_graph, parse_key(asset)
+    (graph, trigger), key = sensor_of(asset), parse_key(asset)
     try:
         past = conditions.read_cursor(cursor, graph)
         evaluation = conditions.evaluate(graph, trigger, past, time, pending, neighbours)
     except Exception as error:
         return {"error": describe_exception(conditions.cause_of(error))}
 
-    result, view = evaluation.results[key], evaluation.view
+    with partitions_as_of(evaluation.view.effective_dt):
+        return describe_whole(evaluation.results[key], evaluation.view, time, partition)
+
+
+def describe_whole(result: Any, view: Any, time: float, partition: str | None) -> Json:
+    key, graph = result.key, view.asset_graph
     whole = view.get_full_subset(key=key)
     if not whole.is_partitioned:
         if partition is not None:
@@ -79,10 +86,7 @@ def explain_condition(
 
 
 def describe_part(result: Any, focus: Any, time: float) -> Json:
-    """`focus` is the partitions in question, of the asset or check that the part above is about."""
-    if focus.key != result.key:
-        is_child = result.key in result._context.asset_graph.get(focus.key).child_entity_keys
-        focus = focus.compute_mapped_subset(result.key, "down" if is_child else "up")
+    """`focus` is the partitions in question, of the asset or check that the part is about."""
     condition = result.condition
     asked = focus.compute_intersection(result._context.candidate_subset)
     holding = asked.compute_intersection(result.true_subset)
@@ -95,8 +99,20 @@ def describe_part(result: Any, focus: Any, time: float) -> Json:
         holds=None if asked.is_empty else not holding.is_empty,
         partitions=counts,
         cron=cron_of(condition, time),
-        parts=[describe_part(part, focus, time) for part in result.child_results],
+        parts=[
+            describe_part(part, focus_for(part, result, focus), time)
+            for part in result.child_results
+        ],
     )
+
+
+def focus_for(part: Any, whole: Any, focus: Any) -> Any:
+    """An asset that depends on itself is its own parent, at other partitions."""
+    if part.key == whole.key:
+        is_own_parent = OPERATORS.get(type(whole.condition).__name__) == "other"
+        return focus.compute_mapped_subset(part.key, "up") if is_own_parent else focus
+    is_child = part.key in whole._context.asset_graph.get(whole.key).child_entity_keys
+    return focus.compute_mapped_subset(part.key, "down" if is_child else "up")
 
 
 def counts_of(asked: Any, holding: Any) -> Json | None:

@@ -38,6 +38,11 @@ def describe() -> Json:
         for key, resource in repository.get_top_level_resources().items():
             kind = getattr(resource, "configurable_resource_cls", None)
             graph["resources"].append(without_none(key=key, type=kind and kind.__name__))
+    # One repository may only name an asset that another defines.
+    defined = {asset["key"] for asset in graph["assets"] if asset["execution"] != "external"}
+    graph["assets"] = [
+        a for a in graph["assets"] if a["execution"] != "external" or a["key"] not in defined
+    ]
     return {**graph, "components": component_types.describe()}
 
 

@@ -29,10 +29,13 @@ RANKS = ("materializable", "observable", "external", "named")
 
 
 def outline() -> Json:
-    graphs = (loaded.definition.asset_graph for loaded in repositories.values())
-    assets = [describe(graph, node) for graph in graphs for node in graph.asset_nodes]
     read = [path for path in stamps.paths() if is_user_file(path) and may_hold_definitions(path)]
-    return {"assets": json.dumps(assets), "files": sorted({*user_files(), *read})}
+    return {"assets": own_assets(), "files": sorted({*user_files(), *read})}
+
+
+def own_assets() -> str:
+    graphs = (loaded.definition.asset_graph for loaded in repositories.values())
+    return json.dumps([describe(graph, node) for graph in graphs for node in graph.asset_nodes])
 
 
 def may_hold_definitions(path: str) -> bool:
@@ -50,6 +53,13 @@ def describe(graph: Any, node: Any) -> Json:
         "checks": {key.name: graph.get(key).blocking for key in node.check_keys},
         "freshness": portable(policy_of(node)),
         "codeVersion": node.code_version,
+        # A condition's `allow` and `ignore` select parents by these.
+        "labels": {
+            "group_name": node.group_name,
+            "tags": dict(node.tags),
+            "owners": list(node.owners),
+        },
+        "isVirtual": getattr(node, "is_virtual", False),
         "condition": condition and condition.is_serializable and serialize_value(condition),
     }
 
@@ -68,7 +78,9 @@ def portable(value: Any) -> str | None:
 
 @functools.lru_cache(maxsize=1)
 def joined(graph: Any, outlines: tuple[str, ...]) -> Any:
-    """The graph itself, if no other location is upstream or downstream of it."""
+    """The graph itself, if no other location or repository is upstream or downstream of it."""
+    if len(repositories) > 1:
+        outlines = (own_assets(), *outlines)
     foreign: dict[Any, Json] = {}
     assets: list[Json] = [asset for each in outlines for asset in json.loads(each)]
     for asset in sorted(assets, key=lambda it: it["rank"]):
@@ -122,6 +134,8 @@ def stand_in(key: Any, asset: Json, number: int) -> Any:
     # Before Dagster 1.11, this parameter takes another kind of policy.
     policy = revived(deserialize_value, asset["freshness"])
     freshness: Json = {"freshness_policy": policy} if policy else {}
+    is_virtual = asset["isVirtual"] and hasattr(dg.AssetSpec, "is_virtual")
+    virtual: Json = {"is_virtual": True} if is_virtual else {}
     spec = dg.AssetSpec(
         key,
         deps=deps,
@@ -129,6 +143,8 @@ def stand_in(key: Any, asset: Json, number: int) -> Any:
         partitions_def=asset["partitions"] and revived(revive, asset["partitions"]),
         automation_condition=revived(deserialize_value, asset["condition"]),
         **freshness,
+        **asset["labels"],
+        **virtual,
     )
     checks = [
         dg.AssetCheckSpec(name, asset=key, blocking=blocking)

@@ -159,9 +159,15 @@ def has_key(partitions: Any, key: str) -> bool:
         return False
 
 
+def partitions_as_of(time: Any) -> contextlib.AbstractContextManager[Any]:
+    context = getattr(dg, "partition_loading_context", None)
+    if context is None:
+        return contextlib.nullcontext()
+    return context(effective_dt=time, dynamic_partitions_store=instance())
+
+
 def call_with_instance(method: Any, *args: Any) -> Any:
     """Dynamic partitions need the instance: as an argument in 1.9, and from a context later."""
     takes_store = "dynamic_partitions_store" in inspect.signature(method).parameters
-    context = getattr(dg, "partition_loading_context", None)
-    with context(dynamic_partitions_store=instance()) if context else contextlib.nullcontext():
+    with partitions_as_of(None):
         return method(*args, dynamic_partitions_store=instance()) if takes_store else method(*args)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import dagster as dg
 from dagster._core.asset_graph_view.asset_graph_view import AssetGraphView, TemporalContext
 from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
 from dagster._core.storage import tags as tag_names
@@ -11,7 +12,7 @@ from dagster._time import get_current_datetime
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current.instance import instance
-from daglens_worker.current.selection import IMPLICIT_JOB
+from daglens_worker.current.selection import IMPLICIT_JOB, find, job_of
 from daglens_worker.shared.config import exact_json
 from daglens_worker.shared.keys import check_json, key_text, key_texts
 
@@ -52,6 +53,14 @@ def describe(definitions: Any, targets: list[Any], request: Any) -> Json | None:
     )
     tagged = request.tags.get(tag_names.PARTITION_NAME_TAG) if job.partitions_def else None
     return without_none(**shared, selection=selection, partition=request.partition_key or tagged)
+
+
+def check_config(requests: list[Json]) -> None:
+    """A condition asks only once, so the daemon fails its tick rather than lose a run of assets."""
+    for request in requests:
+        selection = request["selection"]
+        if selection["name"] == IMPLICIT_JOB and "cells" not in request:
+            dg.validate_run_config(job_of(find(selection)))
 
 
 def contents_of(definitions: Any, job: Any) -> tuple[Any, Any]:

@@ -99,7 +99,7 @@ def evaluate(
     reactions: list[Any] = result.dagster_run_reactions or []
     effects += [f"react to run {each.dagster_run.run_id[:8]}" for each in reactions]
     errors = [describe_error_info(each.error) for each in reactions if each.error]
-    handover = daemon.handover(location, definitions.name, trigger, result.cursor)
+    handover = daemon.handover(location, [(definitions, trigger)], result.cursor)
     return without_none(
         **evaluation, cursor=result.cursor, handover=handover, error=next(iter(errors), None)
     )
@@ -113,22 +113,27 @@ def tick_conditions(
     neighbours: list[str],
     cursor: str | None = None,
 ) -> Json:
-    repository, sensor = find_trigger("sensor", name)
-    definitions = repository.definition
-    graph = definitions.asset_graph
+    sensors = conditions.sensors_named(name)
+    requests: list[Json] = []
+    cursors: list[tuple[Any, Any]] = []
     try:
-        past = conditions.read_cursor(cursor, graph)
-        evaluation = conditions.evaluate(graph, sensor, past, time, pending, neighbours)
+        for definitions, sensor in sensors:
+            graph = definitions.asset_graph
+            past = conditions.read_cursor(cursor, graph)
+            evaluation = conditions.evaluate(graph, sensor, past, time, pending, neighbours)
+            requests += run_requests.describe_all(definitions, [], evaluation.requests)
+            cursors.append((graph, evaluation.cursor))
+        run_requests.check_config(requests)
     except Exception as error:
         raised = conditions.cause_of(error)
         return {"requests": [], "effects": [], "error": describe_exception(raised)}
-    moved = conditions.write_cursor(evaluation.cursor)
+    moved = conditions.write_cursor(conditions.merge_cursors(cursors))
     return without_none(
-        requests=run_requests.describe_all(definitions, [], evaluation.requests),
+        requests=requests,
         effects=[],
-        skipReason=None if evaluation.requests else "No condition asks for a run.",
+        skipReason=None if requests else "No condition asks for a run.",
         cursor=moved,
-        handover=daemon.handover(location, definitions.name, sensor, moved),
+        handover=daemon.handover(location, sensors, moved),
     )
 
 

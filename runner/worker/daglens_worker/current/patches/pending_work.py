@@ -6,6 +6,7 @@ would otherwise start before its parents have ended.
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Callable
 
 from dagster._core.definitions.events import AssetKeyPartitionKey
@@ -24,6 +25,11 @@ METHODS = {
     )
     for in_backfill, kind in ((False, "run"), (True, "backfill"))
 }
+# The rules of an `AutoMaterializePolicy` ask this instead.
+BACKFILL_TARGETS = Target(
+    "dagster._utils.caching_instance_queryer",
+    "CachingInstanceQueryer.get_active_backfill_target_asset_graph_subset",
+)
 
 
 def show_to(view: Any, pending: list[Json]) -> None:
@@ -37,6 +43,21 @@ def show_to(view: Any, pending: list[Json]) -> None:
                 partitions.setdefault(key, set()).update(work["partitions"])
         stock = getattr(view, method.attribute)
         setattr(view, method.attribute, widened(view, stock, partitions))
+        if in_backfill and not BACKFILL_TARGETS.misfit():
+            show_to_policies(view, partitions)
+
+
+def show_to_policies(view: Any, partitions: dict[Any, set[str]]) -> None:
+    queryer = view.get_inner_queryer_for_back_compat()
+    stock = getattr(queryer, BACKFILL_TARGETS.attribute)
+
+    @functools.lru_cache(maxsize=1)
+    def targets() -> Any:
+        assets = partitions.keys() & view.asset_graph.get_all_asset_keys()
+        ours = [subset_of(view, key, partitions[key]) for key in assets]
+        return stock() | stock().from_entity_subsets(ours)
+
+    setattr(queryer, BACKFILL_TARGETS.attribute, targets)
 
 
 def widened(view: Any, stock: Callable[..., Any], partitions: dict[Any, set[str]]) -> Any:
