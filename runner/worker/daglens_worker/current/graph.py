@@ -38,6 +38,12 @@ def describe() -> Json:
         for key, resource in repository.get_top_level_resources().items():
             kind = getattr(resource, "configurable_resource_cls", None)
             graph["resources"].append(without_none(key=key, type=kind and kind.__name__))
+    graph["sensors"] = with_defaults_as_one(graph["sensors"])
+    # One repository may only name an asset that another defines.
+    defined = {asset["key"] for asset in graph["assets"] if asset["execution"] != "external"}
+    graph["assets"] = [
+        a for a in graph["assets"] if a["execution"] != "external" or a["key"] not in defined
+    ]
     return {**graph, "components": component_types.describe()}
 
 
@@ -153,6 +159,17 @@ def describe_sensor(assets: Any, sensor: Any) -> Json:
         covers = covered_by(assets, sensor)
         return {**described, "jobs": jobs, "forConditions": True, "covers": covers}
     return {**described, "jobs": [target.job_name for target in sensor.targets]}
+
+
+def with_defaults_as_one(sensors: list[Json]) -> list[Json]:
+    """Each repository has its own default condition sensor, and those share one switch."""
+    by_name: dict[str, Json] = {}
+    for sensor in sensors:
+        first = by_name.setdefault(sensor["name"], sensor)
+        if first is not sensor and "covers" in first and "covers" in sensor:
+            first["covers"] += sensor["covers"]
+            first["jobs"] += sensor["jobs"]
+    return list(by_name.values())
 
 
 def covered_by(assets: Any, sensor: Any) -> list[Json]:

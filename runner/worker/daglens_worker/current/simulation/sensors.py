@@ -10,12 +10,11 @@ from typing import Any, Generator, Iterable
 from dagster._utils.schedules import schedule_execution_time_iterator
 
 from daglens_worker.channel import Json, without_none
-from daglens_worker.current import conditions, freshness, run_requests
+from daglens_worker.current import conditions, freshness
 from daglens_worker.current.instance import instance
 from daglens_worker.current.simulation import clock, graphs
 from daglens_worker.errors import describe_exception
 from daglens_worker.shared.keys import key_texts, parse_key
-from daglens_worker.shared.triggers import find_trigger
 
 # Any other condition is the user's own, or an old policy, and may depend on anything.
 KNOWN = "dagster._core.definitions.declarative_automation.oper"
@@ -27,14 +26,13 @@ def tick(
     clock.set_to(time)
     nodes = [graphs.node_of(parse_key(asset)) for asset in perishable]
     try:
-        evaluation = evaluate(name, time, pending, cursor)
+        requests, moved, evaluations = conditions.tick(name, cursor, time, pending, graphs.outlines)
     except Exception as error:
         return {"error": describe_exception(conditions.cause_of(error))}
-    definitions = find_trigger("sensor", name)[0].definition
-    hashes = sorted(f"{key} {result.value_hash}" for key, result in evaluation.results.items())
+    hashes = sorted(f"{result.key} {result.value_hash}" for result in results_of(evaluations))
     return without_none(
-        requests=run_requests.describe_all(definitions, [], evaluation.requests),
-        cursor=conditions.write_cursor(evaluation.cursor),
+        requests=requests,
+        cursor=moved,
         digest=hashlib.sha256(" ".join(hashes).encode()).hexdigest(),
         deadline=min((at for at in deadlines_of(nodes) if at >= time), default=None),
     )
@@ -44,12 +42,13 @@ def survey(name: str, time: float, until: float, limit: int, cursor: str | None 
     """Only an evaluation shows all the assets that a condition reaches."""
     clock.set_to(time)
     try:
-        evaluation = evaluate(name, time, [], cursor)
+        evaluations = conditions.tick(name, cursor, time, [], graphs.outlines).evaluations
     except Exception as error:
         return {"error": describe_exception(conditions.cause_of(error))}
-    parts = list(parts_of(evaluation.results.values()))
-    keys, graph = {part.key for part in parts}, evaluation.view.asset_graph
-    crons = {cron for key in keys for cron in window_crons(graph.get(key).partitions_def)}
+    parts = list(parts_of(results_of(evaluations)))
+    keys = {part.key for part in parts}
+    graph_of = {part.key: part._context.asset_graph for part in parts}
+    crons = {cron for key in keys for cron in window_crons(graph_of[key].get(key).partitions_def)}
     for part in of_kind("CronTickPassedCondition", parts):
         crons.add((part.condition.cron_schedule, part.condition.cron_timezone))
     assets = {getattr(key, "asset_key", key) for key in keys}
@@ -61,18 +60,15 @@ def survey(name: str, time: float, until: float, limit: int, cursor: str | None 
     }
 
 
-def evaluate(name: str, time: float, pending: list[Json], cursor: str | None) -> Any:
-    repository, sensor = find_trigger("sensor", name)
-    graph = repository.definition.asset_graph
-    past = conditions.read_cursor(cursor, graph)
-    return conditions.evaluate(graph, sensor, past, time, pending, graphs.outlines)
-
-
 def deadlines_of(nodes: list[Any]) -> Generator[float, None, None]:
     for node in nodes:
         policy = freshness.policy_of(node)
         if built := policy and instance().get_latest_materialization_event(node.key):
             yield from (at * 1000 for at in freshness.turning_points(policy, built.timestamp))
+
+
+def results_of(evaluations: list[conditions.Evaluation]) -> list[Any]:
+    return [result for each in evaluations for result in each.results.values()]
 
 
 def parts_of(results: Iterable[Any]) -> Generator[Any, None, None]:
