@@ -12,6 +12,9 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
+// They take turns, so `npm test` runs them beside the editor tests, which leave a core free.
+const scenarios = "test/runner/scenarios.test.ts";
+
 const withRealProcesses = {
   env: { DAGSTER_DISABLE_TELEMETRY: "1" },
   testTimeout: 300_000,
@@ -34,17 +37,18 @@ export default defineConfig({
         test: {
           name: "integration",
           include: ["test/**/*.test.ts"],
-          exclude: [...defaultExclude, "test/wide/**"],
+          exclude: [...defaultExclude, "test/wide/**", scenarios],
           ...withRealProcesses,
         },
       },
+      { test: { name: "scenarios", include: [scenarios], ...withRealProcesses } },
       { test: { name: "wide", include: ["test/wide/**/*.test.ts"], ...withRealProcesses } },
       {
         test: {
           name: "pooled",
           include: [
             "test/sharing/{fresh-interpreter,process-end,rewriting}.test.ts",
-            "test/runner/scenarios.test.ts",
+            scenarios,
             "test/automation/sensors.test.ts",
             "test/partitions/backfill.test.ts",
             "test/wide/random-edits.test.ts",

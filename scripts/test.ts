@@ -21,7 +21,10 @@ if (process.argv.includes("--quick")) {
   setUp();
   await tally.run(vitest("integration"));
   // The editor tests take turns at one VS Code, which leaves a core for the rest.
-  await Promise.all([tally.run(playwright()), tally.run(types, ...linters(), vitest("unit"))]);
+  await Promise.all([
+    tally.run(playwright()),
+    tally.run(types, ...linters(), vitest("unit"), vitest("scenarios")),
+  ]);
 }
 tally.finish();
 

@@ -84,10 +84,9 @@ test("a rename takes presets and the last launch along, and lists what it left",
     .poll(() => editor.read(".daglens/presets/sales/small.yaml"))
     .toBe(preset.replace("orders", "sales"));
 
-  await editor
-    .notification("left 1 line that may also mean orders")
-    .getByRole("button", { name: "Show Lines" })
-    .click();
+  const doubt = (await editor.pastNotifications()).filter({ hasText: "may also mean" });
+  await expect(doubt).toContainText("left 1 line that may also mean orders");
+  await doubt.getByRole("button", { name: "Show Lines" }).click();
   await expect(editor.page.locator(".peekview-widget .ref-tree")).toContainText("from orders");
   await editor.page.keyboard.press("Escape");
 

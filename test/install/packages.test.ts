@@ -20,7 +20,7 @@ const engine = [
   /^dist\/runner\.js$/,
   /^dist\/inspect-store\.js$/,
   /^dist\/third-party-notices\.txt$/,
-  /^dist\/(web-tree-sitter|tree-sitter-python)\.wasm$/,
+  /^dist\/(web-tree-sitter|tree-sitter-python|minijinja_js_bg)\.wasm$/,
   /^dist\/sqlite\/[\w-]+\.node$/,
   /^dist\/worker\/[\w/]+\.(py|txt)$/,
   /^docs\/rules\/[\w-]+\.md$/,

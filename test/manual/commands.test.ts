@@ -8,7 +8,7 @@ import { program } from "../../cli/program.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { root } from "../../scripts/setup/checkout.ts";
 import { project } from "../support/fixtures.ts";
-import type { Project } from "../support/project.ts";
+import { definitions, type Project } from "../support/project.ts";
 import { pages } from "./pages.ts";
 
 /** The only reasons for which a line is not run here. Each has a check that can be made instead. */
@@ -47,6 +47,13 @@ test.for(pages.filter(({ lines }) => lines.some(isRun)))(
   async ({ name, lines }) => {
     const it =
       name === "docs/solids.md" ? example("solids-rain-gauges", "solids") : example("bike-hire");
+    // The example has a schedule instead.
+    if (name === "docs/conditions.md") {
+      const eager = "automation_condition=dg.AutomationCondition.eager()";
+      it.write(
+        definitions(`@dg.asset(${eager})\ndef report(): ...\ndefs = dg.Definitions([report])`),
+      );
+    }
     for (const line of lines.filter(isRun)) {
       const { code, output } = await run(it, line);
       // As its page says, a migration that leaves work to do by hand exits with 1.
