@@ -43,13 +43,12 @@ export async function measure(): Promise<Figure[]> {
 }
 
 /** From the first asset's own code to the last one's. */
-async function settle(project: Project, materializeRoot: () => Promise<unknown>) {
+async function settle(project: Project, pauses: number[], materializeRoot: () => Promise<unknown>) {
   const timesOf = (name: string) =>
     project.notes().flatMap((line) => (line.startsWith(name) ? Number(line.split(" ")[1]) : []));
   while (timesOf("first_tick").length === 0) await sleep(200);
   const samples = [];
-  // The daemon's wait depends on where in its interval of 30 s the root is built.
-  for (const [index, pause] of [1, 10, 20].entries()) {
+  for (const [index, pause] of pauses.entries()) {
     await sleep(pause * 1000);
     await materializeRoot();
     while (timesOf("link_4").length <= index) await sleep(200);
@@ -62,7 +61,7 @@ async function ourChain() {
   const project = new Project(chain);
   const serve = await startServe(project);
   await project.succeed("sensor", "start", sensor);
-  const time = await settle(project, () => project.succeed("materialize", "link_0"));
+  const time = await settle(project, [2, 2, 2], () => project.succeed("materialize", "link_0"));
   serve.child.kill();
   await project.close();
   return time;
@@ -75,7 +74,9 @@ async function theirChain() {
   const flags = [...file, "-d", project.root, "--host", "127.0.0.1", "--port", "0"];
   const dev = project.startProgram(project.python, ["-m", "dagster", "dev", ...flags]);
   const root = ["-m", "dagster", "asset", "materialize", ...file, "--select", "link_0"];
-  const time = await settle(project, () => project.runPython(...root));
+  // The daemon must have a tick between samples, or it takes the new root for handled. These
+  // pauses then put the root early, midway and late in its interval of 30 s.
+  const time = await settle(project, [25, 35, 45], () => project.runPython(...root));
   dev.child.kill("SIGINT");
   await once(dev.child, "exit");
   await project.close();

@@ -11,6 +11,7 @@ import dagster as dg
 from dagster._core.storage import tags as tag_names
 from dagster._time import datetime_from_timestamp
 
+from daglens_worker import heap
 from daglens_worker.channel import Json
 from daglens_worker.current import run_requests
 from daglens_worker.current.instance import instance
@@ -105,7 +106,9 @@ def evaluate(
     view = evaluator.asset_graph_view
     pending_work.show_to(view, pending)
     present_freshness.show_to(view)
-    requests, moved, _ = context.evaluate()
+    # Nearly all that it makes lives until it ends, so collecting meanwhile only costs time.
+    with heap.rarely_collected():
+        requests, moved, _ = context.evaluate()
     return Evaluation(requests, moved, evaluator.current_results_by_key, view)
 
 
