@@ -83,8 +83,14 @@ test("the tarball of a fresh clone holds the command line, which runs the exampl
   // As where the install had no leave to fetch a newer Node.
   it.write({
     "../old.cjs": 'Object.defineProperty(process.versions, "node", { value: "20.19.0" })',
+    "../old/node": `#!/bin/sh\n[ "$1" = --version ] && echo v20.19.0 && exit\nexec "${process.execPath}" "$@"`,
   });
-  const onOldNode = { NODE_OPTIONS: `--require "${join(it.scratch, "old.cjs")}"` };
+  fs.chmodSync(join(it.scratch, "old/node"), 0o755);
+  fs.symlinkSync("/bin/sh", join(it.scratch, "old/sh"));
+  const onOldNode = {
+    NODE_OPTIONS: `--require "${join(it.scratch, "old.cjs")}"`,
+    PATH: `${it.scratch}/global/bin:${it.scratch}/old`,
+  };
   await it.stopRunner();
   expect(await daglens("check", onOldNode)).toBe("No problems found.\n");
   const refusal = expect.stringContaining("Running needs Node 22 or later");

@@ -41,6 +41,7 @@ describe("the backfill dialog", () => {
     ]);
 
     await dropdown(tab, "Which partitions").click();
+    await expect(tab.getByRole("option")).toHaveCount(6);
     // Playwright would scroll to a choice that is cut off, which a pointer cannot.
     const reached = await tab.getByRole("option").evaluateAll((options) =>
       options.map((option) => {

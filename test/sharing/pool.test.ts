@@ -1,6 +1,7 @@
 /** The interpreters that are made ready ahead where there is no fork, as on Windows and macOS. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { project } from "../support/fixtures.ts";
@@ -19,6 +20,8 @@ async function pooled(files: Record<string, string>) {
   const it = project({ ...files, "../hooks/sitecustomize.py": sitecustomize });
   Object.assign(it.env, { DAGLENS_FORK: "off", PYTHONPATH: `${it.scratch}/hooks` });
   onTestFinished(() => expect(it.read("../hooks/proc.txt")).toBe(""));
+  // A file that Python reads as it starts counts as changed while it is this new.
+  await sleep(2_000);
   await (await it.runner()).calls.attend();
   return it;
 }
