@@ -1,12 +1,13 @@
 /** Which Python runs a code location. */
-import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Outcome } from "../../common/protocol/problem.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { withCapitalDrive } from "../../language-server/spellings.ts";
+import { projectsOwnPython } from "../../runner/client/own-python.ts";
 import { currentUmask } from "../../runner/client/system.ts";
 import { findInterpreter, opensInstaller } from "./interpreter.ts";
+
+export { projectsOwnPython };
 
 export type Place = Pick<CodeLocation, "root" | "python">;
 
@@ -40,9 +41,4 @@ export async function chooseRuntime(
     ok: true,
     value: { python: withCapitalDrive(python), env, umask: currentUmask(), fork },
   };
-}
-
-/** As in Dagster, this comes first: one choice for a whole folder cannot suit all its locations. */
-export function projectsOwnPython({ python }: Place): string | undefined {
-  return python !== undefined && (!isAbsolute(python) || existsSync(python)) ? python : undefined;
 }

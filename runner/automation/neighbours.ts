@@ -2,7 +2,6 @@
  * What is known of the workspace's other code locations. A condition may be about a parent or child in
  * one of them, whose partitions and checks only that location knows.
  */
-import { dirname } from "node:path";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
 import type { Outline, PendingWork } from "../../common/protocol/automation.ts";
@@ -10,7 +9,8 @@ import { valueOf } from "../../common/protocol/problem-error.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import type { Site } from "../../common/protocol/runtime.ts";
 import { connectToRunner, greetRunner } from "../client/connect.ts";
-import { projectFolder } from "../client/project-folder.ts";
+import { projectsOwnPython } from "../client/own-python.ts";
+import { homeOf, projectFolder } from "../client/project-folder.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Project } from "../project/project.ts";
@@ -39,7 +39,7 @@ export class Neighbours {
     const others = (await import("./workspace.ts")).othersBeside(location);
     const known = await Promise.all(
       others.map((other) => {
-        const python = other.python ?? runtime.python;
+        const python = projectsOwnPython(other) ?? runtime.python;
         return this.current(
           { runtime: { ...runtime, python }, location: other },
           location,
@@ -97,6 +97,6 @@ export class Neighbours {
   }
 
   private get home(): string {
-    return dirname(dirname(this.project.dataFolder));
+    return homeOf(this.project.dataFolder);
   }
 }

@@ -31,6 +31,7 @@ export class Tickers {
       const { backfill } = run.journal.summary;
       void run.over
         .then(async () => {
+          if (this.ticking(id).length === 0) return;
           // Until its retry exists, nothing shows that the work goes on.
           if (await runner.launcher.retryOf(history, run.journal.summary.id)) return;
           // A tick after each of a backfill's runs would slow it down.

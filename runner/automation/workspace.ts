@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import { declaredLocations } from "../../common/project/declared.ts";
 import { dgMembersOf, dgWorkspaceOf } from "../../common/project/dg-workspace.ts";
@@ -11,9 +9,5 @@ export function othersBeside(location: CodeLocation): CodeLocation[] {
   const roots = workspace ? dgMembersOf(projectFiles, workspace) : [location.root];
   const all = roots.flatMap((root) => declaredLocations(projectFiles, root).locations);
   const others = all.filter((each) => locationId(each) !== locationId(location));
-  if (others.length === all.length) return [];
-  // An interpreter that is named for a container gives way to the one at hand.
-  return others.map(({ python, ...rest }) =>
-    python && (!isAbsolute(python) || existsSync(python)) ? { ...rest, python } : rest,
-  );
+  return others.length < all.length ? others : [];
 }

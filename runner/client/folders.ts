@@ -1,10 +1,10 @@
 /** Where a project's Python finds its settings and its Dagster instance. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { dgWorkspaceOf } from "../../common/project/dg-workspace.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
-import { projectFolder } from "./project-folder.ts";
+import { homeOf, projectFolder } from "./project-folder.ts";
 
 export interface Folders {
   root: string;
@@ -19,7 +19,7 @@ export interface Folders {
 /** Projects of a `dg` workspace read each other's assets, so they share an instance, as in `dg dev`. */
 export function foldersOf(root: string, dataFolder: string): Folders {
   const workspace = dgWorkspaceOf(projectFiles, root);
-  const home = dirname(dirname(dataFolder));
+  const home = homeOf(dataFolder);
   return {
     root,
     settings: workspace ? [workspace, root] : [root],

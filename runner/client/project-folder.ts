@@ -26,6 +26,11 @@ export function projectFolder(root: string, home = process.env.DAGLENS_HOME): st
   return found?.folder ?? (owner ? `${usual}-${shortHash(now.inode + now.born)}` : usual);
 }
 
+/** The `home` under which `projectFolder` gave this folder. */
+export function homeOf(dataFolder: string): string {
+  return dirname(dirname(dataFolder));
+}
+
 function foldersIn(parent: string): string[] {
   return existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [];
 }

@@ -66,11 +66,9 @@ export function automationHandlers(
         project.withDefinitions(
           { runtime, location },
           async (definitions, { schedules, sensors }, { id }) => {
-            // Each repository has a default condition sensor, and those share one switch.
-            const sensorNames = new Set(sensors.map(({ name }) => name));
             const statuses = [
               ...schedules.map(({ name }): Trigger => ({ location, kind: "schedule", name })),
-              ...[...sensorNames].map((name): Trigger => ({ location, kind: "sensor", name })),
+              ...sensors.map(({ name }): Trigger => ({ location, kind: "sensor", name })),
             ].map(async (trigger) => {
               const store = stored(id, trigger);
               const facts = await describeTrigger(definitions, trigger, Date.now());

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { knownSchemas } from "../../language-server/analysis/components/known-schemas.ts";
-import { dbtProject, withDbt } from "../support/dbt.ts";
+import { dbtProject, parseByHand, withDbt } from "../support/dbt.ts";
 import { project } from "../support/fixtures.ts";
 import { definitions } from "../support/project.ts";
 import { expectAgreement, expectKnownSchema, filesIn } from "./agreement.ts";
@@ -34,15 +34,7 @@ test("a manifest tells what source cannot, until the model is edited, and may st
   const b = async () => JSON.parse((await shop.daglens("graph", "--json")).output).assets[1];
   expect(await b()).toMatchObject({ deps: [], unread_deps: true });
 
-  await shop.runPython(
-    "-m",
-    "dbt.cli.main",
-    "parse",
-    "--project-dir",
-    "dbt",
-    "--profiles-dir",
-    "dbt",
-  );
+  await parseByHand(shop);
   const known = {
     key: "b",
     deps: ["a"],

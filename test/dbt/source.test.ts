@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../language-server/open.ts";
 import { expectAgreement } from "../analysis/agreement.ts";
-import { componentProject, dbtComponent, dbtProject, withDbt } from "../support/dbt.ts";
+import {
+  componentProject,
+  dbtComponent,
+  dbtProject,
+  parseByHand,
+  withDbt,
+} from "../support/dbt.ts";
 import { project } from "../support/fixtures.ts";
 import { dedent } from "../support/project.ts";
 
@@ -142,15 +148,7 @@ test("a manifest's edges count only while the macros and settings behind them ar
     "dbt/macros/other.sql": "{% macro other() %}1{% endmacro %}",
   };
   const it = project(files, withDbt);
-  await it.runPython(
-    "-m",
-    "dbt.cli.main",
-    "parse",
-    "--project-dir",
-    "dbt",
-    "--profiles-dir",
-    "dbt",
-  );
+  await parseByHand(it);
   async function parentsAfter(change: Record<string, string>) {
     it.write({ ...files, ...change });
     const { assets } = (await openWorkspace({ folders: [it.root] })).locations[0].graph;

@@ -54,7 +54,7 @@ def state_in(instance, key):
 def deadline_cases():
     """Dagster's verdicts around our deadlines, and at other times."""
     instance = dg.DagsterInstance.ephemeral()
-    freshness.own_instance = lambda: instance
+    freshness.instance = lambda: instance
     for number in range(int(sys.argv[2])):
         key = dg.AssetKey(f"a{number}")
         graph = graph_of([dg.AssetSpec(key, freshness_policy=random_policy())])

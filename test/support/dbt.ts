@@ -61,6 +61,11 @@ export function timesRun(project: Project, command: string) {
   );
 }
 
+export function parseByHand(project: Project) {
+  const folders = ["--project-dir", "dbt", "--profiles-dir", "dbt"];
+  return project.runPython("-m", "dbt.cli.main", "parse", ...folders);
+}
+
 export function siteOf(project: Project) {
   return { ...project.site, location: discover(project.root).locations[0]! };
 }

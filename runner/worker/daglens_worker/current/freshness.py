@@ -20,7 +20,7 @@ from dagster._serdes import deserialize_value, serialize_value
 from dagster._utils.schedules import cron_string_iterator
 
 from daglens_worker.channel import Json
-from daglens_worker.current.instance import instance as own_instance
+from daglens_worker.current.instance import instance
 from daglens_worker.shared.keys import parse_key
 
 DEADLINES = {"WARN": "warnAt", "FAIL": "failAt"}
@@ -56,7 +56,7 @@ def deadlines(policies: Json) -> Json:
     """For each asset, when its state will change if it is not materialized again."""
 
     async def find_all() -> Json:
-        context = loading_context(own_instance())
+        context = loading_context()
         keys = list(map(parse_key, policies))
         records = await AssetRecord.gen_many(context, keys)
         found: Json = {}
@@ -125,9 +125,9 @@ def clock_at(moment: float) -> Generator[None, None, None]:
         clock._mockable_get_current_timestamp, clock._mockable_get_current_datetime = real
 
 
-def loading_context(instance: Any) -> Any:
+def loading_context() -> Any:
     """It batches the evaluators' queries. Dagster's other kinds of context need a workspace."""
-    return importlib.import_module("dagster._core.loader").LoadingContextForTest(instance)
+    return importlib.import_module("dagster._core.loader").LoadingContextForTest(instance())
 
 
 CALLS = {"freshnessDeadlines": deadlines}
