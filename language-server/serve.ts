@@ -18,6 +18,7 @@ import type {
   InitializationOptions,
 } from "../common/protocol/language-server.ts";
 import type { Reading } from "./analysis/reading.ts";
+import { codeKeySender } from "./features/code-keys.ts";
 import { fileOf, openFolders, type SavedLaunches, type Server } from "./features/core/server.ts";
 import { Statuses } from "./features/core/statuses.ts";
 import { addDiagnostics } from "./features/diagnostics/publish.ts";
@@ -98,15 +99,18 @@ async function start(
     if (codeLens?.refreshSupport) connection.sendRequest(CodeLensRefreshRequest.type).catch(ignore);
   };
   let sent = "";
-  const publish = debounced(connection, graphDelayMs, () => {
+  let round = new AbortController();
+  const sendCodeKeys = codeKeySender(server);
+  const publish = debounced(connection, graphDelayMs, async () => {
     const locations = analysedLocations(workspace);
     const text = JSON.stringify(locations);
-    if (text === sent) return;
-    sent = text;
-    connection.sendNotification("daglens/locations", { locations }).catch(ignore);
-    refreshLenses();
+    if (text !== sent) {
+      sent = text;
+      connection.sendNotification("daglens/locations", { locations }).catch(ignore);
+      refreshLenses();
+    }
+    await sendCodeKeys(round.signal);
   });
-  let round = new AbortController();
   const analyse = debounced(connection, 0, async () => {
     const { signal } = round;
     for (const listener of listeners) await listener(signal);

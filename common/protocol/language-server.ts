@@ -1,6 +1,7 @@
 /** What the extension and the language server say to each other beyond standard LSP. */
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetStatus } from "../model/asset-status.ts";
+import type { PackedCodeKeys } from "../model/code-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { Explanation } from "../model/explanation.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
@@ -42,6 +43,8 @@ export interface AssetRename {
 export interface ServerNotifications {
   /** Every code location of the workspace: sent at the start, and whenever a graph changes. */
   "daglens/locations": { locations: AnalysedLocation[] };
+  /** All of one location's keys, unsaved text included: sent at the start, and whenever they change. */
+  "daglens/codeKeys": { location: CodeLocation; keys: PackedCodeKeys };
   /** What a rename leaves alone, though it may mean the asset. The spans hold after the edit. */
   "daglens/renameDoubts": { key: AssetKey; spans: Span[] };
   /** The source now has the new name. Undoing a rename is one too. */

@@ -1,6 +1,7 @@
 /** All that is known about one code location. It is worked out on demand, and kept until an edit. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
+import { codeKeysOf, type ReadCodeKeys } from "./code-keys/keys.ts";
 import { definitionsOf } from "./dagster/definitions.ts";
 import { loadLocation } from "./dagster/entry.ts";
 import type { Component } from "./dagster/model.ts";
@@ -77,6 +78,12 @@ export class Analysis {
   /** Read from source, and completed by the application. */
   get graph(): Graph {
     return (this.#graph ??= this.#completeGraph(readingOf(this, this.#texts)));
+  }
+
+  /** What each asset's code is just now, unsaved text included. Nothing is hashed until this is asked. */
+  codeKeys(): ReadCodeKeys {
+    const { repository, imported } = this.#assembled();
+    return codeKeysOf(this.#texts, this.#surroundings, repository, imported.keys());
   }
 
   /** The modules that have been evaluated, by file. */
