@@ -1,28 +1,11 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import type { RunId } from "../../common/model/run.ts";
+import { expect, test } from "vitest";
 import { valueOf } from "../../common/protocol/problem-error.ts";
-import { addressFile, projectFolder } from "../../runner/client/project-folder.ts";
 import { states } from "../support/project.ts";
-import { generously, type Cluster } from "./cluster.ts";
+import type { Cluster } from "./cluster.ts";
+import { queuedRuns } from "./queued-runs.ts";
 
 export function wholeRunTests(cluster: Cluster) {
-  function startWorker() {
-    const flags = ["--queue", "runs", "-f", "definitions.py"];
-    const worker = cluster.project.start(["worker", ...flags], { MACHINE: "far" });
-    onTestFinished(async () => {
-      worker.child.kill();
-      await worker.exit;
-    });
-    return worker;
-  }
-  const launch = (gate: string) =>
-    cluster.launchJob("gated", { tags: { "daglens/queue": "runs", gate } });
-  const reachesSecond = (run: RunId) =>
-    expect
-      .poll(() => cluster.project.events(run), generously)
-      .toContainEqual(expect.objectContaining({ type: "printed", text: "second is waiting" }));
+  const { startWorker, launch, reachesSecond } = queuedRuns(cluster);
 
   test("a run waits on its queue, and is followed live once a worker takes it", async () => {
     const { project } = cluster;
@@ -90,46 +73,5 @@ export function wholeRunTests(cluster: Cluster) {
       code: 2,
       output: expect.stringContaining("Config goes on a queue as JSON"),
     });
-  });
-
-  test("a run outlasts a broker's crash, and a second worker passes over a copy of it", async () => {
-    const { project } = cluster;
-    startWorker();
-    const run = await launch("outage");
-    await reachesSecond(run);
-    await cluster.broker.kill();
-    await cluster.broker.start();
-
-    const env = { MACHINE: "second", DAGLENS_HOME: join(project.scratch, "second") };
-    const second = project.start(["worker", "--queue", "copies", "-f", "definitions.py"], env);
-    onTestFinished(() => void second.child.kill());
-    const heard = await project.script(
-      `
-      import sys
-      from daglens_remote.broker import broker_at
-      from daglens_remote.delivery import Delivery, Started, Task
-      spec = {"selection": {"kind": "job", "name": "gated"}}
-      copy = {"id": sys.argv[1], "location": "test", "spec": spec, "reused": []}
-      with Delivery(broker_at(None), Task("daglens.run", "copies", kwargs=copy)) as delivery:
-          updates = delivery.updates()
-          next(update for update in updates if isinstance(update, Started))
-          print({type(next(updates)).__name__ for _ in range(3)} - {"NoneType", "Depth"})`,
-      run,
-    );
-    expect(heard).toBe("set()");
-    cluster.release("outage");
-    expect(await cluster.outcome(run)).toBe("succeeded");
-  });
-
-  test("a run whose worker is lost fails, and does not hang", async () => {
-    const { project } = cluster;
-    startWorker();
-    const run = await launch("lost");
-    await reachesSecond(run);
-    const folder = projectFolder(project.root, join(project.dataFolder, "worker"));
-    process.kill(JSON.parse(readFileSync(addressFile(folder), "utf8")).pid, "SIGKILL");
-    expect(await cluster.outcome(run)).toBe(
-      "failed: The worker that took this run stopped reporting.",
-    );
   });
 }

@@ -7,7 +7,7 @@ import { project } from "../support/fixtures.ts";
 import { definitions, type Project } from "../support/project.ts";
 import { testRandomEdits } from "./random-edits.ts";
 
-testRandomEdits();
+testRandomEdits(20);
 
 const shop = (firstLine = "") =>
   definitions(`

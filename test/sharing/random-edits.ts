@@ -4,8 +4,6 @@ import { expect, test } from "vitest";
 import { project } from "../support/fixtures.ts";
 import { dedent } from "../support/project.ts";
 
-const rounds = 45;
-
 // `#name` is a number to change, and `#+` a place for more lines.
 const templates = {
   "helpers.py": dedent(`
@@ -98,7 +96,7 @@ const oracle = `
           os._exit(0)
       os.wait()`;
 
-export function testRandomEdits(environment?: string) {
+export function testRandomEdits(rounds: number, environment?: string) {
   test(`a kept project gives what a new import gives, in ${environment ?? "current"}`, async () => {
     const values = slots.map(() => 0);
     const kept = project(filesOf(values), { environment });

@@ -80,11 +80,14 @@ export class Editor {
   async openFile(name: string) {
     // The Explorer answers at once, while a search waits for the extension host.
     const listed = this.page.locator(".explorer-folders-view").getByLabel(name, { exact: true });
-    if (await listed.isVisible()) await listed.dblclick();
-    else await this.quickOpen(join(this.folder, name), basename(name));
     // Another group may have the file too, behind some other tab.
     const shown = this.page.getByRole("tab", { selected: true });
-    await this.tab(basename(name)).and(shown).first().waitFor();
+    // The Explorer reuses its rows, so a click may land on a file that has just appeared.
+    await expect(async () => {
+      if (await listed.isVisible()) await listed.dblclick(attempt);
+      else await this.quickOpen(join(this.folder, name), basename(name));
+      await this.tab(basename(name)).and(shown).first().waitFor({ timeout: 5_000 });
+    }).toPass(attempts);
     await this.code.waitFor();
   }
 
