@@ -35,7 +35,7 @@ const layers = {
   ],
   cli: [
     "address-space exit hints terminal",
-    "flags",
+    "flags refused",
     "locations runner",
     "runs",
     "automation check corrections doctor graph migrate partitions release remote serve",

@@ -1,10 +1,11 @@
 /** The `daglens` command. */
 import { CommanderError } from "commander";
-import { ProblemError } from "../common/protocol/problem-error.ts";
 import { fitAddressSpace } from "./address-space.ts";
-import { exitCodes, Refusal } from "./exit.ts";
+import { exitCodes } from "./exit.ts";
 import { describeWithHint } from "./hints.ts";
 import { program } from "./program.ts";
+import { badRequest, refusedBy, type Refused } from "./refused.ts";
+import { printJson } from "./terminal/print.ts";
 
 fitAddressSpace();
 
@@ -16,9 +17,20 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 program.parseAsync().catch((error: unknown) => {
-  if (error instanceof Refusal) console.error(error.message);
-  else if (error instanceof ProblemError) console.error(describeWithHint(error.problem));
-  else if (!(error instanceof CommanderError)) throw error;
-  const askedForHelp = error instanceof CommanderError && error.exitCode === 0;
-  process.exitCode = askedForHelp ? exitCodes.success : exitCodes.refused;
+  if (error instanceof CommanderError) {
+    // It has printed its own words, or the help that was asked for.
+    if (error.exitCode !== 0)
+      endAsRefused({ code: badRequest, message: error.message.replace(/^error: /, "") });
+    return;
+  }
+  const refused = refusedBy(error, describeWithHint);
+  if (!refused) throw error;
+  console.error(refused.message);
+  endAsRefused(refused);
 });
+
+function endAsRefused(error: Refused): void {
+  // The flags may not have been parsed, if the mistake is among them.
+  if (process.argv.includes("--json")) printJson({ error });
+  process.exitCode = exitCodes.refused;
+}

@@ -16,6 +16,9 @@ their spelling and meaning.
 | 0 | Success |
 | 1 | A run failed, or an error was found |
 | 2 | The request was refused, and nothing ran |
+
+With \`--json\`, standard output is one JSON document, and all else goes to standard error. A refused request
+gives \`{"error": {"code", "message"}}\`.
 `;
 
 const help = program.createHelp();

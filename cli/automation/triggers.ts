@@ -17,7 +17,7 @@ import { exitCodes } from "../exit.ts";
 import type { ChoiceFlags, ProjectFlags } from "../flags/project.ts";
 import { oneLocation, resolveLocations } from "../locations.ts";
 import { findRuntime, runtimeFor, withRunner } from "../runner.ts";
-import { printJson } from "../terminal/print.ts";
+import { printReport } from "../terminal/print.ts";
 import { stateLine, testReport, tickTable, triggerTable } from "./report.ts";
 
 export interface TriggerFlags extends ProjectFlags, ChoiceFlags {
@@ -33,14 +33,18 @@ export async function listTriggers(kind: TriggerKind, flags: TriggerFlags): Prom
     const loaded = await withRunner(location.root, ({ calls }) => load(calls, location, flags));
     statuses.push(...loaded.filter((status) => status.kind === kind));
   }
-  print(flags, statuses, statuses.length > 0 ? triggerTable(statuses) : `There are no ${kind}s.`);
+  printReport(
+    flags,
+    statuses,
+    statuses.length > 0 ? triggerTable(statuses) : `There are no ${kind}s.`,
+  );
 }
 
 export function startTrigger(named: Named, flags: TriggerFlags): Promise<void> {
   return withTrigger(named, flags, async (session, trigger) => {
     const runtime = await runtimeFor(trigger.location, flags);
     const status = valueOf(await session.calls.startTrigger({ runtime, trigger }));
-    print(flags, status, stateLine(status));
+    printReport(flags, status, stateLine(status));
   });
 }
 
@@ -49,7 +53,7 @@ export function stopTrigger(named: Named, flags: TriggerFlags): Promise<void> {
     await statusOf(session, trigger, flags);
     const elsewhere = await session.calls.stopTrigger(trigger);
     const status = await statusOf(session, trigger, flags);
-    print(flags, status, stateLine(status));
+    printReport(flags, status, stateLine(status));
     for (const instance of elsewhere)
       console.error(`It goes on ticking in another Dagster instance: ${instance}`);
   });
@@ -59,7 +63,7 @@ export function discardRequests(named: Named, flags: TriggerFlags): Promise<void
   return withTrigger(named, flags, async (session, trigger) => {
     await statusOf(session, trigger, flags);
     const count = await session.calls.discardRequests(trigger);
-    print(flags, count, `${counted(count, "waiting run")} discarded.`);
+    printReport(flags, count, `${counted(count, "waiting run")} discarded.`);
   });
 }
 
@@ -67,7 +71,7 @@ export function listTicks(named: Named, flags: TriggerFlags & { limit: number })
   return withTrigger(named, flags, async (session, trigger) => {
     const status = await statusOf(session, trigger, flags);
     const ticks = await session.calls.ticks({ trigger, limit: flags.limit });
-    print(flags, ticks, ticks.length > 0 ? tickTable(status, ticks) : "No ticks yet.");
+    printReport(flags, ticks, ticks.length > 0 ? tickTable(status, ticks) : "No ticks yet.");
   });
 }
 
@@ -79,7 +83,7 @@ export function testTick(
     const runtime = await runtimeFor(trigger.location, flags);
     const request = { runtime, trigger, time: flags.at, cursor: flags.cursor };
     const tick = valueOf(await session.calls.testTick(request));
-    print(flags, tick, testReport(trigger, tick));
+    printReport(flags, tick, testReport(trigger, tick));
     if (hasFailed(tick)) process.exitCode = exitCodes.failure;
   });
 }
@@ -99,7 +103,7 @@ export function settleMissed(
     const summary = run
       ? `${describeMissed(times)} will run${when}.`
       : `${describeMissed(times)}.${times.length > 0 ? " Choose with --run latest, all or none." : ""}`;
-    print(flags, times, [...lines, summary].join("\n"));
+    printReport(flags, times, [...lines, summary].join("\n"));
   });
 }
 
@@ -119,7 +123,7 @@ export function showOrSetCursor(
         : await statusOf(session, trigger, flags);
     const isOpaque = forConditions && !flags.delete;
     const none = isOpaque ? "evaluates conditions, and its cursor is not text" : "has no cursor";
-    print(flags, cursor ?? null, cursor ?? `${trigger.name} ${none}.`);
+    printReport(flags, cursor ?? null, cursor ?? `${trigger.name} ${none}.`);
   });
 }
 
@@ -148,9 +152,4 @@ async function load(
   return valueOf(
     await calls.loadTriggers({ runtime: await runtimeFor(location, flags), location }),
   );
-}
-
-function print({ json }: TriggerFlags, data: unknown, text: string): void {
-  if (json) printJson(data);
-  else console.log(text);
 }

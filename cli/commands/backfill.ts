@@ -34,6 +34,7 @@ export function addBackfillCommand(program: Command): void {
   withChoiceFlag(backfill.command("cancel"))
     .description("cancel a backfill, and wait until its runs have ended")
     .argument(...which)
+    .option("--json", "print JSON")
     .action(action("cancelBackfill"));
   withPythonFlag(withChoiceFlag(backfill.command("resume")))
     .alias("retry")

@@ -8,5 +8,6 @@ export function addReleaseCommand(program: Command): void {
     .command("release")
     .description("end the idle Python processes, so that packages can be installed on Windows")
     .argument("[folder]", "the project's folder", ".")
+    .option("--json", "print JSON")
     .action(action("release"));
 }

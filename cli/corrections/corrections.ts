@@ -22,7 +22,7 @@ import { queryOf } from "../flags/selection.ts";
 import { oneLocation } from "../locations.ts";
 import { runtimeFor, withRunner } from "../runner.ts";
 import { confirm } from "../terminal/confirm.ts";
-import { printJson } from "../terminal/print.ts";
+import { printReport } from "../terminal/print.ts";
 
 type Flags = ProjectFlags & ChoiceFlags & { json?: boolean };
 
@@ -33,14 +33,14 @@ export function listSets(flags: Flags): Promise<void> {
       `${name}: ${counted(keys.length, "partition")}, of ${[...assets, ...jobs].join(", ")}`,
       ...keys.map((key) => `  ${key}`),
     ]);
-    print(flags, sets, lines.join("\n") || "Nothing here has dynamic partitions.");
+    printReport(flags, sets, lines.join("\n") || "Nothing here has dynamic partitions.");
   });
 }
 
 export function addPartitions(set: string, keys: string[], flags: Flags): Promise<void> {
   return atSite(flags, set, async (calls, site) => {
     const addition = valueOf(await calls.addPartitions({ ...site, set, keys }));
-    print(flags, addition, describeAddition(addition));
+    printReport(flags, addition, describeAddition(addition));
   });
 }
 
@@ -53,7 +53,7 @@ export function deletePartitions(
     const planned = valueOf(await calls.previewDeletion({ ...site, set, keys }));
     if (!(await isAgreed(flags, planned, warnOfDeletion(planned)))) return;
     const deletion = valueOf(await calls.deletePartitions({ ...site, set: planned.set, keys }));
-    print(flags, deletion, describeDeletion(deletion));
+    printReport(flags, deletion, describeDeletion(deletion));
   });
 }
 
@@ -69,7 +69,7 @@ export function report(
   };
   return atSite(flags, asset, async (calls, site) => {
     const partitions = valueOf(await calls.reportMaterialization({ ...site, ...request }));
-    print(flags, { asset, partitions }, describeReport(asset, partitions));
+    printReport(flags, { asset, partitions }, describeReport(asset, partitions));
   });
 }
 
@@ -85,7 +85,7 @@ export function wipe(
     if (planned.length > 0 && !(await isAgreed(flags, planned, warnOfWipe(planned)))) return;
     const keys = planned.map(({ asset }) => asset);
     const wiped = valueOf(await calls.wipeAssets({ runtime: site.runtime, assets: keys }));
-    print(flags, wiped, describeWipe(wiped));
+    printReport(flags, wiped, describeWipe(wiped));
   });
 }
 
@@ -93,7 +93,7 @@ export function wipe(
 async function isAgreed(flags: RemovalFlags, plan: unknown, warning: Warning): Promise<boolean> {
   const shown = [...warning.lines, warning.consequence].join("\n");
   if (flags.dryRun) {
-    print(flags, plan, shown);
+    printReport(flags, plan, shown);
     return false;
   }
   const isPreagreed = flags.yes ?? flags.noprompt;
@@ -103,11 +103,6 @@ async function isAgreed(flags: RemovalFlags, plan: unknown, warning: Warning): P
   if (answer) return true;
   const advice = answer === undefined ? " There is no terminal to ask in, so add --yes." : "";
   throw new Refusal(`Nothing was removed.${advice}`);
-}
-
-function print({ json }: { json?: boolean }, data: unknown, words: string): void {
-  if (json) printJson(data);
-  else console.log(words);
 }
 
 async function atSite(

@@ -5,30 +5,43 @@ import { applyMigration, planMigration } from "../../app/source/migration.ts";
 import { counted } from "../../common/model/counted.ts";
 import { exitCodes } from "../exit.ts";
 import { existingFolder } from "../locations.ts";
+import { printJson } from "../terminal/print.ts";
 
 export interface MigrateFlags {
   write?: boolean;
+  json?: boolean;
 }
 
-export async function migrateFolder(folder: string, { write }: MigrateFlags): Promise<void> {
+export async function migrateFolder(
+  folder: string,
+  { write = false, json }: MigrateFlags,
+): Promise<void> {
   const root = existingFolder(folder);
   const shown = (path: string): string => relative(".", path).replaceAll(sep, "/");
 
   const migration = await planMigration(root);
   const { rewrites, handWork } = migration;
   if (write) applyMigration(migration);
-  else
-    for (const { file, before, after } of rewrites)
-      process.stdout.write(diff(shown(file), before, after));
+  if (handWork.length > 0) process.exitCode = exitCodes.failure;
+  const diffs = (): { file: string; diff: string }[] =>
+    rewrites.map(({ file, before, after }) => ({
+      file: shown(file),
+      diff: diff(shown(file), before, after),
+    }));
+  const left = handWork.map(({ file, position: { line, character }, reason }) => ({
+    file: shown(file),
+    line: line + 1,
+    column: character + 1,
+    reason,
+  }));
+  if (json) return printJson({ written: write, rewrites: diffs(), handWork: left });
 
-  const notes = handWork.map(
-    ({ file, position: { line, character }, reason }) =>
-      `${shown(file)}:${line + 1}:${character + 1}: ${reason}`,
-  );
+  if (!write) for (const each of diffs()) process.stdout.write(each.diff);
   console.error(summary(rewrites.length, write));
-  if (notes.length === 0) return;
-  console.error(["", "Needs hand work:", ...notes].join("\n"));
-  process.exitCode = exitCodes.failure;
+  const notes = left.map(
+    ({ file, line, column, reason }) => `${file}:${line}:${column}: ${reason}`,
+  );
+  if (notes.length > 0) console.error(["", "Needs hand work:", ...notes].join("\n"));
 }
 
 function diff(name: string, before: string, after: string): string {
@@ -44,7 +57,7 @@ function diff(name: string, before: string, after: string): string {
   );
 }
 
-function summary(count: number, write = false): string {
+function summary(count: number, write: boolean): string {
   if (count === 0) return "There is nothing to rewrite.";
   const files = counted(count, "file");
   return write ? `Rewrote ${files}.` : `${files} would change. Add --write to apply this.`;

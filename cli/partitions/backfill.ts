@@ -17,7 +17,7 @@ import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { selectionOf, type SelectionFlags } from "../flags/selection.ts";
 import { historyRoot, oneLocation } from "../locations.ts";
 import { runtimeFor, withRunner } from "../runner.ts";
-import { localTime, printJson } from "../terminal/print.ts";
+import { localTime, printJson, printReport } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 import { showBackfillToEnd } from "./follow.ts";
 
@@ -77,11 +77,14 @@ export async function listBackfills(flags: ChoiceFlags & { json?: boolean }): Pr
   console.log(formatTable(["BACKFILL", "STARTED", "WHAT", "STATE", "PROGRESS"], rows));
 }
 
-export function cancelBackfill(prefix: string | undefined, flags: ChoiceFlags): Promise<void> {
+export function cancelBackfill(
+  prefix: string | undefined,
+  flags: ChoiceFlags & { json?: boolean },
+): Promise<void> {
   return withBackfill(prefix, flags, async ({ calls }, found) => {
     await calls.cancelBackfill(found.id);
     const ended = (await calls.backfill(found.id)) ?? found;
-    console.log(`Backfill ${ended.id} ${ended.state}: ${describeProgress(ended)}`);
+    printReport(flags, ended, `Backfill ${ended.id} ${ended.state}: ${describeProgress(ended)}`);
   });
 }
 

@@ -5,6 +5,11 @@ export function printJson(data: unknown): void {
   console.log(stringifyExactly(data, 2));
 }
 
+export function printReport({ json }: { json?: boolean }, data: unknown, text: string): void {
+  if (json) printJson(data);
+  else console.log(text);
+}
+
 /** As 2025-06-02 14:30:00, which is how Swedish writes it. */
 export function localTime(time: number): string {
   return new Date(time).toLocaleString("sv");
