@@ -30,7 +30,7 @@ const layers = {
   ],
   app: [
     "connection locations python",
-    "automation doctor graph launch runs status",
+    "automation doctor graph impact launch runs status",
     "language-server source",
   ],
   cli: [
@@ -39,6 +39,7 @@ const layers = {
     "locations runner",
     "runs",
     "automation check corrections doctor graph migrate partitions release remote serve",
+    "impact",
     "commands",
     "program",
     "main",

@@ -6,6 +6,7 @@ import { addCheckCommand } from "./commands/check.ts";
 import { addCorrectionCommands } from "./commands/corrections.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addGraphCommand } from "./commands/graph.ts";
+import { addImpactCommand } from "./commands/impact.ts";
 import { addLspCommand } from "./commands/lsp.ts";
 import { addMaterializeCommand } from "./commands/materialize.ts";
 import { addMigrateCommand } from "./commands/migrate.ts";
@@ -32,6 +33,7 @@ export const program = new Command("daglens")
 program.commandsGroup("Read the source, with no code run:");
 addCheckCommand(program);
 addGraphCommand(program);
+addImpactCommand(program);
 addMigrateCommand(program);
 addLspCommand(program);
 

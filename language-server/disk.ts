@@ -11,18 +11,27 @@ const maxFileBytes = 256 * 2 ** 20;
 
 const utf8 = new TextDecoder();
 
+/** The reading of a file system whose bytes come from `bytesAt`. */
+export function filesOver(
+  bytesAt: (path: string) => Buffer | undefined,
+): Omit<FileSystem, "list" | "isLoop"> {
+  return {
+    home: homedir(),
+
+    read(path) {
+      const bytes = bytesAt(path);
+      return bytes && (declaredDecoder(path, bytes) ?? utf8).decode(bytes);
+    },
+
+    isMisencoded(path) {
+      const bytes = bytesAt(path);
+      return !!bytes && !isUtf8(bytes) && declaredEncoding(path, bytes) === undefined;
+    },
+  };
+}
+
 export const disk: FileSystem = {
-  home: homedir(),
-
-  read(path) {
-    const bytes = bytesOf(path);
-    return bytes && (declaredDecoder(path, bytes) ?? utf8).decode(bytes);
-  },
-
-  isMisencoded(path) {
-    const bytes = bytesOf(path);
-    return !!bytes && !isUtf8(bytes) && declaredEncoding(path, bytes) === undefined;
-  },
+  ...filesOver(bytesOf),
 
   isLoop: (folder) =>
     unlessUnreadable(() => {
@@ -45,7 +54,7 @@ export const disk: FileSystem = {
     }),
 };
 
-function bytesOf(path: string): Buffer | undefined {
+export function bytesOf(path: string): Buffer | undefined {
   return unlessUnreadable(() => {
     const stats = statSync(path);
     // Reading a pipe or a device might never end.

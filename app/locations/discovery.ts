@@ -2,15 +2,16 @@
 import { locationId } from "../../common/model/code-location.ts";
 import { declaredLocations, hasSource, type Discovery } from "../../common/project/declared.ts";
 import { discoverLocations, enclosingProject } from "../../common/project/discover.ts";
+import type { FileSystem } from "../../common/project/file-system.ts";
 import { disk } from "../../language-server/disk.ts";
 
-export function discover(folder: string): Discovery {
+export function discover(folder: string, files: FileSystem = disk): Discovery {
   // As in Dagster, a project file in the folder itself has the last word.
   for (const search of [declaredLocations, discoverLocations]) {
-    const found = search(disk, folder);
+    const found = search(files, folder);
     if (found.locations.length > 0 || found.problems.length > 0) return found;
   }
-  return enclosing(folder);
+  return enclosingProject(files, folder);
 }
 
 export function enclosing(folder: string): Discovery {

@@ -22,7 +22,12 @@ export type ProjectFlags = LocationFlags & PythonFlags;
 
 /** Dagster's own flags for a code location, and `--python`. */
 export function withProjectFlags(command: Command): Command {
-  const located = command
+  return withPythonFlag(withLocationFlags(command));
+}
+
+/** For a command that needs no Python. */
+export function withLocationFlags(command: Command): Command {
+  return command
     .optionsGroup("Which code, if it is not to be discovered:")
     .option("-f, --python-file <file>", "the file that holds the definitions")
     .option("-m, --module-name <module>", "the module that holds the definitions")
@@ -31,7 +36,6 @@ export function withProjectFlags(command: Command): Command {
     .option("-a, --attribute <name>", "the variable or function that gives the definitions")
     .option("-d, --working-directory <folder>", "goes first on the import path")
     .optionsGroup("Options:");
-  return withPythonFlag(located);
 }
 
 export function withPythonFlag(command: Command): Command {

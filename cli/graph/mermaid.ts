@@ -42,6 +42,7 @@ export function graphAsMermaid({ assets, jobs, unknown }: Graph): string {
   return lines.join("\n");
 }
 
-function quoted(text: string): string {
-  return `"${text.replace(/["#<>&`\n]/g, (letter) => `#${letter.charCodeAt(0)};`)}"`;
+/** Mermaid would read a directive after `%%`, a formula after `$$`, and an icon in `fa:fa-x`. */
+export function quoted(text: string): string {
+  return `"${text.replace(/["#<>&`\n\r%$*\\]|:(?=fa-)/g, (letter) => `#${letter.charCodeAt(0)};`)}"`;
 }

@@ -197,7 +197,24 @@ const pipelines = {
     'Dagster {version} cannot load {asset} outside a run. To preview it, name its file in a metadata entry with the label "path".',
 } as const;
 
+const revisions = {
+  "git-missing": "Comparing with a revision needs git, which is not on PATH.",
+  "git-failed": "git failed: {cause}",
+  "no-repository": "{folder} is not in a git repository, so there is no revision to compare with.",
+  "no-commits": "This branch has no commits yet, so there is nothing to compare with.",
+  "no-main-branch":
+    "This repository has no origin/HEAD, main or master. Name the revision to compare with.",
+  "unknown-revision": 'This repository has no revision "{revision}".',
+  "no-merge-base": "This branch has no commit in common with {revision}.",
+  "shallow-clone":
+    "This is a shallow clone, and it does not reach the commit at which this branch left {revision}. Fetch both branches with git fetch --unshallow, or in GitHub Actions check out with fetch-depth: 0.",
+  "missing-objects":
+    "The repository in {folder} lacks files of the commit {commit}, as a partial clone may. Fetch them, for example by running git diff {commit} there.",
+  "nothing-to-compare": "No Dagster definitions were found in {folder}, now or at the merge base.",
+} as const;
+
 const wordings = {
+  ...revisions,
   ...selections,
   ...partitions,
   ...backfills,

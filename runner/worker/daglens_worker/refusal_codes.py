@@ -3,6 +3,16 @@
 from typing import Literal
 
 RefusalCode = Literal[
+    "git-missing",
+    "git-failed",
+    "no-repository",
+    "no-commits",
+    "no-main-branch",
+    "unknown-revision",
+    "no-merge-base",
+    "shallow-clone",
+    "missing-objects",
+    "nothing-to-compare",
     "no-assets",
     "empty-selection",
     "unknown-asset",

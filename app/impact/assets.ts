@@ -1,0 +1,127 @@
+/** Sorts the assets of both sides by what the branch does to them. */
+import { addTo, uniqueBy } from "../../common/collections.ts";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import { fewOf, type Mark, type Reason } from "../../common/model/impact.ts";
+import type { Differences } from "./reasons.ts";
+import { partnerOf, type Blind, type Defined, type Side } from "./side.ts";
+
+export type Marks = Map<AssetKey, Mark>;
+
+export function markAssets(base: Side, head: Side, differences: Differences): Marks {
+  const marks: Marks = new Map();
+  const adjustments = new Map<AssetKey, Reason[]>();
+  const [hiddenBefore, hiddenNow] = [base.gapBeyond(head), head.gapBeyond(base)];
+
+  for (const [key, all] of head.assets) {
+    const earlier = base.assets.get(key);
+    if (!earlier) {
+      marks.set(key, oneSided("added", all, head, hiddenBefore));
+      continue;
+    }
+    const pairs = all.map((now): [Defined, Defined] => [partnerOf(now, earlier) ?? now, now]);
+    const reasons = distinct(pairs.flatMap((pair) => differences.inData(...pair)));
+    if (all.length !== earlier.length && all.some(({ asset }) => asset.execution !== "external")) {
+      const text = `code locations that define it: were ${earlier.length}, now ${all.length}`;
+      reasons.push({ kind: "definition", text });
+    }
+    const broken = reasons.filter(({ kind }) => kind === "broken");
+    if (broken.length > 0) marks.set(key, { change: "unknown", reasons: broken });
+    else if (reasons.length > 0) marks.set(key, { change: "changed", reasons });
+    if (broken.length === 0)
+      adjustments.set(key, distinct(pairs.flatMap((pair) => differences.inSettings(...pair))));
+  }
+  for (const [key, all] of base.assets)
+    if (!head.assets.has(key)) marks.set(key, oneSided("removed", all, base, hiddenNow));
+
+  const parents = parentsIn(head);
+  spread(marks, parents, "downstream");
+  markUnreadInputs(marks, base, head);
+  spread(marks, parents, "unknown");
+
+  for (const key of new Set([
+    ...adjustments.keys(),
+    ...head.checks.keys(),
+    ...base.checks.keys(),
+  ])) {
+    const mark = marks.get(key);
+    if (mark && !adjustments.has(key)) continue;
+    const reasons = [...(adjustments.get(key) ?? []), ...differences.inChecks(key)];
+    if (reasons.length === 0) continue;
+    const change = mark?.change ?? "adjusted";
+    marks.set(key, { change, reasons: [...(mark?.reasons ?? []), ...reasons] });
+  }
+  return marks;
+}
+
+/** An asset that one location only names has the parents that another gives it. */
+export function parentsIn({ sites }: Side): Map<AssetKey, AssetKey[]> {
+  const parents = new Map<AssetKey, AssetKey[]>();
+  for (const { key, deps } of sites.flatMap(({ analysis }) => analysis.graph.assets))
+    parents.set(key, [...new Set([...(parents.get(key) ?? []), ...deps])]);
+  return parents;
+}
+
+function oneSided(
+  change: "added" | "removed",
+  [defined]: Defined[],
+  side: Side,
+  gap: Blind | undefined,
+): Mark {
+  const { file = "", start } = defined?.asset.span ?? {};
+  const place = change === "added" ? side.placeOf(file, start?.line) : {};
+  if (gap) {
+    const doubt = change === "added" ? "may be new: at the base," : "may have been removed:";
+    const text = `${doubt} ${side.pathOf(gap.file)} cannot be read in full, as ${gap.reason}`;
+    return { change: "unknown", reasons: [{ kind: "unread", text, ...place }] };
+  }
+  const text = `${change === "added" ? "defined" : "was defined"} in ${side.pathOf(file)}`;
+  return { change, reasons: [{ kind: "definition", text, ...place }] };
+}
+
+/** Gives `change` to all that has no mark, and lies below something that has. */
+function spread(
+  marks: Marks,
+  parents: Map<AssetKey, AssetKey[]>,
+  change: "downstream" | "unknown",
+): void {
+  const children = new Map<AssetKey, AssetKey[]>();
+  for (const [key, deps] of parents) for (const dep of deps) addTo(children, dep, key);
+  const isSource = (mark: Mark): boolean => (mark.change === "unknown") === (change === "unknown");
+  const reached = new Set([...marks].flatMap(([key, mark]) => (isSource(mark) ? key : [])));
+  for (const key of reached) for (const child of children.get(key) ?? []) reached.add(child);
+  for (const key of reached) {
+    if (marks.has(key)) continue;
+    const above = parents.get(key)?.filter((dep) => dep !== key && reached.has(dep)) ?? [];
+    const text = `depends on ${fewOf(above.sort())}`;
+    marks.set(key, { change, reasons: [{ kind: "upstream", text }] });
+  }
+}
+
+/** An asset may be made by code that was not read, or may lie below such code, or below any asset. */
+function markUnreadInputs(marks: Marks, base: Side, head: Side): void {
+  const isEdited = head.sites.some(
+    ({ id, keys }) =>
+      base.sites.find((site) => site.id === id)?.keys.unread.hash !== keys.unread.hash,
+  );
+  if (marks.size === 0 && !isEdited) return;
+  const doubt = (key: AssetKey, text: string): void => {
+    if (!marks.has(key)) marks.set(key, { change: "unknown", reasons: [{ kind: "unread", text }] });
+  };
+  for (const asset of head.sites.flatMap(({ analysis }) => analysis.graph.assets)) {
+    const { key, deps, execution } = asset;
+    const defined = head.assets.get(key);
+    if (!defined) {
+      if (execution !== "external") doubt(key, "only a load of the code shows it");
+      continue;
+    }
+    if (defined.some((each) => each.asset.hasUnreadDeps))
+      doubt(key, "not all of its dependencies can be read");
+    const strangers = head.gaps.length > 0 ? deps.filter((dep) => !head.assets.has(dep)) : [];
+    if (strangers.length > 0)
+      doubt(key, `depends on ${fewOf(strangers)}, which code that cannot be read may define`);
+  }
+}
+
+function distinct(reasons: Reason[]): Reason[] {
+  return uniqueBy(reasons, ({ text }) => text);
+}

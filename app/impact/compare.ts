@@ -1,0 +1,54 @@
+/** Puts the differences between two sides together. */
+import { basename } from "node:path";
+import { groupBy } from "../../common/collections.ts";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { AssetChange, Base, Impact, Mark, Reason } from "../../common/model/impact.ts";
+import { markAssets, parentsIn } from "./assets.ts";
+import { touchedBy } from "./jobs.ts";
+import { Differences } from "./reasons.ts";
+import type { Blind, Side } from "./side.ts";
+import { warningsOf } from "./warnings.ts";
+
+/** `unread` is what the two sides cannot know that they lack. */
+export function compareSides(base: Base, before: Side, now: Side, unread: Blind[]): Impact {
+  const assets = markAssets(before, now, new Differences(before, now));
+  const all = new Map<string, Mark>(assets);
+  const doubt = (blind: Blind, when: string): void => {
+    const { label, file, line, reason } = blind;
+    const path = now.pathOf(file);
+    const name = label === "" || label === basename(file) ? path : `${label} (${path})`;
+    const reasons: Reason[] = [
+      ...(all.get(name)?.reasons ?? []),
+      { kind: "unread", text: when + reason, ...now.placeOf(file, line) },
+    ];
+    all.set(name, { change: "unknown", reasons });
+  };
+  for (const blind of [...now.unread, ...unread]) doubt(blind, "");
+  const stillUnread = groupBy(now.unread, ({ file, reason }) => `${file}\n${reason}`);
+  for (const blind of before.unread)
+    if (!stillUnread.get(`${blind.file}\n${blind.reason}`)?.pop()) doubt(blind, "at the base, ");
+
+  const names = [...all.keys()].sort();
+  const listed = (change: AssetChange): AssetKey[] =>
+    names.filter((name) => all.get(name)?.change === change) as AssetKey[];
+  const parents = new Map([...parentsIn(before), ...parentsIn(now)]);
+  const isOnPath = (key: AssetKey): boolean =>
+    (assets.get(key)?.change ?? "adjusted") !== "adjusted";
+  return {
+    base,
+    added: listed("added"),
+    removed: listed("removed"),
+    changed: listed("changed"),
+    downstream: listed("downstream"),
+    unknown: listed("unknown"),
+    adjusted: listed("adjusted"),
+    reasons: Object.fromEntries(names.map((name) => [name, all.get(name)?.reasons ?? []])),
+    ...touchedBy(before, now, assets),
+    warnings: warningsOf(before, now, assets),
+    edges: (names as AssetKey[])
+      .filter(isOnPath)
+      .flatMap((key) =>
+        (parents.get(key) ?? []).filter(isOnPath).map((dep): [string, string] => [dep, key]),
+      ),
+  };
+}

@@ -1,0 +1,144 @@
+/**
+ * The disk as it would be if a commit were checked out. Ignored files, such as `.env` and dbt's
+ * packages, and all outside the repository, are as they are now.
+ */
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import type { FileSystem, Listing } from "../../../common/project/file-system.ts";
+import {
+  ancestors,
+  baseName,
+  childPath,
+  isInside,
+  parentPath,
+  resolvePath,
+} from "../../../common/project/paths.ts";
+import { bytesOf, disk, filesOver } from "../../../language-server/disk.ts";
+import { asCheckedOut, isBlob } from "./checked-out.ts";
+import { CommitTree, type Folder, type Stored } from "./commit-tree.ts";
+
+/** `path` passes through no link of the repository. */
+type Found = { path: string } & (
+  | { is: "on-disk" }
+  | { is: "folder"; tree: CommitTree; folder: Folder }
+  | { is: "file"; tree: CommitTree; folder: Folder; stored: Stored }
+);
+
+export class CommitFiles {
+  readonly files: FileSystem;
+  /** Submodules that have moved to another commit, and are not checked out. */
+  readonly unreadFolders: string[] = [];
+  readonly #top: string;
+  readonly #found = new Map<string, Found | undefined>();
+
+  constructor(top: string, commit: string) {
+    this.#top = top;
+    this.#found.set(top, this.#open(top, commit));
+    this.files = {
+      ...filesOver((path) => this.#bytes(path)),
+      list: (folder) => this.#list(folder),
+      isLoop: (folder) => this.#isLoop(folder),
+    };
+  }
+
+  #open(path: string, commit: string): Found {
+    const tree = new CommitTree(path, commit);
+    this.unreadFolders.push(...tree.movedSubmodules.filter((each) => !isCheckedOut(each)));
+    return { is: "folder", path, tree, folder: tree.root };
+  }
+
+  #bytes(path: string): Buffer | undefined {
+    const found = this.#find(path);
+    if (!found || found.is === "folder") return undefined;
+    const now = bytesOf(found.path);
+    if (found.is === "on-disk" || (now && isBlob(now, found.stored.id))) return now;
+    return asCheckedOut(found.tree.blob(found.folder, baseName(found.path), found.stored), now);
+  }
+
+  #list(path: string): Listing | undefined {
+    const found = this.#find(path);
+    if (found?.is !== "folder") return found?.is === "on-disk" ? disk.list(found.path) : undefined;
+    const { entries, counted } = found.folder;
+    const now = disk.list(found.path);
+    const ignored = [...(now?.keys() ?? [])].filter((name) => !counted.has(name));
+    const kinds = new Map<string, "file" | "folder">();
+    const links = new Set<string>();
+    for (const name of [...new Set([...entries.keys(), ...ignored])].sort()) {
+      const kind = entries.get(name)?.kind;
+      if (kind ? kind === "link" : now?.links?.has(name)) {
+        links.add(name);
+        kinds.set(name, this.#isFolder(childPath(found.path, name)) ? "folder" : "file");
+      } else if (kind) kinds.set(name, kind === "file" ? "file" : "folder");
+      else kinds.set(name, now?.get(name) ?? "file");
+    }
+    return links.size > 0 ? Object.assign(kinds, { links }) : kinds;
+  }
+
+  #isFolder(path: string): boolean {
+    const found = this.#find(path);
+    return found?.is === "on-disk" ? !!disk.list(found.path) : found?.is === "folder";
+  }
+
+  #isLoop(path: string): boolean {
+    const found = this.#find(path);
+    if (!found) return false;
+    if (found.path === path) return found.is === "on-disk" && !!disk.isLoop?.(path);
+    return ancestors(parentPath(path)).some((above) =>
+      isInside(found.path, this.#find(above)?.path ?? above),
+    );
+  }
+
+  #find(path: string): Found | undefined {
+    if (!isInside(this.#top, path)) return { is: "on-disk", path };
+    if (!this.#found.has(path)) {
+      // A circle of links comes back here, and leads nowhere.
+      this.#found.set(path, undefined);
+      this.#found.set(path, this.#search(path));
+    }
+    return this.#found.get(path);
+  }
+
+  #search(given: string): Found | undefined {
+    const parent = this.#find(parentPath(given));
+    if (!parent || parent.is === "file") return undefined;
+    const name = baseName(given);
+    const path = childPath(parent.path, name);
+    if (path !== given) return this.#find(path);
+    const linked = (target: string): Found | undefined =>
+      this.#find(resolvePath(parent.path, target));
+
+    const entry = parent.is === "folder" ? parent.folder.entries.get(name) : undefined;
+    if (parent.is === "on-disk" || !entry) {
+      if (parent.is === "folder" && parent.folder.counted.has(name)) return undefined;
+      // dbt installs a local package as an ignored link to tracked files.
+      return isLink(path) ? linked(readlinkSync(path)) : { is: "on-disk", path };
+    }
+    const { tree, folder } = parent;
+    switch (entry.kind) {
+      case "folder":
+        return { is: "folder", path, tree, folder: entry };
+      case "submodule":
+        return isCheckedOut(path) ? this.#open(path, entry.id) : { is: "on-disk", path };
+      case "file":
+        return { is: "file", path, tree, folder, stored: entry };
+      case "link": {
+        // Where the system has no links, git writes the target into a plain file.
+        const plain = isLink(path) ? undefined : bytesOf(path);
+        if (plain && isBlob(plain, entry.id)) return { is: "on-disk", path };
+        return linked(tree.blob(folder, name, entry).toString());
+      }
+    }
+  }
+}
+
+function isCheckedOut(submodule: string): boolean {
+  return existsSync(join(submodule, ".git"));
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}

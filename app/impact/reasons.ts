@@ -1,0 +1,133 @@
+/** How an asset that is on both sides differs. Its code keys alone say whether its code does. */
+import { resolve } from "node:path";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import {
+  checkId,
+  codeChanges,
+  codeKeyOf,
+  describeCodeChange,
+  type CodeKey,
+} from "../../common/model/code-key.ts";
+import type { Asset } from "../../common/model/graph.ts";
+import { fewOf, type Reason } from "../../common/model/impact.ts";
+import { keyShift } from "./partitions.ts";
+import { partnerOf, type Defined, type Side, type Site } from "./side.ts";
+
+// A rewritten module would otherwise be listed part by part, for each asset that reaches it.
+const maxCodeReasons = 8;
+
+const settings: Record<string, (asset: Asset) => string> = {
+  group: ({ group }) => group,
+  owners: ({ owners }) => owners.toSorted().join(", "),
+  kinds: ({ kinds }) => kinds.toSorted().join(", "),
+  tags: ({ tags }) =>
+    Object.entries(tags)
+      .map((pair) => pair.join("="))
+      .sort()
+      .join(", "),
+  automation: ({ automation }) => automation ?? "",
+  queue: ({ queue }) => queue ?? "",
+};
+
+export class Differences {
+  readonly #base: Side;
+  readonly #head: Side;
+  /** The assets of one function, or of one factory, have the same pair of keys. */
+  readonly #known = new Map<string, Reason[]>();
+
+  constructor(base: Side, head: Side) {
+    this.#base = base;
+    this.#head = head;
+  }
+
+  /** Those that may give other data. If one is `broken`, the rest prove nothing. */
+  inData(before: Defined, now: Defined): Reason[] {
+    const [old, current] = [before.asset, now.asset];
+    const sides = [
+      { side: this.#head, file: current.span?.file, words: "has" },
+      { side: this.#base, file: old.span?.file, words: "had" },
+    ];
+    for (const { side, file = "", words } of sides) {
+      const text = side.isBroken(file) && `${side.pathOf(file)} ${words} a syntax error`;
+      if (text) return [{ kind: "broken", text, ...side.placeOf(file) }];
+    }
+    const keyOf = ({ site }: Defined): CodeKey => codeKeyOf(site.keys, current.key);
+    const reasons = [
+      ...this.inCode([before.site, keyOf(before)], [now.site, keyOf(now)]),
+      ...inDependencies(old, current),
+      ...inPartitions(before, now),
+    ];
+    if (old.execution !== current.execution)
+      reasons.push({ kind: "definition", text: `was ${old.execution}, is ${current.execution}` });
+    return reasons;
+  }
+
+  inCode([oldSite, old]: [Site, CodeKey], [site, current]: [Site, CodeKey]): Reason[] {
+    if (old.hash === current.hash) return [];
+    const id = JSON.stringify([oldSite.id, old.hash, site.id, current.hash]);
+    const known = this.#known.get(id);
+    if (known) return known;
+    const changes = codeChanges(old, current);
+    const mended = changes.find(
+      ({ change, part }) => part.kind === "broken" && change === "removed",
+    );
+    const reasons = (mended ? [mended] : changes.slice(0, maxCodeReasons)).map((each): Reason => {
+      const { kind, file, line } = each.part;
+      const isGone = each.change === "removed";
+      const path = resolve((isGone ? oldSite : site).analysis.location.root, file);
+      const text = mended ? `${file} had a syntax error` : describeCodeChange(each);
+      return { kind, text, ...(isGone ? {} : this.#head.placeOf(path, line)) };
+    });
+    const more = mended ? 0 : changes.length - maxCodeReasons;
+    if (more > 0) reasons.push({ kind: "module", text: `${more} more changes to its code` });
+    this.#known.set(id, reasons);
+    return reasons;
+  }
+
+  inSettings({ asset: old }: Defined, { asset: current }: Defined): Reason[] {
+    return Object.entries(settings).flatMap(([name, read]): Reason[] => {
+      const [was, is] = [read(old) || "none", read(current) || "none"];
+      return was === is ? [] : [{ kind: "setting", text: `${name}: was ${was}, now ${is}` }];
+    });
+  }
+
+  inChecks(asset: AssetKey): Reason[] {
+    const [before, now] = [this.#base, this.#head].map((side) => side.checks.get(asset) ?? []);
+    const named = (checks: typeof now, name: string): typeof now =>
+      checks?.filter(({ check }) => check.name === name);
+    const texts = (now ?? []).flatMap((current) => {
+      const { name, blocking } = current.check;
+      const old = partnerOf(current, named(before, name));
+      if (!old) return `the check ${name} was added`;
+      const hashOf = ({ keys }: Site): string | undefined =>
+        keys.checks.get(checkId(asset, name))?.hash;
+      const isSame = hashOf(old.site) === hashOf(current.site) && old.check.blocking === blocking;
+      return isSame ? [] : `the check ${name} has changed`;
+    });
+    for (const { check } of before ?? [])
+      if (!named(now, check.name)?.length) texts.push(`the check ${check.name} was removed`);
+    return [...new Set(texts)].map((text) => ({ kind: "check", text }));
+  }
+}
+
+export function without<Item>(items: readonly Item[], others: readonly Item[]): Item[] {
+  const excluded = new Set(others);
+  return items.filter((item) => !excluded.has(item));
+}
+
+function inDependencies(old: Asset, current: Asset): Reason[] {
+  const gained = without(current.deps, old.deps);
+  // One that is not read may still be there.
+  const lost = current.hasUnreadDeps ? [] : without(old.deps, current.deps);
+  return [
+    gained.length > 0 && `now depends on ${fewOf(gained)}`,
+    lost.length > 0 && `no longer depends on ${fewOf(lost)}`,
+  ].flatMap((text) => (text ? { kind: "dependencies", text } : []));
+}
+
+function inPartitions(before: Defined, now: Defined): Reason[] {
+  const { loses, gains } = keyShift(before, now);
+  const [was, is] = [before, now].map(({ asset }) => asset.partitions?.summary ?? "none");
+  if (was !== is) return [{ kind: "partitions", text: `partitions: were ${was}, now ${is}` }];
+  return loses || gains ? [{ kind: "partitions", text: "its partition keys have changed" }] : [];
+}

@@ -1,0 +1,60 @@
+/** What text and Markdown both list, in one order and in the same words. */
+import {
+  assetChanges,
+  type AssetChange,
+  type Impact,
+  type Touched,
+} from "../../common/model/impact.ts";
+
+export interface Section {
+  title: string;
+  rows: { name: string; notes: string[] }[];
+}
+
+const titles: Record<AssetChange, string> = {
+  added: "Added",
+  removed: "Removed",
+  changed: "Changed",
+  downstream: "Downstream",
+  unknown: "Unknown",
+  adjusted: "Adjusted, with the same data",
+};
+
+export function sectionsOf(impact: Impact): Section[] {
+  const touched = (title: string, all: Touched[]): Section => ({
+    title,
+    rows: all.map(({ name, location, change, reasons }) => ({
+      name: location === undefined ? name : `${name} (${location})`,
+      notes: [[change, reasons[0]].filter(Boolean).join(": "), ...reasons.slice(1)],
+    })),
+  });
+  const sections = [
+    {
+      title: "Warnings",
+      rows: impact.warnings.map(({ asset, text }) => ({ name: asset, notes: [text] })),
+    },
+    ...assetChanges.map((change) => ({
+      title: titles[change],
+      rows: impact[change].map((name) => ({
+        name,
+        notes: impact.reasons[name]?.map(({ text }) => text) ?? [],
+      })),
+    })),
+    touched("Jobs", impact.jobs),
+    touched("Schedules", impact.schedules),
+    touched("Sensors", impact.sensors),
+  ];
+  return sections.filter(({ rows }) => rows.length > 0);
+}
+
+export function shortCommit({ base }: Impact): string {
+  return base.commit.slice(0, 7);
+}
+
+/** A name from a branch under review must not move the cursor, or start a line of its own. */
+export function onOneLine(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
