@@ -19,6 +19,7 @@ const layers = {
     "python dbt",
     "store states",
     "status doctor",
+    "provenance",
     "project server",
     "runs",
     "runner",
@@ -31,7 +32,7 @@ const layers = {
   app: [
     "connection locations python",
     "automation doctor graph impact launch runs status",
-    "language-server source",
+    "code-keys language-server source",
   ],
   cli: [
     "address-space exit hints terminal",

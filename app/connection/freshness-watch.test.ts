@@ -36,8 +36,8 @@ test("views are redrawn at each deadline, and only then", () => {
 });
 
 test("a deadline that passed while the machine slept shows within seconds", () => {
-  const shown = watched({ ...orders, outdated: { reason: "code-edited" } });
+  const shown = watched({ ...orders, outdated: { reason: "code", root: "/", changes: [] } });
   vi.setSystemTime(9 * hour);
   vi.advanceTimersByTime(5_000);
-  expect(shown).toEqual(["outdated, code edited", "outdated, overdue"]);
+  expect(shown).toEqual(["outdated, its code may have changed", "outdated, overdue"]);
 });

@@ -3,13 +3,13 @@ import {
   latestBuild,
   type AssetStatus,
   type Attempt,
-  type Outdated,
   type PartitionState,
 } from "./asset-status.ts";
 import { isBad, worstOf } from "./check-verdicts.ts";
 import { counted } from "./counted.ts";
 import { freshnessWords } from "./freshness.ts";
 import type { Asset } from "./graph.ts";
+import { describeOutdated } from "./outdated.ts";
 import { countStates } from "./partitions.ts";
 import { describeRemoteWait } from "./remote.ts";
 
@@ -80,10 +80,6 @@ export function dataState(
   if (status?.outdated)
     return { state: "outdated", words: `outdated, ${describeOutdated(status.outdated)}` };
   return { state: "materialized", words: verbs[execution] };
-}
-
-export function describeOutdated(outdated: Outdated): string {
-  return outdated.reason === "code-edited" ? "code edited" : `${outdated.upstream} is newer`;
 }
 
 /** What is still wrong after an attempt that went well, such as another day of a backfill. */

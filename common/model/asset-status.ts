@@ -2,6 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { Freshness } from "./freshness.ts";
 import type { Metadata } from "./metadata.ts";
+import type { Outdated } from "./outdated.ts";
 import type { PythonError } from "./python-error.ts";
 import type { StepKey, Wait } from "./run-event.ts";
 import type { RunId } from "./run.ts";
@@ -38,8 +39,6 @@ export type Attempt = { run?: RunId; step: StepKey; at: number; partition?: stri
   | { state: "blocked"; by: string }
 );
 
-export type Outdated = { reason: "code-edited" } | { reason: "upstream-newer"; upstream: AssetKey };
-
 export type PartitionState =
   "missing" | "materialized" | "outdated" | "check-failed" | "failed" | "queued" | "running";
 
@@ -65,6 +64,7 @@ export interface AssetStatus {
   previous?: Materialization;
   /** Each check's latest result. */
   checks: CheckResult[];
+  /** With partitions, it is about the one that was built last. */
   outdated?: Outdated;
   /** For an asset that had a freshness policy when it was last loaded. */
   freshness?: Freshness;

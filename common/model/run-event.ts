@@ -87,6 +87,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("materialized"),
     ...report,
+    /** Of the data. If it equals the last one's, the assets that load this one stay fresh. */
+    digest: z.optional(z.string()),
     /** From Dagster 0.11 and 0.12: the solid that wrote the asset, and the assets that it read. */
     lineage: z.optional(
       z.object({ job: z.string(), op: z.string(), parents: z.array(branded<AssetKey>()) }),

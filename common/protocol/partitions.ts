@@ -17,6 +17,8 @@ export interface MatrixRequest {
   selection?: Selection;
   /** Shows this backfill's selection and partitions instead, and only what it did with them. */
   backfill?: BackfillId;
+  /** What is outdated follows this editor's text, and not the saved files. */
+  editor?: string;
 }
 
 export interface Cell {

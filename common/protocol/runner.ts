@@ -4,6 +4,7 @@
  */
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
+import type { PackedCodeKeys } from "../model/code-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
 import type { ComponentState, Refresh } from "../model/component-state.ts";
 import type { ConfigType } from "../model/config/schema.ts";
@@ -123,7 +124,9 @@ export interface RunCalls {
   /** One page of the events with an id above `after`. An empty page is the end, for now. */
   events(request: { run: RunId; after: number }): Promise<StoredEvent[]>;
   /** Covers the assets that have history, and all those of a loaded location. */
-  assetStatuses(): Promise<AssetStatus[]>;
+  assetStatuses(request?: { editor?: string }): Promise<AssetStatus[]>;
+  /** The keys of the text in an editor. They count for the calls that name that editor. */
+  draftKeys(draft: { editor: string; location: CodeLocation; keys: PackedCodeKeys }): Promise<void>;
   assetHistory(request: { asset: AssetKey; partition?: string }): Promise<AssetHistory>;
 }
 
@@ -144,7 +147,7 @@ export interface RunEvents {
  * Goes up with each change to this contract that a client or a runner of the last release would
  * misread. Releases with the same number work together.
  */
-export const protocolNumber = 1;
+export const protocolNumber = 2;
 
 export interface Release {
   protocol: number;

@@ -14,7 +14,7 @@ import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Purpose } from "../python/supply.ts";
 import { prepare, refuseUnknownOps } from "../runs/prepare.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
-import { codeSince } from "../status/edits.ts";
+import { blindJudge, type Judge } from "../status/judge.ts";
 import { assetsOf, type BackfillPlan } from "../store/backfill-plan.ts";
 import type { History } from "../store/history.ts";
 import { arrange } from "./arrange.ts";
@@ -77,7 +77,9 @@ export function draftBackfill(
           steps: [],
         });
       }
-      const past = pastOf(history);
+      // Only a choice by state depends on what is outdated, and others need not wait for the analyser.
+      const judge = request.only ? await project.provenance.judge(history) : blindJudge(history);
+      const past = pastOf(history, judge);
       const choice = await choosePartitions(parts, request, past, basisOf(loaded, request));
       const plan = await arrange(parts, choice.keys);
       const parallel = request.parallel ?? (await defaultParallel(context));
@@ -119,13 +121,11 @@ export async function defaultParallel({ python }: Context): Promise<number> {
   return Math.min(availableParallelism(), maxDefaultParallel, limit ?? Infinity);
 }
 
-export function pastOf({ assets, partitions, cells }: History): Past {
-  const since = codeSince(assets);
+export function pastOf({ partitions, cells }: History, judge: Judge): Past {
   return {
     statesOf: ({ subjects, keys }) =>
       subjects.map((subject) => {
-        const summary =
-          "asset" in subject && partitions.summary(subject.asset, since(subject.asset));
+        const summary = "asset" in subject && judge.summary(subject.asset);
         return summary ? unfoldStates(summary.stretches) : partitions.plain(subject, keys);
       }),
     blockedIn: ({ subjects }) =>

@@ -9,6 +9,7 @@ import type { Project } from "../project/project.ts";
 import type { Launch } from "../runs/launch.ts";
 import { settledPartition } from "../runs/prepare.ts";
 import type { History } from "../store/history.ts";
+import { blindJudge } from "../status/judge.ts";
 import { arrange } from "./arrange.ts";
 import type { Past } from "./choose.ts";
 import { configInFiles, defaultParallel, pastOf, type Draft } from "./draft.ts";
@@ -95,7 +96,7 @@ async function missingKeys(
   inRun: Keys,
   history: History,
 ): Promise<{ missing: Keys; notices: string[] }> {
-  const past = pastOf(history);
+  const past = pastOf(history, blindJudge(history));
   const lacking: Keys = new Map(parts.map((part) => [part, keysWithNoData(part, history, past)]));
   const missing: Keys = new Map();
   const notices = new Set<string>();

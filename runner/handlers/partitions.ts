@@ -7,6 +7,7 @@ import { draftBackfill } from "../backfills/draft.ts";
 import { outcomeOf } from "../outcomes.ts";
 import { settleSelection } from "../project/settle-selection.ts";
 import type { Runner } from "../runner.ts";
+import { blindJudge } from "../status/judge.ts";
 import { matrix } from "../status/matrix.ts";
 import type { History } from "../store/history.ts";
 
@@ -34,7 +35,14 @@ export function partitionHandlers(
     resumeBackfill: ({ runtime, id }) => outcomeOf(() => backfills.resume(runtime, id)),
     cancelBackfill: (id) => backfills.cancel(id),
 
-    matrix: (request, instance) => matrix(historyOf(instance), request),
+    matrix: async (request, instance) => {
+      const history = historyOf(instance);
+      history.snapshots.recognize(request.location);
+      const judge = request.backfill
+        ? blindJudge(history)
+        : await project.provenance.judge(history, request.editor);
+      return matrix(history, judge, request);
+    },
     cellHistory: ({ subject, partition }, instance) =>
       historyOf(instance).cells.history(subject, partition),
     backfills: ({ limit }, instance) => backfills.summaries(historyOf(instance), limit),

@@ -1,4 +1,5 @@
 /** Answers the calls that load code, launch runs and read history. */
+import { unpackCodeKeys } from "../../common/model/code-key.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
 import { isOver, type RunId } from "../../common/model/run.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
@@ -94,7 +95,14 @@ export function runHandlers(
     activeRuns: (_, instance) => launcher.active(historyOf(instance)),
     run: (id, instance) => launcher.details(historyOf(instance), id),
     events: ({ run, after }, instance) => historyOf(instance).runs.events(run, after),
-    assetStatuses: (_, instance) => assetStatuses(historyOf(instance)),
+    assetStatuses: async (request, instance) => {
+      const history = historyOf(instance);
+      return assetStatuses(history, await project.provenance.judge(history, request?.editor));
+    },
+    draftKeys: ({ editor, location, keys }, instance) => {
+      historyOf(instance).snapshots.recognize(location);
+      project.provenance.setDraft(editor, location, unpackCodeKeys(keys));
+    },
     assetHistory: ({ asset, partition }, instance) =>
       historyOf(instance).assets.history(asset, partition),
   };

@@ -50,6 +50,11 @@ export class Instances {
     return this.historyOf(id);
   }
 
+  announceAssets(history: History): void {
+    for (const instance of this.opened.values())
+      if (instance.history === history) instance.emit("onAssetsChanged", undefined);
+  }
+
   close(): void {
     for (const { history } of this.opened.values()) history.close();
   }

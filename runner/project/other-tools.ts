@@ -52,7 +52,7 @@ class Importer {
 
   /** `partitions` are those of the run, for a check that does not name its own. */
   report(report: Report, partitions: string[] = []): void {
-    const { assets, cells } = this.history;
+    const { assets, builds, cells } = this.history;
     const { type, asset, run, step, at, partition, metadata, check } = report;
     if (this.isWiped(asset, at)) return;
     const observed = type === "observed" || undefined;
@@ -67,7 +67,7 @@ class Importer {
     cells.record({ asset, check: check?.name }, orUnpartitioned(keys), origin, { state, at, step });
     if (check || !isNew) return;
     assets.setForeignAttempt(asset, { state: "succeeded", step, at, partition });
-    if (assets.status(asset).latest?.at === at) assets.forgetCode(asset);
+    for (const key of orUnpartitioned(keys)) builds.record(asset, key, { at });
   }
 
   run(id: RunId, run: EndedRun): void {

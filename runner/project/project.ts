@@ -8,6 +8,7 @@ import { refusal } from "../../common/protocol/problem-error.ts";
 import type { RunnerEvent } from "../../common/protocol/runner.ts";
 import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { foldersOf } from "../client/folders.ts";
+import { Provenance } from "../provenance/provenance.ts";
 import { launchVariables, Pythons } from "../python/pythons.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Presence, Purpose } from "../python/supply.ts";
@@ -31,6 +32,7 @@ export class Project {
   readonly finder: InstanceFinder;
   readonly dataFolder: string;
   readonly pythons: Pythons;
+  readonly provenance: Provenance;
   private readonly code: CodeLoader;
 
   constructor(
@@ -44,6 +46,11 @@ export class Project {
     this.instances = new Instances(dataFolder, broadcast);
     this.finder = new InstanceFinder(dataFolder, folders);
     this.pythons = new Pythons(folders, presence);
+    this.provenance = new Provenance({
+      cacheFolder: folders.cache,
+      hold: () => presence.hold(),
+      announce: (history) => this.instances.announceAssets(history),
+    });
     this.code = new CodeLoader(folders);
   }
 

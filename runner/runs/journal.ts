@@ -7,14 +7,12 @@ import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunEvents } from "../../common/protocol/runner.ts";
 import { errorOf } from "../outcomes.ts";
 import type { StepScheduler } from "../scheduler/step-scheduler.ts";
-import type { Code } from "../store/asset-table.ts";
+import type { BuildSources } from "../store/change.ts";
 import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 
 /** What a journal needs of a schedule. */
-export interface Steps extends Pick<StepScheduler, "steps" | "apply"> {
-  planOf(key: StepKey): { code?: Code };
-}
+export type Steps = Pick<StepScheduler, "steps" | "apply">;
 
 export class Journal<Scheduled extends Steps = StepScheduler> {
   readonly run: RunRecord;
@@ -22,10 +20,17 @@ export class Journal<Scheduled extends Steps = StepScheduler> {
   /** Set once the store has failed. The run is then stopped, since nothing of it could be kept. */
   storeFailure?: PythonError;
   readonly history: History;
+  private readonly sources: BuildSources;
   private readonly emit: Emit<RunEvents>;
 
-  constructor(history: History, run: RunRecord, scheduler: Scheduled, emit: Emit<RunEvents>) {
-    this.history = history;
+  constructor(
+    sources: BuildSources & { history: History },
+    run: RunRecord,
+    scheduler: Scheduled,
+    emit: Emit<RunEvents>,
+  ) {
+    this.history = sources.history;
+    this.sources = sources;
     this.run = run;
     this.scheduler = scheduler;
     this.emit = emit;
@@ -53,8 +58,13 @@ export class Journal<Scheduled extends Steps = StepScheduler> {
       if (event.type === "checked" && !event.passed) this.summary.failedChecks += 1;
     }
     const steps = [...changed.values()];
-    const codeOf = (step: StepKey): Code | undefined => this.scheduler.planOf(step).code;
-    const change = { at, events, changed: steps, steps: this.scheduler.steps, codeOf };
+    const change = {
+      at,
+      events,
+      changed: steps,
+      steps: this.scheduler.steps,
+      sources: this.sources,
+    };
     this.store(() => this.history.append(this.summary, change));
     this.emit("onRunChanged", { summary: this.summary, steps });
     const isAboutAssets = steps.some(({ assets, checks }) => assets.length + checks.length > 0);
@@ -65,6 +75,7 @@ export class Journal<Scheduled extends Steps = StepScheduler> {
   }
 
   setState(state: RunState, error?: PythonError): void {
+    this.sources.check();
     this.summary.state = state;
     if (state !== "canceling") this.summary.endedAt = Date.now();
     this.run.error = error;

@@ -8,6 +8,7 @@ import type { Runtime } from "../../common/protocol/runtime.ts";
 import { errorOf } from "../outcomes.ts";
 import { withMissingState, type CurrentCode } from "../project/current-code.ts";
 import type { Context, Project } from "../project/project.ts";
+import type { Capture } from "../provenance/capture.ts";
 import { chooseForkPoint } from "../python/fork-point.ts";
 import { reusableSteps, successesIn } from "../scheduler/reuse.ts";
 import { StepScheduler, type ReusedStep } from "../scheduler/step-scheduler.ts";
@@ -102,12 +103,13 @@ export class Launcher {
     // The clerk starts while the code is imported. A failure shows when it is first asked.
     python.clerk.get().catch(() => undefined);
     const { location, selection } = launch.spec;
+    const capture = this.project.provenance.capture(location);
     const loaded = await this.project.loadCode(context, location, "exact", selection);
     const { codeImport } = loaded;
     let run: Run;
     try {
       const prepared = await prepare(codeImport.worker, launch.spec, launch.pinnedConfig);
-      run = await this.start(loaded, context, prepared, launch);
+      run = await this.start({ ...loaded, capture }, context, prepared, launch);
     } catch (error) {
       await python.reaper.dismiss(codeImport.worker);
       void python.prepare(codeImport.libraries);
@@ -127,7 +129,7 @@ export class Launcher {
   }
 
   private async start(
-    { codeImport, importTime, states }: CurrentCode,
+    { codeImport, importTime, states, graph, capture }: CurrentCode & { capture: Capture },
     { history, emit, pools }: Context,
     prepared: Prepared,
     launch: Launch,
@@ -153,15 +155,22 @@ export class Launcher {
     Object.assign(record.tags, launch.tags);
     record.notices.unshift(...(launch.notices ?? []));
     record.notices.push(...stateNotices(states, Date.now()));
+    const witness = await this.project.provenance.witness({
+      ...prepared,
+      history,
+      capture,
+      graph,
+      reused: reused.map(({ step }) => step),
+    });
     const queue = taken || debug ? undefined : record.tags[runQueueTag];
     if (queue) {
       if (buildInputs) await awaitInputs(buildInputs, new AbortController().signal);
-      return sendToQueue({ codeImport, history, record, plan, firstEvents, queue }, emit);
+      return sendToQueue({ codeImport, witness, record, firstEvents, queue }, emit);
     }
 
     history.prune();
     history.runs.insert(record);
-    const journal = new Journal(history, record, scheduler, emit);
+    const journal = new Journal(witness, record, scheduler, emit);
     const dagsterRun = new DagsterRun(python, id, target.job);
     try {
       const steps = reused.length > 0 ? scheduler.remaining() : undefined;

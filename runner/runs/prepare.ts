@@ -18,6 +18,8 @@ export interface Prepared {
   plan: Plan;
   whole: boolean;
   notices: string[];
+  /** It has the config of an earlier run, and its files say something else by now. */
+  isPinned?: boolean;
 }
 
 /** `pinned` is the config that the request came to earlier, whatever its files say by now. */
@@ -39,11 +41,8 @@ export async function prepare(
     selection = { kind: "job", name, repository, ops, mode, partitionSet };
   }
 
-  const plan = await planWithValidConfig(
-    definitions,
-    target,
-    await configOf(definitions, request, pinned),
-  );
+  const config = await configOf(definitions, request, pinned);
+  const plan = await planWithValidConfig(definitions, target, config);
   if (target.job.startsWith("__")) {
     const { job: name, repository } = target;
     await refuseUnknownOps(definitions, { kind: "job", name, repository }, plan);
@@ -63,7 +62,14 @@ export async function prepare(
     selection,
     partition: await settledPartition(definitions, target, request),
   };
-  return { spec, target, plan, whole: name === "in_process" || inMemory, notices };
+  return {
+    spec,
+    target,
+    plan,
+    whole: name === "in_process" || inMemory,
+    notices,
+    isPinned: config !== request,
+  };
 }
 
 /** Dagster lets such a tag win, so the steps would build another partition than the one on show. */

@@ -5,10 +5,9 @@ import { applyEvent, isFinished } from "../../common/model/step.ts";
 import type { Emit } from "../../common/protocol/contract.ts";
 import type { RunEvents } from "../../common/protocol/runner.ts";
 import { errorOf } from "../outcomes.ts";
+import type { Witness } from "../provenance/witness.ts";
 import type { CodeImport } from "../python/code-import.ts";
 import type { RunEnding } from "../python/contract/remote.ts";
-import type { Plan } from "../python/contract/runs.ts";
-import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import { Journal, type Steps } from "./journal.ts";
 import type { Run } from "./run.ts";
@@ -18,15 +17,15 @@ const maxSilentSeconds = 30;
 
 interface Sending {
   codeImport: CodeImport;
-  history: History;
+  witness: Witness;
   record: RunRecord;
-  plan: Plan;
   firstEvents: RunEvent[];
   queue: string;
 }
 
 export async function sendToQueue(sending: Sending, emit: Emit<RunEvents>): Promise<Run> {
-  const { codeImport, history, plan, firstEvents, queue } = sending;
+  const { codeImport, witness, firstEvents, queue } = sending;
+  const { history } = witness;
   const record = { ...sending.record, queue };
   const { summary, reused, config } = record;
   const { location, selection, partition, tags } = record.spec;
@@ -38,18 +37,16 @@ export async function sendToQueue(sending: Sending, emit: Emit<RunEvents>): Prom
 
   history.prune();
   history.runs.insert(record);
-  const journal = new Journal(history, record, mirror(plan), emit);
+  const journal = new Journal(witness, record, mirror(), emit);
   journal.record(firstEvents);
   return new QueuedRun(codeImport, journal);
 }
 
 /** The worker's schedule draws the consequences, and they arrive as events like any other. */
-function mirror(plan: Plan): Steps {
+function mirror(): Steps {
   const steps: Steps["steps"] = new Map();
-  const planned = new Map(plan.steps.map((step) => [step.key, step]));
   return {
     steps,
-    planOf: (key) => planned.get(key) ?? {},
     apply(event, at) {
       const step = event.step && applyEvent(steps.get(event.step), event, at);
       if (step) steps.set(step.key, step);

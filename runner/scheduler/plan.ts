@@ -42,7 +42,10 @@ export const PlanStep = z.object({
   retry: z.optional(RetryPolicy),
   assets: z.array(branded<AssetKey>()),
   checks: z.array(CheckKey),
-  code: z.optional(z.object({ file: z.string(), text: z.string() })),
+  /** The assets whose values it is given. Only their equal digests keep its own assets fresh. */
+  loads: z.optional(z.array(branded<AssetKey>())),
+  /** The resources whose config concerns its assets. Absent if all do, or the run has no config. */
+  resources: z.optional(z.array(z.string())),
 });
 export type PlanStep = z.infer<typeof PlanStep>;
 

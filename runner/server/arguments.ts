@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { BackfillSpec, type BackfillId } from "../../common/model/backfill.ts";
 import { branded } from "../../common/model/brand.ts";
+import type { PackedCodeKeys } from "../../common/model/code-key.ts";
 import { CodeLocation } from "../../common/model/code-location.ts";
 import { Refresh } from "../../common/model/component-state.ts";
 import { JsonObject } from "../../common/model/json.ts";
@@ -56,7 +57,12 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   activeRuns: nothing,
   run,
   events: z.object({ run, after: z.number() }),
-  assetStatuses: nothing,
+  assetStatuses: z.optional(z.object({ editor: text })),
+  draftKeys: z.object({
+    editor: z.string(),
+    location: CodeLocation,
+    keys: z.custom<PackedCodeKeys>((keys) => typeof keys === "object" && keys !== null),
+  }),
   assetHistory: z.object({ asset, partition: text }),
 
   dynamicSets: z.extend(Site, { selection: z.optional(selection) }),
@@ -82,6 +88,7 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
     location: CodeLocation,
     selection: z.optional(selection),
     backfill: z.optional(backfill),
+    editor: text,
   }),
   cellHistory: z.object({ subject: Subject, partition: z.string() }),
   backfills: z.object({ limit }),

@@ -10,7 +10,7 @@ import type { History } from "../store/history.ts";
 import type { LocationPartitions } from "../store/partitions/catalogue.ts";
 import { KeySet, noPartitions } from "../store/partitions/key-set.ts";
 import { partitionedJob, trackOf } from "../store/partitions/subjects.ts";
-import { codeSince } from "./edits.ts";
+import type { Judge } from "./judge.ts";
 
 interface Row {
   subject: Subject;
@@ -19,7 +19,11 @@ interface Row {
   set: string | undefined;
 }
 
-export function matrix(history: History, request: MatrixRequest): MatrixSection[] | undefined {
+export function matrix(
+  history: History,
+  judge: Judge,
+  request: MatrixRequest,
+): MatrixSection[] | undefined {
   const { backfill } = request;
   const selection = backfill ? history.backfills.find(backfill)?.spec.selection : request.selection;
   const graph = history.snapshots.graph(request.location);
@@ -28,7 +32,7 @@ export function matrix(history: History, request: MatrixRequest): MatrixSection[
   if (!rows) return undefined;
 
   const covered = backfill && history.backfills.partitions(backfill);
-  const stretchesOf = stretchReader(history, backfill);
+  const stretchesOf = stretchReader(history, judge, backfill);
   const sections: MatrixSection[] = [];
   for (const [set, members] of Map.groupBy(rows, (row) => row.set)) {
     const all = set === undefined ? noPartitions : location.keys(set);
@@ -117,14 +121,13 @@ function opRows(
 }
 
 function stretchReader(
-  { assets, partitions }: History,
+  { partitions }: History,
+  judge: Judge,
   backfill: string | undefined,
 ): (subject: Subject, keys: KeySet) => Stretch[] {
-  const since = codeSince(assets);
   return (subject, keys) => {
     const isAsset = "asset" in subject && subject.check === undefined;
-    const summary =
-      isAsset && !backfill ? partitions.summary(subject.asset, since(subject.asset)) : undefined;
+    const summary = isAsset && !backfill ? judge.summary(subject.asset) : undefined;
     if (summary?.total === keys.keys.length) return summary.stretches;
     return foldStates(partitions.plain(subject, keys, backfill));
   };

@@ -10,10 +10,7 @@ import type {
 import type { AssetRecord } from "../../common/model/corrections.ts";
 import type { Deadlines } from "../../common/model/freshness.ts";
 import type { RunId } from "../../common/model/run.ts";
-import type { PlanStep } from "../scheduler/plan.ts";
 import type { Database } from "./database.ts";
-
-export type Code = NonNullable<PlanStep["code"]>;
 
 const historyLimit = 500;
 const activities: Partial<Record<Attempt["state"], number>> = { running: 2, queued: 1 };
@@ -96,27 +93,6 @@ export class AssetTable {
       attempt.at,
     );
     if (later.length === 0) this.setAttempt(asset, attempt);
-  }
-
-  setCode(asset: AssetKey, { file, text }: Code, at: number): void {
-    this.database.run(
-      `insert into code values (?, ?, ?, 0) on conflict do update
-       set file = excluded.file, text = excluded.text, since = iif(text = excluded.text, since, ?)`,
-      asset,
-      file,
-      text,
-      at,
-    );
-  }
-
-  /** What code another tool ran is not known. */
-  forgetCode(asset: AssetKey): void {
-    this.database.run("delete from code where asset = ?", asset);
-  }
-
-  code(): Map<AssetKey, Code & { since: number }> {
-    const rows = this.database.all<Code & { asset: AssetKey; since: number }>("select * from code");
-    return new Map(rows.map(({ asset, ...code }) => [asset, code]));
   }
 
   wipe(asset: AssetKey, at: number): void {

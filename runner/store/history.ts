@@ -5,12 +5,15 @@ import type { RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import { AssetTable } from "./asset-table.ts";
 import { BackfillTable } from "./backfill-table.ts";
+import { BasisTable } from "./basis-table.ts";
+import { BuildTable } from "./build-table.ts";
 import type { Change } from "./change.ts";
 import { Database } from "./database.ts";
 import { Activity } from "./partitions/activity.ts";
 import { Catalogue } from "./partitions/catalogue.ts";
 import { CellTable } from "./partitions/cell-table.ts";
 import { CellWriter } from "./partitions/cell-writer.ts";
+import { KeyNumbers } from "./partitions/key-numbers.ts";
 import { PartitionStates } from "./partitions/states.ts";
 import { RunTable } from "./run-table.ts";
 import { migrations } from "./schema/migrations.ts";
@@ -28,6 +31,8 @@ export class History {
   readonly snapshots: SnapshotTable;
   readonly catalogue: Catalogue;
   readonly cells: CellTable;
+  readonly builds: BuildTable;
+  readonly bases: BasisTable;
   readonly activity = new Activity();
   readonly partitions: PartitionStates;
   readonly backfills: BackfillTable;
@@ -41,7 +46,10 @@ export class History {
     this.assets = new AssetTable(this.database);
     this.snapshots = new SnapshotTable(this.database);
     this.catalogue = new Catalogue(this.database);
-    this.cells = new CellTable(this.database);
+    const numbers = new KeyNumbers(this.database);
+    this.cells = new CellTable(this.database, numbers);
+    this.builds = new BuildTable(this.database, numbers);
+    this.bases = new BasisTable(this.database);
     this.partitions = new PartitionStates(this);
     this.backfills = new BackfillTable(this.database);
     this.cellWriter = new CellWriter(this);
@@ -56,8 +64,6 @@ export class History {
         const { type, step, asset, ...report } = event;
         const observed = type === "observed" || undefined;
         this.assets.addReport(asset, { ...report, at, run: run.id, observed });
-        const code = type === "materialized" && change.codeOf?.(step);
-        if (code) this.assets.setCode(asset, code, at);
       }
       for (const step of change.changed) {
         const attempt = { run: run.id, step: step.key, at, partition: run.partition };
@@ -83,6 +89,7 @@ export class History {
     this.transaction(() => {
       this.assets.wipe(asset, at);
       this.cells.wipe(asset, at);
+      this.builds.wipe(asset, at);
       this.database.run("replace into wipes values (?, ?)", asset, at);
     });
   }
@@ -99,6 +106,7 @@ export class History {
       this.forgottenBefore = horizon;
       this.assets.forgetBefore(horizon);
       this.cells.forgetBefore(horizon);
+      this.bases.forgetUnused();
     });
   }
 

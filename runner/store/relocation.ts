@@ -14,7 +14,8 @@ const columns = {
   events: ["json"],
   reports: ["json"],
   attempts: ["json"],
-  snapshots: ["location", "graph"],
+  snapshots: ["location", "graph", "site"],
+  bases: ["json"],
   layouts: ["location"],
   partition_sets: ["location"],
   partition_reads: ["location"],
@@ -69,6 +70,4 @@ function rewritePaths(database: Database, from: string, to: string): void {
       for (const [old, fresh] of pairs) database.run(sql, old, fresh, old);
     }
   }
-  const sql = "update code set file = ? || substr(file, length(?) + 1) where instr(file, ?) = 1";
-  database.run(sql, to, from, from + sep);
 }

@@ -46,6 +46,9 @@ export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>>
   "language-server": () =>
     build({ ...nodeProgram, entryPoints: { "language-server": "app/language-server/main.ts" } }),
 
+  "code-keys": () =>
+    build({ ...nodeProgram, entryPoints: { "code-keys": "app/code-keys/main.ts" } }),
+
   extension: () =>
     build({
       ...shared,

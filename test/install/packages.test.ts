@@ -19,6 +19,7 @@ const engine = [
   /^(LICENSE(\.txt)?|README\.md|CHANGELOG\.md)$/i,
   /^dist\/runner\.js$/,
   /^dist\/inspect-store\.js$/,
+  /^dist\/code-keys\.js$/,
   /^dist\/third-party-notices\.txt$/,
   /^dist\/(web-tree-sitter|tree-sitter-python|minijinja_js_bg)\.wasm$/,
   /^dist\/sqlite\/[\w-]+\.node$/,

@@ -37,13 +37,6 @@ async function preview(asset: string) {
   return (await shop.runner()).calls.preview({ ...shop.site, asset: asset as AssetKey });
 }
 
-async function outdated() {
-  const statuses = await (await shop.runner()).calls.assetStatuses();
-  return Object.fromEntries(
-    statuses.flatMap(({ key, outdated }) => (outdated ? [[key, outdated]] : [])),
-  );
-}
-
 test("a preview comes from the IO manager or from the file in the metadata", async () => {
   expect((await shop.run("orders,totals,export")).summary.state).toBe("succeeded");
   const orders = valueOf(await preview("orders"));
@@ -74,19 +67,6 @@ test("a preview comes from the IO manager or from the file in the metadata", asy
   expect(await preview("empty")).toMatchObject({
     problem: { code: "preview-without-value" },
   });
-});
-
-test("an asset is outdated by an edit of its own function, or by a newer upstream", async () => {
-  shop.edit(
-    "definitions.py",
-    "@dg.asset\ndef totals",
-    "# Moved down a line.\n@dg.asset\ndef totals",
-  );
-  expect(await outdated()).toEqual({});
-  shop.edit("definitions.py", "* 300})\n", "* 300})\n    print('added')\n");
-  expect(await outdated()).toEqual({ orders: { reason: "code-edited" } });
-  await shop.run("orders");
-  expect(await outdated()).toEqual({ totals: { reason: "upstream-newer", upstream: "orders" } });
 });
 
 test("the launch form's schema has Pydantic's limits", async () => {

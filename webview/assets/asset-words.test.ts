@@ -23,7 +23,10 @@ const cases: [string, object][] = [
     { latest, partitions: { materialized: 31, total: 60, stretches: [] } },
   ],
   ["materialized, 1 check failed", { latest, checks: [failedCheck] }],
-  ["outdated, raw is newer", { latest, outdated: { reason: "upstream-newer", upstream: "raw" } }],
+  [
+    "outdated, raw is newer",
+    { latest, outdated: { reason: "input", upstream: "raw", change: "rebuilt" } },
+  ],
   ["queued", { latest, attempt: { state: "queued" } }],
   ["running", { latest, attempt: { state: "running" } }],
   ["failed", { latest, attempt: { state: "failed", error } }],

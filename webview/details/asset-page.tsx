@@ -1,5 +1,6 @@
 /** All about one asset: what needs attention, then its data, its checks and its definition. */
 import { useMemo, type ReactNode } from "react";
+import { explainOutdated } from "../../common/model/outdated.ts";
 import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../../common/model/asset-status.ts";
@@ -197,9 +198,7 @@ function Attention(props: { status: AssetStatus; spec: RunSpec; canRun: boolean 
   const run = props.canRun && <Button onPress={() => invoke("daglens.launch", spec)}>Run</Button>;
   return (
     <Banner tone="stale" action={run}>
-      {outdated.reason === "code-edited"
-        ? "Outdated: its code was edited since it last ran."
-        : `Outdated: ${outdated.upstream} was materialized since it last ran.`}
+      Outdated: {explainOutdated(outdated)}.
     </Banner>
   );
 }

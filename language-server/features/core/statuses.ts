@@ -1,6 +1,7 @@
 /** What history says about assets and triggers, as the extension last sent it, and the words for it. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import { attemptState, describeOutdated } from "../../../common/model/asset-state.ts";
+import { attemptState } from "../../../common/model/asset-state.ts";
+import { describeOutdated } from "../../../common/model/outdated.ts";
 import type { AssetStatus, Attempt } from "../../../common/model/asset-status.ts";
 import { counted } from "../../../common/model/counted.ts";
 import { errorHeadline } from "../../../common/model/python-error.ts";

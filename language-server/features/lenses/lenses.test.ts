@@ -15,7 +15,7 @@ const status = {
   latest: { at: 0, metadata: { rows_loaded: { kind: "number", value: 49 } } },
   checks: [{ name: "positive", passed: false, severity: "error", at: 0, metadata: {} }],
   partitions: { total: 60, materialized: 31, stretches: [] },
-  outdated: { reason: "code-edited" },
+  outdated: { reason: "input", upstream: "raw" as AssetKey, change: "rebuilt" },
 } as unknown as AssetStatus;
 
 const statuses = new Statuses();
@@ -50,7 +50,7 @@ test("failed partitions, and a verdict that is old, show in the row", async () =
 test("an asset's row has its actions, then its last result", async () => {
   expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
     [orders]:
-      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | code edited",
+      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | raw is newer",
   });
 });
 

@@ -44,6 +44,8 @@ const Plan = z.object({
   /** The limit of each pool that has one on steps. */
   pools: z.record(z.string(), z.number()),
   config,
+  /** The job's own, which lies under `config`. It may hold secrets, so it is never stored. */
+  jobConfig: z.optional(config),
   tags: textMap,
   /** Lets another worker build the same plan. It may hold secrets, so it is never stored. */
   recipe: z.string(),

@@ -2,6 +2,7 @@
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { subjectId, type CellAttempt, type Subject } from "../../../common/model/partitions.ts";
 import type { Database } from "../database.ts";
+import { numberOf, type KeyNumbers } from "./key-numbers.ts";
 import type { KeySet } from "./key-set.ts";
 
 export interface Origin {
@@ -15,16 +16,15 @@ export interface Origin {
 export type Results = Float64Array;
 
 const historyLimit = 100;
-const numberOf = "(select number from partition_keys where partition = ?)";
 
 export class CellTable {
   private readonly database: Database;
   private readonly read = new Map<string, WeakMap<KeySet, Results>>();
-  /** By number. */
-  private readonly partitions: string[] = [];
+  private readonly numbers: KeyNumbers;
   private readonly versions = new Map<string, number>();
 
-  constructor(database: Database) {
+  constructor(database: Database, numbers: KeyNumbers) {
+    this.numbers = numbers;
     this.database = database;
   }
 
@@ -135,7 +135,7 @@ export class CellTable {
   }
 
   private setResult(id: string, partition: string, result: number): void {
-    this.database.run("insert or ignore into partition_keys (partition) values (?)", partition);
+    this.numbers.add(partition);
     this.database.run(
       `insert into cells values (?, ${numberOf}, ?) on conflict do update set result = excluded.result
        where abs(excluded.result) >= abs(result)`,
@@ -157,22 +157,12 @@ export class CellTable {
     const [row] = this.database.all<{ numbers: string; times: string }>(sql, ...values);
     const numbers = JSON.parse(row?.numbers ?? "[]") as number[];
     const times = JSON.parse(row?.times ?? "[]") as number[];
-    const partitions = this.partitionsByNumber();
+    const partitions = this.numbers.all();
     const results = new Float64Array(keys.keys.length);
     numbers.forEach((number, position) => {
       const index = keys.indexOf(partitions[number] ?? "");
       if (index !== undefined) results[index] = times[position] ?? 0;
     });
     return results;
-  }
-
-  private partitionsByNumber(): string[] {
-    const sql = "select * from partition_keys where number >= ?";
-    const added = this.database.all<{ number: number; partition: string }>(
-      sql,
-      this.partitions.length,
-    );
-    for (const { number, partition } of added) this.partitions[number] = partition;
-    return this.partitions;
   }
 }

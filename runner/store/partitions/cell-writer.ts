@@ -5,6 +5,7 @@ import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { RunEvent } from "../../../common/model/run-event.ts";
 import type { RunSummary } from "../../../common/model/run.ts";
 import { isFinished, opName, type Step } from "../../../common/model/step.ts";
+import type { BuildTable } from "../build-table.ts";
 import type { Change } from "../change.ts";
 import type { RunTable } from "../run-table.ts";
 import { failureOf } from "../step-failure.ts";
@@ -17,6 +18,7 @@ interface Stores {
   runs: RunTable;
   catalogue: Catalogue;
   cells: CellTable;
+  builds: BuildTable;
   activity: Activity;
 }
 
@@ -31,7 +33,8 @@ export class CellWriter {
   write(run: RunSummary, change: Change): void {
     const cells = this.runs.get(run) ?? new RunCells(this.stores, run);
     this.runs.set(run, cells);
-    for (const event of change.events) cells.report(event, change.at);
+    for (const step of change.changed) change.sources?.noteStep(step);
+    for (const event of change.events) cells.report(event, change);
     for (const step of change.changed) cells.step(step, change);
     cells.wholeJob(change);
   }
@@ -60,7 +63,7 @@ class RunCells {
     this.job = { track, whole: !selection.ops?.length && !selection.assets };
   }
 
-  report(event: RunEvent, at: number): void {
+  report(event: RunEvent, { at, sources }: Change): void {
     if (event.type !== "materialized" && event.type !== "checked") return;
     const { asset, step, partition } = event;
     const check = event.type === "checked" ? event : undefined;
@@ -68,6 +71,9 @@ class RunCells {
     const partitions = partition === undefined ? this.partitionsOf(asset) : [partition];
     const attempt = { state, at, step, cause: check?.description } as const;
     this.record({ asset, check: check?.name }, partitions, attempt, true);
+    if (event.type !== "materialized") return;
+    const build = { at, digest: event.digest, ...sources?.sourceOf(asset, step) };
+    for (const key of partitions) this.stores.builds.record(asset, key, build);
   }
 
   step(step: Step, { at, steps }: Change): void {

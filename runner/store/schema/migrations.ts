@@ -1,4 +1,5 @@
 import { automationTables } from "./automation.ts";
+import { buildTables } from "./builds.ts";
 import { observations } from "./observations.ts";
 import { partitionTables } from "./partitions.ts";
 import { runTables } from "./runs.ts";
@@ -8,4 +9,5 @@ import { webhookTables } from "./webhooks.ts";
 export const migrations = [
   runTables + partitionTables + automationTables + webhookTables,
   observations,
+  buildTables,
 ];

@@ -13,6 +13,7 @@ from dagster._core.system_config.objects import ResolvedRunConfig
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current.limits import describe_rules
+from daglens_worker.current.reads import loaded_assets, resources_by_node
 from daglens_worker.current.run_config import read_config
 from daglens_worker.current.selection import job_of
 from daglens_worker.errors import refuse
@@ -21,7 +22,6 @@ from daglens_worker.shared.config import describe_config_errors, exact_json
 from daglens_worker.shared.keys import check_json, key_text
 from daglens_worker.shared.loaded import Planned, keep_plan, repositories
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
-from daglens_worker.shared.source_code import source_of
 from daglens_worker.start_method import USUAL
 
 PARTITION_TAGS = (
@@ -44,7 +44,9 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
     except dg.DagsterInvalidConfigError as error:
         return {"config": exact_json(merged), "errors": describe_config_errors(error)}
     load_data = repositories[target["repository"]].definition.repository_load_data
-    steps = [describe_step(built, step) for step in built.plan.steps]
+    job_config = built.job.run_config or {}
+    resources = resources_by_node(built) if files or merged or job_config else {}
+    steps = [describe_step(built, step, resources) for step in built.plan.steps]
     # A partition among the job's own tags would win over the range that was chosen.
     overruled = PARTITION_TAGS if "partition" in target else ()
     job_tags = {name: value for name, value in built.job.run_tags.items() if name not in overruled}
@@ -53,6 +55,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
         "executor": describe_executor(built),
         **describe_rules(built.resolved_config.loggers, {s["pool"] for s in steps if "pool" in s}),
         "config": exact_json(without_broker_passwords(built.config)),
+        "jobConfig": exact_json(job_config),
         "tags": {**job_tags, **target["tags"]},
         "recipe": seal({"target": target, "config": built.config, "load_data": load_data}),
     }
@@ -66,9 +69,9 @@ def build(target: Json, config: Json) -> Planned:
     return keep_plan(Planned(target, job, config, resolved, built))
 
 
-def describe_step(built: Planned, step: Any) -> Json:
+def describe_step(built: Planned, step: Any, resources: dict[str, list[str]]) -> Json:
     outputs = [output.properties for output in step.step_outputs]
-    assets = [key_text(output.asset_key) for output in outputs if output.asset_key]
+    keys = [output.asset_key for output in outputs if output.asset_key]
     policy = built.job.get_retry_policy_for_handle(step.node_handle)
     ordering = (getattr(i.source, "ordering_step_keys", None) or () for i in step.step_inputs)
     return without_none(
@@ -82,9 +85,10 @@ def describe_step(built: Planned, step: Any) -> Json:
         tags=dict(step.tags),
         pool=getattr(step, "pool", None) or step.tags.get("dagster/concurrency_key"),
         retry=policy and describe_retry(policy),
-        assets=assets,
+        assets=[key_text(key) for key in keys],
         checks=[check_json(output.asset_check_key) for output in outputs if output.asset_check_key],
-        code=source_of(built.job.get_node(step.node_handle).definition) if assets else None,
+        loads=loaded_assets(built.job, keys[0]) if keys else None,
+        resources=resources.get(step.node_handle.path[0]) if keys else None,
     )
 
 

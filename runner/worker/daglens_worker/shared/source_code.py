@@ -13,14 +13,6 @@ from daglens_worker.user_code import is_user_file
 DEF = re.compile(r"\s*(?:async\s+)?def\s+(\w+)")
 
 
-def source_of(op: Any) -> Json | None:
-    """The lines of an op's function, so that the runner can tell later that it was edited."""
-    code = user_code_of(op)
-    if code is None:
-        return None
-    return {"file": code.co_filename, "text": text_of(code)}
-
-
 def span_of(definition: Any) -> Json | None:
     code = user_code_of(definition)
     if code is None:

@@ -23,7 +23,6 @@ from daglens_worker.shared.config import (
 )
 from daglens_worker.shared.loaded import Planned, keep_plan
 from daglens_worker.shared.plans import describe_input, describe_retry, seal, unseal
-from daglens_worker.shared.source_code import source_of
 from daglens_worker.solids.executor import describe_executor
 from daglens_worker.solids.limits import describe_rules
 from daglens_worker.solids.partitions import partition_set_of
@@ -101,6 +100,4 @@ def describe_step(built: Planned, step: Any) -> Json:
         retry=policy and describe_retry(policy),
         assets=declared_assets(solid),
         checks=[],
-        # Any solid may turn out to write an asset.
-        code=source_of(solid),
     )
