@@ -21,6 +21,7 @@ const layers = {
     "status doctor",
     "provenance",
     "project server",
+    "tables",
     "runs",
     "runner",
     "backfills corrections remote webhooks",

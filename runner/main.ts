@@ -14,6 +14,7 @@ import { instanceHandlers } from "./handlers/instances.ts";
 import { partitionHandlers } from "./handlers/partitions.ts";
 import { remoteHandlers } from "./handlers/remote.ts";
 import { runHandlers } from "./handlers/runs.ts";
+import { tableHandlers } from "./handlers/tables.ts";
 import { Project } from "./project/project.ts";
 import { Launcher } from "./runs/launcher.ts";
 import { learnLineage } from "./runs/learn-lineage.ts";
@@ -21,6 +22,7 @@ import { Lifetime } from "./server/lifetime.ts";
 import { Listener } from "./server/listener.ts";
 import { lockProject } from "./server/lock.ts";
 import { claimFolder } from "./store/relocation.ts";
+import { Tables } from "./tables/tables.ts";
 
 const [root = "", folder = ""] = process.argv.slice(2);
 
@@ -57,8 +59,9 @@ async function start(): Promise<Problem | undefined> {
   };
   process.on("SIGTERM", stop).on("SIGINT", stop);
   const lifetime = new Lifetime(stop);
+  const tables = new Tables(project);
   const launcher = new Launcher(project, () => lifetime.hold());
-  const runner = { project, launcher, lifetime };
+  const runner = { project, launcher, lifetime, tables };
   learnLineage(launcher);
   const backfills = new Backfills(runner);
   const handlers = {
@@ -68,6 +71,7 @@ async function start(): Promise<Problem | undefined> {
     ...partitionHandlers(runner, backfills),
     ...automationHandlers(runner, backfills),
     ...remoteHandlers(runner),
+    ...tableHandlers(runner),
   };
   await listener.listen(handlers, lifetime);
   return undefined;

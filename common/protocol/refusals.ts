@@ -135,8 +135,13 @@ const previews = {
     "{asset} is a table in {system}. Daglens shows the tables of dbt and dlt only on DuckDB.",
   "preview-too-slow": "Loading {asset} took more than {seconds} seconds.",
   "preview-too-large": "{path} is too large to preview: the limit for JSON is 200 MB.",
-  "parquet-reader-missing":
-    "Previewing Parquet needs duckdb, polars or pyarrow in the project's environment.",
+  "copy-too-many-cells": "{asset} is too large to copy: the limit is {limit} cells.",
+  "copy-too-large": "{asset} is too large to copy: the limit is {limit}.",
+  "copy-gone": "This copy of the data has been removed. Load it again.",
+  "table-unreadable": "{source} cannot be read as a table. {cause}",
+  "table-engine-failed": "DuckDB, which reads the copies of data, failed: {cause}",
+  "unknown-column": "{asset} has no column {column}.",
+  "filter-invalid": "The filter on {column} needs {expected}, and {value} is not one.",
 } as const;
 
 const automation = {

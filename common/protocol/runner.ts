@@ -11,7 +11,6 @@ import type { ConfigType } from "../model/config/schema.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
 import type { InstanceId } from "../model/instance.ts";
 import type { JsonObject } from "../model/json.ts";
-import type { Table } from "../model/metadata.ts";
 import type { StepKey, StoredEvent } from "../model/run-event.ts";
 import type {
   PartitionChoice,
@@ -29,6 +28,7 @@ import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
 import type { RemoteCalls } from "./remote.ts";
 import type { Debugging, Runtime, Site } from "./runtime.ts";
+import type { TableCalls } from "./tables.ts";
 
 export type ReexecuteFrom =
   | { kind: "start" }
@@ -43,20 +43,12 @@ export interface LaunchForm {
   defaults: JsonObject;
 }
 
-export interface Preview {
-  /** Where the rows came from: a file's path, a table, or the IO manager's name. */
-  source: string;
-  table: Table;
-  truncated: boolean;
-  /** The one that was asked for, or else the one that had been built last. */
-  partition?: string;
-}
-
 export type RunnerCalls = InstanceCalls &
   RunCalls &
   PartitionCalls &
   CorrectionCalls &
   AutomationCalls &
+  TableCalls &
   RemoteCalls;
 export type RunnerEvents = RunEvents & PartitionEvents & AutomationEvents;
 
@@ -107,7 +99,6 @@ export interface RunCalls {
   launchForm(
     request: Site & { selection: Selection; partition?: PartitionChoice },
   ): Promise<Outcome<LaunchForm>>;
-  preview(request: Site & { asset: AssetKey; partition?: string }): Promise<Outcome<Preview>>;
 
   /** The run that the instance's `run_retries` made of this one. Answers once that is known. */
   retryOf(run: RunId): Promise<RunId | undefined>;

@@ -19,8 +19,9 @@ import type { Commands, RunAddress } from "./commands.ts";
 import type { AnalysedLocation } from "./language-server.ts";
 import type { PartitionPageCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
-import type { LaunchForm, Preview, ReexecuteFrom } from "./runner.ts";
+import type { LaunchForm, ReexecuteFrom } from "./runner.ts";
 import type { SimulationPageCalls } from "./simulation.ts";
+import type { Preview } from "./tables.ts";
 
 /** What one webview shows. It keeps this as its state, so that a reload can restore it. */
 export type Page =

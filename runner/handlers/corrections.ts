@@ -13,7 +13,10 @@ import { previewWipe, wipeAssets } from "../corrections/wipe.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 
-export function correctionHandlers({ project }: Runner): Handlers<CorrectionCalls, InstanceId> {
+export function correctionHandlers({
+  project,
+  tables,
+}: Runner): Handlers<CorrectionCalls, InstanceId> {
   return {
     dynamicSets: (request) => outcomeOf(() => dynamicSets(project, request)),
     addPartitions: (request) => outcomeOf(() => addPartitions(project, request)),
@@ -22,6 +25,11 @@ export function correctionHandlers({ project }: Runner): Handlers<CorrectionCall
     keysOfAsset: (request) => outcomeOf(() => keysOfAsset(project, request)),
     reportMaterialization: (request) => outcomeOf(() => reportMaterialization(project, request)),
     previewWipe: (request) => outcomeOf(() => previewWipe(project, request)),
-    wipeAssets: (request) => outcomeOf(() => wipeAssets(project, request)),
+    wipeAssets: (request) =>
+      outcomeOf(async () => {
+        const records = await wipeAssets(project, request);
+        tables.forget((await project.openInstance(request.runtime)).id, request.assets);
+        return records;
+      }),
   };
 }

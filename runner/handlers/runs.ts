@@ -8,7 +8,6 @@ import type { RunCalls } from "../../common/protocol/runner.ts";
 import type { Backfills } from "../backfills/backfills.ts";
 import { findUpstream } from "../backfills/missing-upstream.ts";
 import { outcomeOf } from "../outcomes.ts";
-import { preview } from "../project/preview.ts";
 import type { Runner } from "../runner.ts";
 import type { Launch } from "../runs/launch.ts";
 import { assetStatuses } from "../status/assets.ts";
@@ -79,8 +78,6 @@ export function runHandlers(
           return definitions.call("configSchema", { target });
         }),
       ),
-
-    preview: (request) => outcomeOf(() => preview(project, request)),
 
     retryOf: (run, instance) => launcher.retryOf(historyOf(instance), run),
     cancel: async (id, instance) => {

@@ -11,6 +11,7 @@ import { Subject } from "../../common/model/partitions.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import { PartitionChoice, RunSpec, Selection, type RunId } from "../../common/model/run.ts";
 import { Scenario } from "../../common/model/simulation.ts";
+import { ProfileRequest, RowsRequest } from "../../common/model/table-view.ts";
 import { Trigger } from "../../common/model/trigger.ts";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
@@ -49,7 +50,6 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   reexecute: z.object({ runtime, run, from, debug, requestedAt }),
   partitionKeys: z.extend(Site, { selection }),
   launchForm: z.extend(Site, { selection, partition: z.optional(PartitionChoice) }),
-  preview: z.extend(Site, { asset, partition: text }),
   retryOf: run,
   cancel: run,
   snapshot: CodeLocation,
@@ -64,6 +64,10 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
     keys: z.custom<PackedCodeKeys>((keys) => typeof keys === "object" && keys !== null),
   }),
   assetHistory: z.object({ asset, partition: text }),
+
+  preview: z.extend(Site, { asset, partition: text, rows: z.optional(limit) }),
+  tableRows: RowsRequest,
+  tableProfile: ProfileRequest,
 
   dynamicSets: z.extend(Site, { selection: z.optional(selection) }),
   addPartitions: keysRequest,

@@ -43,6 +43,14 @@ export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>>
       entryPoints: { runner: "runner/main.ts", "inspect-store": "runner/doctor/inspect-store.ts" },
     }),
 
+  // DuckDB's binding is far too large for dist/, so our own module finds it where it is installed.
+  "table-engine": () =>
+    build({
+      ...nodeProgram,
+      entryPoints: { "table-engine": "runner/tables/engine/main.ts" },
+      alias: { "@duckdb/node-bindings": "./runner/tables/engine/binding.cjs" },
+    }),
+
   "language-server": () =>
     build({ ...nodeProgram, entryPoints: { "language-server": "app/language-server/main.ts" } }),
 

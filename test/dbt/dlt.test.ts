@@ -27,12 +27,12 @@ test("a dlt resource's table is previewed, under the names that dlt gave it", as
   expect(it.read("shop.duckdb")).toBe("");
 
   expect((await materialize(it, "dlt_till_sales")).summary.state).toBe("succeeded");
-  const { table, source } = valueOf(await tryPreview(it, "dlt_till_sales"));
-  expect(source).toBe(`"raw_data"."daily_sales" in ${it.root}/shop.duckdb`);
-  expect(table.columns.slice(0, 2)).toEqual([
+  const { copy, rows } = valueOf(await tryPreview(it, "dlt_till_sales"));
+  expect(copy.source).toBe(`"raw_data"."daily_sales" in ${it.root}/shop.duckdb`);
+  expect(copy.columns.slice(0, 2)).toMatchObject([
     { name: "item", type: "VARCHAR" },
     { name: "price", type: "BIGINT" },
   ]);
-  expect(table.rows.map((row) => row.slice(0, 2))).toEqual([["tea", "3"]]);
+  expect(rows.map((row) => row.slice(0, 2))).toEqual([["tea", "3"]]);
   expect(await tryPreview(it, "dlt_till_refunds")).toMatchObject(missing);
 });

@@ -40,22 +40,24 @@ async function preview(asset: string) {
 test("a preview comes from the IO manager or from the file in the metadata", async () => {
   expect((await shop.run("orders,totals,export")).summary.state).toBe("succeeded");
   const orders = valueOf(await preview("orders"));
-  expect(orders).toMatchObject({ source: "io_manager", truncated: true });
-  expect(orders.table.columns[0]).toEqual({ name: "id", type: "int64" });
-  expect([orders.table.rows.length, ...orders.table.rows.slice(0, 2)]).toEqual([
-    500,
+  expect(orders).toMatchObject({ copy: { source: "io_manager", rows: 600 } });
+  expect(orders.copy.columns[0]).toMatchObject({ name: "id", type: "int64" });
+  expect([orders.rows.length, ...orders.rows.slice(0, 2)]).toEqual([
+    200,
     ["0", "<b>"],
     ["1", null],
   ]);
-  expect(valueOf(await preview("totals")).table).toEqual({
-    columns: [{ name: "total", type: "INTEGER" }],
+  expect(valueOf(await preview("totals"))).toMatchObject({
+    copy: { columns: [{ name: "total", type: "INTEGER" }] },
     rows: [["7"]],
   });
-  expect(valueOf(await preview("export")).table).toEqual({
-    columns: [
-      { name: "città", type: "str" },
-      { name: "n", type: "float" },
-    ],
+  expect(valueOf(await preview("export"))).toMatchObject({
+    copy: {
+      columns: [
+        { name: "città", type: "VARCHAR" },
+        { name: "n", type: "DOUBLE" },
+      ],
+    },
     rows: [["Roma", "1.5"]],
   });
   expect(await preview("silent")).toMatchObject({ problem: { code: "preview-never-built" } });

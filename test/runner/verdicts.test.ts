@@ -78,5 +78,5 @@ test("a preview names the partition that its rows are from", async () => {
   await shop.run({ selection, partition: { kind: "key", key: "south" } });
   const { calls } = await shop.runner();
   const preview = valueOf(await calls.preview({ ...shop.site, asset: "sales" as AssetKey }));
-  expect(preview).toMatchObject({ partition: "south", table: { rows: [["south"]] } });
+  expect(preview).toMatchObject({ copy: { partition: "south" }, rows: [["south"]] });
 });

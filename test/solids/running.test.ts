@@ -264,8 +264,8 @@ describe("the rain gauges example", () => {
       metadata: { gauges: { value: 3 }, path: { kind: "path" } },
     });
     const asset = "rain/totals" as AssetKey;
-    const { table } = valueOf(await (await calls()).preview({ ...project.site, asset }));
-    expect(table.rows).toHaveLength(3);
+    const { rows } = valueOf(await (await calls()).preview({ ...project.site, asset }));
+    expect(rows).toHaveLength(3);
   });
 
   test("materializing an asset runs its solid and all that is upstream", async () => {

@@ -75,7 +75,7 @@ export async function tryPreview(project: Project, asset: string) {
 }
 
 export async function rowsOf(project: Project, asset: string) {
-  return valueOf(await tryPreview(project, asset)).table.rows;
+  return valueOf(await tryPreview(project, asset)).rows;
 }
 
 export async function graphOf(project: Project) {

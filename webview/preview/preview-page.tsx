@@ -3,7 +3,7 @@ import { useId, useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { counted } from "../../common/model/counted.ts";
-import type { Preview } from "../../common/protocol/runner.ts";
+import type { Preview } from "../../common/protocol/tables.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useStatuses } from "../extension-link/live.ts";
 import { useCodeQuery, useHistory } from "../extension-link/queries.ts";
@@ -28,7 +28,7 @@ export function PreviewPage(props: {
     extension.preview({ location, asset, partition }),
   );
   const { reload } = preview;
-  const shown = preview.isSuccess ? preview.data.partition : undefined;
+  const shown = preview.isSuccess ? preview.data.copy.partition : undefined;
   const partitioned = status?.latest?.partition !== undefined;
   const keys = useCodeQuery(
     [location, asset],
@@ -78,8 +78,11 @@ export function PreviewPage(props: {
         />
       )}
       {preview.isSuccess &&
-        (preview.data.table.columns.length > 0 ? (
-          <Grid label={`Rows of ${asset}`} table={preview.data.table} />
+        (preview.data.copy.columns.length > 0 ? (
+          <Grid
+            label={`Rows of ${asset}`}
+            table={{ columns: preview.data.copy.columns, rows: preview.data.rows }}
+          />
         ) : (
           <Placeholder icon="table" title="The value is empty" />
         ))}
@@ -111,7 +114,8 @@ function NewerData(props: {
   );
 }
 
-function describePreview({ table, truncated, source }: Preview): string {
-  const rows = `${truncated ? "First " : ""}${counted(table.rows.length, "row")}`;
-  return `${rows}, ${counted(table.columns.length, "column")}, from ${source}`;
+function describePreview({ copy, rows: first }: Preview): string {
+  const { source } = copy;
+  const rows = `${copy.rows > first.length ? "First " : ""}${counted(first.length, "row")}`;
+  return `${rows}, ${counted(copy.columns.length, "column")}, from ${source}`;
 }

@@ -7,13 +7,15 @@ import { instanceCalls, recordingCalls } from "./instance.ts";
 import { keyCalls, layoutCalls, newsCalls } from "./partitions.ts";
 import { reaperCalls, startCalls } from "./process.ts";
 import { courierCalls, senderCalls } from "./remote.ts";
-import { definitionCalls, executionCalls, fileCalls } from "./runs.ts";
+import { definitionCalls, executionCalls } from "./runs.ts";
 import { importCalls, keepingCalls, parentCalls, trialCalls } from "./sharing.ts";
 import { simulationCalls } from "./simulation.ts";
 import { stateCalls } from "./states.ts";
+import { fileCalls, valueCalls } from "./tables.ts";
 
 const definitions = {
   ...definitionCalls,
+  ...valueCalls,
   ...correctionQuestions,
   ...layoutCalls,
   ...keyCalls,

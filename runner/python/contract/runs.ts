@@ -2,7 +2,6 @@
 import * as z from "zod/mini";
 import { CheckKey, Graph } from "../../../common/model/graph.ts";
 import { JsonObject } from "../../../common/model/json.ts";
-import { Table } from "../../../common/model/metadata.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
 import type { StepKey } from "../../../common/model/run-event.ts";
 import { PartitionChoice, Selection, type RunId } from "../../../common/model/run.ts";
@@ -15,7 +14,6 @@ import { InstanceRules } from "./instance.ts";
 
 const assets = z.array(asset);
 const config = JsonObject;
-const preview = z.object({ source: text, table: Table, truncated: z.boolean() });
 
 /** A selection as Dagster resolved it: one job, the part of it to run, and the partition. */
 const Target = z.object({
@@ -70,17 +68,11 @@ export const definitionCalls = {
     { target: Target },
     z.object({ schema: objectOf<LaunchForm["schema"]>(), defaults: config }),
   ),
-  previewValue: call(
-    { asset, partition: z.optional(text), rows: z.number(), run: z.optional(text) },
-    z.extend(preview, { hasAllPartitions: z.optional(z.boolean()) }),
-  ),
   plan: call(
     { target: Target, config: z.optional(config), files: z.optional(texts) },
     z.union([Plan, BadConfig]),
   ),
 };
-
-export const fileCalls = { previewFile: call({ path: text, rows: z.number() }, preview) };
 
 /** For a worker that holds a plan, or that builds one with `replan`. */
 export const executionCalls = {

@@ -158,6 +158,6 @@ calls: Calls = {
     "copyHotPages": hot_pages.copy,
     "release": forking.release,
     "reap": forking.reap,
-    "previewFile": tables.preview_file,
+    "copyJsonFile": tables.copy_json_file,
     **remote.CALLS,
 }

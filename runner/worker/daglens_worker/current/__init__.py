@@ -15,10 +15,10 @@ from daglens_worker.current import (
     other_tools,
     partition_layout,
     planning,
-    preview,
     run_config,
     selection,
     simulation,
+    stored_values,
     ticks,
 )
 from daglens_worker.current.definitions import inject_secrets, prepare_to_keep, stored_state
@@ -92,7 +92,7 @@ CALLS = {
     "openLog": execution.open_log,
     "openRun": open_run,
     "execute": execution.execute,
-    "previewValue": preview.preview_value,
+    "copyValue": stored_values.copy_value,
     "watchRun": clerk.watch_run,
     "recordStep": clerk.record_step,
     "endRun": clerk.end_run,

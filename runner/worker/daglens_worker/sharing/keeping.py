@@ -16,7 +16,7 @@ from daglens_worker.sharing.watch import watch
 from daglens_worker.user_code import holds_packages
 
 # These change Dagster's own objects, or fill the memory, even if none of the user's code runs.
-CALLS_WITH_TRACES = ("tick", "tickConditions", "explainCondition", "previewValue")
+CALLS_WITH_TRACES = ("tick", "tickConditions", "explainCondition", "copyValue")
 
 MANY_OBJECTS = 10_000
 

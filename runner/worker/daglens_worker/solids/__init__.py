@@ -91,7 +91,7 @@ CALLS = {
     "createRun": execution.create_run,
     "openRun": open_run,
     "execute": execution.execute,
-    "previewValue": selection.refuse_preview,
+    "copyValue": selection.refuse_preview,
     "watchRun": clerk.watch_run,
     "recordStep": clerk.record_step,
     "endRun": clerk.end_run,

@@ -64,9 +64,9 @@ def partition_keys(selection: Json) -> list[str]:
 
 
 def refuse_preview(
-    asset: str, rows: int, partition: str | None = None, run: str | None = None
+    destination: Json, partition: str | None = None, run: str | None = None, path: str | None = None
 ) -> NoReturn:
-    raise refuse("preview-unsupported", version=dg.__version__, asset=asset)
+    raise refuse("preview-unsupported", version=dg.__version__, asset=destination["asset"])
 
 
 def pipeline_of(target: Json) -> Any:

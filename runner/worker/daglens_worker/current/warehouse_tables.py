@@ -1,4 +1,4 @@
-"""Reads the table of a dbt node or a dlt resource, which no IO manager knows."""
+"""Copies the table of a dbt node or a dlt resource, which no IO manager knows."""
 
 from __future__ import annotations
 
@@ -15,19 +15,20 @@ from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import key_text
-from daglens_worker.tables import table
+from daglens_worker.tables.destinations import Destination
+from daglens_worker.tables.engines import write_relation
 
 
-def preview_table(node: Any, rows: int, run: str | None) -> Json | None:
+def copy_table(node: Any, to: Destination, run: str | None) -> Json | None:
     """None for any other asset."""
     if "dagster_dbt/manifest" in node.metadata:
-        return preview_dbt(node, rows, run)
+        return copy_dbt(node, to, run)
     if "dagster_dlt/pipeline" in node.metadata:
-        return preview_dlt(node, rows)
+        return copy_dlt(node, to)
     return None
 
 
-def preview_dbt(node: Any, rows: int, run: str | None) -> Json | None:
+def copy_dbt(node: Any, to: Destination, run: str | None) -> Json | None:
     """dbt's adapter connects, so that the profile's attachments and extensions are there."""
     manifest = node.metadata["dagster_dbt/manifest"].manifest
     unique_id = node.metadata["dagster_dbt/unique_id"]
@@ -47,7 +48,7 @@ def preview_dbt(node: Any, rows: int, run: str | None) -> Json | None:
         try:
             with adapter.connection_named("preview"):
                 cursor = adapter.connections.get_thread_connection().handle.cursor()
-                return first_rows(cursor, asset, relation, database, rows)
+                return copy_rows(cursor, relation, database, to)
         finally:
             adapter.connections.close_all_connections()
 
@@ -91,7 +92,7 @@ def dbt_resource_of(node: Any) -> Any:
     return project and kind(project)
 
 
-def preview_dlt(node: Any, rows: int) -> Json | None:
+def copy_dlt(node: Any, to: Destination) -> Json | None:
     pipeline, source = node.metadata["dagster_dlt/pipeline"], node.metadata["dagster_dlt/source"]
     asset = key_text(node.key)
     require_duckdb(asset, pipeline.destination.destination_type.rpartition(".")[2])
@@ -105,7 +106,7 @@ def preview_dlt(node: Any, rows: int) -> Json | None:
     database = client.config.credentials.database
     require_file(asset, relation, database)
     with importlib.import_module("duckdb").connect(database, read_only=True) as connection:
-        return first_rows(connection, asset, relation, database, rows)
+        return copy_rows(connection, relation, database, to)
 
 
 def dlt_key(node: Any, resource: Any) -> Any:
@@ -128,14 +129,29 @@ def require_file(asset: str, relation: str, database: str) -> None:
         raise refuse("preview-table-missing", asset=asset, table=relation, database=database)
 
 
-def first_rows(cursor: Any, asset: str, relation: str, database: str, rows: int) -> Json:
+def copy_rows(cursor: Any, relation: str, database: str, to: Destination) -> Json:
     try:
-        cursor.execute(f"select * from {relation} limit {rows + 1}")
+        rows = cursor.sql(f"select * from {relation}")
     except Exception as error:
         if "Catalog Error: Table with name" not in str(error):
             raise
         raise refuse(
-            "preview-table-missing", asset=asset, table=relation, database=database
+            "preview-table-missing", asset=to.asset, table=relation, database=database
         ) from None
-    columns = [(name, kind) for name, kind, *_ in cursor.description]
-    return {"source": f"{relation} in {database}", **table(columns, cursor.fetchall(), rows)}
+    return {
+        "source": f"{relation} in {database}",
+        "origins": files_behind(cursor, relation),
+        **write_relation(rows, to),
+    }
+
+
+def files_behind(cursor: Any, relation: str) -> list[str]:
+    """None for a view, which may read other files, or the clock."""
+    found = cursor.execute(
+        """select path from duckdb_tables() join duckdb_databases() using (database_name)
+        where ? in (concat_ws('.', database_name, schema_name, table_name),
+                    concat_ws('.', schema_name, table_name))""",
+        [relation.replace('"', "")],
+    ).fetchall()
+    files = [os.path.abspath(path) for (path,) in found if path and os.path.isfile(path)]
+    return [file + ending for file in files for ending in ("", ".wal")]

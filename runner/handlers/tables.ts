@@ -1,0 +1,24 @@
+/** Answers the calls that copy a value and read the copy. */
+import type { InstanceId } from "../../common/model/instance.ts";
+import { firstPage } from "../../common/model/table-view.ts";
+import type { Handlers } from "../../common/protocol/contract.ts";
+import type { TableCalls } from "../../common/protocol/tables.ts";
+import { outcomeOf } from "../outcomes.ts";
+import type { Runner } from "../runner.ts";
+
+export function tableHandlers({ tables }: Runner): Handlers<TableCalls, InstanceId> {
+  const { copies, engine } = tables;
+  return {
+    preview: ({ rows: limit = firstPage.rows, ...request }) =>
+      outcomeOf(async () => {
+        const copy = await tables.copyOf(request);
+        const { cellLength } = firstPage;
+        const { rows } = await engine.call("rows", { copy, offset: 0, limit, cellLength });
+        return { copy, rows, text: copy.isPlain ? copies.textOf(copy) : undefined };
+      }),
+    tableRows: (request) =>
+      outcomeOf(() => engine.call("rows", { ...request, copy: copies.use(request.copy) })),
+    tableProfile: (request) =>
+      outcomeOf(() => engine.call("profile", { ...request, copy: copies.use(request.copy) })),
+  };
+}

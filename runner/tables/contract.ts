@@ -1,0 +1,25 @@
+/** The contract between the runner and the process that holds DuckDB. */
+import type { NamedColumn, TableCopy } from "../../common/model/table-copy.ts";
+import type {
+  ColumnProfile,
+  ProfileRequest,
+  Rows,
+  RowsRequest,
+} from "../../common/model/table-view.ts";
+
+/** What has been put into a new copy's folder. */
+export type Delivery =
+  /** `table.parquet`, or with `csvTypes` `table.csv`. */
+  | { kind: "worker"; columns: NamedColumn[]; csvTypes?: string[] }
+  /** The user's own file, as `source`. */
+  | { kind: "parquet" | "csv" };
+
+export type Shape = Pick<TableCopy, "columns" | "rows">;
+export type WithCopy<Request> = Omit<Request, "copy"> & { copy: TableCopy };
+
+export interface EngineCalls {
+  /** Leaves the folder with `table.parquet`, which every other call reads. */
+  adopt(request: { id: string; source: string; asset: string } & Delivery): Promise<Shape>;
+  rows(request: WithCopy<RowsRequest>): Promise<Rows>;
+  profile(request: WithCopy<ProfileRequest>): Promise<ColumnProfile>;
+}

@@ -1,0 +1,25 @@
+/** The process that holds DuckDB. It runs in the folder of the copies, and ends with the runner. */
+import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
+import { handleCalls } from "../../../common/protocol/contract.ts";
+import type { EngineCalls } from "../contract.ts";
+import { adopt } from "./adopt.ts";
+import { Database } from "./database.ts";
+import { Pages } from "./pages.ts";
+import { profile } from "./profile.ts";
+
+process.umask(0o077);
+// An orderly exit would wait for the queries that are running.
+process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+
+const database = await Database.open();
+const pages = new Pages(database);
+const connection = createMessageConnection(
+  new IPCMessageReader(process),
+  new IPCMessageWriter(process),
+);
+handleCalls<EngineCalls>(connection, {
+  adopt: (request) => adopt(database, request),
+  rows: (request) => pages.read(request),
+  profile: (request) => profile(database, request),
+});
+connection.listen();

@@ -1,0 +1,167 @@
+/** Makes a copy of an asset's present value. Only an action of the user's may lead here. */
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { Materialization } from "../../common/model/asset-status.ts";
+import type { InstanceId } from "../../common/model/instance.ts";
+import { errorHeadline } from "../../common/model/python-error.ts";
+import { copyLimits, type TableCopy } from "../../common/model/table-copy.ts";
+import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
+import type { ValueRequest } from "../../common/protocol/tables.ts";
+import type { Context, Project } from "../project/project.ts";
+import { within } from "../within.ts";
+import type { Delivery } from "./contract.ts";
+import { Copies, type CopyRecord } from "./copies.ts";
+import { bringFile, formatOf } from "./data-files.ts";
+import { EngineProcess } from "./engine-process.ts";
+
+const sweepEveryMs = 600_000;
+
+interface Delivered {
+  delivery: Delivery;
+  source: string;
+  origins: string[];
+  isPlain?: boolean;
+  hasAllPartitions?: boolean;
+}
+
+export class Tables {
+  readonly copies: Copies;
+  readonly engine: EngineProcess;
+  private readonly project: Project;
+
+  constructor(project: Project) {
+    this.project = project;
+    this.copies = new Copies(join(project.dataFolder, "tables"));
+    this.engine = new EngineProcess(() => this.copies.prepareFolder());
+    setInterval(() => {
+      this.copies.sweep();
+    }, sweepEveryMs).unref();
+  }
+
+  /** An earlier copy serves if the value is known to be the same. Throws a refusal if there is none. */
+  copyOf(request: ValueRequest): Promise<TableCopy> {
+    const { asset, runtime, location } = request;
+    this.engine.warm();
+    return this.project.withPython(runtime, async (context) => {
+      const reports = context.history.assets.history(asset, request.partition).materializations;
+      const latest = reports.find(({ observed }) => !observed) ?? reports[0];
+      const partition = request.partition ?? latest?.partition;
+      const asked = JSON.stringify([
+        context.id,
+        location,
+        asset,
+        partition,
+        latest?.at,
+        runtime.python,
+      ]);
+      const [same] = this.copies.find((it) => it.request === asked && isUnchanged(it));
+      if (same) return this.copies.use(same.id);
+
+      return this.copies.add(async (id, folder) => {
+        const at = Date.now();
+        const {
+          delivery,
+          source,
+          origins,
+          isPlain = false,
+          hasAllPartitions,
+        } = await this.deliver(context, { ...request, partition }, latest, folder);
+        const shape = await this.engine.call("adopt", { id, source, asset, ...delivery });
+        const shown = hasAllPartitions ? undefined : partition;
+        return {
+          copy: { id, asset, partition: shown, source, isPlain, at, ...shape },
+          instance: context.id,
+          request: asked,
+          origins: stampedBefore(origins, at),
+        };
+      });
+    });
+  }
+
+  forget(instance: InstanceId, assets: AssetKey[]): void {
+    const wiped = new Set(assets);
+    const found = this.copies.find((it) => it.instance === instance && wiped.has(it.copy.asset));
+    for (const { id } of found) this.copies.remove(id);
+    // It may hold some of their rows.
+    if (found.length > 0) this.engine.endIfIdle();
+  }
+
+  /** A worker that has loaded a value is ended, so that no lock remains. */
+  private async deliver(
+    { python, env }: Context,
+    request: ValueRequest,
+    latest: Materialization | undefined,
+    folder: string,
+  ): Promise<Delivered> {
+    const { asset, partition, location } = request;
+    const destination = { asset, folder, cells: copyLimits.cells, size: copyLimits.size };
+    const named = latest?.metadata.path?.value;
+    const path = typeof named === "string" ? resolve(location.root, named) : undefined;
+    const format = path && formatOf(path);
+    if (format) {
+      const file = { source: path, origins: [path] };
+      if (format !== "json") {
+        await bringFile(asset, path, folder).catch((error: unknown) => {
+          if (error instanceof ProblemError) throw error;
+          throw refusal("table-unreadable", {
+            source: path,
+            cause: `${(error as Error).message}.`,
+          });
+        });
+        return { ...file, delivery: { kind: format } };
+      }
+      const worker = await python.newWorker(env, []);
+      const loading = bounded(asset, worker.call("copyJsonFile", { path, destination }));
+      const { isPlain, ...written } = await loading.finally(() => python.reaper.dismiss(worker));
+      return { ...file, isPlain, delivery: { kind: "worker", ...written } };
+    }
+    const run = latest?.run ?? latest?.foreignRun;
+    // It is tried all the same, since a value may have been stored with no record here.
+    const subject = partition === undefined ? asset : `The partition ${partition} of ${asset}`;
+    const ifAbsent = latest ? undefined : refusal("preview-never-built", { subject });
+    const { columns, csvTypes, ...loaded } = await this.project.withDefinitions(request, (it) =>
+      bounded(asset, it.call("copyValue", { destination, partition, run, path }), ifAbsent),
+    );
+    return { ...loaded, delivery: { kind: "worker", columns, csvTypes } };
+  }
+}
+
+/** A program can put back the time of a file's last write, but not that of its last change. */
+function changesOf(files: string[]): { stamp: string; last: number } {
+  const found = files.map((file) => statSync(file, { throwIfNoEntry: false }));
+  return {
+    stamp: found.map((it) => it && `${it.ino} ${it.size} ${it.mtimeMs} ${it.ctimeMs}`).join(),
+    last: Math.max(...found.map((it) => it?.ctimeMs ?? 0)),
+  };
+}
+
+/** Nothing vouches for a file that changed while it was read. File times lag by a clock tick. */
+function stampedBefore(files: string[], time: number): CopyRecord["origins"] {
+  const tickMs = 20;
+  const { stamp, last } = changesOf(files);
+  return files.length > 0 && last < time - tickMs ? { files, stamp } : undefined;
+}
+
+function isUnchanged({ origins }: CopyRecord): boolean {
+  return origins !== undefined && changesOf(origins.files).stamp === origins.stamp;
+}
+
+async function bounded<Loaded>(
+  asset: AssetKey,
+  loading: Promise<Loaded>,
+  ifAbsent?: Error,
+): Promise<Loaded> {
+  try {
+    if (await within(copyLimits.seconds * 1000, loading)) return await loading;
+  } catch (error) {
+    const problem = error instanceof ProblemError ? error.problem : undefined;
+    // The worker reads a file itself, so a malformed one raises in its frames.
+    if (problem?.kind !== "load-failed" && problem?.kind !== "worker-failed") throw error;
+    const isAbsent = problem.error.type === "FileNotFoundError";
+    if (isAbsent && ifAbsent) throw ifAbsent;
+    const code = isAbsent ? "preview-not-built" : "preview-not-loaded";
+    throw refusal(code, { asset, cause: errorHeadline(problem.error) });
+  }
+  throw refusal("preview-too-slow", { asset, seconds: copyLimits.seconds });
+}

@@ -1,0 +1,37 @@
+"""Writes typed columns as CSV, which needs no library. Only a null is an empty, unquoted field."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, Sequence
+
+from daglens_worker.channel import Json
+from daglens_worker.tables.destinations import ROWS_IN_GROUP, Destination
+from daglens_worker.tables.objects import Typed
+
+
+def write(described: list[Json], columns: list[Typed], rows: int, to: Destination) -> Json:
+    with open(to.file("table.csv"), "wb") as file:
+        for start in range(0, rows, ROWS_IN_GROUP):
+            parts = [fields(it.stored, it.values[start : start + ROWS_IN_GROUP]) for it in columns]
+            # A leading field keeps a row that is one null from being a blank line.
+            text = "".join(f"0,{line}\n" for line in map(",".join, zip(*parts)))
+            file.write(text.encode("utf-8", "backslashreplace"))
+            to.admit_size(file.tell())
+    return {
+        "columns": [{**head, **column.notes} for head, column in zip(described, columns)],
+        "csvTypes": [column.stored for column in columns],
+    }
+
+
+def fields(stored: str, values: Any) -> list[str]:
+    plain: Sequence[Any] = values.tolist() if hasattr(values, "tolist") else values
+    show: Callable[[Any], str] = str
+    if stored == "VARCHAR":
+        show = quoted
+    elif stored.startswith("DECIMAL"):
+        show = "{:f}".format
+    return ["" if value is None else show(value) for value in plain]
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,42 @@
+"""Reads a JSON document, or one document on each line."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import re
+from decimal import Decimal
+from typing import Any
+
+from daglens_worker.errors import refuse
+
+# A document has to be held in memory, where it takes several times its size.
+MAX_BYTES = 200_000_000
+DIGITS_OF_A_FLOAT = 15
+
+
+def read(path: str) -> Any:
+    with (gzip.open if path.lower().endswith(".gz") else open)(path, "rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise refuse("preview-too-large", path=path)
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    decoder, blank = json.JSONDecoder(parse_float=exact_number), re.compile(r"\s*")
+    documents: list[Any] = []
+    position = 0
+    while (space := blank.match(text, position)) and space.end() < len(text):
+        document, position = decoder.raw_decode(text, space.end())
+        documents.append(document)
+    is_by_line = re.search(r"\.(jsonl|ndjson)(\.gz)?$", path, re.IGNORECASE)
+    return documents[0] if len(documents) == 1 and not is_by_line else documents
+
+
+def exact_number(text: str) -> float | Decimal:
+    number = float(text)
+    # A float takes no more than two further digits to print.
+    if len(text.partition("e")[0].replace(".", "").strip("-0")) <= DIGITS_OF_A_FLOAT + 2:
+        return number
+    return Decimal(text)
