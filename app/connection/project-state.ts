@@ -1,12 +1,17 @@
 /** One project root: a copy of what its history says now, which its runner keeps up to date. */
+import { randomUUID } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
-import { locationId } from "../../common/model/code-location.ts";
+import type { PackedCodeKeys } from "../../common/model/code-key.ts";
+import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import type { MatrixSection } from "../../common/model/partitions.ts";
 import { isOver, type RunSummary } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import type { SnapshotNews } from "../../common/protocol/language-server.ts";
+import type { MatrixRequest } from "../../common/protocol/partitions.ts";
+import type { RunnerCalls } from "../../common/protocol/runner.ts";
 import { FreshnessWatch } from "./freshness-watch.ts";
 import { LastingSession, type Surroundings } from "./lasting-session.ts";
 import type { Session } from "./session.ts";
@@ -15,6 +20,11 @@ import type { Session } from "./session.ts";
 const runsPerPage = 20;
 // Every view redraws on new statuses, and a backfill changes them faster than a window can draw.
 const statusPauseMs = 250;
+
+interface Draft {
+  location: CodeLocation;
+  keys: PackedCodeKeys;
+}
 
 export interface RunChange {
   root: string;
@@ -41,6 +51,10 @@ export class ProjectState extends LastingSession {
   readonly importing = new Set<string>();
 
   private readonly listener: ProjectListener;
+  /** Names this window to the runner, which then judges by the text that is being typed here. */
+  private readonly editor = randomUUID();
+  private readonly drafts = new Map<string, Draft>();
+  private unsentDrafts = new Set<string>();
   private runsKept = runsPerPage;
   private statusByKey = new Map<AssetKey, AssetStatus>();
   private readonly oneReadAtATime = pLimit(1);
@@ -63,11 +77,26 @@ export class ProjectState extends LastingSession {
       await this.statusPause;
       this.statusPause = pause(statusPauseMs);
       this.nextStatusRead = undefined;
-      const read = await this.read((runner) => runner.assetStatuses());
+      const read = await this.readStatuses();
       this.statuses = this.freshness.follow(read ?? this.statuses);
       this.statusByKey = new Map(this.statuses.map((status) => [status.key, status]));
       this.listener.statusesChanged(this);
     }));
+  }
+
+  /** Those of the text in the editor, saved or not. This starts no runner. */
+  setCodeKeys(location: CodeLocation, keys: PackedCodeKeys): void {
+    this.drafts.set(locationId(location), { location, keys });
+    this.unsentDrafts.add(locationId(location));
+    if (this.isConnected) void this.refreshStatuses();
+  }
+
+  readStatuses(): Promise<AssetStatus[] | undefined> {
+    return this.readAsTyped((runner, editor) => runner.assetStatuses({ editor }));
+  }
+
+  readMatrix(request: MatrixRequest): Promise<MatrixSection[] | undefined> {
+    return this.readAsTyped((runner, editor) => runner.matrix({ ...request, editor }));
   }
 
   async readOlderRuns(): Promise<void> {
@@ -90,6 +119,7 @@ export class ProjectState extends LastingSession {
     const { listener } = this;
     on("onRunChanged", ({ summary, steps }) => this.runChanged(summary, steps));
     this.importing.clear();
+    this.unsentDrafts = new Set(this.drafts.keys());
     on("onImporting", ({ location, isImporting }) => {
       this.importing[isImporting ? "add" : "delete"](locationId(location));
       listener.importingChanged?.();
@@ -98,8 +128,23 @@ export class ProjectState extends LastingSession {
     on("onTriggersChanged", () => listener.triggersChanged(this));
     on("onSnapshot", (snapshot) => listener.snapshotChanged(snapshot));
     on("onLoaded", ({ location, at }) => listener.snapshotChanged({ location, at }));
-    session.onInstanceChanged = () => void this.readHistory();
+    session.onInstanceChanged = () => {
+      // Another history may not know the locations yet.
+      this.unsentDrafts = new Set(this.drafts.keys());
+      void this.readHistory();
+    };
     void this.readHistory();
+  }
+
+  private readAsTyped<Value>(
+    call: (runner: RunnerCalls, editor: string) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    const { editor } = this;
+    return this.read(async (runner) => {
+      const unsent = [...this.drafts].filter(([id]) => this.unsentDrafts.delete(id));
+      await Promise.all(unsent.map(([, draft]) => runner.draftKeys({ editor, ...draft })));
+      return call(runner, editor);
+    });
   }
 
   /** Also catches up on runs that began or ended while nobody here was listening. */

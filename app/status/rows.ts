@@ -1,7 +1,7 @@
 /** The state of each row of a status report: an asset, a check, a job or an op. */
 import { dataState } from "../../common/model/asset-state.ts";
 import type { AssetStatus, CheckResult, PartitionState } from "../../common/model/asset-status.ts";
-import type { MatrixRow, MatrixSection } from "../../common/model/partitions.ts";
+import { hasData, type MatrixRow, type MatrixSection } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
@@ -50,6 +50,6 @@ function statusRow(row: MatrixRow, status: AssetStatus | undefined): StatusRow {
   }
   // The cell knows of queued backfills too, and only what has data has more to be said of it.
   const { state } = dataState({ execution: "materializable" }, status);
-  const isRefined = cell === "materialized" && (state === "check-failed" || state === "outdated");
+  const isRefined = hasData(cell) && state === "check-failed";
   return { ...row, status, state: isRefined ? state : cell };
 }

@@ -18,6 +18,7 @@ import { runtimeFor, withRunner } from "../runner.ts";
 import { colors } from "../terminal/colors.ts";
 import { localTime, printJson } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
+import { partitionReasonsJson, partitionReasonTexts, reasonJson, reasonText } from "./reasons.ts";
 
 const barWidth = 30;
 
@@ -50,10 +51,17 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
       sections.flatMap((section) => section.rows.map((row) => asJson(section, row))),
     );
   const hasPolicy = (row: StatusRow): boolean => row.status?.freshness !== undefined;
+  const hasReason = (row: StatusRow): boolean => row.state === "outdated";
   const tables = sections.map((section) =>
     section.title === undefined
       ? formatTable(
-          ["NOT PARTITIONED", "STATE", "BUILT", section.rows.some(hasPolicy) ? "FRESHNESS" : ""],
+          [
+            "NOT PARTITIONED",
+            "STATE",
+            "BUILT",
+            section.rows.some(hasPolicy) ? "FRESHNESS" : "",
+            section.rows.some(hasReason) ? "REASON" : "",
+          ],
           section.rows.map(wholeLine),
         )
       : formatTable(
@@ -68,7 +76,7 @@ function partitionedLine(section: MatrixSection, row: StatusRow): string[] {
   const states = unfoldStates(row.stretches);
   const ranges = rangesByState(section, states);
   const remarks = byUrgency
-    .filter((state) => state !== "materialized" && state !== "missing")
+    .filter((state) => state !== "materialized" && state !== "missing" && state !== "outdated")
     .flatMap((state) =>
       ranges[state] ? `${state.replace("-", " ")} ${describeRanges(ranges[state])}` : [],
     );
@@ -76,7 +84,9 @@ function partitionedLine(section: MatrixSection, row: StatusRow): string[] {
     nameOf(row),
     bar(states),
     `${states.filter(hasData).length}/${section.keys.length}`,
-    [...remarks, freshnessOf(row)].filter(Boolean).join("; "),
+    [...remarks, ...partitionReasonTexts(section, row), freshnessOf(row)]
+      .filter(Boolean)
+      .join("; "),
   ];
 }
 
@@ -90,6 +100,7 @@ function wholeLine(row: StatusRow): string[] {
     `${marks[state]} ${words}`,
     built ? localTime(built.at) : "",
     freshnessOf(row),
+    state === "outdated" && status?.outdated ? reasonText(status.outdated) : "",
   ];
 }
 
@@ -114,18 +125,30 @@ function bar(states: PartitionState[]): string {
   }).join("");
 }
 
-function asJson(
-  section: MatrixSection,
-  { subject, label, stretches, status, result, state }: StatusRow,
-): object {
+function asJson(section: MatrixSection, row: StatusRow): object {
+  const { subject, label, stretches, status, result, state } = row;
   const { title, keys } = section;
   const about =
     "job" in subject && !subject.op ? { job: label } : "job" in subject ? { op: label } : subject;
   const { latest, outdated, freshness } = status ?? {};
-  const common = { ...about, latest, outdated, freshness, result };
+  const common = {
+    ...about,
+    latest,
+    outdated: outdated && reasonJson(outdated),
+    freshness,
+    result,
+  };
   if (title === undefined) return { ...common, state };
   const ranges = rangesByState(section, unfoldStates(stretches));
-  return { ...common, partitions: { total: keys.length, counts: countStates(stretches), ranges } };
+  return {
+    ...common,
+    partitions: {
+      total: keys.length,
+      counts: countStates(stretches),
+      ranges,
+      reasons: partitionReasonsJson(section, row),
+    },
+  };
 }
 
 function rangesByState(

@@ -2,7 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { Freshness } from "./freshness.ts";
 import type { Metadata } from "./metadata.ts";
-import type { Outdated } from "./outdated.ts";
+import type { Outdated, SharedReason } from "./outdated.ts";
 import type { PythonError } from "./python-error.ts";
 import type { StepKey, Wait } from "./run-event.ts";
 import type { RunId } from "./run.ts";
@@ -54,6 +54,8 @@ export interface PartitionSummary {
   latestKey?: string;
   /** Every partition's state in key order, with neighbours of equal state folded together. */
   stretches: Stretch[];
+  /** Why those that are outdated are so. Absent if none is. */
+  reasons?: SharedReason[];
 }
 
 export interface AssetStatus {

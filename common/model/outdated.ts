@@ -16,10 +16,39 @@ export type Outdated = Cause | { reason: "ancestor"; upstream: AssetKey; cause: 
 /** By key index. A partition that is fresh, or was never built, has no entry. */
 export type Verdicts = readonly (Outdated | undefined)[];
 
+/** The partitions that are outdated for one reason, as spans of key indexes with both ends included. */
+export interface SharedReason {
+  outdated: Outdated;
+  spans: [first: number, last: number][];
+}
+
 /** `line` counts from 0. */
 export interface EditedPlace {
   file: string;
   line: number;
+}
+
+export function sharedReasons(verdicts: Verdicts): SharedReason[] {
+  const [byObject, byText] = [new Map<Outdated, SharedReason>(), new Map<string, SharedReason>()];
+  const entryOf = (outdated: Outdated): SharedReason => {
+    const text = JSON.stringify(outdated);
+    const entry = byText.get(text) ?? { outdated, spans: [] };
+    byText.set(text, entry);
+    byObject.set(outdated, entry);
+    return entry;
+  };
+  verdicts.forEach((outdated, index) => {
+    if (!outdated) return;
+    const { spans } = byObject.get(outdated) ?? entryOf(outdated);
+    const last = spans.at(-1);
+    if (last?.[1] === index - 1) last[1] = index;
+    else spans.push([index, index]);
+  });
+  return [...byText.values()];
+}
+
+export function covers({ spans }: SharedReason, index: number): boolean {
+  return spans.some(([first, last]) => first <= index && index <= last);
 }
 
 /** Short enough for a lens or a card. */

@@ -1,6 +1,7 @@
 /** The editor commands that lenses and webviews invoke, each with its one argument. */
 import type { AssetKey } from "../model/asset-key.ts";
 import type { CodeLocation } from "../model/code-location.ts";
+import type { EditedPlace } from "../model/outdated.ts";
 import type { RunId, RunSpec } from "../model/run.ts";
 import type { TriggerCommands } from "./automation.ts";
 import type { CorrectionCommands } from "./corrections.ts";
@@ -31,4 +32,6 @@ export interface Commands extends CorrectionCommands, TriggerCommands {
   "daglens.showPartitions": MatrixRequest;
   "daglens.backfill": MatrixRequest;
   "daglens.showRun": RunAddress;
+  /** Opens the edit that made an asset outdated. */
+  "daglens.showEdit": EditedPlace;
 }

@@ -33,6 +33,11 @@ export class Analysis extends Owner {
   private readonly renamed = this.own(new vscode.EventEmitter<AssetRename>());
   readonly onRenamed = this.renamed.event;
 
+  private readonly keysChanged = this.own(
+    new vscode.EventEmitter<ServerNotifications["daglens/codeKeys"]>(),
+  );
+  readonly onKeysChanged = this.keysChanged.event;
+
   /** Resolves when the first analysis ends, or when it is clear that none will. */
   private readonly first = Promise.withResolvers<undefined>();
 
@@ -64,6 +69,9 @@ export class Analysis extends Owner {
         this.first.resolve(undefined);
       },
     );
+    server.onNotification("daglens/codeKeys", (news: ServerNotifications["daglens/codeKeys"]) => {
+      if (server === this.server) this.keysChanged.fire(news);
+    });
     server.onNotification("daglens/renameDoubts", showDoubts);
     server.onNotification("daglens/renamed", (rename: AssetRename) => this.renamed.fire(rename));
     server.onRequest(

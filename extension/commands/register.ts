@@ -6,6 +6,7 @@ import type { RunSpec } from "../../common/model/run.ts";
 import { selectInterpreter } from "../projects/runtime.ts";
 import type { Services } from "../services.ts";
 import type { Pages } from "../webviews/pages.ts";
+import { openFile } from "../workbench/files.ts";
 import { registerAll, type CommandHandlers } from "../workbench/invoke.ts";
 import { notify } from "../workbench/messages.ts";
 import { refreshComponentStates } from "./component-states.ts";
@@ -43,6 +44,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.explain": (subjects) => openExplanation(pages, subjects),
     "daglens.showJob": (job) => pages.open({ kind: "graph", ...job }),
     "daglens.preview": (asset) => pages.open({ kind: "preview", ...asset }),
+    "daglens.showEdit": ({ file, line }) => openFile(file, { line, character: 0 }),
     "daglens.showRun": (run) => pages.open({ kind: "run", ...run }),
     ...correctionCommands(services),
     ...partitionCommands(services, pages),

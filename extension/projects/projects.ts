@@ -100,13 +100,18 @@ export class Projects extends Owner {
       }),
     );
 
-    // The runner tells "code edited" from the files on disk, but only when it is asked.
+    this.own(
+      analysis.onKeysChanged(({ location, keys }) =>
+        this.at(location.root).setCodeKeys(location, keys),
+      ),
+    );
+    // The runner reads the config files that assets were built with, but only when it is asked.
     const refresh = (): void => {
       for (const project of this.all) if (project.isConnected) void project.refreshStatuses();
     };
-    const sources = this.own(vscode.workspace.createFileSystemWatcher("**/*.py"));
+    const configs = this.own(vscode.workspace.createFileSystemWatcher("**/*.{yaml,yml}"));
     // Git replaces a file by deleting it and making another.
-    for (const onSaved of [sources.onDidChange, sources.onDidCreate]) this.own(onSaved(refresh));
+    for (const onSaved of [configs.onDidChange, configs.onDidCreate]) this.own(onSaved(refresh));
   }
 
   get all(): ProjectState[] {

@@ -26,8 +26,7 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
     workspace: () => workspace(services),
     focus: () => focus.current,
 
-    assetStatuses: async (root) =>
-      (await projects.at(root).read((runner) => runner.assetStatuses())) ?? [],
+    assetStatuses: async (root) => (await projects.at(root).readStatuses()) ?? [],
     assetHistory: async ({ root, ...request }) =>
       (await projects.at(root).read((runner) => runner.assetHistory(request))) ?? {
         materializations: [],

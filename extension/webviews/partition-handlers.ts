@@ -8,8 +8,7 @@ const listedBackfills = 20;
 
 export function partitionHandlers({ projects }: Services): Handlers<PartitionPageCalls> {
   return {
-    matrix: (request) =>
-      projects.at(request.location.root).read((runner) => runner.matrix(request)),
+    matrix: (request) => projects.at(request.location.root).readMatrix(request),
     cellHistory: async ({ root, ...cell }) =>
       (await projects.at(root).read((runner) => runner.cellHistory(cell))) ?? [],
     backfills: async (location) => {

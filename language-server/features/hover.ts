@@ -5,17 +5,13 @@ import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { worstOf } from "../../common/model/check-verdicts.ts";
 import { counted } from "../../common/model/counted.ts";
 import { describeFreshness } from "../../common/model/freshness.ts";
+import { editedPlace, explainOutdated } from "../../common/model/outdated.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { spanOf } from "../analysis/syntax/source.ts";
 import type { Workspace } from "../analysis/workspace.ts";
 import { code, localTime, plain, prose } from "./core/markdown.ts";
-import { locationOf } from "./core/server.ts";
-import {
-  describeAttempt,
-  describeRows,
-  describeStaleness,
-  type Statuses,
-} from "./core/statuses.ts";
+import { locationOf, uriOf } from "./core/server.ts";
+import { describeAttempt, describeRows, stalenessOf, type Statuses } from "./core/statuses.ts";
 import { mentionsAt, type Subject } from "./navigation/mentions.ts";
 import { findAsset } from "./navigation/references.ts";
 
@@ -106,12 +102,20 @@ function describeAsset(
     fact("Runs on the queue", asset.queue && code(asset.queue)),
     fact("Automation", asset.automation && code(asset.automation)),
     fact("Last result", status && plain(describeResult(status))),
+    fact("Outdated", status && linkedReason(status)),
   ];
   return [
     heading.filter(Boolean).join(" · "),
     prose(asset.description),
     facts.filter(Boolean).join("  \n"),
   ];
+}
+
+function linkedReason(status: AssetStatus): string | undefined {
+  const outdated = stalenessOf(status);
+  if (!outdated) return undefined;
+  const [words, place] = [plain(explainOutdated(outdated)), editedPlace(outdated)];
+  return place ? `[${words}](<${uriOf(place.file)}#L${place.line + 1}>)` : words;
 }
 
 function describeResult(status: AssetStatus): string {
@@ -129,7 +133,6 @@ function describeResult(status: AssetStatus): string {
     describeRows(status),
     worstOf(status.checks)?.words,
     partitions && `${partitions.materialized} of ${counted(partitions.total, "partition")}`,
-    describeStaleness(status),
     describeFreshness(status.freshness),
   ]
     .filter(Boolean)

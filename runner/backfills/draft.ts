@@ -121,13 +121,10 @@ export async function defaultParallel({ python }: Context): Promise<number> {
   return Math.min(availableParallelism(), maxDefaultParallel, limit ?? Infinity);
 }
 
-export function pastOf({ partitions, cells }: History, judge: Judge): Past {
+export function pastOf({ cells }: History, judge: Judge): Past {
   return {
     statesOf: ({ subjects, keys }) =>
-      subjects.map((subject) => {
-        const summary = "asset" in subject && judge.summary(subject.asset);
-        return summary ? unfoldStates(summary.stretches) : partitions.plain(subject, keys);
-      }),
+      subjects.map((subject) => unfoldStates(judge.stretches(subject, keys))),
     blockedIn: ({ subjects }) =>
       new Set(subjects.flatMap((subject) => [...cells.blocked(subject)])),
   };

@@ -1,6 +1,7 @@
 /** Compares what an asset was built from with its code and its config files as they are now. */
 import { relative, resolve, sep } from "node:path";
 import { cachedBy } from "../../common/collections.ts";
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import {
   codeChanges,
   codeKeyOf,
@@ -17,7 +18,7 @@ import { hashOfConfigs, type ReadConfig } from "./config-hash.ts";
 
 export interface Present {
   /** Undefined if the analyser failed. */
-  keysOf(location: CodeLocation): CodeKeys | undefined;
+  keysOf(location: CodeLocation, asset: AssetKey): CodeKeys | undefined;
   /** It was built a moment ago, and is about to get its code key. */
   isWatched(basis: Basis): boolean;
   /** Absent if no build had config files. */
@@ -30,7 +31,7 @@ export function driftFrom(history: History, present: Present): Drift {
   return ({ asset, location }, basis) => {
     if (!location) return undefined;
     const { root } = location;
-    const keys = present.keysOf(location);
+    const keys = present.keysOf(location, asset.key);
     if (present.isWatched(basis)) return undefined;
     const changes = changesSince(history, root, basis.code, keys && codeKeyOf(keys, asset.key));
     if (!changes) return configDrift(root, basis, present);

@@ -1,6 +1,7 @@
 /** Knows what each materialization was built from, and what the code is now. */
 import pLimit from "p-limit";
 import { cachedBy, keepRecent } from "../../common/collections.ts";
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeKeys } from "../../common/model/code-key.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { HeldFiles } from "../client/stamps.ts";
@@ -56,7 +57,12 @@ export class Provenance {
    */
   async judge(history: History, editor?: string): Promise<Judge> {
     const drafts = this.drafts.get(editor ?? "");
-    if (!drafts) await this.settleAll();
+    if (drafts) keepRecent(this.drafts, [editor ?? "", drafts], maxEditors);
+    else await this.settleAll();
+    // A terminal may have loaded the same code under another name, as a file and not as a module.
+    const typed = (location: CodeLocation, asset: AssetKey): CodeKeys | undefined =>
+      drafts?.get(idOf(location)) ??
+      [...(drafts?.values() ?? [])].find(({ assets }) => assets.has(asset));
     const definitions = history.snapshots.definitions();
     const isWatched = (basis?: Basis): boolean => this.isWatched(basis);
     const orphans = (): OpenBuilds[] =>
@@ -69,7 +75,7 @@ export class Provenance {
     const wanted = new Set<CodeLocation | undefined>();
     for (const { asset } of orphans()) wanted.add(definitions.get(asset)?.location);
     for (const [asset, { location }] of definitions) {
-      const isServed = !location || wanted.has(location) || drafts?.has(idOf(location));
+      const isServed = !location || wanted.has(location) || typed(location, asset);
       if (!isServed && history.builds.has(asset)) wanted.add(location);
     }
     const saved = new Map<CodeLocation, Analysed | undefined>();
@@ -84,8 +90,8 @@ export class Provenance {
         if (asset && analysed) adopt(history, open, { asset, location }, analysed);
       }
     });
-    const keysOf = (location: CodeLocation): CodeKeys | undefined =>
-      drafts?.get(idOf(location)) ?? saved.get(location)?.keys;
+    const keysOf = (location: CodeLocation, asset: AssetKey): CodeKeys | undefined =>
+      typed(location, asset) ?? saved.get(location)?.keys;
     return new Judge(history, definitions, driftFrom(history, { keysOf, isWatched, readConfig }));
   }
 

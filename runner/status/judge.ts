@@ -1,14 +1,15 @@
 /** Applies the rule to a store's assets, upstream first. An asset is judged anew only if it must be. */
 import { cachedBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { PartitionSummary } from "../../common/model/asset-status.ts";
+import type { PartitionSummary, Stretch } from "../../common/model/asset-status.ts";
 import type { Cause, Outdated, Verdicts } from "../../common/model/outdated.ts";
-import { unpartitioned } from "../../common/model/partitions.ts";
+import { foldStates, unpartitioned, type Subject } from "../../common/model/partitions.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import type { Link } from "../python/contract/partitions.ts";
 import type { Basis } from "../store/basis-table.ts";
 import { lastBuilt, type Builds } from "../store/build-table.ts";
 import type { History } from "../store/history.ts";
+import type { KeySet } from "../store/partitions/key-set.ts";
 import type { Definition } from "../store/snapshot-table.ts";
 import { inputDrift, judgeBuilds, type Input } from "./rule.ts";
 
@@ -52,6 +53,16 @@ export class Judge {
   summary(asset: AssetKey): PartitionSummary | undefined {
     const { catalogue, partitions } = this.history;
     return catalogue.asset(asset) && partitions.summary(asset, this.judgement(asset).verdicts);
+  }
+
+  /** The state of each cell of a row. */
+  stretches(subject: Subject, keys: KeySet): Stretch[] {
+    const asset = "asset" in subject && subject.check === undefined ? subject.asset : undefined;
+    const summary = asset && this.summary(asset);
+    if (summary && summary.total === keys.keys.length) return summary.stretches;
+    const states = this.history.partitions.plain(subject, keys);
+    const isBuiltWhole = keys.keys[0] === unpartitioned && states[0] === "materialized";
+    return foldStates(asset && isBuiltWhole && this.outdated(asset) ? ["outdated"] : states);
   }
 
   private judgement(asset: AssetKey): Judgement {

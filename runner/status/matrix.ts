@@ -32,7 +32,10 @@ export function matrix(
   if (!rows) return undefined;
 
   const covered = backfill && history.backfills.partitions(backfill);
-  const stretchesOf = stretchReader(history, judge, backfill);
+  const stretchesOf = (subject: Subject, keys: KeySet): Stretch[] =>
+    backfill
+      ? foldStates(history.partitions.plain(subject, keys, backfill))
+      : judge.stretches(subject, keys);
   const sections: MatrixSection[] = [];
   for (const [set, members] of Map.groupBy(rows, (row) => row.set)) {
     const all = set === undefined ? noPartitions : location.keys(set);
@@ -118,19 +121,6 @@ function opRows(
     { subject: { job }, label: name, set },
     ...ordered.map((op) => ({ subject: { job, op }, label: op, set })),
   ];
-}
-
-function stretchReader(
-  { partitions }: History,
-  judge: Judge,
-  backfill: string | undefined,
-): (subject: Subject, keys: KeySet) => Stretch[] {
-  return (subject, keys) => {
-    const isAsset = "asset" in subject && subject.check === undefined;
-    const summary = isAsset && !backfill ? judge.summary(subject.asset) : undefined;
-    if (summary?.total === keys.keys.length) return summary.stretches;
-    return foldStates(partitions.plain(subject, keys, backfill));
-  };
 }
 
 function latestIndex({ cells }: History, rows: Row[], keys: KeySet): number | undefined {

@@ -1,6 +1,5 @@
 /** All about one asset: what needs attention, then its data, its checks and its definition. */
 import { useMemo, type ReactNode } from "react";
-import { explainOutdated } from "../../common/model/outdated.ts";
 import { assetAppearance } from "../../common/model/appearance.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../../common/model/asset-status.ts";
@@ -11,6 +10,7 @@ import type { RunSpec } from "../../common/model/run.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
 import { indexAssets, isRunnable, type AssetNode } from "../assets/asset-index.ts";
 import { LaunchButtons } from "../assets/launch-buttons.tsx";
+import { OutdatedReason } from "../assets/outdated-reason.tsx";
 import { describePartitions, PartitionBar } from "../assets/partition-bar.tsx";
 import { invoke } from "../extension-link/actions.ts";
 import { extension } from "../extension-link/connection.ts";
@@ -198,7 +198,7 @@ function Attention(props: { status: AssetStatus; spec: RunSpec; canRun: boolean 
   const run = props.canRun && <Button onPress={() => invoke("daglens.launch", spec)}>Run</Button>;
   return (
     <Banner tone="stale" action={run}>
-      Outdated: {explainOutdated(outdated)}.
+      Outdated: <OutdatedReason location={spec.location} outdated={outdated} />
     </Banner>
   );
 }

@@ -1,10 +1,14 @@
 /** Every attempt at one cell, each with a way to its log. */
 import type { ReactNode } from "react";
+import type { AssetStatus } from "../../common/model/asset-status.ts";
+import { covers, type Outdated } from "../../common/model/outdated.ts";
 import { unpartitioned } from "../../common/model/partitions.ts";
 import type { RunSpec } from "../../common/model/run.ts";
 import type { MatrixRequest } from "../../common/protocol/partitions.ts";
+import { OutdatedReason } from "../assets/outdated-reason.tsx";
 import { invoke } from "../extension-link/actions.ts";
 import { extension } from "../extension-link/connection.ts";
+import { useStatuses } from "../extension-link/live.ts";
 import { useHistory } from "../extension-link/queries.ts";
 import { RunLink } from "../parts/link.tsx";
 import { formatMoment } from "../plain/format.ts";
@@ -27,6 +31,9 @@ export function CellHistory(props: {
   const attempts = useHistory(root, ["cell", subject, partition], () =>
     extension.cellHistory({ root, subject, partition }),
   );
+  const statuses = useStatuses(root);
+  const status = "asset" in subject && !subject.check ? statuses.get(subject.asset) : undefined;
+  const outdated = props.page.backfill ? undefined : reasonFor(status, props.cell.index);
   const spec = specOf(props.page, props.cell);
   const footer = props.canRun && spec && (
     <>
@@ -44,6 +51,11 @@ export function CellHistory(props: {
   );
   return (
     <Dock title={`${label} ${partition}`.trim()} onClose={props.onClose} footer={footer}>
+      {outdated && (
+        <p>
+          Outdated: <OutdatedReason location={props.page.location} outdated={outdated} />
+        </p>
+      )}
       {attempts.isError && <p role="alert">{attempts.error.message}</p>}
       {attempts.isSuccess && attempts.data.length === 0 && (
         <p className="muted">No run has reached it yet.</p>
@@ -76,6 +88,11 @@ export function CellHistory(props: {
       </ul>
     </Dock>
   );
+}
+
+function reasonFor(status: AssetStatus | undefined, index: number): Outdated | undefined {
+  if (!status?.partitions) return status?.outdated;
+  return status.partitions.reasons?.find((reason) => covers(reason, index))?.outdated;
 }
 
 function specOf(

@@ -20,6 +20,8 @@ import { foldedSpans, holds, only, singleSpans, spanLabel, within, type Span } f
 export interface Inspected {
   row: Pick<MatrixRow, "subject" | "label">;
   partition: string;
+  /** Of the key in its section. */
+  index: number;
 }
 
 interface Props {
@@ -88,7 +90,8 @@ export function SectionView(props: Props): ReactNode {
           const [row, span] = [rows[lineOf(place)], spanAt(place)];
           setSwept(undefined);
           if (span.last > span.first) setUnfolded([...unfolded, span]);
-          else if (row) props.onInspect({ row, partition: keys[span.first] ?? "" });
+          else if (row)
+            props.onInspect({ row, partition: keys[span.first] ?? "", index: span.first });
         }}
         onSweep={(from, to, done) => {
           const ends = [from, to].flatMap((place) => within(spanAt(place), keys));
@@ -123,7 +126,9 @@ export function UnpartitionedView({
                     : appearance
                 }
               />
-              <Link onPress={() => onInspect({ row, partition: unpartitioned })}>{row.label}</Link>
+              <Link onPress={() => onInspect({ row, partition: unpartitioned, index: 0 })}>
+                {row.label}
+              </Link>
               <span className="muted">{appearance.words}</span>
             </li>
           );

@@ -1,9 +1,9 @@
 /** What history says about assets and triggers, as the extension last sent it, and the words for it. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { attemptState } from "../../../common/model/asset-state.ts";
-import { describeOutdated } from "../../../common/model/outdated.ts";
 import type { AssetStatus, Attempt } from "../../../common/model/asset-status.ts";
 import { counted } from "../../../common/model/counted.ts";
+import type { Outdated } from "../../../common/model/outdated.ts";
 import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { TriggerStatus } from "../../../common/model/trigger.ts";
 import type { StartingLaunch } from "../../../common/protocol/language-server.ts";
@@ -39,9 +39,9 @@ export function describeAttempt(attempt: Attempt): { icon: string; words: string
   return { icon: attemptIcons[attempt.state], words: words + cause };
 }
 
-/** Beside a failed or running attempt, "code edited" would seem to say that it ran older code. */
-export function describeStaleness({ attempt, outdated }: AssetStatus): string | undefined {
-  return outdated && !(attempt && attemptState(attempt)) ? describeOutdated(outdated) : undefined;
+/** Beside a failed or running attempt, "was edited" would seem to say that it ran older code. */
+export function stalenessOf({ attempt, outdated }: AssetStatus): Outdated | undefined {
+  return attempt && attemptState(attempt) ? undefined : outdated;
 }
 
 /** The last materialization's row count, under any of the names that people give it. */

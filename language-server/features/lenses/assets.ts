@@ -11,9 +11,10 @@ import type { CheckSpec } from "../../analysis/dagster/model.ts";
 import { describePartitions } from "../../analysis/dagster/partitions.ts";
 import type { ResolvedAsset } from "../../analysis/dagster/repository.ts";
 import { given } from "../../analysis/evaluator/read.ts";
-import { describeAttempt, describeRows, describeStaleness } from "../core/statuses.ts";
+import { describeAttempt, describeRows } from "../core/statuses.ts";
 import { whyActions } from "./conditions.ts";
 import { action, startingLabel, title, type Action, type LensContext } from "./lens.ts";
+import { stalenessActions } from "./staleness.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
   hourly: "hour",
@@ -150,7 +151,7 @@ function statusActions({ location, selection }: RunSpec, status: AssetStatus): A
       worst?.words,
       worst && worst.verdict !== "passed" ? icons[worst.verdict] : undefined,
     ),
-    ...details(describeStaleness(status), "history"),
+    ...stalenessActions(location, status),
   ];
 }
 

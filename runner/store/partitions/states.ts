@@ -1,7 +1,7 @@
 /** Derives each partition's state from results, checks, what is outdated, and activity. */
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { PartitionState, PartitionSummary } from "../../../common/model/asset-status.ts";
-import type { Verdicts } from "../../../common/model/outdated.ts";
+import { sharedReasons, type Verdicts } from "../../../common/model/outdated.ts";
 import { foldStates, hasData, type Subject } from "../../../common/model/partitions.ts";
 import type { Activity, Claim } from "./activity.ts";
 import type { Catalogue, PartitionedAsset } from "./catalogue.ts";
@@ -45,7 +45,16 @@ export class PartitionStates {
       0,
     );
     const stretches = foldStates(showActivity(states, keys, activity.on({ asset: key })));
-    const summary = { total: states.length, materialized, latestKey: keys.keys.at(-1), stretches };
+    const reasons = sharedReasons(
+      outdated.map((it, index) => (states[index] === "outdated" ? it : undefined)),
+    );
+    const summary = {
+      total: states.length,
+      materialized,
+      latestKey: keys.keys.at(-1),
+      stretches,
+      ...(reasons.length > 0 && { reasons }),
+    };
     this.summaries.set(key, { basis, outdated, summary });
     return summary;
   }
