@@ -18,6 +18,7 @@ import type {
   InitializationOptions,
 } from "../common/protocol/language-server.ts";
 import type { Reading } from "./analysis/reading.ts";
+import type { Workspace } from "./analysis/workspace.ts";
 import { codeKeySender } from "./features/code-keys.ts";
 import { fileOf, openFolders, type SavedLaunches, type Server } from "./features/core/server.ts";
 import { Statuses } from "./features/core/statuses.ts";
@@ -54,6 +55,9 @@ export interface Application {
 }
 
 export interface ServerControls {
+  workspace: Workspace;
+  /** Called after each edit, saved or not. */
+  onEdited(listener: () => void): void;
   locations(): CodeLocation[];
   /** `completeGraph` would now give another graph for this location. */
   redraw(location: CodeLocation): void;
@@ -147,6 +151,8 @@ async function start(
   connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes.map(({ uri }) => uri)));
 
   const controls: ServerControls = {
+    workspace,
+    onEdited: (listener) => server.onAnalysed(() => Promise.resolve(listener())),
     locations: () => workspace.locations.map(({ location }) => location),
     redraw(location) {
       for (const analysis of workspace.locations) {

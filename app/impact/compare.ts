@@ -35,6 +35,7 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
   const isOnPath = (key: AssetKey): boolean =>
     (assets.get(key)?.change ?? "adjusted") !== "adjusted";
   return {
+    repository: now.top,
     base,
     added: listed("added"),
     removed: listed("removed"),

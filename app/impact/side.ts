@@ -36,6 +36,8 @@ export interface Blind {
 }
 
 export class Side {
+  /** Of the repository. */
+  readonly top: string;
   readonly sites: Site[];
   /** Several locations may define one key. An asset that is only depended on is not here. */
   readonly assets: Map<AssetKey, Defined[]>;
@@ -44,10 +46,9 @@ export class Side {
   /** Those of `unread` that may stand for assets or jobs. */
   readonly gaps: Blind[];
   readonly #workspace: Workspace;
-  readonly #top: string;
 
   constructor(top: string, workspace: Workspace, analyses: Analysis[], problems: ProjectProblem[]) {
-    this.#top = top;
+    this.top = top;
     this.#workspace = workspace;
     const locations = analyses.map(({ location }) => location);
     this.sites = analyses.map((analysis) => ({
@@ -97,7 +98,7 @@ export class Side {
   }
 
   pathOf(file: string): string {
-    return relative(this.#top, file).replaceAll(sep, "/");
+    return relative(this.top, file).replaceAll(sep, "/");
   }
 
   placeOf(file: string | undefined, line = 0): Pick<Reason, "file" | "line"> {

@@ -25,7 +25,7 @@ export function warningsOf(base: Side, head: Side, marks: Marks): ImpactWarning[
   for (const { key } of removed.map(({ asset }) => asset)) {
     const successor = successors.get(key);
     const text = successor
-      ? `It seems to have become ${successor}. Its history and stored data stay under the old key.`
+      ? `It may have become ${successor}. Its history and stored data stay under the old key.`
       : "Its history and stored data stay behind, under a key that nothing builds.";
     warn("orphaned-history", key, text);
   }

@@ -4,6 +4,7 @@ import type { ClientNotifications } from "../../common/protocol/language-server.
 import { serve } from "../../language-server/serve.ts";
 import { Snapshots } from "../graph/snapshots.ts";
 import { savedLaunches } from "../launch/renaming.ts";
+import { answerImpact } from "./impact.ts";
 
 const connection = createConnection();
 const snapshots = new Snapshots();
@@ -12,12 +13,14 @@ const snapshots = new Snapshots();
 serve(connection, {
   completeGraph: snapshots.completeGraph,
   saved: savedLaunches,
-  onStarted: (server) =>
+  onStarted(server) {
+    answerImpact(connection, server);
     connection.onNotification(
       "daglens/snapshot",
       (news: ClientNotifications["daglens/snapshot"]) => {
         snapshots.update(news);
         server.redraw(news.location);
       },
-    ),
+    );
+  },
 });

@@ -1,7 +1,8 @@
 /** A comment for a pull request. Every name and reason is a code span, so none can link or mention. */
 import { marksOf, summarizeImpact, type Impact } from "../../common/model/impact.ts";
+import { sectionsOf, type Section } from "../../common/model/impact-sections.ts";
 import { quoted } from "../graph/mermaid.ts";
-import { onOneLine, sectionsOf, shortCommit, type Section } from "./sections.ts";
+import { onOneLine, shortCommit } from "./words.ts";
 
 // GitHub takes 65,536 characters in a comment. The rest is for the heading and the graph.
 const maxListLength = 50_000;
@@ -37,7 +38,7 @@ function listOf({ title, rows }: Section, room: number): string {
   const lines: string[] = [];
   let length = 0;
   for (const { name, notes } of rows) {
-    const line = `- **${code(name)}** ${notes.map(code).join(", ")}`;
+    const line = `- ${code(name)} ${notes.map(code).join(", ")}`;
     length += line.length + 1;
     if (length > room) break;
     lines.push(line);

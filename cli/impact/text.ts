@@ -1,7 +1,8 @@
 import stringWidth from "string-width";
 import { summarizeImpact, type Impact } from "../../common/model/impact.ts";
+import { sectionsOf, type Section } from "../../common/model/impact-sections.ts";
 import { colors } from "../terminal/colors.ts";
-import { onOneLine, sectionsOf, shortCommit, type Section } from "./sections.ts";
+import { onOneLine, shortCommit } from "./words.ts";
 
 // One long name must not push all reasons off the screen.
 const maxNameColumn = 40;

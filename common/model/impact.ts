@@ -47,6 +47,8 @@ export type AssetChange = (typeof assetChanges)[number];
 
 /** Each list of names is sorted, and no name is in two of them. */
 export interface Impact {
+  /** The top of its working tree. */
+  repository: string;
   base: Base;
   added: AssetKey[];
   removed: AssetKey[];

@@ -39,12 +39,22 @@ export interface AssetRename {
   jobs: string[];
 }
 
+/** The request `daglens/impact`, whose answer is an `Outcome<Impact>`. It starts git. */
+export interface ImpactQuestion {
+  /** The project whose repository is meant. */
+  root: string;
+  /** By default, the main branch. */
+  revision?: string;
+}
+
 /** Notifications from the server, by method. */
 export interface ServerNotifications {
   /** Every code location of the workspace: sent at the start, and whenever a graph changes. */
   "daglens/locations": { locations: AnalysedLocation[] };
   /** All of one location's keys, unsaved text included: sent at the start, and whenever they change. */
   "daglens/codeKeys": { location: CodeLocation; keys: PackedCodeKeys };
+  /** An edit or a commit may have changed the answers to `daglens/impact`. */
+  "daglens/impactOutdated": undefined;
   /** What a rename leaves alone, though it may mean the asset. The spans hold after the edit. */
   "daglens/renameDoubts": { key: AssetKey; spans: Span[] };
   /** The source now has the new name. Undoing a rename is one too. */

@@ -2,6 +2,7 @@
 import type { AssetKey } from "../model/asset-key.ts";
 import type { AssetHistory, AssetStatus } from "../model/asset-status.ts";
 import type { CodeLocation } from "../model/code-location.ts";
+import type { Impact } from "../model/impact.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { StoredEvent } from "../model/run-event.ts";
 import type {
@@ -72,6 +73,8 @@ export interface ExtensionCalls extends PartitionPageCalls, SimulationPageCalls,
   workspace(): Promise<Workspace>;
   /** The asset under the cursor. */
   focus(): Promise<Focus | undefined>;
+  /** What the project's branch changes. Nothing in an untrusted folder, where git is not run. */
+  impact(root: string): Promise<Outcome<Impact> | undefined>;
 
   assetStatuses(root: string): Promise<AssetStatus[]>;
   assetHistory(request: {
@@ -113,6 +116,7 @@ export interface ExtensionEvents extends TriggerPageEvents {
   /** Python source has changed, saved or not. Only a launch form is told. */
   onCodeEdited(): void;
   onWorkspace(workspace: Workspace): void;
+  onImpactOutdated(): void;
   onFocus(focus: Focus): void;
   onAssetStatuses(change: { root: string; assets: AssetStatus[] }): void;
   onRunChanged(change: { root: string; summary: RunSummary }): void;

@@ -4,19 +4,23 @@ import { Crashes } from "../../app/connection/crashes.ts";
 import type { AssetStatus } from "../../common/model/asset-status.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
+import type { Impact } from "../../common/model/impact.ts";
 import type { TriggerStatus } from "../../common/model/trigger.ts";
 import type { ConditionOf } from "../../common/protocol/automation.ts";
 import type {
   AnalysedLocation,
   AssetRename,
   ClientNotifications,
+  ImpactQuestion,
   ServerNotifications,
   ServerRequests,
   SnapshotNews,
   StartingLaunch,
 } from "../../common/protocol/language-server.ts";
+import type { Outcome } from "../../common/protocol/problem.ts";
 import { notify, showLog, wayOut } from "../workbench/messages.ts";
 import { Owner } from "../workbench/owner.ts";
+import { setting } from "../workbench/settings.ts";
 import { LanguageServer } from "./language-server.ts";
 import { showDoubts, stayFirstToRename } from "./renaming.ts";
 
@@ -38,6 +42,9 @@ export class Analysis extends Owner {
   );
   readonly onKeysChanged = this.keysChanged.event;
 
+  private readonly impactOutdated = this.own(new vscode.EventEmitter<void>());
+  readonly onImpactOutdated = this.impactOutdated.event;
+
   /** Resolves when the first analysis ends, or when it is clear that none will. */
   private readonly first = Promise.withResolvers<undefined>();
 
@@ -54,6 +61,11 @@ export class Analysis extends Owner {
     this.log = log;
     // The server learns at its start whether lenses may run code.
     this.own(vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()));
+    this.own(
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration("daglens.baseRevision")) this.impactOutdated.fire();
+      }),
+    );
     this.own(stayFirstToRename(() => this.server));
   }
 
@@ -72,6 +84,7 @@ export class Analysis extends Owner {
     server.onNotification("daglens/codeKeys", (news: ServerNotifications["daglens/codeKeys"]) => {
       if (server === this.server) this.keysChanged.fire(news);
     });
+    server.onNotification("daglens/impactOutdated", () => this.impactOutdated.fire());
     server.onNotification("daglens/renameDoubts", showDoubts);
     server.onNotification("daglens/renamed", (rename: AssetRename) => this.renamed.fire(rename));
     server.onRequest(
@@ -81,6 +94,7 @@ export class Analysis extends Owner {
     try {
       await server.start();
       for (const send of this.news.values()) send();
+      this.impactOutdated.fire();
     } catch {
       this.died(server);
     }
@@ -114,6 +128,12 @@ export class Analysis extends Owner {
   graph(location: CodeLocation): Graph | undefined {
     const id = locationId(location);
     return this.locations?.find((analysed) => locationId(analysed.location) === id)?.graph;
+  }
+
+  async impact(root: string): Promise<Outcome<Impact> | undefined> {
+    if (!vscode.workspace.isTrusted || !this.server?.isRunning()) return undefined;
+    const question: ImpactQuestion = { root, revision: setting(root, "baseRevision") || undefined };
+    return this.server.sendRequest("daglens/impact", question);
   }
 
   sendSnapshot(news: SnapshotNews): void {

@@ -25,6 +25,7 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
     ...triggerHandlers(services),
     workspace: () => workspace(services),
     focus: () => focus.current,
+    impact: (root) => services.analysis.impact(root),
 
     assetStatuses: async (root) => (await projects.at(root).readStatuses()) ?? [],
     assetHistory: async ({ root, ...request }) =>

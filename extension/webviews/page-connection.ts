@@ -47,6 +47,7 @@ export class PageConnection extends Owner {
   private follow({ services }: PageContext): void {
     const { analysis, projects, focus, triggers } = services;
     this.own(analysis.onChanged(() => this.sendWhenVisible("onWorkspace", workspace(services))));
+    this.own(analysis.onImpactOutdated(() => this.sendWhenVisible("onImpactOutdated", undefined)));
     this.own(focus.onChanged((asset) => this.sendWhenVisible("onFocus", asset)));
     this.own(triggers.onChanged((statuses) => this.sendWhenVisible("onTriggers", statuses)));
     this.own(

@@ -6,6 +6,7 @@ interface Settings {
   python: string;
   env: Record<string, string>;
   fork: "auto" | "off";
+  baseRevision: string;
   warmUp: boolean;
   "debug.justMyCode": boolean;
 }

@@ -14,6 +14,7 @@ import { causeOf } from "../assets/asset-words.ts";
 import type { Statuses } from "../extension-link/live.ts";
 import { formatNumber } from "../plain/format.ts";
 import { stepRows, type StepRow } from "../run/step-rows.ts";
+import { branchMarkOf, type Branch, type BranchMark } from "./branch.ts";
 import type { Card } from "./diagram.ts";
 
 /** What changes as things run. */
@@ -21,6 +22,7 @@ export interface Live {
   statuses: Statuses;
   /** The run that a job's graph shows, with the steps of each op. */
   run?: { id: RunId; ops: ReadonlyMap<string, StepRow> };
+  branch?: Branch;
 }
 
 export interface Look extends Appearance {
@@ -31,6 +33,7 @@ export interface Look extends Appearance {
   /** The states of a folded frame's cards, or of a mapped op's steps. */
   parts?: Tally[];
   cause?: { text: string; run?: RunId };
+  mark?: BranchMark;
 }
 
 export interface Tally extends Appearance {
@@ -42,7 +45,12 @@ export function liveRun({ summary, steps }: RunDetails): Live["run"] {
   return { id: summary.id, ops: new Map(rows.map((row) => [row.id, row])) };
 }
 
-export function lookOf({ subject }: Card, live: Live): Look {
+export function lookOf(card: Card, live: Live): Look {
+  const [look, mark] = [stateLookOf(card, live), branchMarkOf(card, live.branch)];
+  return mark ? { ...look, mark } : look;
+}
+
+function stateLookOf({ subject }: Card, live: Live): Look {
   switch (subject.kind) {
     case "asset": {
       const status = live.statuses.get(subject.node.key);
@@ -60,7 +68,7 @@ export function lookOf({ subject }: Card, live: Live): Look {
       return { tone: "none", icon: "question", words: subject.opaque.reason };
     case "folded": {
       const size = counted(subject.cards.length, subject.cards[0]?.subject.kind ?? "asset");
-      const parts = tally(subject.cards.map((card) => lookOf(card, live)));
+      const parts = tally(subject.cards.map((card) => stateLookOf(card, live)));
       // A folded frame reports the most pressing state inside it.
       const news = parts.find(({ tone }) => tone !== "none");
       const words = news ? `${size}, ${describeTally(news)}` : size;

@@ -4,6 +4,7 @@ import { AssetMarks } from "../assets/asset-marks.tsx";
 import { assetName } from "../assets/asset-words.ts";
 import { PartitionBar } from "../assets/partition-bar.tsx";
 import { StateIcon } from "../toolkit.tsx";
+import { describeBranchMark } from "./branch.ts";
 import { describeTally, type Look, type Tally } from "./card-appearance.ts";
 import { labelOf, tagsOf } from "./card-size.ts";
 import type { Card } from "./diagram.ts";
@@ -28,14 +29,16 @@ export const CardView = memo(function CardView(props: {
   const density = subject.kind === "folded" ? "detailed" : props.density;
   const { prefix, name } = labelOf(card, density);
   const prefixView = prefix && <span className="card-prefix">{prefix}</span>;
+  const onBranch = look.mark && describeBranchMark(look.mark);
   return (
     <div
       className="card"
       id={domId(card.id)}
       role="option"
       aria-label={node ? assetName(node.asset, status) : `${title}: ${look.words}`}
+      aria-description={onBranch}
       aria-selected={props.selected}
-      title={[title, look.words, look.cause?.text, node?.asset.description]
+      title={[title, look.words, look.cause?.text, onBranch, node?.asset.description]
         .filter(Boolean)
         .join("\n")}
       data-active={props.active}
@@ -47,6 +50,11 @@ export const CardView = memo(function CardView(props: {
       data-external={node?.asset.execution === "external"}
       style={{ left: box.x, top: box.y, width: box.width, height: box.height }}
     >
+      {look.mark && (
+        <span className="branch-mark" data-tone={look.mark.tone}>
+          {density === "detailed" ? look.mark.words : look.mark.sign}
+        </span>
+      )}
       {density === "detailed" && prefixView}
       <div className="card-title">
         <StateIcon appearance={look} />

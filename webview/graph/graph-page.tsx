@@ -1,5 +1,6 @@
 /** The graph tab: all the assets of a code location, or one job's assets or ops. */
 import { useMemo, useState, type ReactNode } from "react";
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
 import type { AnalysedLocation } from "../../common/protocol/language-server.ts";
@@ -12,6 +13,7 @@ import { extension } from "../extension-link/connection.ts";
 import { findLocation, useStatuses, type Statuses } from "../extension-link/live.ts";
 import { Banner, Placeholder } from "../parts/notice.tsx";
 import { Button, Dropdown } from "../toolkit.tsx";
+import { BranchBar, BranchToggle, useBranch } from "./branch-bar.tsx";
 import { liveRun } from "./card-appearance.ts";
 import { DiagramView } from "./diagram-view.tsx";
 import type { Diagram } from "./diagram.ts";
@@ -77,13 +79,34 @@ function LocationGraph(props: {
   // Statuses change often, and only a filter on them makes that the diagram's business.
   const filtering = query.includes("status:") ? statuses : noStatuses;
   const whole = useMemo(() => wholeDiagram(graph, index, job), [graph, index, job]);
+  const branchState = useBranch(location.root, canRun);
+  const { branch } = branchState;
+  const marked = useMemo(
+    () =>
+      whole.cards.flatMap(({ subject }) =>
+        subject.kind === "asset" && branch?.marks.has(subject.node.key) ? subject.node : [],
+      ),
+    [whole, branch],
+  );
+  const [wantsAlone, setAlone] = useState(false);
+  const alone = wantsAlone && marked.length > 0 ? marked : undefined;
   const { diagram = whole, error } = useMemo(
-    () => filterDiagram(index, job, query.trim(), filtering),
-    [index, job, query, filtering],
+    () =>
+      filterDiagram(
+        index,
+        job,
+        query.trim(),
+        filtering,
+        alone?.map(({ key }) => key),
+      ),
+    [index, job, query, filtering, alone],
   );
   const [selected, onSelect] = useState<ReadonlySet<string>>(new Set());
   const latest = useLatestRun(location, job?.name);
-  const live = useMemo(() => ({ statuses, run: latest && liveRun(latest) }), [statuses, latest]);
+  const live = useMemo(
+    () => ({ statuses, run: latest && liveRun(latest), branch }),
+    [statuses, latest, branch],
+  );
 
   const load = canRun && <LoadButton location={location} />;
   return (
@@ -102,7 +125,7 @@ function LocationGraph(props: {
           </RunBar>
         )
       }
-      topic={`${job?.name ?? ""} ${query}`}
+      topic={`${job?.name ?? ""} ${query} ${!!alone}`}
       name={job?.name ?? location.name}
       controls={
         <>
@@ -119,10 +142,17 @@ function LocationGraph(props: {
             invalid={error !== undefined}
             onChange={setQuery}
           />
+          {canRun && <BranchToggle {...branchState} />}
         </>
       }
       banners={
         <>
+          <BranchBar
+            {...{ location, marked }}
+            state={branchState}
+            alone={!!alone}
+            onAlone={setAlone}
+          />
           {error !== undefined && <Banner tone="none">{error}</Banner>}
           <BrokenFiles files={brokenFiles} />
           {graph.unknown.length > 0 && (!job || (job.kind === "assets" && job.unsure)) && (
@@ -160,20 +190,22 @@ function wholeDiagram(graph: Graph, index: AssetIndex, job: Job | undefined): Di
   return assetDiagram(index, keys, job && !job.unsure ? [] : graph.unknown);
 }
 
-/** Has no diagram if the query is empty or cannot be read. */
+/** Has no diagram if there is nothing to filter by, or the query cannot be read. */
 function filterDiagram(
   index: AssetIndex,
   job: Job | undefined,
   query: string,
   statuses: Statuses,
+  only: AssetKey[] | undefined,
 ): { diagram?: Diagram; error?: string } {
-  if (query === "") return {};
+  if (query === "") return only ? { diagram: assetDiagram(index, new Set(only), []) } : {};
   if (job?.kind === "ops") {
     const ops = job.ops.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
     return { diagram: opDiagram(ops, job.edges) };
   }
   const matches = filterAssets(index, statuses, query);
   if ("error" in matches) return matches;
-  const keys = job ? new Set(job.assets.filter((key) => matches.keys.has(key))) : matches.keys;
+  const among = only ?? job?.assets;
+  const keys = among ? new Set(among.filter((key) => matches.keys.has(key))) : matches.keys;
   return { diagram: assetDiagram(index, keys, []) };
 }

@@ -56,6 +56,7 @@ export function paintStage(
   brush.fillStyle = palette.focus;
   for (const { id, box } of cards) if (selected.has(id)) fill(brush, box);
   paintMarks(brush, painting, view, cards);
+  paintBranchMarks(brush, painting, view, cards);
   paintTitles(brush, painting, view);
 }
 
@@ -104,6 +105,22 @@ function paintMarks(brush: Brush, painting: Painting, view: View, cards: Scene["
       const { x, y } = centreOf(box);
       brush.fillText(toneMarks[tone], x, y);
     }
+  }
+}
+
+/** A heavy outline sets the branch's changes apart, however small their cards are. */
+function paintBranchMarks(
+  brush: Brush,
+  { looks, palette }: Painting,
+  view: View,
+  cards: Scene["cards"],
+): void {
+  brush.strokeStyle = palette.text;
+  for (const { id, box } of cards) {
+    const change = looks.get(id)?.mark?.change;
+    if (change === undefined) continue;
+    brush.lineWidth = (change === "added" || change === "changed" ? 3 : 1) / view.scale;
+    brush.strokeRect(box.x, box.y, box.width, box.height);
   }
 }
 

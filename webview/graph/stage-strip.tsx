@@ -1,9 +1,12 @@
 /** The line under the picture: what its icons mean, or else all about one card. */
 import { useMemo, type ReactNode } from "react";
+import { resolvePath } from "../../common/project/paths.ts";
 import { reach } from "../../common/model/selection/evaluate.ts";
+import { openLine } from "../extension-link/actions.ts";
 import { Link, RunLink } from "../parts/link.tsx";
 import { formatNumber } from "../plain/format.ts";
 import { StateIcon } from "../toolkit.tsx";
+import { describeBranchMark, type BranchMark } from "./branch.ts";
 import { describeTally, lookOf, tally, type Live, type Look } from "./card-appearance.ts";
 import { membersOf, type Card } from "./diagram.ts";
 import type { Neighbours } from "./trace.ts";
@@ -43,6 +46,7 @@ export function Legend(props: {
 
 export function CardFacts(props: {
   root: string;
+  repository: string | undefined;
   card: Card;
   look: Look;
   neighbours: Neighbours;
@@ -72,8 +76,23 @@ export function CardFacts(props: {
           </RunLink>
         </span>
       )}
+      {look.mark && <BranchReason mark={look.mark} repository={props.repository ?? props.root} />}
       {sides.length > 0 && <span className="muted">{sides.join(", ")} shown</span>}
       {props.onIsolate && <Link onPress={props.onIsolate}>Filter to its lineage</Link>}
     </div>
+  );
+}
+
+function BranchReason({ mark, repository }: { mark: BranchMark; repository: string }): ReactNode {
+  const { file, line = 1 } = mark.reasons.find((reason) => reason.file !== undefined) ?? {};
+  const words = describeBranchMark(mark);
+  return (
+    <span className="strip-cause" title={words}>
+      {file === undefined ? (
+        words
+      ) : (
+        <Link onPress={() => openLine(resolvePath(repository, file), line)}>{words}</Link>
+      )}
+    </span>
   );
 }

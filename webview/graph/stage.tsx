@@ -187,6 +187,7 @@ export function Stage(props: StageProps): ReactNode {
           <CardFacts
             {...{ look, neighbours }}
             root={props.root}
+            repository={live.branch?.repository}
             card={described}
             onIsolate={canIsolate ? () => onIsolate(only) : undefined}
           />

@@ -36,7 +36,7 @@ export function svgOf({ scene, looks, palette }: Painting): string {
     });
   const cards = scene.cards.flatMap((card) => {
     const { box, subject } = card;
-    const { tone = "none", words = "" } = looks.get(card.id) ?? {};
+    const { tone = "none", words = "", mark } = looks.get(card.id) ?? {};
     const density = subject.kind === "folded" ? "detailed" : scene.density;
     const { prefix, name } = labelOf(card, density);
     const isCompact = density === "compact";
@@ -44,6 +44,7 @@ export function svgOf({ scene, looks, palette }: Painting): string {
     const line = middle + (isCompact ? 4.5 : prefix ? 4 : -3);
     const letters = Math.floor((box.width - 36) / 6.5);
     const small = { x: left, fill: palette.none, "font-size": 11 };
+    const corner = { ...small, x: box.x + box.width - 4, y: box.y + 11, "text-anchor": "end" };
     const details = [
       text(prefix, { ...small, y: line - 15 }),
       text(words.length > letters ? `${words.slice(0, letters - 1)}…` : words, {
@@ -67,6 +68,7 @@ export function svgOf({ scene, looks, palette }: Painting): string {
         "font-size": 13,
       }),
       ...(isCompact ? [] : details),
+      ...(mark ? [text(isCompact ? mark.sign : mark.words, corner)] : []),
     ];
   });
   const background = rect({ x, y, width, height }, { fill: palette.surface });

@@ -2,7 +2,7 @@
  * The disk as it would be if a commit were checked out. Ignored files, such as `.env` and dbt's
  * packages, and all outside the repository, are as they are now.
  */
-import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { FileSystem, Listing } from "../../../common/project/file-system.ts";
 import {
@@ -30,6 +30,8 @@ export class CommitFiles {
   readonly unreadFolders: string[] = [];
   readonly #top: string;
   readonly #found = new Map<string, Found | undefined>();
+  /** How to ask again for what was taken from the disk, with the answer of that time. */
+  readonly #taken: { ask: () => string; answer: string }[] = [];
 
   constructor(top: string, commit: string) {
     this.#top = top;
@@ -41,6 +43,15 @@ export class CommitFiles {
     };
   }
 
+  /** Whether the ignored files that were read or listed are still as they were. */
+  isCurrent(): boolean {
+    return this.#taken.every(({ ask, answer }) => ask() === answer);
+  }
+
+  #take(ask: () => string): void {
+    this.#taken.push({ ask, answer: ask() });
+  }
+
   #open(path: string, commit: string): Found {
     const tree = new CommitTree(path, commit);
     this.unreadFolders.push(...tree.movedSubmodules.filter((each) => !isCheckedOut(each)));
@@ -50,6 +61,7 @@ export class CommitFiles {
   #bytes(path: string): Buffer | undefined {
     const found = this.#find(path);
     if (!found || found.is === "folder") return undefined;
+    if (found.is === "on-disk") this.#take(() => stampOf(found.path));
     const now = bytesOf(found.path);
     if (found.is === "on-disk" || (now && isBlob(now, found.stored.id))) return now;
     return asCheckedOut(found.tree.blob(found.folder, baseName(found.path), found.stored), now);
@@ -57,10 +69,20 @@ export class CommitFiles {
 
   #list(path: string): Listing | undefined {
     const found = this.#find(path);
-    if (found?.is !== "folder") return found?.is === "on-disk" ? disk.list(found.path) : undefined;
+    if (!found || found.is === "file") return undefined;
+    if (found.is === "on-disk") {
+      if (isInside(this.#top, found.path)) this.#take(() => stampOf(found.path));
+      return disk.list(found.path);
+    }
     const { entries, counted } = found.folder;
     const now = disk.list(found.path);
-    const ignored = [...(now?.keys() ?? [])].filter((name) => !counted.has(name));
+    const ignoredIn = (listing: Listing | undefined): string[] =>
+      [...(listing?.keys() ?? [])].filter((name) => !counted.has(name) && name !== "__pycache__");
+    const ignored = ignoredIn(now);
+    this.#taken.push({
+      ask: () => ignoredIn(disk.list(found.path)).join("/"),
+      answer: ignored.join("/"),
+    });
     const kinds = new Map<string, "file" | "folder">();
     const links = new Set<string>();
     for (const name of [...new Set([...entries.keys(), ...ignored])].sort()) {
@@ -133,6 +155,15 @@ export class CommitFiles {
 
 function isCheckedOut(submodule: string): boolean {
   return existsSync(join(submodule, ".git"));
+}
+
+function stampOf(path: string): string {
+  try {
+    const { mtimeMs, size } = statSync(path);
+    return `${mtimeMs} ${size}`;
+  } catch {
+    return "";
+  }
 }
 
 function isLink(path: string): boolean {

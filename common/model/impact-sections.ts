@@ -1,10 +1,5 @@
-/** What text and Markdown both list, in one order and in the same words. */
-import {
-  assetChanges,
-  type AssetChange,
-  type Impact,
-  type Touched,
-} from "../../common/model/impact.ts";
+/** What the terminal, a comment and the graph all list, in one order and in the same words. */
+import { assetChanges, type AssetChange, type Impact, type Touched } from "./impact.ts";
 
 export interface Section {
   title: string;
@@ -17,7 +12,7 @@ const titles: Record<AssetChange, string> = {
   changed: "Changed",
   downstream: "Downstream",
   unknown: "Unknown",
-  adjusted: "Adjusted, with the same data",
+  adjusted: "Adjusted",
 };
 
 export function sectionsOf(impact: Impact): Section[] {
@@ -45,16 +40,4 @@ export function sectionsOf(impact: Impact): Section[] {
     touched("Sensors", impact.sensors),
   ];
   return sections.filter(({ rows }) => rows.length > 0);
-}
-
-export function shortCommit({ base }: Impact): string {
-  return base.commit.slice(0, 7);
-}
-
-/** A name from a branch under review must not move the cursor, or start a line of its own. */
-export function onOneLine(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-    (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 }
