@@ -20,7 +20,7 @@ export async function findUnbuiltInputs(
   if (!steps.some(failedOutsideUserCode)) return [];
   const [snapshot, statuses] = await Promise.all([
     calls.snapshot(spec.location),
-    calls.assetStatuses(),
+    calls.assetStatuses({ dataOnly: true }),
   ]);
   const built = new Set(statuses.filter(latestBuild).map(({ key }) => key));
   return snapshot ? unbuiltInputs(snapshot.graph, steps, (key) => built.has(key)) : [];

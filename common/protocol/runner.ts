@@ -114,8 +114,11 @@ export interface RunCalls {
   run(id: RunId): Promise<RunDetails | undefined>;
   /** One page of the events with an id above `after`. An empty page is the end, for now. */
   events(request: { run: RunId; after: number }): Promise<StoredEvent[]>;
-  /** Covers the assets that have history, and all those of a loaded location. */
-  assetStatuses(request?: { editor?: string }): Promise<AssetStatus[]>;
+  /**
+   * Covers the assets that have history, and all those of a loaded location. With `dataOnly` none
+   * is outdated, and the answer never waits for the analyser.
+   */
+  assetStatuses(request?: { editor?: string; dataOnly?: boolean }): Promise<AssetStatus[]>;
   /** The keys of the text in an editor. They count for the calls that name that editor. */
   draftKeys(draft: { editor: string; location: CodeLocation; keys: PackedCodeKeys }): Promise<void>;
   assetHistory(request: { asset: AssetKey; partition?: string }): Promise<AssetHistory>;

@@ -11,6 +11,7 @@ import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 import type { Launch } from "../runs/launch.ts";
 import { assetStatuses } from "../status/assets.ts";
+import { blindJudge } from "../status/judge.ts";
 import type { History } from "../store/history.ts";
 
 export function runHandlers(
@@ -94,6 +95,7 @@ export function runHandlers(
     events: ({ run, after }, instance) => historyOf(instance).runs.events(run, after),
     assetStatuses: async (request, instance) => {
       const history = historyOf(instance);
+      if (request?.dataOnly) return assetStatuses(history, blindJudge(history));
       return assetStatuses(history, await project.provenance.judge(history, request?.editor));
     },
     draftKeys: ({ editor, location, keys }, instance) => {

@@ -1,13 +1,13 @@
 /** The analyser's process. It is started for a question, and let go once none has come for a while. */
-import { fork, type ChildProcess } from "node:child_process";
+import { spawn, type ChildProcess } from "node:child_process";
 import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import type { KeysAnswer, KeysQuestion } from "../client/stamps.ts";
 
 export const analyserProgram = join(import.meta.dirname, "code-keys.js");
 
-// Long enough for the next edit of someone who is trying things out.
-const idleMs = 20_000;
+// It holds the syntax of a whole project, so it stays no longer than the clerk does.
+const idleMs = 6_000;
 const patienceMs = 120_000;
 
 export class Analyser {
@@ -30,8 +30,8 @@ export class Analyser {
   }
 
   private start(): ChildProcess {
-    const child = fork(analyserProgram, {
-      execArgv: [],
+    const child = spawn(process.execPath, [analyserProgram], {
+      windowsHide: true,
       serialization: "advanced",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });

@@ -58,9 +58,9 @@ export class Capture {
     return files.filter(([path, stamp]) => isMisread(path, stamp)).map(([path]) => path);
   }
 
-  /** Those that have gone. An analysis that no longer finds them does not say who used them. */
-  lost(): string[] {
-    return this.changed().filter((path) => this.stamps.get(path) && !stampOf(path));
+  /** One that has gone. */
+  lost(): string | undefined {
+    return this.changed().find((path) => this.stamps.get(path) && !stampOf(path));
   }
 }
 

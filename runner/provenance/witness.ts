@@ -48,6 +48,12 @@ interface Batch {
   changed: string[];
 }
 
+interface Analysis {
+  analysed?: Analysed;
+  /** A file that was deleted before it, and so is in no key. */
+  lost?: string;
+}
+
 // Looking at every file after each step would slow a run of a large project.
 const pausePerCheckTime = 20;
 
@@ -64,7 +70,7 @@ export class Witness implements BuildSources {
   private checks = 0;
   private checkTimer?: NodeJS.Timeout;
   private pauseMs = 0;
-  private analysed?: Promise<Analysed | undefined>;
+  private analysis?: Promise<Analysis>;
 
   constructor(run: Witnessed, services: WitnessServices) {
     this.history = run.history;
@@ -110,14 +116,18 @@ export class Witness implements BuildSources {
     const { history, capture, spec } = this.run;
     this.check();
     const batches = this.batches.splice(0);
-    const [analysed, graph] = await Promise.all([
-      (this.analysed ??= this.services.keys.read(spec.location, this.services.hold(capture))),
+    // In a quick round of edits and runs, only the last needs an analysis.
+    const isLatest = ({ basis }: OpenBuilds): boolean => history.builds.hasBasis(basis);
+    if (!batches.some(({ builds }) => builds.some(isLatest))) {
+      for (const { basis } of batches.flatMap(({ builds }) => builds)) history.bases.remove(basis);
+      return;
+    }
+    const [{ analysed, lost: file }, graph] = await Promise.all([
+      (this.analysis ??= this.analyse()),
       this.run.graph.catch(() => undefined),
     ]);
     const assets = new Map(graph?.assets.map((asset) => [asset.key, asset]));
     const misread = analysed ? capture.misread(analysed.stamps) : [];
-    const read = new Set(analysed?.stamps.files.map(([path]) => path));
-    const file = capture.lost().find((path) => !read.has(path));
     history.transaction(() => {
       for (const { builds, changed } of batches) {
         const doubted = new Set([...changed, ...misread]);
@@ -130,6 +140,12 @@ export class Witness implements BuildSources {
         }
       }
     });
+  }
+
+  private async analyse(): Promise<Analysis> {
+    const { capture, spec } = this.run;
+    const analysed = await this.services.keys.read(spec.location, this.services.hold(capture));
+    return { analysed, lost: capture.lost() };
   }
 
   private basisOf(asset: AssetKey, key: StepKey): Basis {

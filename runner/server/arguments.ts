@@ -57,11 +57,11 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   activeRuns: nothing,
   run,
   events: z.object({ run, after: z.number() }),
-  assetStatuses: z.optional(z.object({ editor: text })),
+  assetStatuses: z.optional(z.object({ editor: text, dataOnly: z.optional(z.boolean()) })),
   draftKeys: z.object({
     editor: z.string(),
     location: CodeLocation,
-    keys: z.custom<PackedCodeKeys>((keys) => typeof keys === "object" && keys !== null),
+    keys: z.custom<PackedCodeKeys>((keys) => keys instanceof Object),
   }),
   assetHistory: z.object({ asset, partition: text }),
 

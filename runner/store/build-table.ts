@@ -94,6 +94,10 @@ export class BuildTable {
     return this.database.all("select 1 from builds where asset = ? limit 1", asset).length > 0;
   }
 
+  hasBasis(basis: number): boolean {
+    return this.database.all("select 1 from builds where basis = ? limit 1", basis).length > 0;
+  }
+
   open(): OpenBuilds[] {
     return this.database.all<OpenBuilds>(
       `select distinct asset, 0 basis from builds indexed by builds_by_basis where basis is null

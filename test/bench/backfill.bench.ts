@@ -129,13 +129,18 @@ function largeStatus(): Promise<Figure[]> {
         return dg.asset(name=f"a{n}", deps=[f"a{n - 1}"] if n else [], partitions_def=hours)(nothing)
     defs = dg.Definitions(assets=[link(n) for n in range(100)])`);
   return inProject(files, async (project) => {
-    const [section] = await new Partitions(project).sections("*");
+    const partitions = new Partitions(project);
+    // With a build, the keys are worked out and kept, as they would be after a million.
+    await project.run({ selection: { kind: "query", query: "a0" }, partition: { kind: "latest" } });
+    const [section] = await partitions.sections("*");
     await project.stopRunner();
     const store = new Database(
       globSync(join(project.dataFolder, "history-*.sqlite"))[0]!,
       migrations,
     );
     store.transaction(() => {
+      for (const table of ["cells", "builds", "bases", "partition_keys"])
+        store.run(`delete from ${table}`);
       // One partition in 200 has failed.
       const fill = `insert into cells select json_array('asset', ?), number,
                     iif((number + ?) % 200, 1, -1) * (? + number) from partition_keys`;
@@ -144,6 +149,10 @@ function largeStatus(): Promise<Figure[]> {
         JSON.stringify(section!.keys),
       );
       for (let n = 0; n < 100; n++) store.run(fill, `a${n}`, n * 7, 1.7e12 + n);
+      store.run(`insert into builds (asset, number, at, read_at, changed_at, basis)
+                 select subject ->> 1, number, result, result, result, 1 from cells where result > 0`);
+      const basis = { code: { state: "known", hash: "other code" } };
+      store.run("insert into bases values (1, 0, ?)", JSON.stringify(basis));
     });
     store.close();
 
@@ -157,7 +166,7 @@ function largeStatus(): Promise<Figure[]> {
     const again = await milliseconds(() => calls.assetStatuses());
     return [
       {
-        name: "status of 100 assets by 10,000 partitions, from a new runner",
+        name: "status of 100 assets by 10,000 outdated partitions, from a new runner",
         value: statuses + matrix,
         unit: "ms",
         detail: `statuses ${statuses.toFixed(0)} ms, matrix ${matrix.toFixed(0)} ms, statuses again ${again.toFixed(0)} ms`,

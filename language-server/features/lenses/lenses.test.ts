@@ -15,7 +15,11 @@ const status = {
   latest: { at: 0, metadata: { rows_loaded: { kind: "number", value: 49 } } },
   checks: [{ name: "positive", passed: false, severity: "error", at: 0, metadata: {} }],
   partitions: { total: 60, materialized: 31, stretches: [] },
-  outdated: { reason: "input", upstream: "raw" as AssetKey, change: "rebuilt" },
+  outdated: {
+    reason: "code",
+    root,
+    changes: [{ change: "edited", part: { file: "rates.py", name: "to_euro", line: 6 } }],
+  },
 } as unknown as AssetStatus;
 
 const statuses = new Statuses();
@@ -50,7 +54,7 @@ test("failed partitions, and a verdict that is old, show in the row", async () =
 test("an asset's row has its actions, then its last result", async () => {
   expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
     [orders]:
-      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | raw is newer",
+      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | rates.py: to_euro was edited",
   });
 });
 
@@ -129,6 +133,7 @@ test("a hover has the description, partitions, neighbours and last result", asyn
     expect.stringMatching(
       /^Last result: succeeded for 2025-12-30 at .*, 49 rows, 1 check failed, 31 of 60 partitions/,
     ),
+    `Outdated: [rates.py: to\\_euro was edited](<file://${root}/rates.py#L7>)`,
   ]);
 });
 
