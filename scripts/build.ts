@@ -3,6 +3,9 @@ import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { bundles, copies } from "./build/bundles.ts";
 import { thirdPartyNotices } from "./build/notices.ts";
 
+// A VSIX holds its native half, which no bundle mentions.
+const duckdbBinding = "node_modules/@duckdb/node-bindings";
+
 const wanted = process.argv.slice(2);
 const isWhole = wanted.length === 0;
 const unknown = wanted.find((name) => !(name in bundles));
@@ -22,6 +25,6 @@ if (isWhole) {
   const bundled = built.flat().flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
   writeFileSync(
     "dist/third-party-notices.txt",
-    thirdPartyNotices([...bundled, ...Object.keys(copies)]),
+    thirdPartyNotices([...bundled, ...Object.keys(copies), duckdbBinding]),
   );
 }

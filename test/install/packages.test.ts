@@ -1,10 +1,11 @@
 /** The three ways to get Daglens, each made from a copy of the source and used away from it. */
 import { execFile } from "node:child_process";
 import * as fs from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, parse, relative, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { bindingPackage } from "../../runner/tables/engine/binding-package.ts";
 import { root } from "../../scripts/setup/checkout.ts";
 import { project } from "../support/fixtures.ts";
 import type { Project } from "../support/project.ts";
@@ -19,6 +20,7 @@ const engine = [
   /^(LICENSE(\.txt)?|README\.md|CHANGELOG\.md)$/i,
   /^dist\/runner\.js$/,
   /^dist\/inspect-store\.js$/,
+  /^dist\/table-engine\.js$/,
   /^dist\/code-keys\.js$/,
   /^dist\/third-party-notices\.txt$/,
   /^dist\/(web-tree-sitter|tree-sitter-python|minijinja_js_bg)\.wasm$/,
@@ -125,7 +127,7 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
     await shell(it, source, "npm run package");
     vsix = join(source, "daglens.vsix");
   }
-  expect(fs.statSync(vsix).size).toBeLessThan(25e6);
+  expect(fs.statSync(vsix).size).toBeLessThan(60e6);
   await it.runPython("-m", "zipfile", "--extract", resolve(vsix), ".");
   const files = filesIn(join(it.root, "extension"));
   expectOnly(files, [
@@ -133,11 +135,16 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
     /^dist\/extension\.cjs$/,
     /^dist\/language-server\.js$/,
     /^dist\/webview\.(js|css)$/,
+    /^dist\/duckdb\/duckdb\.node$/,
+    /^dist\/duckdb\/libduckdb\.(so|dylib)$/,
     /^extension\/media\//,
   ]);
 
   const platform = `${process.platform}-${process.arch}`;
-  expect(files.filter((file) => file.endsWith(".node"))).toEqual([`dist/sqlite/${platform}.node`]);
+  expect(files.filter((file) => file.endsWith(".node")).sort()).toEqual([
+    "dist/duckdb/duckdb.node",
+    `dist/sqlite/${platform}.node`,
+  ]);
   expect(it.read("extension.vsixmanifest")).toContain(`TargetPlatform="${platform}"`);
 
   const steps = manifest.contributes.walkthroughs.flatMap(({ steps }) => steps);
@@ -147,7 +154,14 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
     /<Description[^>]*>\w.*<Categories>\w.*<Icon>/s,
   );
   const notices = it.read("extension/dist/third-party-notices.txt");
-  for (const name of ["better-sqlite3", "tree-sitter-python", "d3-zoom", "react", "yaml"]) {
+  for (const name of [
+    "better-sqlite3",
+    "@duckdb/node-bindings",
+    "tree-sitter-python",
+    "d3-zoom",
+    "react",
+    "yaml",
+  ]) {
     expect(notices).toContain(`\n${name} `);
   }
   // A link into the checkout would have to pass through its packages, its tools or its build.
@@ -155,6 +169,14 @@ test("the VSIX holds the extension, its notices, and no path of this machine", a
   const reachesBack = (file: string) =>
     places.some((place) => it.read(`extension/${file}`).includes(place));
   expect(files.filter(reachesBack)).toEqual([]);
+});
+
+test("an install is offered DuckDB's binding for each platform, in the version of its bundled client", () => {
+  const binding = join(root, "node_modules/@duckdb/node-bindings/package.json");
+  const { optionalDependencies } = JSON.parse(fs.readFileSync(binding, "utf8"));
+  expect(manifest.optionalDependencies).toEqual(optionalDependencies);
+  const platforms = fs.readdirSync(join(root, "dist/sqlite")).map((file) => parse(file).name);
+  expect(platforms.map(bindingPackage).sort()).toEqual(Object.keys(optionalDependencies).sort());
 });
 
 test("the lock file names no registry, and keeps an older npm from compiling SQLite", () => {
