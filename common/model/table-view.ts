@@ -50,6 +50,8 @@ export type ProfileRequest = z.infer<typeof ProfileRequest>;
 export interface Bar {
   from: string;
   to?: string;
+  /** `from` is only the start of a long value. */
+  isCut?: boolean;
   count: number;
 }
 
@@ -67,4 +69,4 @@ export interface ColumnProfile {
 }
 
 /** A page of the viewer, and the length to which it cuts cells. */
-export const firstPage = { rows: 200, cellLength: 1_000 };
+export const firstPage = { rows: 200, cells: 20_000, cellLength: 1_000 };

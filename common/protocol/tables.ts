@@ -18,6 +18,14 @@ export interface Preview {
   text?: string;
 }
 
+/** What a page may ask of the extension. */
+export interface TablePageCalls {
+  tableRows(request: RowsRequest & { root: string }): Promise<Outcome<Rows>>;
+  tableProfile(request: ProfileRequest & { root: string }): Promise<Outcome<ColumnProfile>>;
+  /** Puts it on the clipboard. */
+  copyText(text: string): Promise<void>;
+}
+
 export interface TableCalls {
   /** Copies the asset's present value, which may import the user's code. */
   preview(request: ValueRequest & { rows?: number }): Promise<Outcome<Preview>>;

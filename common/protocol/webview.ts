@@ -22,7 +22,7 @@ import type { PartitionPageCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
 import type { LaunchForm, ReexecuteFrom } from "./runner.ts";
 import type { SimulationPageCalls } from "./simulation.ts";
-import type { Preview } from "./tables.ts";
+import type { Preview, TablePageCalls } from "./tables.ts";
 
 /** What one webview shows. It keeps this as its state, so that a reload can restore it. */
 export type Page =
@@ -67,7 +67,8 @@ interface Selected {
   selection: Selection;
 }
 
-export interface ExtensionCalls extends PartitionPageCalls, SimulationPageCalls, TriggerPageCalls {
+export interface ExtensionCalls
+  extends PartitionPageCalls, SimulationPageCalls, TablePageCalls, TriggerPageCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
   workspace(): Promise<Workspace>;

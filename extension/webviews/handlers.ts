@@ -58,6 +58,11 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
     },
     preview: ({ location, asset, partition }) =>
       projects.withCode(location, (runner, site) => runner.preview({ ...site, asset, partition })),
+    tableRows: ({ root, ...request }) =>
+      projects.at(root).withSession(({ calls }) => calls.tableRows(request)),
+    tableProfile: ({ root, ...request }) =>
+      projects.at(root).withSession(({ calls }) => calls.tableProfile(request)),
+    copyText: async (text) => vscode.env.clipboard.writeText(text),
     simulate: ({ location, scenario }) =>
       projects.withCode(location, (runner, site) => runner.simulate({ ...site, scenario })),
     cancel: (address) => launcher.cancel(address),

@@ -9,10 +9,11 @@ import type { Runner } from "../runner.ts";
 export function tableHandlers({ tables }: Runner): Handlers<TableCalls, InstanceId> {
   const { copies, engine } = tables;
   return {
-    preview: ({ rows: limit = firstPage.rows, ...request }) =>
+    preview: ({ rows: wanted, ...request }) =>
       outcomeOf(async () => {
         const copy = await tables.copyOf(request);
-        const { cellLength } = firstPage;
+        const { cellLength, cells } = firstPage;
+        const limit = wanted ?? Math.min(firstPage.rows, Math.ceil(cells / copy.columns.length));
         const { rows } = await engine.call("rows", { copy, offset: 0, limit, cellLength });
         return { copy, rows, text: copy.isPlain ? copies.textOf(copy) : undefined };
       }),

@@ -31,6 +31,7 @@ export async function openPage(
   const session = await project.connect();
   const { calls } = session;
   const launched: RunId[] = [];
+  const copied: string[] = [];
   const handlers: Partial<Handlers<ExtensionCalls>> = {
     page: () => first,
     workspace: async () => {
@@ -56,6 +57,9 @@ export async function openPage(
       return outcome;
     },
     preview: ({ asset, partition }) => calls.preview({ ...site, asset, partition }),
+    tableRows: (request) => calls.tableRows(request),
+    tableProfile: (request) => calls.tableProfile(request),
+    copyText: (text) => void copied.push(text),
     matrix: (request) => calls.matrix(request),
     cellHistory: ({ subject, partition }) => calls.cellHistory({ subject, partition }),
     backfills: () => calls.backfills({ limit: 20 }),
@@ -94,7 +98,7 @@ export async function openPage(
   </script>`);
   await tab.addStyleTag({ path: join(dist, "webview.css") });
   await tab.addScriptTag({ path: join(dist, "webview.js") });
-  return { tab, emit, launched };
+  return { tab, emit, launched, copied };
 }
 
 class Reader extends AbstractMessageReader {

@@ -195,7 +195,7 @@ test("a preview of nothing notices the first data, and a year in its metadata ha
   await expect(tab.getByRole("alert")).toContainText("There is nothing to preview");
   await project.run("prices");
   await button(tab, "Show the new rows").click();
-  await expect(tab.getByRole("cell")).toHaveText(["tea"]);
+  await expect(tab.getByRole("gridcell")).toHaveText(["tea"]);
   await expect(button(tab, "Show the new rows")).toBeHidden();
   emit("onPage", { kind: "asset", ...asset });
   await expect(tab.getByRole("region", { name: "Latest" })).toContainText("year2024");

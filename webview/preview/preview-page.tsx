@@ -1,4 +1,4 @@
-/** The first rows of an asset's value. */
+/** An asset's value, for one partition at a time. */
 import { useId, useState, type ReactNode } from "react";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
@@ -7,12 +7,12 @@ import type { Preview } from "../../common/protocol/tables.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useStatuses } from "../extension-link/live.ts";
 import { useCodeQuery, useHistory } from "../extension-link/queries.ts";
-import { Grid } from "../parts/grid.tsx";
-import { Banner, Failure, Loading, Placeholder } from "../parts/notice.tsx";
+import { Banner, Failure, Loading } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
 import { withShortPaths } from "../plain/local-file.ts";
 import { Button, Icon, IconButton } from "../toolkit.tsx";
+import { ValueView } from "./value-view.tsx";
 
 export function PreviewPage(props: {
   location: CodeLocation;
@@ -77,15 +77,11 @@ export function PreviewPage(props: {
           onRetry={reload}
         />
       )}
-      {preview.isSuccess &&
-        (preview.data.copy.columns.length > 0 ? (
-          <Grid
-            label={`Rows of ${asset}`}
-            table={{ columns: preview.data.copy.columns, rows: preview.data.rows }}
-          />
-        ) : (
-          <Placeholder icon="table" title="The value is empty" />
-        ))}
+      <ValueView
+        root={location.root}
+        preview={preview.isSuccess ? preview.data : undefined}
+        onReload={reload}
+      />
     </main>
   );
 }
@@ -114,8 +110,6 @@ function NewerData(props: {
   );
 }
 
-function describePreview({ copy, rows: first }: Preview): string {
-  const { source } = copy;
-  const rows = `${copy.rows > first.length ? "First " : ""}${counted(first.length, "row")}`;
-  return `${rows}, ${counted(copy.columns.length, "column")}, from ${source}`;
+function describePreview({ copy: { rows, columns, source } }: Preview): string {
+  return `${counted(rows, "row")}, ${counted(columns.length, "column")}, from ${source}`;
 }

@@ -67,7 +67,11 @@ export async function profile(
        order by ${order}`,
       parameters,
     );
-    return found.map(([from, size]) => ({ from, count: Number(size) }));
+    return found.map(([from, size]) => ({
+      from,
+      count: Number(size),
+      isCut: from.length >= longestLabel || undefined,
+    }));
   }
 
   const hasRange = low !== null && high !== null && high > low && Number.isFinite(high - low);

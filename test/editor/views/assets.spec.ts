@@ -66,7 +66,7 @@ test("assets are run, read and configured from their views", async ({ open }) =>
 
   await test.step("a preview reads a path's file, or a value from its IO manager", async () => {
     await details.press("Preview");
-    await expect(preview.columns).toHaveText([/^item/, /^price.*(float|number)/i]);
+    await expect(preview.columns).toHaveText([/^item/, /^price.*(DOUBLE|BIGINT)/]);
     await expect(preview.cells).toHaveCount(10);
     await preview.choose("Partition", "west");
     await expect(preview.cells).toHaveCount(8);

@@ -106,7 +106,7 @@ export class PreviewView extends View {
   }
 
   get cells() {
-    return this.frame.getByRole("cell");
+    return this.frame.getByRole("gridcell");
   }
 }
 
