@@ -32,7 +32,7 @@ const layers = {
   ],
   app: [
     "connection locations python",
-    "automation doctor graph impact launch runs status",
+    "automation doctor graph impact launch runs secrets status",
     "code-keys language-server source",
   ],
   cli: [
@@ -42,6 +42,7 @@ const layers = {
     "runs",
     "automation check corrections doctor graph migrate partitions release remote serve",
     "impact",
+    "mcp",
     "commands",
     "program",
     "main",
@@ -52,7 +53,7 @@ const layers = {
     "projects",
     "launch setup",
     "services",
-    "debugger feedback webviews",
+    "agents debugger feedback webviews",
     "commands trees",
     "main",
   ],

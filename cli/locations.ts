@@ -42,6 +42,17 @@ export async function findLocations(flags: LocationFlags, folder = "."): Promise
   return { locations: locations.map((location) => ({ ...location, ...attribute })), problems };
 }
 
+/** For a command that discovers code locations itself, unless the flags name them. */
+export async function chosenProject(
+  flags: LocationFlags,
+  folder = ".",
+): Promise<{ folder: string; locations?: CodeLocation[] }> {
+  const root = existingFolder(folder);
+  if (namedTarget(root, flags) ?? flags.attribute)
+    return { folder: root, locations: (await findLocations(flags, folder)).locations };
+  return { folder: existingFolder(resolve(root, flags.workingDirectory ?? ".")) };
+}
+
 /** Among several, and with no --location, it is the one that defines `subject`. */
 export async function oneLocation(
   flags: LocationFlags & ChoiceFlags,

@@ -9,6 +9,7 @@ import { addGraphCommand } from "./commands/graph.ts";
 import { addImpactCommand } from "./commands/impact.ts";
 import { addLspCommand } from "./commands/lsp.ts";
 import { addMaterializeCommand } from "./commands/materialize.ts";
+import { addMcpCommand } from "./commands/mcp.ts";
 import { addMigrateCommand } from "./commands/migrate.ts";
 import { addRefreshCommand } from "./commands/refresh.ts";
 import { addReleaseCommand } from "./commands/release.ts";
@@ -54,6 +55,7 @@ addSensorCommand(program);
 addWhyCommand(program);
 addSimulateCommand(program);
 addServeCommand(program);
+addMcpCommand(program);
 addWorkerCommand(program);
 addReleaseCommand(program);
 

@@ -1,5 +1,6 @@
 /** Puts the extension together. Nothing is started or shown until Dagster code turns up. */
 import * as vscode from "vscode";
+import { offerToolServers } from "./agents.ts";
 import { Analysis } from "./analysis/analysis.ts";
 import { whenDagsterAppears } from "./analysis/detection.ts";
 import { Focus } from "./analysis/focus.ts";
@@ -76,6 +77,7 @@ function start(context: vscode.ExtensionContext): void {
     registerCatalogue(services),
     registerRunList(services),
     new Debugger(services),
+    offerToolServers(services, dist),
     registerCommands(services, pages),
     // Every view and command in the manifest is hidden until this is set.
     analysis.onChanged((locations) => setContext("daglens.hasProject", locations.length > 0)),

@@ -41,12 +41,18 @@ export async function withSession<Result>(
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const session = valueOf(await openSession(place));
+  return workIn(session, work).finally(() => session.dispose());
+}
+
+/** As `withSession`, for one that stays open. */
+export async function workIn<Result>(
+  session: Session,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
   try {
     return await work(session);
   } catch (error) {
     throw isConnectionError(error) ? new ProblemError(problemOf(error)) : error;
-  } finally {
-    session.dispose();
   }
 }
 

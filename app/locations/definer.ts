@@ -18,11 +18,15 @@ export interface Subject {
 
 /** Refuses unless exactly one location has the subject, or could have it in what cannot be read. */
 export async function definerOf(all: CodeLocation[], subject: Subject): Promise<CodeLocation> {
-  const { kind, name } = subject;
   const { locations } = await openWorkspace({
     folders: [canonicalFolder(process.cwd())],
     locations: all,
   });
+  return definerAmong(locations, subject);
+}
+
+export function definerAmong(locations: Analysis[], subject: Subject): CodeLocation {
+  const { kind, name } = subject;
   const known = locations.filter((analysis) => defines(analysis, subject));
   // A name is settled by finding it. A pattern may also match what could not be read.
   const isSettled = known.length > 0 && (kind !== "asset" || clausesOf(name).every(isNamed));
@@ -63,6 +67,6 @@ function isNamed(query: AssetQuery): boolean {
   return query.is === "keys" || ("of" in query && isNamed(query.of));
 }
 
-function clausesOf(query: string): AssetQuery[] {
+export function clausesOf(query: string): AssetQuery[] {
   return query.split(",").map((clause) => parseAssetQuery(clause.trim(), plainKeys));
 }

@@ -3,6 +3,7 @@ import type { Span } from "../../common/model/span.ts";
 import type { ProjectProblem } from "../../common/project/declared.ts";
 import { isInside } from "../../common/project/paths.ts";
 import { spanOf } from "../../language-server/analysis/syntax/source.ts";
+import type { Workspace } from "../../language-server/analysis/workspace.ts";
 import { openWorkspace } from "../../language-server/open.ts";
 import { checkWorkspace } from "../../language-server/rules/check-workspace.ts";
 import type { Diagnostic } from "../../language-server/rules/core/finding.ts";
@@ -39,6 +40,11 @@ export async function checkFolder(
     withComponents.map(({ location }) => location),
     place,
   );
+  return checkOpenFolder(workspace, folder);
+}
+
+/** Reports on one folder or file of a workspace. */
+export function checkOpenFolder(workspace: Workspace, folder: string): FolderCheck {
   const { sources, diagnostics } = checkWorkspace(workspace);
   const modules = workspace.locations.flatMap((analysis) => [...analysis.modules().values()]);
   return {

@@ -1,6 +1,7 @@
 /** The state of each row of a status report: an asset, a check, a job or an op. */
 import { dataState } from "../../common/model/asset-state.ts";
 import type { AssetStatus, CheckResult, PartitionState } from "../../common/model/asset-status.ts";
+import type { CodeLocation } from "../../common/model/code-location.ts";
 import { hasData, type MatrixRow, type MatrixSection } from "../../common/model/partitions.ts";
 import type { Selection } from "../../common/model/run.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
@@ -25,8 +26,17 @@ export async function readStatus(
   asked: Selection | undefined,
 ): Promise<StatusSection[]> {
   const selection = valueOf(await calls.refreshPartitions({ ...site, selection: asked }));
+  return storedStatus(calls, site.location, selection);
+}
+
+/** As of the last load, and empty before one. No Python runs. */
+export async function storedStatus(
+  calls: RunnerCalls,
+  location: CodeLocation,
+  selection: Selection | undefined,
+): Promise<StatusSection[]> {
   const [sections = [], statuses] = await Promise.all([
-    calls.matrix({ location: site.location, selection }),
+    calls.matrix({ location, selection }),
     calls.assetStatuses(),
   ]);
   const byKey = new Map(statuses.map((status) => [status.key, status]));

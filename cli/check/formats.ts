@@ -24,11 +24,11 @@ const paints: Record<Severity, (text: string) => string> = {
 
 export function asText(report: Report): string {
   const excerpts = report.diagnostics.map((diagnostic) => excerpt(report, diagnostic));
-  return [...excerpts, summary(report)].join("\n\n");
+  return [...excerpts, summaryOf(report)].join("\n\n");
 }
 
 function excerpt({ base, lineOf }: Report, diagnostic: Diagnostic): string {
-  const { file, line, column, severity, rule, message } = record(base, diagnostic);
+  const { file, line, column, severity, rule, message } = diagnosticAsJson(base, diagnostic);
   const { start, end } = diagnostic.span;
   const paint = paints[severity];
   const source = printable(lineOf(diagnostic.span.file, start.line));
@@ -47,7 +47,7 @@ function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
 }
 
-function summary({ diagnostics, isPartial }: Report): string {
+export function summaryOf({ diagnostics, isPartial }: Omit<Report, "base">): string {
   const counts = severities.flatMap((severity) => {
     const { length } = diagnostics.filter((diagnostic) => diagnostic.severity === severity);
     const noun = severity === "info" ? "note" : severity;
@@ -58,18 +58,21 @@ function summary({ diagnostics, isPartial }: Report): string {
 }
 
 export function asJson({ diagnostics, base }: Report): string {
-  const records = diagnostics.map((diagnostic) => record(base, diagnostic));
+  const records = diagnostics.map((diagnostic) => diagnosticAsJson(base, diagnostic));
   return JSON.stringify(records, undefined, 2);
 }
 
 export function asGitHubAnnotations(report: Report): string {
   const commands = report.diagnostics.map((diagnostic) => {
-    const { file, line, column, severity, rule, message } = record(report.base, diagnostic);
+    const { file, line, column, severity, rule, message } = diagnosticAsJson(
+      report.base,
+      diagnostic,
+    );
     const place = `file=${file.replace(/[%\r\n:,]/g, encodeURIComponent)},line=${line},col=${column}`;
     const level = severity === "info" ? "notice" : severity;
     return `::${level} ${place},title=${rule}::${message.replace(/[%\r\n]/g, encodeURIComponent)}`;
   });
-  return [...commands, summary(report)].join("\n");
+  return [...commands, summaryOf(report)].join("\n");
 }
 
 interface DiagnosticRecord extends Pick<Diagnostic, "severity" | "rule" | "message"> {
@@ -78,7 +81,10 @@ interface DiagnosticRecord extends Pick<Diagnostic, "severity" | "rule" | "messa
   column: number;
 }
 
-function record(base: string, { span, severity, rule, message }: Diagnostic): DiagnosticRecord {
+export function diagnosticAsJson(
+  base: string,
+  { span, severity, rule, message }: Diagnostic,
+): DiagnosticRecord {
   const file = path.relative(base, span.file).replaceAll(path.sep, "/");
   const [line, column] = [span.start.line + 1, span.start.character + 1];
   return { file, line, column, severity, rule, message };

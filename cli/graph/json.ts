@@ -3,12 +3,12 @@ import { relative } from "node:path";
 import { keyParts, type AssetKey } from "../../common/model/asset-key.ts";
 import { defaultSensorName } from "../../common/model/condition-sensors.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
-import type { Json } from "../../common/model/json.ts";
+import type { Json, JsonObject } from "../../common/model/json.ts";
 
 // Dagster adds these itself where needed, so their presence says nothing about a project.
 const builtInSensors = [defaultSensorName, "default_auto_materialize_sensor"];
 
-export function graphAsJson(graph: Graph, top: string): Json {
+export function graphAsJson(graph: Graph, top: string): JsonObject {
   return {
     assets: sortedBy(graph.assets, ({ key }) => userString(key)).map(
       ({ key, deps, unsureDeps, hasUnreadDeps, group, partitions, execution }) => ({

@@ -48,7 +48,7 @@ export async function showStatus(assets: string[], flags: SelectionFlags): Promi
   }
   if (flags.json)
     return printJson(
-      sections.flatMap((section) => section.rows.map((row) => asJson(section, row))),
+      sections.flatMap((section) => section.rows.map((row) => rowAsJson(section, row))),
     );
   const hasPolicy = (row: StatusRow): boolean => row.status?.freshness !== undefined;
   const hasReason = (row: StatusRow): boolean => row.state === "outdated";
@@ -125,7 +125,7 @@ function bar(states: PartitionState[]): string {
   }).join("");
 }
 
-function asJson(section: MatrixSection, row: StatusRow): object {
+export function rowAsJson(section: MatrixSection, row: StatusRow): Record<string, unknown> {
   const { subject, label, stretches, status, result, state } = row;
   const { title, keys } = section;
   const about =

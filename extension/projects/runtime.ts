@@ -24,6 +24,12 @@ export async function resolveRuntime(location: Place): Promise<Outcome<Runtime>>
   });
 }
 
+/** What the user has chosen, for a program that applies the other rules itself. */
+export async function chosenPython(root: string): Promise<string | undefined> {
+  await choiceWritten;
+  return fromSetting(root) ?? selectedPython(root);
+}
+
 export function environmentOf(root: string): Runtime["env"] {
   return runEnvironment(process.env, setting(root, "env"));
 }

@@ -37,6 +37,14 @@ export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>>
       },
     }),
 
+  mcp: () =>
+    build({
+      ...nodeProgram,
+      entryPoints: { mcp: "cli/mcp/main.ts" },
+      minifyWhitespace: true,
+      lineLimit: 200,
+    }),
+
   runner: () =>
     build({
       ...nodeProgram,

@@ -18,6 +18,8 @@ const bikeHire = {
 const engine = [
   /^package\.json$/,
   /^(LICENSE(\.txt)?|README\.md|CHANGELOG\.md)$/i,
+  /^dist\/cli\.cjs$/,
+  /^dist\/mcp\.js$/,
   /^dist\/runner\.js$/,
   /^dist\/inspect-store\.js$/,
   /^dist\/table-engine\.js$/,
@@ -27,6 +29,7 @@ const engine = [
   /^dist\/sqlite\/[\w-]+\.node$/,
   /^dist\/worker\/[\w/]+\.(py|txt)$/,
   /^docs\/rules\/[\w-]+\.md$/,
+  /^docs\/skills\/daglens\/SKILL\.md$/,
 ];
 
 function expectOnly(files: string[], kinds: RegExp[]) {
@@ -73,7 +76,6 @@ test("the tarball of a fresh clone holds the command line, which runs the exampl
   expectOnly(filesIn(join(it.scratch, "global/lib/node_modules/daglens")), [
     ...engine,
     /^bin\/(daglens|package\.json)$/,
-    /^dist\/cli\.cjs$/,
     /^scripts\/install\/(node|postinstall)\.js$/,
   ]);
 

@@ -13,6 +13,11 @@ export function processesOf(folder: string) {
   return { "extension host": hosts, "language server": servers, runner: runners, Python: pythons };
 }
 
+export function toolServersOf(folder: string) {
+  const all = readdirSync("/proc").flatMap((pid) => describe(Number(pid)));
+  return all.filter(({ words }) => words.includes("mcp") && words.includes(folder));
+}
+
 function describe(pid: number) {
   try {
     const words = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
