@@ -45,3 +45,11 @@ export function keepRecent<Key, Value>(
   for (const [unused] of oldest) map.delete(unused);
   return oldest.map(([, unused]) => unused);
 }
+
+/** Does at once the work of a generator that pauses only to let others in. */
+export function finished<Result>(work: Generator<void, Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}

@@ -23,6 +23,8 @@ export function filesOver(
       return bytes && (declaredDecoder(path, bytes) ?? utf8).decode(bytes);
     },
 
+    readBinary: (path) => bytesAt(path)?.toString("latin1"),
+
     isMisencoded(path) {
       const bytes = bytesAt(path);
       return !!bytes && !isUtf8(bytes) && declaredEncoding(path, bytes) === undefined;

@@ -19,7 +19,7 @@ import type {
 } from "../common/protocol/language-server.ts";
 import type { Reading } from "./analysis/reading.ts";
 import type { Workspace } from "./analysis/workspace.ts";
-import { codeKeySender } from "./features/code-keys.ts";
+import { codeKeySender, watchedSuffixes } from "./features/code-keys.ts";
 import { fileOf, openFolders, type SavedLaunches, type Server } from "./features/core/server.ts";
 import { Statuses } from "./features/core/statuses.ts";
 import { addDiagnostics } from "./features/diagnostics/publish.ts";
@@ -104,7 +104,7 @@ async function start(
   };
   let sent = "";
   let round = new AbortController();
-  const sendCodeKeys = codeKeySender(server);
+  const sendCodeKeys = codeKeySender(server, !!didChangeWatchedFiles?.dynamicRegistration);
   const publish = debounced(connection, graphDelayMs, async () => {
     const locations = analysedLocations(workspace);
     const text = JSON.stringify(locations);
@@ -201,8 +201,7 @@ async function start(
       // The second pattern is for a folder that is moved or deleted whole, with no event for its files.
       const watchers = [
         {
-          globPattern:
-            "**/{*.py,*.sql,*.yaml,*.yml,*.json,*.toml,*.msgpack,.env,.gitignore,.dbtignore}",
+          globPattern: `**/{*${watchedSuffixes.join(",*")},.env,.gitignore,.dbtignore}`,
         },
         { globPattern: "**/*", kind: WatchKind.Create | WatchKind.Delete },
       ];

@@ -5,6 +5,8 @@ export interface FileSystem {
   readonly home?: string;
   /** The text without its byte order mark, or nothing if the file cannot be read. */
   read(path: string): string | undefined;
+  /** The file's bytes, each as one character. */
+  readBinary?(path: string): string | undefined;
   /** A folder's entries by name, in order, or nothing if there is no such folder. */
   list(folder: string): Listing | undefined;
   /** Whether the folder is a link to one that its own path has already passed through. */

@@ -1,4 +1,5 @@
 /** All that is known about one code location. It is worked out on demand, and kept until an edit. */
+import { finished } from "../../common/collections.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import { codeKeysOf, type ReadCodeKeys } from "./code-keys/keys.ts";
@@ -38,6 +39,7 @@ export class Analysis {
   /** The units that had changed others' values when the location was last put together. */
   #changers: Unit[] = [];
   #graph: Graph | undefined;
+  #keys: { assembly: Assembly; version: number; keys: ReadCodeKeys } | undefined;
   #traces = new WeakMap<FunctionValue, Trace>();
 
   constructor(
@@ -82,8 +84,22 @@ export class Analysis {
 
   /** What each asset's code is just now, unsaved text included. Nothing is hashed until this is asked. */
   codeKeys(): ReadCodeKeys {
-    const { repository, imported } = this.#assembled();
-    return codeKeysOf(this.#texts, this.#surroundings, repository, imported.keys());
+    return finished(this.findCodeKeys());
+  }
+
+  /** The same, with pauses. It must be given up at an edit. */
+  *findCodeKeys(): Generator<void, ReadCodeKeys> {
+    const assembly = this.#assembled();
+    const { version } = this.#texts;
+    if (this.#keys?.assembly === assembly && this.#keys.version === version) return this.#keys.keys;
+    const keys = yield* codeKeysOf(this.#texts, {
+      program: this.#program,
+      repository: assembly.repository,
+      components: this.components,
+      imported: [...assembly.imported.keys()],
+    });
+    this.#keys = { assembly, version, keys };
+    return keys;
   }
 
   /** The modules that have been evaluated, by file. */

@@ -8,6 +8,8 @@ import type { ParsedFile } from "./syntax/tree.ts";
 
 export class Texts implements SourceFiles, FileSystem {
   readonly home?: string;
+  /** Goes up whenever a file or a folder reads differently. */
+  version = 0;
   readonly #disk: FileSystem;
   readonly #parse: Parse;
   readonly #unsaved = new Map<string, string>();
@@ -15,6 +17,7 @@ export class Texts implements SourceFiles, FileSystem {
   readonly #current = new Map<string, ParsedFile>();
   readonly #lastGood = new Map<string, ParsedFile>();
   readonly #listings = new Map<string, Listing | undefined>();
+  readonly #digests = new Map<string, string | undefined>();
 
   constructor(disk: FileSystem, parse: Parse) {
     this.home = disk.home;
@@ -41,6 +44,19 @@ export class Texts implements SourceFiles, FileSystem {
       this.#sources.set(file, text === undefined ? undefined : new Source(file, text));
     }
     return this.#sources.get(file);
+  }
+
+  /** A hash of the content, whatever its line ends. A data file may be large, so its text is not kept. */
+  digest(file: string, hash: (text: string) => string): string | undefined {
+    if (!this.#digests.has(file)) {
+      const text =
+        this.#sources.get(file)?.text ?? this.#unsaved.get(file) ?? this.#disk.read(file);
+      const isBinary = !this.#unsaved.has(file) && text !== undefined && /[\0\ufffd]/.test(text);
+      const content =
+        (isBinary && this.#disk.readBinary?.(file)) || text?.replace(/^\ufeff|\r(?=\n)/g, "");
+      this.#digests.set(file, content === undefined ? undefined : hash(content));
+    }
+    return this.#digests.get(file);
   }
 
   /** The syntax of the text as it is, flaws and all. */
@@ -86,9 +102,11 @@ export class Texts implements SourceFiles, FileSystem {
 
   /** Says whether the file reads differently now than when it was last asked for. */
   reread(file: string): boolean {
+    if (this.#digests.delete(file)) this.version++;
     if (!this.#sources.has(file)) return false;
     const text = this.#unsaved.get(file) ?? this.#disk.read(file);
     if (text === this.#sources.get(file)?.text) return false;
+    this.version++;
     this.#sources.set(file, text === undefined ? undefined : new Source(file, text));
     if (text === undefined)
       for (const syntax of [this.#current, this.#lastGood]) syntax.delete(file);
@@ -113,7 +131,9 @@ export class Texts implements SourceFiles, FileSystem {
 
   /** The files at or below a path that have been asked for. */
   readBelow(path: string): string[] {
-    return [...this.#sources.keys()].filter((file) => isInside(path, file));
+    return [...this.#sources.keys(), ...this.#digests.keys()].filter((file) =>
+      isInside(path, file),
+    );
   }
 
   /** Lists a folder anew, and gives the paths of the entries that have come or gone. */
@@ -126,6 +146,7 @@ export class Texts implements SourceFiles, FileSystem {
     const changed = [...names]
       .filter((name) => before?.get(name) !== after?.get(name))
       .map((name) => childPath(folder, name));
+    if (changed.length > 0) this.version++;
     for (const inner of changed.length > 0 ? [...this.#listings.keys()] : []) {
       if (changed.some((path) => isInside(path, inner))) this.#listings.delete(inner);
     }
@@ -134,7 +155,9 @@ export class Texts implements SourceFiles, FileSystem {
 
   /** Forgets all that was read from the disk, but keeps the syntax of texts that are unchanged. */
   rereadAll(): void {
+    this.version++;
     this.#listings.clear();
+    this.#digests.clear();
     for (const file of [...this.#sources.keys()]) this.reread(file);
   }
 }

@@ -1,25 +1,45 @@
 /** Tells the extension each location's code keys, whenever an edit has changed them. */
-import { packCodeKeys } from "../../common/model/code-key.ts";
+import { DidChangeWatchedFilesNotification } from "vscode-languageserver";
+import { packCodeKeys, type CodeKeys } from "../../common/model/code-key.ts";
 import { locationId } from "../../common/model/code-location.ts";
+import { baseName } from "../../common/project/paths.ts";
 import type { Server } from "./core/server.ts";
+import { runYielding } from "./core/yielding.ts";
 
-export function codeKeySender({
-  connection,
-  workspace,
-  options,
-}: Server): (superseded: AbortSignal) => Promise<void> {
-  const sent = new Map<string, string>();
+export const watchedSuffixes = [".py", ".sql", ".yaml", ".yml", ".json", ".toml", ".msgpack"];
+
+export function codeKeySender(
+  { connection, workspace, options }: Server,
+  canWatch: boolean,
+): (superseded: AbortSignal) => Promise<void> {
+  const sent = new Map<string, { keys: CodeKeys; text: string }>();
+  const watched = new Set(watchedSuffixes);
+
+  /** A key may hold a file of any type, such as a CSV or a template. */
+  async function watch(files: Iterable<string>): Promise<void> {
+    const endings = [...files].map((file) => /\.?\w*$/.exec(baseName(file))?.[0] ?? "");
+    const fresh = [...new Set(endings)].filter((ending) => ending && !watched.has(ending));
+    if (!canWatch || fresh.length === 0) return;
+    for (const ending of fresh) watched.add(ending);
+    const watchers = fresh.map((ending) => ({ globPattern: `**/*${ending}` }));
+    await connection.client.register(DidChangeWatchedFilesNotification.type, { watchers });
+  }
+
   return async (superseded) => {
     // Other editors have nothing to do with them.
     if (!options.commands) return;
     for (const analysis of workspace.locations) {
-      if (superseded.aborted) return;
       const { location } = analysis;
-      const keys = packCodeKeys(analysis.codeKeys());
-      const text = JSON.stringify(keys);
-      if (text === sent.get(locationId(location))) continue;
-      sent.set(locationId(location), text);
-      await connection.sendNotification("daglens/codeKeys", { location, keys });
+      const keys = await runYielding(analysis.findCodeKeys(), superseded);
+      if (!keys) return;
+      const last = sent.get(locationId(location));
+      if (last?.keys === keys) continue;
+      const packed = packCodeKeys(keys);
+      const text = JSON.stringify(packed);
+      sent.set(locationId(location), { keys, text });
+      if (text === last?.text) continue;
+      await connection.sendNotification("daglens/codeKeys", { location, keys: packed });
+      await watch(keys.files);
     }
   };
 }

@@ -1,5 +1,5 @@
 /** Runs every rule on a workspace. This is the one entry point, for the editor and the CLI alike. */
-import { uniqueBy } from "../../common/collections.ts";
+import { finished, uniqueBy } from "../../common/collections.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import { declaredLocations } from "../../common/project/declared.ts";
 import { resolvePath } from "../../common/project/paths.ts";
@@ -43,11 +43,7 @@ interface Results {
 }
 
 export function checkWorkspace(workspace: Workspace): WorkspaceReport {
-  const work = checkFileByFile(workspace);
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-  }
+  return finished(checkFileByFile(workspace));
 }
 
 /** Yields between files. After an edit of the workspace, it must not be resumed. */

@@ -1,43 +1,52 @@
-/** Works out the code keys of a location. Each asset takes the whole of the location's modules. */
-import { CodeKey, checkId, type CodeKeys, type CodePart } from "../../../common/model/code-key.ts";
-import { ancestors, isInside, partsBelow } from "../../../common/project/paths.ts";
-import { walkFiles } from "../../../common/project/walk.ts";
+/** Works out the code keys of a location. It pauses often, so that an editor can be heard. */
+import { checkId, type CodeKey, type CodeKeys } from "../../../common/model/code-key.ts";
+import type { AssetKey } from "../../../common/model/asset-key.ts";
+import type { Component } from "../dagster/model.ts";
 import type { Repository } from "../dagster/repository.ts";
-import type { Surroundings } from "../evaluator/program.ts";
+import type { Program } from "../evaluator/program.ts";
 import type { Texts } from "../texts.ts";
+import { AssetReach } from "./assets.ts";
+import { keyOf, Reach } from "./digest.ts";
+import { PythonReach } from "./python-reach.ts";
 
 export interface ReadCodeKeys extends CodeKeys {
-  /** The files and folders that the keys were read from, by absolute path. */
+  /** The files that the keys were read from, by absolute path. */
   files: ReadonlySet<string>;
 }
 
-export function codeKeysOf(
+export interface Loaded {
+  program: Program;
+  repository: Repository;
+  components: Component[];
+  /** The files that it imports, the first one first. */
+  imported: string[];
+}
+
+export function* codeKeysOf(
   texts: Texts,
-  { root, tools }: Surroundings,
-  repository: Repository,
-  imported: Iterable<string>,
-): ReadCodeKeys {
-  const hashOf = (text: string): string => tools.hexDigest("sha256", text).slice(0, 20);
-  const near = walkFiles(texts, root).filter((file) => /\.(py|sql|ya?ml)$/.test(file));
-  const files = new Set([...imported, ...near].sort());
-  const parts = [...files].map((file): CodePart => {
-    const above = ancestors(root);
-    const steps = above.findIndex((folder) => isInside(folder, file));
+  { program, repository, components, imported }: Loaded,
+): Generator<void, ReadCodeKeys> {
+  const python = new PythonReach(texts, program);
+  yield* python.prepare(imported);
+  const roots = new AssetReach(python, program, repository, components);
+
+  const assets = new Map<AssetKey, CodeKey>();
+  for (const [key, same] of repository.assetsByKey) {
+    const next = same.map((asset) => roots.asset(asset));
+    assets.set(key, yield* keyOf(new Reach(() => ({ next })), python.hash));
+  }
+  const checks = new Map<string, CodeKey>();
+  for (const { check, definition } of repository.checks) {
+    const node = roots.check(check, definition, repository.assetsByKey.get(check.asset.key)?.[0]);
+    checks.set(checkId(check.asset.key, check.name), yield* keyOf(node, python.hash));
+  }
+  const unread = new Reach(() => {
+    const graphs = new Set(repository.assetDefinitions.flatMap(({ dbt }) => dbt?.graph ?? []));
+    const models =
+      repository.gaps.length > 0 ? [...graphs].flatMap((graph) => roots.dbt(graph).all()) : [];
     return {
-      file: "../".repeat(Math.max(steps, 0)) + partsBelow(above[steps] ?? "", file).join("/"),
-      name: "",
-      kind: file.endsWith(".py") ? "module" : file.endsWith(".sql") ? "sql" : "file",
-      line: 0,
-      hash: hashOf((texts.read(file) ?? "").replaceAll("\r\n", "\n")),
+      next: [python.everything, ...components.map((each) => roots.component(each)), ...models],
     };
   });
-  const key = new CodeKey(hashOf(parts.map(({ file, hash }) => file + hash).join()), false, parts);
-  return {
-    assets: new Map(repository.assets.map((asset) => [asset.key, key])),
-    checks: new Map(
-      repository.checks.map(({ check }) => [checkId(check.asset.key, check.name), key]),
-    ),
-    unread: key,
-    files,
-  };
+  return { assets, checks, unread: yield* keyOf(unread, python.hash), files: python.other.read };
 }

@@ -37,6 +37,8 @@ interface Made {
   /** The decorated function. */
   fn?: FunctionValue;
   description?: string;
+  /** The calls of the project's functions that were under way when it was made, outermost first. */
+  madeIn?: Call[];
 }
 
 export interface Key {
@@ -78,6 +80,8 @@ export interface Spec extends Made {
   owners: string[];
   tags: Record<string, string>;
   ioManagerKey?: Value;
+  /** The calls that have since changed what a step can see of it. */
+  changedAt?: Place[];
   /** Its name among a multi-asset's `outs`. */
   output?: string;
   /** Set if it may have other tags, kinds or owners than these. */

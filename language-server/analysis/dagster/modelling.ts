@@ -30,6 +30,7 @@ export function decorator(decorate: Decorate): Model {
 
 export function define<Made extends Definition>(run: Evaluator, definition: Made): Made {
   run.unit.definitions.push(definition);
+  if (run.stack.length > 0) definition.madeIn ??= run.stack.map(({ call }) => call);
   return definition;
 }
 

@@ -72,6 +72,8 @@ export function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boole
   const update = newSpec(call, key, listedDependencies(run, given(call, "deps")));
   const has = (name: string): boolean => argumentOf(call, name) !== undefined;
   const labelsGap = spec.labelsGap ?? update.labelsGap;
+  const isSeen = has("metadata") || has("partitions_def");
+  const changedAt = isSeen ? [...(spec.changedAt ?? []), call.at] : spec.changedAt;
   if (merges) {
     const [kinds, owners] = [
       [...spec.kinds, ...update.kinds],
@@ -83,6 +85,7 @@ export function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boole
       kinds: [...new Set(kinds)],
       owners,
       labelsGap,
+      changedAt,
       tags: { ...spec.tags, ...update.tags },
     };
   }
@@ -90,6 +93,7 @@ export function changeSpec(run: Evaluator, spec: Spec, call: Call, merges: boole
     ...spec,
     key,
     labelsGap,
+    changedAt,
     ...(has("deps") && { deps: update.deps, depsGap: update.depsGap }),
     ...(has("description") && { description: update.description }),
     ...(has("group_name") && { group: update.group }),

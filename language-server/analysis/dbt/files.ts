@@ -97,7 +97,7 @@ export const wholeOf = (source: Source): Place => ({ source, start: 0, end: sour
 
 export const startOf = (source: Source): Place => ({ source, start: 0, end: 0 });
 
-const yamlOf = cachedBy((source: Source, program: Program): Value => {
+export const yamlOf = cachedBy((source: Source, program: Program): Value => {
   const run = new Evaluator(program, new Unit());
   const at = wholeOf(source);
   let value = none(at);

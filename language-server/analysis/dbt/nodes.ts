@@ -1,11 +1,14 @@
 /** A dbt project as a graph. Each node has the properties that dbt's manifest would give it. */
 import type { Unknown } from "../evaluator/values.ts";
 import type { Data, Mapping } from "../jinja/engine.ts";
-import type { Place } from "../syntax/source.ts";
+import type { Place, Source } from "../syntax/source.ts";
+import type { Package } from "./packages.ts";
 
 export interface DbtGraph {
   name: string;
   adapter: string | undefined;
+  /** Absent if it was read from a manifest alone. */
+  project?: { root: Package; packages: Package[]; macroFiles: Source[] };
   nodes: Map<string, DbtNode>;
   selectors: Data[];
   groups: Mapping[];

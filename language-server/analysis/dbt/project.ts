@@ -4,6 +4,7 @@ import { baseName, childPath, resolvePath } from "../../../common/project/paths.
 import type { Program } from "../evaluator/program.ts";
 import { unknown, type Unknown, type Value } from "../evaluator/values.ts";
 import { isMapping, isUnread, unread, type Data, type Mapping } from "../jinja/engine.ts";
+import type { Source } from "../syntax/source.ts";
 import { dataOf, mappingIn, textIn, textsIn } from "./data.ts";
 import type { ProjectFiles } from "./files.ts";
 import { Macros } from "./macros.ts";
@@ -23,6 +24,7 @@ export interface Project {
   root: Package;
   packages: Package[];
   setting: Setting;
+  macroFiles: Source[];
   /** The packages that may bring models, and are not installed. */
   absent: AbsentPackage[];
 }
@@ -71,17 +73,14 @@ export function readProject(
   setting.projectName = name;
   setting.var = (wanted, inPackage) =>
     commandVar(wanted) ?? varsOf(packages.find((each) => each.name === inPackage) ?? root)[wanted];
-  setting.macros = new Macros(
-    name,
-    packages.map((each) => ({
-      package: each.name,
-      sources: files
-        .below(each.folder, pathsOf(each, "macro"))
-        .flatMap(({ path }) => (/\.sql$/i.test(path) && files.source(path)) || []),
-    })),
-    textIn(setting.target.type),
-  );
-  return { root, packages, setting, absent };
+  const macros = packages.map((each) => ({
+    package: each.name,
+    sources: files
+      .below(each.folder, pathsOf(each, "macro"))
+      .flatMap(({ path }) => (/\.sql$/i.test(path) && files.source(path)) || []),
+  }));
+  setting.macros = new Macros(name, macros, textIn(setting.target.type));
+  return { root, packages, setting, absent, macroFiles: macros.flatMap(({ sources }) => sources) };
 }
 
 export function pathsOf({ settings }: Package, kind: string): string[] {

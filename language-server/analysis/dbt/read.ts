@@ -103,6 +103,7 @@ function graphOf(
   return {
     name: project.root.name,
     adapter: textIn(project.setting.target.type) ?? last.graph()?.adapter,
+    project,
     stored: (node) => last.node(node),
     nodes,
     selectors: listIn(selectors),

@@ -1,0 +1,191 @@
+/** The files that each piece of Python reads, writes or names, as templates of their paths. */
+import { addTo, cachedBy } from "../../../common/collections.ts";
+import type { CallNode, Expression } from "../syntax/tree.ts";
+import { isDagster, type Modules } from "./modules.ts";
+import type { Piece } from "./pieces.ts";
+import { anyText, filled, hasHoles, withoutHoles, type Templates } from "./templates.ts";
+import { lastNameOf } from "./uses.ts";
+
+export interface Access {
+  /** `folder` reads a file, or all that is in a folder. `mention` only spells a name out. */
+  mode: "read" | "folder" | "mention" | "write";
+  template: string;
+}
+
+const readsFolder =
+  /^(read_(csv|parquet|json|ndjson|ipc|delta)\w*|scan_\w+|dataset|FileSystemLoader|copytree|ParquetDataset)$/;
+const reads =
+  /^(read_(?!sql|gbq|database)\w+|load|loadtxt|genfromtxt|load_workbook|get_template|ZipFile|run_path|spec_from_file_location|exists|is_?file)$/;
+const lists = /^(glob|iglob|rglob|iterdir|scandir|walk)$/;
+const writes =
+  /^(write_\w+|to_(csv|parquet|json|excel|pickle|feather|html|markdown|file|netcdf|hdf|xml)|save\w*|sink_\w+|dump|touch|unlink|urlretrieve|download\w*|ExcelWriter|\w*FileHandler|connect)$/;
+const writesLast = /^(shutil\.(copy\w*|move)|os\.(rename|replace))$/;
+const onReceiver = /^((read|write)_(text|bytes)|open|touch|unlink|exists|is_file)$/;
+const quotedPath = /(\bto\s+)?['"]([^'"\n]*\.[A-Za-z]\w{0,7})['"]/gi;
+
+// A function that calls itself with a longer path would never be done.
+const maxAccesses = 2_000;
+
+/** A text may be a path, or a command or a query that holds some. */
+export function mentionsIn(text: string): Access[] {
+  const quoted = [...text.matchAll(quotedPath)].map(([, to, template = ""]): Access => ({
+    mode: to ? "write" : "mention",
+    template,
+  }));
+  const words = /['"\n]/.test(text) ? [] : [text, ...text.split(/[ =]/)];
+  const named = [...new Set(words)].filter((word) => /\.[A-Za-z]\w{0,7}$/.test(word));
+  return [
+    ...quoted,
+    ...named.map((template): Access => ({
+      mode: "mention",
+      template: template.replace(/^(?=\.\w+$)/, anyText),
+    })),
+  ];
+}
+
+export class Accesses {
+  readonly #modules: Modules;
+  readonly #templates: Templates;
+  /** The functions that are only ever called by name, so that their callers fill in their holes. */
+  readonly #callers = new Map<Piece, { piece: Piece; call: CallNode }[]>();
+  readonly #handedOn = new Set<Piece>();
+
+  constructor(modules: Modules, templates: Templates) {
+    this.#modules = modules;
+    this.#templates = templates;
+  }
+
+  /** Passes each path that depends on a parameter on to the function's callers. */
+  *find(): Generator<void> {
+    const pending: [Piece, Access][] = [];
+    for (const piece of this.#modules.turns.keys()) {
+      for (const use of piece.uses)
+        for (const { variable, rest } of this.#modules.resolve(piece, use).ends)
+          for (const binder of variable.binders) {
+            if (use.call && rest.length === 0)
+              addTo(this.#callers, binder, { piece, call: use.call });
+            else if (!use.isGuess) this.#handedOn.add(binder);
+          }
+      for (const access of this.#all(piece).values())
+        if (hasHoles(access.template)) pending.push([piece, access]);
+      yield;
+    }
+    for (const [owner, { mode, template }] of pending) {
+      const fn = owner.node;
+      if (fn.kind !== "function") continue;
+      for (const { piece, call } of this.#callers.get(owner) ?? []) {
+        const known = this.#all(piece);
+        const valuesOf = (name: string): string[] =>
+          this.#templates.argument(piece, call, owner, fn, name);
+        for (const each of filled(template, valuesOf)) {
+          const isRunaway = known.size > maxAccesses || each.length > 400;
+          const access = { mode, template: isRunaway ? withoutHoles(each) : each };
+          if (add(known, access) && hasHoles(access.template)) pending.push([piece, access]);
+        }
+      }
+      yield;
+    }
+  }
+
+  /** Those that are the same whatever it is called with. */
+  fixed(piece: Piece): Access[] {
+    // No caller has filled in what this one passes to other functions.
+    const isApart = !this.#modules.turns.has(piece);
+    return [...this.#all(piece).values()].flatMap(({ mode, template }) =>
+      isApart || !hasHoles(template) ? { mode, template: withoutHoles(template) } : [],
+    );
+  }
+
+  /** Those that depend on its arguments. */
+  given(piece: Piece, valuesOf: (parameter: string) => string[] = () => [anyText]): Access[] {
+    return [...this.#all(piece).values()].flatMap(({ mode, template }) =>
+      hasHoles(template)
+        ? filled(template, valuesOf).map((each) => ({ mode, template: each }))
+        : [],
+    );
+  }
+
+  /** All that any code of the location may write. */
+  written(): string[] {
+    return [...this.#modules.turns.keys()]
+      .flatMap((piece) => {
+        const isOpen = this.#handedOn.has(piece) || !this.#callers.has(piece);
+        return [...this.fixed(piece), ...(isOpen ? this.given(piece) : [])];
+      })
+      .flatMap(({ mode, template }) => (mode === "write" ? template : []));
+  }
+
+  readonly #all = cachedBy((piece: Piece): Map<string, Access> => {
+    const found = new Map<string, Access>();
+    const taken = new Set<Expression>();
+    for (const { node } of piece.calls)
+      for (const [mode, value, below = ""] of this.#pathsOf(piece, node)) {
+        taken.add(value);
+        for (const template of this.#templates.of(piece, value))
+          add(found, { mode, template: template + below });
+      }
+    for (const text of piece.texts)
+      if (!taken.has(text))
+        for (const access of this.#templates.of(piece, text).flatMap(mentionsIn))
+          add(found, access);
+    return found;
+  });
+
+  #pathsOf(piece: Piece, call: CallNode): [Access["mode"], Expression, string?][] {
+    const { callee, args } = call;
+    const name = callee.kind === "call" ? "" : lastNameOf(callee);
+    const keyword = (pattern: RegExp): Expression | undefined =>
+      args.find((each) => pattern.test(each.name?.id ?? ""))?.value;
+    const stored = /IOManager|io_manager/.test(name)
+      ? keyword(/^(base_dir|base_path|database)$/)
+      : undefined;
+    if (stored)
+      return [
+        ["write", stored],
+        ["write", stored, "/**"],
+      ];
+    if (
+      !/^(open|listdir|copy\w*|move|rename|replace)$/.test(name) &&
+      ![readsFolder, reads, lists, writes].some((each) => each.test(name))
+    )
+      return [];
+    const meaning = this.#modules.meaningOf(piece, callee);
+    if (isDagster(meaning) || meaning?.ends.some(({ rest }) => rest.length === 0)) return [];
+    const [external] = meaning?.externals ?? [];
+    const receiver =
+      callee.kind === "attribute" && !external && onReceiver.test(name) ? [callee.object] : [];
+    const values = [
+      ...receiver,
+      ...args.flatMap((each) =>
+        each.name && !/path|file|source|^(f|fp|where|database)$/.test(each.name.id)
+          ? []
+          : each.value,
+      ),
+    ];
+    const [first, second] = values;
+    if (lists.test(name)) return /^(ast|re)\./.test(external ?? "") ? [] : [["read", call]];
+    if (!first) return [];
+    if (name === "listdir") return [["read", first, "/*"]];
+    if (name === "open") {
+      const modes = this.#templates.of(piece, keyword(/^mode$/) ?? second);
+      return [[modes.every((mode) => /^[rbt]*[wax+][bt+]*$/.test(mode)) ? "write" : "read", first]];
+    }
+    if (writesLast.test(external ?? ""))
+      return second
+        ? [
+            ["folder", first],
+            ["write", second],
+          ]
+        : [];
+    if (writes.test(name))
+      return (receiver.length > 0 ? receiver : values).map((each) => ["write", each]);
+    if (readsFolder.test(name)) return [["folder", first]];
+    // These are given an open file.
+    if (!reads.test(name) || /^(json|yaml|toml\w*|pickle)\./.test(external ?? "")) return [];
+    return [["read", name === "spec_from_file_location" && second ? second : first]];
+  }
+}
+
+function add(accesses: Map<string, Access>, access: Access): boolean {
+  return accesses.size < accesses.set(`${access.mode} ${access.template}`, access).size;
+}

@@ -1,0 +1,189 @@
+/** Where the key of each asset and check starts: the code that made it, and all that it is given. */
+import { addTo, cachedBy, finished, groupBy } from "../../../common/collections.ts";
+import type { CodePart } from "../../../common/model/code-key.ts";
+import { parentPath } from "../../../common/project/paths.ts";
+import type { Assets, CheckSpec, Component, Spec } from "../dagster/model.ts";
+import { assetsOfComponent, type Repository, type ResolvedAsset } from "../dagster/repository.ts";
+import { dataOf } from "../dbt/data.ts";
+import type { DbtGraph, DbtNode } from "../dbt/nodes.ts";
+import type { Program } from "../evaluator/program.ts";
+import { textOf, type Place } from "../syntax/source.ts";
+import { DbtReach } from "./dbt.ts";
+import { keyOf, Reach } from "./digest.ts";
+import { factoryCall } from "./factories.ts";
+import type { PythonReach } from "./python-reach.ts";
+import { ResourceReach } from "./resources.ts";
+
+const isPython = ({ source }: Place): boolean => source.file.endsWith(".py");
+
+export class AssetReach {
+  readonly #python: PythonReach;
+  readonly #program: Program;
+  readonly #resources: ResourceReach;
+  readonly #components = new Map<ResolvedAsset, Component[]>();
+  readonly #checkComponents = new Map<unknown, Component[]>();
+
+  constructor(
+    python: PythonReach,
+    program: Program,
+    repository: Repository,
+    components: Component[],
+  ) {
+    this.#python = python;
+    this.#program = program;
+    this.#resources = new ResourceReach(python, repository);
+    for (const component of components) {
+      for (const asset of assetsOfComponent(repository, component))
+        addTo(this.#components, asset, component);
+      for (const member of component.members)
+        if (member.kind === "assets") addTo(this.#checkComponents, member.call, component);
+    }
+    for (const { fn, call } of repository.assetDefinitions) {
+      const piece = python.pieceAt(fn?.node ?? call.at);
+      if (piece) python.bodies.add(piece);
+    }
+  }
+
+  readonly asset = cachedBy(
+    (asset: ResolvedAsset): Reach =>
+      new Reach(() => {
+        const { key, spec, definition, upstream } = asset;
+        const shared = [
+          ...(spec.changedAt ?? []).flatMap((at) => this.#python.around(at)),
+          ...(this.#components.get(asset) ?? []).map((each) => this.component(each)),
+        ];
+        if (!definition) return { next: [...this.#maker(spec), ...shared], readsOutside: true };
+        const models = definition.dbt
+          ? (nodesByKey(definition.dbt.keys).get(key) ?? []).map(
+              (node) => definition.dbt && this.dbt(definition.dbt.graph).node(node),
+            )
+          : [];
+        const inputs = upstream.filter(({ dependency }) => dependency.via !== "deps");
+        const sources = inputs.flatMap(({ target }) => target ?? []);
+        const isStored = !spec.integration && definition.fn?.returns?.kind !== "none";
+        const managed = [...(isStored ? [spec] : []), ...sources.map((each) => each.spec)];
+        return {
+          salt: inputs.map((each) => each.key).join("\n"),
+          next: [
+            ...models.flatMap((each) => each ?? []),
+            this.#definition(definition),
+            ...shared,
+            ...managed.map((each) => this.#resources.managerOf(each)),
+            ...(inputs.length > sources.length ? [this.#resources.defaultManager()] : []),
+            ...sources.flatMap((each) => (each.definition ? [] : this.asset(each))),
+          ],
+        };
+      }),
+  );
+
+  check(check: CheckSpec, definition: Assets, subject: ResolvedAsset | undefined): Reach {
+    const loads =
+      subject && definition.specs.length === 0 ? [this.#resources.managerOf(subject.spec)] : [];
+    const tests = definition.dbt ? (nodesByPlace(definition.dbt.graph).get(check.at) ?? []) : [];
+    const { dbt } = definition;
+    return new Reach(() => ({
+      next: [
+        this.#definition(definition),
+        ...loads,
+        ...(this.#checkComponents.get(definition.call) ?? []).map((each) => this.component(each)),
+        ...(dbt
+          ? [
+              this.#python.other.whole(check.at.source.file),
+              ...tests.map((node) => this.dbt(dbt.graph).node(node)),
+            ]
+          : []),
+      ],
+    }));
+  }
+
+  readonly dbt = cachedBy((graph: DbtGraph) => new DbtReach(this.#python, this.#program, graph));
+
+  /** Its document, and the Python and the files that the document names. */
+  readonly component = cachedBy(
+    ({ at, document, whole, links }: Component): Reach =>
+      new Reach(() => {
+        const python = this.#python;
+        const path = at.source.file;
+        const data = JSON.stringify(dataOf(document));
+        const part: CodePart = {
+          file: python.files.relative(path),
+          name: "",
+          kind: "settings",
+          line: at.source.positionAt(at.start).line,
+          hash: python.hash(
+            /[\uE000-\uF8FF]/.test(data) ? textOf(whole).replaceAll("\r\n", "\n") : data,
+          ),
+        };
+        python.other.read.add(path);
+        const folder = python.modules.at(parentPath(path));
+        const dotted = [...data.matchAll(/"(\.*\w+(?:\.\w+)+|\.\w+)"/g)].map(([, name = ""]) =>
+          python.modules.dotted(folder, name),
+        );
+        const linked = links
+          .flatMap(({ to }) => python.pieceAt(to) ?? [])
+          .map((each) => python.piece(each));
+        return {
+          parts: [part],
+          next: [
+            ...linked,
+            ...dotted.flatMap((each) => python.meant(each)),
+            ...python.other.namedIn(path, data.replaceAll("\\n", " ")),
+          ],
+          readsOutside: /\benv[.(]/.test(data) || undefined,
+        };
+      }),
+  );
+
+  readonly #definition = cachedBy(
+    (definition: Assets): Reach =>
+      new Reach(() => ({
+        next: [
+          ...this.#maker(definition),
+          ...this.#resources.usedBy(definition),
+          this.#python.settings,
+        ],
+        // What a dbt model reads is told by its own SQL.
+        readsOutside: definition.dbt
+          ? false
+          : definition.specs.some(({ integration }) => integration) || undefined,
+      })),
+  );
+
+  /** The innermost call that holds all that the definition was made from, or else its whole statement. */
+  #maker({ madeIn = [], fn, call }: Assets | Spec): Reach[] {
+    const python = this.#python;
+    const places = [...madeIn.map(({ at }) => at), call.at];
+    // What comes before a component is the load of the whole folder.
+    const first = places.findLastIndex((at) => !isPython(at)) + 1;
+    const pieces = [...places.slice(first), ...(fn ? [fn.node] : [])].flatMap(
+      (at) => python.pieceAt(at) ?? [],
+    );
+    const [statement] = pieces;
+    if (
+      first === 0 &&
+      madeIn.length > 0 &&
+      statement &&
+      !this.#dependsOnEnvironment(python.environmentOf(statement))
+    )
+      for (const frame of madeIn.toReversed()) {
+        const node = factoryCall(python, frame, fn);
+        if (node) return [node];
+      }
+    // A function that is called by name has had its paths filled in by its caller.
+    return pieces.map((piece) =>
+      piece !== statement && first === 0 ? python.called(piece) : python.piece(piece),
+    );
+  }
+
+  #dependsOnEnvironment(node: Reach): boolean {
+    return finished(keyOf(node, this.#python.hash)).readsOutside;
+  }
+}
+
+const nodesByKey = cachedBy((keys: NonNullable<Assets["dbt"]>["keys"]) => {
+  const nodes = new Map<string, DbtNode[]>();
+  for (const [node, key] of keys) addTo(nodes, key, node);
+  return nodes;
+});
+
+const nodesByPlace = cachedBy(({ nodes }: DbtGraph) => groupBy(nodes.values(), ({ at }) => at));

@@ -1,0 +1,93 @@
+/** The nodes for files that are not Python, with the files that those name in turn. */
+import type { CodePart } from "../../../common/model/code-key.ts";
+import type { Texts } from "../texts.ts";
+import { mentionsIn, type Access } from "./accesses.ts";
+import { Reach, type Hash } from "./digest.ts";
+import type { ProjectFiles } from "./project-files.ts";
+import { rootMark } from "./templates.ts";
+
+// Templates include others, and tables of settings name their queries.
+const namesOthers = /\.(sql|j2|jinja2?|tmpl|tpl|html|ya?ml|toml|json|sh)$/i;
+const maxSearchedLength = 200_000;
+
+export class FileReach {
+  /** By absolute path. */
+  readonly read = new Set<string>();
+  readonly #texts: Texts;
+  readonly #files: ProjectFiles;
+  readonly #hash: Hash;
+  readonly #script: (path: string) => Reach;
+  readonly #nodes = new Map<string, Reach>();
+
+  constructor(texts: Texts, files: ProjectFiles, hash: Hash, script: (path: string) => Reach) {
+    this.#texts = texts;
+    this.#files = files;
+    this.#hash = hash;
+    this.#script = script;
+  }
+
+  accessed(accesses: Access[]): Reach[] {
+    return accesses
+      .filter(({ mode }) => mode !== "write")
+      .map((access) =>
+        this.#node(`${access.mode} ${access.template}`, () => {
+          const { files, isOutside } = this.#files.matches(access);
+          const next = files.map((file) => this.#followed(file));
+          return { next, readsOutside: isOutside || undefined };
+        }),
+      );
+  }
+
+  /** The files that a text in `path` names: beside it, or else anywhere. */
+  namedIn(path: string, text: string): Reach[] {
+    const folder = `${rootMark}/${this.#files.relative(path)}/..`;
+    const words = new Set(text.match(/(?<![\w./*-])[\w./*-]*\.[A-Za-z]\w{0,7}(?![\w./])/g));
+    const written = mentionsIn(text).flatMap(({ mode, template }) =>
+      mode === "write" ? template : [],
+    );
+    return this.accessed(
+      [...words]
+        .filter((word) => !written.includes(word))
+        .map((word): Access => {
+          const beside: Access = { mode: "mention", template: `${folder}/${word}` };
+          if (word.includes("*") || this.#files.matches(beside).files.length > 0) return beside;
+          return { mode: "mention", template: word.replace(/^\/+/, "") };
+        }),
+    );
+  }
+
+  /** The file by itself, whoever writes it. */
+  whole(path: string): Reach {
+    return this.#node(`whole ${path}`, () => {
+      this.read.add(path);
+      const hash = this.#texts.digest(path, this.#hash);
+      if (hash === undefined) return { readsOutside: true };
+      const file = this.#files.relative(path);
+      const part: CodePart = {
+        file,
+        name: "",
+        kind: /\.sql$/i.test(file) ? "sql" : "file",
+        line: 0,
+        hash,
+      };
+      return { parts: [part] };
+    });
+  }
+
+  #followed(file: string): Reach {
+    const path = this.#files.absolute(file);
+    if (file.endsWith(".py")) return this.#script(path);
+    if (!namesOthers.test(file)) return this.whole(path);
+    return this.#node(`followed ${path}`, () => {
+      const text = this.#texts.read(path) ?? "";
+      const named = text.length > maxSearchedLength ? [] : this.namedIn(path, text);
+      return { next: [this.whole(path), ...named] };
+    });
+  }
+
+  #node(id: string, expand: Reach["expand"]): Reach {
+    const node = this.#nodes.get(id) ?? new Reach(expand);
+    this.#nodes.set(id, node);
+    return node;
+  }
+}

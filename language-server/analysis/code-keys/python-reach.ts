@@ -1,0 +1,322 @@
+/** The nodes for Python: what each piece, variable and whole module leads to. */
+import { cachedBy } from "../../../common/collections.ts";
+import type { CodePart } from "../../../common/model/code-key.ts";
+import type { Program } from "../evaluator/program.ts";
+import { isSequence, type Value } from "../evaluator/values.ts";
+import type { Place } from "../syntax/source.ts";
+import type { Texts } from "../texts.ts";
+import { Accesses } from "./accesses.ts";
+import { Reach, type Hash, type Reached } from "./digest.ts";
+import { Effects, libraryOf } from "./effects.ts";
+import { FileReach } from "./file-reach.ts";
+import { isDagster, Modules, type Meaning, type Module, type Variable } from "./modules.ts";
+import { isOutside, outsideAttributes, readsEnvironment } from "./outside.ts";
+import type { Piece } from "./pieces.ts";
+import { ProjectFiles } from "./project-files.ts";
+import { anyText, Templates, withoutHoles } from "./templates.ts";
+import type { Use } from "./uses.ts";
+
+const hashOfPiece = cachedBy((piece: Piece, hash: Hash) => hash(piece.form()));
+
+const readsOwnModule =
+  /^builtins\.(globals|eval|exec|__doc__)\b|^sys\._getframe|^inspect\.(currentframe|stack)/;
+const importsByName =
+  /^(importlib\.import_module|builtins\.__import__|runpy\.run_module|pydoc\.locate|pkgutil\.resolve_name)$/;
+// Values of these pass from one asset to the next, and their settings with them.
+const pervasive = ["pandas", "numpy", "polars", "decimal", "os.chdir"];
+
+export class PythonReach {
+  readonly modules: Modules;
+  readonly effects: Effects;
+  readonly accesses: Accesses;
+  readonly files: ProjectFiles;
+  readonly other: FileReach;
+  readonly hash: Hash;
+  /** The pieces that define an asset or a check. */
+  readonly bodies = new Set<Piece>();
+  readonly #texts: Texts;
+  readonly #program: Program;
+  readonly #templates: Templates;
+  readonly #libraries = new Map<string, Reach>();
+
+  constructor(texts: Texts, program: Program) {
+    const { root, tools } = program.surroundings;
+    this.#texts = texts;
+    this.#program = program;
+    this.hash = (text) => tools.hexDigest("sha256", text).slice(0, 20);
+    const files = (this.files = new ProjectFiles(texts, root));
+    this.modules = new Modules(program, (name) =>
+      files.named(name).map((each) => files.absolute(each)),
+    );
+    this.effects = new Effects(this.modules);
+    this.#templates = new Templates(this.modules, files.relative);
+    this.accesses = new Accesses(this.modules, this.#templates);
+    this.other = new FileReach(texts, files, this.hash, (path) =>
+      this.whole(this.modules.at(path)),
+    );
+  }
+
+  *prepare(imported: Iterable<string>): Generator<void> {
+    yield* this.modules.load(imported);
+    yield* this.effects.find();
+    yield* this.accesses.find();
+    this.files.setWritten(this.accesses.written());
+  }
+
+  /** What bears on every asset. */
+  readonly settings = new Reach(() => ({ next: pervasive.map((name) => this.#library(name)) }));
+
+  pieceAt(at: Place): Piece | undefined {
+    const { file } = at.source;
+    return file.endsWith(".py") ? this.modules.at(file).file?.pieceAt(at) : undefined;
+  }
+
+  /** The code at a place, with all that may have called it and so decided its arguments. */
+  around(at: Place): Reach[] {
+    const piece = this.pieceAt(at);
+    return piece ? [this.#withCallers(piece)] : [];
+  }
+
+  readonly #withCallers = cachedBy(
+    (piece: Piece) =>
+      new Reach(() => ({
+        next: [piece, ...this.effects.callersOf(piece)].map((each) => this.piece(each)),
+      })),
+  );
+
+  /** For a piece whose arguments may be anything. */
+  readonly piece = cachedBy((piece: Piece): Reach => {
+    const open = this.other.accessed(this.accesses.given(piece));
+    return open.length === 0
+      ? this.called(piece)
+      : new Reach(() => ({ next: [this.called(piece), ...open] }));
+  });
+
+  /** Without the files that depend on its arguments. Its caller has those. */
+  readonly called = cachedBy((piece: Piece) => new Reach(() => this.#expand(piece)));
+
+  readonly variable = cachedBy(
+    (variable: Variable): Reach =>
+      new Reach(() => {
+        const { module, binders } = variable;
+        // Nothing is known of what changes the variables of a script, or of a module that is found by name.
+        if (!this.modules.imported.has(module)) return { next: [this.whole(module)] };
+        const setters = this.effects.settersOf(variable);
+        const writers = [variable, this.modules.variable(module, "*")].flatMap((each) =>
+          this.effects.writersOf(each),
+        );
+        const order = new Set(
+          setters.length > 1 ? setters.map((each) => hashOfPiece(each, this.hash)) : [],
+        );
+        return {
+          salt: order.size > 1 ? `${variable.name} ${[...order].join()}` : undefined,
+          next: [
+            ...binders.map((each) => this.called(each)),
+            ...writers.map((each) => this.piece(each)),
+            this.#flaw(module),
+          ],
+        };
+      }),
+  );
+
+  readonly whole = cachedBy(
+    (module: Module): Reach =>
+      new Reach(() => {
+        const names = [...(module.file?.binders.keys() ?? []), "*"];
+        const meanings = names.map((name) => this.modules.global(module, [name]));
+        const inner = [...this.modules.submodules(module), ...this.modules.starred(module)];
+        return {
+          next: [
+            ...(module.file?.pieces ?? []).map((each) => this.piece(each)),
+            ...meanings.flatMap((meaning) => this.meant(meaning)),
+            ...inner.map((each) => this.whole(each)),
+            this.#flaw(module),
+          ],
+        };
+      }),
+  );
+
+  readonly everything = new Reach(() => ({
+    next: [...this.modules.imported].map((each) => this.whole(each)),
+  }));
+
+  /** With `isCalled`, the caller has the files that depend on the arguments. */
+  meant({ passed, ends, modules, externals }: Meaning, isCalled = false): Reach[] {
+    const open = ends.flatMap(({ variable, rest }) =>
+      isCalled && rest.length === 0 ? [] : variable.binders,
+    );
+    return [
+      ...passed.map((each) => this.variable(each)),
+      ...open.map((each) => this.piece(each)),
+      ...modules.map((each) => this.whole(each)),
+      ...externals.map((each) => this.#library(libraryOf(each))),
+    ];
+  }
+
+  /** It reads the outside just if what the piece does on import may depend on the environment. */
+  readonly environmentOf = cachedBy(
+    (piece: Piece): Reach =>
+      new Reach(() => {
+        const meanings = piece.uses.flatMap((use) => {
+          const meaning = this.modules.resolve(piece, use);
+          return use.timing.when === "step" || this.#onlyNames(piece, use, meaning) ? [] : meaning;
+        });
+        const isDoubtful =
+          !!this.#texts.current(piece.node.source.file)?.flaw ||
+          meanings.some(({ externals }) =>
+            externals.some((each) => readsEnvironment(each) && !each.endsWith("EnvVar")),
+          );
+        const setters = meanings
+          .flatMap(({ ends }) => ends)
+          .flatMap(({ variable }) => this.effects.settersOf(variable));
+        return {
+          readsOutside: isDoubtful || undefined,
+          next: setters.map((each) => this.environmentOf(each)),
+        };
+      }),
+  );
+
+  #expand(piece: Piece): Reached {
+    const next = [
+      this.#flaw(this.modules.holding(piece)),
+      ...this.other.accessed(this.accesses.fixed(piece)),
+    ];
+    const named: string[] = [];
+    let readsOutside = piece.attributes.some(({ node }) => outsideAttributes.has(node));
+    for (const use of piece.uses) {
+      const meaning = this.modules.resolve(piece, use);
+      const keys = this.#onlyNames(piece, use, meaning);
+      if (keys !== undefined) named.push(...keys);
+      else {
+        const isCalled = !!use.call && this.modules.turns.has(piece);
+        next.push(...this.meant(meaning, isCalled), ...this.#foundByName(piece, use, meaning));
+        readsOutside ||= meaning.externals.some(isOutside) && meaning.ends.length === 0;
+      }
+    }
+    if (piece.attributes.some(({ node }) => node === "__subclasses__")) next.push(this.#subclasses);
+    const extra = [this.effects.positionOf(piece), ...named].join("");
+    const hash = hashOfPiece(piece, this.hash);
+    const { source, start } =
+      "name" in piece.node && piece.node.kind !== "attribute" ? piece.node.name : piece.node;
+    const part: CodePart = {
+      file: this.files.relative(source.file),
+      name: piece.name,
+      kind: this.bodies.has(piece) ? "body" : piece.kind,
+      line: source.positionAt(start).line,
+      hash: extra ? this.hash(hash + extra) : hash,
+    };
+    return { parts: [part], next, readsOutside: readsOutside || undefined };
+  }
+
+  /** Set if the use runs none of what it names, as in `deps=[orders]`. It gives the keys that are read. */
+  #onlyNames(piece: Piece, use: Use, { ends, modules }: Meaning): string[] | undefined {
+    const { isRun, timing, isGuess, call } = use;
+    const isForDagster = (): boolean =>
+      typeof isRun === "object" && isDagster(this.modules.meaningOf(piece, isRun.callee));
+    if (isGuess && ends.length === 0) return [];
+    // A loader takes the definitions of a module, and each of those has its own key.
+    if (modules.length > 0) return isForDagster() ? [] : undefined;
+    if (ends.length === 0 || (call && ends.some(({ rest }) => rest.length === 0))) return undefined;
+    const keys: string[] = [];
+    for (const { variable, rest } of ends) {
+      const value = this.#program.modules
+        .get(variable.module.value.file ?? "")
+        ?.scope.variables.get(variable.name);
+      if (!value || !isAssets(value)) return undefined;
+      if (value.kind === "assets" && /^(keys?|asset_key|to_source_assets?)$/.test(rest[0] ?? ""))
+        keys.push(...value.specs.map(({ key }) => key.key));
+      else if (rest.length > 0) return undefined;
+      else if (!isGuess && timing.when !== "import" && (timing.when === "step" || !isForDagster()))
+        return undefined;
+    }
+    return keys;
+  }
+
+  /** What is looked up by a name that is computed. */
+  #foundByName(piece: Piece, { call }: Use, { externals }: Meaning): Reach[] {
+    const own = this.modules.holding(piece);
+    return externals.flatMap((name) => {
+      const readsScope =
+        /^builtins\.(vars|locals)$/.test(name) &&
+        call?.args.length === 0 &&
+        piece.node.kind !== "function";
+      if (readsOwnModule.test(name) || readsScope) return this.whole(own);
+      if (name.startsWith("sys.modules"))
+        return piece.uses.some(({ root }) => root.id === "__name__")
+          ? this.whole(own)
+          : this.everything;
+      if (!importsByName.test(name)) return [];
+      return this.#templates.of(piece, call?.args[0]?.value).flatMap((template) => {
+        const [known = "", unknown] = withoutHoles(template).split(anyText);
+        const dotted = unknown === undefined ? known : known.replace(/(?<=[^.])\.\w*$|\w+$/, "");
+        if (dotted === "") return this.#everyFile;
+        const meaning = this.modules.dotted(own, dotted);
+        return dotted.startsWith(".") && meaning.modules.length === 0
+          ? this.#everyFile
+          : this.meant(meaning);
+      });
+    });
+  }
+
+  readonly #everyFile = new Reach(() => ({
+    next: this.files
+      .all()
+      .flatMap((file) =>
+        file.endsWith(".py") ? this.whole(this.modules.at(this.files.absolute(file))) : [],
+      ),
+  }));
+
+  readonly #subclasses = new Reach(() => ({
+    next: [...this.modules.turns.keys()].flatMap((piece) =>
+      piece.node.kind === "class" && piece.node.bases.length > 0 ? this.piece(piece) : [],
+    ),
+  }));
+
+  /** The statements that change a library's settings. */
+  #library(name: string): Reach {
+    const node =
+      this.#libraries.get(name) ??
+      new Reach(() => ({ next: this.effects.writersOf(name).map((each) => this.piece(each)) }));
+    this.#libraries.set(name, node);
+    return node;
+  }
+
+  /** The last good syntax stands in for a broken file, which must not look unchanged. */
+  readonly #flaw = cachedBy(
+    ({ value: { file: path } }: Module) =>
+      new Reach(() => {
+        if (path === undefined) return {};
+        this.other.read.add(path);
+        const flaw = this.#texts.current(path)?.flaw;
+        if (!flaw) return {};
+        const { source, start } = flaw.at;
+        const hash = this.#texts.digest(path, this.hash) ?? "";
+        const kind = source.text.length > 0 && flaw.at.end === 0 ? "module" : "broken";
+        return {
+          parts: [
+            {
+              file: this.files.relative(path),
+              name: "",
+              kind,
+              line: source.positionAt(start).line,
+              hash,
+            },
+          ],
+        };
+      }),
+  );
+}
+
+const isAssets = cachedBy((value: Value): boolean => {
+  if (isSequence(value))
+    return (
+      value.items.length > 0 && !value.gap && value.items.every(({ kind }) => kind === "assets")
+    );
+  if (value.kind === "dict")
+    return (
+      value.entries.size > 0 &&
+      !value.gap &&
+      [...value.entries.values()].every((each) => each.value.kind === "assets")
+    );
+  return value.kind === "assets";
+});

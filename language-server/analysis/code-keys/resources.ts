@@ -1,0 +1,174 @@
+/** The nodes for a location's resources, each with its own entry in `Definitions` and no other's. */
+import { addTo, cachedBy } from "../../../common/collections.ts";
+import type { Assets, OpGraph, Spec } from "../dagster/model.ts";
+import { inputParameters } from "../dagster/parameters.ts";
+import type { Repository } from "../dagster/repository.ts";
+import { entryOf, given, isWhole, itemsOf, stringOf } from "../evaluator/read.ts";
+import type { Call, Value } from "../evaluator/values.ts";
+import type { Place } from "../syntax/source.ts";
+import type { Expression } from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
+import { Reach } from "./digest.ts";
+import type { Piece } from "./pieces.ts";
+import type { PythonReach } from "./python-reach.ts";
+
+/** Stands for a key that cannot be read. */
+const anyKey = undefined;
+type Wanted = string | typeof anyKey;
+
+export class ResourceReach {
+  readonly #python: PythonReach;
+  readonly #repository: Repository;
+  readonly #nodes = new Map<Wanted, Reach>();
+  readonly #managers = new Map<Wanted, Reach>();
+
+  constructor(python: PythonReach, repository: Repository) {
+    this.#python = python;
+    this.#repository = repository;
+  }
+
+  /** Those that its code is given. Its IO managers are apart. */
+  usedBy(definition: Assets): Reach[] {
+    const { fn, graph, call, resources, specs, boundResources = [] } = definition;
+    // A component of Dagster's finds them in a signature that is not read.
+    const isHidden =
+      (!fn && !graph && !specs.some(({ integration }) => integration)) || !!fn?.signatureGap;
+    const keys = [
+      ...resources.flatMap(({ key, via }) => (via === "io_manager_key" ? [] : key)),
+      ...inputParameters(fn).flatMap(({ parameter, role }) =>
+        role === "input" ? [] : parameter.name,
+      ),
+      ...requiredBy(call),
+      ...(graph ? usedIn(graph) : []),
+      ...(isHidden ? [anyKey] : []),
+      ...(!fn && definition.dbt ? ["dbt"] : []),
+    ];
+    const managers = resources.flatMap(({ key, via }) => (via === "io_manager_key" ? key : []));
+    return [
+      ...[...new Set(keys)].map((key) => this.#resource(key)),
+      ...[...managers, ...(graph ? ["io_manager"] : [])].map((key) => this.#manager(key)),
+      ...boundResources.flatMap(({ at }) => this.#python.around(at)),
+    ];
+  }
+
+  /** The one that stores the asset, and loads it for others. */
+  managerOf({ ioManagerKey, call }: Spec): Reach {
+    const named =
+      ioManagerKey ?? entryOf(given(call, "metadata"), "dagster/io_manager_key") ?? call.gap;
+    return this.#manager(named ? stringOf(named) : "io_manager");
+  }
+
+  defaultManager(): Reach {
+    return this.#manager("io_manager");
+  }
+
+  /** It reads only what other assets have written. */
+  #manager(key: Wanted): Reach {
+    const node =
+      this.#managers.get(key) ??
+      new Reach(() => ({ next: [this.#resource(key)], readsOutside: false }));
+    this.#managers.set(key, node);
+    return node;
+  }
+
+  #resource(key: Wanted): Reach {
+    const node = this.#nodes.get(key) ?? new Reach(() => ({ next: this.#expand(key) }));
+    this.#nodes.set(key, node);
+    return node;
+  }
+
+  #expand(key: Wanted): Reach[] {
+    const { resources, definitions } = this.#repository;
+    const { resourcesGap: gap, at } = definitions;
+    const unread = gap ? [gap.at, at].flatMap((each) => this.#python.around(each)) : [];
+    if (key === anyKey)
+      return [...unread, ...[...resources.keys()].map((each) => this.#resource(each))];
+    const resource = resources.get(key);
+    if (!resource) return unread;
+    const entries = this.#entries(this.#repository).get(key) ?? [];
+    const chosen = entries.find(
+      (each) => each.key.source === resource.at.source && each.key.start === resource.at.start,
+    );
+    const own = chosen && this.#entry(key, chosen);
+    const others = entries
+      .filter((each) => each !== chosen)
+      .flatMap((each) => this.#entry(key, each) ?? []);
+    const wider = [resource.at, resource.value.at, at].flatMap((each) => this.#python.around(each));
+    // Where the environment chooses among several, the choice counts too.
+    const choice = new Reach(() => ({
+      salt:
+        others.length > 0
+          ? chosen?.piece.file.expressionPiece(chosen.value, key, "resource")?.form()
+          : undefined,
+    }));
+    const required = [...requiredByResource(resource.value)].map((each) => this.#resource(each));
+    return [...(own ? [own, choice] : wider), ...others, ...required, ...unread];
+  }
+
+  #entry(key: string, { piece, value }: Entry): Reach | undefined {
+    const python = this.#python;
+    const kind = /io_manager|IOManager/.test(key) ? "io-manager" : "resource";
+    const own = piece.file.expressionPiece(value, `the resource ${key}`, kind);
+    if (!own) return undefined;
+    const module = python.modules.holding(piece);
+    // A later statement may change the resource through the table that holds it.
+    const writers = piece.binds
+      .flatMap((name) => python.effects.writersOf(python.modules.variable(module, name)))
+      .filter((each) => each !== piece);
+    return new Reach(() => ({ next: [own, ...writers].map((each) => python.piece(each)) }));
+  }
+
+  /** By key: each entry that may give a resource, in the code that the definitions are made by. */
+  readonly #entries = cachedBy(({ resources, definitions }: Repository): Map<string, Entry[]> => {
+    const python = this.#python;
+    const places: Place[] = [definitions.at, ...[...resources.values()].map(({ at }) => at)];
+    const pieces = new Set(places.flatMap((at) => python.pieceAt(at) ?? []));
+    // The tables of other deployments stand beside the chosen one.
+    for (const piece of [...pieces])
+      for (const use of piece.uses)
+        for (const { variable } of python.modules.resolve(piece, use).ends)
+          for (const binder of variable.binders)
+            if (binder.node.kind === "assign") pieces.add(binder);
+    const entries = new Map<string, Entry[]>();
+    for (const piece of pieces)
+      walk([piece.node], (node) => {
+        for (const { key, value } of node.kind === "dict" ? node.entries : [])
+          if (key?.kind === "str" && resources.has(key.value) && value.kind !== "dict")
+            addTo(entries, key.value, { piece, key, value });
+        return true;
+      });
+    return entries;
+  });
+}
+
+interface Entry {
+  piece: Piece;
+  key: Place;
+  value: Expression;
+}
+
+function requiredBy(call: Call): Wanted[] {
+  const keys = given(call, "required_resource_keys") ?? call.gap;
+  return !keys ? [] : isWhole(keys) ? itemsOf(keys).map(stringOf) : [anyKey];
+}
+
+function requiredByResource(value: Value): Wanted[] {
+  if (value.kind !== "resource") return value.kind === "unknown" ? [anyKey] : [];
+  return [
+    ...requiredBy(value.call),
+    ...(value.configured ? requiredByResource(value.configured.of) : []),
+  ];
+}
+
+const usedIn = cachedBy(({ nodes, gap, hasUnreadCalls }: OpGraph): Wanted[] => {
+  const keys = nodes.flatMap(({ definition }): Wanted[] => {
+    if (definition.kind === "graph") return usedIn(definition);
+    const parameters = definition.fn?.parameters.map(({ name }) => name) ?? [];
+    return [
+      ...definition.resources.map(({ key }) => key),
+      ...parameters,
+      ...requiredBy(definition.call),
+    ];
+  });
+  return [...new Set((gap ?? hasUnreadCalls) ? [anyKey] : keys)];
+});
