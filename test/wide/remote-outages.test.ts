@@ -134,7 +134,7 @@ test("a run outlasts a broker's crash, and a second worker passes over a copy of
 test("a run whose worker is lost fails, and does not hang", async () => {
   const { project } = cluster;
   startWorker();
-  const run = await launch("lost");
+  const run = await launch("deserted");
   await reachesSecond(run);
   const folder = projectFolder(project.root, join(project.dataFolder, "worker"));
   process.kill(JSON.parse(readFileSync(addressFile(folder), "utf8")).pid, "SIGKILL");
