@@ -32,7 +32,7 @@ const layers = {
   ],
   app: [
     "connection locations python",
-    "automation doctor graph impact launch runs secrets status",
+    "automation doctor graph impact launch preview runs secrets status",
     "code-keys language-server source",
   ],
   cli: [
@@ -40,7 +40,7 @@ const layers = {
     "flags refused",
     "locations runner",
     "runs",
-    "automation check corrections doctor graph migrate partitions release remote serve",
+    "automation check corrections doctor graph migrate partitions preview release remote serve",
     "impact",
     "mcp",
     "commands",

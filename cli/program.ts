@@ -11,6 +11,7 @@ import { addLspCommand } from "./commands/lsp.ts";
 import { addMaterializeCommand } from "./commands/materialize.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
 import { addMigrateCommand } from "./commands/migrate.ts";
+import { addPreviewCommand } from "./commands/preview.ts";
 import { addRefreshCommand } from "./commands/refresh.ts";
 import { addReleaseCommand } from "./commands/release.ts";
 import { addRunCommand } from "./commands/run.ts";
@@ -44,6 +45,7 @@ addRunCommand(program);
 addBackfillCommand(program);
 addRunsCommand(program);
 addStatusCommand(program);
+addPreviewCommand(program);
 addRefreshCommand(program);
 
 program.commandsGroup("Correct the record:");

@@ -2,7 +2,9 @@
 import { stringifyExactly } from "../../common/model/exact-numbers.ts";
 
 export function printJson(data: unknown): void {
-  console.log(stringifyExactly(data, 2));
+  // JSON leaves these control characters as they are, and a terminal would act on them.
+  const escaped = (it: string): string => `\\u00${it.charCodeAt(0).toString(16)}`;
+  console.log(stringifyExactly(data, 2).replaceAll(/[\x7f-\x9f]/g, escaped));
 }
 
 export function printReport({ json }: { json?: boolean }, data: unknown, text: string): void {

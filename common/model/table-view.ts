@@ -1,6 +1,7 @@
 /** What is asked of a copy: rows in some order, and a summary of each column. */
 import * as z from "zod/mini";
 import { CopyId, type Cell } from "./table-copy.ts";
+import { maxRowsInPage } from "./table-page.ts";
 
 const count = z.int().check(z.nonnegative());
 
@@ -14,8 +15,6 @@ export const Filter = z.object({
   value: z.string(),
 });
 export type Filter = z.infer<typeof Filter>;
-
-export const maxRowsInPage = 100_000;
 
 export const RowsRequest = z.object({
   copy: CopyId,
@@ -67,6 +66,3 @@ export interface ColumnProfile {
   /** Equal stretches from the least value to the greatest, or else the commonest values. */
   histogram: { kind: "ranges" | "values"; bars: Bar[] };
 }
-
-/** A page of the viewer, and the length to which it cuts cells. */
-export const firstPage = { rows: 200, cells: 20_000, cellLength: 1_000 };

@@ -141,6 +141,9 @@ const previews = {
   "table-unreadable": "{source} cannot be read as a table. {cause}",
   "table-engine-failed": "DuckDB, which reads the copies of data, failed: {cause}",
   "unknown-column": "{asset} has no column {column}.",
+  "column-ambiguous": '{asset} has several columns "{column}". Name one by its number: {numbers}.',
+  "filter-unreadable":
+    '"{filter}" is not a filter. Write a column, one of = != < <= > >= ~ !~, and a value, or a column and "is null".',
   "filter-invalid": "The filter on {column} needs {expected}, and {value} is not one.",
 } as const;
 

@@ -1,6 +1,6 @@
 /** Answers the calls that copy a value and read the copy. */
 import type { InstanceId } from "../../common/model/instance.ts";
-import { firstPage } from "../../common/model/table-view.ts";
+import { firstPage } from "../../common/model/table-page.ts";
 import type { Handlers } from "../../common/protocol/contract.ts";
 import type { TableCalls } from "../../common/protocol/tables.ts";
 import { outcomeOf } from "../outcomes.ts";

@@ -66,6 +66,7 @@ export class Copies {
       writeFileSync(join(folder, recordFile), JSON.stringify(record));
       for (const name of readdirSync(folder)) chmodSync(join(folder, name), 0o600);
       admitSize(record.copy.asset, this.read(id).size, this.limits);
+      this.use(id);
       this.sweep();
       return record.copy;
     } catch (error) {

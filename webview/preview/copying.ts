@@ -1,7 +1,7 @@
 /** Puts selected cells on the clipboard, whole and ready for a spreadsheet. */
 import { spreadsheetText } from "../../common/model/cell-text.ts";
 import { counted } from "../../common/model/counted.ts";
-import { maxRowsInPage } from "../../common/model/table-view.ts";
+import { maxRowsInPage } from "../../common/model/table-page.ts";
 import { extension } from "../extension-link/connection.ts";
 import { range, type Area } from "../parts/data-grid/geometry.ts";
 import { readRows, type View } from "./reading.ts";

@@ -3,13 +3,13 @@ import { keepPreviousData, useQueries, useQuery, type UseQueryResult } from "@ta
 import pLimit from "p-limit";
 import { useState } from "react";
 import type { Cell, TableCopy } from "../../common/model/table-copy.ts";
-import {
-  firstPage,
-  type ColumnProfile,
-  type Filter,
-  type Rows,
-  type RowsRequest,
-  type Sort,
+import { firstPage } from "../../common/model/table-page.ts";
+import type {
+  ColumnProfile,
+  Filter,
+  Rows,
+  RowsRequest,
+  Sort,
 } from "../../common/model/table-view.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { extension } from "../extension-link/connection.ts";

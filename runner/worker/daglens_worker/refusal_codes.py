@@ -106,6 +106,8 @@ RefusalCode = Literal[
     "table-unreadable",
     "table-engine-failed",
     "unknown-column",
+    "column-ambiguous",
+    "filter-unreadable",
     "filter-invalid",
     "unknown-trigger",
     "trigger-needs-daemon",
