@@ -30,8 +30,8 @@ export interface PreviewPage {
   matchingRows: number;
   offset: number;
   rows: Cell[][];
-  /** Each row's place in the whole table, from 0. */
-  positions: number[];
+  /** Each row's number in the whole table, from 1, or in the unnamed index of a pandas frame. */
+  labels: string[];
   /** A plain Python value, as it prints. */
   text?: string;
 }
@@ -49,7 +49,7 @@ export async function previewPage(
   if (query.search) filters.push({ test: "contains", value: query.search });
 
   const view = { copy: copy.id, filters };
-  const { total, rows, positions } = valueOf(
+  const { total, rows, labels } = valueOf(
     await runner.tableRows({ ...view, sort, offset, limit, columns, cellLength }),
   );
   const described = columns.map(async (column) => {
@@ -66,7 +66,7 @@ export async function previewPage(
     matchingRows: total,
     offset,
     rows,
-    positions,
+    labels,
     text,
   };
 }

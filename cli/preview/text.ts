@@ -28,9 +28,9 @@ export function formatPreview(page: PreviewPage, room: number): string {
 }
 
 function formatRows(page: PreviewPage, room: number): string {
-  const { columns, rows, positions } = page;
+  const { columns, rows, labels } = page;
   if (columns.length === 0) return "The value is empty.";
-  const numbers = positions.map((position) => colors.dim(String(position + 1)));
+  const numbers = labels.map((label) => colors.dim(label));
   const all = [
     aligned(["", "", ...numbers], true),
     ...columns.map(({ type, kind }, at) => {

@@ -47,6 +47,8 @@ export interface TableCopy {
   rows: number;
   /** A Python value that is not a table or a list of records. It is laid out as one all the same. */
   isPlain: boolean;
+  /** The rows have the numbers of a pandas index, which are shown but are not data. */
+  hasLabels?: boolean;
   at: number;
 }
 

@@ -36,6 +36,8 @@ export interface Rows {
   rows: Cell[][];
   /** Each row's place in the whole table, from 0. */
   positions: number[];
+  /** What to show beside each row: its label if the copy has them, or else its place from 1. */
+  labels: string[];
 }
 
 export const ProfileRequest = z.object({

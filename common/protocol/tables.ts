@@ -14,6 +14,7 @@ export interface Preview {
   copy: TableCopy;
   /** The first ones, with long cells cut. */
   rows: Cell[][];
+  labels: string[];
   /** As Python prints it, for a plain value that is not too long. */
   text?: string;
 }

@@ -14,8 +14,8 @@ export function tableHandlers({ tables }: Runner): Handlers<TableCalls, Instance
         const copy = await tables.copyOf(request);
         const { cellLength, cells } = firstPage;
         const limit = wanted ?? Math.min(firstPage.rows, Math.ceil(cells / copy.columns.length));
-        const { rows } = await engine.call("rows", { copy, offset: 0, limit, cellLength });
-        return { copy, rows, text: copy.isPlain ? copies.textOf(copy) : undefined };
+        const { rows, labels } = await engine.call("rows", { copy, offset: 0, limit, cellLength });
+        return { copy, rows, labels, text: copy.isPlain ? copies.textOf(copy) : undefined };
       }),
     tableRows: (request) =>
       outcomeOf(() => engine.call("rows", { ...request, copy: copies.use(request.copy) })),

@@ -17,6 +17,9 @@ export type Delivery =
 export type Shape = Pick<TableCopy, "columns" | "rows">;
 export type WithCopy<Request> = Omit<Request, "copy"> & { copy: TableCopy };
 
+/** Where that process puts what does not fit into its memory. */
+export const spillFolder = (pid: number): string => `spill-${pid}`;
+
 export interface EngineCalls {
   /** Leaves the folder with `table.parquet`, which every other call reads. */
   adopt(request: { id: string; source: string; asset: string } & Delivery): Promise<Shape>;

@@ -1,6 +1,6 @@
 /** Brings a file of the user's into a copy's folder, since DuckDB may read nothing outside it. */
 import { constants, createReadStream, createWriteStream, statSync } from "node:fs";
-import { copyFile } from "node:fs/promises";
+import { chmod, copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
@@ -23,7 +23,10 @@ export function formatOf(path: string): FileFormat | undefined {
 export async function bringFile(asset: string, path: string, folder: string): Promise<void> {
   const target = join(folder, "source");
   admitSize(asset, statSync(path).size);
-  if (!/\.gz$/i.test(path)) return copyFile(path, target, constants.COPYFILE_FICLONE);
+  if (!/\.gz$/i.test(path)) {
+    await copyFile(path, target, constants.COPYFILE_FICLONE);
+    return chmod(target, 0o600);
+  }
   await pipeline(
     createReadStream(path),
     createGunzip(),

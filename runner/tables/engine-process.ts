@@ -1,11 +1,12 @@
 /** Starts DuckDB's process on demand, and ends it when idle, which gives all its memory back. */
 import { fork } from "node:child_process";
+import { rm } from "node:fs";
 import { join } from "node:path";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
 import { callsOver, type Argument } from "../../common/protocol/contract.ts";
 import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
 import { Revived } from "../python/revived.ts";
-import type { EngineCalls } from "./contract.ts";
+import { spillFolder, type EngineCalls } from "./contract.ts";
 
 const idleMs = 120_000;
 
@@ -40,13 +41,17 @@ export class EngineProcess {
       throw refusal("table-engine-failed", { cause });
     } finally {
       this.busy -= 1;
-      this.warm();
+      this.endLater();
     }
   }
 
   /** Lets it start while a value is still being loaded. */
   warm(): void {
-    void this.process.get();
+    void this.process.get().catch(() => undefined);
+    this.endLater();
+  }
+
+  private endLater(): void {
     clearTimeout(this.idle);
     this.idle = setTimeout(() => {
       this.endIfIdle();
@@ -86,6 +91,11 @@ function start(folder: string): { value: Started; ended: Promise<unknown> } {
   }).then((cause) => {
     lastWords = cause;
     connection.dispose();
+    rm(
+      join(folder, spillFolder(child.pid ?? 0)),
+      { recursive: true, force: true },
+      () => undefined,
+    );
   });
   const calls = callsOver<EngineCalls>(connection);
   return { value: { calls, lastWords: () => lastWords, end: () => child.kill() }, ended };

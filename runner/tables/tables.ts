@@ -22,6 +22,7 @@ interface Delivered {
   source: string;
   origins: string[];
   isPlain?: boolean;
+  hasLabels?: boolean;
   hasAllPartitions?: boolean;
 }
 
@@ -65,12 +66,19 @@ export class Tables {
           source,
           origins,
           isPlain = false,
+          hasLabels,
           hasAllPartitions,
         } = await this.deliver(context, { ...request, partition }, latest, folder);
-        const shape = await this.engine.call("adopt", { id, source, asset, ...delivery });
+        const { rows, columns: all } = await this.engine.call("adopt", {
+          id,
+          source,
+          asset,
+          ...delivery,
+        });
+        const columns = hasLabels ? all.slice(0, -1) : all;
         const shown = hasAllPartitions ? undefined : partition;
         return {
-          copy: { id, asset, partition: shown, source, isPlain, at, ...shape },
+          copy: { id, asset, partition: shown, source, columns, rows, isPlain, hasLabels, at },
           instance: context.id,
           request: asked,
           origins: stampedBefore(origins, at),

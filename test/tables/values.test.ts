@@ -74,6 +74,12 @@ describe.for([
       "0=4",
       "b / c=5",
     ]);
+    const sorted = await previewOf(project, `pd.DataFrame({"a": [5, 6]})[::-1]`);
+    expect(sorted).toMatchObject({ labels: ["1", "0"], rows: [["6"], ["5"]] });
+    expect(await columnsOf(`pd.Series({2024: 1}, name="n")`, project)).toEqual([
+      ["index", "int64", "2024"],
+      ["n", "int64", "1"],
+    ]);
     expect(await columnsOf(`pd.DataFrame({"a": [1]})[:0]`, project)).toEqual([["a", "int64"]]);
   });
 });

@@ -12,6 +12,7 @@ import type {
   Sort,
 } from "../../common/model/table-view.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
+import type { Preview } from "../../common/protocol/tables.ts";
 import { extension } from "../extension-link/connection.ts";
 import { range, type Area, type Place } from "../parts/data-grid/geometry.ts";
 
@@ -29,7 +30,7 @@ export interface Loaded {
   isPending: boolean;
   error?: Error;
   cell: (place: Place) => Cell | undefined;
-  position: (row: number) => number | undefined;
+  label: (row: number) => string | undefined;
 }
 
 const block = { rows: firstPage.rows, columns: 32 };
@@ -45,8 +46,8 @@ export async function readRows(
   return valueOf(await extension.tableRows({ root, copy: copy.id, sort, filters, ...part }));
 }
 
-/** `first` are the copy's first rows, which came with it. */
-export function useRows(view: View, area: Area, first: Cell[][]): Loaded {
+/** `preview` has the copy's first rows. */
+export function useRows(view: View, area: Area, { rows: first, labels }: Preview): Loaded {
   const { copy, sort, filters } = view;
   const isWhole = sort.length + filters.length === 0;
   const blockOf = (at: number, size: number): number => Math.floor(Math.max(0, at) / size);
@@ -95,7 +96,8 @@ export function useRows(view: View, area: Area, first: Cell[][]): Loaded {
       const found = blocksAt(row).find(({ left }) => left === column - across);
       return found?.data.rows[row % block.rows]?.[across];
     },
-    position: (row) => (isWhole ? row : blocksAt(row)[0]?.data.positions[row % block.rows]),
+    label: (row) =>
+      isWhole && row < first.length ? labels[row] : blocksAt(row)[0]?.data.labels[row % block.rows],
   };
 }
 

@@ -3,6 +3,7 @@ import { useCallback, useMemo, useRef, useState, type ReactNode } from "react";
 import { counted } from "../../common/model/counted.ts";
 import type { Cell, TableCopy } from "../../common/model/table-copy.ts";
 import type { Filter } from "../../common/model/table-view.ts";
+import type { Preview } from "../../common/protocol/tables.ts";
 import { CellValue } from "../parts/data-grid/cell-value.tsx";
 import { DataGrid, type GridColumn, type GridHandle } from "../parts/data-grid/data-grid.tsx";
 import { clamp, type Area, type Place } from "../parts/data-grid/geometry.ts";
@@ -20,13 +21,13 @@ const letterWidth = 7.3;
 
 export function TableViewer(props: {
   root: string;
-  copy: TableCopy;
-  first: Cell[][];
+  preview: Preview;
   choices: Choices;
   onChange: (change: Partial<Choices>) => void;
   onReload: () => void;
 }): ReactNode {
-  const { root, copy, first, choices, onChange } = props;
+  const { root, preview, choices, onChange } = props;
+  const { copy, rows: first, labels } = preview;
   const { search, filters, sort } = choices;
   const grid = useRef<GridHandle>(null);
   const [inView, setInView] = useState(corner);
@@ -43,7 +44,7 @@ export function TableViewer(props: {
 
   const searched: Filter[] = search ? [{ test: "contains", value: search }] : [];
   const view: View = { root, copy, sort, filters: [...filters, ...searched] };
-  const rows = useRows(view, inView, first);
+  const rows = useRows(view, inView, preview);
   const hasRows = !rows.isPending && !rows.error;
 
   const widths = useMemo(() => widthsOf(copy, first), [copy, first]);
@@ -109,7 +110,11 @@ export function TableViewer(props: {
           ref={grid}
           label={`Rows of ${copy.asset}`}
           rows={rows.total}
-          labelLength={String(copy.rows).length}
+          labelLength={Math.max(
+            String(copy.rows).length,
+            copy.hasLabels ? 5 : 0,
+            ...labels.map(({ length }) => length),
+          )}
           {...{ columns, headHeight, onSelect, onCopy }}
           onView={setInView}
           onOpen={({ row, column }, adds) => (row < 0 ? onSort(column, adds) : setInspects(true))}
@@ -120,10 +125,8 @@ export function TableViewer(props: {
               onInspect={() => setInspects(true)}
             />
           )}
-          rowLabel={(row) => {
-            const position = rows.position(row);
-            return position === undefined ? "" : position + 1;
-          }}
+          corner={copy.hasLabels ? "index" : undefined}
+          rowLabel={rows.label}
           cell={(place) => {
             const [cell, column] = [rows.cell(place), copy.columns[place.column]];
             return cell === undefined

@@ -31,12 +31,10 @@ export function ValueView(props: {
   );
   if (!preview) return null;
 
-  const { copy, rows, text } = preview;
+  const { copy, text } = preview;
   if (copy.columns.length === 0) return <Placeholder icon="table" title="The value is empty" />;
   const choices = chosen.names === names ? chosen.choices : noChoices;
-  const table = (
-    <TableViewer key={copy.id} first={rows} {...{ root, copy, choices, onChange, onReload }} />
-  );
+  const table = <TableViewer key={copy.id} {...{ root, preview, choices, onChange, onReload }} />;
   if (text === undefined) return table;
   const isOneLongText = copy.rows * copy.columns.length === 1 && text.includes("\n");
   const shown = way ?? (isOneLongText ? "Text" : "Table");

@@ -12,6 +12,8 @@ const Written = z.object({
   /** DuckDB's type for each column of `table.csv`. Each of its rows has a dummy field first. */
   csvTypes: z.optional(z.array(z.string().check(z.regex(/^[A-Z_]+(\(\d+,\d+\))?$/)))),
   isPlain: z.optional(z.boolean()),
+  /** The last column is not data, but labels the rows. */
+  hasLabels: z.optional(z.boolean()),
 });
 export type Written = z.infer<typeof Written>;
 

@@ -1,5 +1,13 @@
 /** Finds out how a CSV file of the user's is written. */
-import { closeSync, createReadStream, createWriteStream, openSync, readSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  createReadStream,
+  createWriteStream,
+  openSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { rename } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 
@@ -13,18 +21,23 @@ export interface Dialect {
   width: number;
 }
 
-function startOf(file: string, length: number): Buffer {
+function bytesOf(file: string, length: number, position = 0): Buffer {
   const [descriptor, buffer] = [openSync(file, "r"), Buffer.alloc(length)];
   try {
-    return buffer.subarray(0, readSync(descriptor, buffer));
+    return buffer.subarray(0, readSync(descriptor, buffer, { position }));
   } finally {
     closeSync(descriptor);
   }
 }
 
+export function appendLine(file: string, line: string): void {
+  const isEnded = /[\r\n]/.test(String(bytesOf(file, 1, statSync(file).size - 1)));
+  appendFileSync(file, `${isEnded ? "" : "\n"}${line}\n`);
+}
+
 /** What is neither UTF-8 nor marked as UTF-16 is taken for Windows-1252, which includes Latin-1. */
 export async function makeUtf8(file: string): Promise<void> {
-  const mark = startOf(file, 2).toString("hex");
+  const mark = bytesOf(file, 2).toString("hex");
   const marked = { fffe: "utf-16le", feff: "utf-16be" }[mark];
   if (!marked && (await isUtf8(file))) return;
   const decoder = new TextDecoder(marked ?? "windows-1252");
@@ -52,7 +65,7 @@ async function isUtf8(file: string): Promise<boolean> {
 
 /** The delimiter is the one that splits the header, and most rows into as many fields. */
 export function readDialect(file: string): Dialect {
-  const start = new TextDecoder().decode(startOf(file, 1_000_000));
+  const start = new TextDecoder().decode(bytesOf(file, 1_000_000));
   const lines = start.replaceAll(/"[^"]*"/g, "q").split(/\r\n|\r|\n/, 100);
   // Excel reads and writes such a line.
   const declared = delimiters.find((delimiter) => lines[0] === `sep=${delimiter}`);

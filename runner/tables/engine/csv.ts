@@ -1,11 +1,12 @@
 /** Turns CSV into Parquet. DuckDB's guesses would round long numbers and drop fields, so none is used. */
 import { rmSync, statSync } from "node:fs";
-import { makeUtf8, readDialect } from "./csv-dialect.ts";
-import { typeTexts } from "./csv-types.ts";
+import { appendLine, makeUtf8, readDialect } from "./csv-dialect.ts";
+import { typedColumn } from "./csv-types.ts";
 import type { Database } from "./database.ts";
 import { fileOf, storedNames } from "./sql.ts";
 
 const parquet = "(format parquet, row_group_size 51200)";
+const spareColumns = 4;
 const longestLine = 32_000_000;
 
 function readCsv(file: string, types: string[], options: string): string {
@@ -36,27 +37,38 @@ export async function convertUserCsv(database: Database, id: string): Promise<st
   if (width === 0) return [];
   const options = `delim = '${delimiter}', skip = ${skip}, header = false, null_padding = true,
     strict_mode = false, parallel = false`;
+  const readTexts = async (room: number): Promise<number> => {
+    const rows = readCsv(file, Array<string>(room).fill("VARCHAR"), options);
+    return Number(
+      (await database.row<[bigint]>(`copy (from ${rows}) to '${texts}' ${parquet}`))[0],
+    );
+  };
+  // A quote that is never closed swallows the rest of the file, and this line with it.
+  appendLine(file, id);
 
   // Fields past the last column are dropped in silence, so some spare columns must stay empty.
-  const spare = 4;
-  let [room, used] = [width, width];
-  do {
-    room = used === width ? width + spare : room * 2;
-    const rows = readCsv(file, Array<string>(room).fill("VARCHAR"), options);
-    await database.query(`copy (from ${rows}) to '${texts}' ${parquet}`);
+  let [room, used, lines] = [0, width, 0];
+  while (used > room - spareColumns) {
+    room = Math.max(width + spareColumns, room * 2);
+    lines = await readTexts(room);
     const counts = storedNames(room).map((name) => `count(${name})`);
     const filled = await database.row<bigint[]>(
       `select ${counts.slice(width).join(", ")} from '${texts}'`,
     );
     used = width + filled.findLastIndex((count) => count > 0) + 1;
-  } while (used > room - spare);
+  }
+  // With a single column, a blank line is a null.
+  if (used === 1) lines = await readTexts(1);
 
   const names = storedNames(used);
-  const header = await database.row<(string | null)[]>(
-    `select ${names.join(", ")} from '${texts}' limit 1`,
-  );
-  const body = `(from '${texts}' where file_row_number > 0)`;
-  const typed = await typeTexts(database, body, names);
+  const lineAt = (line: number): Promise<(string | null)[]> =>
+    database.row(`select ${names.join(", ")} from '${texts}' where file_row_number = ${line}`);
+  if ((await lineAt(lines - 1))[0] !== id)
+    throw new Error(`A quote in row ${lines - 1} is never closed.`);
+  const header = await lineAt(0);
+  const body = `(from '${texts}' where file_row_number > 0 and file_row_number < ${lines - 1})`;
+  const typed: string[] = [];
+  for (const name of names) typed.push(await typedColumn(database, body, name));
   await database.query(
     `copy (select ${typed.join(", ")} from ${body}) to '${fileOf(id)}' ${parquet}`,
   );

@@ -1,5 +1,6 @@
 /** DuckDB, shut in: it reads only the working folder, loads no extension, and keeps to its memory. */
 import { DuckDBInstance, type DuckDBConnection, type JS } from "@duckdb/node-api";
+import { spillFolder } from "../contract.ts";
 
 /** What does not fit is spilled into the folder of the copies. */
 const memoryLimit = "1GB";
@@ -28,7 +29,7 @@ export class Database {
     const database = new Database(
       await DuckDBInstance.create(":memory:", {
         memory_limit: memoryLimit,
-        temp_directory: `spill-${process.pid}`,
+        temp_directory: spillFolder(process.pid),
         max_temp_directory_size: "8GB",
         autoinstall_known_extensions: "false",
         autoload_known_extensions: "false",

@@ -1,4 +1,5 @@
 /** The process that holds DuckDB. It runs in the folder of the copies, and ends with the runner. */
+import pLimit from "p-limit";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vscode-jsonrpc/node";
 import { handleCalls } from "../../../common/protocol/contract.ts";
 import type { EngineCalls } from "../contract.ts";
@@ -12,6 +13,8 @@ process.umask(0o077);
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 
 const database = await Database.open();
+// Node has four threads for queries, and profiles must leave some to the pages.
+const oneAtATime = pLimit(1);
 const pages = new Pages(database);
 const connection = createMessageConnection(
   new IPCMessageReader(process),
@@ -20,6 +23,6 @@ const connection = createMessageConnection(
 handleCalls<EngineCalls>(connection, {
   adopt: (request) => adopt(database, request),
   rows: (request) => pages.read(request),
-  profile: (request) => profile(database, request),
+  profile: (request) => oneAtATime(() => profile(database, request)),
 });
 connection.listen();

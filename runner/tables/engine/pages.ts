@@ -28,7 +28,10 @@ export class Pages {
   async read(request: Request): Promise<Rows> {
     const { copy, offset, limit, sort = [], filters = [] } = request;
     if (sort.length + filters.length === 0)
-      return { total: copy.rows, ...(await this.cells(request, relationOf(copy), "position")) };
+      return {
+        total: copy.rows,
+        ...(await this.cells(request, labelledRelation(copy), "position")),
+      };
 
     const view = JSON.stringify([copy.id, sort, filters]);
     const size = Math.ceil(cellsGathered / (copy.columns.length + 1) / 1_000) * 1_000;
@@ -38,7 +41,7 @@ export class Pages {
     ];
     const gather = (order: string, table: string): Promise<unknown> =>
       this.database.query(
-        `create table ${table} as from ${relationOf(copy)} join (
+        `create table ${table} as from ${labelledRelation(copy)} join (
            select rowid as place, position from ${order} where rowid >= ${from} and rowid < ${to}
          ) using (position)`,
       );
@@ -75,16 +78,23 @@ export class Pages {
       // One character more shows that there was more.
       return cellLength === undefined ? text : `left(${text}, ${cellLength + 1})`;
     });
-    const found = await this.database.query<[bigint, ...Cell[]]>(
-      `select ${["position", ...cells].join(", ")} from ${rows}
+    const label = copy.hasLabels ? `c${copy.columns.length}::VARCHAR` : "(position + 1)::VARCHAR";
+    const found = await this.database.query<[bigint, Cell, ...Cell[]]>(
+      `select ${["position", label, ...cells].join(", ")} from ${rows}
        where ${place} >= ${offset} and ${place} < ${offset + limit} order by ${place}`,
       parameters,
     );
     return {
-      rows: found.map(([, ...row]) => row.map((cell) => cut(cell, cellLength))),
+      rows: found.map(([, , ...row]) => row.map((cell) => cut(cell, cellLength))),
       positions: found.map(([position]) => Number(position)),
+      labels: found.map(([, text]) => text ?? ""),
     };
   }
+}
+
+function labelledRelation({ id, columns, hasLabels }: TableCopy): string {
+  // The labels are stored as one column more.
+  return relationOf({ id, columns: { length: columns.length + Number(hasLabels === true) } });
 }
 
 /** Missing values come last in both directions. */

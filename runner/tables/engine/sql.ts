@@ -1,5 +1,5 @@
 /** How SQL speaks of a copy. None of the user's names appears in it. */
-import { CopyId, type CopyColumn, type TableCopy } from "../../../common/model/table-copy.ts";
+import { CopyId, type CopyColumn } from "../../../common/model/table-copy.ts";
 import type { Parameters } from "./database.ts";
 
 /** Relative, since the folders above may have characters that DuckDB takes for a pattern. */
@@ -12,7 +12,7 @@ export function storedNames(count: number): string[] {
 }
 
 /** A subquery with the columns `c0`, `c1` and so on, and `position`, the row's place from 0. */
-export function relationOf({ id, columns }: Pick<TableCopy, "id" | "columns">): string {
+export function relationOf({ id, columns }: { id: string; columns: { length: number } }): string {
   if (columns.length === 0) return "(select 0::BIGINT as position where false)";
   const names = storedNames(columns.length).join(", ");
   return `(select ${names}, file_row_number as position from '${fileOf(id)}' as stored(${names}))`;

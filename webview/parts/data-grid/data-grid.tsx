@@ -55,6 +55,8 @@ export interface GridProps {
   headHeight: number;
   /** The digits that the longest row label needs. */
   labelLength: number;
+  /** Over the row labels. */
+  corner?: string;
   head: (column: number) => ReactNode;
   rowLabel: (row: number) => ReactNode;
   /** Undefined while it is on its way. */
@@ -204,10 +206,12 @@ export function DataGrid({ ref, ...props }: GridProps): ReactNode {
           >
             <div
               role="columnheader"
-              aria-label="Row"
+              aria-label={props.corner ?? "Row"}
               className="data-grid-label"
               style={{ width: labelWidth }}
-            />
+            >
+              {props.corner}
+            </div>
             {shown.map((column) => (
               <div
                 key={column}

@@ -36,7 +36,8 @@ def copy_value(
             if value is None:
                 raise refuse("preview-without-value", asset=to.asset)
             manager = getattr(loader, "_resource_instance_cache", {}).get(node.io_manager_key)
-            origins = files_behind(manager, path)
+            # What no step here writes may be a view of other files.
+            origins = files_behind(manager, path) if node.is_executable else []
             return {"source": node.io_manager_key, "origins": origins, **values.write(value, to)}
     raise refuse("unknown-asset", asset=to.asset)
 

@@ -8,6 +8,9 @@ from daglens_worker.channel import Json
 from daglens_worker.tables.destinations import ROWS_IN_GROUP, Destination
 from daglens_worker.tables.objects import Typed
 
+# The limit is for the Parquet that this file is about to become.
+TIMES_THE_PARQUET = 2
+
 
 def write(described: list[Json], columns: list[Typed], rows: int, to: Destination) -> Json:
     with open(to.file("table.csv"), "wb") as file:
@@ -16,7 +19,7 @@ def write(described: list[Json], columns: list[Typed], rows: int, to: Destinatio
             # A leading field keeps a row that is one null from being a blank line.
             text = "".join(f"0,{line}\n" for line in map(",".join, zip(*parts)))
             file.write(text.encode("utf-8", "backslashreplace"))
-            to.admit_size(file.tell())
+            to.admit_size(file.tell() / TIMES_THE_PARQUET)
     return {
         "columns": [{**head, **column.notes} for head, column in zip(described, columns)],
         "csvTypes": [column.stored for column in columns],

@@ -36,7 +36,5 @@ def read(path: str) -> Any:
 
 def exact_number(text: str) -> float | Decimal:
     number = float(text)
-    # A float takes no more than two further digits to print.
-    if len(text.partition("e")[0].replace(".", "").strip("-0")) <= DIGITS_OF_A_FLOAT + 2:
-        return number
-    return Decimal(text)
+    is_short = len(text) <= DIGITS_OF_A_FLOAT
+    return number if is_short or Decimal(repr(number)) == Decimal(text) else Decimal(text)

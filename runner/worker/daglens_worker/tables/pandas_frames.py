@@ -8,28 +8,36 @@ from typing import Any
 
 from daglens_worker.channel import Json
 from daglens_worker.tables import csv_writer
+from daglens_worker.tables.arrays import typed_array
 from daglens_worker.tables.destinations import Destination
 from daglens_worker.tables.objects import Typed, typed, zone_name
 
-NUMBERS = {"b": "BOOLEAN", "i": "BIGINT", "u": "UBIGINT", "f": "DOUBLE"}
 
-
-def write(frame: Any, to: Destination) -> Json:
+def write(value: Any, to: Destination) -> Json:
+    frame = value.to_frame() if value.ndim == 1 else value
     to.admit(*frame.shape)
-    named = [*index_of(frame), *((name_of(label), column) for label, column in frame.items())]
+    index, data = index_of(frame.index), [(name_of(name), it) for name, it in frame.items()]
+    # Unnamed integers are mostly what a filter or a sort left of the row numbers, and so not data.
+    is_numbered = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+    has_labels = bool(index and data) and is_numbered and value.ndim == 2
+    named = [*data, *index] if has_labels else [*index, *data]
+    return {**write_columns(named, len(frame), to), "hasLabels": has_labels}
+
+
+def write_columns(named: list[tuple[str, Any]], rows: int, to: Destination) -> Json:
     described = [{"name": name, "type": str(column.dtype)} for name, column in named]
     columns = [without_categories(column) for _, column in named]
     try:
         arrow_writer = importlib.import_module("daglens_worker.tables.arrow_writer")
     except ImportError:
-        return csv_writer.write(described, [for_csv(it) for it in columns], len(frame), to)
+        return csv_writer.write(described, [for_csv(it) for it in columns], rows, to)
     return arrow_writer.write(described, [for_arrow(arrow_writer.pa, it) for it in columns], to)
 
 
-def index_of(frame: Any) -> list[tuple[str, Any]]:
-    """Unnamed integers only count the rows, or did so before a filter or a sort."""
-    index = frame.index
-    if index.names == [None] and (index.dtype.kind in "iu" or len(index) == 0):
+def index_of(index: Any) -> list[tuple[str, Any]]:
+    """Nothing for one that only counts the rows."""
+    counting = importlib.import_module("pandas").RangeIndex(len(index))
+    if index.names == [None] and index.equals(counting):
         return []
     unnamed = "index" if index.nlevels == 1 else "level_{}"
     return [
@@ -66,20 +74,10 @@ def for_arrow(pa: Any, column: Any) -> Any:
 
 
 def for_csv(column: Any) -> Typed:
-    kind = column.dtype.kind
-    if is_numpy(column) and kind in NUMBERS:
-        return Typed("FLOAT" if column.dtype == "float32" else NUMBERS[kind], column.to_numpy())
-    if kind not in "mM":
-        return typed(objects_of(column))
-    zone = getattr(column.dtype, "tz", None)
-    times = (column.dt.tz_convert(None) if zone else column).to_numpy()
-    unit = times.dtype.name.rstrip("]").partition("[")[2]
-    values = times.astype("int64" if kind == "m" else str).astype(object)
-    values[column.isna().to_numpy()] = None
-    if kind == "m":
-        return Typed("BIGINT", values, {"unit": unit})
-    stored = ("TIMESTAMPTZ" if zone else "TIMESTAMP") + ("_NS" if unit == "ns" else "")
-    return Typed(stored, values, {"zone": zone_name(zone)} if zone else {})
+    if zone := getattr(column.dtype, "tz", None):
+        return typed_array(column.dt.tz_convert(None).to_numpy(), zone_name(zone))
+    is_typed = is_numpy(column) and column.dtype != object
+    return typed_array(column.to_numpy()) if is_typed else typed(objects_of(column))
 
 
 def objects_of(column: Any) -> list[Any]:

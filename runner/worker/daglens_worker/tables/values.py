@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import importlib
 import pprint
-from typing import Any, Collection, Iterator, Mapping, Sequence, cast
+from typing import Any, Collection, Mapping, Sequence, cast
 
 from daglens_worker.channel import Json
-from daglens_worker.tables import csv_writer, engines, objects, pandas_frames
+from daglens_worker.tables import arrays, csv_writer, engines, objects, pandas_frames
 from daglens_worker.tables.destinations import Destination
 
 # Printing is slow, and nobody reads the difference of longer texts.
@@ -17,11 +17,10 @@ MAX_TEXT_LENGTH = 5_000_000
 
 def write(value: Any, to: Destination) -> Json:
     libraries = {kind.__module__.partition(".")[0].lstrip("_") for kind in type(value).__mro__}
-    if libraries & {"pandas", "polars"} and hasattr(value, "to_frame"):
-        is_series = "columns" not in dir(type(value))
-        value = value.to_frame() if is_series else value
-    if "pandas" in libraries and hasattr(value, "itertuples"):
+    if "pandas" in libraries and hasattr(value, "iloc"):
         return pandas_frames.write(value, to)
+    if libraries & {"pandas", "polars"} and hasattr(type(value), "to_frame"):
+        return write(value.to_frame() if "polars" in libraries else value.to_frame(False), to)
     if "polars" in libraries and hasattr(value, "lazy"):
         return engines.write_polars(value, to)
     if "duckdb" in libraries and hasattr(value, "project"):
@@ -56,7 +55,7 @@ def write_array(array: Any, to: Destination) -> Json:
         plain = array.A if hasattr(array, "A") else array
         named = [(str(position), plain[:, position]) for position in range(array.shape[1])]
     described = [{"name": name, "type": str(column.dtype)} for name, column in named]
-    columns = [objects.typed(objects.without_numpy(column)) for _, column in named]
+    columns = [arrays.typed_array(column) for _, column in named]
     return csv_writer.write(described, columns, len(array), to)
 
 
@@ -91,7 +90,7 @@ def items_of(value: Any, to: Destination) -> Sequence[Any]:
 
 def as_record(item: Any) -> Mapping[Any, Any]:
     if isinstance(item, (list, tuple)):
-        return dict(enumerate(cast("Iterator[Any]", item)))
+        return dict(enumerate(cast("Sequence[Any]", item)))
     return {"value": item}
 
 
