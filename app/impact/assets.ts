@@ -1,9 +1,10 @@
 /** Sorts the assets of both sides by what the branch does to them. */
 import { addTo, uniqueBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import { fewOf, type Mark, type Reason } from "../../common/model/impact.ts";
+import type { Asset } from "../../common/model/graph.ts";
+import { fewOf, mayDiffer, type Mark, type Reason } from "../../common/model/impact.ts";
 import type { Differences } from "./reasons.ts";
-import { partnerOf, type Blind, type Defined, type Side } from "./side.ts";
+import { partnerOf, type Blind, type Defined, type Side, type Site } from "./side.ts";
 
 export type Marks = Map<AssetKey, Mark>;
 
@@ -97,28 +98,33 @@ function spread(
   }
 }
 
+/** The locations in which what is not read may have changed: their code has, or one of their assets. */
+export function stirredSites(base: Side, head: Side, marks: Marks): Set<Site> {
+  const isEdited = ({ id, keys }: Site): boolean =>
+    base.sites.find((site) => site.id === id)?.keys.unread.hash !== keys.unread.hash;
+  const isMarked = ({ key }: Asset): boolean => mayDiffer(marks.get(key));
+  return new Set(head.sites.filter((site) => isEdited(site) || site.graph.assets.some(isMarked)));
+}
+
 /** An asset may be made by code that was not read, or may lie below such code, or below any asset. */
 function markUnreadInputs(marks: Marks, base: Side, head: Side): void {
-  const isEdited = head.sites.some(
-    ({ id, keys }) =>
-      base.sites.find((site) => site.id === id)?.keys.unread.hash !== keys.unread.hash,
-  );
-  if (marks.size === 0 && !isEdited) return;
+  const stirred = stirredSites(base, head, marks);
+  if (marks.size + stirred.size === 0) return;
+  const mayDefineMore = [...stirred].some(({ analysis }) => analysis.repository.gaps.length > 0);
   const doubt = (key: AssetKey, text: string): void => {
     if (!marks.has(key)) marks.set(key, { change: "unknown", reasons: [{ kind: "unread", text }] });
   };
-  for (const asset of head.sites.flatMap(({ analysis }) => analysis.graph.assets)) {
-    const { key, deps, execution } = asset;
-    const defined = head.assets.get(key);
-    if (!defined) {
-      if (execution !== "external") doubt(key, "only a load of the code shows it");
-      continue;
+  for (const site of head.sites) {
+    for (const { key, deps, execution } of site.analysis.graph.assets) {
+      const defined = head.assets.get(key);
+      if (!defined && execution !== "external" && stirred.has(site))
+        doubt(key, "only a load of the code shows it");
+      if (defined?.some(({ asset }) => asset.hasUnreadDeps))
+        doubt(key, "not all of its dependencies can be read");
+      const strangers = mayDefineMore ? deps.filter((dep) => !head.assets.has(dep)) : [];
+      if (strangers.length > 0)
+        doubt(key, `depends on ${fewOf(strangers)}, which code that cannot be read may define`);
     }
-    if (defined.some((each) => each.asset.hasUnreadDeps))
-      doubt(key, "not all of its dependencies can be read");
-    const strangers = head.gaps.length > 0 ? deps.filter((dep) => !head.assets.has(dep)) : [];
-    if (strangers.length > 0)
-      doubt(key, `depends on ${fewOf(strangers)}, which code that cannot be read may define`);
   }
 }
 

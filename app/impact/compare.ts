@@ -2,7 +2,14 @@
 import { basename } from "node:path";
 import { groupBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { AssetChange, Base, Impact, Mark, Reason } from "../../common/model/impact.ts";
+import {
+  mayDiffer,
+  type AssetChange,
+  type Base,
+  type Impact,
+  type Mark,
+  type Reason,
+} from "../../common/model/impact.ts";
 import { markAssets, parentsIn } from "./assets.ts";
 import { touchedBy } from "./jobs.ts";
 import { Differences } from "./reasons.ts";
@@ -32,8 +39,7 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
   const listed = (change: AssetChange): AssetKey[] =>
     names.filter((name) => all.get(name)?.change === change) as AssetKey[];
   const parents = new Map([...parentsIn(before), ...parentsIn(now)]);
-  const isOnPath = (key: AssetKey): boolean =>
-    (assets.get(key)?.change ?? "adjusted") !== "adjusted";
+  const isOnPath = (key: AssetKey): boolean => mayDiffer(assets.get(key));
   return {
     repository: now.top,
     base,

@@ -3,7 +3,7 @@ import { groupBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
 import { fewOf, type Impact, type Touched } from "../../common/model/impact.ts";
-import type { Marks } from "./assets.ts";
+import { stirredSites, type Marks } from "./assets.ts";
 import { without } from "./reasons.ts";
 import { partnerOf, type Side, type Site } from "./side.ts";
 
@@ -31,13 +31,14 @@ export function touchedBy(
     };
   };
 
+  const stirred = stirredSites(base, head, marks);
   const jobs = compared(sides, "jobs", (before, now) => {
     const changed = inJob(before.item, now.item, marks);
     const isEdited = before.site.keys.unread.hash !== now.site.keys.unread.hash;
     if (now.item.kind === "ops")
       return { changed, unknown: [isEdited && "the code of its location has changed"] };
     const { affected, unknown = [] } = throughAssets(now.item.assets, "runs");
-    const isUnsure = !!now.item.unsure && (isEdited || marks.size > 0);
+    const isUnsure = !!now.item.unsure && stirred.has(now.site);
     return {
       changed,
       affected,

@@ -1,5 +1,6 @@
 /** How an asset that is on both sides differs. Its code keys alone say whether its code does. */
 import { resolve } from "node:path";
+import { groupBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import {
   checkId,
@@ -92,21 +93,24 @@ export class Differences {
   }
 
   inChecks(asset: AssetKey): Reason[] {
-    const [before, now] = [this.#base, this.#head].map((side) => side.checks.get(asset) ?? []);
-    const named = (checks: typeof now, name: string): typeof now =>
-      checks?.filter(({ check }) => check.name === name);
-    const texts = (now ?? []).flatMap((current) => {
-      const { name, blocking } = current.check;
-      const old = partnerOf(current, named(before, name));
-      if (!old) return `the check ${name} was added`;
-      const hashOf = ({ keys }: Site): string | undefined =>
-        keys.checks.get(checkId(asset, name))?.hash;
-      const isSame = hashOf(old.site) === hashOf(current.site) && old.check.blocking === blocking;
-      return isSame ? [] : `the check ${name} has changed`;
-    });
-    for (const { check } of before ?? [])
-      if (!named(now, check.name)?.length) texts.push(`the check ${check.name} was removed`);
-    return [...new Set(texts)].map((text) => ({ kind: "check", text }));
+    const [before, now] = [this.#base.checks.get(asset) ?? [], this.#head.checks.get(asset) ?? []];
+    const earlier = groupBy(before, ({ check }) => check.name);
+    const namesOf = (checks: typeof now): string[] => [
+      ...new Set(checks.map(({ check }) => check.name)),
+    ];
+    const stateOf = ({ check, site }: (typeof now)[number]): string =>
+      `${check.blocking} ${site.keys.checks.get(checkId(asset, check.name))?.hash}`;
+    const edited = now.filter(
+      (each) => stateOf(partnerOf(each, earlier.get(each.check.name)) ?? each) !== stateOf(each),
+    );
+    const lists = {
+      added: without(namesOf(now), namesOf(before)),
+      removed: without(namesOf(before), namesOf(now)),
+      changed: namesOf(edited),
+    };
+    return Object.entries(lists).flatMap(([change, names]): Reason[] =>
+      names.length > 0 ? [{ kind: "check", text: `checks ${change}: ${fewOf(names)}` }] : [],
+    );
   }
 }
 

@@ -73,6 +73,11 @@ export interface Mark {
   reasons: Reason[];
 }
 
+/** Whether the asset may have other data on this branch. */
+export function mayDiffer(mark: Mark | undefined): boolean {
+  return mark !== undefined && mark.change !== "adjusted";
+}
+
 export function marksOf(impact: Impact): Map<string, Mark> {
   return new Map(
     assetChanges.flatMap((change) =>

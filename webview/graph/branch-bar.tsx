@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState, type ReactNode } from "react";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import { counted } from "../../common/model/counted.ts";
-import { marksOf, summarizeImpact, type Impact } from "../../common/model/impact.ts";
+import { marksOf, mayDiffer, summarizeImpact, type Impact } from "../../common/model/impact.ts";
 import { sectionsOf } from "../../common/model/impact-sections.ts";
 import { describeProblem, type Problem } from "../../common/protocol/problem.ts";
 import { isRunnable, type AssetNode } from "../assets/asset-index.ts";
@@ -13,7 +13,7 @@ import { refresh } from "../extension-link/queries.ts";
 import { Banner } from "../parts/notice.tsx";
 import { formatNumber } from "../plain/format.ts";
 import { Button, Checkbox, Icon, IconButton } from "../toolkit.tsx";
-import { needsRun, type Branch } from "./branch.ts";
+import type { Branch } from "./branch.ts";
 
 onExtension("onImpactOutdated", () => refresh(["impact"]));
 
@@ -72,7 +72,7 @@ export function BranchBar(props: {
   // What cannot be read has a banner of its own, on any branch.
   const others = [impact.removed, impact.jobs, impact.schedules, impact.sensors].flat();
   if (marked.length + others.length === 0) return undefined;
-  const keys = marked.filter((node) => isRunnable(node) && needsRun(node.key, branch));
+  const keys = marked.filter((node) => isRunnable(node) && mayDiffer(branch.marks.get(node.key)));
   return (
     <section className="branch" aria-label="This branch">
       <div className="toolbar branch-bar">

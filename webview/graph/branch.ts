@@ -1,6 +1,5 @@
 /** How the graph marks what the branch does to an asset. */
 import type { Tone } from "../../common/model/appearance.ts";
-import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { AssetChange, Mark } from "../../common/model/impact.ts";
 import { formatNumber } from "../plain/format.ts";
 import { membersOf, type Card } from "./diagram.ts";
@@ -50,9 +49,4 @@ export function branchMarkOf(card: Card, branch: Branch | undefined): BranchMark
 export function describeBranchMark({ words, reasons }: BranchMark): string {
   const because = reasons.map(({ text }) => text).join("; ");
   return `${words} on this branch${because && `: ${because}`}`;
-}
-
-/** What is unknown may have other data too, and what is only adjusted has not. */
-export function needsRun(key: AssetKey, { marks }: Branch): boolean {
-  return (marks.get(key)?.change ?? "adjusted") !== "adjusted";
 }
