@@ -24,7 +24,7 @@ const layers = {
     "tables",
     "runs",
     "runner",
-    "backfills corrections remote webhooks",
+    "backfills compare corrections remote webhooks",
     "automation",
     "simulation",
     "handlers",
@@ -32,7 +32,7 @@ const layers = {
   ],
   app: [
     "connection locations python",
-    "automation doctor graph impact launch preview runs secrets status",
+    "automation compare doctor graph impact launch preview runs secrets status",
     "code-keys language-server source",
   ],
   cli: [
@@ -40,7 +40,7 @@ const layers = {
     "flags refused",
     "locations runner",
     "runs",
-    "automation check corrections doctor graph migrate partitions preview release remote serve",
+    "automation check compare corrections doctor graph migrate partitions preview release remote serve",
     "impact",
     "mcp",
     "commands",
@@ -60,7 +60,7 @@ const layers = {
   webview: [
     "extension-link globals plain styles toolkit",
     "parts",
-    "assets automation launch preview run",
+    "assets automation compare launch preview run",
     "details graph lineage partitions simulation",
     "main",
   ],

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addBackfillCommand } from "./commands/backfill.ts";
 import { addCheckCommand } from "./commands/check.ts";
+import { addCompareCommand } from "./commands/compare.ts";
 import { addCorrectionCommands } from "./commands/corrections.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addGraphCommand } from "./commands/graph.ts";
@@ -41,6 +42,7 @@ addLspCommand(program);
 
 program.commandsGroup("Run:");
 addMaterializeCommand(program);
+addCompareCommand(program);
 addRunCommand(program);
 addBackfillCommand(program);
 addRunsCommand(program);

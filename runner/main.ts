@@ -9,6 +9,7 @@ import { Backfills } from "./backfills/backfills.ts";
 import { foldersOf } from "./client/folders.ts";
 import { glibcProblem } from "./client/system.ts";
 import { automationHandlers } from "./handlers/automation.ts";
+import { comparisonHandlers } from "./handlers/comparisons.ts";
 import { correctionHandlers } from "./handlers/corrections.ts";
 import { instanceHandlers } from "./handlers/instances.ts";
 import { partitionHandlers } from "./handlers/partitions.ts";
@@ -72,6 +73,7 @@ async function start(): Promise<Problem | undefined> {
     ...automationHandlers(runner, backfills),
     ...remoteHandlers(runner),
     ...tableHandlers(runner),
+    ...comparisonHandlers(runner),
   };
   await listener.listen(handlers, lifetime);
   return undefined;

@@ -4,6 +4,7 @@ import { useEffect, type ReactNode } from "react";
 import { createRoot } from "react-dom/client";
 import type { Page, Workspace } from "../common/protocol/webview.ts";
 import { AutomationPage } from "./automation/automation-page.tsx";
+import { ComparisonPage } from "./compare/comparison-page.tsx";
 import { AssetPage } from "./details/asset-page.tsx";
 import { rememberPage } from "./extension-link/connection.ts";
 import { findLocation, usePage, useWorkspace } from "./extension-link/live.ts";
@@ -63,6 +64,8 @@ function contentOf(page: Page, { locations, canRun }: Workspace): ReactNode {
       );
     case "run":
       return <RunPage root={page.root} run={page.run} canRun={canRun} />;
+    case "comparison":
+      return <ComparisonPage {...page} canRun={canRun} />;
     case "preview":
       return (
         <Consent canRun={canRun} action={`Preview ${page.asset}`}>

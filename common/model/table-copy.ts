@@ -25,6 +25,8 @@ export const NamedColumn = z.object({
   zone: z.optional(z.string()),
   /** It holds durations, which are stored as integers of this unit. */
   unit: z.optional(z.enum(["s", "ms", "us", "ns"])),
+  /** It is a level of a pandas index. */
+  isIndex: z.optional(z.boolean()),
 });
 export type NamedColumn = z.infer<typeof NamedColumn>;
 

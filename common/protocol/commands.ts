@@ -21,6 +21,8 @@ export interface Commands extends CorrectionCommands, TriggerCommands {
   "daglens.launchPartition": RunSpec;
   "daglens.launchForm": RunSpec;
   "daglens.debug": RunSpec;
+  /** As `daglens.launch`, and shows what the run does to the data. */
+  "daglens.launchAndCompare": RunSpec;
   /** Asks which of a factory's assets to materialize. */
   "daglens.launchSome": { location: CodeLocation; assets: AssetKey[] };
   /** Explains an asset's automation condition on its page, and asks which if there are several. */

@@ -205,6 +205,16 @@ const pipelines = {
     'Dagster {version} cannot load {asset} outside a run. To preview it, name its file in a metadata entry with the label "path".',
 } as const;
 
+const comparisons = {
+  "no-comparison":
+    "There is no such comparison. Materialize and compare to make one. It is kept for {hours} hours.",
+  "compared-copy-gone":
+    "The copies that were compared have been removed, by their age, their size or a wipe.",
+  "no-room-to-compare": "The old values of this run's other assets fill the room for copies.",
+  "not-in-comparison": 'The last comparison has no asset "{asset}".',
+  "unknown-key-column": '{asset} has no column "{column}" both before and after.',
+} as const;
+
 const revisions = {
   "git-missing": "Comparing with a revision needs git, which is not on PATH.",
   "git-failed": "git failed: {cause}",
@@ -233,6 +243,7 @@ const wordings = {
   ...environment,
   ...states,
   ...previews,
+  ...comparisons,
   ...automation,
   ...simulations,
   ...queues,

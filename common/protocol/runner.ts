@@ -22,6 +22,7 @@ import type {
 } from "../model/run.ts";
 import type { Step } from "../model/step.ts";
 import type { AutomationCalls, AutomationEvents } from "./automation.ts";
+import type { ComparisonCalls } from "./comparisons.ts";
 import type { EventOf } from "./contract.ts";
 import type { CorrectionCalls } from "./corrections.ts";
 import type { PartitionCalls, PartitionEvents } from "./partitions.ts";
@@ -46,6 +47,7 @@ export interface LaunchForm {
 export type RunnerCalls = InstanceCalls &
   RunCalls &
   PartitionCalls &
+  ComparisonCalls &
   CorrectionCalls &
   AutomationCalls &
   TableCalls &

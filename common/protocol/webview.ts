@@ -17,6 +17,7 @@ import type { Position } from "../model/span.ts";
 import type { Trigger } from "../model/trigger.ts";
 import type { TriggerPageCalls, TriggerPageEvents } from "./automation.ts";
 import type { Commands, RunAddress } from "./commands.ts";
+import type { ComparisonPage, ComparisonPageCalls } from "./comparisons.ts";
 import type { AnalysedLocation } from "./language-server.ts";
 import type { PartitionPageCalls, PartitionsPage } from "./partitions.ts";
 import type { Outcome } from "./problem.ts";
@@ -34,6 +35,7 @@ export type Page =
   | { kind: "preview"; location: CodeLocation; asset: AssetKey; partition?: string }
   | { kind: "run"; root: string; run: RunId }
   | PartitionsPage
+  | ComparisonPage
   | { kind: "simulation" }
   /** With `testAt`, the trigger is tested as the page opens. The time tells two requests apart. */
   | { kind: "automation"; trigger?: Trigger; testAt?: number }
@@ -68,7 +70,12 @@ interface Selected {
 }
 
 export interface ExtensionCalls
-  extends PartitionPageCalls, SimulationPageCalls, TablePageCalls, TriggerPageCalls {
+  extends
+    ComparisonPageCalls,
+    PartitionPageCalls,
+    SimulationPageCalls,
+    TablePageCalls,
+    TriggerPageCalls {
   /** The first call of a webview. Events follow it. */
   page(): Promise<Page>;
   workspace(): Promise<Workspace>;

@@ -31,6 +31,7 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
   const shared: CommandHandlers = {
     "daglens.launch": (spec) => launcher.launch(spec),
     "daglens.debug": (spec) => launcher.launch(spec, { debug: true }),
+    "daglens.launchAndCompare": (spec) => launcher.launch(spec, { compare: true }),
     "daglens.launchPartition": (spec) => launchPicked(pickPartition(services, spec)),
     "daglens.launchSome": ({ location, assets }) =>
       launchPicked(pickAssets(services, location, assets)),
@@ -56,6 +57,11 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.showLineage": () => pages.open({ kind: "lineage" }),
     "daglens.showGraph": () => pages.open({ kind: "graph", location: focus.current?.location }),
     "daglens.materialize": () => inLocation((at) => launchPicked(pickAssets(services, at))),
+    "daglens.materializeAndCompare": () =>
+      inLocation(async (location) => {
+        const spec = await pickAssets(services, location);
+        if (spec) await launcher.launch(spec, { compare: true });
+      }),
     "daglens.runJob": () => inLocation((at) => launchPicked(pickJob(services, at))),
     "daglens.repeatLaunch": () => launcher.repeat(),
     "daglens.cancelRuns": () => launcher.cancelAll(),

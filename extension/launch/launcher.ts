@@ -1,5 +1,6 @@
 /** Turns a click into a run: fills in what was last used, and deals with a refusal. */
 import * as vscode from "vscode";
+import { keepForComparison } from "../../app/compare/launch.ts";
 import { defaultPartition, withDefaults, type Known } from "../../app/launch/defaults.ts";
 import { rememberChoices } from "../../app/launch/memory.ts";
 import { remedyFor, type Remedy } from "../../app/launch/remedy.ts";
@@ -8,9 +9,11 @@ import { cancelWithBackfill } from "../../app/runs/cancel.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
 import { isOver, type PartitionChoice, type RunId, type RunSpec } from "../../common/model/run.ts";
 import type { RunAddress } from "../../common/protocol/commands.ts";
+import type { ComparisonPage } from "../../common/protocol/comparisons.ts";
 import type { StartingLaunch } from "../../common/protocol/language-server.ts";
 import { refusedOutcome, type Outcome, type Problem } from "../../common/protocol/problem.ts";
-import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
+import type { ReexecuteFrom, RunnerCalls } from "../../common/protocol/runner.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { Projects } from "../projects/projects.ts";
 import { invoke } from "../workbench/invoke.ts";
@@ -23,6 +26,7 @@ import { migrateChoices } from "./earlier-choices.ts";
 export interface Launch {
   spec: RunSpec;
   debug: boolean;
+  compare?: boolean;
   /** The config came from the partition, so it must not be used for another one. */
   forgetConfig?: boolean;
 }
@@ -33,6 +37,9 @@ export class Launcher extends Owner {
 
   private readonly launched = this.own(new vscode.EventEmitter<{ run: RunId; spec: RunSpec }>());
   readonly onLaunched = this.launched.event;
+
+  private readonly comparing = this.own(new vscode.EventEmitter<ComparisonPage>());
+  readonly onComparing = this.comparing.event;
 
   private readonly analysis: Analysis;
   private readonly projects: Projects;
@@ -75,9 +82,9 @@ export class Launcher extends Owner {
   }
 
   /** Completes the spec, and tells the user if it cannot run. */
-  async launch(wanted: RunSpec, { debug = false } = {}): Promise<Outcome<RunId>> {
+  async launch(wanted: RunSpec, { debug = false, compare = false } = {}): Promise<Outcome<RunId>> {
     const spec = withDefaults(this.knownOf(wanted), wanted);
-    const outcome = await this.submit({ spec, debug });
+    const outcome = await this.submit({ spec, debug, compare });
     if (!outcome.ok) await explain(spec, outcome.problem, wanted);
     return outcome;
   }
@@ -90,7 +97,9 @@ export class Launcher extends Owner {
     void this.state.update("lastLaunch", launch);
     const outcome = await this.once(launch, () =>
       this.projects.withCode(spec.location, (runner, { runtime }) =>
-        runner.launch({ runtime, spec, requestedAt, debug: debug ? debugging() : undefined }),
+        this.comparedIfAsked(runner, runtime, launch, () =>
+          runner.launch({ runtime, spec, requestedAt, debug: debug ? debugging() : undefined }),
+        ),
       ),
     );
     if (outcome.ok) {
@@ -156,6 +165,23 @@ export class Launcher extends Owner {
 
   lastPartition(spec: RunSpec): PartitionChoice {
     return defaultPartition(this.knownOf(spec), spec);
+  }
+
+  private async comparedIfAsked(
+    runner: RunnerCalls,
+    runtime: Runtime,
+    { spec, compare }: Launch,
+    start: () => Promise<Outcome<RunId>>,
+  ): Promise<Outcome<RunId>> {
+    if (!compare) return start();
+    const kept = await keepForComparison(runner, { runtime, spec });
+    if (!kept.ok) return kept;
+    const outcome = await start();
+    const run = outcome.ok ? outcome.value : undefined;
+    await kept.value.compareAfter(run);
+    if (run)
+      this.comparing.fire({ kind: "comparison", root: spec.location.root, id: kept.value.id, run });
+    return outcome;
   }
 
   private startingLaunches(): StartingLaunch[] {

@@ -9,6 +9,7 @@ import type { ExtensionCalls, Page, Workspace } from "../../common/protocol/webv
 import type { Services } from "../services.ts";
 import { openFile } from "../workbench/files.ts";
 import { invoke } from "../workbench/invoke.ts";
+import { comparisonHandlers } from "./comparison-handlers.ts";
 import { partitionHandlers } from "./partition-handlers.ts";
 import { triggerHandlers } from "./trigger-handlers.ts";
 
@@ -72,6 +73,7 @@ export function pageHandlers(context: PageContext): Omit<Handlers<ExtensionCalls
     },
 
     ...partitionHandlers(services),
+    ...comparisonHandlers(services),
 
     invoke: async ({ command, argument }) => {
       if (command.startsWith("daglens.")) await invoke(command, argument);

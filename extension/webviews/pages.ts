@@ -32,6 +32,7 @@ export class Pages extends Owner {
     const dist = vscode.Uri.joinPath(extension, "dist");
     this.context = { services, dist, open: (page) => this.open(page) };
     this.icon = vscode.Uri.joinPath(extension, "extension", "media", "icon.png");
+    this.own(services.launcher.onComparing((page) => this.open(page)));
 
     const resolveWebviewView = (view: vscode.WebviewView): void => {
       const connection = new PageConnection(this.context, view, { kind: "lineage" });

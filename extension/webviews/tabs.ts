@@ -26,6 +26,8 @@ export function titleOf(page: Page): string {
       return page.asset;
     case "preview":
       return `Preview ${page.asset}`;
+    case "comparison":
+      return "Comparison";
     case "partitions":
       return "Partitions";
     case "automation":

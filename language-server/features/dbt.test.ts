@@ -38,6 +38,7 @@ test("a model, a test and a component have lenses", async () => {
 
   expect(titles("dbt/models/a.sql")).toEqual([
     "0 Materialize",
+    "0 Materialize and compare",
     "0 Debug",
     "0 Lineage",
     "0 succeeded",
@@ -49,6 +50,7 @@ test("a model, a test and a component have lenses", async () => {
   expect(titles("dbt/analyses/loose.sql")).toEqual([]);
   expect(titles(componentFile)).toEqual([
     "0 Materialize 2 assets",
+    "0 Materialize and compare",
     "0 Debug",
     "0 Lineage",
     "0 1 of 2 materialized",

@@ -5,6 +5,7 @@ import { BackfillSpec, type BackfillId } from "../../common/model/backfill.ts";
 import { branded } from "../../common/model/brand.ts";
 import type { PackedCodeKeys } from "../../common/model/code-key.ts";
 import { CodeLocation } from "../../common/model/code-location.ts";
+import { rowKinds, type ComparisonId } from "../../common/model/comparison.ts";
 import { Refresh } from "../../common/model/component-state.ts";
 import { JsonObject } from "../../common/model/json.ts";
 import { Subject } from "../../common/model/partitions.ts";
@@ -13,6 +14,7 @@ import { PartitionChoice, RunSpec, Selection, type RunId } from "../../common/mo
 import { Scenario } from "../../common/model/simulation.ts";
 import { ProfileRequest, RowsRequest } from "../../common/model/table-view.ts";
 import { Trigger } from "../../common/model/trigger.ts";
+import { maxRowsPerPage } from "../../common/protocol/comparisons.ts";
 import { ProblemError } from "../../common/protocol/problem-error.ts";
 import type { RunnerCalls } from "../../common/protocol/runner.ts";
 import { Debugging, Runtime, Site } from "../../common/protocol/runtime.ts";
@@ -31,6 +33,9 @@ const trigger = Trigger;
 const selection = Selection;
 const texts = z.array(z.string());
 const keysRequest = z.extend(Site, { set: z.string(), keys: texts });
+
+const comparison = branded<ComparisonId>();
+const keyedValue = z.object({ id: comparison, place: limit, key: texts });
 
 const from = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["start", "failure"]) }),
@@ -68,6 +73,18 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   preview: z.extend(Site, { asset, partition: text, rows: z.optional(limit) }),
   tableRows: RowsRequest,
   tableProfile: ProfileRequest,
+
+  keepValues: z.object({ runtime, spec: RunSpec, only: z.optional(z.array(asset)) }),
+  compareAfter: z.object({ id: comparison, run, key: z.optional(texts) }),
+  dropValues: comparison,
+  comparison: z.object({ id: z.optional(comparison) }),
+  compareByKey: keyedValue,
+  differingRows: z.extend(keyedValue, {
+    kind: z.enum(rowKinds),
+    offset: limit,
+    limit: limit.check(z.lte(maxRowsPerPage)),
+  }),
+  columnShifts: keyedValue,
 
   dynamicSets: z.extend(Site, { selection: z.optional(selection) }),
   addPartitions: keysRequest,

@@ -1,4 +1,10 @@
 /** The contract between the runner and the process that holds DuckDB. */
+import type {
+  ColumnShift,
+  DifferingRow,
+  RowKind,
+  TableDifference,
+} from "../../common/model/comparison.ts";
 import type { NamedColumn, TableCopy } from "../../common/model/table-copy.ts";
 import type {
   ColumnProfile,
@@ -20,7 +26,22 @@ export type WithCopy<Request> = Omit<Request, "copy"> & { copy: TableCopy };
 /** Where that process puts what does not fit into its memory. */
 export const spillFolder = (pid: number): string => `spill-${pid}`;
 
-export interface EngineCalls {
+/** A first build has no `before`. With no `key`, one is guessed. */
+export interface CopyPair {
+  before?: TableCopy;
+  after: TableCopy;
+  key?: string[];
+}
+
+export interface ComparingCalls {
+  difference(pair: CopyPair): Promise<TableDifference>;
+  differingRows(
+    request: CopyPair & { kind: RowKind; offset: number; limit: number },
+  ): Promise<DifferingRow[]>;
+  columnShifts(pair: CopyPair): Promise<ColumnShift[]>;
+}
+
+export interface EngineCalls extends ComparingCalls {
   /** Leaves the folder with `table.parquet`, which every other call reads. */
   adopt(request: { id: string; source: string; asset: string } & Delivery): Promise<Shape>;
   rows(request: WithCopy<RowsRequest>): Promise<Rows>;

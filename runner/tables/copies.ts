@@ -36,6 +36,7 @@ export class Copies {
   private readonly folder: string;
   private readonly limits: typeof copyLimits;
   private readonly kept = new Map<string, Kept>();
+  private readonly holds = new Set<{ id: string }>();
 
   /** Removes whatever is not a whole copy, such as what a killed runner left. */
   constructor(folder: string, limits = copyLimits) {
@@ -85,6 +86,18 @@ export class Copies {
     return kept.copy;
   }
 
+  /** No limit removes it until the hold is ended, for a copy that cannot be made again. */
+  hold(id: string): () => void {
+    const hold = { id };
+    this.holds.add(hold);
+    return () => this.holds.delete(hold);
+  }
+
+  /** Whether what is held leaves room for as much again. */
+  get hasRoomToHold(): boolean {
+    return 2 * this.sizeOf(this.held()) <= this.limits.totalSize;
+  }
+
   /** As Python prints it. Tables of a library, and very long values, have none. */
   textOf({ id }: TableCopy): string | undefined {
     const file = join(this.folder, id, "value.txt");
@@ -108,13 +121,23 @@ export class Copies {
 
   sweep(): void {
     const oldest = Date.now() - this.limits.ageHours * 3_600_000;
-    let total = 0;
+    const held = this.held();
+    let total = this.sizeOf(held);
     for (const { copy, size, usedAt } of [...this.kept.values()].sort(
       (a, b) => b.usedAt - a.usedAt,
     )) {
+      if (held.has(copy.id)) continue;
       total += size;
       if (usedAt < oldest || total > this.limits.totalSize) this.remove(copy.id);
     }
+  }
+
+  private held(): Set<string> {
+    return new Set([...this.holds].map(({ id }) => id));
+  }
+
+  private sizeOf(ids: Set<string>): number {
+    return [...ids].reduce((sum, id) => sum + (this.kept.get(id)?.size ?? 0), 0);
   }
 
   private read(id: string): Kept {

@@ -16,6 +16,7 @@ import { invoke } from "../extension-link/actions.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useStatuses } from "../extension-link/live.ts";
 import { useHistory } from "../extension-link/queries.ts";
+import { CompareButton } from "../parts/compare-button.tsx";
 import { RunLink } from "../parts/link.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { MetadataList } from "../parts/metadata.tsx";
@@ -92,6 +93,7 @@ function Details({ location, node, canRun, why }: DetailsProps): ReactNode {
             partitionings={[asset.partitions]}
           />
         )}
+        {canRun && latest && isRunnable(node) && <CompareButton spec={spec} />}
         {canRun && latest && (
           <Button
             icon="table"

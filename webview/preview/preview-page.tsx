@@ -7,6 +7,7 @@ import type { Preview } from "../../common/protocol/tables.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useStatuses } from "../extension-link/live.ts";
 import { useCodeQuery, useHistory } from "../extension-link/queries.ts";
+import { CompareButton } from "../parts/compare-button.tsx";
 import { Banner, Failure, Loading } from "../parts/notice.tsx";
 import { PageHead } from "../parts/page-head.tsx";
 import { PartitionField } from "../parts/partition-field.tsx";
@@ -56,6 +57,15 @@ export function PreviewPage(props: {
             onChange={(key) => {
               setTyped(key);
               if (keys.data.includes(key)) setPartition(key);
+            }}
+          />
+        )}
+        {status?.latest && !status.latest.observed && (
+          <CompareButton
+            spec={{
+              location,
+              selection: { kind: "assets", keys: [asset] },
+              partition: shown === undefined ? undefined : { kind: "key", key: shown },
             }}
           />
         )}

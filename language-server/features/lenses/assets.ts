@@ -73,6 +73,9 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
       ? [action(`Other ${periods[partitions] ?? "partition"}…`, "daglens.launchPartition", run)]
       : []),
     ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),
+    ...(status?.latest && !status.latest.observed
+      ? [action("Materialize and compare", "daglens.launchAndCompare", run)]
+      : []),
     action("Debug", "daglens.debug", run),
     lineage,
     ...why,

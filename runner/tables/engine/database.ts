@@ -1,5 +1,5 @@
 /** DuckDB, shut in: it reads only the working folder, loads no extension, and keeps to its memory. */
-import { DuckDBInstance, type DuckDBConnection, type JS } from "@duckdb/node-api";
+import { DuckDBInstance, type DuckDBConnection, type DuckDBType, type JS } from "@duckdb/node-api";
 import { spillFolder } from "../contract.ts";
 
 /** What does not fit is spilled into the folder of the copies. */
@@ -65,6 +65,13 @@ export class Database {
     const [row] = await this.query<Row>(sql, parameters);
     if (!row) throw new Error("A query gave no row.");
     return row;
+  }
+
+  /** The types of a relation's columns, with those of their fields. */
+  typesOf(relation: string): Promise<DuckDBType[]> {
+    return this.connected(async (connection) =>
+      (await connection.run(`from ${relation} limit 0`)).columnTypes(),
+    );
   }
 
   private async connected<Result>(

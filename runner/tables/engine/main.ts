@@ -4,6 +4,7 @@ import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from "vsc
 import { handleCalls } from "../../../common/protocol/contract.ts";
 import type { EngineCalls } from "../contract.ts";
 import { adopt } from "./adopt.ts";
+import { comparingCalls } from "./compare/calls.ts";
 import { Database } from "./database.ts";
 import { Pages } from "./pages.ts";
 import { profile } from "./profile.ts";
@@ -24,5 +25,6 @@ handleCalls<EngineCalls>(connection, {
   adopt: (request) => adopt(database, request),
   rows: (request) => pages.read(request),
   profile: (request) => oneAtATime(() => profile(database, request)),
+  ...comparingCalls(database),
 });
 connection.listen();

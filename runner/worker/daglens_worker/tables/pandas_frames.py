@@ -21,7 +21,10 @@ def write(value: Any, to: Destination) -> Json:
     is_numbered = frame.index.names == [None] and frame.index.dtype.kind in "iu"
     has_labels = bool(index and data) and is_numbered and value.ndim == 2
     named = [*data, *index] if has_labels else [*index, *data]
-    return {**write_columns(named, len(frame), to), "hasLabels": has_labels}
+    written = write_columns(named, len(frame), to)
+    for column in [] if has_labels else written["columns"][: len(index)]:
+        column["isIndex"] = True
+    return {**written, "hasLabels": has_labels}
 
 
 def write_columns(named: list[tuple[str, Any]], rows: int, to: Destination) -> Json:

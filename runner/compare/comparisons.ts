@@ -1,0 +1,146 @@
+/** Carries each comparison through: keeps the old values, waits for the run, and compares. */
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { uniqueBy } from "../../common/collections.ts";
+import type { Comparison, ComparisonId, ValueComparison } from "../../common/model/comparison.ts";
+import type { InstanceId } from "../../common/model/instance.ts";
+import type { RunId } from "../../common/model/run.ts";
+import { copyLimits } from "../../common/model/table-copy.ts";
+import type { KeyedValue } from "../../common/protocol/comparisons.ts";
+import { refusal } from "../../common/protocol/problem-error.ts";
+import { describeProblem } from "../../common/protocol/problem.ts";
+import { outcomeOf, problemOf } from "../outcomes.ts";
+import type { Runner } from "../runner.ts";
+import type { CopyPair } from "../tables/contract.ts";
+import { judge } from "./judging.ts";
+import { keepValues, lastBuiltAt, sideBySide, type Kept, type KeptValue } from "./keeping.ts";
+import { Records, type ComparisonRecord } from "./records.ts";
+
+// A client that has been killed never names its run. No launch takes this long to answer.
+const unclaimedMs = 30 * 60_000;
+
+type Judged = ComparisonRecord["copies"][number] & { value: ValueComparison };
+
+export class Comparisons {
+  private readonly runner: Runner;
+  private readonly records: Records;
+  private readonly waiting = new Map<ComparisonId, Kept>();
+  private readonly underWay = new Map<ComparisonId, Promise<void>>();
+
+  constructor(runner: Runner) {
+    this.runner = runner;
+    this.records = new Records(join(runner.project.dataFolder, "comparisons"));
+  }
+
+  async keep(request: Parameters<typeof keepValues>[1]): Promise<ComparisonId> {
+    const id = randomUUID() as ComparisonId;
+    this.waiting.set(id, await keepValues(this.runner, request));
+    setTimeout(() => this.drop(id), unclaimedMs).unref();
+    return id;
+  }
+
+  drop(id: ComparisonId): void {
+    for (const { release } of this.waiting.get(id)?.values ?? []) release();
+    this.waiting.delete(id);
+  }
+
+  /** It goes on if the client leaves, as the run does. */
+  compareAfter(instance: InstanceId, id: ComparisonId, run: RunId, key?: string[]): void {
+    const kept = this.waiting.get(id);
+    if (!kept) throw refusal("no-comparison", { hours: copyLimits.ageHours });
+    this.waiting.delete(id);
+    const release = this.runner.lifetime.hold();
+    const finishing = async (): Promise<void> => {
+      const ended = await this.endOf(kept, run);
+      const all = await Promise.all(
+        kept.values.map((value) => sideBySide(() => this.compare(kept, value, key))),
+      );
+      const judged = uniqueBy(all, ({ value }) => JSON.stringify([value.asset, value.partition]));
+      const values = judged.map(({ value }) => value);
+      this.records.add({
+        instance,
+        comparison: { id, spec: kept.spec, at: Date.now(), run: ended, values },
+        copies: judged.map(({ before, after }) => ({ before, after })),
+      });
+    };
+    const finished = finishing().finally(() => {
+      for (const value of kept.values) value.release();
+      this.underWay.delete(id);
+      release();
+    });
+    this.underWay.set(id, finished);
+    finished.catch(console.error);
+  }
+
+  async read(instance: InstanceId, id?: ComparisonId): Promise<Comparison> {
+    if (id) await this.underWay.get(id);
+    const record = this.recordOf(instance, id);
+    const values = record.comparison.values.map(async (value, place) => {
+      if (value.kind !== "text") return value;
+      const again = await outcomeOf(() => judge(this.runner.tables, this.copiesOf(record, place)));
+      const { asset, partition } = value;
+      if (again.ok) return again.value;
+      return {
+        asset,
+        partition,
+        kind: "not-compared",
+        reason: describeProblem(again.problem),
+      } as const;
+    });
+    return { ...record.comparison, values: await Promise.all(values) };
+  }
+
+  pairOf(instance: InstanceId, { id, place, key }: KeyedValue): CopyPair {
+    return { ...this.copiesOf(this.recordOf(instance, id), place), key };
+  }
+
+  private recordOf(instance: InstanceId, id?: ComparisonId): ComparisonRecord {
+    const record = this.records.find(instance, id);
+    if (!record) throw refusal("no-comparison", { hours: copyLimits.ageHours });
+    return record;
+  }
+
+  private copiesOf(record: ComparisonRecord, place: number): CopyPair {
+    const { copies } = this.runner.tables;
+    const { before, after = "" } = record.copies[place] ?? {};
+    try {
+      return {
+        before: before === undefined ? undefined : copies.use(before),
+        after: copies.use(after),
+      };
+    } catch {
+      throw refusal("compared-copy-gone");
+    }
+  }
+
+  private async endOf(kept: Kept, id: RunId): Promise<Comparison["run"]> {
+    const { launcher } = this.runner;
+    await launcher.live(kept.history, id)?.over;
+    const retry = await launcher.retryOf(kept.history, id);
+    if (retry) return this.endOf(kept, retry);
+    return { id, state: launcher.details(kept.history, id)?.summary.state ?? "failed" };
+  }
+
+  private async compare({ site, history }: Kept, kept: KeptValue, key?: string[]): Promise<Judged> {
+    const { tables } = this.runner;
+    const { asset, partition, old } = kept;
+    const notCompared = (reason: string): Judged => ({
+      value: { asset, partition, kind: "not-compared", reason },
+    });
+    if (lastBuiltAt(history, kept) === kept.builtAt)
+      return { value: { asset, partition, kind: "not-built" } };
+    if (!old.ok) return notCompared(`The old value was not kept. ${describeProblem(old.problem)}`);
+    try {
+      const after = await tables.copyOf({ ...site, asset, partition });
+      // This counts as a look, so it is not the first to go once its hold ends.
+      const before = old.value && tables.copies.use(old.value.id);
+      const release = tables.copies.hold(after.id);
+      const value = await judge(tables, { before, after, key }).finally(release);
+      return { value, before: before?.id, after: after.id };
+    } catch (error) {
+      return notCompared(describeProblem(problemOf(error)));
+    } finally {
+      kept.release();
+    }
+  }
+}

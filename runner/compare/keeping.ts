@@ -1,0 +1,115 @@
+/** Copies the values that a run is about to replace. */
+import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { ComparedValue } from "../../common/model/comparison.ts";
+import type { RunSpec } from "../../common/model/run.ts";
+import type { TableCopy } from "../../common/model/table-copy.ts";
+import { upstreamFirst } from "../../common/model/upstream-first.ts";
+import { refusedOutcome, type Outcome, type Problem } from "../../common/protocol/problem.ts";
+import type { RefusalCode } from "../../common/protocol/refusals.ts";
+import type { Runtime, Site } from "../../common/protocol/runtime.ts";
+import { outcomeOf } from "../outcomes.ts";
+import type { Runner } from "../runner.ts";
+import { settledPartition } from "../runs/prepare.ts";
+import type { History } from "../store/history.ts";
+
+export interface KeptValue extends ComparedValue {
+  /** That of the latest materialization, by which a rebuild is told. */
+  builtAt: number | undefined;
+  /** Undefined before a first build. */
+  old: Outcome<TableCopy | undefined>;
+  release: () => void;
+}
+
+export interface Kept {
+  site: Site;
+  spec: RunSpec;
+  history: History;
+  values: KeptValue[];
+}
+
+/** Each copy has a whole value in memory. */
+export const sideBySide = pLimit(Math.min(4, Math.max(2, availableParallelism())));
+
+/** These refuse a value that is there. */
+const overLimit: RefusalCode[] = [
+  "copy-too-large",
+  "copy-too-many-cells",
+  "preview-too-large",
+  "preview-too-slow",
+];
+
+export async function keepValues(
+  runner: Runner,
+  { runtime, spec, only }: { runtime: Runtime; spec: RunSpec; only?: AssetKey[] },
+): Promise<Kept> {
+  const site = { runtime, location: spec.location };
+  const { assets, partitions, history } = await runner.project.withDefinitions(
+    site,
+    async (definitions, graph, { history }) => {
+      const { selection, partition } = spec;
+      const target = await definitions.call("select", { selection, partition });
+      const settled = await settledPartition(definitions, target, spec);
+      const selected = new Set(target.assets);
+      const built = new Map(
+        graph.assets
+          .filter(({ key, execution }) => selected.has(key) && execution === "materializable")
+          .filter(({ key }) => only?.includes(key) ?? true)
+          .map((asset) => [asset.key, asset]),
+      );
+      return {
+        history,
+        assets: upstreamFirst([...built.values()], ({ deps }) =>
+          deps.flatMap((key) => built.get(key) ?? []),
+        ),
+        partitions:
+          settled?.kind === "range"
+            ? settled.keys
+            : settled?.kind === "key"
+              ? [settled.key]
+              : undefined,
+      };
+    },
+  );
+
+  const keep = (value: ComparedValue): Promise<KeptValue> =>
+    sideBySide(() => keepValue(runner, site, history, value));
+  const values = await Promise.all(
+    assets.map(async ({ key: asset, partitions: partitioning }) => {
+      const [partition, ...others] = (partitioning && partitions) ?? [];
+      const first = await keep({ asset, partition });
+      // One table of dbt's or dlt's holds them all.
+      const isWhole = first.old.ok && first.old.value && first.old.value.partition === undefined;
+      const rest = (isWhole ? [] : others).map((partition) => keep({ asset, partition }));
+      return [first, ...(await Promise.all(rest))];
+    }),
+  );
+  return { site, spec, history, values: values.flat() };
+}
+
+async function keepValue(
+  { tables }: Runner,
+  site: Site,
+  history: History,
+  value: ComparedValue,
+): Promise<KeptValue> {
+  const kept = { ...value, builtAt: lastBuiltAt(history, value), release: (): void => undefined };
+  if (!tables.copies.hasRoomToHold) return { ...kept, old: refusedOutcome("no-room-to-compare") };
+  const old = await outcomeOf(() => tables.copyOf({ ...site, ...value }));
+  if (old.ok) return { ...kept, old, release: tables.copies.hold(old.value.id) };
+  const isFirst = kept.builtAt === undefined && !isOverLimit(old.problem);
+  return { ...kept, old: isFirst ? { ok: true, value: undefined } : old };
+}
+
+function isOverLimit(problem: Problem): boolean {
+  return problem.kind === "refused" && overLimit.includes(problem.code);
+}
+
+export function lastBuiltAt(
+  history: History,
+  { asset, partition }: ComparedValue,
+): number | undefined {
+  const { materializations } = history.assets.history(asset, partition);
+  return materializations.find(({ observed }) => !observed)?.at;
+}

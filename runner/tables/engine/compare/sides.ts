@@ -1,0 +1,110 @@
+/** The old and the new copy, as SQL. Columns go by their places there, and are paired by name. */
+import { HUGEINT, type DuckDBType } from "@duckdb/node-api";
+import { distinctNames } from "../../../../common/model/comparison.ts";
+import type { CopyColumn, TableCopy } from "../../../../common/model/table-copy.ts";
+import type { CopyPair } from "../../contract.ts";
+import type { Database } from "../database.ts";
+import { isFloat, nanosecondsIn, relationOf } from "../sql.ts";
+import { comparable, type Typed } from "./comparable.ts";
+
+export const sideNames = ["before", "after"] as const;
+export type SideName = (typeof sideNames)[number];
+
+export interface SideColumn extends Typed {
+  described: CopyColumn;
+}
+
+export interface Column extends Partial<Record<SideName, SideColumn>> {
+  name: string;
+}
+
+export interface SharedColumn extends Required<Column> {
+  /** Its name in both `comparable` relations. */
+  id: string;
+}
+
+export interface Side {
+  rows: number;
+  /** Every column as it is stored, and the row's `position`. */
+  stored: string;
+  /** The shared columns in a form that compares with the other side's, and `position`. */
+  comparable: string;
+}
+
+export interface Sides extends Record<SideName, Side> {
+  database: Database;
+  /** In the new table's order, with the removed ones last. */
+  columns: Column[];
+  shared: SharedColumn[];
+}
+
+export async function openSides(database: Database, copies: CopyPair): Promise<Sides> {
+  const before = await columnsOf(database, copies.before);
+  const after = await columnsOf(database, copies.after);
+  const columns = [...new Set([...after.keys(), ...before.keys()])].map((name) =>
+    withMissingAsNull({ name, before: before.get(name), after: after.get(name) }),
+  );
+  const shared = columns.flatMap(({ name, before, after }, at) =>
+    before && after ? { name, before, after, id: `v${at}` } : [],
+  );
+  const side = (own: SideName, other: SideName): Side => {
+    const stored = relationOf(copies[own] ?? { id: "", columns: [] });
+    const values = shared.map(
+      (it) => `${comparable(inOneUnit(it[own]), inOneUnit(it[other]).type)} as ${it.id}`,
+    );
+    const selected = ["position", ...values].join(", ");
+    return {
+      rows: copies[own]?.rows ?? 0,
+      stored,
+      comparable: `(select ${selected} from ${stored})`,
+    };
+  };
+  return {
+    database,
+    columns,
+    shared,
+    before: side("before", "after"),
+    after: side("after", "before"),
+  };
+}
+
+async function columnsOf(database: Database, copy?: TableCopy): Promise<Map<string, SideColumn>> {
+  if (!copy) return new Map();
+  const types = await database.typesOf(relationOf(copy));
+  const names = distinctNames(copy.columns);
+  return new Map(
+    copy.columns.map((described, at) => [
+      names[at] as string,
+      { sql: `c${at}`, type: types[at] as DuckDBType, described },
+    ]),
+  );
+}
+
+/** NumPy's floats have no null, so pandas writes NaN for a missing value. Polars and Arrow have both. */
+function withMissingAsNull(column: Column): Column {
+  const { name, before, after } = column;
+  if (![before, after].some((side) => /^float\d+$/.test(side?.described.type ?? ""))) return column;
+  const mended = (side?: SideColumn): SideColumn | undefined =>
+    side && isFloat(side.described) ? { ...side, sql: `nullif(${side.sql}, 'nan')` } : side;
+  return { name, before: mended(before), after: mended(after) };
+}
+
+function inOneUnit({ sql, type, described: { unit } }: SideColumn): Typed {
+  return unit
+    ? { sql: `(${sql}::hugeint * ${nanosecondsIn[unit]})`, type: HUGEINT }
+    : { sql, type };
+}
+
+/** For a query that gives one row of counts. */
+export async function countsOf({ database }: Sides, sql: string): Promise<number[]> {
+  return (await database.row(sql)).map(Number);
+}
+
+export function idsOf(columns: SharedColumn[]): string {
+  return columns.map(({ id }) => id).join(", ");
+}
+
+/** Joins the relations `a` and `b`. Here a null equals a null. */
+export function sameIn(columns: SharedColumn[]): string {
+  return columns.map(({ id }) => `a.${id} is not distinct from b.${id}`).join(" and ");
+}
