@@ -1,7 +1,7 @@
 /** The analysis of one code location, with a stamp of all that it has read. */
 import { packCodeKeys } from "../../common/model/code-key.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
-import { childPath } from "../../common/project/paths.ts";
+import { ancestors, childPath } from "../../common/project/paths.ts";
 import type { Parse } from "../../language-server/analysis/syntax/parser.ts";
 import { Workspace } from "../../language-server/analysis/workspace.ts";
 import { bytesOf, disk, filesOver } from "../../language-server/disk.ts";
@@ -33,7 +33,7 @@ export class WatchedLocation {
     this.catchUp();
     const shell = { variables: process.env, tools };
     const options = { folders: [location.root], locations: [location] };
-    this.workspace ??= new Workspace(this.stampingDisk(), this.parse, shell, options);
+    this.workspace ??= new Workspace(this.stampingDisk(location.root), this.parse, shell, options);
     const [analysis] = this.workspace.locations;
     if (!analysis) throw new Error(`${location.name} was not analysed.`);
     const keys = packCodeKeys(analysis.codeKeys());
@@ -50,28 +50,44 @@ export class WatchedLocation {
       changedFiles(stamps.files, this.held),
       changedFolders(stamps.folders),
     ];
-    for (const file of files) this.files.delete(file);
-    for (const folder of folders) this.folders.delete(folder);
+    for (const file of files) this.stampFile(file);
+    for (const folder of folders) this.stampFolder(folder);
     // The workspace finds what came or went, once it is told of any entry of the folder.
     const paths = [...files, ...folders.map((folder) => childPath(folder, "entry"))];
     if (paths.length > 0) this.workspace?.changedOnDisk(paths);
   }
 
+  private stampFile(path: string): void {
+    this.files.set(path, [path, this.held.get(path)?.stamp ?? stampOf(path)]);
+  }
+
+  private stampFolder(path: string): void {
+    this.folders.set(path, [path, stampOf(path), namesIn(path)]);
+  }
+
   /** The first stamp stands, since what was made of the first reading may too. */
-  private stampingDisk(): FileSystem {
+  private stampingDisk(root: string): FileSystem {
     const { files, folders } = this;
+    const passedOver = farAbove(root);
     const heldOrSaved = filesOver((path) => {
       const held = this.held.get(path);
-      if (!files.has(path)) files.set(path, [path, held?.stamp ?? stampOf(path)]);
+      if (!files.has(path)) this.stampFile(path);
       return held ? Buffer.from(held.bytes) : bytesOf(path);
     });
     return {
       ...disk,
       ...heldOrSaved,
       list: (path) => {
-        if (!folders.has(path)) folders.set(path, [path, stampOf(path), namesIn(path)]);
+        if (!folders.has(path) && !passedOver.has(path)) this.stampFolder(path);
         return disk.list(path);
       },
     };
   }
+}
+
+/** These are listed only in the search for a repository, and one such as /tmp changes all the time. */
+function farAbove(root: string): Set<string> {
+  const above = ancestors(root);
+  const top = above.findIndex((folder) => stampOf(childPath(folder, ".git")) !== "");
+  return new Set(above.slice(Math.max(top, 1) + 1));
 }

@@ -93,7 +93,7 @@ test("keys share their parts in the store, and go with the last build that had t
     line: 0,
     hash: name,
   });
-  const helper = new CodeKey("helper", false, [part("helper")]);
+  const helper = new CodeKey("helper", true, [], [new CodeKey("helper", false, [part("helper")])]);
   const names = () =>
     history.database.documents<CodePart>("select json from code_parts").map(({ name }) => name);
   for (const name of ["old", "new"])

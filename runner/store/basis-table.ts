@@ -72,7 +72,11 @@ export class BasisTable {
   addKey(key: CodeKey): BuiltCode {
     const pending = [key];
     for (const { hash, own, shared } of pending) {
-      if (this.database.all("select 1 from code_keys where hash = ?", hash).length > 0) continue;
+      // A key that adds nothing to another has its hash, and must not take its place.
+      const same = shared.find((inner) => inner.hash === hash);
+      if (same) pending.push(same);
+      if (same || this.database.all("select 1 from code_keys where hash = ?", hash).length > 0)
+        continue;
       const lists = [own.map((part) => this.addPart(part)), shared.map((inner) => inner.hash)];
       const row = lists.map((list) => JSON.stringify(list));
       this.database.run("insert into code_keys values (?, ?, ?)", hash, ...row);
