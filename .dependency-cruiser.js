@@ -24,7 +24,7 @@ const layers = {
     "tables",
     "runs",
     "runner",
-    "backfills compare corrections remote webhooks",
+    "backfills compare corrections outdated remote webhooks",
     "automation",
     "simulation",
     "handlers",

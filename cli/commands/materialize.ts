@@ -1,21 +1,34 @@
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { Refusal } from "../exit.ts";
-import { withLaunchFlags, type LaunchFlags } from "../flags/launch.ts";
+import { withLaunchFlags } from "../flags/launch.ts";
 import { queryOf, withAssets, type AssetFlags } from "../flags/selection.ts";
-import { launch } from "../runs/launch.ts";
+import { launch, type RunFlags } from "../runs/launch.ts";
 
-interface MaterializeFlags extends LaunchFlags, AssetFlags {
+interface MaterializeFlags extends RunFlags, AssetFlags {
   missingUpstream?: boolean;
 }
 
 export function addMaterializeCommand(program: Command): void {
   const command = withAssets(program.command("materialize"))
     .description("materialize assets, as `dagster asset materialize` does")
-    .option("--missing-upstream", "also the upstream assets that were never materialized");
+    .option("--missing-upstream", "also the upstream assets that were never materialized")
+    .addOption(
+      new Option(
+        "--outdated",
+        "only those that are missing or outdated, and what they change",
+      ).conflicts("missingUpstream"),
+    )
+    .option("--dry-run", "with --outdated: show the plan, and run nothing")
+    .option("--json", "print what became of each asset as JSON, and the run on standard error");
   withLaunchFlags(command).action((assets: string[], flags: MaterializeFlags) => {
     const query = queryOf(assets, flags);
     if (query === undefined) {
       throw new Refusal('Name the assets to materialize, or "*" for all of them.');
+    }
+    if (flags.dryRun && !flags.outdated) {
+      throw new Refusal(
+        "--dry-run shows the plan of --outdated. Without that, all that is selected runs.",
+      );
     }
     return launch({ kind: "query", query, missingUpstream: flags.missingUpstream }, flags);
   });

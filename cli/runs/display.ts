@@ -19,16 +19,17 @@ export interface Display {
 const spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const frameMs = 80;
 
-export async function openDisplay({ notesFork = true } = {}): Promise<Display> {
+/** `isAside` prints on standard error. */
+export async function openDisplay({ notesFork = true, isAside = false } = {}): Promise<Display> {
   const seen: Seen = { steps: new Map(), withFailedCheck: new Set() };
   const { steps } = seen;
-  const live = process.stdout.isTTY ? (await import("log-update")).default : undefined;
+  const live = process.stdout.isTTY && !isAside ? (await import("log-update")).default : undefined;
   let opening = "starting";
   const draw = (): void => live?.(progress([...steps.values()], opening));
   const timer = live && setInterval(draw, frameMs);
   const print = (lines: string[]): void => {
     live?.clear();
-    if (lines.length > 0) console.log(lines.join("\n"));
+    if (lines.length > 0) console[isAside ? "error" : "log"](lines.join("\n"));
   };
   const close = (): void => {
     clearInterval(timer);

@@ -7,31 +7,45 @@ import { exitCodes } from "../exit.ts";
 import { cancelOnInterrupt } from "../terminal/interrupt.ts";
 import { openDisplay, type Display } from "./display.ts";
 
-export async function followToEnd(runner: Session, start: () => Promise<RunId>): Promise<void> {
-  for (let next: typeof start | undefined = start; next;) {
-    const details = await followOne(runner, next);
-    const succeeded = details?.summary.state === "succeeded";
-    process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
+/** It gives no run if there is nothing to do. */
+type Start = (display: Display) => Promise<RunId | undefined>;
+
+/** Returns the run and its retries. With `json`, standard output is left for that. */
+export async function followToEnd(
+  runner: Session,
+  start: Start,
+  { json }: { json?: boolean } = {},
+): Promise<RunDetails[]> {
+  const runs: RunDetails[] = [];
+  for (let next: Start | undefined = start; next;) {
+    const details = await followOne(runner, next, await openDisplay({ isAside: json }));
+    if (details) runs.push(details);
     const retry = details?.willRetry && (await runner.calls.retryOf(details.summary.id));
-    if (retry) console.log("Trying again, as run_retries in dagster.yaml asks.");
-    next = retry ? () => Promise.resolve(retry) : undefined;
+    const again: Start = (display) => {
+      display.say("Trying again, as run_retries in dagster.yaml asks.");
+      return Promise.resolve(retry || undefined);
+    };
+    next = retry ? again : undefined;
   }
+  return runs;
 }
 
 async function followOne(
   runner: Session,
-  start: () => Promise<RunId>,
+  start: Start,
+  display: Display,
 ): Promise<RunDetails | undefined> {
-  const display = await openDisplay();
   let details: RunDetails | undefined;
   const importing = runner.on("onImporting", ({ location, isImporting, activity }) => {
     if (isImporting) display.showImport(location, activity);
   });
   await cancelOnInterrupt(
-    start().finally(() => importing.dispose()),
-    (run) => runner.calls.cancel(run),
+    start(display).finally(() => importing.dispose()),
+    async (run) => run && runner.calls.cancel(run),
     async (run) => {
-      details = await showRunToEnd(runner, run, display);
+      details = run && (await showRunToEnd(runner, run, display));
+      const succeeded = !run || details?.summary.state === "succeeded";
+      process.exitCode = succeeded ? exitCodes.success : exitCodes.failure;
     },
     (notice) => display.say(notice),
   ).finally(() => display.close());

@@ -76,7 +76,7 @@ export function retryRun(
       from,
       requestedAt,
     };
-    return followToEnd(runner, async () => valueOf(await runner.calls.reexecute(request)));
+    await followToEnd(runner, async () => valueOf(await runner.calls.reexecute(request)));
   });
 }
 

@@ -1,22 +1,59 @@
+import type { Session } from "../../app/connection/session.ts";
 import { rememberChoices } from "../../app/launch/memory.ts";
 import { withSavedConfig } from "../../app/launch/saved-config.ts";
-import type { Selection } from "../../common/model/run.ts";
+import { materializeOutdated, planReport, runReport } from "../../app/runs/outdated.ts";
+import type { RerunPlan } from "../../common/model/rerun.ts";
+import type { RunId, RunSpec, Selection } from "../../common/model/run.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
+import type { Runtime } from "../../common/protocol/runtime.ts";
 import { launchOptions, savedConfigOf, type LaunchFlags } from "../flags/launch.ts";
 import { oneLocation } from "../locations.ts";
 import { requestedAt, runtimeFor, withRunner } from "../runner.ts";
+import { printJson } from "../terminal/print.ts";
 import { followToEnd } from "./follow.ts";
+import { planLines } from "./plan-lines.ts";
 
-export async function launch(selection: Selection, flags: LaunchFlags): Promise<void> {
+export interface RunFlags extends LaunchFlags {
+  outdated?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+interface Started {
+  run?: RunId;
+  plan?: RerunPlan;
+}
+
+export async function launch(selection: Selection, flags: RunFlags): Promise<void> {
   const options = launchOptions(flags);
   const location = await oneLocation(flags, selection);
   const runtime = await runtimeFor(location, flags);
   const spec = await withSavedConfig({ location, selection, ...options }, savedConfigOf(flags));
-  await withRunner(location.root, (runner) =>
-    followToEnd(runner, async () => {
-      const run = valueOf(await runner.calls.launch({ runtime, spec, requestedAt }));
-      if (flags.remember) rememberChoices(spec);
-      return run;
-    }),
-  );
+  await withRunner(location.root, async (runner) => {
+    let started: Started = {};
+    const runs = await followToEnd(
+      runner,
+      async (display) => {
+        const { run, plan } = (started = await start(runner, runtime, spec, flags));
+        if (flags.remember && !flags.dryRun) rememberChoices(spec);
+        if (plan && !flags.json) display.say(planLines(plan, flags.dryRun ?? false).join("\n"));
+        // A run ends with its notices.
+        if (!run && !flags.json) plan?.notices.forEach((notice) => display.say(`Note: ${notice}`));
+        return run;
+      },
+      flags,
+    );
+    if (flags.json) printJson(runReport(runs) ?? (started.plan && planReport(started.plan)));
+  });
+}
+
+async function start(
+  { calls }: Session,
+  runtime: Runtime,
+  spec: RunSpec,
+  { outdated, dryRun }: RunFlags,
+): Promise<Started> {
+  const request = { runtime, spec, requestedAt };
+  if (outdated) return materializeOutdated(calls, { ...request, dryRun });
+  return { run: valueOf(await calls.launch(request)) };
 }

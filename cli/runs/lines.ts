@@ -11,6 +11,7 @@ import { stackLines, stallWords } from "../../common/model/stall.ts";
 import { stepName, type Step } from "../../common/model/step.ts";
 import { describeWait } from "../../common/model/wait.ts";
 import { colors } from "../terminal/colors.ts";
+import { verdictLines } from "./plan-lines.ts";
 
 const maxValueLength = 60;
 const minImportMsShown = 500;
@@ -40,9 +41,12 @@ export function linesFor(event: RunEvent, { steps, withFailedCheck }: Seen): str
         `${colors.yellow("↻")} ${name} will be retried`,
         ...(event.error ? errorLines(event.error) : []),
       ];
+    case "decided":
+      return verdictLines(event.decisions);
     case "skipped":
+      return step?.isConditional && step.decisions ? [] : [colors.dim(`- ${name} skipped`)];
     case "canceled":
-      return [colors.dim(`- ${name} ${event.type}`)];
+      return [colors.dim(`- ${name} canceled`)];
     case "abandoned": {
       const blocker = steps.get(event.blockedBy);
       return [colors.dim(`⊘ ${name} blocked by ${blocker ? stepName(blocker) : event.blockedBy}`)];

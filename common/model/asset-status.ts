@@ -15,6 +15,8 @@ export interface Materialization {
   foreignRun?: string;
   partition?: string;
   metadata: Metadata;
+  /** Some of the local files that held the data. */
+  files?: string[];
   /** The data was only looked at. */
   observed?: true;
 }

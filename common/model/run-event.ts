@@ -2,9 +2,9 @@
 import * as z from "zod/mini";
 import type { AssetKey } from "./asset-key.ts";
 import { branded, type Branded } from "./brand.ts";
-import type { CheckKey } from "./graph.ts";
 import { Metadata } from "./metadata.ts";
 import { Frame, PythonError } from "./python-error.ts";
+import type { Decision, Part } from "./rerun.ts";
 
 /** Dagster's own step key: `graph.op`, or `op[key]` for a mapped step. */
 export type StepKey = Branded<"StepKey">;
@@ -72,6 +72,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("succeeded"), step }),
   z.object({ type: z.literal("failed"), step, error: PythonError }),
   z.object({ type: z.literal("skipped"), step }),
+  /** A process that runs all steps has come to a conditional one, and waits for its verdict. */
+  z.object({ type: z.literal("reached"), step }),
   z.object({
     type: z.literal("retrying"),
     step,
@@ -89,6 +91,10 @@ export const WorkerEvent = z.discriminatedUnion("type", [
     ...report,
     /** Of the data. If it equals the last one's, the assets that load this one stay fresh. */
     digest: z.optional(z.string()),
+    /** The digest is of the value that the IO manager was given, which may not be what it now holds. */
+    isUnconfirmed: z.optional(z.boolean()),
+    /** Some of the local files that hold the data. */
+    files: z.optional(z.array(z.string())),
     /** From Dagster 0.11 and 0.12: the solid that wrote the asset, and the assets that it read. */
     lineage: z.optional(
       z.object({ job: z.string(), op: z.string(), parents: z.array(branded<AssetKey>()) }),
@@ -117,7 +123,9 @@ export type WorkerEvent = z.infer<typeof WorkerEvent>;
 export type RunEvent =
   | WorkerEvent
   /** The step is part of the run. Mapped steps are planned when their producer ends. */
-  | { type: "planned"; step: StepKey; assets: AssetKey[]; checks: CheckKey[]; needs: StepKey[] }
+  | ({ type: "planned"; step: StepKey; needs: StepKey[]; isConditional?: boolean } & Part)
+  /** Settles a conditional step. The outputs that are `kept` stand as an earlier run stored them. */
+  | { type: "decided"; step: StepKey; runs: boolean; decisions: Decision[]; kept: string[] }
   | { type: "queued"; step: StepKey }
   | { type: "launched"; step: StepKey }
   /** The step's process has ended, hooks and teardown included. */

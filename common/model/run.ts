@@ -7,6 +7,7 @@ import type { Fork } from "./fork.ts";
 import { CheckKey } from "./graph.ts";
 import { JsonObject } from "./json.ts";
 import type { PythonError } from "./python-error.ts";
+import type { RerunPlan } from "./rerun.ts";
 import type { Step, StepState } from "./step.ts";
 
 /** The same id names the run in the user's Dagster instance. */
@@ -27,7 +28,13 @@ export const PipelineChoices = z.object({
 export type PipelineChoices = z.infer<typeof PipelineChoices>;
 
 export const Selection = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("assets"), keys: assets, missingUpstream }),
+  z.object({
+    kind: z.literal("assets"),
+    keys: assets,
+    missingUpstream,
+    /** In place of all the checks of those assets. */
+    checks: z.optional(z.array(CheckKey)),
+  }),
   /** Dagster's asset selection syntax. */
   z.object({ kind: z.literal("query"), query: z.string(), missingUpstream }),
   z.object({ kind: z.literal("checks"), checks: z.array(CheckKey) }),
@@ -61,6 +68,18 @@ export const PartitionChoice = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("latest") }),
 ]);
 export type PartitionChoice = z.infer<typeof PartitionChoice>;
+
+/** Those of a choice that a launch has settled. */
+export function keysOf(choice: PartitionChoice | undefined): string[] {
+  if (choice?.kind === "key") return [choice.key];
+  return choice?.kind === "range" ? (choice.keys ?? []) : [];
+}
+
+/** A key, or `from...to`. */
+export function partitionName(choice: PartitionChoice | undefined): string | undefined {
+  if (choice?.kind === "range") return `${choice.from}...${choice.to}`;
+  return choice?.kind === "key" ? choice.key : undefined;
+}
 
 /** What the user asked to run. */
 export const RunSpec = z.object({
@@ -114,6 +133,8 @@ export interface RunDetails {
   /** False if outputs stayed in memory, so that the run can only be repeated whole. */
   resumable: boolean;
   notices: string[];
+  /** Set for a run of only what was outdated. */
+  rerun?: RerunPlan;
   /** The instance's `run_retries` asks for another try, which is `retriedAs` once it is launched. */
   willRetry?: boolean;
   retriedAs?: RunId;

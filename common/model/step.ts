@@ -2,6 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { CheckKey } from "./graph.ts";
 import type { PythonError } from "./python-error.ts";
+import { partToRun, type Decision } from "./rerun.ts";
 import type { Progress, RunEvent, StepKey, ThreadStack, Wait } from "./run-event.ts";
 
 export type StepState =
@@ -12,7 +13,7 @@ export type StepState =
   | "running"
   | "succeeded"
   | "failed"
-  /** An input was never emitted. */
+  /** An input was never emitted, or its assets turned out to be up to date. */
   | "skipped"
   /** An upstream step failed. */
   | "abandoned"
@@ -35,6 +36,9 @@ export interface Step {
   progress?: Progress;
   error?: PythonError;
   blockedBy?: StepKey;
+  /** It is to run only if its inputs change, and so far they have not. */
+  isConditional?: boolean;
+  decisions?: Decision[];
 }
 
 export function isFinished(state: StepState): boolean {
@@ -56,8 +60,16 @@ export function opName(step: string): string {
 /** Returns the same object if the event changes nothing. */
 export function applyEvent(step: Step | undefined, event: RunEvent, at: number): Step | undefined {
   if (event.type === "planned") {
-    const { step: key, assets, checks, needs } = event;
-    return { key, state: "waiting", assets, checks, needs, retries: 0 };
+    const { step: key, assets, checks, needs, isConditional } = event;
+    return {
+      key,
+      state: "waiting",
+      assets,
+      checks,
+      needs,
+      retries: 0,
+      ...(isConditional && { isConditional }),
+    };
   }
   if (step && event.type === "stalled") return { ...step, stall: event.threads };
   if (step?.stall && event.type === "exited") return { ...step, stall: undefined };
@@ -67,6 +79,11 @@ export function applyEvent(step: Step | undefined, event: RunEvent, at: number):
   switch (event.type) {
     case "queued":
       return { ...step, state: "queued" };
+    case "decided": {
+      const { runs, decisions } = event;
+      if (!runs) return { ...step, decisions };
+      return { ...step, ...partToRun(step, decisions), decisions, isConditional: undefined };
+    }
     case "launched": {
       const fresh = {
         wait: undefined,

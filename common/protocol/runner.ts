@@ -11,6 +11,7 @@ import type { ConfigType } from "../model/config/schema.ts";
 import type { Graph, Snapshot } from "../model/graph.ts";
 import type { InstanceId } from "../model/instance.ts";
 import type { JsonObject } from "../model/json.ts";
+import type { RerunPlan } from "../model/rerun.ts";
 import type { StepKey, StoredEvent } from "../model/run-event.ts";
 import type {
   PartitionChoice,
@@ -89,6 +90,13 @@ export interface RunCalls {
     debug?: Debugging;
     requestedAt?: number;
   }): Promise<Outcome<RunId>>;
+  /** Runs what is missing or outdated among the spec's assets. With nothing to do, there is no run. */
+  launchOutdated(request: {
+    runtime: Runtime;
+    spec: RunSpec;
+    dryRun?: boolean;
+    requestedAt?: number;
+  }): Promise<Outcome<{ plan: RerunPlan; run?: RunId }>>;
   reexecute(request: {
     runtime: Runtime;
     run: RunId;

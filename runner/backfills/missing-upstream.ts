@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { latestBuild } from "../../common/model/asset-status.ts";
 import { describeRanges } from "../../common/model/key-ranges.ts";
 import { canShareRun, hasData, unpartitioned } from "../../common/model/partitions.ts";
-import type { RunSpec, Selection } from "../../common/model/run.ts";
+import { keysOf, type RunSpec, type Selection } from "../../common/model/run.ts";
 import { inFewWords } from "../few-words.ts";
 import type { Project } from "../project/project.ts";
 import type { Launch } from "../runs/launch.ts";
@@ -44,12 +44,7 @@ export function findUpstream(
 
       const given = target.assets ?? [];
       const parts = partsAbove({ definitions, graph, location }, given);
-      const keys =
-        partition?.kind === "key"
-          ? [partition.key]
-          : partition?.kind === "range"
-            ? (partition.keys ?? [])
-            : [];
+      const keys = keysOf(partition);
       const inRun: Keys = new Map(
         parts
           .filter(({ assets }) => assets.some((asset) => given.includes(asset)))

@@ -7,6 +7,7 @@ import { refusal } from "../../common/protocol/problem-error.ts";
 import type { RunCalls } from "../../common/protocol/runner.ts";
 import type { Backfills } from "../backfills/backfills.ts";
 import { findUpstream } from "../backfills/missing-upstream.ts";
+import { launchOutdated } from "../outdated/launch.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 import type { Launch } from "../runs/launch.ts";
@@ -48,6 +49,9 @@ export function runHandlers(
       outcomeOf(() => project.componentStates(site, refresh)),
 
     launch: (request) => outcomeOf(() => launch(request)),
+
+    launchOutdated: ({ dryRun, ...request }) =>
+      outcomeOf(() => launchOutdated({ project, launcher }, request, dryRun)),
 
     reexecute: ({ runtime, run, from, debug, requestedAt }) =>
       outcomeOf(async () => {

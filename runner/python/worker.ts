@@ -126,6 +126,11 @@ export class Worker<in Names extends CallName = never> {
     this.requests.write('{"call": "resume"}\n');
   }
 
+  /** Answers a `reached` event. */
+  giveVerdict(runs: boolean): void {
+    this.requests.write(`${JSON.stringify({ call: "verdict", runs })}\n`);
+  }
+
   /** A worker that has executed answers with a `stalled` event, if Python code can still run. */
   reportStall(step: string): void {
     this.requests.write(`${JSON.stringify({ call: "report-stall", step })}\n`);

@@ -61,7 +61,8 @@ export class Journal<Scheduled extends Steps = StepScheduler> {
     const change = {
       at,
       events,
-      changed: steps,
+      // Until such a step is found to run, it is no attempt at its assets.
+      changed: steps.filter(({ isConditional }) => !isConditional),
       steps: this.scheduler.steps,
       sources: this.sources,
     };

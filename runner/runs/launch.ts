@@ -1,10 +1,24 @@
 /** A request to start a run, with what the runner's own features add to it. */
+import type { Graph } from "../../common/model/graph.ts";
 import type { JsonObject } from "../../common/model/json.ts";
 import type { RunId, RunSpec } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { Debugging, Runtime } from "../../common/protocol/runtime.ts";
+import type { Context } from "../project/project.ts";
+import type { LoadedDefinitions } from "../python/roles.ts";
 import type { ReusedStep } from "../scheduler/step-scheduler.ts";
+import type { Outdating } from "./gate.ts";
 import type { BuildInputs } from "./opening.ts";
+
+/** A launch's own import, before anything is planned. */
+export interface Loaded {
+  definitions: LoadedDefinitions;
+  graph: Graph;
+  context: Context;
+}
+
+/** Gives what is to change in a launch, or nothing if it is to start no run. */
+export type Narrow = (loaded: Loaded) => Promise<Partial<Launch> | undefined>;
 
 export interface Launch {
   runtime: Runtime;
@@ -16,6 +30,8 @@ export interface Launch {
   /** What the spec's config came to before, for a run that repeats or goes on with earlier work. */
   pinnedConfig?: JsonObject;
   buildInputs?: BuildInputs;
+  /** The spec has been narrowed to what is outdated, and to what may follow from that. */
+  outdated?: Outdating;
   /** For this run alone, and not for one that repeats it. */
   tags?: Record<string, string>;
   notices?: string[];

@@ -16,8 +16,9 @@ import type { History } from "../store/history.ts";
 import type { RunRecord } from "../store/run-table.ts";
 import { Admission } from "./admission.ts";
 import { DagsterRun } from "./dagster-run.ts";
+import { Gate } from "./gate.ts";
 import { Journal } from "./journal.ts";
-import type { Launch } from "./launch.ts";
+import type { Launch, Narrow } from "./launch.ts";
 import { awaitInputs, open } from "./opening.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { sendToQueue } from "./queued-run.ts";
@@ -43,15 +44,17 @@ export class Launcher {
   }
 
   /** Returns once the run exists. */
-  launch(launch: Launch): Promise<Run> {
+  launch(launch: Launch): Promise<Run>;
+  launch(launch: Launch, narrow: Narrow): Promise<Run | undefined>;
+  launch(launch: Launch, narrow?: Narrow): Promise<Run | undefined> {
     // The debugger must be there before any thread is, and a fork would lose its own.
     const runtime: Runtime = launch.debug ? { ...launch.runtime, fork: "off" } : launch.runtime;
     const requestedAt = Date.now();
     const release = this.keepAlive();
-    return new Promise<Run>((started, refused) => {
+    return new Promise<Run | undefined>((started, refused) => {
       this.project
         .withPython(runtime, (context) =>
-          this.carryOut(context, { requestedAt, ...launch }, started),
+          this.carryOut(context, { requestedAt, ...launch }, started, narrow),
         )
         .catch(refused)
         .finally(release);
@@ -97,7 +100,8 @@ export class Launcher {
   private async carryOut(
     context: Context,
     launch: Launch,
-    started: (run: Run) => void,
+    started: (run?: Run) => void,
+    narrow?: Narrow,
   ): Promise<void> {
     const { python } = context;
     // The clerk starts while the code is imported. A failure shows when it is first asked.
@@ -108,6 +112,18 @@ export class Launcher {
     const { codeImport } = loaded;
     let run: Run;
     try {
+      if (narrow) {
+        const changes = await narrow({
+          definitions: codeImport.worker,
+          graph: await loaded.graph,
+          context,
+        });
+        if (!changes) {
+          started();
+          return await loaded.giveBack();
+        }
+        launch = { ...launch, ...changes };
+      }
       const prepared = await prepare(codeImport.worker, launch.spec, launch.pinnedConfig);
       run = await this.start({ ...loaded, capture }, context, prepared, launch);
     } catch (error) {
@@ -136,12 +152,19 @@ export class Launcher {
   ): Promise<Run> {
     const { python, worker } = codeImport;
     const { plan, target, whole } = prepared;
-    const { debug, taken, buildInputs } = launch;
+    const { debug, taken, buildInputs, outdated } = launch;
     const parent = launch.parent?.run ?? taken?.parent;
     const reused = launch.parent
       ? reusedFrom(history, launch.parent, prepared)
       : (taken?.reused ?? []);
-    const scheduler = new StepScheduler(plan.steps, { eager: plan.executor.eager, reused });
+    const tags = { ...plan.tags, ...prepared.spec.tags, ...launch.tags };
+    const queue = taken || debug ? undefined : tags[runQueueTag];
+    // The machine that takes a run from a queue has no history to judge by, and runs all of it.
+    const gate = outdated && !queue ? new Gate(history, outdated, prepared) : undefined;
+    const scheduler = new StepScheduler(gate?.steps ?? plan.steps, {
+      eager: plan.executor.eager,
+      reused,
+    });
     const firstEvents = scheduler.begin();
     if (firstEvents.length === 0) {
       throw refusal("no-step-left");
@@ -150,9 +173,15 @@ export class Launcher {
     const id = taken?.id ?? (randomUUID() as RunId);
     const hasSeveral = !whole && plan.steps.length > 1;
     const fork = await chooseForkPoint(codeImport, hasSeveral);
-    const record: RunRecord = { ...newRecord(id, prepared, parent), fork, reused, importTime };
+    const record: RunRecord = {
+      ...newRecord(id, prepared, parent),
+      fork,
+      reused,
+      importTime,
+      tags,
+      rerun: outdated?.plan,
+    };
     record.summary.startedAt = Math.min(record.summary.startedAt, launch.requestedAt ?? Infinity);
-    Object.assign(record.tags, launch.tags);
     record.notices.unshift(...(launch.notices ?? []));
     record.notices.push(...stateNotices(states, Date.now()));
     const witness = await this.project.provenance.witness({
@@ -162,7 +191,6 @@ export class Launcher {
       graph,
       reused: reused.map(({ step }) => step),
     });
-    const queue = taken || debug ? undefined : record.tags[runQueueTag];
     if (queue) {
       if (buildInputs) await awaitInputs(buildInputs, new AbortController().signal);
       return sendToQueue({ codeImport, witness, record, firstEvents, queue }, emit);
@@ -175,7 +203,12 @@ export class Launcher {
     try {
       const steps = reused.length > 0 ? scheduler.remaining() : undefined;
       const lineage = parent && { run: parent, steps, known: scheduler.known() };
-      await worker.call("createRun", { id, tags: record.tags, parent: lineage });
+      await worker.call("createRun", {
+        id,
+        tags: record.tags,
+        parent: lineage,
+        conditional: gate?.conditional,
+      });
     } catch (thrown) {
       const error = errorOf(thrown);
       await dagsterRun.end({ state: "failed", error });
@@ -194,7 +227,7 @@ export class Launcher {
     const { admission } = this;
     const opening = { codeImport, record, plan, dagsterRun, workers, admission, buildInputs };
     return new LocalRun(
-      { journal, dagsterRun, plan, whole, workers, reaper, pools, debug },
+      { journal, dagsterRun, plan, whole, workers, reaper, pools, debug, gate },
       (waiter) => open(opening, waiter),
       firstEvents,
     );

@@ -33,7 +33,12 @@ export async function prepare(
   refuseOtherPartition(target, request.tags);
   if (selection.kind === "assets" || selection.kind === "query") {
     const { missingUpstream } = selection;
-    selection = { kind: "assets", keys: target.assets ?? [], missingUpstream };
+    selection = {
+      kind: "assets",
+      keys: target.assets ?? [],
+      missingUpstream,
+      checks: target.checks,
+    };
   }
   // In Dagster 0.11 an asset is built by part of a pipeline, and the run counts for that.
   if (selection.kind === "assets" && target.mode) {

@@ -1,6 +1,6 @@
 /** Describes a run that is about to start. */
 import { backfillTag } from "../../common/model/backfill.ts";
-import type { RunId } from "../../common/model/run.ts";
+import { partitionName, type RunId } from "../../common/model/run.ts";
 import { inFewWords } from "../few-words.ts";
 import type { Target } from "../python/contract/runs.ts";
 import type { RunRecord } from "../store/run-table.ts";
@@ -10,15 +10,13 @@ export function newRecord(
   id: RunId,
   { spec, target, plan, notices }: Prepared,
   parent?: RunId,
-): Omit<RunRecord, "fork" | "reused"> {
-  const { partition } = target;
+): Omit<RunRecord, "fork" | "reused" | "tags"> {
   return {
     summary: {
       id,
       title: titleOf(target),
       state: "running",
-      partition:
-        partition?.kind === "range" ? `${partition.from}...${partition.to}` : partition?.key,
+      partition: partitionName(target.partition),
       startedAt: Date.now(),
       steps: {},
       failedChecks: 0,
@@ -31,7 +29,6 @@ export function newRecord(
         ? { ...spec, config: { ...spec.config, execution: plan.config.execution } }
         : spec,
     config: plan.config,
-    tags: { ...plan.tags, ...spec.tags },
     resumable: !plan.executor.inMemory,
     notices,
   };

@@ -16,6 +16,7 @@ import type { Pools } from "../scheduler/pools.ts";
 import { Slots } from "../scheduler/slots.ts";
 import { close, markedFailed, stoppedBecause } from "./closing.ts";
 import type { DagsterRun } from "./dagster-run.ts";
+import type { Gate } from "./gate.ts";
 import { maxRuntimeOf } from "./instance-rules.ts";
 import type { Journal, Steps } from "./journal.ts";
 import type { Waiter } from "./opening.ts";
@@ -43,6 +44,8 @@ export interface RunParts {
   reaper: Reaper;
   pools: Pools;
   debug?: Debugging;
+  /** For a run of only what is outdated. */
+  gate?: Gate;
 }
 
 // Node's timers reach no further, which is some 24 days.
@@ -126,16 +129,26 @@ export class LocalRun implements Run {
   }
 
   private record(events: RunEvent[]): void {
-    const { journal, dagsterRun, whole } = this.parts;
-    for (const event of journal.record(events)) {
-      if (whole) continue;
-      if (event.type === "queued") this.slots.enqueue(event.step, this.planOf(event.step));
-      if (event.type === "retrying") this.retryDelays.set(event.step, event.delaySeconds);
-      if (event.type === "waiting" && isAway(event.wait)) this.slots.vacate(event.step);
-      if (event.type === "skipped") dagsterRun.record(event);
-    }
+    const { journal, whole } = this.parts;
+    let next = events;
+    do {
+      const recorded = journal.record(next);
+      next = whole ? [] : recorded.flatMap((event) => this.actOn(event));
+    } while (next.length > 0);
     if (journal.storeFailure) this.cancel();
     this.advance();
+  }
+
+  /** Returns the verdict on a conditional step that is ready. */
+  private actOn(event: RunEvent): RunEvent[] {
+    const { journal, dagsterRun, gate } = this.parts;
+    if (event.type === "retrying") this.retryDelays.set(event.step, event.delaySeconds);
+    if (event.type === "waiting" && isAway(event.wait)) this.slots.vacate(event.step);
+    if (event.type === "skipped") dagsterRun.record(event);
+    if (event.type !== "queued") return [];
+    const { runs = true, events = [] } = gate?.decide(event.step, journal.scheduler.steps) ?? {};
+    if (runs) this.slots.enqueue(event.step, this.planOf(event.step));
+    return events;
   }
 
   private readonly advance = (): void => {
@@ -249,16 +262,22 @@ export class LocalRun implements Run {
     steps: Pick<Params<"execute">, "step" | "alone" | "known">,
     record: (event: RunEvent) => void,
   ): Promise<PythonError | undefined> {
-    const { reaper, workers, plan, debug, whole } = this.parts;
+    const { reaper, workers, plan, debug, whole, gate } = this.parts;
     const { waiting, queued } = this.journal.summary.steps;
     const { retries } = plan.executor;
     // A debugger can only reach a step that runs here.
     const remote = (plan.executor.remote === true && !whole && !debug) || undefined;
+    const outdated = gate?.instructionsFor(steps.alone && this.step(steps.alone));
     return runStepProcess({
       reaper,
       take: () => workers.take(whole ? {} : { waiting, queued }),
-      request: { ...steps, run: this.journal.summary.id, retries, remote, debug },
+      request: { ...steps, run: this.journal.summary.id, retries, remote, debug, outdated },
       canceled: this.canceler.signal,
+      isWanted: (step) => {
+        const { runs = true, events = [] } = gate?.decide(step, this.journal.scheduler.steps) ?? {};
+        this.record(events);
+        return runs;
+      },
       hasResult: () =>
         whole ? this.journal.scheduler.isComplete : this.step(steps.step).state !== "running",
       reclaimSlot: (granted) => (whole ? granted() : this.slots.reclaim(steps.step, granted)),

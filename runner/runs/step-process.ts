@@ -1,7 +1,7 @@
 /** One process's life in a run, from getting a worker to the end of all that it started. */
 import { addAbortListener } from "node:events";
 import { crash, type PythonError } from "../../common/model/python-error.ts";
-import type { RunEvent, WorkerEvent } from "../../common/model/run-event.ts";
+import type { RunEvent, StepKey, WorkerEvent } from "../../common/model/run-event.ts";
 import { errorOf } from "../outcomes.ts";
 import type { Params } from "../python/contract/calls.ts";
 import type { Reaper } from "../python/reaper.ts";
@@ -16,6 +16,8 @@ export interface StepProcess {
   request: Params<"execute">;
   canceled: AbortSignal;
   record(event: RunEvent): void;
+  /** Settles a conditional step that the process has come to. */
+  isWanted(step: StepKey): boolean;
   /** Whether all that is left for the process is to end. */
   hasResult(): boolean;
   /** The step has waited for a remote task, and stands still until `granted` is called. */
@@ -61,6 +63,7 @@ export async function runStepProcess(process: StepProcess): Promise<PythonError 
       if (event.type === "logged") output.log(event);
       else if (event.type === "waiting" && event.wait?.on === "slot") awaitSlot(event);
       else if (event.type === "stalled") stalls.found(event);
+      else if (event.type === "reached") worker.giveVerdict(process.isWanted(event.step));
       else process.record(event);
       if (!request.debug && process.hasResult()) stalls.begin(output.step);
     },

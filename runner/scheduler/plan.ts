@@ -36,7 +36,14 @@ export const PlanStep = z.object({
   inputs: z.array(PlanInput),
   /** Steps that must end first, though nothing is read from them. */
   after: z.array(step),
-  outputs: z.array(z.object({ name: z.string(), required: z.boolean(), dynamic: z.boolean() })),
+  outputs: z.array(
+    z.object({
+      name: z.string(),
+      required: z.boolean(),
+      dynamic: z.boolean(),
+      asset: z.optional(branded<AssetKey>()),
+    }),
+  ),
   tags: z.record(z.string(), z.string()),
   pool: z.optional(z.string()),
   retry: z.optional(RetryPolicy),
@@ -46,6 +53,8 @@ export const PlanStep = z.object({
   loads: z.optional(z.array(branded<AssetKey>())),
   /** The resources whose config concerns its assets. Absent if all do, or the run has no config. */
   resources: z.optional(z.array(z.string())),
+  /** The runner sets this, on a step that is to run only if its inputs change. */
+  isConditional: z.optional(z.boolean()),
 });
 export type PlanStep = z.infer<typeof PlanStep>;
 

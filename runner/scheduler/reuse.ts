@@ -34,9 +34,18 @@ export function reusableSteps(
 /** The successes among a run's events. */
 export function successesIn(run: RunId, events: RunEvent[]): ReusedStep[] {
   const attempts = new Map<StepKey, ReusedStep>();
+  const kept = new Map<StepKey, string[]>();
+  const begun = (step: StepKey): ReusedStep => {
+    const outputs = (kept.get(step) ?? []).map((output) => ({ step, output }));
+    return { step, state: "succeeded", run, outputs };
+  };
   return events.flatMap((event) => {
-    if (event.type === "started") {
-      attempts.set(event.step, { step: event.step, state: "succeeded", run, outputs: [] });
+    if (event.type === "decided") {
+      kept.set(event.step, event.kept);
+      // What the ops of a graph pass to each other is stored by run, and this one stored none.
+      if (!event.runs && !event.step.includes(".")) return begun(event.step);
+    } else if (event.type === "started") {
+      attempts.set(event.step, begun(event.step));
     } else if (event.type === "output") {
       const { step, name: output, mappingKey } = event;
       attempts.get(step)?.outputs.push({ step, output, mappingKey });

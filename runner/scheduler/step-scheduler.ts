@@ -78,6 +78,9 @@ export class StepScheduler {
     switch (event.type) {
       case "planned":
         return this.decide(node);
+      case "decided":
+        for (const output of event.kept) this.outputs.add({ step: node.key, output });
+        return [];
       case "started":
         this.outputs.forgetAttempt(node.key);
         return [];
@@ -147,7 +150,9 @@ export class StepScheduler {
     this.unsettledCount += 1;
     this.link(node);
     const { assets, checks } = plan;
-    return [{ type: "planned", step: key, assets, checks, needs: [...needs] }];
+    // A step is mapped only once its graph has been found to run.
+    const isConditional = mappingKey === undefined ? plan.isConditional : undefined;
+    return [{ type: "planned", step: key, assets, checks, needs: [...needs], isConditional }];
   }
 
   /** Adds what the node is now known to depend on. */

@@ -52,6 +52,12 @@ const schemas: { [Name in keyof RunnerCalls]: z.ZodMiniType<ArgumentOf<Name>> } 
   load: Site,
   componentStates: z.extend(Site, { refresh: Refresh }),
   launch: z.object({ runtime, spec: RunSpec, debug, requestedAt }),
+  launchOutdated: z.object({
+    runtime,
+    spec: RunSpec,
+    dryRun: z.optional(z.boolean()),
+    requestedAt,
+  }),
   reexecute: z.object({ runtime, run, from, debug, requestedAt }),
   partitionKeys: z.extend(Site, { selection }),
   launchForm: z.extend(Site, { selection, partition: z.optional(PartitionChoice) }),

@@ -185,6 +185,17 @@ export class AssetTable {
     return { key, attempt, latest, previous, checks };
   }
 
+  /** A check's result or, for the empty name, a materialization. */
+  latestOf<Report extends Materialization>(
+    asset: AssetKey,
+    name: string,
+    partition: string,
+  ): Report | undefined {
+    const sql = `select json from reports where (asset, name, partition) = (?, ?, ?) and not observed
+       order by at desc, id desc limit 1`;
+    return this.database.documents<Report>(sql, asset, name, partition)[0];
+  }
+
   history(asset: AssetKey, partition?: string): AssetHistory {
     const read = <Report>(names: string): Report[] =>
       this.database.documents<Report>(

@@ -16,6 +16,9 @@ export interface Build {
   digest?: string;
 }
 
+/** An unconfirmed digest shows nothing by itself, and is kept for the next build to equal. */
+type NewBuild = Partial<Build> & { at: number; isUnconfirmed?: boolean };
+
 /** A column for each field, by key index. `at` is 0 for a partition that was never built. */
 export type Builds = Record<keyof Omit<Build, "digest">, number[]> & { keys: KeySet };
 
@@ -38,17 +41,18 @@ export class BuildTable {
   }
 
   /** Another tool's has only its time, and may arrive after a later one. */
-  record(asset: AssetKey, partition: string, build: Partial<Build> & Pick<Build, "at">): void {
+  record(asset: AssetKey, partition: string, build: NewBuild): void {
     const at = Math.trunc(build.at);
     this.read.delete(asset);
     this.numbers.add(partition);
     const taken = this.database.all(
       `insert into builds values (?, ${numberOf}, ?, ?, ?, ?, ?, null, null) on conflict do update
        set at = excluded.at, read_at = excluded.read_at, basis = excluded.basis,
-         changed_at = iif(digest = excluded.digest, changed_at, excluded.at),
+         changed_at = iif(digest = excluded.digest and not ?, changed_at, excluded.at),
          digest = excluded.digest, prior_digest = digest, prior_changed_at = changed_at
        where excluded.at > at or excluded.basis returning 1`,
       ...[asset, partition, at, build.readAt ?? at, at, build.basis, build.digest],
+      Number(build.isUnconfirmed ?? false),
     );
     if (taken.length > 0) return;
     // It came between two of ours, so their being equal no longer shows that nothing changed.

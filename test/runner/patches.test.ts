@@ -70,7 +70,7 @@ test("speed patches that do not fit are skipped, and the doctor says why", async
   expect(output).toContain("takes (self, shard, retries), not (self, shard): lasting connections.");
   expect(output).toContain("has no NoOpComputeLogManager: direct output.");
   expect(output).toContain("takes (path, stream, lines), not (path, stream): log mirror.");
-  expect(output).toContain("Applied: known config, migration scripts.");
+  expect(output).toContain("Applied: known config, watched outputs, migration scripts.");
   expect(code).toBe(0);
 });
 
@@ -119,7 +119,7 @@ test("DAGLENS_PATCHES=off leaves Dagster's own functions in place, but for neede
   await materialize(it);
   expect(it.notes()).toEqual(["daglens_worker", "daglens_worker", "dagster", "dagster"]);
   const { output } = await it.daglens("doctor");
-  expect(output).toMatch(/4 needed\n.*\n.*7 skipped\n +Skipped, since DAGLENS_PATCHES is off: /);
+  expect(output).toMatch(/4 needed\n.*\n.*8 skipped\n +Skipped, since DAGLENS_PATCHES is off: /);
 });
 
 test("only the instance that Daglens keeps waits less for the disk", async () => {

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { CheckKey, Graph } from "../../../common/model/graph.ts";
 import { JsonObject } from "../../../common/model/json.ts";
 import { PythonError } from "../../../common/model/python-error.ts";
+import type { Part } from "../../../common/model/rerun.ts";
 import type { StepKey } from "../../../common/model/run-event.ts";
 import { PartitionChoice, Selection, type RunId } from "../../../common/model/run.ts";
 import type { LaunchForm } from "../../../common/protocol/runner.ts";
@@ -55,11 +56,21 @@ const BadConfig = z.object({
   errors: z.array(z.object({ path: texts, message: z.string(), missing: z.boolean() })),
 });
 
+/** The selected assets and checks of one definition. */
+const Maker = z.object({
+  assets: z.array(z.object({ key: asset, loads: assets, isInMemory: z.optional(z.boolean()) })),
+  checks: z.array(CheckKey),
+  isDivisible: z.boolean(),
+});
+export type Maker = z.infer<typeof Maker>;
+
 const selection = Selection;
 
 export const definitionCalls = {
   describe: call({}, Graph),
   select: call({ selection, partition: z.optional(PartitionChoice) }, Target),
+  /** `samples` has an asset for each way in which they are partitioned. */
+  makers: call({ selection }, z.object({ makers: z.array(Maker), samples: assets })),
   partitionKeys: call({ selection }, texts),
   opNames: call({ selection }, texts),
   /** The files, with `config` on top, as a run would record them. */
@@ -82,6 +93,8 @@ export const executionCalls = {
       id: run,
       tags: textMap,
       parent: z.optional(objectOf<{ run: RunId; steps?: StepKey[]; known: KnownState }>()),
+      /** The steps whose assets are announced as they start, if they do. */
+      conditional: z.optional(z.array(step)),
     },
     nothing,
   ),
@@ -104,6 +117,8 @@ export const executionCalls = {
       /** Sends the step to dagster-celery's workers, and relays its events. */
       remote: z.optional(z.literal(true)),
       debug: z.optional(Debugging),
+      /** For a run of what is outdated. With `only`, the step does just that part of its work. */
+      outdated: z.optional(objectOf<{ conditional: StepKey[]; only?: Part }>()),
     },
     z.object({ error: z.optional(PythonError) }),
   ),

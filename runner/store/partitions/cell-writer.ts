@@ -72,7 +72,12 @@ class RunCells {
     const attempt = { state, at, step, cause: check?.description } as const;
     this.record({ asset, check: check?.name }, partitions, attempt, true);
     if (event.type !== "materialized") return;
-    const build = { at, digest: event.digest, ...sources?.sourceOf(asset, step) };
+    const build = {
+      at,
+      digest: event.digest,
+      isUnconfirmed: event.isUnconfirmed,
+      ...sources?.sourceOf(asset, step),
+    };
     for (const key of partitions) this.stores.builds.record(asset, key, build);
   }
 

@@ -61,7 +61,13 @@ def patient_connect(connect: Any) -> Any:
 
     @functools.wraps(connect)
     def connect_when_free(*args: Any, **kwargs: Any) -> Any:
-        return when_free(lambda: connect(*args, **kwargs), seconds=seconds)
+        connection = when_free(lambda: connect(*args, **kwargs), seconds=seconds)
+        if not _step_of_dbt:
+            # Imported here, since a dbt has no use for it.
+            from daglens_worker.digests.effects import effects
+
+            effects.note_database(args[0] if args else kwargs.get("database"))
+        return connection
 
     return connect_when_free
 

@@ -149,6 +149,8 @@ RefusalCode = Literal[
     "no-partition-set",
     "pipeline-range",
     "partitions-need-pipeline",
+    "outdated-needs-assets",
+    "outdated-unsupported",
     "checks-unsupported",
     "preview-unsupported",
 ]

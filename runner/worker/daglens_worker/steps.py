@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
+import queue
 import signal
 import sys
 import threading
 from typing import Any, Callable
 
 from daglens_worker import hot_pages, stalls
-from daglens_worker.channel import Json, channel, emit
+from daglens_worker.channel import Json, channel, emit, without_none
 from daglens_worker.errors import refuse
 from daglens_worker.shared.metadata import from_json
 
@@ -18,6 +20,7 @@ CONTROL_THREAD = "daglens-control"
 
 _current_step: str | None = None
 _slot_granted = threading.Event()
+_verdicts: queue.SimpleQueue[bool] = queue.SimpleQueue()
 
 
 def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
@@ -29,6 +32,7 @@ def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
         alone: str | None = None,
         remote: bool = False,
         debug: Json | None = None,
+        outdated: Json | None = None,
     ) -> Json:
         enter_step(step)
         stalls.prepare()
@@ -38,7 +42,7 @@ def supervised(execute: Callable[..., Any]) -> Callable[..., Any]:
         control.start()
         if debug is not None:
             wait_for_debugger(debug.get("debugpy"))
-        result = execute(run, known, retries, alone, remote)
+        result = execute(run, known, retries, alone, remote, **without_none(outdated=outdated))
         hot_pages.note()
         return result
 
@@ -77,11 +81,22 @@ def reclaim_slot() -> None:
         report_wait(None)
 
 
+def is_wanted(step: str) -> bool:
+    """Asks the runner whether a step that may be up to date is to run."""
+    emit("reached", step=step)
+    while True:
+        # In short turns, since Windows cannot interrupt a wait.
+        with contextlib.suppress(queue.Empty):
+            return _verdicts.get(timeout=0.5)
+
+
 def listen() -> None:
     """Interrupts come as a message, since Windows has no signal to send."""
     while request := channel.receive():
         if request["call"] == "resume":
             _slot_granted.set()
+        elif request["call"] == "verdict":
+            _verdicts.put(request["runs"])
         elif request["call"] == "report-stall":
             stalls.report(request["step"])
         elif sys.platform == "win32":

@@ -11,6 +11,7 @@ from daglens_worker.current import (
     freshness,
     graph,
     limits,
+    makers,
     neighbours,
     other_tools,
     partition_layout,
@@ -34,6 +35,7 @@ from daglens_worker.current.patches import (
     stored_states,
     tick_effects,
     tick_instance,
+    watched_outputs,
 )
 from daglens_worker.current.rehearsal import rehearse
 from daglens_worker.shared.patches import (
@@ -64,6 +66,7 @@ PATCHES = [
     tick_instance.PATCH,
     known_config.PATCH,
     known_job.PATCH,
+    watched_outputs.PATCH,
     quiet_console.PATCH,
     direct_output.PATCH,
     lasting_connections.PATCH,
@@ -80,6 +83,7 @@ CALLS = {
     "partitionKeys": selection.partition_keys,
     "keysInRange": selection.keys_in_range,
     "selectAssets": selection.select_assets,
+    "makers": makers.describe,
     "outline": neighbours.outline,
     "prepareJob": selection.prepare_job,
     "opNames": selection.op_names,

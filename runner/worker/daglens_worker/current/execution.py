@@ -16,9 +16,15 @@ from dagster._core.execution.retries import RetryMode
 from dagster._core.snap import snapshot_from_execution_plan
 
 from daglens_worker.channel import Json, without_none
-from daglens_worker.current import clerk
+from daglens_worker.current import clerk, planning
 from daglens_worker.current.instance import instance
-from daglens_worker.current.patches import known_config, known_job, quiet_console
+from daglens_worker.current.patches import (
+    known_config,
+    known_job,
+    passed_steps,
+    quiet_console,
+    watched_outputs,
+)
 from daglens_worker.current.reports import describe_report
 from daglens_worker.remote.passwords import without_broker_passwords
 from daglens_worker.shared.events import EventRelay
@@ -29,8 +35,15 @@ from daglens_worker.shared.plans import single_step_plan
 _runs: dict[str, Any] = {}
 
 
-def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> None:
+def create_run(
+    id: str, tags: dict[str, str], parent: Json | None = None, conditional: list[str] | None = None
+) -> None:
     """`parent` names the run to re-execute and, unless all of it is repeated, the steps to run."""
+    with passed_steps.unannounced(conditional or []):
+        add_run(id, tags, parent)
+
+
+def add_run(id: str, tags: dict[str, str], parent: Json | None) -> None:
     built = planned()
     job, plan = built.job, built.plan
     steps: list[str] | None = parent.get("steps") if parent else None
@@ -84,12 +97,24 @@ def open_log(run: str) -> None:
 
 
 def execute(
-    run: str, known: Json, retries: bool, alone: str | None = None, remote: bool = False
+    run: str,
+    known: Json,
+    retries: bool,
+    alone: str | None = None,
+    remote: bool = False,
+    outdated: Json | None = None,
 ) -> Json:
     """Runs the step named by `alone`, or else every step of the run, one after another."""
     built = planned()
     dagster_run = _runs.get(run) or instance().get_run_by_id(run)
     state = known_state(known)
+    conditional: list[str] = outdated["conditional"] if outdated else []
+    if outdated and "only" in outdated:
+        built = planning.build({**built.target, **outdated["only"]}, built.config)
+    if alone in conditional:
+        passed_steps.announce(dagster_run, built.job, built.plan, alone or "")
+    elif conditional:
+        passed_steps.ask_before(dagster_run, built.job, built.plan, conditional)
     if alone and remote:
         # Imported here, since only this needs Celery.
         from daglens_worker.current.celery_step import send_step
@@ -118,8 +143,9 @@ def execute(
         built.config,
         **dependency_setting(built, alone),
     )
-    for _ in events:
-        pass
+    with watched_outputs.watching(run, is_thorough=outdated is not None):
+        for _ in events:
+            pass
     return without_none(error=relay.set_up_error)
 
 

@@ -79,7 +79,12 @@ def describe_step(built: Planned, step: Any, resources: dict[str, list[str]]) ->
         inputs=[describe_input(built.plan, step_input.source) for step_input in step.step_inputs],
         after=sorted({key for keys in ordering for key in keys}),
         outputs=[
-            {"name": output.name, "required": output.is_required, "dynamic": output.is_dynamic}
+            without_none(
+                name=output.name,
+                required=output.is_required,
+                dynamic=output.is_dynamic,
+                asset=output.properties.asset_key and key_text(output.properties.asset_key),
+            )
             for output in step.step_outputs
         ],
         tags=dict(step.tags),
@@ -127,10 +132,12 @@ def uses_celery(job: Any) -> bool:
 
 
 def keeps_outputs_in_memory(job: Any) -> bool:
-    def in_memory(resource: Any) -> bool:
-        # An instance given as a resource is wrapped in a function that returns it.
-        cells = getattr(resource.resource_fn, "__closure__", None) or ()
-        return any(isinstance(cell.cell_contents, InMemoryIOManager) for cell in cells)
-
     used = {output.io_manager_key for node in job.all_node_defs for output in node.output_defs}
-    return not can_isolate_steps(job) or any(in_memory(job.resource_defs[key]) for key in used)
+    return not can_isolate_steps(job) or any(is_in_memory(job.resource_defs[key]) for key in used)
+
+
+def is_in_memory(resource: Any) -> bool:
+    # An instance given as a resource is wrapped in a function that returns it.
+    cells = getattr(resource.resource_fn, "__closure__", None) or ()
+    is_wrapped = any(isinstance(cell.cell_contents, InMemoryIOManager) for cell in cells)
+    return is_wrapped or resource is dg.mem_io_manager

@@ -6,6 +6,7 @@ from typing import Any
 
 from daglens_worker.channel import Json, without_none
 from daglens_worker.current.metadata import describe_metadata
+from daglens_worker.current.patches import watched_outputs
 from daglens_worker.shared.keys import key_text
 
 
@@ -14,6 +15,7 @@ def describe_report(event: Any) -> Json | None:
     kind, data = event.event_type_value, event.event_specific_data
     if kind == "ASSET_MATERIALIZATION":
         report, fields = data.materialization, {"type": "materialized"}
+        fields.update(watched_outputs.described.get(report.asset_key, {}))
     elif kind == "ASSET_OBSERVATION":
         report, fields = data.asset_observation, {"type": "observed"}
     elif kind == "ASSET_CHECK_EVALUATION":

@@ -134,7 +134,8 @@ def resolve(graph: Any, selection: Json) -> Json:
         raise (
             refuse("external-assets", assets=key_texts(keys)) if keys else refuse("empty-selection")
         )
-    return {"assets": key_texts(key for key in keys if graph.get(key).is_executable)}
+    assets = key_texts(key for key in keys if graph.get(key).is_executable)
+    return without_none(assets=assets, checks=selection.get("checks"))
 
 
 def resolve_clause(graph: Any, clause: str) -> set[Any]:

@@ -12,7 +12,7 @@ import pathlib
 import stat
 import sys
 from types import BuiltinFunctionType, CodeType
-from typing import Any, Generator
+from typing import Any, Callable, Generator
 
 from daglens_worker.sharing import hooks, stamps, swapping
 from daglens_worker.sharing.imports import imports
@@ -36,6 +36,8 @@ PATH_TESTS = ("exists", "lexists", "isfile", "isdir", "islink")
 LIVE_FOLDERS = ("/proc/", "/sys/", "/dev/")
 
 _stamping = False
+# By event, for a step. A second audit hook would slow all of its code down.
+listeners: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}
 
 
 def install() -> None:
@@ -86,6 +88,8 @@ def add_probe(owner: Any, name: str) -> None:
 
 
 def hear(event: str, args: tuple[Any, ...]) -> None:
+    if event in listeners:
+        listeners[event](event, args)
     if not (watch.active or (watch.keepable and watch.importing) or _stamping) or watch.busy:
         return
     if event in HARMLESS_EVENTS:

@@ -83,6 +83,7 @@ CALLS = {
     "describe": graph.describe,
     "select": selection.select,
     "partitionKeys": selection.partition_keys,
+    "makers": selection.refuse_makers,
     "prepareJob": selection.prepare_job,
     "readConfig": planning.as_recorded,
     "configSchema": planning.config_schema,

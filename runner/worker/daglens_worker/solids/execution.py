@@ -23,7 +23,9 @@ from daglens_worker.solids.patches import known_config, known_outputs, known_pip
 from daglens_worker.solids.reports import describe_report
 
 
-def create_run(id: str, tags: dict[str, str], parent: Json | None = None) -> None:
+def create_run(
+    id: str, tags: dict[str, str], parent: Json | None = None, conditional: list[str] | None = None
+) -> None:
     """`parent` names the run to re-execute and, unless all of it is repeated, the steps to run."""
     built = planned()
     plan, lineage = built.plan, {}

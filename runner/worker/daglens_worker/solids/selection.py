@@ -69,6 +69,10 @@ def refuse_preview(
     raise refuse("preview-unsupported", version=dg.__version__, asset=destination["asset"])
 
 
+def refuse_makers(selection: Json) -> NoReturn:
+    raise refuse("outdated-unsupported", version=dg.__version__)
+
+
 def pipeline_of(target: Json) -> Any:
     """With only the selected solids."""
     return subset(target["repository"], target["job"], tuple(target.get("ops") or ()))

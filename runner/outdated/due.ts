@@ -1,0 +1,87 @@
+/** Tells what must run whatever happens upstream: what is outdated, and what has no sound data. */
+import { existsSync } from "node:fs";
+import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { CheckResult } from "../../common/model/asset-status.ts";
+import type { Check } from "../../common/model/graph.ts";
+import { unpartitioned } from "../../common/model/partitions.ts";
+import type { Why } from "../../common/model/rerun.ts";
+import type { StepKey } from "../../common/model/run-event.ts";
+import type { RunId } from "../../common/model/run.ts";
+import type { Step } from "../../common/model/step.ts";
+import type { Judge } from "../status/judge.ts";
+import type { History } from "../store/history.ts";
+
+export class Due {
+  private readonly history: History;
+  private readonly judge: Judge;
+  private readonly configHashes: ReadonlyMap<AssetKey, string | undefined>;
+  private readonly canceledRuns = new Map<string, Map<StepKey, Step>>();
+
+  /** `configHashes` are those that this launch would record. */
+  constructor(
+    history: History,
+    judge: Judge,
+    configHashes: ReadonlyMap<AssetKey, string | undefined>,
+  ) {
+    this.history = history;
+    this.judge = judge;
+    this.configHashes = configHashes;
+  }
+
+  ofAsset(asset: AssetKey, partition: string | undefined): Why | undefined {
+    const { assets, bases, builds } = this.history;
+    const build = builds.find(asset, partition);
+    const trouble = this.troubleOf(asset, partition);
+    if (!build) return trouble ?? { reason: "missing" };
+    const cause = this.judge.outdated(asset, partition);
+    if (cause && cause.reason !== "ancestor") return { reason: "outdated", cause };
+    if (trouble) return trouble;
+    if (bases.find(build.basis)?.config?.hash !== this.configHashes.get(asset)) {
+      return { reason: "launch-config" };
+    }
+    const latest =
+      partition === undefined
+        ? assets.cachedStatus(asset).latest
+        : assets.latestOf(asset, "", partition);
+    const file = latest?.files?.find((path) => !existsSync(path));
+    return file === undefined ? undefined : { reason: "gone", file };
+  }
+
+  /** A result that only warns stands. One that blocks must be had again, or its children would pass. */
+  ofCheck({ asset, name, blocking }: Check, partition: string | undefined): Why | undefined {
+    const { assets, builds } = this.history;
+    const { checks, latest } = assets.cachedStatus(asset);
+    const own = partition && assets.latestOf<CheckResult>(asset, name, partition);
+    const result = own || checks.find((each) => each.name === name);
+    const build = own ? assets.latestOf(asset, "", partition) : latest;
+    // A step that builds and checks may report the check first.
+    const isOld =
+      result?.run !== build?.run && (result?.at ?? 0) < (builds.find(asset, partition)?.at ?? 0);
+    if (!result || isOld) return { reason: "unchecked" };
+    const blocks = blocking && !result.passed && result.severity === "error";
+    return blocks || result.error !== undefined ? { reason: "check-failed" } : undefined;
+  }
+
+  /** An attempt that began and did not end well may have left half of its data. */
+  private troubleOf(asset: AssetKey, partition: string | undefined): Why | undefined {
+    const { assets, cells } = this.history;
+    if (partition === undefined) {
+      const state = assets.cachedStatus(asset).attempt?.state;
+      if (state === undefined || state === "succeeded") return undefined;
+      if (state === "failed") return { reason: "failed" };
+    }
+    for (const { state, run, step } of cells.history({ asset }, partition ?? unpartitioned)) {
+      if (state === "succeeded") return undefined;
+      if (state === "failed") return { reason: "failed" };
+      if (state === "canceled" && this.hadStarted(run, step)) return { reason: "interrupted" };
+    }
+    return undefined;
+  }
+
+  private hadStarted(run: RunId | undefined, step: string): boolean {
+    if (!run) return true;
+    const steps = this.canceledRuns.get(run) ?? this.history.runs.steps(run);
+    this.canceledRuns.set(run, steps);
+    return steps.get(step as StepKey)?.startedAt !== undefined;
+  }
+}

@@ -1,0 +1,59 @@
+"""Tells how the assets of a selection can be built, without the cost of making a job of them."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from daglens_worker.channel import Json, without_none
+from daglens_worker.current.patches import passed_steps
+from daglens_worker.current.planning import is_in_memory
+from daglens_worker.current.reads import loaded_assets
+from daglens_worker.current.selection import IMPLICIT_JOB, find_assets
+from daglens_worker.shared.keys import check_json, key_text, parse_key
+from daglens_worker.shared.loaded import repositories
+
+
+def describe(selection: Json) -> Json:
+    passed_steps.verify()
+    target = find_assets(selection)
+    repository = repositories[target["repository"]].definition
+    graph, job = repository.asset_graph, repository.get_job(IMPLICIT_JOB)
+    in_memory = functools.lru_cache(maxsize=None)(lambda key: is_in_memory(job.resource_defs[key]))
+    nodes = [graph.get(parse_key(text)) for text in target["assets"]]
+    makers: dict[int, Json] = {}
+
+    def maker_of(definition: Any) -> Json:
+        empty: Json = {"assets": [], "checks": [], "isDivisible": definition.can_subset}
+        return makers.setdefault(id(definition), empty)
+
+    samples: dict[object, list[str]] = {}
+    selected = {node.key for node in nodes}
+    for node in nodes:
+        definition = node.assets_def
+        maker_of(definition)["assets"].append(
+            without_none(
+                key=key_text(node.key),
+                loads=loaded_assets(job, node.key),
+                isInMemory=has_value(node) and in_memory(node.io_manager_key),
+            )
+        )
+        for check in sorted(node.check_keys):
+            maker_of(graph.assets_def_for_key(check))["checks"].append(check_json(check))
+        together = {node.key} if definition.can_subset else definition.keys
+        is_split = not together <= selected
+        kind = (node.partitions_def, node.backfill_policy, is_split)
+        if kind not in samples:
+            samples[kind] = [key_text(key) for key in together & selected]
+    return {
+        "makers": list(makers.values()),
+        "samples": [key for keys in samples.values() for key in keys],
+    }
+
+
+def has_value(node: Any) -> bool:
+    if not node.is_materializable:
+        return False
+    definition = node.assets_def
+    name = definition.get_output_name_for_asset_key(node.key)
+    return not definition.node_def.output_def_named(name).dagster_type.is_nothing
