@@ -1,7 +1,6 @@
 /** Tells what must run whatever happens upstream: what is outdated, and what has no sound data. */
 import { existsSync } from "node:fs";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { CheckResult } from "../../common/model/asset-status.ts";
 import type { Check } from "../../common/model/graph.ts";
 import { unpartitioned } from "../../common/model/partitions.ts";
 import type { Why } from "../../common/model/rerun.ts";
@@ -42,7 +41,7 @@ export class Due {
     const latest =
       partition === undefined
         ? assets.cachedStatus(asset).latest
-        : assets.latestOf(asset, "", partition);
+        : assets.latestBuildOf(asset, partition);
     const file = latest?.files?.find((path) => !existsSync(path));
     return file === undefined ? undefined : { reason: "gone", file };
   }
@@ -51,9 +50,9 @@ export class Due {
   ofCheck({ asset, name, blocking }: Check, partition: string | undefined): Why | undefined {
     const { assets, builds } = this.history;
     const { checks, latest } = assets.cachedStatus(asset);
-    const own = partition && assets.latestOf<CheckResult>(asset, name, partition);
+    const own = partition && assets.latestResultOf(asset, name, partition);
     const result = own || checks.find((each) => each.name === name);
-    const build = own ? assets.latestOf(asset, "", partition) : latest;
+    const build = own ? assets.latestBuildOf(asset, partition) : latest;
     // A step that builds and checks may report the check first.
     const isOld =
       result?.run !== build?.run && (result?.at ?? 0) < (builds.find(asset, partition)?.at ?? 0);

@@ -17,6 +17,8 @@ const activities: Partial<Record<Attempt["state"], number>> = { running: 2, queu
 
 const latestBuilds = `from reports indexed by builds_by_time
   where asset = ? and name = '' and not observed order by at desc, id desc`;
+const latestOfCell = `select json from reports where (asset, name, partition) = (?, ?, ?)
+  and not observed order by at desc, id desc limit 1`;
 const withoutDue = "json_remove(json, '$.due') json";
 
 interface Due {
@@ -185,15 +187,12 @@ export class AssetTable {
     return { key, attempt, latest, previous, checks };
   }
 
-  /** A check's result or, for the empty name, a materialization. */
-  latestOf<Report extends Materialization>(
-    asset: AssetKey,
-    name: string,
-    partition: string,
-  ): Report | undefined {
-    const sql = `select json from reports where (asset, name, partition) = (?, ?, ?) and not observed
-       order by at desc, id desc limit 1`;
-    return this.database.documents<Report>(sql, asset, name, partition)[0];
+  latestBuildOf(asset: AssetKey, partition: string): Materialization | undefined {
+    return this.database.documents<Materialization>(latestOfCell, asset, "", partition)[0];
+  }
+
+  latestResultOf(asset: AssetKey, check: string, partition: string): CheckResult | undefined {
+    return this.database.documents<CheckResult>(latestOfCell, asset, check, partition)[0];
   }
 
   history(asset: AssetKey, partition?: string): AssetHistory {

@@ -9,6 +9,7 @@ import sys
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
+
 from zoneinfo import ZoneInfo
 
 sys.path.insert(0, sys.argv[1])

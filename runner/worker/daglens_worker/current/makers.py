@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from typing import Any
 
 from daglens_worker.channel import Json, without_none
@@ -19,7 +18,8 @@ def describe(selection: Json) -> Json:
     target = find_assets(selection)
     repository = repositories[target["repository"]].definition
     graph, job = repository.asset_graph, repository.get_job(IMPLICIT_JOB)
-    in_memory = functools.lru_cache(maxsize=None)(lambda key: is_in_memory(job.resource_defs[key]))
+    resources: Json = job.resource_defs
+    in_memory = {key for key, resource in resources.items() if is_in_memory(resource)}
     nodes = [graph.get(parse_key(text)) for text in target["assets"]]
     makers: dict[int, Json] = {}
 
@@ -35,7 +35,7 @@ def describe(selection: Json) -> Json:
             without_none(
                 key=key_text(node.key),
                 loads=loaded_assets(job, node.key),
-                isInMemory=has_value(node) and in_memory(node.io_manager_key),
+                isInMemory=bool(in_memory) and has_value(node) and node.io_manager_key in in_memory,
             )
         )
         for check in sorted(node.check_keys):

@@ -59,7 +59,7 @@ class Effects:
             written = self._written if self._is_in_body else self._stored
             (self._appended if args[2] & os.O_APPEND else written).update(self._paths(args[0]))
 
-    def note_database(self, name: object) -> None:
+    def note_database(self, name: Any) -> None:
         for path in self._paths(name):
             self._databases.setdefault(path, state_of(path))
 
@@ -96,12 +96,9 @@ class Effects:
         return is_unseen and any(map(NAME.fullmatch, texts))
 
     def _paths(self, name: Any) -> list[str]:
-        if not isinstance(name, (str, bytes, os.PathLike)):
-            return []
-        given: Any = name
         try:
-            path = os.path.abspath(os.fsdecode(given))
-        except OSError:  # The step has deleted its working folder.
+            path = os.path.abspath(os.fsdecode(name))
+        except (OSError, TypeError):  # It is a descriptor, or the working folder is gone.
             return []
         is_own = path.startswith(self.own_folders) or "__pycache__" in path
         return [] if is_own else [path]

@@ -43,7 +43,7 @@ class ValueHasher(Hasher):
         self.plain_values = 0
         self.has_array = False
         self._is_noting = True
-        self._classes: dict[type, tuple[object, ...]] = {}
+        self._classes: dict[type, tuple[list[str], bytes]] = {}
 
     def add_value(self, value: Any) -> None:
         self.spend(2)
@@ -73,7 +73,7 @@ class ValueHasher(Hasher):
             self.has_array = True
             adder(self, value, self._add_unnoted)
         else:
-            self._add_record(value)
+            self._add_record(value, value.__class__)
         return None
 
     def _add_items(self, items: Collection[Any]) -> None:
@@ -107,18 +107,14 @@ class ValueHasher(Hasher):
             digests.append(self.end_part(outer))
         self.add(b"".join(sorted(digests)))
 
-    def _add_record(self, value: Any) -> None:
-        kind: Any = type(value)
+    def _add_record(self, value: Any, kind: Any) -> None:
         if kind not in self._classes:
             self._classes[kind] = describe_class(kind)
-        self.add_text(self._classes[kind])
-        if isinstance(value, enum.Enum):
+        fields, description = self._classes[kind]
+        self.add(description)
+        if enum.Enum in kind.__mro__:
             return self._add_unnoted([value.name, value.value])
-        if isinstance(value, tuple):
-            self._add_items(list(kind.__iter__(value)))
-        else:
-            self._add_items([getattr(value, field.name) for field in dataclasses.fields(value)])
-        fields = getattr(kind, "__dataclass_fields__", ())
+        self._add_items([getattr(value, name) for name in fields])
         state: dict[str, Any] = getattr(value, "__dict__", {})
         return self.add_value({name: it for name, it in state.items() if name not in fields})
 
@@ -138,27 +134,31 @@ def zone_of(zone: Any) -> object:
     raise Unprovable
 
 
-def describe_class(kind: Any) -> tuple[object, ...]:
+def describe_class(kind: Any) -> tuple[list[str], bytes]:
     """A reader may call a method that was edited, so only a class of nothing but fields will do."""
-    if issubclass(kind, enum.Enum):
+    bases: tuple[Any, ...] = kind.__mro__
+    is_dataclass = hasattr(kind, "__dataclass_fields__")
+    if enum.Enum in bases:
         names = list(kind.__members__)
-        shape: object = [(name, member.value) for name, member in kind.__members__.items()]
-    elif dataclasses.is_dataclass(kind):
+        shape: object = [member.value for member in kind.__members__.values()]
+    elif is_dataclass:
         names = [field.name for field in dataclasses.fields(kind)]
-        shape = vars(kind).get("__dataclass_params__")
-    elif issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        shape = kind.__dataclass_params__
+    elif tuple in bases and hasattr(kind, "_fields"):
         names, shape = list(kind._fields), None
     else:
         raise Unprovable
-    for base in kind.__mro__:
+    for base in bases:
         if base.__module__ in ("enum", "typing", "abc") or base is object:
             continue
+        attributes: dict[str, Any] = base.__dict__
         if base.__module__ == "builtins":
-            if dataclasses.is_dataclass(kind):
+            if is_dataclass:
                 raise Unprovable
-        elif not all(name in names or is_generated(name, it) for name, it in vars(base).items()):
+        elif not all(name in names or is_generated(name, it) for name, it in attributes.items()):
             raise Unprovable
-    return [(base.__module__, base.__qualname__) for base in kind.__mro__], names, shape
+    ancestry = [(base.__module__, base.__qualname__) for base in bases]
+    return names, ascii((ancestry, names, shape)).encode()
 
 
 def is_generated(name: str, attribute: Any) -> bool:
