@@ -121,7 +121,10 @@ function markUnreadInputs(marks: Marks, base: Side, head: Side): void {
         doubt(key, "only a load of the code shows it");
       if (defined?.some(({ asset }) => asset.hasUnreadDeps))
         doubt(key, "not all of its dependencies can be read");
-      const strangers = mayDefineMore ? deps.filter((dep) => !head.assets.has(dep)) : [];
+      // What dlt and Sling depend on is only the name of their source.
+      const tool = site.analysis.repository.assetsByKey.get(key)?.[0]?.spec.integration;
+      const mayBeMade = mayDefineMore && tool !== "dlt" && tool !== "sling";
+      const strangers = mayBeMade ? deps.filter((dep) => !head.assets.has(dep)) : [];
       if (strangers.length > 0)
         doubt(key, `depends on ${fewOf(strangers)}, which code that cannot be read may define`);
     }

@@ -9,6 +9,7 @@ import {
   describeCodeChange,
   type CodeKey,
 } from "../../common/model/code-key.ts";
+import { counted } from "../../common/model/counted.ts";
 import type { Asset } from "../../common/model/graph.ts";
 import { fewOf, type Reason } from "../../common/model/impact.ts";
 import { keyShift } from "./partitions.ts";
@@ -68,19 +69,23 @@ export class Differences {
     const id = JSON.stringify([oldSite.id, old.hash, site.id, current.hash]);
     const known = this.#known.get(id);
     if (known) return known;
-    const changes = codeChanges(old, current);
-    const mended = changes.find(
-      ({ change, part }) => part.kind === "broken" && change === "removed",
-    );
-    const reasons = (mended ? [mended] : changes.slice(0, maxCodeReasons)).map((each): Reason => {
-      const { kind, file, line } = each.part;
-      const isGone = each.change === "removed";
-      const path = resolve((isGone ? oldSite : site).analysis.location.root, file);
-      const text = mended ? `${file} had a syntax error` : describeCodeChange(each);
-      return { kind, text, ...(isGone ? {} : this.#head.placeOf(path, line)) };
+    const all = codeChanges(old, current);
+    const mended = all.find(({ change, part }) => part.kind === "broken" && change === "removed");
+    // An import comes and goes with the edit that uses it.
+    const telling = all.filter(({ change, part }) => change === "edited" || part.kind !== "import");
+    const changes = mended ? [mended] : telling.length > 0 ? telling : all;
+    const reasons = changes.slice(0, maxCodeReasons).map(({ change, part }): Reason => {
+      const isGone = change === "removed";
+      const path = resolve((isGone ? oldSite : site).analysis.location.root, part.file);
+      const file = this.#head.pathOf(path);
+      const text = mended
+        ? `${file} had a syntax error`
+        : describeCodeChange({ change, part: { ...part, file } });
+      return { kind: part.kind, text, ...(isGone ? {} : this.#head.placeOf(path, part.line)) };
     });
-    const more = mended ? 0 : changes.length - maxCodeReasons;
-    if (more > 0) reasons.push({ kind: "module", text: `${more} more changes to its code` });
+    const more = changes.length - maxCodeReasons;
+    if (more > 0)
+      reasons.push({ kind: "module", text: `${counted(more, "more change")} to its code` });
     this.#known.set(id, reasons);
     return reasons;
   }
