@@ -18,7 +18,8 @@ import { warningsOf } from "./warnings.ts";
 
 /** `unread` is what the two sides cannot know that they lack. */
 export function compareSides(base: Base, before: Side, now: Side, unread: Blind[]): Impact {
-  const assets = markAssets(before, now, new Differences(before, now));
+  const differences = new Differences(before, now);
+  const assets = markAssets(before, now, differences);
   const all = new Map<string, Mark>(assets);
   const doubt = (blind: Blind, when: string): void => {
     const { label, file, line, reason } = blind;
@@ -50,7 +51,7 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
     unknown: listed("unknown"),
     adjusted: listed("adjusted"),
     reasons: Object.fromEntries(names.map((name) => [name, all.get(name)?.reasons ?? []])),
-    ...touchedBy(before, now, assets),
+    ...touchedBy(before, now, assets, differences),
     warnings: warningsOf(before, now, assets),
     edges: (names as AssetKey[])
       .filter(isOnPath)

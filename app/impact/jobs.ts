@@ -4,7 +4,8 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
 import { fewOf, type Impact, type Touched } from "../../common/model/impact.ts";
 import { stirredSites, type Marks } from "./assets.ts";
-import { without } from "./reasons.ts";
+import { jobCodeOf, type JobKind } from "./job-code.ts";
+import { without, type Differences } from "./reasons.ts";
 import { partnerOf, type Side, type Site } from "./side.ts";
 
 interface Placed<Item> {
@@ -19,8 +20,10 @@ export function touchedBy(
   base: Side,
   head: Side,
   marks: Marks,
-): Pick<Impact, "jobs" | "schedules" | "sensors"> {
+  differences: Differences,
+): Pick<Impact, JobKind> {
   const sides = [base, head] as const;
+  const stirred = stirredSites(base, head, marks);
   const throughAssets = (keys: AssetKey[], verb: string): Findings => {
     const among = (...changes: string[]): string[] =>
       keys.filter((key) => changes.includes(marks.get(key)?.change ?? "")).sort();
@@ -30,48 +33,59 @@ export function touchedBy(
       unknown: [unsure.length > 0 && `${verb} ${fewOf(unsure)}`],
     };
   };
-
-  const stirred = stirredSites(base, head, marks);
-  const jobs = compared(sides, "jobs", (before, now) => {
-    const changed = inJob(before.item, now.item, marks);
-    const isEdited = before.site.keys.unread.hash !== now.site.keys.unread.hash;
-    if (now.item.kind === "ops")
-      return { changed, unknown: [isEdited && "the code of its location has changed"] };
-    const { affected, unknown = [] } = throughAssets(now.item.assets, "runs");
-    const isUnsure = !!now.item.unsure && stirred.has(now.site);
+  const inCode = (kind: JobKind, name: string, was: Site, is: Site): Findings => {
+    if (was.keys.unread.hash === is.keys.unread.hash) return {};
+    const [old, current] = [jobCodeOf(was, kind, name), jobCodeOf(is, kind, name)];
+    const reasons = differences.inCode([was, old.own], [is, current.own]);
+    const isBroken = reasons.some((reason) => reason.kind === "broken");
+    const isInDoubt = reasons.length === 0 && old.shared.hash !== current.shared.hash;
     return {
-      changed,
-      affected,
-      unknown: [...unknown, isUnsure && "not all of its assets are read"],
+      unknown: [isInDoubt && "code that it shares with other definitions has changed"],
+      [isBroken ? "unknown" : "changed"]: reasons.map(({ text }) => text),
     };
-  });
-
-  const jobChanges = new Map(
-    jobs.map((job) => [JSON.stringify([job.site.id, job.name]), job.change]),
-  );
-  const throughJobs = ({ id }: Site, names: string[]): Findings => {
-    const changeOf = (name: string): string | undefined =>
-      jobChanges.get(JSON.stringify([id, name]));
-    const starts = (isSure: boolean): string[] =>
-      names
-        .filter((name) => changeOf(name) && (changeOf(name) !== "unknown") === isSure)
-        .map((name) => `starts ${name}`);
-    return { affected: starts(true), unknown: starts(false) };
   };
-  const schedules = compared(sides, "schedules", ({ item: old }, { item, site }) => ({
-    changed: [
-      moved("cron", old.cron.join(", "), item.cron.join(", ")),
-      moved("time zone", old.timezone, item.timezone),
-      moved("job", old.job, item.job),
-    ],
-    ...throughJobs(site, item.job === undefined ? [] : [item.job]),
-  }));
-  const sensors = compared(sides, "sensors", ({ item: old }, { item, site }) => ({
-    changed: [moved("jobs", old.jobs.join(", "), item.jobs.join(", "))],
-    ...(item.covers
-      ? throughAssets([...new Set(item.covers.map(({ asset }) => asset))], "automates")
-      : throughJobs(site, item.jobs)),
-  }));
+
+  const jobs = compared(sides, "jobs", (before, { item, site }) => [
+    { changed: inJob(before.item, item, marks) },
+    inCode("jobs", item.name, before.site, site),
+    item.kind === "assets" ? throughAssets(item.assets, "runs") : {},
+    {
+      unknown: [
+        item.kind === "assets" &&
+          !!item.unsure &&
+          stirred.has(site) &&
+          "not all of its assets are read",
+      ],
+    },
+  ]);
+
+  const jobsBySite = groupBy(jobs, ({ site }) => site);
+  /** Its code reaches that of its jobs, whose edits are not its own. */
+  const asTrigger = (own: Findings, site: Site, names: string[]): Findings[] => {
+    const started = jobsBySite.get(site)?.filter(({ name }) => names.includes(name)) ?? [];
+    const theirs = started.flatMap(({ reasons }) => reasons);
+    return [
+      { ...own, changed: without(own.changed ?? [], theirs) },
+      ...started.map(({ name, change }) => ({
+        [change === "unknown" ? change : "affected"]: [`starts ${name}`],
+      })),
+    ];
+  };
+  const schedules = compared(sides, "schedules", ({ item: old, site: was }, { item, site }) => [
+    {
+      changed: [
+        moved("cron", old.cron.join(", "), item.cron.join(", ")),
+        moved("time zone", old.timezone, item.timezone),
+        moved("job", old.job, item.job),
+      ],
+    },
+    ...asTrigger(inCode("schedules", item.name, was, site), site, [item.job ?? []].flat()),
+  ]);
+  const sensors = compared(sides, "sensors", ({ item: old, site: was }, { item, site }) => [
+    { changed: [moved("jobs", old.jobs.join(", "), item.jobs.join(", "))] },
+    ...asTrigger(inCode("sensors", item.name, was, site), site, item.jobs),
+    throughAssets([...new Set(item.covers?.map(({ asset }) => asset))], "automates"),
+  ]);
   return {
     jobs: named(jobs, sides),
     schedules: named(schedules, sides),
@@ -104,10 +118,10 @@ function moved(what: string, was = "", is = ""): string | false {
 
 type Found = Touched & { site: Site };
 
-function compared<Kind extends "jobs" | "schedules" | "sensors">(
+function compared<Kind extends JobKind>(
   [base, head]: readonly [Side, Side],
   kind: Kind,
-  examine: (before: Placed<Graph[Kind][number]>, now: Placed<Graph[Kind][number]>) => Findings,
+  examine: (before: Placed<Graph[Kind][number]>, now: Placed<Graph[Kind][number]>) => Findings[],
 ): Found[] {
   const byName = ({ sites }: Side): Map<string, Placed<Graph[Kind][number]>[]> =>
     groupBy(
@@ -133,7 +147,9 @@ function compared<Kind extends "jobs" | "schedules" | "sensors">(
       unmatched.delete(before);
       const findings = examine(before, now);
       const shown = (["changed", "affected", "unknown"] as const).flatMap((change) =>
-        (findings[change] ?? []).flatMap((text) => (text ? { change, text } : [])),
+        findings
+          .flatMap((each) => each[change] ?? [])
+          .flatMap((text) => (text ? { change, text } : [])),
       );
       const reasons = shown.map(({ text }) => text);
       if (shown[0]) found.push({ name, site, change: shown[0].change, reasons });

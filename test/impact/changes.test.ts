@@ -113,6 +113,52 @@ describe("changes", () => {
   });
 });
 
+describe("jobs of ops, schedules and sensors", () => {
+  const files = {
+    "definitions.py": python(`
+      from rates import convert
+      class Store(dg.ConfigurableResource):
+          shelves: int = 1
+      @dg.op
+      def price(): return convert(1)
+      @dg.op
+      def count(store: Store): return store.shelves
+      @dg.job
+      def pricing(): price()
+      def make_job(name, tag):
+          @dg.job(name=name, tags={"team": tag})
+          def made(): count()
+          return made
+      counting = make_job("counting", "north")
+      @dg.schedule(job=pricing, cron_schedule="0 1 * * *")
+      def at_night(): return dg.RunRequest(tags={"kind": "full"})
+      @dg.sensor(job=counting)
+      def on_file(): return dg.SkipReason("none")
+      defs = dg.Definitions(
+          jobs=[pricing, counting],
+          schedules=[at_night],
+          sensors=[on_file],
+          resources={"store": Store()},
+      )`),
+    "rates.py": shop["rates.py"],
+  };
+  const [entry, counted] = ["definitions.py", { counting: "changed", on_file: "affected" }];
+  const inDoubt = { counting: "unknown", on_file: "unknown" };
+  test.for([
+    ["rates.py", "* 2", "* 3", { pricing: "changed", at_night: "affected", ...inDoubt }],
+    [entry, '"north"', '"south"', counted],
+    [entry, "int = 1", "int = 2", counted],
+    [entry, "Store()", "Store(shelves=2)", inDoubt],
+    [entry, '"full"', '"part"', { at_night: "changed", ...inDoubt }],
+    [entry, '"none"', '"no file"', { on_file: "changed", counting: "unknown" }],
+    [entry, "@dg.op", "# A note.\n@dg.op", {}],
+  ] as const)("in %s, %s becomes %s", async ([file, from, to, changes]) => {
+    const { jobs, schedules, sensors } = await edited(file, from, to, files);
+    const touched = [...jobs, ...schedules, ...sensors].map(({ name, change }) => [name, change]);
+    expect(Object.fromEntries(touched)).toEqual(changes);
+  });
+});
+
 describe("warnings", () => {
   const kindsIn = ({ warnings }: Awaited<ReturnType<typeof edited>>) =>
     warnings.map(({ kind }) => kind);

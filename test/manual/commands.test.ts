@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { program } from "../../cli/program.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { root } from "../../scripts/setup/checkout.ts";
+import { Repository } from "../impact/repository.ts";
 import { project } from "../support/fixtures.ts";
 import { definitions, type Project } from "../support/project.ts";
 import { pages } from "./pages.ts";
@@ -54,6 +55,7 @@ test.for(pages.filter(({ lines }) => lines.some(isRun)))(
         definitions(`@dg.asset(${eager})\ndef report(): ...\ndefs = dg.Definitions([report])`),
       );
     }
+    if (lines.some((line) => line.startsWith("daglens impact"))) it.branch();
     for (const line of lines.filter(isRun)) {
       const { code, output } = await run(it, line);
       // As its page says, a migration that leaves work to do by hand exits with 1.
@@ -97,7 +99,7 @@ test("each link leads to a file", () => {
 });
 
 function example(name: string, environment?: string) {
-  const it = project({}, { environment });
+  const it = project({}, { environment, kind: Repository }) as Repository;
   // Without what a developer's own runs have left there.
   const filter = (path: string) => !/[\\/](\.venv|data|__pycache__)$/.test(path);
   cpSync(join(root, "examples", name), it.root, { recursive: true, filter });
