@@ -114,7 +114,7 @@ function describeShift(shift: ColumnShift | undefined): string[] {
   const shows: ((spread: Spread) => string)[] = [
     ({ nulls }) => number(nulls),
     ({ distinct }) => number(distinct),
-    ({ min, max }) => (min === undefined ? "" : `${min} … ${max}`),
+    ({ min, max }) => (min === max ? (min ?? "") : `${min} to ${max}`),
   ];
   return shows.map((show) => {
     const [one = "", other] = spreads.map(show);

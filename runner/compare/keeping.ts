@@ -47,7 +47,9 @@ export async function keepValues(
   const site = { runtime, location: spec.location };
   const { assets, partitions, history } = await runner.project.withDefinitions(
     site,
-    async (definitions, graph, { history }) => {
+    async (definitions, graph, { history, catchUp, python }) => {
+      // Another tool's run may have written the present value, and named its file.
+      await catchUp.now(python);
       const { selection, partition } = spec;
       const target = await definitions.call("select", { selection, partition });
       const settled = await settledPartition(definitions, target, spec);
