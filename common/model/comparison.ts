@@ -117,15 +117,18 @@ export function columnChanges(
   };
 }
 
-/** Columns are paired by name, so the second "a" of a table is known as "a (2)". */
-export function distinctNames(columns: { name: string }[]): string[] {
-  const taken = new Set<string>();
-  for (const { name } of columns) {
+/** dlt draws these anew for each load, so they would mark every row as changed. */
+const loadMarks = /^_dlt_(id|load_id|parent_id|root_id)$/;
+
+/** Each compared column's place, by the name that pairs it. A table's second "a" is "a (2)". */
+export function comparedColumns(columns: { name: string }[]): Map<string, number> {
+  const places = new Map<string, number>();
+  for (const [place, { name }] of columns.entries()) {
     let free = name;
-    for (let count = 2; taken.has(free); count++) free = `${name} (${count})`;
-    taken.add(free);
+    for (let count = 2; places.has(free); count++) free = `${name} (${count})`;
+    if (!loadMarks.test(name)) places.set(free, place);
   }
-  return [...taken];
+  return places;
 }
 
 export function isShared({ before, after }: ComparedColumn): boolean {

@@ -1,6 +1,6 @@
 /** Compares an old copy with a new one, as tables or as text. */
 import { differs } from "../../common/model/comparison-words.ts";
-import { distinctNames, type ValueDifference } from "../../common/model/comparison.ts";
+import { comparedColumns, type ValueDifference } from "../../common/model/comparison.ts";
 import { describeProblem } from "../../common/protocol/problem.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { CopyPair } from "../tables/contract.ts";
@@ -28,8 +28,8 @@ export async function judge(tables: Tables, pair: CopyPair): Promise<ValueDiffer
 /** "a,b" names two columns, unless one column has that name. */
 function keyFor({ before, after, key }: CopyPair): { key?: string[]; keyProblem?: string } {
   if (!key || !before) return {};
-  const old = new Set(distinctNames(before.columns));
-  const shared = distinctNames(after.columns).filter((name) => old.has(name));
+  const old = comparedColumns(before.columns);
+  const shared = [...comparedColumns(after.columns).keys()].filter((name) => old.has(name));
   const names = key.flatMap((it) => (shared.includes(it) ? it : it.split(/\s*,\s*/)));
   const column = names.find((name) => !shared.includes(name));
   if (column === undefined) return { key: [...new Set(names)] };

@@ -1,6 +1,6 @@
 /** The old and the new copy, as SQL. Columns go by their places there, and are paired by name. */
 import { HUGEINT, type DuckDBType } from "@duckdb/node-api";
-import { distinctNames } from "../../../../common/model/comparison.ts";
+import { comparedColumns } from "../../../../common/model/comparison.ts";
 import type { CopyColumn, TableCopy } from "../../../../common/model/table-copy.ts";
 import type { CopyPair } from "../../contract.ts";
 import type { Database } from "../database.ts";
@@ -71,11 +71,10 @@ export async function openSides(database: Database, copies: CopyPair): Promise<S
 async function columnsOf(database: Database, copy?: TableCopy): Promise<Map<string, SideColumn>> {
   if (!copy) return new Map();
   const types = await database.typesOf(relationOf(copy));
-  const names = distinctNames(copy.columns);
   return new Map(
-    copy.columns.map((described, at) => [
-      names[at] as string,
-      { sql: `c${at}`, type: types[at] as DuckDBType, described },
+    [...comparedColumns(copy.columns)].map(([name, at]) => [
+      name,
+      { sql: `c${at}`, type: types[at] as DuckDBType, described: copy.columns[at] as CopyColumn },
     ]),
   );
 }
