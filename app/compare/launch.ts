@@ -10,21 +10,30 @@ export interface CompareRequest {
   spec: RunSpec;
   /** With none, each table's is guessed. An empty one compares whole rows. */
   key?: string[];
+  /** The launch will run only what is outdated, so no more than that is copied. */
+  outdated?: boolean;
 }
 
 export interface KeptValues {
   /** The call `comparison` answers with it once the run is over. */
   id: ComparisonId;
   /** To be called once the launch has answered. With no run, it lets the values go. */
-  compareAfter(run: RunId | undefined): Promise<void>;
+  compareAfter: (run: RunId | undefined) => Promise<void>;
 }
 
 /** Launch only once this has answered, since the run replaces what it copies. */
 export async function keepForComparison(
   calls: RunnerCalls,
-  { key, runtime, spec }: CompareRequest,
+  { key, runtime, spec, outdated }: CompareRequest,
 ): Promise<Outcome<KeptValues>> {
-  const kept = await calls.keepValues({ runtime, spec });
+  const planned = outdated
+    ? await calls.launchOutdated({ runtime, spec, dryRun: true })
+    : undefined;
+  if (planned?.ok === false) return planned;
+  const only = planned?.value.plan.decisions.flatMap(({ asset, check, action }) =>
+    action === "skip" || check !== undefined ? [] : asset,
+  );
+  const kept = await calls.keepValues({ runtime, spec, only });
   if (!kept.ok) return kept;
   const id = kept.value;
   const compareAfter: KeptValues["compareAfter"] = (run) =>

@@ -1,10 +1,12 @@
 import { Option, type Command } from "commander";
 import { Refusal } from "../exit.ts";
+import { withComparisonFlags, type ComparisonFlags } from "../flags/comparison.ts";
 import { withLaunchFlags } from "../flags/launch.ts";
 import { queryOf, withAssets, type AssetFlags } from "../flags/selection.ts";
 import { launch, type RunFlags } from "../runs/launch.ts";
 
-interface MaterializeFlags extends RunFlags, AssetFlags {
+interface MaterializeFlags extends RunFlags, AssetFlags, ComparisonFlags {
+  compare?: boolean;
   missingUpstream?: boolean;
 }
 
@@ -19,17 +21,33 @@ export function addMaterializeCommand(program: Command): void {
       ).conflicts("missingUpstream"),
     )
     .option("--dry-run", "with --outdated: show the plan, and run nothing")
+    .addOption(
+      new Option("--compare", "keep the old values, and show what the run does to them").conflicts(
+        "dryRun",
+      ),
+    )
     .option("--json", "print what became of each asset as JSON, and the run on standard error");
-  withLaunchFlags(command).action((assets: string[], flags: MaterializeFlags) => {
-    const query = queryOf(assets, flags);
-    if (query === undefined) {
-      throw new Refusal('Name the assets to materialize, or "*" for all of them.');
-    }
-    if (flags.dryRun && !flags.outdated) {
-      throw new Refusal(
-        "--dry-run shows the plan of --outdated. Without that, all that is selected runs.",
+  withLaunchFlags(withComparisonFlags(command)).action(
+    async (assets: string[], flags: MaterializeFlags) => {
+      const query = queryOf(assets, flags);
+      if (query === undefined) {
+        throw new Refusal('Name the assets to materialize, or "*" for all of them.');
+      }
+      if (flags.dryRun && !flags.outdated) {
+        throw new Refusal(
+          "--dry-run shows the plan of --outdated. Without that, all that is selected runs.",
+        );
+      }
+      if (!flags.compare && (flags.key ?? flags.rows) !== undefined)
+        throw new Refusal("--key, --no-key and --rows go with --compare.");
+      const comparer = flags.compare
+        ? (await import("../compare/materialize.ts")).comparerFor(flags)
+        : undefined;
+      return launch(
+        { kind: "query", query, missingUpstream: flags.missingUpstream },
+        flags,
+        comparer,
       );
-    }
-    return launch({ kind: "query", query, missingUpstream: flags.missingUpstream }, flags);
-  });
+    },
+  );
 }

@@ -24,17 +24,36 @@ interface Started {
   plan?: RerunPlan;
 }
 
-export async function launch(selection: Selection, flags: RunFlags): Promise<void> {
+/** Keeps the old values. What it gives is told of the launch, and then prints in place of the report. */
+export type Comparer = (
+  runner: Session,
+  request: { runtime: Runtime; spec: RunSpec },
+) => Promise<{
+  compareAfter(run: RunId | undefined): Promise<void>;
+  print(hasRun: boolean): Promise<void>;
+}>;
+
+export async function launch(
+  selection: Selection,
+  flags: RunFlags,
+  comparer?: Comparer,
+): Promise<void> {
   const options = launchOptions(flags);
   const location = await oneLocation(flags, selection);
   const runtime = await runtimeFor(location, flags);
   const spec = await withSavedConfig({ location, selection, ...options }, savedConfigOf(flags));
   await withRunner(location.root, async (runner) => {
+    const comparing = await comparer?.(runner, { runtime, spec });
     let started: Started = {};
     const runs = await followToEnd(
       runner,
       async (display) => {
-        const { run, plan } = (started = await start(runner, runtime, spec, flags));
+        try {
+          started = await start(runner, runtime, spec, flags);
+        } finally {
+          await comparing?.compareAfter(started.run);
+        }
+        const { run, plan } = started;
         if (flags.remember && !flags.dryRun) rememberChoices(spec);
         if (plan && !flags.json) display.say(planLines(plan, flags.dryRun ?? false).join("\n"));
         // A run ends with its notices.
@@ -43,7 +62,8 @@ export async function launch(selection: Selection, flags: RunFlags): Promise<voi
       },
       flags,
     );
-    if (flags.json) printJson(runReport(runs) ?? (started.plan && planReport(started.plan)));
+    if (comparing) await comparing.print(started.run !== undefined);
+    else if (flags.json) printJson(runReport(runs) ?? (started.plan && planReport(started.plan)));
   });
 }
 

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { ComparedValue } from "../../common/model/comparison.ts";
-import type { RunSpec } from "../../common/model/run.ts";
+import { keysOf, type RunSpec } from "../../common/model/run.ts";
 import type { TableCopy } from "../../common/model/table-copy.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import { refusedOutcome, type Outcome, type Problem } from "../../common/protocol/problem.ts";
@@ -65,12 +65,7 @@ export async function keepValues(
         assets: upstreamFirst([...built.values()], ({ deps }) =>
           deps.flatMap((key) => built.get(key) ?? []),
         ),
-        partitions:
-          settled?.kind === "range"
-            ? settled.keys
-            : settled?.kind === "key"
-              ? [settled.key]
-              : undefined,
+        partitions: keysOf(settled),
       };
     },
   );
@@ -79,7 +74,7 @@ export async function keepValues(
     sideBySide(() => keepValue(runner, site, history, value));
   const values = await Promise.all(
     assets.map(async ({ key: asset, partitions: partitioning }) => {
-      const [partition, ...others] = (partitioning && partitions) ?? [];
+      const [partition, ...others] = partitioning ? partitions : [];
       const first = await keep({ asset, partition });
       // One table of dbt's or dlt's holds them all.
       const isWhole = first.old.ok && first.old.value && first.old.value.partition === undefined;

@@ -47,3 +47,17 @@ test("the next runner keeps a recent copy, and removes an old or an unfinished o
   expect(new Copies(folder, limits).use(recent).id).toBe(recent);
   expect([old, "unfinished"].filter((name) => existsSync(join(folder, name)))).toEqual([]);
 });
+
+test("a held copy outlasts newer ones, and what is held may fill only half of the room", async () => {
+  const { folder, copies, add } = setUp();
+  const held = await add(1_000);
+  const release = copies.hold(held);
+  const newer = [await add(1_000), await add(1_000), await add(1_000)];
+  expect(readdirSync(folder).sort()).toEqual([held, ...newer.slice(1)].sort());
+  expect(copies.hasRoomToHold).toBe(true);
+  copies.hold(newer[2]!);
+  expect(copies.hasRoomToHold).toBe(false);
+  release();
+  await add(1_000);
+  expect(readdirSync(folder)).not.toContain(held);
+});

@@ -105,5 +105,9 @@ async function compareAfterRun(project: Project, side: number): Promise<Turn> {
   if (value?.kind !== "table") throw new Error(JSON.stringify(value));
   const { added, removed, changed } = value.rows;
   const shifts = async () => valueOf(await calls.columnShifts({ id, place: 0, key: value.key }));
-  return { rows: { added, removed, changed }, rowsMs, allMs: rowsMs + (await milliseconds(shifts)) };
+  return {
+    rows: { added, removed, changed },
+    rowsMs,
+    allMs: rowsMs + (await milliseconds(shifts)),
+  };
 }

@@ -10,7 +10,7 @@ const oneOfEach = { before: 3, after: 3, added: 1, removed: 1, changed: 1 };
 test("every kind of table is compared, and the last comparison takes another key", async () => {
   const it = project(
     definitions(`
-      import json, duckdb, pandas as pd, polars as pl, pyarrow as pa
+      import pandas as pd, polars as pl, pyarrow as pa
       from dagster_duckdb import build_duckdb_io_manager
       from dagster._core.storage.db_io_manager import DbTypeHandler
 
@@ -83,7 +83,9 @@ test("every kind of table is compared, and the last comparison takes another key
   -  3   bun   5
 `,
   );
-  expect((await command(it, "compare", "one", "--no-key")).stdout).toContain("2 rows added, 2 removed");
+  expect((await command(it, "compare", "one", "--no-key")).stdout).toContain(
+    "2 rows added, 2 removed",
+  );
   expect(await command(it, "compare", "one", "--key", "itme")).toMatchObject({
     code: 2,
     stderr: expect.stringMatching(/no column "itme".*item/),
@@ -100,8 +102,7 @@ describe("plain values", () => {
 
         @dg.asset(partitions_def=dg.StaticPartitionsDefinition(["mon", "tue"]))
         def daily(context):
-            class_of = int
-            return class_of(price(context.partition_key))
+            return int(price(context.partition_key))
         @dg.asset
         def menu(): return {"tea": price("any")}
         @dg.asset
@@ -131,7 +132,7 @@ describe("plain values", () => {
     expect(stderr).not.toContain("steady: ");
     expect(await compared(it, "menu", "--outdated")).toMatchObject({ code: 0, stdout: "[]\n" });
 
-    it.edit("definitions.py", "class_of = int", "class_of = str");
+    it.edit("definitions.py", "return int(", "return str(");
     const retyped = await compared(it, "daily", "--partition", "tue");
     expect(retyped.values["daily tue"]!.columns.retyped).toEqual(["value"]);
   });
@@ -143,7 +144,9 @@ describe("plain values", () => {
     it.edit("definitions.py", "return False", "return True");
     const failed = await command(it, "materialize", "menu,report", "--compare");
     expect(failed.code).toBe(1);
-    expect(failed.stdout).toMatch(/The run failed.*\nmenu: .*\n {2}- {'tea': 3}\n {2}\+ {'tea': 4}\n\nreport: not rebuilt\n$/);
+    expect(failed.stdout).toMatch(
+      /The run failed.*\nmenu: .*\n {2}- {'tea': 3}\n {2}\+ {'tea': 4}\n\nreport: not rebuilt\n$/,
+    );
 
     it.edit("definitions.py", "return 4", "return 5");
     it.write({ hold: "" });
@@ -161,7 +164,7 @@ describe("plain values", () => {
 test("a value past the limit does not stop the run, and the code is imported once", async () => {
   const it = project(
     definitions(`
-      print("importing")
+      NAME = "importing"
       @dg.asset
       def huge(): return range(10**10)
       @dg.asset

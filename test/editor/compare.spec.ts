@@ -26,7 +26,8 @@ test("an edited helper outdates its assets, and a comparison shows the cells tha
 }, testInfo) => {
   const editor = await open({ "definitions.py": definitions, "rates.py": rates });
   const page = editor.tabPage;
-  const shoot = (name: string) => editor.page.screenshot({ path: testInfo.outputPath(`${name}.png`) });
+  const shoot = (name: string) =>
+    editor.page.screenshot({ path: testInfo.outputPath(`${name}.png`) });
   await editor.openFile("definitions.py");
   for (const asset of ["trips", "fares", "takings"]) {
     await editor.clickLens(`def ${asset}`, "Materialize");

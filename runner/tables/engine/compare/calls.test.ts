@@ -149,8 +149,8 @@ test("pages follow the new table's order, and shifts name only what moved", asyn
   expect(await pair.shifts()).toEqual([
     {
       name: "v",
-      before: { nulls: 0, distinct: 300, min: "0.0", max: "299.0" },
-      after: { nulls: 9, distinct: 291, min: "10.0", max: "300.0" },
+      before: { nulls: 0, distinct: 300, min: "0", max: "299" },
+      after: { nulls: 9, distinct: 291, min: "10", max: "300" },
     },
     { name: "gone", before: { nulls: 0, distinct: 1 } },
   ]);

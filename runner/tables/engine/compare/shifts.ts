@@ -33,6 +33,11 @@ async function spreadOf(sides: Sides, column: Column, name: SideName): Promise<S
      from (select ${own.sql} as value from ${sides[name].stored})`,
     parameters,
   );
-  const range = min !== null && max !== null && { min, max };
+  const range = min !== null && max !== null && { min: plain(min), max: plain(max) };
   return { nulls: sides[name].rows - Number(filled), distinct: Number(distinct), ...range };
+}
+
+/** A range from 3 has not moved if it is now from 3.0. */
+function plain(bound: string): string {
+  return /^-?\d*\.\d+$/.test(bound) ? bound.replace(/\.?0*$/, "") || "0" : bound;
 }
