@@ -25,12 +25,21 @@ export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => unknown): I
 /** The analysis keeps an object until an edit outdates it, so what follows from one can be kept too. */
 export function cachedBy<Key extends object, Rest extends unknown[], Result>(
   compute: (key: Key, ...rest: Rest) => Result,
+  results: WeakMap<Key, Result> = new WeakMap(),
 ): (key: Key, ...rest: Rest) => Result {
-  const results = new WeakMap<Key, Result>();
   return (key, ...rest) => {
-    if (!results.has(key)) results.set(key, compute(key, ...rest));
-    return results.get(key) as Result;
+    let result = results.get(key);
+    if (result === undefined && !results.has(key))
+      results.set(key, (result = compute(key, ...rest)));
+    return result as Result;
   };
+}
+
+/** For a cache that ends with its keys. Many weak entries make the garbage collector slow. */
+export function remembered<Key extends object, Result>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  return cachedBy(compute, new Map<Key, Result>());
 }
 
 /** Puts `key` last in `map`. Takes out the oldest values beyond `limit`, and returns them. */

@@ -1,5 +1,5 @@
 /** Opens a workspace on the real disk, for the language server and the command line. */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
@@ -21,7 +21,7 @@ export function pythonParser(): Promise<Parse> {
 
 export const tools: Tools = {
   parseDotenv: parseEnv,
-  hexDigest: (algorithm, text) => createHash(algorithm).update(text).digest("hex"),
+  hexDigest: (algorithm, text) => hash(algorithm, text),
   renderJinja: jinjaRenderer(() => wasmOf("minijinja-js/dist/bundler/minijinja_js_bg.wasm")),
 };
 

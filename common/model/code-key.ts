@@ -18,13 +18,13 @@ export type CodePartKind =
   | "resource"
   | "io-manager"
   | "partitions"
-  /** A whole Python file, since what is reached in it is unknown. */
+  /** A whole Python file that is too large to parse. */
   | "module"
   /** A Python file that does not parse. */
   | "broken"
   | "sql"
   | "macro"
-  /** A dbt node's config, a component's document, or a Sling stream's settings. */
+  /** A dbt node's config, or a component's document. */
   | "settings"
   | "file";
 

@@ -1,5 +1,14 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { CodeLens } from "vscode-languageserver";
+import { assetKey } from "../../common/model/asset-key.ts";
+import {
+  codeChanges,
+  codeKeyOf,
+  describeCodeChange,
+  unpackCodeKeys,
+} from "../../common/model/code-key.ts";
 import type { ServerNotifications } from "../../common/protocol/language-server.ts";
 import { project } from "../support/fixtures.ts";
 import { largeProject } from "./large-project.ts";
@@ -44,6 +53,35 @@ test("an editor gets lenses and graphs that follow its edits and the disk", asyn
     client.connection.sendNotification("workspace/didChangeWatchedFiles", { changes }),
   );
   expect(found.flatMap(({ keys }) => keys).sort()).toEqual(["orders", "sales"]);
+  expect(await client.close()).toBe(0);
+});
+
+test("an editor gets code keys that follow its edits, and files of any type", async () => {
+  const body = 'open("rates.csv").read(), open("logo.png", "rb").read()';
+  const shop = project({ "definitions.py": text.replace("...", body), "rates.csv": "1" });
+  writeFileSync(join(shop.root, "logo.png"), Buffer.from([0xfe]));
+  const client = new LspClient(shop.root);
+  const keyAfter = async (act: () => Promise<unknown>) => {
+    const sent = client.next<ServerNotifications["daglens/codeKeys"]>("daglens/codeKeys");
+    await act();
+    return codeKeyOf(unpackCodeKeys((await sent).keys), assetKey(["orders"]));
+  };
+  let last = await keyAfter(() => client.initialize());
+  const reasonsAfter = async (act: () => Promise<unknown>) =>
+    codeChanges(last, (last = await keyAfter(act))).map(describeCodeChange);
+  const save = (name: string, bytes: Buffer) => () => {
+    writeFileSync(join(shop.root, name), bytes);
+    const changes = [{ uri: client.uri(name), type: 2 }];
+    return client.connection.sendNotification("workspace/didChangeWatchedFiles", { changes });
+  };
+
+  expect(await reasonsAfter(save("rates.csv", Buffer.from("2")))).toEqual(["rates.csv was edited"]);
+  expect(await reasonsAfter(save("logo.png", Buffer.from([0xff])))).toEqual([
+    "logo.png was edited",
+  ]);
+  expect(
+    await reasonsAfter(() => client.open("definitions.py", text.replace("...", `${body}, 1`))),
+  ).toEqual(["definitions.py: orders was edited"]);
   expect(await client.close()).toBe(0);
 });
 

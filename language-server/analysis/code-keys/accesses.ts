@@ -1,5 +1,5 @@
 /** The files that each piece of Python reads, writes or names, as templates of their paths. */
-import { addTo, cachedBy } from "../../../common/collections.ts";
+import { addTo, remembered } from "../../../common/collections.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
 import { isDagster, type Modules } from "./modules.ts";
 import type { Piece } from "./pieces.ts";
@@ -59,8 +59,8 @@ export class Accesses {
   *find(): Generator<void> {
     const pending: [Piece, Access][] = [];
     for (const piece of this.#modules.turns.keys()) {
-      for (const use of piece.uses)
-        for (const { variable, rest } of this.#modules.resolve(piece, use).ends)
+      for (const [use, { ends }] of this.#modules.meaningsIn(piece))
+        for (const { variable, rest } of ends)
           for (const binder of variable.binders) {
             if (use.call && rest.length === 0)
               addTo(this.#callers, binder, { piece, call: use.call });
@@ -89,6 +89,7 @@ export class Accesses {
 
   /** Those that are the same whatever it is called with. */
   fixed(piece: Piece): Access[] {
+    if (this.#all(piece).size === 0) return [];
     // No caller has filled in what this one passes to other functions.
     const isApart = !this.#modules.turns.has(piece);
     return [...this.#all(piece).values()].flatMap(({ mode, template }) =>
@@ -98,6 +99,7 @@ export class Accesses {
 
   /** Those that depend on its arguments. */
   given(piece: Piece, valuesOf: (parameter: string) => string[] = () => [anyText]): Access[] {
+    if (this.#all(piece).size === 0) return [];
     return [...this.#all(piece).values()].flatMap(({ mode, template }) =>
       hasHoles(template)
         ? filled(template, valuesOf).map((each) => ({ mode, template: each }))
@@ -115,7 +117,7 @@ export class Accesses {
       .flatMap(({ mode, template }) => (mode === "write" ? template : []));
   }
 
-  readonly #all = cachedBy((piece: Piece): Map<string, Access> => {
+  readonly #all = remembered((piece: Piece): Map<string, Access> => {
     const found = new Map<string, Access>();
     const taken = new Set<Expression>();
     for (const { node } of piece.calls)

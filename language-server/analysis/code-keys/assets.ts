@@ -1,16 +1,16 @@
 /** Where the key of each asset and check starts: the code that made it, and all that it is given. */
-import { addTo, cachedBy, finished, groupBy } from "../../../common/collections.ts";
+import { addTo, cachedBy, remembered, groupBy } from "../../../common/collections.ts";
 import type { CodePart } from "../../../common/model/code-key.ts";
 import { parentPath } from "../../../common/project/paths.ts";
-import type { Assets, CheckSpec, Component, Spec } from "../dagster/model.ts";
+import type { Assets, CheckSpec, Component, Op, Spec } from "../dagster/model.ts";
 import { assetsOfComponent, type Repository, type ResolvedAsset } from "../dagster/repository.ts";
 import { dataOf } from "../dbt/data.ts";
 import type { DbtGraph, DbtNode } from "../dbt/nodes.ts";
 import type { Program } from "../evaluator/program.ts";
 import { textOf, type Place } from "../syntax/source.ts";
 import { DbtReach } from "./dbt.ts";
-import { keyOf, Reach } from "./digest.ts";
-import { factoryCall } from "./factories.ts";
+import { Reach } from "./digest.ts";
+import { factoryOf } from "./factories.ts";
 import type { PythonReach } from "./python-reach.ts";
 import { ResourceReach } from "./resources.ts";
 
@@ -44,7 +44,7 @@ export class AssetReach {
     }
   }
 
-  readonly asset = cachedBy(
+  readonly asset = remembered(
     (asset: ResolvedAsset): Reach =>
       new Reach(() => {
         const { key, spec, definition, upstream } = asset;
@@ -96,10 +96,15 @@ export class AssetReach {
     }));
   }
 
-  readonly dbt = cachedBy((graph: DbtGraph) => new DbtReach(this.#python, this.#program, graph));
+  /** A pipeline's resources differ by mode, and are left out. */
+  solid(solid: Op): Reach[] {
+    return this.#maker(solid);
+  }
+
+  readonly dbt = remembered((graph: DbtGraph) => new DbtReach(this.#python, this.#program, graph));
 
   /** Its document, and the Python and the files that the document names. */
-  readonly component = cachedBy(
+  readonly component = remembered(
     ({ at, document, whole, links }: Component): Reach =>
       new Reach(() => {
         const python = this.#python;
@@ -134,7 +139,7 @@ export class AssetReach {
       }),
   );
 
-  readonly #definition = cachedBy(
+  readonly #definition = remembered(
     (definition: Assets): Reach =>
       new Reach(() => ({
         next: [
@@ -150,7 +155,7 @@ export class AssetReach {
   );
 
   /** The innermost call that holds all that the definition was made from, or else its whole statement. */
-  #maker({ madeIn = [], fn, call }: Assets | Spec): Reach[] {
+  #maker({ madeIn = [], fn, call }: Assets | Spec | Op): Reach[] {
     const python = this.#python;
     const places = [...madeIn.map(({ at }) => at), call.at];
     // What comes before a component is the load of the whole folder.
@@ -159,24 +164,12 @@ export class AssetReach {
       (at) => python.pieceAt(at) ?? [],
     );
     const [statement] = pieces;
-    if (
-      first === 0 &&
-      madeIn.length > 0 &&
-      statement &&
-      !this.#dependsOnEnvironment(python.environmentOf(statement))
-    )
-      for (const frame of madeIn.toReversed()) {
-        const node = factoryCall(python, frame, fn);
-        if (node) return [node];
-      }
+    const made = first === 0 && statement && factoryOf(python, statement, madeIn, fn);
+    if (made) return [made];
     // A function that is called by name has had its paths filled in by its caller.
     return pieces.map((piece) =>
       piece !== statement && first === 0 ? python.called(piece) : python.piece(piece),
     );
-  }
-
-  #dependsOnEnvironment(node: Reach): boolean {
-    return finished(keyOf(node, this.#python.hash)).readsOutside;
   }
 }
 

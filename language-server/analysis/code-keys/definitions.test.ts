@@ -318,6 +318,71 @@ test("components", () =>
     ["55", "0", "c"],
   ));
 
+test("Sling and dlt", () =>
+  checkEdits(
+    {
+      "defs.py": `
+        import dlt
+        from pathlib import Path
+        from dagster_dlt import dlt_assets
+        from dagster_sling import sling_assets
+        @dlt.resource
+        def pages(): yield 11
+        @dlt.source
+        def site(): return [pages]
+        @dlt_assets(dlt_source=site(), dlt_pipeline=dlt.pipeline(pipeline_name="p22"))
+        def loaded(context): pass
+        @sling_assets(replication_config=Path(__file__).parent / "copy.yaml")
+        def copied(context): pass`,
+      "copy.yaml": "source: s33\nstreams:\n  tills: {}",
+    },
+    ["11", "0", "dlt_site_pages"],
+    ["22", "0", "dlt_site_pages"],
+    ["33", "0", "target/tills"],
+  ));
+
+test("an asset that a solid writes has that solid's code", () =>
+  checkEdits(
+    {
+      "defs.py": `
+        def helper(): return 11
+        @dg.solid(output_defs=[dg.OutputDefinition(asset_key=dg.AssetKey("a"))])
+        def first(_): return helper()
+        @dg.solid(output_defs=[dg.OutputDefinition(asset_key=dg.AssetKey("b"))])
+        def second(_): return 22
+        @dg.pipeline
+        def both():
+            first()
+            second()`,
+    },
+    ["11", "0", "a"],
+    ["22", "0", "b"],
+  ));
+
+test("assets that cannot be read follow all code but that of those that can", async () => {
+  const files = {
+    "defs.py": `
+      import vendor
+      def names(): return vendor.tables(11)
+      def own(): return 22
+      @dg.asset
+      def known(): return own() + 33
+      @dg.multi_asset(specs=[dg.AssetSpec(name) for name in names()])
+      def hidden(): return 44, open("q.sql")
+      defs = dg.Definitions(assets=[known, hidden, *vendor.build_assets(55)])`,
+    "q.sql": "66",
+    "warehouse/dbt_project.yml": "name: shop",
+    "warehouse/models/a.sql": "77",
+  };
+  const { hash } = (await keysOf(files)).unread;
+  const changing: string[] = [];
+  for (const number of ["11", "22", "33", "44", "55", "66", "77"]) {
+    const edited = Object.entries(files).map(([name, text]) => [name, text.replace(number, "0")]);
+    if ((await keysOf(Object.fromEntries(edited))).unread.hash !== hash) changing.push(number);
+  }
+  expect(changing).toEqual(["11", "44", "55", "66", "77"]);
+});
+
 test("what may read the outside", async () => {
   const bodies = {
     network: "requests.get('x')",

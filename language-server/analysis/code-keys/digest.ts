@@ -16,6 +16,8 @@ export interface Reached {
 export class Reach {
   readonly expand: () => Reached;
   key: CodeKey | undefined;
+  /** Set while its key is being worked out. */
+  visit: Visit | undefined;
 
   constructor(expand: () => Reached) {
     this.expand = expand;
@@ -33,23 +35,22 @@ interface Visit {
 /** Tarjan's algorithm, with a stack of its own. Nodes that reach each other share one key. */
 export function* keyOf(root: Reach, hash: Hash): Generator<void, CodeKey> {
   const open: Visit[] = [];
-  const visits = new Map<Reach, Visit>();
   const path: Visit[] = [];
   const enter = (node: Reach): void => {
     const position = open.length;
     const visit = { node, reached: node.expand(), position, lowest: position, nextEdge: 0 };
-    visits.set(node, visit);
+    node.visit = visit;
     open.push(visit);
     path.push(visit);
   };
-  while (!root.key) {
+  for (let entered = 0; !root.key;) {
     const visit = path.at(-1);
     const next = visit ? visit.reached.next?.[visit.nextEdge++] : root;
     if (next?.key) continue;
-    const earlier = next && visits.get(next);
+    const earlier = next?.visit;
     if (next && !earlier) {
       enter(next);
-      if (visits.size % 64 === 1) yield;
+      if (++entered % 64 === 0) yield;
     } else if (visit && earlier) visit.lowest = Math.min(visit.lowest, earlier.position);
     else if (visit) {
       path.pop();
@@ -64,33 +65,30 @@ export function* keyOf(root: Reach, hash: Hash): Generator<void, CodeKey> {
 const nothing = new CodeKey("", false, []);
 
 function close(members: Visit[], hash: Hash): void {
-  const [own, shared, lines] = [new Set<CodePart>(), new Set<CodeKey>(), new Set<string>()];
+  const own: CodePart[] = [];
+  const lines: string[] = [];
+  const distinct = new Set<CodeKey>();
   let readsOutside = false;
   for (const { reached } of members) {
-    for (const part of reached.parts ?? []) own.add(part);
-    if (reached.salt) lines.add(reached.salt);
+    if (reached.parts) own.push(...reached.parts);
+    if (reached.salt) lines.push(reached.salt);
+    readsOutside ||= reached.readsOutside === true;
     for (const { key } of reached.next ?? []) {
       if (!key || key === nothing) continue;
-      shared.add(key);
+      distinct.add(key);
       readsOutside ||= reached.readsOutside ?? key.readsOutside;
     }
-    readsOutside ||= reached.readsOutside === true;
   }
-  const [first = nothing] = shared;
-  let key = first;
-  if (own.size + lines.size > 0 || shared.size > 1 || readsOutside !== first.readsOutside) {
-    for (const part of own) lines.add(`${part.file} ${part.name} ${part.hash}`);
-    for (const inner of shared) if (inner.hash !== "") lines.add(inner.hash);
-    const [only = ""] = lines;
+  const shared = [...distinct];
+  let key = shared[0] ?? nothing;
+  const isEmpty = own.length + lines.length === 0;
+  if (!isEmpty || shared.length > 1 || readsOutside !== key.readsOutside) {
+    for (const part of own) lines.push(`${part.file} ${part.name} ${part.hash}`);
+    for (const inner of shared) if (inner.hash !== "") lines.push(inner.hash);
+    const sorted = lines.sort().filter((line, index) => line !== lines[index - 1]);
     // What is read from outside is no part of the code, and so must not show in the hash.
-    const isPlain =
-      lines.size === 0 || (lines.size === 1 && [...shared].some((each) => each.hash === only));
-    key = new CodeKey(
-      isPlain ? only : hash([...lines].sort().join("\n")),
-      readsOutside,
-      [...own],
-      [...shared],
-    );
+    const combined = isEmpty && sorted.length <= 1 ? (sorted[0] ?? "") : hash(sorted.join("\n"));
+    key = new CodeKey(combined, readsOutside, own, shared);
   }
-  for (const { node } of members) node.key = key;
+  for (const { node } of members) Object.assign(node, { key, visit: undefined });
 }

@@ -2,12 +2,12 @@
  * Which statements change a variable as the location is imported: by assigning to it, by changing its
  * value in place, or by calling something that does. What a step changes ends with its process.
  */
-import { addTo, cachedBy } from "../../../common/collections.ts";
-import type { Expression } from "../syntax/tree.ts";
+import { addTo } from "../../../common/collections.ts";
+import { textOf } from "../syntax/source.ts";
+import { Changes, isContainer, type Change } from "./changes.ts";
 import { isDagster, type Modules, type Variable } from "./modules.ts";
-import { originsOf, type Origins } from "./origins.ts";
 import type { Piece } from "./pieces.ts";
-import { lastNameOf, type CallSite, type Site, type Timing, type Use } from "./uses.ts";
+import { lastNameOf, type Timing, type Use } from "./uses.ts";
 
 /** Code in a piece, with what makes it run. */
 interface Spot {
@@ -15,20 +15,6 @@ interface Spot {
   timing: Timing;
 }
 
-interface Change {
-  origins: Origins;
-  timing: Timing;
-  /** An assignment changes even a function or a module. A call changes only what is mutable. */
-  isStore: boolean;
-}
-
-const logs =
-  /^(print|pprint|debug|info|warn|warning|error|exception|critical|log|mkdir|isinstance|len)$/;
-const keepsArguments =
-  /^(append|appendleft|extend|add|update|insert|remove|discard|setdefault|write|dump)$/;
-const mutators =
-  /^(pop\w*|setdefault|add\w*|register\w*|set_\w+|update|append|insert|execute\w*|readline|send)$/;
-const setsLibrary = /seed|^set|^register|^use$|^chdir$|^putenv$|^configure|^load_dotenv$|^tzset$/;
 const idleLibraries = /^(logging|warnings|structlog|loguru|sys\.path|dagster)/;
 
 /** `os` has much to do that the environment has no bearing on. */
@@ -44,7 +30,6 @@ export class Effects {
   readonly #readers = new Map<Variable, Spot[]>();
   readonly #changers = new Map<Variable | string, Spot[]>();
   readonly #named = new Set<string>();
-  readonly #changingMethods = new Set<string>();
   /** Where a statement stands among those that set what it reads. */
   readonly #positions = new Map<Piece, string[]>();
   readonly #writers = new Map<Variable | string, Piece[]>();
@@ -56,13 +41,13 @@ export class Effects {
   *find(): Generator<void> {
     const pieces = [...this.#modules.turns.keys()];
     yield* this.#findCallers(pieces);
+    const classes = new Map<string, Piece[]>();
     for (const piece of this.#callers.keys())
-      if (piece.node.kind === "class")
-        for (const { origins, timing } of this.#ownChanges(piece))
-          if (timing.method && origins.parameters.has("self"))
-            this.#changingMethods.add(timing.method);
+      for (const member of piece.node.kind === "class" ? piece.node.body : [])
+        if (member.kind === "function") addTo(classes, member.name.id, piece);
+    const changes = new Changes(this.#modules, (method) => classes.get(method) ?? []);
     for (const piece of pieces) {
-      for (const change of this.#changesIn(piece, (timing) => this.#runs(piece, timing), true))
+      for (const change of changes.in(piece, (timing) => this.#runs(piece, timing)))
         this.#note(piece, change);
       yield;
     }
@@ -128,7 +113,10 @@ export class Effects {
       const { passed, ends } = this.#modules.resolve(piece, use);
       if (timing === use.timing)
         for (const variable of passed) addTo(this.#readers, variable, { piece, timing });
-      for (const binder of isRun ? ends.flatMap(({ variable }) => variable.binders) : []) {
+      const binders = isRun ? ends.flatMap(({ variable }) => variable.binders) : [];
+      const isDecorated = piece.node.kind === "function" && timing.when === "import";
+      if (isDecorated && binders.some(({ callsArgument }) => callsArgument)) binders.push(piece);
+      for (const binder of binders) {
         if (!this.#callers.has(binder)) pending.push(() => call(binder));
         addTo(this.#callers, binder, { piece, timing });
       }
@@ -204,123 +192,51 @@ export class Effects {
     for (const name of origins.externals)
       if (!idleLibraries.test(name) && (isStore || libraryOf(name) === "os.environ"))
         addTo(this.#changers, libraryOf(name), spot);
-    if (piece.node.kind === "class" && origins.parameters.has("cls"))
-      addTo(this.#changers, this.#modules.variable(this.#modules.holding(piece), piece.name), spot);
-  }
-
-  /** Those that need no knowledge of what it calls. */
-  readonly #ownChanges = cachedBy((piece: Piece): Change[] =>
-    this.#changesIn(piece, ({ when }) => when === "call", false),
-  );
-
-  readonly #changesArguments = cachedBy((first: Piece): boolean => {
-    const reached = new Set([first]);
-    for (const piece of reached) {
-      const changed = this.#ownChanges(piece).flatMap(({ origins }) => [...origins.parameters]);
-      if (changed.some((name) => name !== "self" && name !== "cls")) return true;
-      for (const { node, timing } of piece.calls) {
-        const callees = timing.when === "call" ? this.#calleesOf(piece, node.callee) : [];
-        const passesOn = (): boolean =>
-          node.args.some(
-            ({ value }) => originsOf(this.#modules, piece, value, true).parameters.size > 0,
+    // What is inside an instance may belong to its class.
+    const isOwn = origins.parameters.has("cls");
+    if (piece.node.kind === "class" && (isOwn || origins.parameters.get("self")))
+      for (const type of this.#lineage(piece))
+        if (isOwn || hasSharedContainer(type))
+          addTo(
+            this.#changers,
+            this.#modules.variable(this.#modules.holding(type), type.name),
+            spot,
           );
-        if (callees.length > 0 && passesOn()) for (const callee of callees) reached.add(callee);
-      }
-    }
-    return false;
-  });
-
-  /** The project's functions and classes that it may be. */
-  #calleesOf(piece: Piece, callee: Expression): Piece[] {
-    const ends = this.#modules.meaningOf(piece, callee)?.ends ?? [];
-    return ends
-      .flatMap(({ variable }) => variable.binders)
-      .filter(({ node }) => node.kind === "function" || node.kind === "class");
   }
 
-  #changesIn(piece: Piece, runs: (timing: Timing) => boolean, looksIntoCalls: boolean): Change[] {
-    return [
-      ...piece.stores
-        .filter(({ timing }) => runs(timing))
-        .flatMap((site) => this.#stored(piece, site)),
-      ...piece.calls
-        .filter(({ timing }) => runs(timing))
-        .flatMap((site) => this.#changedBy(piece, site, looksIntoCalls)),
-    ];
-  }
-
-  #stored(piece: Piece, { node, timing }: Site<Expression>): Change[] {
-    const modules = this.#modules;
-    if (node.kind === "starred")
-      return [{ origins: originsOf(modules, piece, node.value, false), timing, isStore: false }];
-    const only = (variables: Variable[]): Change[] => [
-      { origins: { ...noOrigins(), variables: new Set(variables) }, timing, isStore: true },
-    ];
-    if (node.kind === "name") return only([modules.variable(modules.holding(piece), node.id)]);
-    if (node.kind !== "attribute" && node.kind !== "subscript") return [];
-    const owners =
-      node.kind === "attribute" ? (modules.meaningOf(piece, node.object)?.modules ?? []) : [];
-    if (node.kind === "attribute" && owners.length > 0)
-      return only(owners.map((module) => modules.variable(module, node.name.id)));
-    const origins = originsOf(modules, piece, node.object, false);
-    if (node.kind === "attribute" && origins.externals.delete("builtins"))
-      origins.externals.add(`builtins.${node.name.id}`);
-    return [{ origins, timing, isStore: true }];
-  }
-
-  #changedBy(
-    piece: Piece,
-    { node, timing, isForEffect }: CallSite,
-    looksIntoCalls: boolean,
-  ): Change[] {
-    const { callee, args } = node;
-    const modules = this.#modules;
-    const [name, meaning] = [lastNameOf(callee), modules.meaningOf(piece, callee)];
-    if (callee.kind === "call" || isDagster(meaning) || logs.test(name)) return [];
-    const changed = (value: Expression, isDeep: boolean, isStore = false): Change => ({
-      origins: originsOf(modules, piece, value, isDeep),
-      timing,
-      isStore,
-    });
-    const changes: Change[] = [];
-    const isMethod =
-      callee.kind === "attribute" && !modules.meaningOf(piece, callee.object)?.modules.length;
-    if (
-      isMethod &&
-      (isForEffect || mutators.test(name) || (looksIntoCalls && this.#changingMethods.has(name)))
-    )
-      changes.push(changed(callee.object, false));
-    const externals = meaning?.externals ?? [];
-    if (/^(set|del)attr$/.test(name) && args[0]) return [changed(args[0].value, false, true)];
-    if (isForEffect && externals.length > 0 && setsLibrary.test(name))
-      changes.push({
-        origins: { ...noOrigins(), externals: new Set(externals) },
-        timing,
-        isStore: true,
-      });
-    const callees = this.#calleesOf(piece, callee);
-    const changesArguments =
-      callees.length > 0
-        ? looksIntoCalls && args.length > 0 && callees.some((each) => this.#changesArguments(each))
-        : (isForEffect && !keepsArguments.test(name)) || /^(next|heappop|patch|object)$/.test(name);
-    if (changesArguments)
-      for (const { value } of args) changes.push(changed(value, callees.length > 0));
-    return changes;
+  #lineage(first: Piece): Set<Piece> {
+    const classes = new Set([first]);
+    for (const piece of classes)
+      for (const { value } of piece.node.kind === "class" ? piece.node.bases : [])
+        for (const { variable } of this.#modules.meaningOf(piece, value)?.ends ?? [])
+          for (const binder of variable.binders) classes.add(binder);
+    return classes;
   }
 }
 
-const noOrigins = (): Origins => ({
-  variables: new Set(),
-  parameters: new Set(),
-  externals: new Set(),
-});
+/** Pydantic and dataclasses give each instance its own copy of an annotated field. */
+function hasSharedContainer({ node }: Piece): boolean {
+  if (node.kind !== "class") return false;
+  const isPlain = node.bases.length + node.decorators.length === 0;
+  return node.body.some(
+    (member) =>
+      member.kind === "assign" &&
+      isContainer(member.value) &&
+      (isPlain || !member.annotation || textOf(member.annotation).includes("ClassVar")),
+  );
+}
+
+const givesImmutable = /^(getenv|Path|str|int|float|bool|ZoneInfo|timedelta|frozenset|parent)$/;
 
 function isImmutable({ binders }: Variable): boolean {
   return (
     binders.length > 0 &&
     binders.every(({ node }) =>
       node.kind === "assign"
-        ? /^(str|fstring|int|float|bool)$/.test(node.value?.kind ?? "")
+        ? !!node.value &&
+          (/^(str|fstring|int|float|bool|comparison)$/.test(node.value.kind) ||
+            (node.value.kind === "binary" && node.value.operator === "/") ||
+            (node.value.kind !== "name" && givesImmutable.test(lastNameOf(node.value))))
         : node.kind === "function" &&
           node.decorators.every((each) => /asset|^(op|job|graph)$/.test(lastNameOf(each))),
     )

@@ -8,13 +8,40 @@ import { argumentOf } from "../evaluator/read.ts";
 import type { Call, ClassValue, FunctionValue, Str, Value } from "../evaluator/values.ts";
 import { mentionsIn } from "./accesses.ts";
 import { Reach } from "./digest.ts";
+import type { Piece } from "./pieces.ts";
 import type { PythonReach } from "./python-reach.ts";
 import { anyText, rootMark } from "./templates.ts";
 
 const maxDepth = 20;
+// Looking at a statement once for each of its calls must not take long.
+const maxCalls = 50;
+
+/** The innermost of the calls under way that holds all that `made` was made from. */
+export function factoryOf(
+  python: PythonReach,
+  statement: Piece,
+  calls: Call[],
+  made: FunctionValue | undefined,
+): Reach | undefined {
+  const [outermost] = calls;
+  if (!outermost) return undefined;
+  if (!python.dependsOnEnvironment(statement)) {
+    for (const call of calls.toReversed()) {
+      const node = factoryCall(python, call, made);
+      if (node) return node;
+    }
+    return undefined;
+  }
+  // No variable's value may go into a key, but a factory's own reading of one is in its syntax.
+  const isApart =
+    statement.node.kind === "assign" &&
+    statement.calls.length < maxCalls &&
+    !python.dependsOnEnvironment(statement, outermost.at);
+  return isApart ? factoryCall(python, outermost, undefined) : undefined;
+}
 
 /** Nothing if the call depends on more than can be written down. */
-export function factoryCall(
+function factoryCall(
   python: PythonReach,
   call: Call,
   made: FunctionValue | undefined,

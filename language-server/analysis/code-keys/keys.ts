@@ -1,4 +1,5 @@
 /** Works out the code keys of a location. It pauses often, so that an editor can be heard. */
+import { groupBy } from "../../../common/collections.ts";
 import { checkId, type CodeKey, type CodeKeys } from "../../../common/model/code-key.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import type { Component } from "../dagster/model.ts";
@@ -8,6 +9,7 @@ import type { Texts } from "../texts.ts";
 import { AssetReach } from "./assets.ts";
 import { keyOf, Reach } from "./digest.ts";
 import { PythonReach } from "./python-reach.ts";
+import { unreadReach } from "./unread.ts";
 
 export interface ReadCodeKeys extends CodeKeys {
   /** The files that the keys were read from, by absolute path. */
@@ -32,21 +34,23 @@ export function* codeKeysOf(
 
   const assets = new Map<AssetKey, CodeKey>();
   for (const [key, same] of repository.assetsByKey) {
-    const next = same.map((asset) => roots.asset(asset));
+    const next = same.map(roots.asset);
+    yield;
+    assets.set(key, yield* keyOf(new Reach(() => ({ next })), python.hash));
+  }
+  const inferred = repository.jobs.flatMap(({ definition }) =>
+    definition.kind === "job" ? (definition.pipeline?.assets ?? []) : [],
+  );
+  for (const [key, writers] of groupBy(inferred, (each) => each.key)) {
+    const next = writers.flatMap(({ solid }) => roots.solid(solid));
     assets.set(key, yield* keyOf(new Reach(() => ({ next })), python.hash));
   }
   const checks = new Map<string, CodeKey>();
   for (const { check, definition } of repository.checks) {
+    yield;
     const node = roots.check(check, definition, repository.assetsByKey.get(check.asset.key)?.[0]);
     checks.set(checkId(check.asset.key, check.name), yield* keyOf(node, python.hash));
   }
-  const unread = new Reach(() => {
-    const graphs = new Set(repository.assetDefinitions.flatMap(({ dbt }) => dbt?.graph ?? []));
-    const models =
-      repository.gaps.length > 0 ? [...graphs].flatMap((graph) => roots.dbt(graph).all()) : [];
-    return {
-      next: [python.everything, ...components.map((each) => roots.component(each)), ...models],
-    };
-  });
+  const unread = unreadReach(python, roots, repository, components);
   return { assets, checks, unread: yield* keyOf(unread, python.hash), files: python.other.read };
 }

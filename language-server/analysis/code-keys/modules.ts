@@ -1,5 +1,5 @@
 /** What each name means across a location's modules. It goes by syntax, and takes both arms of any branch. */
-import { cachedBy } from "../../../common/collections.ts";
+import { cachedBy, remembered } from "../../../common/collections.ts";
 import { baseName, parentPath } from "../../../common/project/paths.ts";
 import type { Program } from "../evaluator/program.ts";
 import type { ModuleValue } from "../evaluator/values.ts";
@@ -7,7 +7,7 @@ import { Source, type Place } from "../syntax/source.ts";
 import type { Occurrence } from "../syntax/scopes.ts";
 import type { Expression } from "../syntax/tree.ts";
 import { importsOf, pythonFile, type Import, type Piece, type PythonFile } from "./pieces.ts";
-import { chainOf, type Chain } from "./uses.ts";
+import { chainOf, type Chain, type Use } from "./uses.ts";
 
 export interface Module {
   value: ModuleValue;
@@ -95,6 +95,11 @@ export class Modules {
     return chain && this.resolve(piece, chain);
   }
 
+  /** What each of its uses means, in order. */
+  readonly meaningsIn = remembered((piece: Piece): [Use, Meaning][] =>
+    piece.uses.map((use) => [use, this.resolve(piece, use)]),
+  );
+
   resolve(piece: Piece, { root, path }: Chain): Meaning {
     const module = this.holding(piece);
     const scope = piece.file.scopeOf(root);
@@ -109,7 +114,7 @@ export class Modules {
   global(module: Module, names: string[]): Meaning {
     const known = this.#meanings.get(module) ?? new Map<string, Meaning>();
     this.#meanings.set(module, known);
-    const id = names.join(".");
+    const id = names.length === 1 ? (names[0] ?? "") : names.join(".");
     let meaning = known.get(id);
     if (meaning) return meaning;
     known.set(id, (meaning = newMeaning()));
@@ -209,7 +214,7 @@ export class Modules {
       .find((each) => each?.file);
   }
 
-  readonly #stars = cachedBy((module: Module) =>
+  readonly #stars = remembered((module: Module) =>
     (module.file?.pieces ?? []).flatMap((piece) =>
       piece.imports.flatMap(({ node }) => {
         if (node.kind !== "from" || node.names !== "*") return [];

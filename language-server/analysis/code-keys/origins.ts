@@ -8,9 +8,16 @@ import { chainOf, lastNameOf } from "./uses.ts";
 
 export interface Origins {
   variables: Set<Variable>;
-  parameters: Set<string>;
+  /** With whether it is something inside the argument. */
+  parameters: Map<string, boolean>;
   externals: Set<string>;
 }
+
+export const noOrigins = (): Origins => ({
+  variables: new Set(),
+  parameters: new Map(),
+  externals: new Set(),
+});
 
 /** What a binding gives its variable: that value, or with `isItem` something out of it. */
 export function boundValues({
@@ -68,14 +75,16 @@ export function originsOf(
   top: Expression,
   isDeep: boolean,
 ): Origins {
-  const found: Origins = { variables: new Set(), parameters: new Set(), externals: new Set() };
+  const found = noOrigins();
   const seen = [new Set<Expression>(), new Set<Expression>()];
   let depth = 0;
 
   function followBindings(piece: Piece, bindings: Occurrence[], deep: boolean): void {
     for (const binding of bindings) {
       const holder = piece.file.pieceAt(binding.name) ?? piece;
-      if (isParameter(binding) && holder === start) found.parameters.add(binding.name.id);
+      const { id } = binding.name;
+      if (isParameter(binding) && holder === start)
+        found.parameters.set(id, deep || !!found.parameters.get(id));
       for (const { value, isItem } of boundValues(binding)) follow(holder, value, deep || isItem);
     }
   }

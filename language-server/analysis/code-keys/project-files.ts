@@ -45,6 +45,7 @@ export class ProjectFiles {
 
   /** With slashes, on any system. */
   readonly relative = (path: string): string => {
+    if (isInside(this.#root, path)) return partsBelow(this.#root, path).join("/");
     const steps = this.#above.findIndex((folder) => isInside(folder, path));
     const parts = partsBelow(this.#above[steps] ?? "", path);
     return steps < 0
@@ -86,7 +87,7 @@ export class ProjectFiles {
     if (!pattern)
       return { files: [], isOutside: mode !== "mention" || /^(\w+:)?\//.test(template) };
     // Such a path is spelled out elsewhere in what the asset reaches, or is given to it.
-    if (!template.includes(rootMark) && !/[^\uE000/]/.test(pattern.text))
+    if (!template.includes(rootMark) && !/[^\uE000/*]/.test(pattern.text))
       return { files: [], isOutside: true };
     const inside = mode === "folder" ? this.#patternOf(`${template}/**`, mode) : undefined;
     const found = [pattern, inside].flatMap((each) => (each ? this.#candidates(each, mode) : []));

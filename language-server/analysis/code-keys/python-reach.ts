@@ -1,12 +1,12 @@
 /** The nodes for Python: what each piece, variable and whole module leads to. */
-import { cachedBy } from "../../../common/collections.ts";
+import { cachedBy, remembered, finished } from "../../../common/collections.ts";
 import type { CodePart } from "../../../common/model/code-key.ts";
 import type { Program } from "../evaluator/program.ts";
 import { isSequence, type Value } from "../evaluator/values.ts";
 import type { Place } from "../syntax/source.ts";
 import type { Texts } from "../texts.ts";
 import { Accesses } from "./accesses.ts";
-import { Reach, type Hash, type Reached } from "./digest.ts";
+import { keyOf, Reach, type Hash, type Reached } from "./digest.ts";
 import { Effects, libraryOf } from "./effects.ts";
 import { FileReach } from "./file-reach.ts";
 import { isDagster, Modules, type Meaning, type Module, type Variable } from "./modules.ts";
@@ -77,7 +77,7 @@ export class PythonReach {
     return piece ? [this.#withCallers(piece)] : [];
   }
 
-  readonly #withCallers = cachedBy(
+  readonly #withCallers = remembered(
     (piece: Piece) =>
       new Reach(() => ({
         next: [piece, ...this.effects.callersOf(piece)].map((each) => this.piece(each)),
@@ -85,7 +85,7 @@ export class PythonReach {
   );
 
   /** For a piece whose arguments may be anything. */
-  readonly piece = cachedBy((piece: Piece): Reach => {
+  readonly piece = remembered((piece: Piece): Reach => {
     const open = this.other.accessed(this.accesses.given(piece));
     return open.length === 0
       ? this.called(piece)
@@ -93,9 +93,9 @@ export class PythonReach {
   });
 
   /** Without the files that depend on its arguments. Its caller has those. */
-  readonly called = cachedBy((piece: Piece) => new Reach(() => this.#expand(piece)));
+  readonly called = remembered((piece: Piece) => new Reach(() => this.#expand(piece)));
 
-  readonly variable = cachedBy(
+  readonly variable = remembered(
     (variable: Variable): Reach =>
       new Reach(() => {
         const { module, binders } = variable;
@@ -113,13 +113,13 @@ export class PythonReach {
           next: [
             ...binders.map((each) => this.called(each)),
             ...writers.map((each) => this.piece(each)),
-            this.#flaw(module),
+            this.flaw(module),
           ],
         };
       }),
   );
 
-  readonly whole = cachedBy(
+  readonly whole = remembered(
     (module: Module): Reach =>
       new Reach(() => {
         const names = [...(module.file?.binders.keys() ?? []), "*"];
@@ -130,61 +130,68 @@ export class PythonReach {
             ...(module.file?.pieces ?? []).map((each) => this.piece(each)),
             ...meanings.flatMap((meaning) => this.meant(meaning)),
             ...inner.map((each) => this.whole(each)),
-            this.#flaw(module),
+            this.flaw(module),
           ],
         };
       }),
   );
 
-  readonly everything = new Reach(() => ({
+  readonly #everything = new Reach(() => ({
     next: [...this.modules.imported].map((each) => this.whole(each)),
   }));
 
   /** With `isCalled`, the caller has the files that depend on the arguments. */
-  meant({ passed, ends, modules, externals }: Meaning, isCalled = false): Reach[] {
-    const open = ends.flatMap(({ variable, rest }) =>
-      isCalled && rest.length === 0 ? [] : variable.binders,
-    );
-    return [
-      ...passed.map((each) => this.variable(each)),
-      ...open.map((each) => this.piece(each)),
-      ...modules.map((each) => this.whole(each)),
-      ...externals.map((each) => this.#library(libraryOf(each))),
-    ];
+  meant(meaning: Meaning, isCalled = false): Reach[] {
+    const next = meaning.passed.map(this.variable);
+    for (const { variable, rest } of meaning.ends)
+      for (const binder of isCalled && rest.length === 0 ? [] : variable.binders)
+        next.push(this.piece(binder));
+    for (const module of meaning.modules) next.push(this.whole(module));
+    for (const external of meaning.externals) next.push(this.#library(external));
+    return next;
   }
 
-  /** It reads the outside just if what the piece does on import may depend on the environment. */
-  readonly environmentOf = cachedBy(
-    (piece: Piece): Reach =>
-      new Reach(() => {
-        const meanings = piece.uses.flatMap((use) => {
-          const meaning = this.modules.resolve(piece, use);
-          return use.timing.when === "step" || this.#onlyNames(piece, use, meaning) ? [] : meaning;
-        });
-        const isDoubtful =
-          !!this.#texts.current(piece.node.source.file)?.flaw ||
-          meanings.some(({ externals }) =>
-            externals.some((each) => readsEnvironment(each) && !each.endsWith("EnvVar")),
-          );
-        const setters = meanings
-          .flatMap(({ ends }) => ends)
-          .flatMap(({ variable }) => this.effects.settersOf(variable));
-        return {
-          readsOutside: isDoubtful || undefined,
-          next: setters.map((each) => this.environmentOf(each)),
-        };
-      }),
+  valueOf({ module, name }: Variable): Value | undefined {
+    return this.#program.modules.get(module.value.file ?? "")?.scope.variables.get(name);
+  }
+
+  /** Whether the values that a piece computes may depend on the environment, leaving out one call's callee. */
+  dependsOnEnvironment(piece: Piece, but?: Place): boolean {
+    const node = but ? new Reach(() => this.#environment(piece, but)) : this.#environmentOf(piece);
+    return finished(keyOf(node, this.hash)).readsOutside;
+  }
+
+  readonly #environmentOf = remembered(
+    (piece: Piece): Reach => new Reach(() => this.#environment(piece)),
   );
+
+  #environment(piece: Piece, but?: Place): Reached {
+    const meanings = this.modules.meaningsIn(piece).flatMap(([use, meaning]) => {
+      const isLeftOut = use.timing.when === "step" || (!!but && use.call?.start === but.start);
+      return isLeftOut || this.#onlyNames(piece, use, meaning) ? [] : meaning;
+    });
+    const isDoubtful =
+      !!this.#texts.current(piece.node.source.file)?.flaw ||
+      meanings.some(({ externals }) =>
+        externals.some((each) => readsEnvironment(each) && !each.endsWith("EnvVar")),
+      );
+    const setters = meanings
+      .flatMap(({ ends }) => ends)
+      .flatMap(({ variable }) => this.effects.settersOf(variable));
+    return {
+      readsOutside: isDoubtful || undefined,
+      next: setters.map((each) => this.#environmentOf(each)),
+    };
+  }
 
   #expand(piece: Piece): Reached {
     const next = [
-      this.#flaw(this.modules.holding(piece)),
+      this.flaw(this.modules.holding(piece)),
       ...this.other.accessed(this.accesses.fixed(piece)),
     ];
     const named: string[] = [];
     let readsOutside = piece.attributes.some(({ node }) => outsideAttributes.has(node));
-    for (const use of piece.uses) {
-      const meaning = this.modules.resolve(piece, use);
+    for (const [use, meaning] of this.modules.meaningsIn(piece)) {
       const keys = this.#onlyNames(piece, use, meaning);
       if (keys !== undefined) named.push(...keys);
       else {
@@ -219,9 +226,7 @@ export class PythonReach {
     if (ends.length === 0 || (call && ends.some(({ rest }) => rest.length === 0))) return undefined;
     const keys: string[] = [];
     for (const { variable, rest } of ends) {
-      const value = this.#program.modules
-        .get(variable.module.value.file ?? "")
-        ?.scope.variables.get(variable.name);
+      const value = this.valueOf(variable);
       if (!value || !isAssets(value)) return undefined;
       if (value.kind === "assets" && /^(keys?|asset_key|to_source_assets?)$/.test(rest[0] ?? ""))
         keys.push(...value.specs.map(({ key }) => key.key));
@@ -244,7 +249,7 @@ export class PythonReach {
       if (name.startsWith("sys.modules"))
         return piece.uses.some(({ root }) => root.id === "__name__")
           ? this.whole(own)
-          : this.everything;
+          : this.#everything;
       if (!importsByName.test(name)) return [];
       return this.#templates.of(piece, call?.args[0]?.value).flatMap((template) => {
         const [known = "", unknown] = withoutHoles(template).split(anyText);
@@ -273,16 +278,16 @@ export class PythonReach {
   }));
 
   /** The statements that change a library's settings. */
-  #library(name: string): Reach {
+  #library(external: string): Reach {
     const node =
-      this.#libraries.get(name) ??
-      new Reach(() => ({ next: this.effects.writersOf(name).map((each) => this.piece(each)) }));
-    this.#libraries.set(name, node);
+      this.#libraries.get(external) ??
+      new Reach(() => ({ next: this.effects.writersOf(libraryOf(external)).map(this.piece) }));
+    this.#libraries.set(external, node);
     return node;
   }
 
   /** The last good syntax stands in for a broken file, which must not look unchanged. */
-  readonly #flaw = cachedBy(
+  readonly flaw = remembered(
     ({ value: { file: path } }: Module) =>
       new Reach(() => {
         if (path === undefined) return {};

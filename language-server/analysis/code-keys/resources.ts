@@ -86,9 +86,9 @@ export class ResourceReach {
     const resource = resources.get(key);
     if (!resource) return unread;
     const entries = this.#entries(this.#repository).get(key) ?? [];
-    const chosen = entries.find(
-      (each) => each.key.source === resource.at.source && each.key.start === resource.at.start,
-    );
+    const chosen =
+      entries.find((each) => this.#gives(each, resource.value)) ??
+      entries.find((each) => isSamePlace(each.key, resource.at));
     const own = chosen && this.#entry(key, chosen);
     const others = entries
       .filter((each) => each !== chosen)
@@ -105,17 +105,26 @@ export class ResourceReach {
     return [...(own ? [own, choice] : wider), ...others, ...required, ...unread];
   }
 
-  #entry(key: string, { piece, value }: Entry): Reach | undefined {
+  #entry(key: string, entry: Entry): Reach | undefined {
+    const { piece, value } = entry;
     const python = this.#python;
     const kind = /io_manager|IOManager/.test(key) ? "io-manager" : "resource";
     const own = piece.file.expressionPiece(value, `the resource ${key}`, kind);
     if (!own) return undefined;
     const module = python.modules.holding(piece);
+    const isSure = this.#gives(entry, this.#repository.resources.get(key)?.value);
     // A later statement may change the resource through the table that holds it.
     const writers = piece.binds
       .flatMap((name) => python.effects.writersOf(python.modules.variable(module, name)))
-      .filter((each) => each !== piece);
+      .filter((each) => each !== piece && !(isSure && onlyAddsEntries(each)));
     return new Reach(() => ({ next: [own, ...writers].map((each) => python.piece(each)) }));
+  }
+
+  /** Whether the entry is sure to be where the value came from. */
+  #gives({ piece, value: written }: Entry, value: Value | undefined): boolean {
+    const [end] = this.#python.modules.meaningOf(piece, written)?.ends ?? [];
+    if (!end) return !!value && isSamePlace(written, value.at);
+    return end.rest.length === 0 && !!value && this.#python.valueOf(end.variable) === value;
   }
 
   /** By key: each entry that may give a resource, in the code that the definitions are made by. */
@@ -132,9 +141,18 @@ export class ResourceReach {
     const entries = new Map<string, Entry[]>();
     for (const piece of pieces)
       walk([piece.node], (node) => {
-        for (const { key, value } of node.kind === "dict" ? node.entries : [])
-          if (key?.kind === "str" && resources.has(key.value) && value.kind !== "dict")
-            addTo(entries, key.value, { piece, key, value });
+        for (const { key, value } of node.kind === "dict" ? node.entries : []) {
+          if (!key || value.kind === "dict") continue;
+          const entry = { piece, key, value };
+          // A key such as `Keys.DATABASE.value` is known by the resource that it leads to.
+          const names =
+            key.kind === "str"
+              ? [key.value]
+              : [...resources.values()].flatMap((each) =>
+                  this.#gives(entry, each.value) ? each.key : [],
+                );
+          for (const name of names) addTo(entries, name, entry);
+        }
         return true;
       });
     return entries;
@@ -145,6 +163,20 @@ interface Entry {
   piece: Piece;
   key: Place;
   value: Expression;
+}
+
+const isSamePlace = (a: Place, b: Place): boolean =>
+  a.source === b.source && a.start === b.start && a.end === b.end;
+
+/** `table[key] = resource`, or `table.update(...)`. */
+function onlyAddsEntries({ node }: Piece): boolean {
+  if (node.kind === "assign")
+    return node.targets.every((each) => each.kind === "subscript" && each.object.kind === "name");
+  const callee =
+    node.kind === "expression" && node.value.kind === "call" ? node.value.callee : undefined;
+  return (
+    callee?.kind === "attribute" && callee.name.id === "update" && callee.object.kind === "name"
+  );
 }
 
 function requiredBy(call: Call): Wanted[] {

@@ -36,8 +36,8 @@ export interface Site<Node> {
 }
 
 export interface CallSite extends Site<CallNode> {
-  /** It is made for its effect: its result is dropped, or it decorates. */
-  isForEffect: boolean;
+  /** A call whose result is dropped is made for its `effect`. */
+  purpose: "result" | "effect" | "decoration";
 }
 
 export interface Contents {
@@ -53,6 +53,10 @@ export interface Contents {
   /** Those that own its local variables. */
   scopes: Set<LexicalScope>;
   interpolated: Map<number, Expression>;
+  /** A function inside it may change a variable of a function around that. */
+  hasClosureState: boolean;
+  /** It calls one of its parameters at once, as a decorator may. */
+  callsArgument: boolean;
 }
 
 interface Scopes {
@@ -81,6 +85,9 @@ export function lastNameOf(node: Expression): string {
   return node.kind === "attribute" ? node.name.id : node.kind === "name" ? node.id : "";
 }
 
+/** Methods that change their object, whether or not their result is used. */
+export const mutators =
+  /^(pop\w*|setdefault|add\w*|register\w*|set_\w+|update|append|insert|extend|remove|clear|sort|reverse|execute\w*|readline|send)$/;
 const stepDecorator =
   /^(asset|multi_asset|\w+_assets|\w*asset_check|\w*observable_source_asset|op|solid|\w*sensor|schedule|resource|io_manager)$/;
 const loadingDecorator = /^(definitions|repository|component|component_instance)$/;
@@ -100,6 +107,17 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     attributes: [],
     scopes: new Set(),
     interpolated: new Map(),
+    hasClosureState: false,
+    callsArgument: false,
+  };
+  let current: FunctionNode | undefined;
+  const ownerOf = (node: Expression): SyntaxNode | undefined => {
+    if (node.kind === "attribute" || node.kind === "subscript") return ownerOf(node.object);
+    return node.kind === "name" ? scopes.scopeOf(node)?.node : undefined;
+  };
+  const noteChange = (target: Expression, { when }: Timing): void => {
+    const owner = ownerOf(target);
+    found.hasClosureState ||= when !== "step" && owner?.kind === "function" && owner !== current;
   };
   const visitAll = (nodes: (SyntaxNode | undefined)[], context: Context): void => {
     for (const node of nodes) if (node) visit(node, context);
@@ -121,16 +139,25 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     found.uses.push({ root, path, timing, isRun: false, isGuess: true });
   }
 
-  function visitCall(node: CallNode, context: Context, isForEffect: boolean): void {
+  function visitCall(node: CallNode, context: Context, purpose: CallSite["purpose"]): void {
     const { timing, isInText } = context;
-    found.calls.push({ node, timing, isForEffect });
+    found.calls.push({ node, timing, purpose });
     const chain = chainOf(node.callee);
+    if (
+      node.callee.kind === "attribute" &&
+      (purpose === "effect" || mutators.test(node.callee.name.id))
+    )
+      noteChange(node.callee, timing);
+    found.callsArgument ||=
+      node.callee.kind === "name" &&
+      !!current?.parameters.some(({ name }) => name.id === chain?.root.id);
     if (chain) use(chain, { timing, isRun: true }, node);
     else visit(node.callee, { timing, isRun: true, isInText });
     for (const { value } of node.args) visit(value, { ...context, isRun: node });
   }
 
   function store(target: Expression, context: Context): void {
+    noteChange(target, context.timing);
     if (target.kind === "list" || target.kind === "tuple")
       for (const item of target.items) store(item, context);
     else if (target.kind === "starred") store(target.value, context);
@@ -144,8 +171,8 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     for (const callee of node.decorators) {
       const { source, start, end } = callee;
       const applied: CallNode = { kind: "call", source, start, end, callee, args: [] };
-      found.calls.push({ node: applied, timing, isForEffect: true });
-      if (callee.kind === "call") visitCall(callee, { timing, isRun: true }, true);
+      found.calls.push({ node: applied, timing, purpose: "decoration" });
+      if (callee.kind === "call") visitCall(callee, { timing, isRun: true }, "decoration");
       else visit(callee, { timing, isRun: true });
     }
   }
@@ -161,7 +188,10 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
       const chain = each.default && chainOf(each.default);
       if (chain) use(chain, { timing: body, isRun: true });
     }
+    const outer = current;
+    current = node;
     visitAll(node.body, { timing: body, isRun: true });
+    current = outer;
   }
 
   function visit(node: SyntaxNode, outer: Context): void {
@@ -181,10 +211,10 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
         return visit(node.object, { ...context, isInText: outer.isInText });
       }
       case "call":
-        return visitCall(node, context, false);
+        return visitCall(node, context, "result");
       case "expression":
         if (node.value.kind === "call" && !node.message && !isTextual(node.value))
-          return visitCall(node.value, context, true);
+          return visitCall(node.value, context, "effect");
         break;
       case "str":
         if (context.isAnnotation)
