@@ -143,7 +143,14 @@ export function unpackCodeKeys(packed: PackedCodeKeys): CodeKeys {
   };
 }
 
-function table<Item>() {
+interface Table<Item> {
+  has: (item: Item) => boolean;
+  items: () => Item[];
+  /** It adds the item if it is new. */
+  positionOf: (item: Item) => number;
+}
+
+function table<Item>(): Table<Item> {
   const positions = new Map<Item, number>();
   return {
     has: (item: Item): boolean => positions.has(item),

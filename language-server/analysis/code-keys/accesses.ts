@@ -179,6 +179,8 @@ export class Accesses {
             ["write", second],
           ]
         : [];
+    // Most are given a value and an open file.
+    if (name === "dump" && !external?.startsWith("joblib.")) return [];
     if (writes.test(name))
       return (receiver.length > 0 ? receiver : values).map((each) => ["write", each]);
     if (readsFolder.test(name)) return [["folder", first]];

@@ -152,7 +152,7 @@ export class DbtReach {
         .flatMap((word) => this.#macros.get(word) ?? [])
         .map((each) => this.#macro(each)),
       ...variables.map(([, name]) => this.#variable(name)),
-      ...(isPackage ? [this.#packages] : []),
+      ...(isPackage ? [this.#packages, this.#packageVariables] : []),
       ...(/\b(context|graph)\s*[[.]/.test(code) ? [this.#allMacros] : []),
       ...(words.has("env_var") || words.has("run_started_at") ? [outside] : []),
     ];
@@ -203,6 +203,19 @@ export class DbtReach {
             childPath(folder, name),
           );
     return { next: lists.map((path) => this.#python.other.whole(path)), readsOutside: false };
+  });
+
+  /** A variable that the project's own code never names may be there for a package. */
+  readonly #packageVariables = new Reach(() => {
+    const { project, nodes } = this.#graph;
+    const code = [
+      ...[...this.#macros.values()].flat().map(({ text }) => text),
+      ...[...nodes.values()].map(({ properties }) => textIn(properties.raw_code) ?? ""),
+    ];
+    const named = new Set(code.flatMap((text) => text.match(/[\w.:-]+/g) ?? []));
+    const names = Object.keys(mappingIn(this.#projectFile(project?.root).data.vars));
+    const others = names.filter((name) => !named.has(name) && name !== project?.root.name);
+    return { next: others.map((name) => this.#variable(name)) };
   });
 
   #isInstalled(path: string): boolean {

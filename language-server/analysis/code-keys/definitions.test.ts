@@ -247,10 +247,33 @@ test("files that a run writes do not count", () =>
     ...["22", "33", "44", "55", "66"].map((n): [string, string, string] => [n, "0", ""]),
   ));
 
+test("an input counts though git ignores it, or its name is written elsewhere", () =>
+  checkEdits(
+    {
+      "defs.py": `
+        import json, os, pandas as pd
+        @dg.asset
+        def a(): pd.read_csv("inputs/orders.csv").to_csv(os.environ["OUT"] + "/orders.csv")
+        @dg.asset
+        def b(): return pd.read_csv("private/rates.csv"), open("private/token.json")
+        @dg.asset
+        def c(): json.dump({"from": "q.sql"}, open("report.json", "w"))`,
+      ".gitignore": "private/",
+      "inputs/orders.csv": "11",
+      "private/rates.csv": "22",
+      "private/token.json": "33",
+      "q.sql": "44",
+    },
+    ["11", "0", "a"],
+    ["22", "0", "b"],
+    ["33", "0", ""],
+    ["44", "0", "c"],
+  ));
+
 test("dbt", async () => {
   const reasons = await checkEdits(
     dbtFiles({
-      "dbt/dbt_project.yml": `name: shop\nvars: {rate: 11, idle: 22}\nmodels:\n  shop:\n    marts:\n      +materialized: table # 33`,
+      "dbt/dbt_project.yml": `name: shop\nvars: {rate: 11, zone: z14}\nmodels:\n  shop:\n    marts:\n      +materialized: table # 33`,
       "dbt/macros/all.sql": `{% macro cents(x) %}{{ inner(x) }}{% endmacro %}
 {% macro inner(x) %}{{ adapter.dispatch('deep')(x) }}{% endmacro %}
 {% macro default__deep(x) %}44{% endmacro %}
@@ -262,12 +285,12 @@ test("dbt", async () => {
       a: "select {{ cents(1) }}, 99 from {{ source('raw', 'tills') }}",
       gone: "{{ config(materialized='ephemeral') }} select 12",
       b: "select {{ var('rate') }} from {{ ref('a') }}, {{ ref('gone') }}, {{ ref('codes') }}",
-      "marts/c": "select 13 from {{ ref('b') }}",
+      "marts/c": "select {{ dbt_date.today() }} from {{ ref('b') }}",
     }),
     ["99", "0", "a"],
     ["44", "0", "a"],
     ["11", "0", "b"],
-    ["22", "0", ""],
+    ["14", "0", "c"],
     ["33", "0", ""],
     ["table #", "view #", "c"],
     ["55", "0", ""],

@@ -1,6 +1,12 @@
 /** Finds the project's files that a template of a path may mean. */
 import { groupBy } from "../../../common/collections.ts";
-import { ancestors, isInside, partsBelow, resolvePath } from "../../../common/project/paths.ts";
+import {
+  ancestors,
+  isInside,
+  parentPath,
+  partsBelow,
+  resolvePath,
+} from "../../../common/project/paths.ts";
 import { walkFiles } from "../../../common/project/walk.ts";
 import type { Texts } from "../texts.ts";
 import type { Access } from "./accesses.ts";
@@ -92,17 +98,22 @@ export class ProjectFiles {
     const inside = mode === "folder" ? this.#patternOf(`${template}/**`, mode) : undefined;
     const found = [pattern, inside].flatMap((each) => (each ? this.#candidates(each, mode) : []));
     const { exact, others } = this.#written;
+    const isNamed = pattern.isExact && pattern.isAnchored;
+    if (found.length === 0 && isNamed && mode !== "mention" && this.#isIgnoredData(pattern.text))
+      found.push(pattern.text);
     // A relative path may start at another folder than the root, as a template's name does.
     const isMissed = found.length === 0 && pattern.isExact && !exact.has(pattern.text);
     if (isMissed && mode !== "mention" && !template.includes(rootMark)) {
       const { files } = this.matches({ mode: "mention", template });
       return { files, isOutside: files.length === 0 };
     }
+    // A write to an unknown folder does not rule out a file that is read by its whole path.
     const mayBeWritten = (file: string): boolean =>
       neverSource.test(file) ||
       others.some(
-        ({ expression, isWide }) =>
-          (!isWide || (!pattern.isExact && !sourceFile.test(file))) && expression.test(file),
+        ({ expression, isWide, isAnchored }) =>
+          (isWide ? !pattern.isExact && !sourceFile.test(file) : isAnchored || !isNamed) &&
+          expression.test(file),
       );
     const unwritten = found.filter((file) => !exact.has(file));
     const files = unwritten.filter((file) => !mayBeWritten(file));
@@ -114,8 +125,15 @@ export class ProjectFiles {
     };
   }
 
+  /** Input data is often kept out of git. Other ignored files may hold secrets. */
+  #isIgnoredData(file: string): boolean {
+    const path = this.absolute(file);
+    const kind = this.#texts.list(parentPath(path))?.get(nameOf(file));
+    return kind === "file" && /\.([ct]sv|parquet|xlsx?|sql)$/i.test(file);
+  }
+
   #candidates(
-    { text, isAnchored, isExact, isWide, expression }: Pattern,
+    { text, isExact, isWide, expression }: Pattern,
     mode: Access["mode"],
   ): string[] {
     const name = nameOf(text);

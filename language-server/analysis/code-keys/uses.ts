@@ -197,7 +197,7 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
   function visit(node: SyntaxNode, outer: Context): void {
     let context = outer;
     if (!outer.isInText && isTextual(node) && fileName.test(textOf(node))) {
-      found.texts.push(node);
+      found.texts.push(node as Expression);
       context = { ...outer, isInText: true };
     } else if (outer.isInText && !isTextual(node)) context = { ...outer, isInText: false };
     const { timing } = context;
@@ -289,7 +289,7 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
 const isImport = ({ binder }: Occurrence): boolean =>
   binder?.kind === "import" || binder?.kind === "from";
 
-function isTextual(node: SyntaxNode): node is Expression {
+function isTextual(node: SyntaxNode): boolean {
   if (node.kind === "binary") return "/+%".includes(node.operator);
   if (node.kind === "call") return pathBuilder.test(lastNameOf(node.callee));
   return node.kind === "str" || node.kind === "fstring";
