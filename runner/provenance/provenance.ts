@@ -25,6 +25,8 @@ export interface Surroundings {
 
 // By then a quick run is over and drawn, and a backfill's runs are settled many at a time.
 const settleDelayMs = 1_000;
+// A launch puts it off, so that it has the processor to itself, but not for ever.
+const maxSettleDelayMs = 10_000;
 const maxEditors = 8;
 
 const idOf = cachedBy(locationId);
@@ -37,7 +39,7 @@ export class Provenance {
   private readonly unsettled = new Set<Witness>();
   private readonly settling = new Set<Witness>();
   private readonly oneAtATime = pLimit(1);
-  private due?: { timer: NodeJS.Timeout; release: () => void };
+  private due?: { timer: NodeJS.Timeout; since: number; release: () => void };
   private lastHeld?: WeakRef<HeldFiles>;
 
   constructor(surroundings: Surroundings) {
@@ -102,6 +104,7 @@ export class Provenance {
 
   /** Call it before the code is imported. */
   capture(location: CodeLocation): Capture {
+    if (this.due && Date.now() - this.due.since < maxSettleDelayMs) this.due.timer.refresh();
     return new Capture(this.keys.filesRead(location) ?? likelySources(location.root));
   }
 
@@ -120,6 +123,7 @@ export class Provenance {
         this.unsettled.add(witness);
         this.due ??= {
           timer: setTimeout(() => void this.settleAll(), settleDelayMs),
+          since: Date.now(),
           release: this.surroundings.hold(),
         };
       },

@@ -6,7 +6,7 @@ import { migrations } from "../../runner/store/schema/migrations.ts";
 import { Project } from "../support/project.ts";
 import { medianOf, milliseconds, type Figure } from "./report.ts";
 import { timeDaglens } from "./sides.ts";
-import { firstTable, timeBodyEdits } from "./subjects.ts";
+import { firstTable } from "./subjects.ts";
 import { nameOf, warehouse } from "./warehouse.ts";
 
 const assets = 5_000;
@@ -34,9 +34,6 @@ export async function measure(): Promise<Figure[]> {
   });
   await project.succeed("status");
   const status = await medianOf(5, () => timeDaglens(project, "status"));
-  project.edit("warehouse/shared.py", "{text}321", "{text}");
-  await project.succeed(...firstTable.materialize);
-  const body = await timeBodyEdits(project, 15);
   await project.close();
 
   const figure = (name: string, ms: number, detail: string) => ({
@@ -52,7 +49,6 @@ export async function measure(): Promise<Figure[]> {
       ...figure("`daglens status` with all outdated", status, "median of 5"),
       target: { atMost: 0.5 },
     },
-    figure("an edit of a body to its result", body, "median of 15"),
   ];
 }
 
