@@ -49,7 +49,7 @@ export class OpenBranches {
       const base = await mergeBase(top, revision);
       const head = this.#workspace;
       const { commit, side } = this.#baseAt(top, base.commit);
-      const now = sideWithin(top, head);
+      const now = sideWithin(top, head, true);
       return { ok: true, value: compareSides(base, side, now, unreadSubmodules(commit)) };
     } catch (error) {
       if (error instanceof ProblemError) return { ok: false, problem: error.problem };
@@ -76,11 +76,12 @@ export class OpenBranches {
   }
 }
 
-function sideWithin(top: string, workspace: Workspace): Side {
+function sideWithin(top: string, workspace: Workspace, hasSnapshots = false): Side {
   return new Side(
     top,
     workspace,
     workspace.locations.filter(({ location }) => isInside(top, location.root)),
     workspace.problems.filter(({ file }) => isInside(top, file)),
+    hasSnapshots,
   );
 }

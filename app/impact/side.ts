@@ -17,6 +17,7 @@ export interface Site {
   id: string;
   label: string;
   analysis: Analysis;
+  /** Unlike that of the analysis, it has nothing from a snapshot. */
   graph: Graph;
   keys: CodeKeys;
 }
@@ -47,7 +48,13 @@ export class Side {
   readonly gaps: Blind[];
   readonly #workspace: Workspace;
 
-  constructor(top: string, workspace: Workspace, analyses: Analysis[], problems: ProjectProblem[]) {
+  constructor(
+    top: string,
+    workspace: Workspace,
+    analyses: Analysis[],
+    problems: ProjectProblem[],
+    hasSnapshots = false,
+  ) {
     this.top = top;
     this.#workspace = workspace;
     const locations = analyses.map(({ location }) => location);
@@ -55,7 +62,7 @@ export class Side {
       id: locationId(analysis.location),
       label: labelOf(analysis.location, locations),
       analysis,
-      graph: graphOf(analysis.repository, analysis.components),
+      graph: hasSnapshots ? graphOf(analysis.repository, analysis.components) : analysis.graph,
       keys: analysis.codeKeys(),
     }));
     const declared = this.sites.flatMap((site) =>

@@ -12,6 +12,7 @@ export interface Stored {
 
 export interface Folder {
   kind: "folder";
+  parent?: Folder;
   entries: Map<string, Stored | Folder>;
   /** The names in it that are tracked now, or are new and not ignored. */
   counted: Set<string>;
@@ -21,6 +22,8 @@ const kinds: Record<string, Stored["kind"] | undefined> = { 120000: "link", 1600
 
 // Files of these kinds are small, and are edited many at a time.
 const sourceExtensions = new Set([".py", ".sql", ".yml", ".yaml"]);
+// Past this many processes, starting more costs more than fetching too much.
+const narrowFetches = 2;
 
 export class CommitTree {
   readonly root = newFolder();
@@ -29,6 +32,7 @@ export class CommitTree {
   readonly #top: string;
   readonly #commit: string;
   readonly #blobs = new Map<string, Buffer>();
+  #fetches = 0;
 
   constructor(top: string, commit: string) {
     this.#top = top;
@@ -57,13 +61,14 @@ export class CommitTree {
       this.#count(path);
   }
 
-  /** One process serves all the source files of a folder. */
+  /** One process serves the source files of a folder, or on a wide branch, of its neighbours too. */
   blob(folder: Folder, name: string, { id }: Stored): Buffer {
     if (!this.#blobs.has(id)) {
       const extension = extname(name);
-      const beside = [...(sourceExtensions.has(extension) ? folder.entries : [])].flatMap(
-        ([other, entry]) => (entry.kind === "file" && other.endsWith(extension) ? entry.id : []),
-      );
+      const around = (this.#fetches++ >= narrowFetches && folder.parent) || folder;
+      const beside = sourceExtensions.has(extension)
+        ? blobsIn(around, extension, around !== folder).filter((each) => !this.#blobs.has(each))
+        : [];
       // Some releases of git give up at the first object that a partial clone lacks.
       if (!this.#fetch([id, ...beside]) && beside.length > 0) this.#fetch([id]);
     }
@@ -88,7 +93,7 @@ export class CommitTree {
     let folder = this.root;
     for (const name of names.slice(0, -1)) {
       const known = folder.entries.get(name);
-      const inner = known?.kind === "folder" ? known : newFolder();
+      const inner = known?.kind === "folder" ? known : newFolder(folder);
       folder.entries.set(name, inner);
       folder = inner;
     }
@@ -109,8 +114,15 @@ export class CommitTree {
   }
 }
 
-function newFolder(): Folder {
-  return { kind: "folder", entries: new Map(), counted: new Set() };
+function blobsIn({ entries }: Folder, extension: string, isDeep: boolean): string[] {
+  return [...entries].flatMap(([name, entry]) => {
+    if (entry.kind === "folder") return isDeep ? blobsIn(entry, extension, true) : [];
+    return entry.kind === "file" && name.endsWith(extension) ? entry.id : [];
+  });
+}
+
+function newFolder(parent?: Folder): Folder {
+  return { kind: "folder", parent, entries: new Map(), counted: new Set() };
 }
 
 function recordsIn(output: Buffer): { fields: string[]; path: string }[] {
