@@ -64,7 +64,7 @@ export class Witness implements BuildSources {
   private readonly services: WitnessServices;
   private readonly planned: Map<string, PlanStep>;
   private readonly partlyReused: Set<string>;
-  private readonly firstLaunches = new Map<string, number>();
+  private readonly readTimes = new Map<string, number>();
   private readonly unchecked = new Map<AssetKey, number>();
   private batches: Batch[] = [];
   private checks = 0;
@@ -80,12 +80,15 @@ export class Witness implements BuildSources {
     this.partlyReused = new Set(run.reused.map(topOp));
   }
 
-  /** An asset that a graph builds has read its inputs by the time the graph's last op begins. */
+  /** A graph's first op may begin before the run has built what a later one reads. */
   noteStep({ key, state, launchedAt, startedAt }: Step): void {
     const at = launchedAt ?? startedAt;
     if (state !== "running" || at === undefined) return;
-    if (topOp(key) === key || !this.firstLaunches.has(topOp(key)))
-      this.firstLaunches.set(topOp(key), at);
+    const op = topOp(key);
+    const inputs = op === key ? [] : (this.planned.get(opName(key))?.inputs ?? []);
+    const sources = inputs.flatMap((input) => ("sources" in input ? input.sources : []));
+    const readsInputs = op === key || sources.some(({ step }) => topOp(step) !== op);
+    if (readsInputs || !this.readTimes.has(op)) this.readTimes.set(op, at);
   }
 
   sourceOf(asset: AssetKey, step: StepKey): { readAt?: number; basis: number } {
@@ -95,7 +98,7 @@ export class Witness implements BuildSources {
       this.checkTimer ??= setTimeout(() => this.check(), this.pauseMs);
       this.services.wantsSettling(this);
     }
-    return { readAt: this.firstLaunches.get(topOp(step)), basis };
+    return { readAt: this.readTimes.get(topOp(step)), basis };
   }
 
   /** Notes which files have changed so far. A later edit says nothing of the builds up to now. */
