@@ -21,6 +21,8 @@ export interface Commands extends CorrectionCommands, TriggerCommands {
   "daglens.launchPartition": RunSpec;
   "daglens.launchForm": RunSpec;
   "daglens.debug": RunSpec;
+  /** Runs only what is missing or outdated. `withUpstream` first adds the ancestors that are. */
+  "daglens.launchOutdated": { spec: RunSpec; withUpstream?: boolean };
   /** As `daglens.launch`, and shows what the run does to the data. */
   "daglens.launchAndCompare": RunSpec;
   /** Asks which of a factory's assets to materialize. */

@@ -200,6 +200,7 @@ const pipelines = {
   "pipeline-range": "A pipeline cannot take a range in one run. Start a backfill.",
   "partitions-need-pipeline":
     "In this version of Dagster, partitions belong to pipelines. Name a pipeline.",
+  "nothing-outdated": "{plan}",
   "outdated-needs-assets": "Only assets can be outdated. Select assets, or launch this as it is.",
   "outdated-unsupported":
     "Dagster {version} has no asset definitions, so it cannot run only what is outdated.",

@@ -32,6 +32,8 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
     "daglens.launch": (spec) => launcher.launch(spec),
     "daglens.debug": (spec) => launcher.launch(spec, { debug: true }),
     "daglens.launchAndCompare": (spec) => launcher.launch(spec, { compare: true }),
+    "daglens.launchOutdated": ({ spec, withUpstream }) =>
+      launcher.launchOutdated(spec, withUpstream),
     "daglens.launchPartition": (spec) => launchPicked(pickPartition(services, spec)),
     "daglens.launchSome": ({ location, assets }) =>
       launchPicked(pickAssets(services, location, assets)),
@@ -61,6 +63,11 @@ export function registerCommands(services: Services, pages: Pages): vscode.Dispo
       inLocation(async (location) => {
         const spec = await pickAssets(services, location);
         if (spec) await launcher.launch(spec, { compare: true });
+      }),
+    "daglens.materializeOutdated": () =>
+      inLocation(async (at) => {
+        const spec = await pickAssets(services, at);
+        if (spec) await launcher.launchOutdated(spec);
       }),
     "daglens.runJob": () => inLocation((at) => launchPicked(pickJob(services, at))),
     "daglens.repeatLaunch": () => launcher.repeat(),

@@ -3,15 +3,18 @@ import * as vscode from "vscode";
 import { keepForComparison } from "../../app/compare/launch.ts";
 import { defaultPartition, withDefaults, type Known } from "../../app/launch/defaults.ts";
 import { rememberChoices } from "../../app/launch/memory.ts";
+import { withOutdatedUpstream } from "../../app/launch/outdated-upstream.ts";
 import { remedyFor, type Remedy } from "../../app/launch/remedy.ts";
 import { renamedSpec } from "../../app/launch/renaming.ts";
 import { cancelWithBackfill } from "../../app/runs/cancel.ts";
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
+import { describePlan, type RerunPlan } from "../../common/model/rerun.ts";
 import { isOver, type PartitionChoice, type RunId, type RunSpec } from "../../common/model/run.ts";
 import type { RunAddress } from "../../common/protocol/commands.ts";
 import type { ComparisonPage } from "../../common/protocol/comparisons.ts";
 import type { StartingLaunch } from "../../common/protocol/language-server.ts";
 import { refusedOutcome, type Outcome, type Problem } from "../../common/protocol/problem.ts";
+import { describeRefusal } from "../../common/protocol/refusals.ts";
 import type { ReexecuteFrom, RunnerCalls } from "../../common/protocol/runner.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import type { Analysis } from "../analysis/analysis.ts";
@@ -27,6 +30,7 @@ export interface Launch {
   spec: RunSpec;
   debug: boolean;
   compare?: boolean;
+  outdated?: boolean;
   /** The config came from the partition, so it must not be used for another one. */
   forgetConfig?: boolean;
 }
@@ -82,11 +86,21 @@ export class Launcher extends Owner {
   }
 
   /** Completes the spec, and tells the user if it cannot run. */
-  async launch(wanted: RunSpec, { debug = false, compare = false } = {}): Promise<Outcome<RunId>> {
+  async launch(
+    wanted: RunSpec,
+    { debug = false, compare = false, outdated = false } = {},
+  ): Promise<Outcome<RunId>> {
     const spec = withDefaults(this.knownOf(wanted), wanted);
-    const outcome = await this.submit({ spec, debug, compare });
+    const outcome = await this.submit({ spec, debug, compare, outdated });
     if (!outcome.ok) await explain(spec, outcome.problem, wanted);
     return outcome;
+  }
+
+  launchOutdated(wanted: RunSpec, withUpstream = false): Promise<Outcome<RunId>> {
+    const known = this.knownOf(wanted);
+    // The partition and the config are those of the assets that were clicked.
+    const spec = withUpstream ? withOutdatedUpstream(known, withDefaults(known, wanted)) : wanted;
+    return this.launch(spec, { outdated: true });
   }
 
   /** Launches exactly this, and leaves a problem for the caller to show. */
@@ -98,7 +112,9 @@ export class Launcher extends Owner {
     const outcome = await this.once(launch, () =>
       this.projects.withCode(spec.location, (runner, { runtime }) =>
         this.comparedIfAsked(runner, runtime, launch, () =>
-          runner.launch({ runtime, spec, requestedAt, debug: debug ? debugging() : undefined }),
+          launch.outdated
+            ? runner.launchOutdated({ runtime, spec, requestedAt }).then(runOrNothing)
+            : runner.launch({ runtime, spec, requestedAt, debug: debug ? debugging() : undefined }),
         ),
       ),
     );
@@ -217,9 +233,20 @@ export class Launcher extends Owner {
   }
 }
 
+function runOrNothing(outcome: Outcome<{ plan: RerunPlan; run?: RunId }>): Outcome<RunId> {
+  if (!outcome.ok) return outcome;
+  const { plan, run } = outcome.value;
+  if (run) return { ok: true, value: run };
+  return refusedOutcome("nothing-outdated", {
+    plan: [`${describePlan(plan)}.`, ...plan.notices].join(" "),
+  });
+}
+
 /** `wanted` is the spec before what was last used went into it. */
 async function explain(spec: RunSpec, problem: Problem, wanted = spec): Promise<void> {
   const { location, selection } = spec;
+  if (problem.kind === "refused" && problem.code === "nothing-outdated")
+    return notify("info", describeRefusal(problem));
   const remedy = remedyFor(problem);
   // The form brings remembered config up to date with the code.
   const hasAged = remedy === "correct-config" && spec.config !== wanted.config;

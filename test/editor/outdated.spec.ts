@@ -51,4 +51,12 @@ test("typing in a helper outdates what it reaches, and the reason leads back to 
   await editor.replaceLine("return amount * 3", "return amount * 2");
   await editor.tab("Partitions").click();
   await expect(cell).toHaveAccessibleName(/materialized$/);
+
+  await editor.tab(/rates.py/).click();
+  await editor.replaceLine("return amount * 2", "return amount * 4");
+  await editor.openFile("definitions.py");
+  await editor.clickLens("def orders", "Materialize outdated");
+  await expect.poll(() => editor.lensText("def revenue")).toContain("orders is newer");
+  await editor.clickLens("def revenue", "Materialize outdated");
+  await expect.poll(() => editor.lensText("def revenue")).toMatch(/succeeded$/);
 });

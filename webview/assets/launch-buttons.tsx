@@ -53,6 +53,14 @@ export function LaunchButtons(props: {
       >
         {props.text}
       </Button>
+      {spec.selection.kind === "assets" && (
+        <IconButton
+          icon="sync"
+          label="Materialize only what is outdated"
+          disabled={disabled}
+          onPress={() => invoke("daglens.launchOutdated", { spec })}
+        />
+      )}
       {partitioned && also("calendar", "Choose a partition…", "daglens.launchPartition")}
       {partitioned && partitions}
       {also("settings", "Launch with config…", "daglens.launchForm")}

@@ -15,6 +15,7 @@ import { toggled } from "../plain/toggled.ts";
 import { Badge, Button, IconButton, StateIcon, Tabs } from "../toolkit.tsx";
 import { Causes } from "./causes.tsx";
 import { LogView, usualFilters } from "./log-view.tsx";
+import { Reasons } from "./reasons.tsx";
 import { RunFacts } from "./run-facts.tsx";
 import { stepNames, stepRows } from "./step-rows.ts";
 import { Timeline } from "./timeline.tsx";
@@ -52,11 +53,11 @@ export function RunPage({
   );
 }
 
-const tabs = ["Log", "Config and tags"] as const;
+const tabs = ["Log", "Why each ran", "Config and tags"] as const;
 
 function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boolean }): ReactNode {
   const { details, failedChecks, root, canRun } = props;
-  const { summary, steps, resumable } = details;
+  const { summary, steps, resumable, rerun } = details;
   const run = summary.id;
   const over = isOver(summary.state);
   const now = useNow(over ? undefined : 200);
@@ -122,7 +123,12 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
           over && canRun && resumable ? (step) => again({ kind: "step", step }) : undefined
         }
       />
-      <Tabs label="About the run" names={tabs} value={tab} onChange={setTab}>
+      <Tabs
+        label="About the run"
+        names={tabs.filter((name) => rerun ?? name !== "Why each ran")}
+        value={tab}
+        onChange={setTab}
+      >
         {tab === "Log" ? (
           <LogView
             lines={props.lines}
@@ -132,6 +138,8 @@ function Run(props: RunRecord & { details: RunDetails; root: string; canRun: boo
             onFilter={setFilters}
             onClearScope={() => setSelected(undefined)}
           />
+        ) : tab === "Why each ran" && rerun ? (
+          <Reasons plan={rerun} steps={steps} />
         ) : (
           <RunFacts root={root} details={details} />
         )}

@@ -87,6 +87,8 @@ function stepAppearance(step: Step, nameOf: StepNames, checkFailed: boolean): Ap
       words: advance ? `${advance}, ${describeWait(wait)}` : describeWait(wait),
     };
   if (blockedBy !== undefined) return { ...appearance, words: `needs ${nameOf(blockedBy)}` };
+  if (state === "skipped" && step.isConditional && step.decisions)
+    return { ...appearance, words: "up to date" };
   if (checkFailed && state !== "running") return warningAppearance("check failed");
   return retries > 0
     ? { ...appearance, words: `${appearance.words}, try ${retries + 1}` }

@@ -14,7 +14,7 @@ import { given } from "../../analysis/evaluator/read.ts";
 import { describeAttempt, describeRows } from "../core/statuses.ts";
 import { whyActions } from "./conditions.ts";
 import { action, startingLabel, title, type Action, type LensContext } from "./lens.ts";
-import { stalenessActions } from "./staleness.ts";
+import { stalenessActions, updateActions } from "./staleness.ts";
 
 const periods: Partial<Record<Partitioning["kind"], string>> = {
   hourly: "hour",
@@ -89,7 +89,7 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
         : status
           ? statusActions(run, status)
           : []),
-    ...(starting ? [] : freshnessActions(context, keys)),
+    ...(starting ? [] : [...updateActions(context, keys), ...freshnessActions(context, keys)]),
   ];
 }
 

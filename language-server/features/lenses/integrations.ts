@@ -9,6 +9,7 @@ import { spanOf, type Place } from "../../analysis/syntax/source.ts";
 import { assetActions, checkActions, freshnessActions, summaryActions } from "./assets.ts";
 import { whyActions } from "./conditions.ts";
 import { action, label, title, type Action, type LensContext } from "./lens.ts";
+import { updateActions } from "./staleness.ts";
 
 export function integrationRows(context: LensContext, file: string): [Place, Action[]][] {
   const { analysis } = context;
@@ -63,6 +64,7 @@ function componentActions(context: LensContext, component: Component): Action[] 
     action("Lineage", "daglens.showAssetLineage", { location, asset: first }),
     ...whyActions(context, keys),
     ...summaryActions(context, keys),
+    ...(isPartitioned ? [] : updateActions(context, keys)),
     ...freshnessActions(context, keys),
     ...note,
   ];

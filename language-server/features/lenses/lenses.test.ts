@@ -54,7 +54,7 @@ test("failed partitions, and a verdict that is old, show in the row", async () =
 test("an asset's row has its actions, then its last result", async () => {
   expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
     [orders]:
-      "Materialize 12-30 | Other day… | Materialize and compare | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | rates.py: to_euro was edited",
+      "Materialize 12-30 | Other day… | Materialize and compare | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | rates.py: to_euro was edited | Materialize outdated",
   });
 });
 

@@ -149,6 +149,7 @@ RefusalCode = Literal[
     "no-partition-set",
     "pipeline-range",
     "partitions-need-pipeline",
+    "nothing-outdated",
     "outdated-needs-assets",
     "outdated-unsupported",
     "checks-unsupported",

@@ -56,8 +56,8 @@ class Effects:
         elif event == "os.rename":
             (self._written if self._is_in_body else self._stored).update(self._paths(args[1]))
         elif args[2] & WRITING:
-            written = self._written if self._is_in_body else self._stored
-            (self._appended if args[2] & os.O_APPEND else written).update(self._paths(args[0]))
+            written = self._appended if args[2] & os.O_APPEND else self._written
+            (written if self._is_in_body else self._stored).update(self._paths(args[0]))
 
     def note_database(self, name: Any) -> None:
         for path in self._paths(name):
