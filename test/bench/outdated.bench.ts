@@ -1,9 +1,6 @@
 /** What it costs to tell which of 5,000 built assets are outdated. */
-import { globSync } from "node:fs";
-import { join } from "node:path";
-import { Database } from "../../runner/store/database.ts";
-import { migrations } from "../../runner/store/schema/migrations.ts";
 import { Project } from "../support/project.ts";
+import { recordBuilds } from "./recorded-builds.ts";
 import { medianOf, milliseconds, type Figure } from "./report.ts";
 import { timeDaglens } from "./sides.ts";
 import { firstTable } from "./subjects.ts";
@@ -15,7 +12,11 @@ export async function measure(): Promise<Figure[]> {
   const project = new Project(warehouse(assets));
   await project.succeed(...firstTable.materialize);
   await project.stopRunner();
-  recordBuilds(project);
+  const partitionOf = (index: number) => (Math.floor(index / 25) % 10 === 9 ? "2025-01-01" : "");
+  recordBuilds(
+    project,
+    Array.from({ length: assets }, (_, at) => [nameOf(at), partitionOf(at)]),
+  );
 
   const { calls } = await project.runner();
   const timeStatuses = async (expected: number) => {
@@ -50,24 +51,4 @@ export async function measure(): Promise<Figure[]> {
       target: { atMost: 0.5 },
     },
   ];
-}
-
-/** As another tool's would be, which take the code's keys when those are first worked out. */
-function recordBuilds(project: Project) {
-  const store = new Database(
-    globSync(join(project.dataFolder, "history-*.sqlite"))[0]!,
-    migrations,
-  );
-  store.transaction(() => {
-    store.run("insert or ignore into partition_keys (partition) values ('2025-01-01')");
-    for (let index = 0; index < assets; index++) {
-      store.run(
-        `replace into builds (asset, number, at, read_at, changed_at)
-         select ?, number, 1, 1, 1 from partition_keys where partition = ?`,
-        nameOf(index),
-        Math.floor(index / 25) % 10 === 9 ? "2025-01-01" : "",
-      );
-    }
-  });
-  store.close();
 }

@@ -1,0 +1,3 @@
+import { testRandomReruns } from "./random-edits.ts";
+
+testRandomReruns(7, 24);
