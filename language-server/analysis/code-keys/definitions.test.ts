@@ -270,6 +270,26 @@ test("an input counts though git ignores it, or its name is written elsewhere", 
     ["44", "0", "c"],
   ));
 
+test("files of a package that lies outside the location's root", () =>
+  checkEdits(
+    {
+      "pyproject.toml": "",
+      "deploy/pyproject.toml": '[tool.dagster]\nmodule_name = "shop.definitions"\n',
+      "packages/shop/pyproject.toml": "",
+      "packages/shop/src/shop/__init__.py": "",
+      "packages/shop/src/shop/definitions.py": `
+        import dagster as dg, finder
+        @dg.asset
+        def a(): return (finder.folder() / "a.sql").read_text()
+        @dg.asset
+        def b(): return (finder.folder() / f"{finder.caller()}.sql").read_text()`,
+      "packages/shop/src/shop/sql/a.sql": "11",
+      "packages/shop/src/shop/sql/b.sql": "22",
+    },
+    ["11", "0", "a b"],
+    ["22", "0", "b"],
+  ));
+
 test("dbt", async () => {
   const reasons = await checkEdits(
     dbtFiles({

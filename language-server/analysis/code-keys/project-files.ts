@@ -63,6 +63,16 @@ export class ProjectFiles {
     return resolvePath(this.#root, file);
   }
 
+  /** The folders of imported modules are the project's too, though they may lie outside the root. */
+  include(modules: string[]): void {
+    const outside = new Set(modules.filter((file) => !isInside(this.#root, file)).map(parentPath));
+    const folders = [...outside].filter((folder) => !isInside(folder, this.#root));
+    const outermost = folders.filter((folder) => !folders.includes(parentPath(folder))).sort();
+    const others = outermost.flatMap((folder) => this.all(this.relative(folder)));
+    this.#below.set("", [...new Set([...this.all(), ...others])]);
+    this.#byName = undefined;
+  }
+
   /** Hidden and ignored files are not the project's. */
   all(folder = ""): string[] {
     const files =
@@ -132,10 +142,7 @@ export class ProjectFiles {
     return kind === "file" && /\.([ct]sv|parquet|xlsx?|sql)$/i.test(file);
   }
 
-  #candidates(
-    { text, isExact, isWide, expression }: Pattern,
-    mode: Access["mode"],
-  ): string[] {
+  #candidates({ text, isExact, isWide, expression }: Pattern, mode: Access["mode"]): string[] {
     const name = nameOf(text);
     const folder = text.startsWith("../")
       ? text.slice(0, text.lastIndexOf("/", text.search(/[\uE000*?]|$/)))

@@ -58,6 +58,7 @@ export class PythonReach {
 
   *prepare(imported: Iterable<string>): Generator<void> {
     yield* this.modules.load(imported);
+    this.files.include([...this.modules.imported].flatMap(({ value }) => value.file ?? []));
     yield* this.effects.find();
     yield* this.accesses.find();
     this.files.setWritten(this.accesses.written());
