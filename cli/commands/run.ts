@@ -27,7 +27,8 @@ export function addRunCommand(program: Command): void {
     .option("-s, --solid-selection <selection>", "the same as --op-selection")
     .option("--mode <name>", "the pipeline's mode")
     .addOption(new Option("--preset <name>", "the pipeline's preset").conflicts(["mode", "config"]))
-    .option("--partition-set <name>", "the pipeline's partition set, where it has several");
+    .option("--partition-set <name>", "the pipeline's partition set, where it has several")
+    .option("--json", "print the outcome as JSON, and the run on standard error");
   withLaunchFlags(command).action((job: string | undefined, flags: RunFlags) => {
     const { repository, mode, preset, partitionSet } = flags;
     const [name, other] = new Set(

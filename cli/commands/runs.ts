@@ -22,11 +22,13 @@ export function addRunsCommand(program: Command): void {
   withChoiceFlag(runs.command("cancel"))
     .description("cancel a run, and wait until its processes have ended")
     .argument(...run)
+    .option("--json", "print JSON")
     .action(action("cancelRun"));
   withPythonFlag(withChoiceFlag(runs.command("retry")))
     .description("run the steps that did not succeed, with the code as it is now")
     .argument(...run)
     .option("--from <step>", "also this step, and all that depends on it")
     .addOption(new Option("--all", "every step").conflicts("from"))
+    .option("--json", "print the outcome as JSON, and the run on standard error")
     .action(action("retryRun"));
 }

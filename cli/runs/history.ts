@@ -1,8 +1,15 @@
 /** The work of `daglens runs`. */
 import type { Session } from "../../app/connection/session.ts";
 import { runsStartingWith, shortId } from "../../app/runs/find.ts";
+import { runReport } from "../../app/runs/outdated.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
-import { describeOutcome, isOver, type RunDetails } from "../../common/model/run.ts";
+import {
+  describeOutcome,
+  isOver,
+  type RunDetails,
+  type RunId,
+  type RunSummary,
+} from "../../common/model/run.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import { Refusal } from "../exit.ts";
@@ -10,7 +17,7 @@ import { byPrefix } from "../flags/id.ts";
 import type { ChoiceFlags, PythonFlags } from "../flags/project.ts";
 import { historyRoot } from "../locations.ts";
 import { requestedAt, runtimeFor, withRunner } from "../runner.ts";
-import { localTime, printJson } from "../terminal/print.ts";
+import { localTime, printJson, printReport } from "../terminal/print.ts";
 import { formatTable } from "../terminal/table.ts";
 import { openDisplay } from "./display.ts";
 import { followToEnd, showRunToEnd } from "./follow.ts";
@@ -23,10 +30,7 @@ export async function listRuns(flags: HistoryFlags & { limit: number }): Promise
   const { limit, json } = flags;
   const root = await historyRoot(flags);
   const runs = await withRunner(root, ({ calls }) => calls.runs({ limit }));
-  if (json) {
-    const described = runs.map((run) => ({ ...run, outcome: describeOutcome(run) }));
-    return printJson(described);
-  }
+  if (json) return printJson(runs.map(withOutcome));
   if (runs.length === 0)
     return console.log(`No runs yet in ${root}. Start one with \`daglens materialize\`.`);
   const rows = runs.map((run) => [
@@ -49,9 +53,10 @@ export function showRun(prefix: string | undefined, flags: HistoryFlags): Promis
   });
 }
 
-export function cancelRun(prefix: string | undefined, flags: ChoiceFlags): Promise<void> {
+export function cancelRun(prefix: string | undefined, flags: HistoryFlags): Promise<void> {
   return withRun(prefix, flags, async ({ calls }, { summary }) => {
     if (isOver(summary.state)) {
+      if (flags.json) return printJson(withOutcome(summary));
       console.log(`Run ${shortId(summary)} had already ended: ${outcome(summary)}`);
       const going = (await calls.activeRuns()).map((run) => `${shortId(run)} (${run.title})`);
       if (going.length > 0) console.log(`Still going: ${going.join(", ")}`);
@@ -59,13 +64,13 @@ export function cancelRun(prefix: string | undefined, flags: ChoiceFlags): Promi
     }
     await calls.cancel(summary.id);
     const ended = (await calls.run(summary.id))?.summary ?? summary;
-    console.log(`Run ${shortId(ended)} ${outcome(ended)}`);
+    printReport(flags, withOutcome(ended), `Run ${shortId(ended)} ${outcome(ended)}`);
   });
 }
 
 export function retryRun(
   prefix: string | undefined,
-  flags: ChoiceFlags & PythonFlags & { from?: StepKey; all?: boolean },
+  flags: HistoryFlags & PythonFlags & { from?: StepKey; all?: boolean },
 ): Promise<void> {
   const rest: ReexecuteFrom = { kind: flags.all ? "start" : "failure" };
   const from: ReexecuteFrom = flags.from ? { kind: "step", step: flags.from } : rest;
@@ -76,8 +81,14 @@ export function retryRun(
       from,
       requestedAt,
     };
-    await followToEnd(runner, async () => valueOf(await runner.calls.reexecute(request)));
+    const start = async (): Promise<RunId> => valueOf(await runner.calls.reexecute(request));
+    const runs = await followToEnd(runner, start, flags);
+    if (flags.json) printJson(runReport(runs));
   });
+}
+
+function withOutcome(run: RunSummary): object {
+  return { ...run, outcome: describeOutcome(run) };
 }
 
 async function withRun(
