@@ -76,9 +76,12 @@ async function definitionOf(
 
 /** They are laid over the editor's own, and null takes one of those away. */
 function variablesOf(folder: string): Definition["env"] {
+  const { PATH = null, ...others } = environmentOf(folder);
   return {
     ...Object.fromEntries(Object.keys(process.env).map((name) => [name, null])),
-    ...environmentOf(folder),
+    ...others,
+    // The editor would append a PATH to its own, so the server is told of it by another name.
+    DAGLENS_PATH: PATH,
     ...(setting(folder, "fork") === "off" && { DAGLENS_FORK: "off" }),
     ELECTRON_RUN_AS_NODE: "1",
   };

@@ -2,8 +2,8 @@
 
 type MapLeaf = (leaf: string | number, field: string) => unknown;
 
-/** These hold a part of what is named around them: the value of metadata, or the bounds of a column. */
-const unnamedFields = ["value", "before", "after", "min", "max"];
+/** These hold a part of what is named around them: the value of metadata, or a column's profile. */
+const unnamedFields = "value before after profile min max mean histogram bars from to".split(" ");
 
 export function mapLeaves(
   data: unknown,

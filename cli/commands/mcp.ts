@@ -22,8 +22,7 @@ export function addMcpCommand(program: Command): void {
     .option("--read-only", "leave out the tools that run the project's code")
     .option("--interpreters <json>", "for editors: the interpreter of each project, by its folder")
     .action(async (folder: string, flags: McpFlags) => {
-      // An editor sets this to be its own Node. The user's code must not inherit it.
-      delete process.env.ELECTRON_RUN_AS_NODE;
+      settleEditorsVariables();
       const place = {
         ...thisCommand,
         ...(await chosenProject(flags, folder)),
@@ -35,4 +34,12 @@ export function addMcpCommand(program: Command): void {
       const { serveTools } = (await import(bundle)) as typeof Server;
       await serveTools(place);
     });
+}
+
+/** The extension sets these two to start the server. The user's code must not inherit them. */
+function settleEditorsVariables(): void {
+  const { env } = process;
+  if (env.DAGLENS_PATH !== undefined) env.PATH = env.DAGLENS_PATH;
+  delete env.DAGLENS_PATH;
+  delete env.ELECTRON_RUN_AS_NODE;
 }

@@ -26,6 +26,9 @@ export function tool<Shape extends z.ZodRawShape>(definition: Tool<Shape>): Tool
 export const text = (description: string): z.ZodString =>
   z.string().min(1).max(10_000).describe(description);
 
+export const flag = (description: string): z.ZodOptional<z.ZodBoolean> =>
+  z.boolean().describe(description).optional();
+
 export const selectionSyntax =
   'Dagster\'s selection syntax: `orders`, `raw/orders,revenue`, `+orders` (with its parents), `orders+` (children), `*orders*` (all upstream and downstream), `group:sales`, `tag:tier=gold`, `key:"raw/*"`, or `*` for all';
 

@@ -1,10 +1,9 @@
 import type { Session } from "../../app/connection/session.ts";
 import { rememberChoices } from "../../app/launch/memory.ts";
 import { withSavedConfig } from "../../app/launch/saved-config.ts";
-import { materializeOutdated, planReport, runReport } from "../../app/runs/outdated.ts";
-import type { RerunPlan } from "../../common/model/rerun.ts";
+import { planReport, runReport } from "../../app/runs/outdated.ts";
+import { startRun, type Started } from "../../app/runs/start.ts";
 import type { RunId, RunSpec, Selection } from "../../common/model/run.ts";
-import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { Runtime } from "../../common/protocol/runtime.ts";
 import { launchOptions, savedConfigOf, type LaunchFlags } from "../flags/launch.ts";
 import { oneLocation } from "../locations.ts";
@@ -17,11 +16,6 @@ export interface RunFlags extends LaunchFlags {
   outdated?: boolean;
   dryRun?: boolean;
   json?: boolean;
-}
-
-interface Started {
-  run?: RunId;
-  plan?: RerunPlan;
 }
 
 /** Keeps the old values. What it gives is told of the launch, and then prints in place of the report. */
@@ -49,7 +43,7 @@ export async function launch(
       runner,
       async (display) => {
         try {
-          started = await start(runner, runtime, spec, flags);
+          started = await startRun(runner.calls, { runtime, spec, requestedAt }, flags);
         } finally {
           await comparing?.compareAfter(started.run);
         }
@@ -65,15 +59,4 @@ export async function launch(
     if (comparing) await comparing.print(started.run !== undefined);
     else if (flags.json) printJson(runReport(runs) ?? (started.plan && planReport(started.plan)));
   });
-}
-
-async function start(
-  { calls }: Session,
-  runtime: Runtime,
-  spec: RunSpec,
-  { outdated, dryRun }: RunFlags,
-): Promise<Started> {
-  const request = { runtime, spec, requestedAt };
-  if (outdated) return materializeOutdated(calls, { ...request, dryRun });
-  return { run: valueOf(await calls.launch(request)) };
 }

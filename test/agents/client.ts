@@ -12,7 +12,10 @@ export async function connectAgent(project: Project, ...flags: string[]) {
   const heard: string[] = [];
   /** The client reports each line that is no message. */
   const faults: Error[] = [];
-  client.onerror = (error) => faults.push(error);
+  client.onerror = (error) => {
+    // It handles an answer before the progress that came just ahead of it.
+    if (!error.message.includes("progress notification for an unknown token")) faults.push(error);
+  };
   // Clients start a server wherever they happen to be.
   const args = [daglensCommand, "mcp", project.root, ...flags];
   const { env, scratch: cwd } = project;

@@ -98,6 +98,8 @@ test("a read-only server starts no interpreter, whatever it is asked", async () 
   const commit = "git init -qb main && git add . && git -c user.name=t -c user.email= commit -qm t";
   execFileSync("sh", ["-c", `chmod +x ../python && ${commit}`], { cwd: it.root, env: it.env });
   it.edit("definitions.py", "return 1", "return 2");
+  // As the extension starts it. `impact` must still find git.
+  Object.assign(it.env, { DAGLENS_PATH: it.env.PATH, PATH: "/nowhere" });
   const flags = ["--python", join(it.scratch, "python")];
   const agent = await agentIn(it, "--read-only", ...flags);
 

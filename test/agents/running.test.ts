@@ -94,12 +94,40 @@ test("an agent finds a mistake, repairs the file, materializes, and reads the co
     state: "outdated",
     outdated: { file: "rates.py", line: 1 },
   });
-  await agent.call("materialize", { selection: "revenue" });
-  expect(agent.heard).toContainEqual(expect.stringMatching(/^\d of \d steps/));
 
-  const where = [{ column: "amount", test: ">", value: 0 }];
-  const view = { asset: "revenue", columns: ["amount"], where, sort: "amount", descending: true };
-  expect(await agent.call("preview", view)).toMatchObject({ total: 2, rows: [["20"], ["10"]] });
+  const loop = { selection: "*revenue", outdated: true, compare: true };
+  const plan = await agent.call("materialize", { ...loop, dry_run: true });
+  expect(plan).toMatchObject({ run: null, state: "planned" });
+  const { state, assets, comparison } = await agent.call("materialize", loop);
+  expect(state).toBe("succeeded");
+  expect(assets).toMatchObject([
+    { asset: "revenue", action: "run", explanation: expect.stringContaining("convert") },
+    { asset: "orders", action: "skip" },
+  ]);
+  expect(comparison).toMatchObject([
+    {
+      asset: "revenue",
+      key: ["id"],
+      rows: { before: 3, after: 3, added: 0, removed: 0, changed: 2 },
+    },
+  ]);
+  expect(comparison[0].examples.changed).toContainEqual({
+    key: { id: "3" },
+    before: { euros: "40" },
+    after: { euros: "60" },
+  });
+  expect((await agent.call("materialize", loop)).state).toBe("up-to-date");
+
+  const view = {
+    asset: "revenue",
+    columns: ["amount"],
+    filter: ["amount>0"],
+    sort: ["amount:desc"],
+  };
+  expect(await agent.call("preview", view)).toMatchObject({
+    matchingRows: 2,
+    rows: [["20"], ["10"]],
+  });
   expect((await agent.call("why", { asset: "report" })).sentence).toContain("report");
 });
 
@@ -109,6 +137,12 @@ test("no answer holds a planted value, and none is too long", async () => {
   const { assets } = await agent.call("lineage", { selection: 'key:"*leaky"' });
   expect(assets).toMatchObject([{ key: asset }]);
   await agent.call("materialize", { selection: asset, config });
+  const { comparison } = await agent.call("materialize", {
+    selection: asset,
+    config,
+    compare: true,
+  });
+  expect(JSON.stringify(comparison[0].examples)).toContain("${DB_PASSWORD}");
   expect((await agent.call("run")).config).toMatchObject({
     ops: { "${TENANT}__leaky": { config: { password: "[hidden]" } } },
   });
@@ -147,8 +181,10 @@ test("no answer holds a planted value, and none is too long", async () => {
 
 test("a wide table is cut, and says how to get the rest", async () => {
   await agent.call("materialize", { selection: "wide" });
-  const { total, columns, rows, next, more } = await agent.call("preview", { asset: "wide" });
-  expect({ total, next }).toEqual({ total: 50, next: { offset: 20 } });
+  const { totalRows, columns, rows, nextOffset, more } = await agent.call("preview", {
+    asset: "wide",
+  });
+  expect({ totalRows, nextOffset }).toEqual({ totalRows: 50, nextOffset: 20 });
   expect(rows.length).toBeGreaterThan(1);
   expect(more).toContainEqual(expect.objectContaining({ at: "columns", shown: columns.length }));
 });
@@ -162,6 +198,7 @@ test.each(["the call is canceled", "the input closes"])(
     const call = own.call("materialize", { selection: "slow" }, { signal: giveUp.signal });
     const settled = Promise.allSettled([call]);
     await expect.poll(() => it.notes()).toHaveLength(1);
+    await expect.poll(() => own.heard).toContain("0 of 1 steps have ended");
     if (how === "the call is canceled") giveUp.abort();
     else await own.client.close();
 

@@ -32,6 +32,6 @@ test("the editor starts the tool server with its own Node, once the folder is tr
   const [server] = toolServersOf(editor.folder);
   expect(server!.words).toContain(JSON.stringify({ [editor.folder]: testPython() }));
   const variables = readFileSync(`/proc/${server!.pid}/environ`, "utf8").split("\0");
-  expect(variables).toEqual(expect.arrayContaining(["FROM_SETTINGS=yes", "PATH=/nowhere"]));
-  expect(variables.filter((each) => each.startsWith("VSCODE_"))).toEqual([]);
+  expect(variables).toEqual(expect.arrayContaining(["FROM_SETTINGS=yes", "DAGLENS_PATH=/nowhere"]));
+  expect(variables.filter((each) => /^(VSCODE_|PATH=)/.test(each))).toEqual([]);
 });

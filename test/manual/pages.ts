@@ -9,7 +9,7 @@ export const pages = ["README.md", ...globSync("docs/*.md", { cwd: root }).sort(
 });
 
 /** Every line of a `sh` block, and those of a `console` block that have a prompt. */
-function shellLines(text: string) {
+export function shellLines(text: string) {
   return [...text.matchAll(/^ *```(sh|console)\n(.*?)^ *```/gms)].flatMap(([, kind, block]) =>
     block!
       .split("\n")

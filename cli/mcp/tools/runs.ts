@@ -28,7 +28,10 @@ export const run = tool({
     withRun(served, id, async (session, details) => {
       const recent = id ? undefined : await session.calls.runs({ limit: recentShown });
       return {
-        ...(await reportOf(session, details)),
+        summary: { ...details.summary, outcome: describeOutcome(details.summary) },
+        causes: causesOf(details),
+        notices: await noticesOf(session, details),
+        steps: stepsOf(details),
         config: details.config,
         tags: details.tags,
         recent: recent?.map((each) => ({
@@ -85,28 +88,26 @@ export const logs = tool({
     }),
 });
 
-/** What `run` and `materialize` both say. */
-export async function reportOf({ calls }: Session, details: RunDetails): Promise<object> {
-  const { summary, notices, steps } = details;
-  const lack = describeUnbuiltInputs(summary.title, await findUnbuiltInputs(calls, details));
+export async function noticesOf({ calls }: Session, details: RunDetails): Promise<string[]> {
+  const unbuilt = await findUnbuiltInputs(calls, details);
+  const lack = describeUnbuiltInputs(details.summary.title, unbuilt);
+  const advice =
+    lack && `${lack} \`materialize\` with \`missing_upstream\` builds what is missing.`;
+  return [...details.notices, ...(advice ? [advice] : [])];
+}
+
+/** Those that did not succeed come first. */
+function stepsOf({ steps }: RunDetails): object[] {
   const isWell = ({ state }: Step): number => Number(state === "succeeded");
-  return {
-    summary: { ...summary, outcome: describeOutcome(summary) },
-    causes: causesOf(details),
-    notices: [
-      ...notices,
-      ...(lack ? [`${lack} \`missing_upstream\` builds what is missing.`] : []),
-    ],
-    steps: steps
-      .toSorted((a, b) => isWell(a) - isWell(b))
-      .map((step) => ({
-        step: stepName(step),
-        state: step.state,
-        blockedBy: step.blockedBy,
-        wait: step.wait,
-        ms: step.endedAt && step.startedAt && Math.round(step.endedAt - step.startedAt),
-      })),
-  };
+  return steps
+    .toSorted((a, b) => isWell(a) - isWell(b))
+    .map((step) => ({
+      step: stepName(step),
+      state: step.state,
+      blockedBy: step.blockedBy,
+      wait: step.wait,
+      ms: step.endedAt && step.startedAt && Math.round(step.endedAt - step.startedAt),
+    }));
 }
 
 async function withRun(
