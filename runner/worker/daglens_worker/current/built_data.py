@@ -70,7 +70,7 @@ def reading_context(step: Any, output: Any, value: object) -> Any:
         op_def=step.op_def,
         upstream_output=output,
         # A database's IO manager picks its reader by the type that is asked for.
-        dagster_type=dg.PythonObjectDagsterType(type(value)) if declared.is_any else declared,
+        dagster_type=dg.PythonObjectDagsterType(type(value)) if declared.typing_type is Any else declared,
         log_manager=step.log,
         resource_config=output.resource_config,
         resources=output.resources,
