@@ -22,6 +22,8 @@ export interface ComparisonRecord {
 
 export class Records {
   private readonly folder: string;
+  /** Each page of rows asks for it again. */
+  private last?: ComparisonRecord;
 
   constructor(folder: string) {
     this.folder = folder;
@@ -39,10 +41,11 @@ export class Records {
 
   /** With no id, it is the instance's latest. */
   find(instance: InstanceId, id?: ComparisonId): ComparisonRecord | undefined {
+    if (id !== undefined && this.last?.comparison.id === id) return this.last;
     for (const name of this.sweep()) {
       if (id !== undefined && name !== `${id}.json`) continue;
       const record = this.read(name);
-      if (record && (id !== undefined || record.instance === instance)) return record;
+      if (record && (id !== undefined || record.instance === instance)) return (this.last = record);
     }
     return undefined;
   }
