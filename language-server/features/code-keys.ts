@@ -6,6 +6,9 @@ import { baseName } from "../../common/project/paths.ts";
 import type { Server } from "./core/server.ts";
 import { runYielding } from "./core/yielding.ts";
 
+// Nobody waits for keys as for a diagnostic, so an edit is heard almost at once.
+const sliceMs = 2;
+
 export const watchedSuffixes = [".py", ".sql", ".yaml", ".yml", ".json", ".toml", ".msgpack"];
 
 export function codeKeySender(
@@ -30,7 +33,7 @@ export function codeKeySender(
     if (!options.commands) return;
     for (const analysis of workspace.locations) {
       const { location } = analysis;
-      const keys = await runYielding(analysis.findCodeKeys(), superseded);
+      const keys = await runYielding(analysis.findCodeKeys(), superseded, sliceMs);
       if (!keys) return;
       const last = sent.get(locationId(location));
       if (last?.keys === keys) continue;

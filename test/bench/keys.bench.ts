@@ -18,7 +18,7 @@ export async function measure(): Promise<Figure[]> {
   await graph;
   const first = await milliseconds(() => keys);
 
-  const [toDiagnostic, toKeys]: [number[], number[]] = [[], []];
+  const [atRest, meanwhile, toKeys]: [number[], number[], number[]] = [[], [], []];
   for (let round = 0; round < rounds; round++) {
     const index = 1 + round * 31;
     const { path, text } = moduleOf(index);
@@ -31,23 +31,25 @@ export async function measure(): Promise<Figure[]> {
       return milliseconds(() => Promise.all([client.change(path, changed), shown]));
     };
     await client.open(path, text);
-    toDiagnostic.push(await shownAfter(text.replace(`Limits, raw_`, `Limits, rwa_`), true));
+    atRest.push(await shownAfter(text.replace(`Limits, raw_`, `Limits, rwa_`), true));
     // The next edit arrives at one moment or another of the work on the keys.
     await sleep(pauseMs + round * 8);
     const sent = client.next("daglens/codeKeys");
-    toDiagnostic.push(await shownAfter(edited, false));
+    meanwhile.push(await shownAfter(edited, false));
     toKeys.push(await milliseconds(() => sent));
   }
   await client.close();
   await project.close();
   return [
-    {
-      name: "an edit to its diagnostic, while keys are worked out",
-      value: median(toDiagnostic),
-      unit: "ms",
-      detail: `median of ${toDiagnostic.length}; 95th percentile ${percentile(toDiagnostic, 0.95).toFixed(0)} ms`,
-      target: { atMost: 50 },
-    },
+    ...Object.entries({ "with the keys sent": atRest, "during work on the keys": meanwhile }).map(
+      ([when, times]) => ({
+        name: `an edit to its diagnostic, ${when}`,
+        value: median(times),
+        unit: "ms",
+        detail: `median of ${rounds}; 95th percentile ${percentile(times, 0.95).toFixed(0)} ms`,
+        target: { atMost: 50 },
+      }),
+    ),
     {
       name: "a diagnostic to the new keys",
       value: median(toKeys),

@@ -3,12 +3,13 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver";
 
 // Shorter than a keystroke, and long enough that yielding costs next to nothing.
-const sliceMs = 15;
+const usualSliceMs = 15;
 
 /** Undefined if the work was superseded, and so left unfinished. */
 export async function runYielding<Result>(
   work: Generator<void, Result>,
   superseded: AbortSignal,
+  sliceMs = usualSliceMs,
 ): Promise<Result | undefined> {
   for (let sliceEnd = performance.now() + sliceMs; !superseded.aborted;) {
     const step = work.next();
