@@ -31,6 +31,7 @@ export async function conditionOf(
     const isMissing = `(${name} is null${isFloat(column) ? ` or isnan(${name})` : ""})`;
     if (test === "null") return isMissing;
     if (test === "not null") return `not ${isMissing}`;
+    if (test === "contains" && !mayContain(column, value)) return "false";
     if (test === "contains") return `contains(lower(${text}), lower(${given}))`;
     if (test === "lacks") return `contains(lower(${text}), lower(${given})) is not true`;
 
@@ -54,6 +55,12 @@ export async function conditionOf(
     conditions.push(`(${each.map((it) => `(${it})`).join(" or ") || "false"})`);
   }
   return conditions.join(" and ");
+}
+
+/** Printing every number and time is most of the cost of a search, and is useless for a word. */
+function mayContain({ kind }: CopyColumn, value: string): boolean {
+  if (kind !== "number" && kind !== "time") return true;
+  return /^[-+.:\d e]*$|[()]/i.test(value) || "nan -infinity bc".includes(value.toLowerCase());
 }
 
 /** The second is null if the value is not of that kind. */
