@@ -63,15 +63,20 @@ test("a column gets a type only if that changes none of its values", async () =>
     ["zip", "VARCHAR", "00123", "12"],
     ["id", "DECIMAL(38,0)", "12345678901234567890123", "1"],
     ["float", "DOUBLE", "0.30000000000000004", "NaN"],
-    ["money", "DECIMAL(38,2)", "123456789012345.01", "0.25"],
+    ["money", "DECIMAL(38,2)", "823456789012345.01", "0.25"],
     ["answer", "VARCHAR", "yes", "no"],
     ["day", "DATE", "2024-02-29", null],
     ["unclear", "VARCHAR", "01/02/2024", "03/04/2024"],
   ];
   const lines = [0, 2, 3].map((line) => columns.map((column) => column[line]).join());
   expect(await columnsOf(lines.join("\n"))).toEqual(columns);
-  const late = valueOf(await trySaved(csv, `n\n${"1\n".repeat(3000)}1.5\n`));
-  expect(late.copy).toMatchObject({ rows: 3001, columns: [{ type: "DOUBLE" }] });
+  const late = valueOf(await trySaved(csv, `a,b,c,d\n${"1,1,,\n".repeat(3000)}1.5,01,True,\n`));
+  expect(late.copy.columns.map(({ type }) => type)).toEqual([
+    "DOUBLE",
+    "VARCHAR",
+    "BOOLEAN",
+    "VARCHAR",
+  ]);
 });
 
 test("a quote that is never closed is refused, and does not swallow rows", async () => {

@@ -18,7 +18,10 @@ const size = 130_000;
 const copies = { small: "", large: "" };
 beforeAll(async () => {
   copies.large = (
-    await previewOf(project, `[(n, n * 7919 % 1000, 0, 0, 0, 0, 0) for n in range(${size})]`)
+    await previewOf(
+      project,
+      `[(n, n * 7919 % 1000, 2**62 + n % 20, 0, 0, 0, 0) for n in range(${size})]`,
+    )
   ).copy.id;
   copies.small = (await previewOf(project, small)).copy.id;
 });
@@ -92,6 +95,8 @@ test("a profile counts exactly, and each of its bars has the rows between its en
     await calls.tableProfile({ copy: copies.large, column: 1 }),
   );
   expect(distinct).toBe(1000);
+  const huge = valueOf(await calls.tableProfile({ copy: copies.large, column: 2 })).histogram;
+  expect(huge.bars.map(({ count }) => count)).toEqual(Array(20).fill(6500));
   expect(histogram.bars).toEqual(
     Array.from({ length: 20 }, (_, n) => ({
       from: `${n * 50}`,

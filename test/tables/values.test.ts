@@ -159,6 +159,15 @@ test("records are a table, and any other plain value has its text too", async ()
   expect(await previewOf(full, "[None]")).toMatchObject({ rows: [[null]] });
 });
 
+test("a change in the unprinted middle of a nested frame still changes its cell and its text", async () => {
+  const split = (middle: number) =>
+    previewOf(full, `{"train": pd.DataFrame({"a": [0] * 50 + [${middle}] + [0] * 50})}`);
+  const [first, again, changed] = [await split(1), await split(1), await split(2)];
+  expect([again.text, again.rows]).toEqual([first.text, first.rows]);
+  expect(changed.text).not.toBe(first.text);
+  expect(changed.rows).not.toEqual(first.rows);
+});
+
 test.for([
   "range(10**12)",
   "np.broadcast_to(1, (10**8, 20))",

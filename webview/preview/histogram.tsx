@@ -6,6 +6,8 @@ import { describeBar, share } from "../../common/model/table-words.ts";
 
 export type OnFilter = (filters: Filter[]) => void;
 
+const longestLabel = 40;
+
 interface Props {
   profile: ColumnProfile;
   column: number;
@@ -42,6 +44,7 @@ export function Histogram({ profile, column, onFilter }: Props): ReactNode {
           onClick={() => bar.count > 0 && onFilter(filtersOf(column, bar))}
         >
           {bar.count > 0 && <span style={{ height: `${(100 * bar.count) / tallest(profile)}%` }} />}
+          {kind === "values" && <i data-label={describeBar(bar).slice(0, longestLabel)} />}
         </span>
       ))}
     </div>

@@ -18,7 +18,7 @@ const decimal = "DECIMAL";
 function survivesFloat(text: string): string {
   const digits = (of: string): string => `trim(regexp_replace(${of}, '[eE].*|\\D', '', 'g'), '0')`;
   const printed = `try_cast(${text} as DOUBLE)::VARCHAR`;
-  return `(length(${text}) <= 15 or ${text} = ${printed} or ${digits(text)} = ${digits(printed)})`;
+  return `(length(${text}) <= 15 or ${digits(text)} = ${digits(printed)})`;
 }
 
 /** The first that fits is taken. A number with leading zeros is a code, and stays text. */
@@ -27,34 +27,77 @@ const candidates: Candidate[] = [
   { type: "DECIMAL(38,0)", pattern: whole },
   { type: "DOUBLE", pattern: float, also: survivesFloat },
   { type: decimal, pattern: `${whole}(\\.\\d+)?` },
-  { type: "BOOLEAN", pattern: "(?i)true|false" },
+  { type: "BOOLEAN", pattern: "true|false|True|False|TRUE|FALSE" },
   { type: "DATE", pattern: date },
   { type: "TIMESTAMP", pattern: moment },
   { type: "TIMESTAMPTZ", pattern: `${moment}(Z|[-+]\\d\\d(:?\\d\\d)?)` },
 ];
 
-/** Gives an expression for the column. */
-export async function typedColumn(database: Database, rows: string, name: string): Promise<string> {
-  // The first rows rule most types out, so that few are tried on them all.
-  const matches = candidates.map(
-    ({ pattern }) => `bool_and(regexp_full_match(${name}, '${pattern}'))`,
-  );
-  const likely = await database.row<(boolean | null)[]>(
-    `select ${matches.join(", ")} from (select ${name} from ${rows} where ${name} <> '' limit 1000)`,
-  );
-  for (const { pattern, also, ...candidate } of candidates.filter((_, index) => likely[index])) {
-    const type =
-      candidate.type === decimal ? await decimalFor(database, rows, name) : candidate.type;
-    if (!type) continue;
-    const misfits = await database.query(
-      `select 1 from ${rows} where ${name} <> '' and not (regexp_full_match(${name}, '${pattern}')
-         and try_cast(${name} as ${type}) is not null and ${also?.(name) ?? "true"}) limit 1`,
-    );
-    if (misfits.length === 0) return `nullif(${name}, '')::${type} as ${name}`;
+/** DuckDB is slow to plan one query of very many columns, and slower to run one for each. */
+const columnsAtOnce = 64;
+const sampleRows = 200;
+
+/** Gives an expression for each of the columns. */
+export async function typedColumns(
+  database: Database,
+  rows: string,
+  names: string[],
+): Promise<string[]> {
+  const typed: string[] = [];
+  for (let start = 0; start < names.length; start += columnsAtOnce) {
+    const some = names.slice(start, start + columnsAtOnce);
+    const types = await typesOf(database, rows, some);
+    for (const name of some)
+      typed.push(types.has(name) ? `nullif(${name}, '')::${types.get(name)} as ${name}` : name);
   }
-  return name;
+  return typed;
 }
 
+async function typesOf(
+  database: Database,
+  rows: string,
+  names: string[],
+): Promise<Map<string, string>> {
+  // The first rows rule most types out, so that few are tried on them all.
+  const sample = await database.query<(string | null)[]>(
+    `select ${names.join(", ")} from ${rows} limit ${sampleRows}`,
+  );
+  let open = names.map((name, at) => {
+    const cells = sample.map((row) => row[at] ?? "").filter(Boolean);
+    const left = candidates.filter(({ pattern }) => {
+      const shape = new RegExp(`^(${pattern})$`);
+      return cells.every((cell) => shape.test(cell));
+    });
+    return { name, left };
+  });
+  const types = new Map<string, string>();
+  for (;;) {
+    const trials = [];
+    for (const { name, left } of open) {
+      const [next, ...rest] = left;
+      const type = next?.type === decimal ? await decimalFor(database, rows, name) : next?.type;
+      if (next && type)
+        trials.push({ name, left: rest, type, test: fits(name, { ...next, type }) });
+    }
+    if (trials.length === 0) return types;
+    const verdicts = await database.row<(boolean | null)[]>(
+      `select ${trials.map(({ test }) => test).join(", ")} from ${rows}`,
+    );
+    for (const { name, type } of trials.filter((_, at) => verdicts[at])) types.set(name, type);
+    open = trials.filter((_, at) => verdicts[at] === false);
+  }
+}
+
+/** Null for a column with no values. Most cells print back as they were, which is quick to see. */
+function fits(name: string, { type, pattern, also }: Candidate): string {
+  const value = `try_cast(${name} as ${type})`;
+  return `bool_and(case when ${name} is null or ${name} = '' then null
+    when ${value}::VARCHAR = ${name} then true
+    when ${value} is null or not regexp_full_match(${name}, '${pattern}') then false
+    else ${also?.(name) ?? "true"} end)`;
+}
+
+/** A longer fraction fits no decimal, and so leaves the column as text. */
 async function decimalFor(
   database: Database,
   rows: string,

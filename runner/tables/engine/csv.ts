@@ -1,11 +1,14 @@
 /** Turns CSV into Parquet. DuckDB's guesses would round long numbers and drop fields, so none is used. */
 import { rmSync, statSync } from "node:fs";
 import { appendLine, makeUtf8, readDialect } from "./csv-dialect.ts";
-import { typedColumn } from "./csv-types.ts";
+import { typedColumns } from "./csv-types.ts";
 import type { Database } from "./database.ts";
 import { fileOf, storedNames } from "./sql.ts";
 
 const parquet = "(format parquet, row_group_size 51200)";
+/** For a file that is read twice and removed. */
+const unpacked =
+  "(format parquet, row_group_size 51200, compression uncompressed, dictionary_size_limit 0)";
 const spareColumns = 4;
 const longestLine = 32_000_000;
 
@@ -40,7 +43,7 @@ export async function convertUserCsv(database: Database, id: string): Promise<st
   const readTexts = async (room: number): Promise<number> => {
     const rows = readCsv(file, Array<string>(room).fill("VARCHAR"), options);
     return Number(
-      (await database.row<[bigint]>(`copy (from ${rows}) to '${texts}' ${parquet}`))[0],
+      (await database.row<[bigint]>(`copy (from ${rows}) to '${texts}' ${unpacked}`))[0],
     );
   };
   // A quote that is never closed swallows the rest of the file, and this line with it.
@@ -67,8 +70,7 @@ export async function convertUserCsv(database: Database, id: string): Promise<st
     throw new Error(`A quote in row ${lines - 1} is never closed.`);
   const header = await lineAt(0);
   const body = `(from '${texts}' where file_row_number > 0 and file_row_number < ${lines - 1})`;
-  const typed: string[] = [];
-  for (const name of names) typed.push(await typedColumn(database, body, name));
+  const typed = await typedColumns(database, body, names);
   await database.query(
     `copy (select ${typed.join(", ")} from ${body}) to '${fileOf(id)}' ${parquet}`,
   );

@@ -10,6 +10,12 @@ const longestLabel = 1_000;
 
 type Text = string | null;
 
+/** `barOf` is an expression of `cell`. */
+interface Binning {
+  count: number;
+  barOf: string;
+}
+
 export async function profile(
   database: Database,
   { copy, column: position, filters = [] }: WithCopy<ProfileRequest>,
@@ -35,16 +41,10 @@ export async function profile(
     parameters,
   );
 
-  async function ranges(from: number, to: number): Promise<Bar[]> {
-    // With more bars than whole numbers, some would be empty for no reason in the data.
-    const isWhole = column.stored.includes("INT");
-    const span = to - from + (isWhole ? 1 : 0);
-    const step = isWhole ? Math.ceil(span / mostBars.ranges) : span / mostBars.ranges;
-    const count = isWhole ? Math.ceil(span / step) : mostBars.ranges;
+  async function ranges({ count, barOf }: Binning): Promise<Bar[]> {
     const found = await database.query<[number, string, string, bigint]>(
       `select bar, ${text("least")}, ${text("greatest")}, size from (
-         select least(${count - 1}, floor((${measure} - '${from}'::DOUBLE) / '${step}'::DOUBLE)) as bar,
-           min(cell) as least, max(cell) as greatest, count(*) as size
+         select (${barOf})::INTEGER as bar, min(cell) as least, max(cell) as greatest, count(*) as size
          from ${all} where cell is not null and isfinite(${measure}) group by bar)`,
       parameters,
     );
@@ -74,7 +74,9 @@ export async function profile(
     }));
   }
 
-  const hasRange = low !== null && high !== null && high > low && Number.isFinite(high - low);
+  const isWhole = column.kind === "number" && /INT|,0\)/.test(column.stored);
+  const binning =
+    distinct > mostBars.values && (isWhole ? wholeBins(min, max) : floatBins(measure, low, high));
   return {
     rows: Number(rows),
     nulls: Number(rows - filled),
@@ -83,9 +85,26 @@ export async function profile(
     min: min ?? undefined,
     max: max ?? undefined,
     mean: column.kind === "number" && Number.isFinite(mean) ? (mean ?? undefined) : undefined,
-    histogram:
-      hasRange && distinct > mostBars.values
-        ? { kind: "ranges", bars: await ranges(low, high) }
-        : { kind: "values", bars: await values() },
+    histogram: binning
+      ? { kind: "ranges", bars: await ranges(binning) }
+      : { kind: "values", bars: await values() },
   };
+}
+
+/** Each bar spans equally many integers, also of those that a float cannot tell apart. */
+function wholeBins(min: Text, max: Text): Binning | undefined {
+  const [least, most] = [BigInt(min ?? 0), BigInt(mostBars.ranges)];
+  const span = BigInt(max ?? 0) - least + 1n;
+  if (span >= 2n ** 127n) return undefined;
+  const step = (span + most - 1n) / most;
+  const barOf = `(cell::HUGEINT - '${least}'::HUGEINT) // '${step}'::HUGEINT`;
+  return { count: Number((span + step - 1n) / step), barOf };
+}
+
+function floatBins(measure: string, low: number | null, high: number | null): Binning | undefined {
+  const count = mostBars.ranges;
+  const step = ((high ?? 0) - (low ?? 0)) / count;
+  if (!(step > 0 && step < Infinity)) return undefined;
+  const barOf = `least(${count - 1}, floor((${measure} - '${low ?? 0}'::DOUBLE) / '${step}'::DOUBLE))`;
+  return { count, barOf };
 }

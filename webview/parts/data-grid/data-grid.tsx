@@ -4,6 +4,7 @@
  */
 import {
   useEffect,
+  useEffectEvent,
   useId,
   useImperativeHandle,
   useMemo,
@@ -113,6 +114,14 @@ export function DataGrid({ ref, ...props }: GridProps): ReactNode {
       left: revealing(scroll.left, room.x, x, edges[to.column + 1] ?? x),
     });
   }
+  // A panel that opens beside the grid must not cover the column that it is about.
+  const keepInView = useEffectEvent(() => {
+    const x = edges[active.column] ?? 0;
+    const wasInView = x >= scroll.left && x < scroll.left + innerWidth;
+    if (wasInView && room.x > 0)
+      scroll.scrollTo({ left: revealing(scroll.left, room.x, x, edges[active.column + 1] ?? x) });
+  });
+  useEffect(() => keepInView(), [room.x]);
   useImperativeHandle(ref, () => ({
     goTo: ({ row = active.row, column = active.column }, options) => {
       select({ row: clamp(row, -1, rows - 1), column });

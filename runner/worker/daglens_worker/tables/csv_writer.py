@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any, Callable, Sequence
 
 from daglens_worker.channel import Json
+from daglens_worker.errors import refuse
 from daglens_worker.tables.destinations import ROWS_IN_GROUP, Destination
 from daglens_worker.tables.objects import Typed
 
 # The limit is for the Parquet that this file is about to become.
 TIMES_THE_PARQUET = 2
+LONGEST_LINE = 30_000_000
 
 
 def write(described: list[Json], columns: list[Typed], rows: int, to: Destination) -> Json:
@@ -17,8 +19,13 @@ def write(described: list[Json], columns: list[Typed], rows: int, to: Destinatio
         for start in range(0, rows, ROWS_IN_GROUP):
             parts = [fields(it.stored, it.values[start : start + ROWS_IN_GROUP]) for it in columns]
             # A leading field keeps a row that is one null from being a blank line.
-            text = "".join(f"0,{line}\n" for line in map(",".join, zip(*parts)))
-            file.write(text.encode("utf-8", "backslashreplace"))
+            lines = [
+                f"0,{','.join(row)}\n".encode(errors="backslashreplace") for row in zip(*parts)
+            ]
+            if max(map(len, lines), default=0) > LONGEST_LINE:
+                limit = f"{LONGEST_LINE / 1e6:g} MB for one row"
+                raise refuse("copy-too-large", asset=to.asset, limit=limit)
+            file.writelines(lines)
             to.admit_size(file.tell() / TIMES_THE_PARQUET)
     return {
         "columns": [{**head, **column.notes} for head, column in zip(described, columns)],

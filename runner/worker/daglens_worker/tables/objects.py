@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 import datetime as dt
+import hashlib
 import json
+import pickle
 import re
 from decimal import Decimal
 from typing import Any, Mapping, NamedTuple, Sequence, cast
 
 MAX_DIGITS = 38
+# Enough for an embedding.
+MAX_LISTED_ITEMS = 10_000
 LARGEST_EXACT_FLOAT = 2**53
 LOOKS_LIKE_ANOTHER_TYPE = re.compile(r"""[-\d\[{"]|b['"]|(True|False|nan|inf)$""")
 
@@ -33,7 +37,7 @@ def kinds_of(values: Sequence[Any]) -> set[type]:
 def typed(values: Sequence[Any]) -> Typed:
     kinds = kinds_of(values)
     if any(kind.__module__ == "numpy" for kind in kinds):
-        values = [without_numpy(value) for value in values]
+        values = [it if getattr(it, "ndim", 0) else without_numpy(it) for it in values]
         kinds = kinds_of(values)
     if kinds <= {str}:
         return Typed("VARCHAR", values)
@@ -112,6 +116,8 @@ def text_of(value: Any) -> str:
 
 def as_json(given: Any) -> Any:
     """Keys and sets are sorted, since their order is no part of the value."""
+    if abridged := abridged_text(given):
+        return abridged
     value = without_numpy(given)
     if value is None or isinstance(value, (str, int, float)):
         return value
@@ -125,6 +131,16 @@ def as_json(given: Any) -> Any:
     if has_no_text(value):
         return {type(value).__name__: as_json(vars(value))}
     return str(value)
+
+
+def abridged_text(value: Any, most_listed: int = MAX_LISTED_ITEMS) -> str | None:
+    """For a table or a large array within a value. A digest stands for what is not printed."""
+    library = type(value).__module__.partition(".")[0]
+    if library not in ("pandas", "polars", "pyarrow", "numpy") or not getattr(value, "shape", None):
+        return None
+    if library == "numpy" and value.size <= most_listed:
+        return None
+    return f"{value!r} (content {hashlib.sha256(pickle.dumps(value, 4)).hexdigest()[:12]})"
 
 
 def text_key(key: Any) -> str:

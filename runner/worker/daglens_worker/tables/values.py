@@ -94,13 +94,20 @@ def as_record(item: Any) -> Mapping[Any, Any]:
     return {"value": item}
 
 
+class Printer(pprint.PrettyPrinter):
+    def format(self, object: Any, *rest: Any, **named: Any) -> tuple[str, bool, bool]:
+        # numpy rounds what it prints, however little that is.
+        text = objects.abridged_text(object, most_listed=0)
+        return (text, False, False) if text else super().format(object, *rest, **named)
+
+
 def write_text(value: Any, to: Destination) -> None:
     if isinstance(value, (set, frozenset)):
         text = "{" + ",\n ".join(map(repr, items_of(value, to))) + "}"
     elif objects.has_no_text(value):
-        text = f"{type(value).__name__}\n{pprint.pformat(vars(value))}"
+        text = f"{type(value).__name__}\n{Printer().pformat(vars(value))}"
     else:
-        text = value if isinstance(value, str) else pprint.pformat(value)
+        text = value if isinstance(value, str) else Printer().pformat(value)
     if len(text) <= MAX_TEXT_LENGTH:
         with open(to.file("value.txt"), "wb") as file:
             file.write(text.encode("utf-8", "backslashreplace"))
