@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-from typing import Any
+from typing import Any, cast
 
 from daglens_worker.channel import Json
 from daglens_worker.tables import csv_writer
@@ -20,7 +20,7 @@ def write(value: Any, to: Destination) -> Json:
     # Unnamed integers are mostly what a filter or a sort left of the row numbers, and so not data.
     is_numbered = frame.index.names == [None] and frame.index.dtype.kind in "iu"
     has_labels = bool(index and data) and is_numbered and value.ndim == 2
-    named = [*data, *index] if has_labels else [*index, *data]
+    named: list[Any] = [*data, *index] if has_labels else [*index, *data]
     written = write_columns(named, len(frame), to)
     for column in [] if has_labels else written["columns"][: len(index)]:
         column["isIndex"] = True
@@ -53,7 +53,7 @@ def index_of(index: Any) -> list[tuple[str, Any]]:
 
 
 def name_of(label: Any) -> str:
-    parts: Any = label if isinstance(label, tuple) else [label]
+    parts = cast("tuple[Any, ...]", label) if isinstance(label, tuple) else [label]
     return " / ".join(str(part) for part in parts if part != "")
 
 

@@ -19,7 +19,7 @@ def write(value: Any, to: Destination) -> Json:
     libraries = {kind.__module__.partition(".")[0].lstrip("_") for kind in type(value).__mro__}
     if "pandas" in libraries and hasattr(value, "iloc"):
         return pandas_frames.write(value, to)
-    if libraries & {"pandas", "polars"} and hasattr(type(value), "to_frame"):
+    if libraries & {"pandas", "polars"} and hasattr(value.__class__, "to_frame"):
         return write(value.to_frame() if "polars" in libraries else value.to_frame(False), to)
     if "polars" in libraries and hasattr(value, "lazy"):
         return engines.write_polars(value, to)
@@ -105,7 +105,7 @@ def write_text(value: Any, to: Destination) -> None:
     if isinstance(value, (set, frozenset)):
         text = "{" + ",\n ".join(map(repr, items_of(value, to))) + "}"
     elif objects.has_no_text(value):
-        text = f"{type(value).__name__}\n{Printer().pformat(vars(value))}"
+        text = f"{value.__class__.__name__}\n{Printer().pformat(vars(value))}"
     else:
         text = value if isinstance(value, str) else Printer().pformat(value)
     if len(text) <= MAX_TEXT_LENGTH:
