@@ -22,7 +22,7 @@ def write(value: Any, to: Destination) -> Json:
     has_labels = bool(index and data) and is_numbered and value.ndim == 2
     named: list[Any] = [*data, *index] if has_labels else [*index, *data]
     written = write_columns(named, len(frame), to)
-    for column in [] if has_labels else written["columns"][: len(index)]:
+    for column in written["columns"][: 0 if has_labels else len(index)]:
         column["isIndex"] = True
     return {**written, "hasLabels": has_labels}
 

@@ -101,11 +101,11 @@ class Printer(pprint.PrettyPrinter):
         return (text, False, False) if text else super().format(object, *rest, **named)
 
 
-def write_text(value: Any, to: Destination) -> None:
-    if isinstance(value, (set, frozenset)):
+def write_text(value: object, to: Destination) -> None:
+    if objects.has_no_text(value):
+        text = f"{type(value).__name__}\n{Printer().pformat(vars(value))}"
+    elif isinstance(value, (set, frozenset)):
         text = "{" + ",\n ".join(map(repr, items_of(value, to))) + "}"
-    elif objects.has_no_text(value):
-        text = f"{value.__class__.__name__}\n{Printer().pformat(vars(value))}"
     else:
         text = value if isinstance(value, str) else Printer().pformat(value)
     if len(text) <= MAX_TEXT_LENGTH:
