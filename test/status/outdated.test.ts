@@ -48,7 +48,7 @@ const modules = {
         open(gate, "w").write("held")
         while os.path.exists(gate): time.sleep(0.01)
     @dg.asset
-    def slow_parent(): return 1
+    def slow_parent(): return time.time()
     @dg.asset
     def slow_child(slow_parent): hold("child")`,
   query: `
@@ -59,9 +59,10 @@ const modules = {
         hold("query")
         return (Path(__file__).parent / "rows.sql").read_text()`,
   graphed: `
+    import time
     from slow import hold
     @dg.asset
-    def graphed_parent(): return 1
+    def graphed_parent(): return time.time()
     @dg.op
     def read(value):
         hold("graph")

@@ -44,7 +44,7 @@ def plan(target: Json, config: Json | None = None, files: list[str] | None = Non
     except dg.DagsterInvalidConfigError as error:
         return {"config": exact_json(merged), "errors": describe_config_errors(error)}
     load_data = repositories[target["repository"]].definition.repository_load_data
-    job_config = built.job.run_config or {}
+    job_config: Json = built.job.run_config or {}
     resources = resources_by_node(built) if files or merged or job_config else {}
     steps = [describe_step(built, step, resources) for step in built.plan.steps]
     # A partition among the job's own tags would win over the range that was chosen.
