@@ -68,7 +68,8 @@ export class WatchedLocation {
   /** The first stamp stands, since what was made of the first reading may too. */
   private stampingDisk(root: string): FileSystem {
     const { files, folders } = this;
-    const passedOver = farAbove(root);
+    // With a new listing, the workspace would read each stranger's folder that has come since.
+    const passedOver = new Map([...farAbove(root)].map((folder) => [folder, disk.list(folder)]));
     const heldOrSaved = filesOver((path) => {
       const held = this.held.get(path);
       if (!files.has(path)) this.stampFile(path);
@@ -78,7 +79,8 @@ export class WatchedLocation {
       ...disk,
       ...heldOrSaved,
       list: (path) => {
-        if (!folders.has(path) && !passedOver.has(path)) this.stampFolder(path);
+        if (passedOver.has(path)) return passedOver.get(path);
+        if (!folders.has(path)) this.stampFolder(path);
         return disk.list(path);
       },
     };
