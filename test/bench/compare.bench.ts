@@ -15,11 +15,11 @@ const source = definitions(`
 
 // A hundredth of the rows change, and a thousandth come and go, which moves all the others.
 const writeTables = `
-  import numpy as np, pyarrow as pa, pyarrow.parquet as pq
+  import sys, numpy as np, pyarrow as pa, pyarrow.parquet as pq
   size, rng = 5_005_000, np.random.default_rng(1)
   words = lambda count: pa.array([f"name {n}" for n in range(count)]).take(rng.integers(0, count, size))
   columns = {
-      "order_id": np.arange(size) * 7,
+      "order_id": 7 * (np.arange(size) if sys.argv[1] == "sorted" else rng.permutation(size)),
       **{f"amount{n}": np.round(rng.random(size) * 1000, 2) for n in range(7)},
       **{f"count{n}": rng.integers(0, 10 ** (n + 1), size) for n in range(6)},
       **{f"name{n}": words(10 ** (n + 1)) for n in range(4)},
@@ -58,10 +58,15 @@ interface Turn {
   allMs: number;
 }
 
+/** pandas merges sorted keys without a hash table, and is then at its fastest. */
 export async function measure(): Promise<Figure[]> {
+  return [...(await measureWith("sorted")), ...(await measureWith("unsorted"))];
+}
+
+export async function measureWith(order: "sorted" | "unsorted"): Promise<Figure[]> {
   const project = new Project({ ...source, "side.txt": "0.parquet" });
   try {
-    await project.script(writeTables);
+    await project.script(writeTables, order);
     const pandas = JSON.parse(await project.script(mergeInPandas)) as {
       turns: Turn[];
       megabytes: number;
@@ -79,7 +84,7 @@ export async function measure(): Promise<Figure[]> {
     const [engine] = project.processes(`${project.dataFolder}/tables`);
     const peak = /^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${engine}/status`, "utf8"))![1];
     return [
-      faster("5M x 20, rows added, removed and changed", "rowsMs", { atLeast: 2 }),
+      faster(`5M x 20 by ${order} keys, rows added, removed and changed`, "rowsMs", { atLeast: 2 }),
       faster("with each column's nulls, distinct values and range", "allMs"),
       {
         name: "peak memory of DuckDB's process",
