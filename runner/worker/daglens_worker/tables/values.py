@@ -71,9 +71,9 @@ def write_plain(value: Any, to: Destination) -> Json:
         for name, column in zip(names, columns)
     ]
     written = csv_writer.write(described, list(map(objects.typed, columns)), len(records), to)
-    is_records = isinstance(value, (list, tuple)) and None not in fields
     if len(records) * len(names) <= MAX_PRINTED_CELLS:
         write_text(value, to)
+    is_records = isinstance(value, (list, tuple)) and None not in fields
     return {**written, "isPlain": not is_records}
 
 
