@@ -3,7 +3,7 @@ import { DuckDBInstance, type DuckDBConnection, type DuckDBType, type JS } from 
 import { spillFolder } from "../contract.ts";
 
 /** What does not fit is spilled into the folder of the copies. */
-const memoryLimit = "1GB";
+const memoryLimit = "1400MB";
 
 /** The only way for the user's text to reach DuckDB. */
 export class Parameters {
