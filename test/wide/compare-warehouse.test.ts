@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { componentProject, dbtComponent, dbtProject, withDbt } from "../support/dbt.ts";
 import { project } from "../support/fixtures.ts";
 import { dedent } from "../support/project.ts";
-import { compared } from "./driver.ts";
+import { compared } from "../compare/driver.ts";
 
 test("a dbt view is copied before its parent changes, and dlt's marks of a load do not count", async () => {
   const it = project(
