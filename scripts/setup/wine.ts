@@ -16,11 +16,14 @@ const prefix = join(tools, "wine");
 const drive = join(prefix, "drive_c");
 const linker = "x86_64-w64-mingw32-ld";
 
-/** Without the overrides, Wine would offer to download .NET and a browser. */
+/**
+ * Without the overrides, Wine would offer to download .NET and a browser, and use its own C library.
+ * That one reads no further in a file that grows, so Dagster Pipes would hear nothing.
+ */
 export const wineVariables = {
   WINEPREFIX: prefix,
   WINEDEBUG: "-all",
-  WINEDLLOVERRIDES: "mscoree,mshtml=",
+  WINEDLLOVERRIDES: "mscoree,mshtml=;ucrtbase=n,b",
 };
 
 /** As Windows programs name them. */
