@@ -1,9 +1,11 @@
 /** The files that each piece of Python reads, writes or names, as templates of their paths. */
 import { addTo, remembered } from "../../../common/collections.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
+import { idlePieces } from "./idle-code.ts";
+import { mentionsIn, mentionsInCommand } from "./mentions.ts";
 import { isDagster, type Modules } from "./modules.ts";
 import type { Piece } from "./pieces.ts";
-import { anyText, filled, hasHoles, withoutHoles, type Templates } from "./templates.ts";
+import { anyText, filled, hasHoles, Templates, withoutHoles } from "./templates.ts";
 import { lastNameOf } from "./uses.ts";
 
 export interface Access {
@@ -13,46 +15,35 @@ export interface Access {
 }
 
 const readsFolder =
-  /^(read_(csv|parquet|json|ndjson|ipc|delta)\w*|scan_\w+|dataset|FileSystemLoader|copytree|ParquetDataset)$/;
+  /^(read_(csv|parquet|json|ndjson|ipc|delta)\w*|scan_\w+|dataset|FileSystemLoader|copytree|ParquetDataset|from_path|from_dir\w*|load_from_disk|\w*Directory(Loader|Reader))$/;
 const reads =
-  /^(read_(?!sql|gbq|database)\w+|load|loadtxt|genfromtxt|load_workbook|get_template|ZipFile|run_path|spec_from_file_location|exists|is_?file)$/;
+  /^(read_(?!sql|gbq|database)\w+|load|loadtxt|genfromtxt|load_workbook|get_template|run_path|spec_from_file_location|exists|is_?file)$/;
 const lists = /^(glob|iglob|rglob|iterdir|scandir|walk)$/;
 const writes =
   /^(write_\w+|to_(csv|parquet|json|excel|pickle|feather|html|markdown|file|netcdf|hdf|xml)|save\w*|sink_\w+|dump|touch|unlink|urlretrieve|download\w*|ExcelWriter|\w*FileHandler|connect)$/;
 const writesLast = /^(shutil\.(copy\w*|move)|os\.(rename|replace))$/;
 const onReceiver = /^((read|write)_(text|bytes)|open|touch|unlink|exists|is_file)$/;
-const quotedPath = /(\bto\s+)?['"]([^'"\n]*\.[A-Za-z]\w{0,7})['"]/gi;
+const runsCommand = /^(run|Popen|call|check_call|check_output|system|execute_shell_command)$/;
+const writingMode = /^[rbt]*[wax+][bt+]*([:|]\w*)?$/;
+/** Follows a path that is opened in a mode which the caller gives. The mode comes after it. */
+const modeMark = "\uE004";
 
 // A function that calls itself with a longer path would never be done.
 const maxAccesses = 2_000;
 
-/** A text may be a path, or a command or a query that holds some. */
-export function mentionsIn(text: string): Access[] {
-  const quoted = [...text.matchAll(quotedPath)].map(([, to, template = ""]): Access => ({
-    mode: to ? "write" : "mention",
-    template,
-  }));
-  const words = /['"\n]/.test(text) ? [] : [text, ...text.split(/[ =]/)];
-  const named = [...new Set(words)].filter((word) => /\.[A-Za-z]\w{0,7}$/.test(word));
-  return [
-    ...quoted,
-    ...named.map((template): Access => ({
-      mode: "mention",
-      template: template.replace(/^(?=\.\w+$)/, anyText),
-    })),
-  ];
-}
-
 export class Accesses {
   readonly #modules: Modules;
   readonly #templates: Templates;
+  /** A path that a resource only spells out is as likely written as read, so its settings are left out. */
+  readonly #spelled: Templates;
   /** The functions that are only ever called by name, so that their callers fill in their holes. */
   readonly #callers = new Map<Piece, { piece: Piece; call: CallNode }[]>();
   readonly #handedOn = new Set<Piece>();
 
-  constructor(modules: Modules, templates: Templates) {
+  constructor(modules: Modules, relative: (path: string) => string) {
     this.#modules = modules;
-    this.#templates = templates;
+    this.#templates = new Templates(modules, relative, true);
+    this.#spelled = new Templates(modules, relative);
   }
 
   /** Passes each path that depends on a parameter on to the function's callers. */
@@ -93,7 +84,7 @@ export class Accesses {
     // No caller has filled in what this one passes to other functions.
     const isApart = !this.#modules.turns.has(piece);
     return [...this.#all(piece).values()].flatMap(({ mode, template }) =>
-      isApart || !hasHoles(template) ? { mode, template: withoutHoles(template) } : [],
+      isApart || !hasHoles(template) ? settled(mode, withoutHoles(template)) : [],
     );
   }
 
@@ -101,20 +92,28 @@ export class Accesses {
   given(piece: Piece, valuesOf: (parameter: string) => string[] = () => [anyText]): Access[] {
     if (this.#all(piece).size === 0) return [];
     return [...this.#all(piece).values()].flatMap(({ mode, template }) =>
-      hasHoles(template)
-        ? filled(template, valuesOf).map((each) => ({ mode, template: each }))
-        : [],
+      hasHoles(template) ? filled(template, valuesOf).map((each) => settled(mode, each)) : [],
     );
   }
 
-  /** All that any code of the location may write. */
-  written(): string[] {
-    return [...this.#modules.turns.keys()]
-      .flatMap((piece) => {
-        const isOpen = this.#handedOn.has(piece) || !this.#callers.has(piece);
-        return [...this.fixed(piece), ...(isOpen ? this.given(piece) : [])];
-      })
-      .flatMap(({ mode, template }) => (mode === "write" ? template : []));
+  /** All that a run may write. `isNamed` tells whether a function is named outside Python. */
+  *written(isNamed: (name: string) => boolean): Generator<void, string[]> {
+    const templates: string[] = [];
+    let idle: Set<Piece> | undefined;
+    for (const piece of this.#modules.turns.keys()) {
+      if (this.#all(piece).size === 0) continue;
+      const isOpen = this.#handedOn.has(piece) || !this.#callers.has(piece);
+      for (const { mode, template } of [
+        ...this.fixed(piece),
+        ...(isOpen ? this.given(piece) : []),
+      ]) {
+        if (mode !== "write") continue;
+        idle ??= yield* idlePieces(this.#modules, isNamed);
+        if (!idle.has(piece)) templates.push(template);
+      }
+      yield;
+    }
+    return templates;
   }
 
   readonly #all = remembered((piece: Piece): Map<string, Access> => {
@@ -126,10 +125,15 @@ export class Accesses {
         for (const template of this.#templates.of(piece, value))
           add(found, { mode, template: template + below });
       }
+    for (const { node } of piece.calls) {
+      if (!runsCommand.test(lastNameOf(node.callee))) continue;
+      const command = node.args.find(({ name }) => !name || /^(args|command)$/.test(name.id));
+      for (const access of mentionsInCommand(this.#templates.of(piece, command?.value)))
+        add(found, access);
+    }
     for (const text of piece.texts)
       if (!taken.has(text))
-        for (const access of this.#templates.of(piece, text).flatMap(mentionsIn))
-          add(found, access);
+        for (const access of this.#spelled.of(piece, text).flatMap(mentionsIn)) add(found, access);
     return found;
   });
 
@@ -147,7 +151,7 @@ export class Accesses {
         ["write", stored, "/**"],
       ];
     if (
-      !/^(open|listdir|copy\w*|move|rename|replace)$/.test(name) &&
+      !/^(open|ZipFile|listdir|copy\w*|move|rename|replace)$/.test(name) &&
       ![readsFolder, reads, lists, writes].some((each) => each.test(name))
     )
       return [];
@@ -168,9 +172,19 @@ export class Accesses {
     if (lists.test(name)) return /^(ast|re)\./.test(external ?? "") ? [] : [["read", call]];
     if (!first) return [];
     if (name === "listdir") return [["read", first, "/*"]];
-    if (name === "open") {
-      const modes = this.#templates.of(piece, keyword(/^mode$/) ?? second);
-      return [[modes.every((mode) => /^[rbt]*[wax+][bt+]*$/.test(mode)) ? "write" : "read", first]];
+    if (name === "open" || name === "ZipFile") {
+      const given = keyword(/^mode$/) ?? second;
+      const modes = given ? this.#templates.of(piece, given) : ["r"];
+      const known = modes.filter((mode) => !mode.includes(anyText));
+      const guess = piece.calls.some(({ node }) =>
+        /^(write|dump|to_)/.test(lastNameOf(node.callee)),
+      );
+      return (known.length > 0 ? known : [guess || piece.kind === "io-manager" ? "w" : "r"]).map(
+        (mode) =>
+          hasHoles(mode)
+            ? ["read", first, modeMark + mode]
+            : [writingMode.test(mode) ? "write" : "read", first],
+      );
     }
     if (writesLast.test(external ?? ""))
       return second
@@ -188,6 +202,11 @@ export class Accesses {
     if (!reads.test(name) || /^(json|yaml|toml\w*|pickle)\./.test(external ?? "")) return [];
     return [["read", name === "spec_from_file_location" && second ? second : first]];
   }
+}
+
+function settled(mode: Access["mode"], text: string): Access {
+  const [template = "", opening = ""] = text.split(modeMark);
+  return { mode: writingMode.test(opening) ? "write" : mode, template };
 }
 
 function add(accesses: Map<string, Access>, access: Access): boolean {

@@ -17,6 +17,8 @@ const logs =
 const keepsArguments =
   /^(append|appendleft|extend|add|update|insert|remove|discard|setdefault|write|dump)$/;
 const setsLibrary = /seed|^set|^register|^use$|^chdir$|^putenv$|^configure|^load_dotenv$|^tzset$/;
+// These leave tables, macros and functions behind for every later `duckdb.sql`.
+const ownConnection = /^duckdb\.(sql|query|execute\w*|create_function|load_extension)$/;
 
 // A chain of calls that passes one argument on must not fill the stack.
 const maxDepth = 200;
@@ -136,7 +138,8 @@ export class Changes {
       return [changed(args[0].value, false, true)];
     if (receiver && (purpose !== "result" || mutators.test(name)))
       changes.push(changed(receiver, false));
-    if (purpose === "effect" && externals.length > 0 && setsLibrary.test(name)) {
+    const isSetting = setsLibrary.test(name) || externals.some((each) => ownConnection.test(each));
+    if (purpose !== "result" && externals.length > 0 && isSetting) {
       const origins = { ...noOrigins(), externals: new Set(externals) };
       changes.push({ origins, timing, isStore: true });
     }

@@ -1,8 +1,9 @@
 /** The nodes for files that are not Python, with the files that those name in turn. */
 import type { CodePart } from "../../../common/model/code-key.ts";
 import type { Texts } from "../texts.ts";
-import { mentionsIn, type Access } from "./accesses.ts";
+import type { Access } from "./accesses.ts";
 import { Reach, type Hash } from "./digest.ts";
+import { mentionsIn } from "./mentions.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { rootMark } from "./templates.ts";
 
@@ -41,19 +42,23 @@ export class FileReach {
   /** The files that a text in `path` names: beside it, or else anywhere. */
   namedIn(path: string, text: string): Reach[] {
     const folder = `${rootMark}/${this.#files.relative(path)}/..`;
-    const words = new Set(text.match(/(?<![\w./*-])[\w./*-]*\.[A-Za-z]\w{0,7}(?![\w./])/g));
-    const written = mentionsIn(text).flatMap(({ mode, template }) =>
-      mode === "write" ? template : [],
+    const words = new Set(text.match(/(?<![\w./*-])[\w./*-]*\.[A-Za-z]\w{0,9}(?![\w./])/g));
+    const accesses = mentionsIn(text);
+    const written = accesses.flatMap(({ mode, template }) => (mode === "write" ? template : []));
+    // A query's own paths start at the current directory.
+    const read = accesses.filter(
+      ({ mode, template }) => mode === "read" && !written.includes(template),
     );
-    return this.accessed(
-      [...words]
+    return this.accessed([
+      ...read,
+      ...[...words]
         .filter((word) => !written.includes(word))
         .map((word): Access => {
           const beside: Access = { mode: "mention", template: `${folder}/${word}` };
           if (word.includes("*") || this.#files.matches(beside).files.length > 0) return beside;
           return { mode: "mention", template: word.replace(/^\/+/, "") };
         }),
-    );
+    ]);
   }
 
   /** The file by itself, whoever writes it. */

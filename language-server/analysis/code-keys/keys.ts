@@ -2,13 +2,10 @@
 import { groupBy } from "../../../common/collections.ts";
 import { checkId, type CodeKey, type CodeKeys } from "../../../common/model/code-key.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
-import type { Component } from "../dagster/model.ts";
-import type { Repository } from "../dagster/repository.ts";
-import type { Program } from "../evaluator/program.ts";
 import type { Texts } from "../texts.ts";
 import { AssetReach } from "./assets.ts";
 import { keyOf, Reach } from "./digest.ts";
-import { PythonReach } from "./python-reach.ts";
+import { PythonReach, type Loaded } from "./python-reach.ts";
 import { unreadReach } from "./unread.ts";
 
 export interface ReadCodeKeys extends CodeKeys {
@@ -16,20 +13,10 @@ export interface ReadCodeKeys extends CodeKeys {
   files: ReadonlySet<string>;
 }
 
-export interface Loaded {
-  program: Program;
-  repository: Repository;
-  components: Component[];
-  /** The files that it imports, the first one first. */
-  imported: string[];
-}
-
-export function* codeKeysOf(
-  texts: Texts,
-  { program, repository, components, imported }: Loaded,
-): Generator<void, ReadCodeKeys> {
+export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadCodeKeys> {
+  const { program, repository, components } = loaded;
   const python = new PythonReach(texts, program);
-  yield* python.prepare(imported);
+  yield* python.prepare(loaded);
   const roots = new AssetReach(python, program, repository, components);
 
   const assets = new Map<AssetKey, CodeKey>();

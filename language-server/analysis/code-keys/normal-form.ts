@@ -23,9 +23,14 @@ const blockKeyword = /^(async|class|def|elif|else|except|finally|for|if|try|whil
 const beforeWhole = /^(|,|:|[-+*/%&|^@]*=|assert|elif|if|return|while|with)$/;
 const bindsLoosely = new Set([",", ":=", "for", "lambda", "yield", "*"]);
 
-export function normalStatement(at: Place, interpolated: Interpolated): string {
+/** `labels` has the starts of arguments to leave out, and the closers of brackets to leave out. */
+export function normalStatement(
+  at: Place,
+  interpolated: Interpolated,
+  labels?: ReadonlySet<number>,
+): string {
   const indents = [0];
-  return linesOf(at, interpolated, false)
+  return linesOf(at, interpolated, false, labels)
     .flatMap(({ indent, items }) => {
       while (indent < (indents.at(-1) ?? 0)) indents.pop();
       if (indent > (indents.at(-1) ?? 0)) indents.push(indent);
@@ -55,14 +60,20 @@ function linesOf(
   { source: { text }, start, end }: Place,
   interpolated: Interpolated,
   isOneLine: boolean,
+  labels?: ReadonlySet<number>,
 ): { indent: number; items: Item[] }[] {
   let items: Item[] = [];
   const lines = [{ indent: 0, items }];
   const outer: Item[][] = [];
+  let label: { items: Item[]; length: number } | undefined;
   for (let position = start; position < end;) {
     token.lastIndex = position;
     const [found = "", lineBreak, blank, quote] = token.exec(text) ?? [];
     let next = position + Math.max(found.length, 1);
+    const isMarked = labels?.has(position);
+    const endsLabel = label?.items === items && (found === "," || found === ")");
+    if (label && endsLabel) [items.length, label] = [label.length, undefined];
+    else if (isMarked && found !== ")") label ??= { items, length: items.length };
     if (quote) {
       const node = interpolated.get(position);
       next = node?.end ?? endOfString(text, next - 1);
@@ -76,8 +87,10 @@ function linesOf(
       items.push(group);
       outer.push(items);
       items = group.items;
-    } else if (")]}".includes(found)) items = outer.pop() ?? items;
-    else if (!blank) items.push(found <= "9" ? found.toLowerCase() : found);
+    } else if (")]}".includes(found)) {
+      items = outer.pop() ?? items;
+      if (isMarked) items.pop();
+    } else if (!blank && !endsLabel) items.push(found <= "9" ? found.toLowerCase() : found);
     position = next;
   }
   return lines.filter((line) => line.items.length > 0);

@@ -23,8 +23,8 @@ export interface Piece extends Contents {
   name: string;
   kind: CodePartKind;
   binds: string[];
-  /** Its text in normal form. */
-  form(): string;
+  /** Its text in normal form. Labels are left out unless they are asked for. */
+  form(withLabels?: boolean): string;
 }
 
 export const pythonFile = cachedBy((parsed: ParsedFile) => new PythonFile(parsed));
@@ -100,6 +100,7 @@ export class PythonFile {
       const isOwn = ({ node: owner }: LexicalScope): boolean => !!owner && encloses(node, owner);
       if (![...contents.scopes].every(isOwn)) return undefined;
       const form = (): string => normalExpression(node, contents.interpolated);
+      for (const use of contents.uses) use.isInLabel = false;
       return { ...contents, file: this, node, name, kind, binds: [], form };
     },
   );
@@ -113,7 +114,8 @@ export class PythonFile {
         return { ...shared, name, kind: "import", binds: [], form };
       });
     const name = node.kind === "function" || node.kind === "class" ? node.name.id : "";
-    const form = (): string => normalStatement(node, contents.interpolated);
+    const form = (withLabels?: boolean): string =>
+      normalStatement(node, contents.interpolated, withLabels ? undefined : contents.labels);
     return [{ ...shared, name, kind: kindOf(node), binds: [], form }];
   }
 }

@@ -40,6 +40,7 @@ export class ProjectFiles {
   readonly #root: string;
   readonly #above: string[];
   readonly #below = new Map<string, string[]>();
+  #assetNames = new Set<string>();
   #byName: Map<string, string[]> | undefined;
   #written: { exact: Set<string>; others: Pattern[] } = { exact: new Set(), others: [] };
 
@@ -87,7 +88,8 @@ export class ProjectFiles {
   }
 
   /** What a run writes would leave its readers outdated for ever. */
-  setWritten(templates: string[]): void {
+  setWritten(templates: string[], assets: Iterable<string>): void {
+    this.#assetNames = new Set(templates.length > 0 ? [...assets].map(nameOf) : []);
     const patterns = [...new Set(templates)].flatMap(
       (each) => this.#patternOf(each, "write") ?? [],
     );
@@ -117,14 +119,27 @@ export class ProjectFiles {
       const { files } = this.matches({ mode: "mention", template });
       return { files, isOutside: files.length === 0 };
     }
-    // A write to an unknown folder does not rule out a file that is read by its whole path.
+    // A write to a path that is partly unknown does not rule out a file that is read by its whole path.
+    // One that is named after an asset is likely to be its output, though.
+    const isOutput = (file: string): boolean =>
+      file
+        .split("/")
+        .slice(-2)
+        .some((part) => this.#assetNames.has(part.replace(/\..*/, "")));
+    const isInput = (file: string): boolean =>
+      isNamed &&
+      mode !== "mention" &&
+      file === pattern.text &&
+      !isOutput(file) &&
+      this.named(nameOf(file)).includes(file);
     const mayBeWritten = (file: string): boolean =>
       neverSource.test(file) ||
-      others.some(
-        ({ expression, isWide, isAnchored }) =>
-          (isWide ? !pattern.isExact && !sourceFile.test(file) : isAnchored || !isNamed) &&
-          expression.test(file),
-      );
+      (!isInput(file) &&
+        others.some(
+          ({ expression, isWide, isAnchored }) =>
+            (isWide ? !pattern.isExact && !sourceFile.test(file) : isAnchored || !isNamed) &&
+            expression.test(file),
+        ));
     const unwritten = found.filter((file) => !exact.has(file));
     const files = unwritten.filter((file) => !mayBeWritten(file));
     const isFound = pattern.isAnchored && (found.length > 0 || exact.has(pattern.text));

@@ -1,20 +1,31 @@
 /** The nodes for Python: what each piece, variable and whole module leads to. */
 import { cachedBy, remembered, finished } from "../../../common/collections.ts";
 import type { CodePart } from "../../../common/model/code-key.ts";
+import type { Component } from "../dagster/model.ts";
+import type { Repository } from "../dagster/repository.ts";
 import type { Program } from "../evaluator/program.ts";
 import { isSequence, type Value } from "../evaluator/values.ts";
-import type { Place } from "../syntax/source.ts";
+import { textOf, type Place } from "../syntax/source.ts";
 import type { Texts } from "../texts.ts";
 import { Accesses } from "./accesses.ts";
 import { keyOf, Reach, type Hash, type Reached } from "./digest.ts";
 import { Effects, libraryOf } from "./effects.ts";
 import { FileReach } from "./file-reach.ts";
 import { isDagster, Modules, type Meaning, type Module, type Variable } from "./modules.ts";
+import { readsLabels } from "./labels.ts";
 import { isOutside, outsideAttributes, readsEnvironment } from "./outside.ts";
 import type { Piece } from "./pieces.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { anyText, Templates, withoutHoles } from "./templates.ts";
 import type { Use } from "./uses.ts";
+
+export interface Loaded {
+  program: Program;
+  repository: Repository;
+  components: Component[];
+  /** The files that it imports, the first one first. */
+  imported: string[];
+}
 
 const hashOfPiece = cachedBy((piece: Piece, hash: Hash) => hash(piece.form()));
 
@@ -50,18 +61,23 @@ export class PythonReach {
     );
     this.effects = new Effects(this.modules);
     this.#templates = new Templates(this.modules, files.relative);
-    this.accesses = new Accesses(this.modules, this.#templates);
+    this.accesses = new Accesses(this.modules, files.relative);
     this.other = new FileReach(texts, files, this.hash, (path) =>
       this.whole(this.modules.at(path)),
     );
   }
 
-  *prepare(imported: Iterable<string>): Generator<void> {
+  *prepare({ imported, components, repository }: Loaded): Generator<void> {
     yield* this.modules.load(imported);
     this.files.include([...this.modules.imported].flatMap(({ value }) => value.file ?? []));
     yield* this.effects.find();
     yield* this.accesses.find();
-    this.files.setWritten(this.accesses.written());
+    const documents = components.map(({ whole }) => textOf(whole)).join("\n");
+    const words = new Set(documents.match(/\w+/g));
+    this.files.setWritten(
+      yield* this.accesses.written((name) => words.has(name)),
+      repository.assetsByKey.keys(),
+    );
   }
 
   /** What bears on every asset. */
@@ -113,7 +129,10 @@ export class PythonReach {
           salt: order.size > 1 ? `${variable.name} ${[...order].join()}` : undefined,
           next: [
             ...binders.map((each) => this.called(each)),
-            ...writers.map((each) => this.piece(each)),
+            // The change may be made by a call in a label.
+            ...writers.flatMap((each) =>
+              this.#callsInLabel(each) ? [this.piece(each), this.#labels(each)] : this.piece(each),
+            ),
             this.flaw(module),
           ],
         };
@@ -193,6 +212,7 @@ export class PythonReach {
     const named: string[] = [];
     let readsOutside = piece.attributes.some(({ node }) => outsideAttributes.has(node));
     for (const [use, meaning] of this.modules.meaningsIn(piece)) {
+      if (use.isInLabel) continue;
       const keys = this.#onlyNames(piece, use, meaning);
       if (keys !== undefined) named.push(...keys);
       else {
@@ -202,6 +222,7 @@ export class PythonReach {
       }
     }
     if (piece.attributes.some(({ node }) => node === "__subclasses__")) next.push(this.#subclasses);
+    if (readsLabels(piece.attributes)) next.push(this.#everyLabel);
     const extra = [this.effects.positionOf(piece), ...named].join("");
     const hash = hashOfPiece(piece, this.hash);
     const { source, start } =
@@ -215,6 +236,37 @@ export class PythonReach {
     };
     return { parts: [part], next, readsOutside: readsOutside || undefined };
   }
+
+  #callsInLabel(piece: Piece): boolean {
+    return (
+      piece.labels.size > 0 &&
+      this.modules
+        .meaningsIn(piece)
+        .some(([use, { ends }]) => use.isInLabel && use.call && ends.length > 0)
+    );
+  }
+
+  /** The labels in a piece, with all that they name. */
+  readonly #labels = remembered(
+    (piece: Piece) =>
+      new Reach(() => {
+        if (piece.labels.size === 0) return {};
+        const { source, start } = piece.node;
+        const part: CodePart = {
+          file: this.files.relative(source.file),
+          name: piece.name,
+          kind: piece.kind,
+          line: source.positionAt(start).line,
+          hash: this.hash(piece.form(true)),
+        };
+        const meanings = this.modules.meaningsIn(piece).filter(([use]) => use.isInLabel);
+        return { parts: [part], next: meanings.flatMap(([, meaning]) => this.meant(meaning)) };
+      }),
+  );
+
+  readonly #everyLabel = new Reach(() => ({
+    next: [...this.modules.turns.keys()].map(this.#labels),
+  }));
 
   /** Set if the use runs none of what it names, as in `deps=[orders]`. It gives the keys that are read. */
   #onlyNames(piece: Piece, use: Use, { ends, modules }: Meaning): string[] | undefined {

@@ -1,4 +1,5 @@
 /** The texts and paths that an expression may give, with marks for the pieces that are not known. */
+import { addTo } from "../../../common/collections.ts";
 import type { Occurrence } from "../syntax/scopes.ts";
 import type { CallNode, Expression, ExpressionOf, FunctionNode } from "../syntax/tree.ts";
 import type { Modules } from "./modules.ts";
@@ -52,9 +53,12 @@ export class Templates {
   readonly #modules: Modules;
   readonly #relative: (path: string) => string;
   readonly #known = new Map<Expression, string[]>();
+  #constructions: Map<Piece, [Piece, CallNode][]> | undefined;
   #depth = 0;
 
-  constructor(modules: Modules, relative: (path: string) => string) {
+  /** With `followsCalls`, a field also has each value that a call of its class gives it. */
+  constructor(modules: Modules, relative: (path: string) => string, followsCalls = false) {
+    if (!followsCalls) this.#constructions = new Map();
     this.#modules = modules;
     this.#relative = relative;
   }
@@ -155,6 +159,12 @@ export class Templates {
     const bindings = piece.file.scopeOf(root) ? piece.file.bindingsOf(root) : [];
     const own = path.length === 0 ? bindings.flatMap((each) => this.#bound(piece, each)) : [];
     if (/^(self|cls)$/.test(root.id) && path.length === 1) return this.#field(piece, path[0] ?? "");
+    const fields =
+      path.length === 1
+        ? bindings
+            .flatMap((each) => this.#typesOf(piece, each))
+            .flatMap((type) => this.#field(type, path[0] ?? ""))
+        : [];
     const shared = this.#modules.resolve(piece, chain).ends.flatMap(({ variable, rest }) => {
       const { file } = variable.module;
       if (variable.name === "__file__" && file) return [this.#anchored(file.parsed.source.file)];
@@ -165,7 +175,15 @@ export class Templates {
         return holder ? this.#bound(holder, each).map(withoutHoles) : unknown;
       });
     });
-    return [...own, ...shared];
+    return [...own, ...fields, ...shared];
+  }
+
+  /** The class that a parameter is annotated with, as a config or a resource is. */
+  #typesOf(piece: Piece, { name, binder }: Occurrence): Piece[] {
+    const parameters = binder?.kind === "function" ? binder.parameters : [];
+    const annotation = parameters.find((each) => each.name === name)?.annotation;
+    const ends = annotation && this.#modules.meaningOf(piece, annotation)?.ends;
+    return ends?.flatMap(({ variable }) => variable.binders) ?? [];
   }
 
   #bound(piece: Piece, binding: Occurrence): string[] {
@@ -188,7 +206,24 @@ export class Templates {
         ? [...this.of(piece, member.value), ...(member.annotation ? unknown : [])]
         : [],
     );
-    return isStored || values.length === 0 ? [...values, anyText] : values;
+    const given = this.#callsOf(piece).flatMap(([caller, { args }]) =>
+      args.flatMap((each) =>
+        each.name?.id === name ? this.of(caller, each.value).map(withoutHoles) : [],
+      ),
+    );
+    return [...values, ...given, ...(isStored || values.length === 0 ? unknown : [])];
+  }
+
+  #callsOf(type: Piece): [Piece, CallNode][] {
+    if (this.#constructions) return this.#constructions.get(type) ?? [];
+    const found = (this.#constructions = new Map<Piece, [Piece, CallNode][]>());
+    for (const piece of this.#modules.turns.keys())
+      for (const [{ call }, { ends }] of this.#modules.meaningsIn(piece))
+        for (const { variable, rest } of ends)
+          for (const binder of variable.binders)
+            if (call && rest.length === 0 && binder.node.kind === "class")
+              addTo(found, binder, [piece, call]);
+    return found.get(type) ?? [];
   }
 
   #anchored(file: string): string {
@@ -245,6 +280,12 @@ export class Templates {
       case "getenv":
       case "get":
         return [anyText, ...(isMethod ? [...first.map(withoutHoles), ...(rest[1] ?? [])] : second)];
+      case "Field":
+      case "field":
+        return this.of(
+          piece,
+          node.args.find((each) => (each.name?.id ?? "default") === "default")?.value,
+        );
       case "files":
         return this.#packageFolder(piece, node.args[0]?.value);
       default:

@@ -3,6 +3,7 @@ import type { LexicalScope, Occurrence } from "../syntax/scopes.ts";
 import { textOf } from "../syntax/source.ts";
 import type { CallNode, Expression, FunctionNode, Name, StatementOf } from "../syntax/tree.ts";
 import { childrenOf, type SyntaxNode } from "../syntax/walk.ts";
+import { hasLabels, isLabel } from "./labels.ts";
 
 export interface Timing {
   /**
@@ -28,6 +29,8 @@ export interface Use extends Chain {
   isRun: boolean | CallNode;
   /** Set for a word in a text, which means a variable only if there is one. */
   isGuess?: boolean;
+  /** It is in a label, such as an asset's description. */
+  isInLabel?: boolean;
 }
 
 export interface Site<Node> {
@@ -53,6 +56,8 @@ export interface Contents {
   /** Those that own its local variables. */
   scopes: Set<LexicalScope>;
   interpolated: Map<number, Expression>;
+  /** Where each label starts, and the last bracket of each decorator that has nothing else. */
+  labels: Set<number>;
   /** A function inside it may change a variable of a function around that. */
   hasClosureState: boolean;
   /** It calls one of its parameters at once, as a decorator may. */
@@ -93,7 +98,8 @@ const stepDecorator =
 const loadingDecorator = /^(definitions|repository|component|component_instance)$/;
 const pathBuilder =
   /^(Path|PurePath|str|join|joinpath|format|with_name|with_suffix|resolve|file_relative_path)$/;
-const fileName = /\.[A-Za-z]\w{0,7}\\?["']/;
+// A query may also take its whole path from a variable.
+const fileName = /(\.[A-Za-z]\w{0,9}|\/\*+)\\?["']|(\b(from|join|to)\s+|\(\s*)\\?['"]\{/i;
 // DuckDB reads a variable that a query names as a table, and pandas one that follows an `@`.
 const namedInQuery = /(?:\b(?:from|join)\s+|(?<!\w)@)([A-Za-z_]\w*)/gi;
 
@@ -107,6 +113,7 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     attributes: [],
     scopes: new Set(),
     interpolated: new Map(),
+    labels: new Set(),
     hasClosureState: false,
     callsArgument: false,
   };
@@ -153,7 +160,18 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
       !!current?.parameters.some(({ name }) => name.id === chain?.root.id);
     if (chain) use(chain, { timing, isRun: true }, node);
     else visit(node.callee, { timing, isRun: true, isInText });
-    for (const { value } of node.args) visit(value, { ...context, isRun: node });
+    const isLabelled = hasLabels(node, (name) => scopes.bindingsOf(name));
+    if (isLabelled && purpose === "decoration" && node.args.every(isLabel))
+      found.labels.add(node.end - 1);
+    const inner = { ...context, isRun: node };
+    for (const argument of node.args) {
+      const [uses, texts] = [found.uses.length, found.texts.length];
+      visit(argument.value, inner);
+      if (!isLabelled || !argument.name || !isLabel(argument)) continue;
+      found.labels.add(argument.name.start);
+      for (const each of found.uses.slice(uses)) each.isInLabel = true;
+      found.texts.length = texts;
+    }
   }
 
   function store(target: Expression, context: Context): void {
@@ -295,7 +313,7 @@ function isTextual(node: SyntaxNode): boolean {
   return node.kind === "str" || node.kind === "fstring";
 }
 
-function isMainBlock({ test, otherwise }: StatementOf<"if">): boolean {
+export function isMainBlock({ test, otherwise }: StatementOf<"if">): boolean {
   return otherwise.length === 0 && /^__name__\s*==\s*["']__main__["']$/.test(textOf(test));
 }
 
