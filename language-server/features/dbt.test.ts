@@ -38,10 +38,10 @@ test("a model, a test and a component have lenses", async () => {
 
   expect(titles("dbt/models/a.sql")).toEqual([
     "0 Materialize",
-    "0 Materialize and compare",
     "0 Debug",
     "0 Lineage",
     "0 succeeded",
+    "0 Materialize and compare",
   ]);
   expect(lensesOf("dbt/models/b.sql")[0].command!.arguments).toMatchObject([
     { selection: { keys: ["b"] } },
@@ -50,10 +50,10 @@ test("a model, a test and a component have lenses", async () => {
   expect(titles("dbt/analyses/loose.sql")).toEqual([]);
   expect(titles(componentFile)).toEqual([
     "0 Materialize 2 assets",
-    "0 Materialize and compare",
     "0 Debug",
     "0 Lineage",
     "0 1 of 2 materialized",
+    "0 Materialize and compare",
     expect.stringMatching(/^4 Known once loaded: the component Fivetran/),
   ]);
 });

@@ -58,5 +58,7 @@ test("typing in a helper outdates what it reaches, and the reason leads back to 
   await editor.clickLens("def orders", "Materialize outdated");
   await expect.poll(() => editor.lensText("def revenue")).toContain("orders is newer");
   await editor.clickLens("def revenue", "Materialize outdated");
-  await expect.poll(() => editor.lensText("def revenue")).toMatch(/succeeded$/);
+  await expect
+    .poll(() => editor.lensText("def revenue"))
+    .toMatch(/succeeded[\s|]*Materialize and compare$/);
 });

@@ -176,3 +176,27 @@ test("a conda environment is known by its folder, and doctor examines it", async
   expect(output).toContain("win32");
   expect(await it.daglens("doctor", "--load")).toMatchObject({ code: 0 });
 });
+
+test("an edited helper or SQL file reruns only the assets that reach it", async () => {
+  const it = windows({
+    ...definitions(`
+      from pathlib import Path
+      from money.rates import convert
+      @dg.asset
+      def orders(): note(convert(1))
+      @dg.asset
+      def staff(): note((Path(__file__).parent / "sql" / "staff.sql").read_text())`),
+    "money/rates.py": "def convert(amount):\r\n    return amount * 2\r\n",
+    "sql/staff.sql": "select 1",
+  });
+  const rerun = async () => {
+    it.write({ "out.txt": "" });
+    await it.succeed("materialize", "--select", "orders,staff", "--outdated");
+    return it.read("out.txt").split("\r\n").filter(Boolean).sort();
+  };
+  expect(await rerun()).toEqual(["2", "select 1"]);
+  it.edit("money/rates.py", "* 2", "* 3");
+  expect(await rerun()).toEqual(["3"]);
+  it.edit("sql/staff.sql", "1", "2");
+  expect(await rerun()).toEqual(["select 2"]);
+});

@@ -73,9 +73,6 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
       ? [action(`Other ${periods[partitions] ?? "partition"}…`, "daglens.launchPartition", run)]
       : []),
     ...(isConfigurable ? [action("With config…", "daglens.launchForm", run)] : []),
-    ...(status?.latest && !status.latest.observed
-      ? [action("Materialize and compare", "daglens.launchAndCompare", run)]
-      : []),
     action("Debug", "daglens.debug", run),
     lineage,
     ...why,
@@ -90,6 +87,10 @@ export function assetActions(context: LensContext, assets: ResolvedAsset[]): Act
           ? statusActions(run, status)
           : []),
     ...(starting ? [] : [...updateActions(context, keys), ...freshnessActions(context, keys)]),
+    // It is long, and must not push the status out of a narrow editor.
+    ...(status?.latest && !status.latest.observed
+      ? [action("Materialize and compare", "daglens.launchAndCompare", run)]
+      : []),
   ];
 }
 

@@ -54,7 +54,7 @@ test("failed partitions, and a verdict that is old, show in the row", async () =
 test("an asset's row has its actions, then its last result", async () => {
   expect(await rows(`${orders}\ndef orders(): ...`)).toEqual({
     [orders]:
-      "Materialize 12-30 | Other day… | Materialize and compare | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | rates.py: to_euro was edited | Materialize outdated",
+      "Materialize 12-30 | Other day… | Debug | Lineage | succeeded | 31/60 | 49 rows | 1 check failed | rates.py: to_euro was edited | Materialize outdated | Materialize and compare",
   });
 });
 
@@ -65,7 +65,7 @@ test("lateness shows in the row, and is counted among several assets", async () 
   const alone = (await rows(`${orders}\ndef orders(): ...`))[orders];
   const among = (await rows(`${several}\ndef both(): ...`))[several];
   statuses.replace(root, [status]);
-  expect(alone).toMatch(/\| overdue$/);
+  expect(alone).toMatch(/\| overdue \|/);
   expect(among).toMatch(/\| 1 overdue$/);
 });
 
@@ -74,7 +74,7 @@ test("a failed run of edited code is not said to be edited since", async () => {
   statuses.replace(root, [{ ...status, attempt: { ...status.attempt!, state: "failed", error } }]);
   const row = (await rows(`${orders}\ndef orders(): ...`))[orders];
   statuses.replace(root, [status]);
-  expect(row).toMatch(/failed: ValueError: no .* 1 check failed$/);
+  expect(row).toMatch(/failed: ValueError: no .* 1 check failed \| Materialize and compare$/);
 });
 
 test("an untrusted folder is offered nothing that runs code", async () => {
