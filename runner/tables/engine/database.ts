@@ -39,8 +39,10 @@ export class Database {
     );
     await database.connected(async (connection) => {
       await connection.run("set allowed_directories = [$1]", [process.cwd()]);
+      // Prefetching holds whole row groups in memory, and gains nothing on a local disk.
       await connection.run(`
         set global parquet_metadata_cache = true;
+        set global disable_parquet_prefetching = true;
         set global TimeZone = 'UTC';
         set global Calendar = 'gregorian';
         set enable_external_access = false;

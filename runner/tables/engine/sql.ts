@@ -7,14 +7,17 @@ export function fileOf(id: string, name = "table.parquet"): string {
   return `${CopyId.parse(id)}/${name}`;
 }
 
-export function storedNames(count: number): string[] {
-  return Array.from({ length: count }, (_, position) => `c${position}`);
+export function storedNames(count: number, prefix = "c"): string[] {
+  return Array.from({ length: count }, (_, position) => `${prefix}${position}`);
 }
 
 /** A subquery with the columns `c0`, `c1` and so on, and `position`, the row's place from 0. */
-export function relationOf({ id, columns }: { id: string; columns: { length: number } }): string {
+export function relationOf(
+  { id, columns }: { id: string; columns: { length: number } },
+  prefix?: string,
+): string {
   if (columns.length === 0) return "(select 0::BIGINT as position where false)";
-  const names = storedNames(columns.length).join(", ");
+  const names = storedNames(columns.length, prefix).join(", ");
   return `(select ${names}, file_row_number as position from '${fileOf(id)}' as stored(${names}))`;
 }
 

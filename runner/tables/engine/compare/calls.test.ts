@@ -21,7 +21,7 @@ afterAll(() => {
 });
 
 async function copyOf(query: string) {
-  const named = { id: randomBytes(16).toString("hex"), asset: "t" as AssetKey, source: "t" };
+  const named = { id: randomBytes(16).toString("hex"), asset: "trips" as AssetKey, source: "t" };
   mkdirSync(named.id);
   await database.query(`copy (${query}) to '${named.id}/source' (format parquet)`);
   return {
@@ -48,6 +48,10 @@ const table = (names: string, rows: string) => `from (values ${rows}) as t(${nam
 describe("the guessed key", () => {
   test.each([
     ["an id before a label", "name, order_id", "('a', 1), ('b', 2)", ["order_id"]],
+    ["the table's own id", "shop_id, id", "(7, 1), (8, 2)", ["id"]],
+    ["an id named after the asset", "shop_id, trip_id", "(7, 1), (8, 2)", ["trip_id"]],
+    ["a label with a null", "region, trips", "('n', 1), (null, 2)", ["region"]],
+    ["a leading status", "status, hits", "(200, 1), (404, 2)", ["status"]],
     ["a label", "region, trips", "('n', 1), ('s', 2)", ["region"]],
     [
       "ids that go together, before a text",
@@ -82,6 +86,12 @@ describe("the guessed key", () => {
     expect((await compare(rows("range"), rows("range % 8999"))).difference.key).toEqual(["name"]);
   });
 
+  test("is a label under which only some rows stay", async () => {
+    const rows = (from: number) => `select 'r' || range as name from range(${from}, ${from + 5})`;
+    expect((await compare(rows(0), rows(4))).difference.key).toEqual(["name"]);
+    expect((await compare(rows(0), rows(5))).difference.key).toEqual([]);
+  });
+
   test("is not an id that each run draws anew, unless there is no other", async () => {
     const rows = (name: string) => `select uuid() as id, ${name} as name from range(5)`;
     const keyOf = async (name: string) => (await compare(rows(name), rows(name))).difference.key;
@@ -107,6 +117,11 @@ test.each([
   ["timestamp '2026-01-01 01:00'", "timestamp_ns '2026-01-01 01:00:00.000000001'", 1],
   ["timestamp '2026-01-01 01:00'", "timestamptz '2026-01-01 01:00:00+00'", 1],
   ["7", "'007'", 1],
+  ["7::double", "'7'", 0],
+  ["70::double", "'7'", 1],
+  ["timestamp '2026-01-01'", "'2026-01-01'", 0],
+  ["true", "1", 0],
+  ["true", "2", 1],
   ["[1, null]", "[1.0::double, null]", 0],
   ["{a: 1, b: [{c: 2, d: 3}]}", "{b: [{d: 3, c: 2}], a: 1}", 0],
   ["{a: 1}", "{a: 1, b: 2}", 1],
@@ -116,6 +131,42 @@ test.each([
   const sides = [`select 1 as id, ${before} as v`, `select 1 as id, ${after} as v`] as const;
   expect((await compare(...sides)).difference.rows.changed).toBe(changed);
   expect((await compare(...sides, [])).difference.rows.added).toBe(changed);
+});
+
+test.each([
+  ["in step", "range(30)", "range(30)", "range"],
+  ["with rows appended", "range(30)", "range(35)", "range"],
+  ["with rows put in front", "range(5, 30)", "range(30)", "range"],
+  ["in a window that has moved", "range(30)", "range(4, 36)", "range"],
+  ["with a late row gone", "range(30)", "range(30) where range <> 27", "range"],
+  ["with two rows swapped", "range(30)", "range(30)", "if(range in (7, 14), 21 - range, range)"],
+  ["with an old row moved to the end", "range(30)", "range(30)", "if(range = 0, 99, range)"],
+  ["in several slices", "range(210000)", "range(3, 210001) where range <> 200000", "range"],
+])("rows %s are paired as a join pairs them", async (_, old, current, order) => {
+  const before = `select range as id, 0 as v from ${old}`;
+  const after = `select range as id, (range % 7 = 0)::int as v from ${current} order by ${order}`;
+  const counts = await database.row(
+    `select count(b.id) - count(a.v + b.v), count(a.id) - count(a.v + b.v), count_if(a.v <> b.v)
+     from (${before}) a full join (${after}) b on a.id = b.id`,
+  );
+  const [added, removed, changed] = counts.map(Number);
+  const { difference, rows } = await compare(before, after);
+  expect(difference).toMatchObject({
+    key: ["id"],
+    rows: { added, removed, changed },
+    columns: [{ changed: 0 }, { changed }],
+  });
+  for (const row of await rows("changed", 0, 9)) expect(row.before?.[0]).toBe(row.after?.[0]);
+});
+
+test.each([
+  ["id", "(1, 0), (2, 0), (2, 1)"],
+  ["id", "(null::int, 0), (null, 1)"],
+  ["id", "(1.0::double, 0), ('nan', 0), ('nan', 1)"],
+  ["id,v", "(1, 0), (1, null), (1, null)"],
+])("the key %s repeats in the sorted rows %s", async (key, rows) => {
+  const sorted = table("id, v", rows);
+  expect((await compare(sorted, sorted, key.split(","))).difference.keyRepeats).toBe(true);
 });
 
 test("rows under one key pair off if equal, and otherwise in table order", async () => {

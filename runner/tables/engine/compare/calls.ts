@@ -17,10 +17,10 @@ export function comparingCalls(database: Database): ComparingCalls {
   ): Promise<Result> {
     const sides = await openSides(database, pair);
     const chosen = pair.key?.flatMap((name) => sides.shared.filter((it) => it.name === name));
-    const key = chosen ?? (await guessKey(sides));
+    const { key, overlap } = chosen ? { key: chosen } : await guessKey(sides);
     return recent.with(
       JSON.stringify([pair.before?.id, pair.after.id, key.map(({ name }) => name)]),
-      (table) => listMatches(sides, table, { key, isGuessed: !chosen }),
+      (table) => listMatches(sides, table, { key, overlap }),
       (table, difference) => use(sides, table, difference),
     );
   }

@@ -70,9 +70,19 @@ function acrossTypes({ sql, type }: Typed, other: DuckDBType): string | undefine
     const exact = (own === "decimal" ? type : other).toString();
     return `{near: ${sql}::varchar::double, exact: try_cast(${sql}::varchar as ${exact})}`;
   }
-  if (isPair("time", "time") || isPair("instant", "instant")) {
+  const isAgainstText = [type, other].some(({ typeId }) => typeId === DuckDBTypeId.VARCHAR);
+  if (
+    isPair("time", "time") ||
+    isPair("instant", "instant") ||
+    (isAgainstText && (own ?? theirs) === "time")
+  ) {
     return `regexp_replace(${sql}::varchar, ' 00:00:00$', '')`;
   }
+  if (isAgainstText && (own ?? theirs) === "float")
+    return `regexp_replace(${sql}::varchar, '\\.0$', '')`;
+  const isAgainstBoolean = [type, other].some(({ typeId }) => typeId === DuckDBTypeId.BOOLEAN);
+  if (isAgainstBoolean && ["integer", "float"].includes(own ?? theirs ?? ""))
+    return `${sql}::double`;
   return undefined;
 }
 

@@ -1,12 +1,12 @@
 /** Finds columns that tell the rows apart on both sides, and that name a row and do not measure it. */
 import { DuckDBTypeId } from "@duckdb/node-api";
 import { familyOf } from "./comparable.ts";
-import { countsOf, idsOf, sameIn, sideNames, type SharedColumn, type Sides } from "./sides.ts";
+import { overlapOf, sampleRows, type Overlap } from "./overlap.ts";
+import { countsOf, idsOf, sideNames, type SharedColumn, type Side, type Sides } from "./sides.ts";
 
 // Every combination is tried on a sample, and these keep their number near a hundred.
 const maxCandidates = 8;
 const maxKeyColumns = 4;
-const sampleRows = 4_096;
 // A trial of the whole table costs a pass over it, so a large table gets few.
 const maxTrialRows = 60_000_000;
 const minTrials = 6;
@@ -15,61 +15,101 @@ const identifier = /^(id|key|pk|uuid|guid|sku|code|isbn)$/;
 const ordinal = /^(no|nr|num|number|line|seq|sequence|index|idx|position|version|row)$/;
 const calendar = /^(date|day|week|month|quarter|year|hour|minute|period|timestamp|ts)$/;
 const measure =
-  /^(n|count|cnt|total|sum|amount|qty|quantity|value|val|price|cost|revenue|sales|score|size|rank|age|avg|mean|min|max|pct|balance|weight|duration|per)$|[^s]s$/;
+  /^(n|count|cnt|total|sum|amount|qty|quantity|value|val|price|cost|revenue|sales|score|size|rank|age|avg|mean|min|max|pct|balance|weight|duration|per)$|[^su]s$/;
 const bookkeeping = /^(updated|modified|loaded|inserted|ingested|synced|last|latest|dlt)$/;
 
 /** From the likeliest part of a key to the least likely. */
-const ranks = ["index", "identifier", "ordinal", "label", "leading-number"] as const;
+const ranks = ["index", "own-id", "identifier", "ordinal", "label", "leading-number"] as const;
 type Rank = (typeof ranks)[number];
 
-/** Empty if there is none. */
-export async function guessKey(sides: Sides): Promise<SharedColumn[]> {
+export interface Keyed {
+  /** Empty if there is none. */
+  key: SharedColumn[];
+  /** Only of a key that is known to be unique. */
+  overlap?: Overlap;
+}
+
+export async function guessKey(sides: Sides): Promise<Keyed> {
   const ranked = (...wanted: Rank[]): SharedColumn[] =>
-    wanted.flatMap((rank) => sides.shared.filter((it, at) => rankOf(it, at) === rank));
-  const candidates = await withoutNulls(sides, ranked(...ranks));
-  const among = (columns: SharedColumn[]): SharedColumn[] =>
-    columns.filter((column) => candidates.includes(column)).slice(0, maxCandidates);
-  const index = among(ranked("index"));
-  const keys = new Map(
-    [
-      ...(index.length > 0 ? [index] : []),
-      ...combinations(among(ranked("index", "identifier", "ordinal"))),
-      ...combinations(among(candidates)),
-    ].map((key) => [idsOf(key), key]),
-  );
+    wanted.flatMap((rank) => sides.shared.filter((it, at) => rankOf(sides, it, at) === rank));
+  const [named, labeled] = [ranked("index", "own-id", "identifier", "ordinal"), ranked("label")];
+  const isAmong = (columns: SharedColumn[], key: SharedColumn[]): boolean =>
+    key.every((column) => columns.includes(column));
+
+  /** A later round reads more columns, and most tables need only the first. */
+  async function* rounds(): AsyncGenerator<SharedColumn[][]> {
+    const filled = await withoutNulls(sides, named);
+    const index = ranked("index").filter((column) => filled.includes(column));
+    yield [...(index.length > 0 ? [index] : []), ...combinations(filled)];
+    filled.push(...(await withoutNulls(sides, ranked("label", "leading-number"))));
+    yield combinations(filled);
+    // Grouping by a label gives its nulls a row too.
+    yield combinations([...new Set([...filled, ...labeled])]);
+  }
 
   let trials = Math.max(minTrials, maxTrialRows / Math.max(sides.before.rows, sides.after.rows, 1));
-  const unrelated: SharedColumn[][] = [];
-  for (const key of await uniqueInSample(sides, [...keys.values()])) {
-    if (unrelated.some((part) => part.every((column) => key.includes(column)))) continue;
-    if (trials-- <= 0) break;
-    if (!(await mostlyPersists(sides, key))) unrelated.push(key);
-    else if (await isUnique(sides, key)) return inTableOrder(sides, key);
+  const seen = new Set<string>();
+  const unrelated: Required<Keyed>[] = [];
+  for await (const round of rounds()) {
+    const keys = round.map((key) => inTableOrder(sides, key)).filter((it) => !seen.has(idsOf(it)));
+    for (const key of keys) seen.add(idsOf(key));
+    for (const key of await uniqueInSample(sides, keys)) {
+      if (unrelated.some((part) => isAmong(key, part.key))) continue;
+      if (trials-- <= 0) break;
+      const overlap = await overlapOf(sides, key);
+      // An id that each run draws anew is unique too, and matches no row with another.
+      if (overlap.found < 0.5) unrelated.push({ key, overlap });
+      else if (await isUnique(sides, key)) return { key, overlap };
+    }
   }
-  // Every row may be new. Only a name can then tell a key from a column that was rewritten.
-  const named = ranked("index", "identifier", "ordinal");
-  const fallback = unrelated.find((key) => key.every((column) => named.includes(column)));
-  return fallback && (await isUnique(sides, fallback)) ? inTableOrder(sides, fallback) : [];
+  // Most rows may be new. A name, or some rows that stay, tell a key from a rewritten column.
+  const fallback =
+    unrelated.find(
+      ({ key, overlap }) => overlap.found > 0 && isAmong([...named, ...labeled], key),
+    ) ?? unrelated.find(({ key }) => isAmong(named, key));
+  return fallback && (await isUnique(sides, fallback.key)) ? fallback : { key: [] };
 }
 
 export async function isUnique(sides: Sides, key: SharedColumn[]): Promise<boolean> {
-  for (const name of sideNames) {
-    const { comparable, rows } = sides[name];
+  const both = [sides.before, sides.after];
+  const rising = await Promise.all(both.map((side) => alwaysRises(sides, side, key)));
+  for (const { comparable, rows } of both.filter((_, at) => !rising[at])) {
     const distinct = `select count(*) from (select distinct ${idsOf(key)} from ${comparable})`;
     if ((await countsOf(sides, distinct))[0] !== rows) return false;
   }
   return true;
 }
 
-function rankOf({ name, before, after }: SharedColumn, place: number): Rank | undefined {
+/** Such a key cannot repeat. This needs no memory, and ends at the first row that is out of order. */
+async function alwaysRises(sides: Sides, side: Side, key: SharedColumn[]): Promise<boolean> {
+  const value = key.length > 1 ? `row(${idsOf(key)})` : idsOf(key);
+  const falls = await sides.database.query(
+    `select 1 from (
+       select position, ${value} as own, lag(${value}) over () as previous from ${side.comparable})
+     where position > 0 and (previous < own) is not true limit 1`,
+  );
+  return falls.length === 0;
+}
+
+function wordsOf(name: string): string[] {
+  const spaced = name.replace(/([a-z\d])([A-Z])/g, "$1 $2");
+  return spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? [""];
+}
+
+function rankOf(
+  { asset }: Sides,
+  { name, before, after }: SharedColumn,
+  place: number,
+): Rank | undefined {
   if (before.described.isIndex ?? after.described.isIndex) return "index";
-  const words = name
-    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [""];
-  const [first, last = ""] = [words[0], words.at(-1)];
+  const words = wordsOf(name);
+  const [first = "", last = ""] = [words[0], words.at(-1)];
   if (words.some((word) => bookkeeping.test(word)) && last !== "name") return undefined;
-  if (identifier.test(last) || first === "id") return "identifier";
+  if (identifier.test(last) || first === "id") {
+    // In `orders`, `customer_id` may be unique by chance, and `id` or `order_id` is so by design.
+    const isOwn = [first, `${first}s`, `${first}es`].includes(wordsOf(asset).at(-1) ?? "");
+    return words.join() === "id" || (isOwn && words.length === 2) ? "own-id" : "identifier";
+  }
 
   if (before.described.unit ?? after.described.unit) return undefined;
   const families = [before, after].map(({ type }) => familyOf(type));
@@ -101,7 +141,8 @@ function combinations(columns: SharedColumn[]): SharedColumn[][] {
       : from.flatMap((head, at) =>
           ofSize(size - 1, from.slice(at + 1)).map((tail) => [head, ...tail]),
         );
-  return Array.from({ length: maxKeyColumns }, (_, at) => ofSize(at + 1, columns)).flat();
+  const first = columns.slice(0, maxCandidates);
+  return Array.from({ length: maxKeyColumns }, (_, at) => ofSize(at + 1, first)).flat();
 }
 
 function inTableOrder({ shared }: Sides, key: SharedColumn[]): SharedColumn[] {
@@ -109,7 +150,7 @@ function inTableOrder({ shared }: Sides, key: SharedColumn[]): SharedColumn[] {
 }
 
 async function withoutNulls(sides: Sides, columns: SharedColumn[]): Promise<SharedColumn[]> {
-  let left = columns;
+  let left = [...columns];
   for (const name of sideNames) {
     if (left.length === 0) break;
     const filled = left.map(({ [name]: { sql, type } }) =>
@@ -131,17 +172,4 @@ async function uniqueInSample(sides: Sides, keys: SharedColumn[][]): Promise<Sha
     left = left.filter((_, at) => counts[at] === 0);
   }
   return left;
-}
-
-/** An id that each run draws anew is unique too, and matches no row with another. */
-async function mostlyPersists(sides: Sides, key: SharedColumn[]): Promise<boolean> {
-  const { before, after } = sides;
-  const [smaller, larger] = before.rows <= after.rows ? [before, after] : [after, before];
-  const step = Math.ceil((smaller.rows + 1) / sampleRows);
-  const [found = 0] = await countsOf(
-    sides,
-    `select count(*) from (from ${smaller.comparable} where position % ${step} = 0) a
-     semi join ${larger.comparable} b on ${sameIn(key)}`,
-  );
-  return 2 * found >= Math.ceil(smaller.rows / step);
 }

@@ -37,7 +37,7 @@ export function matchAsMultiset(sides: Sides, key: SharedColumn[]): string {
     ${differences(sides, key, leftOf("before", "after"), leftOf("after", "before"), pairing)}`;
 }
 
-function differences(
+export function differences(
   { shared }: Sides,
   key: SharedColumn[],
   before: string,

@@ -7,11 +7,15 @@ import type {
 import type { Cell } from "../../../../common/model/table-copy.ts";
 import { Parameters } from "../database.ts";
 import { textOf } from "../sql.ts";
-import { isUnique } from "./guess-key.ts";
+import { isUnique, type Keyed } from "./guess-key.ts";
+import { matchInOrder } from "./match-in-order.ts";
 import { matchAsMultiset, matchByUniqueKey } from "./match-rows.ts";
-import { countsOf, type SharedColumn, type SideName, type Sides } from "./sides.ts";
+import { overlapOf } from "./overlap.ts";
+import { countsOf, type SideName, type Sides } from "./sides.ts";
 
 const maxCellLength = 2_000;
+// Rows that are out of step are read twice.
+const minShareInStep = 0.6;
 
 const conditions: Record<RowKind, string> = {
   added: "before is null",
@@ -22,11 +26,16 @@ const conditions: Record<RowKind, string> = {
 export async function listMatches(
   sides: Sides,
   table: string,
-  { key, isGuessed }: { key: SharedColumn[]; isGuessed: boolean },
+  { key, overlap }: Keyed,
 ): Promise<TableDifference> {
-  const keyRepeats = !isGuessed && key.length > 0 && !(await isUnique(sides, key));
-  const match = key.length === 0 || keyRepeats ? matchAsMultiset : matchByUniqueKey;
-  await sides.database.query(`create table ${table} as ${match(sides, key)}`);
+  const keyRepeats = !overlap && key.length > 0 && !(await isUnique(sides, key));
+  const create = (rows: string) => sides.database.query(`create table ${table} as ${rows}`);
+  if (key.length === 0 || keyRepeats) await create(matchAsMultiset(sides, key));
+  else {
+    const { shift, foundAtShift } = overlap ?? (await overlapOf(sides, key));
+    if (foundAtShift >= minShareInStep) await matchInOrder(sides, table, key, shift);
+    else await create(matchByUniqueKey(sides, key));
+  }
 
   const tallies = [
     conditions.added,

@@ -21,11 +21,13 @@ export interface Column extends Partial<Record<SideName, SideColumn>> {
 export interface SharedColumn extends Required<Column> {
   /** Its name in both `comparable` relations. */
   id: string;
+  /** What it is there, in terms of each side's `stored`. */
+  values: Record<SideName, string>;
 }
 
 export interface Side {
   rows: number;
-  /** Every column as it is stored, and the row's `position`. */
+  /** Every column as it is stored, under a name that the other side lacks, and the row's `position`. */
   stored: string;
   /** The shared columns in a form that compares with the other side's, and `position`. */
   comparable: string;
@@ -33,25 +35,28 @@ export interface Side {
 
 export interface Sides extends Record<SideName, Side> {
   database: Database;
+  asset: string;
   /** In the new table's order, with the removed ones last. */
   columns: Column[];
   shared: SharedColumn[];
 }
 
 export async function openSides(database: Database, copies: CopyPair): Promise<Sides> {
-  const before = await columnsOf(database, copies.before);
-  const after = await columnsOf(database, copies.after);
+  const before = await columnsOf(database, "before", copies.before);
+  const after = await columnsOf(database, "after", copies.after);
   const columns = [...new Set([...after.keys(), ...before.keys()])].map((name) =>
     withMissingAsNull({ name, before: before.get(name), after: after.get(name) }),
   );
-  const shared = columns.flatMap(({ name, before, after }, at) =>
-    before && after ? { name, before, after, id: `v${at}` } : [],
-  );
-  const side = (own: SideName, other: SideName): Side => {
-    const stored = relationOf(copies[own] ?? { id: "", columns: [] });
-    const values = shared.map(
-      (it) => `${comparable(inOneUnit(it[own]), inOneUnit(it[other]).type)} as ${it.id}`,
-    );
+  const valueOf = (own: SideColumn, other: SideColumn): string =>
+    comparable(inOneUnit(own), inOneUnit(other).type);
+  const shared = columns.flatMap(({ name, before, after }, at) => {
+    if (!before || !after) return [];
+    const values = { before: valueOf(before, after), after: valueOf(after, before) };
+    return { name, before, after, id: `v${at}`, values };
+  });
+  const side = (own: SideName): Side => {
+    const stored = relationOf(copies[own] ?? { id: "", columns: [] }, own);
+    const values = shared.map((it) => `${it.values[own]} as ${it.id}`);
     const selected = ["position", ...values].join(", ");
     return {
       rows: copies[own]?.rows ?? 0,
@@ -61,20 +66,29 @@ export async function openSides(database: Database, copies: CopyPair): Promise<S
   };
   return {
     database,
+    asset: copies.after.asset,
     columns,
     shared,
-    before: side("before", "after"),
-    after: side("after", "before"),
+    before: side("before"),
+    after: side("after"),
   };
 }
 
-async function columnsOf(database: Database, copy?: TableCopy): Promise<Map<string, SideColumn>> {
+async function columnsOf(
+  database: Database,
+  side: SideName,
+  copy?: TableCopy,
+): Promise<Map<string, SideColumn>> {
   if (!copy) return new Map();
   const types = await database.typesOf(relationOf(copy));
   return new Map(
     [...comparedColumns(copy.columns)].map(([name, at]) => [
       name,
-      { sql: `c${at}`, type: types[at] as DuckDBType, described: copy.columns[at] as CopyColumn },
+      {
+        sql: `${side}${at}`,
+        type: types[at] as DuckDBType,
+        described: copy.columns[at] as CopyColumn,
+      },
     ]),
   );
 }
@@ -99,8 +113,8 @@ export async function countsOf({ database }: Sides, sql: string): Promise<number
   return (await database.row(sql)).map(Number);
 }
 
-export function idsOf(columns: SharedColumn[]): string {
-  return columns.map(({ id }) => id).join(", ");
+export function idsOf(columns: SharedColumn[], separator = ", "): string {
+  return columns.map(({ id }) => id).join(separator);
 }
 
 /** Joins the relations `a` and `b`. Here a null equals a null. */
