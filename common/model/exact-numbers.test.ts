@@ -2,12 +2,12 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseExactly, stringifyExactly } from "./exact-numbers.ts";
 
-test("an integer of any length comes back digit for digit", () => {
+test("an integer of any length comes back digit for digit", async () => {
   const property = fc.property(fc.bigInt(), (id) => {
     const text = `{"ids":[${id},{"id":${id}}],"text":"\\"${id}"}`;
     expect(stringifyExactly(JSON.parse(JSON.stringify(parseExactly(text))))).toBe(text);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a whole float stays a float, in indented text too", () => {

@@ -46,7 +46,7 @@ test("any two corners give the same rectangle", () => {
   });
 });
 
-test("the ranges of some keys, when typed in again, give those keys and no others", () => {
+test("the ranges of some keys, when typed in again, give those keys and no others", async () => {
   expect(describeRanges(rangesOf(grid, (key) => !key.endsWith("east")))).toBe(
     "mon|north...wed|north, mon|south...wed|south",
   );
@@ -54,5 +54,5 @@ test("the ranges of some keys, when typed in again, give those keys and no other
     const ranges = rangesOf(grid, (key) => picked.includes(key));
     expect(ranges.flatMap(keysIn).sort()).toEqual(picked.toSorted());
   });
-  fc.assert(property, { seed: 22 });
+  await fc.assert(property, { seed: 22 });
 });

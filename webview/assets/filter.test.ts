@@ -54,7 +54,7 @@ test.each([
   ["colour:red", 'There is no filter "colour". Use key, group, kind, owner, tag, status.'],
 ])("%s", (query, expected) => expect(filter(query)).toBe(expected));
 
-test("half-typed queries give a result and never throw", () => {
+test("half-typed queries give a result and never throw", async () => {
   const piece = fc.constantFrom(
     "raw",
     "+",
@@ -70,7 +70,7 @@ test("half-typed queries give a result and never throw", () => {
     ",",
   );
   const query = fc.array(piece).map((pieces) => pieces.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(query, (text) => typeof filter(text) === "string"),
     { seed: 1, numRuns: 500 },
   );

@@ -91,11 +91,11 @@ const fan = opDiagram(
 );
 
 describe.each(Object.entries({ layOut, inColumns }))("%s", (_, layout) => {
-  test("keeps everything apart and inside its frame, whatever the edges", () => {
+  test("keeps everything apart and inside its frame, whatever the edges", async () => {
     const property = fc.property(anyDiagram, anyWishes, (diagram, wishes) => {
       expect(faultsOf(place(diagram, wishes, layout))).toEqual([]);
     });
-    fc.assert(property, { seed: 1, numRuns: 80 });
+    await fc.assert(property, { seed: 1, numRuns: 80 });
   });
 
   test.each([
@@ -109,7 +109,7 @@ describe.each(Object.entries({ layOut, inColumns }))("%s", (_, layout) => {
   });
 });
 
-test("an edge joins its own two cards, and passes behind none", () => {
+test("an edge joins its own two cards, and passes behind none", async () => {
   const property = fc.property(anyDiagram, anyWishes, (diagram, wishes) => {
     const { cards, routes } = place(diagram, wishes);
     for (const { from, to, points } of routes) {
@@ -125,10 +125,10 @@ test("an edge joins its own two cards, and passes behind none", () => {
       expect(hiding).toEqual([]);
     }
   });
-  fc.assert(property, { seed: 2, numRuns: 80 });
+  await fc.assert(property, { seed: 2, numRuns: 80 });
 });
 
-test("edges run along one line only if they share a source or a target", () => {
+test("edges run along one line only if they share a source or a target", async () => {
   const property = fc.property(anyDiagram, anyWishes, (diagram, wishes) => {
     const stretches = place(diagram, wishes).routes.flatMap((route) =>
       route.points.slice(2, -2).map(({ x, y }) => ({ ...route, place: `${x} ${y}` })),
@@ -140,7 +140,7 @@ test("edges run along one line only if they share a source or a target", () => {
       expect(counts).toContain(1);
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 80 });
+  await fc.assert(property, { seed: 3, numRuns: 80 });
 });
 
 test("of two groups that read each other, the one that reads more comes second", () => {

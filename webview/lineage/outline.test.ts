@@ -17,7 +17,7 @@ test("a long chain is cut around the cursor, and the rest is counted", () => {
   expect(outlineOf(index, new Set(index.keys()), 2).keys).toEqual(["a0", "a1"]);
 });
 
-test("a small graph is listed whole and once, in the same order wherever the cursor is", () => {
+test("a small graph is listed whole and once, in the same order wherever the cursor is", async () => {
   const property = fc.property(anyAssets, (assets) => {
     const index = indexAssets(graphOf(assets));
     const { keys } = outlineOf(index, new Set(index.keys()), Infinity);
@@ -25,10 +25,10 @@ test("a small graph is listed whole and once, in the same order wherever the cur
     for (const key of keys)
       expect(outlineAround(index, key, firstBudget(index, true)).keys).toEqual(keys);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
-test("following the rails gives exactly the edges", () => {
+test("following the rails gives exactly the edges", async () => {
   const property = fc.property(anyAssets, (tangled) => {
     const acyclic = tangled.map((each) => ({
       ...each,
@@ -47,5 +47,5 @@ test("following the rails gives exactly the edges", () => {
     }
     expect(owners.size).toBe(0);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

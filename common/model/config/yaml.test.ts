@@ -61,7 +61,7 @@ test.each([
   "# top\n\n# above\nkey: 1 # beside\n# end\n",
   "key: # beside\n  # inside\n  - 1 # first\n  - 2\n  # after\n",
   "key: | # header\n  text\n\n# end\n",
-])("what is written reads back the same, with the comments of %j", (earlier) => {
+])("what is written reads back the same, with the comments of %j", async (earlier) => {
   const tricky = fc.constantFrom<Json>("10:30", "no", "0120", "", "~", "<<", "1.5", 1e-7, 1e21);
   const lines = fc.constantFrom<Json>("a\nb", "a\n\n", " a\nb\n", ["a\n\n", "b\n\n"]);
   const json = fc
@@ -71,7 +71,7 @@ test.each([
     const text = writeConfigYaml({ key }, earlier);
     expect(parseConfigYaml(text)).toEqual({ ok: true, value: { key } });
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test.each([
