@@ -1,6 +1,5 @@
 /** A folder's analysis and runners, kept for a client that asks again and again, and tells of no edits. */
 import { locationId, type CodeLocation } from "../../common/model/code-location.ts";
-import { isInside, parentPath } from "../../common/project/paths.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { Workspace } from "../../language-server/analysis/workspace.ts";
 import { pythonParser, tools } from "../../language-server/open.ts";
@@ -35,7 +34,7 @@ export class KeptProject {
     if (this.#kept && this.#catchUp(this.#kept.workspace, this.#kept.disk))
       return this.#kept.workspace;
     const { folder, locations, env } = this.place;
-    const disk = new WatchedDisk();
+    const disk = new WatchedDisk(folder);
     const options = { folders: [folder], locations, completeGraph: this.#snapshots.completeGraph };
     const workspace = new Workspace(disk.files, parse, { variables: env, tools }, options);
     this.#kept = { workspace, disk };
@@ -78,10 +77,7 @@ export class KeptProject {
 
   /** False if the workspace would now differ from a new one. */
   #catchUp(workspace: Workspace, disk: WatchedDisk): boolean {
-    const { folder } = this.place;
-    const isAbove = (path: string): boolean =>
-      !isInside(folder, path) && isInside(parentPath(path), folder) && !path.endsWith(".env");
-    const changes = disk.changes().filter((path) => !isAbove(path));
+    const changes = disk.changes();
     if (changes.length === 0) return true;
     const wasBroken = workspace.texts.brokenFiles().length > 0;
     workspace.changedOnDisk(changes);
