@@ -12,6 +12,7 @@ import {
 } from "../../common/model/impact.ts";
 import { markAssets, parentsIn } from "./assets.ts";
 import { touchedBy } from "./jobs.ts";
+import { leftOutChanges } from "./left-out.ts";
 import { Differences } from "./reasons.ts";
 import type { Blind, Side } from "./side.ts";
 import { warningsOf } from "./warnings.ts";
@@ -31,7 +32,7 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
     ];
     all.set(name, { change: "unknown", reasons });
   };
-  for (const blind of [...now.unread, ...unread]) doubt(blind, "");
+  for (const blind of [...now.unread, ...unread, ...leftOutChanges(before, now)]) doubt(blind, "");
   const stillUnread = groupBy(now.unread, ({ file, reason }) => `${file}\n${reason}`);
   for (const blind of before.unread)
     if (!stillUnread.get(`${blind.file}\n${blind.reason}`)?.pop()) doubt(blind, "at the base, ");

@@ -2,8 +2,10 @@
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Impact } from "../../common/model/impact.ts";
 import { hasSource, type Discovery } from "../../common/project/declared.ts";
+import { discoverLocations } from "../../common/project/discover.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
+import type { Analysis } from "../../language-server/analysis/analysis.ts";
 import { disk } from "../../language-server/disk.ts";
 import { openWorkspace, pythonParser } from "../../language-server/open.ts";
 import { discover } from "../locations/discovery.ts";
@@ -43,8 +45,21 @@ export async function impactOf({ folder, revision, locations }: ImpactRequest): 
     throw refusal("nothing-to-compare", { folder });
 
   const head = await openWorkspace({ folders: [folder], locations: current.locations });
-  const earlier = workspaceAt(commit.files, head, { folders: [folder], locations: old.locations });
   const now = new Side(top, head, head.locations, current.problems);
-  const before = new Side(top, earlier, earlier.locations, old.problems);
+  const mayHaveMoved = old.locations.length + old.problems.length === 0;
+  const earlier = workspaceAt(commit.files, head, {
+    folders: [mayHaveMoved ? top : folder],
+    locations: mayHaveMoved ? vanishedLocations(top, commit.files) : old.locations,
+  });
+  const isSameProject = ({ graph }: Analysis): boolean =>
+    !mayHaveMoved || graph.assets.some(({ key, span }) => span && now.assets.has(key));
+  const before = new Side(top, earlier, earlier.locations.filter(isSameProject), old.problems);
   return compareSides(base, before, now, unreadSubmodules(commit));
+}
+
+/** Those of a commit whose source is no longer there. A project in a new folder may be one of them. */
+function vanishedLocations(top: string, files: FileSystem): CodeLocation[] {
+  return discoverLocations(files, top).locations.filter(
+    ({ workingDirectory, target }) => !hasSource(disk, workingDirectory, target),
+  );
 }

@@ -2,13 +2,13 @@
  * The code of a job, schedule or sensor. None has a code key of its own, but the key of a whole
  * location is made of one for each statement, which holds all that the statement reaches.
  */
-import { resolve } from "node:path";
-import { addTo, cachedBy } from "../../common/collections.ts";
+import { cachedBy } from "../../common/collections.ts";
 import { CodeKey } from "../../common/model/code-key.ts";
 import type { AssetJob, Instigator, OpJob } from "../../language-server/analysis/dagster/model.ts";
 import { wiringOf } from "../../language-server/analysis/dagster/wiring.ts";
-import { spanOf, type Place } from "../../language-server/analysis/syntax/source.ts";
+import type { Place } from "../../language-server/analysis/syntax/source.ts";
 import type { Site } from "./side.ts";
+import { keyAt } from "./statements.ts";
 
 type Definition = OpJob | AssetJob | Instigator;
 export type JobKind = "jobs" | "schedules" | "sensors";
@@ -69,27 +69,6 @@ function resourcePlaces({ analysis: { repository } }: Site, job: Definition): Pl
     return [at, value?.at, type].flatMap((place) => place ?? []);
   });
 }
-
-/** That of the top-level statement that holds the place. */
-function keyAt(site: Site, place: Place): CodeKey | undefined {
-  const { file, start } = spanOf(place);
-  return statementsIn(site)
-    .get(file)
-    ?.findLast(({ line }) => line <= start.line)?.key;
-}
-
-const statementsIn = cachedBy(({ keys, analysis }: Site) => {
-  const byName = new Map<string, { line: number; key: CodeKey }[]>();
-  const reached = new Set([keys.unread]);
-  for (const key of reached) {
-    for (const inner of key.shared) reached.add(inner);
-    for (const { file, name, line } of key.own) if (name !== "") addTo(byName, file, { line, key });
-  }
-  const { root } = analysis.location;
-  return new Map(
-    [...byName].map(([file, all]) => [resolve(root, file), all.sort((a, b) => a.line - b.line)]),
-  );
-});
 
 function joined(keys: CodeKey[]): CodeKey {
   const hashes = new Set(keys.map(({ hash }) => hash));

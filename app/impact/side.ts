@@ -10,6 +10,7 @@ import type { ProjectProblem } from "../../common/project/declared.ts";
 import type { Analysis } from "../../language-server/analysis/analysis.ts";
 import { graphOf } from "../../language-server/analysis/graph.ts";
 import { spanOf } from "../../language-server/analysis/syntax/source.ts";
+import type { Statement } from "../../language-server/analysis/syntax/tree.ts";
 import type { Workspace } from "../../language-server/analysis/workspace.ts";
 import { labelOf } from "../locations/labels.ts";
 
@@ -102,6 +103,10 @@ export class Side {
 
   isBroken(file: string | undefined): boolean {
     return !!file?.endsWith(".py") && this.#workspace.isBroken(file);
+  }
+
+  statementsOf(file: string): Statement[] {
+    return (file.endsWith(".py") && this.#workspace.texts.current(file)?.body) || [];
   }
 
   pathOf(file: string): string {

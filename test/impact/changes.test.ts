@@ -53,6 +53,38 @@ function edited(file: string, from: string, to: string, files?: Record<string, s
 }
 
 describe("changes", () => {
+  test.for([
+    ["a list", "@dg.asset\ndef billing(): return fee()\nassets += [billing] if IS_LIVE else []"],
+    ["a branch", "if IS_LIVE:\n  @dg.asset\n  def billing(): return fee()\n  assets += [billing]"],
+    ["an import", "if IS_LIVE:\n  from live import billing\n  assets += [billing]"],
+  ])("an asset that a variable leaves out of %s is unknown once it changes", async ([, code]) => {
+    const it = repository({
+      "definitions.py": [
+        "import dagster as dg, os\nfrom fees import fee",
+        'IS_LIVE = os.getenv("SHOP_STAGE") == "live"',
+        "@dg.asset\ndef orders(): return 1\nassets = [orders]",
+        `${code}\ndefs = dg.Definitions(assets)\n`,
+      ].join("\n"),
+      "live.py": python("from fees import fee\n@dg.asset\ndef billing(): return fee()"),
+      "fees.py": "def fee(): return 5\n",
+    });
+    it.edit("definitions.py", "return 1", "return 2");
+    expect(await it.lists()).toEqual({ changed: ["orders"] });
+    it.edit("fees.py", "5", "6");
+    const unknown = [expect.stringMatching(/^billing \(\w+\.py\)$/)];
+    expect(await it.lists()).toEqual({ changed: ["orders"], unknown });
+  });
+
+  test("a project whose folder has moved is compared with what it was", async () => {
+    const moved = Object.entries(shop).map(([name, text]) => [`old/${name}`, text]);
+    const other = python("@dg.asset\ndef other(): ...\ndefs = dg.Definitions([other])");
+    const it = repository({ ...Object.fromEntries(moved), "gone/definitions.py": other });
+    it.git("mv", "old", "new");
+    it.git("rm", "-r", "gone");
+    it.edit("new/rates.py", "* 2", "* 3");
+    expect(await it.lists("main", "new")).toEqual({ changed: ["revenue"], downstream: ["report"] });
+  });
+
   test("a helper changes what calls it, all below that, and the jobs and schedules of those", async () => {
     const impact = await edited("rates.py", "* 2", "* 3");
     expect(listsOf(impact)).toEqual({ changed: ["revenue"], downstream: ["report"] });

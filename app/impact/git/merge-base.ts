@@ -43,7 +43,7 @@ export async function mergeBase(top: string, given: string | undefined): Promise
 
 async function commitOf(top: string, revision: string): Promise<string | undefined> {
   // No revision starts with a dash, and git would take it for a flag.
-  if (revision.startsWith("-")) return undefined;
+  if (revision.startsWith("-") || revision.includes("\0")) return undefined;
   const verified = (name: string): Promise<string | undefined> =>
     gitLine(top, "rev-parse", "--verify", "--quiet", name);
   // In one step, the suffix would become a part of a search such as `:/text`.
