@@ -94,6 +94,13 @@ test("a secret field is hidden, and so is its value wherever else it stands", ()
   });
 });
 
+test("a password that the source spells out is hidden where it is printed bare", () => {
+  const source = 'password: str = "swordfish9"\ntoken = "DB_TOKEN_2"\nsecret = "orders_login"';
+  expect(knowing({}, source).hide("swordfish9 DB_TOKEN_2 orders_login")).toBe(
+    "[hidden] DB_TOKEN_2 orders_login",
+  );
+});
+
 test("names and numbers are hidden too, and a name can be asked for by its stand-in", () => {
   const secrets = knowing({ TENANT: "Acme", ACCOUNT: "123456789012", HOSTS: "one.test,two.test" });
   expect(secrets.hideIn({ acme_orders: [123456789012, "acmeist"] })).toEqual({

@@ -25,6 +25,7 @@ export class Secrets {
   readonly #variables = new Map<string, Variable>();
   readonly #fromFields = new Map<string, Sought>();
   #fromVariables: Sought[] = [];
+  #bySource = new Map<string, Sought[]>();
   #search: Search | undefined;
   #folder = "";
 
@@ -34,7 +35,8 @@ export class Secrets {
     this.#folder = project.folder;
     const sought = [...this.#variables.values()]
       .filter(([name, value]) => !isOrdinary(name, value, project))
-      .flatMap(soughtFor);
+      .flatMap(soughtFor)
+      .concat(this.#writtenIn(project.sources));
     if (JSON.stringify(sought) !== JSON.stringify(this.#fromVariables)) this.#search = undefined;
     this.#fromVariables = sought;
   }
@@ -97,6 +99,13 @@ export class Secrets {
     });
   }
 
+  /** A password that the source spells out, as a config's default does, may be printed bare. */
+  #writtenIn(sources: string[]): Sought[] {
+    const known = this.#bySource;
+    this.#bySource = new Map(sources.map((text) => [text, known.get(text) ?? literalsIn(text)]));
+    return [...this.#bySource.values()].flat();
+  }
+
   /** What lies within the project's own path, or within a stand-in, is left alone. */
   #keptIn(text: string): Stretch[] {
     const kept = [...text.matchAll(standIn)].flatMap(({ 0: written, index }) =>
@@ -131,6 +140,14 @@ function soughtFor([name, value]: Variable): Sought[] {
       isSecret: true,
     })),
   ];
+}
+
+/** Under such a name, a short text or one of only words is more often the name of a secret. */
+function literalsIn(source: string): Sought[] {
+  return secretsByShape(source, { isCode: true })
+    .map(({ start, end }) => source.slice(start, end))
+    .filter((value) => /^(?=.*\d)(?=.*[a-z])[^\s{}]{8,}$/.test(value))
+    .map((value) => ({ value, standIn: unnamed, isSecret: true }));
 }
 
 function decoded(inUrl: string): string {

@@ -6,7 +6,10 @@ export interface Stretch {
 }
 
 const word = String.raw`(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|account|private|secret|signing)[_-]?key)`;
-const secretField = new RegExp(String.raw`(?:${word}|authorization|cookie|(?<![a-z])pwd)$`, "i");
+const secretField = new RegExp(
+  String.raw`(?:${word}|authorization|cookie|(?<![a-z])pwd|^pass)$`,
+  "i",
+);
 const secretVariable = /SECRET|PASS|TOKEN|CREDENTIAL|PRIVATE|KEY|AUTH|(^|_)(PWD?|PIN|SALT)($|_)/i;
 
 /** The last group of each is the secret. Each gap has a limit, so that a huge line takes linear time. */

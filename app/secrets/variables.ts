@@ -1,9 +1,13 @@
 /** Every variable that a project's code may be given, from the environment and from files. */
-import { dirname, join } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
+import { parse as parseToml } from "smol-toml";
+import { parse as parseYaml } from "yaml";
 import { ancestors, baseName } from "../../common/project/paths.ts";
 import type { Workspace } from "../../language-server/analysis/workspace.ts";
 import { disk } from "../../language-server/disk.ts";
+import { mapLeaves } from "./leaves.ts";
 import { isReference, isSecretField } from "./shapes.ts";
 
 export type Variable = [name: string, value: string];
@@ -27,8 +31,19 @@ export function variablesOf(workspace: Workspace): Variable[] {
     // python-dotenv looks upwards, and a `dg` workspace has a file of its own.
     ...[...new Set(near.flatMap(ancestors))].map((folder) => join(folder, ".env")),
   ];
-  const credentials = [
-    ...roots.flatMap((root) => [join(root, ".dlt", "secrets.toml"), join(root, "profiles.yml")]),
+  const placesOf = (variable: string): string[] =>
+    locations.flatMap(({ environment, location }) => {
+      const folder = environment.get(variable);
+      return folder === undefined ? [] : resolve(location.root, folder);
+    });
+  const home = homedir();
+  const dltFiles = [...near, home, ...placesOf("DLT_PROJECT_DIR")].map((folder) =>
+    join(folder, ".dlt", "secrets.toml"),
+  );
+  const profiles = [
+    ...[...roots, join(home, ".dbt"), ...placesOf("DBT_PROFILES_DIR")].map((folder) =>
+      join(folder, "profiles.yml"),
+    ),
     ...workspace.files().filter((file) => baseName(file) === "profiles.yml"),
   ];
   return [
@@ -37,9 +52,10 @@ export function variablesOf(workspace: Workspace): Variable[] {
       ...(Object.entries(parseEnv(text)) as Variable[]),
       ...assignmentsIn(text),
     ]),
-    ...textsOf(credentials)
-      .flatMap(assignmentsIn)
-      .filter(([name, value]) => isSecretField(name) && !isReference(value)),
+    ...textsOf(dltFiles).flatMap((text) => settingsIn(text, parseToml)),
+    ...textsOf(profiles)
+      .flatMap((text) => settingsIn(text, (yaml) => parseYaml(yaml, { logLevel: "error" })))
+      .filter(([name]) => isSecretField(name)),
   ];
 }
 
@@ -53,6 +69,17 @@ function modulesOf({ locations }: Workspace): string[] {
 
 function textsOf(files: string[]): string[] {
   return [...new Set(files)].flatMap((file) => disk.read(file) ?? []);
+}
+
+/** A file that does not parse is read line by line, since the parser's error may quote any of them. */
+function settingsIn(text: string, parse: (text: string) => unknown): Variable[] {
+  let found: Variable[] = [];
+  try {
+    mapLeaves(parse(text), (leaf, field) => found.push([field, String(leaf)]));
+  } catch {
+    found = assignmentsIn(text);
+  }
+  return found.filter(([, value]) => !isReference(value));
 }
 
 /** As Python reads them. Node ends a value at any `#`, and at an escaped quote. */
