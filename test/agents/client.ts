@@ -6,7 +6,10 @@ import { daglensCommand, type Project } from "../support/project.ts";
 
 export type Agent = Awaited<ReturnType<typeof connectAgent>>;
 
-export async function connectAgent(project: Project, ...flags: string[]) {
+export async function connectAgent(
+  project: Pick<Project, "root" | "env" | "scratch">,
+  ...flags: string[]
+) {
   const client = new Client({ name: "test", version: "1" });
   /** Each answer and each notice of progress. */
   const heard: string[] = [];

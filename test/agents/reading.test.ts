@@ -125,6 +125,54 @@ test("a read-only server starts no interpreter, whatever it is asked", async () 
   expect(it.notes()).toContain("started");
 });
 
+test("the secrets of dlt and dbt are hidden, however and wherever they are written", async () => {
+  const planted = Array.from({ length: 6 }, (_, n) => `planted-${n}-0123456789`);
+  const it = project({
+    ...definitions("@dg.asset\ndef orders(): ..."),
+    ".dlt/secrets.toml": `hook = "${planted[0]}"\ndb = { password = "${planted[1]}" }\npem = """\n${planted[2]}\n"""`,
+    "../account/.dlt/secrets.toml": `[[\nkey = "${planted[3]}"`,
+    "../account/.dbt/profiles.yml": `shop: { outputs: { dev: { pass: ${planted[4]}, type: redshift } } }`,
+    "../elsewhere/profiles.yml": `password: >-\n  ${planted[5]}`,
+  });
+  const home = join(it.scratch, "account");
+  Object.assign(it.env, { HOME: home, USERPROFILE: home, DBT_PROFILES_DIR: "../elsewhere" });
+  const asset = [...planted, "redshift"].join(" ");
+  expect((await (await agentIn(it)).refused("asset", { asset })).message).toContain(
+    "${hook} ${password} ${pem} ${key} ${pass} ${password} redshift",
+  );
+});
+
+test("an argument that cannot be meant is refused by its name", async () => {
+  const it = project(definitions("@dg.asset\ndef orders(): ..."));
+  const commit = "git init -qb main && git add . && git -c user.name=t -c user.email= commit -qm t";
+  execFileSync("sh", ["-c", commit], { cwd: it.root, env: it.env });
+  const agent = await agentIn(it);
+  for (const [tool, input, words] of [
+    ["impact", { revision: "a\0b" }, "no revision"],
+    ["asset", { asset: "orders", partition: "a" }, "not partitioned"],
+    ["materialize", { selection: "orders", key: ["id"] }, "needs `compare`"],
+  ] as const)
+    expect((await agent.refused(tool, input)).message).toContain(words);
+});
+
+test("a server that starts deep in a project checks all of it, and sees edits above its folder", async () => {
+  const it = project({
+    "pyproject.toml": '[tool.dagster]\nmodule_name = "shop.definitions"\n',
+    "shop/__init__.py": "",
+    "shop/definitions.py": "import dagster as dg\n@dg.asset\ndef revenue(ordrs): ...\n",
+    "shop/notes/plan.md": "",
+  });
+  const agent = await connectAgent({
+    root: join(it.root, "shop", "notes"),
+    env: it.env,
+    scratch: it.scratch,
+  });
+  onTestFinished(() => agent.client.close());
+  expect((await agent.call("check")).diagnostics).toMatchObject([{ file: "../definitions.py" }]);
+  it.edit("shop/definitions.py", "ordrs", "");
+  expect((await agent.call("check")).diagnostics).toEqual([]);
+});
+
 test("paths stay within the project", async () => {
   const it = project({ ...definitions("@dg.asset\ndef orders(): ..."), "../outside.yaml": "a: 1" });
   symlinkSync(it.scratch, join(it.root, "link"));

@@ -10,6 +10,7 @@ import { latestBuild, type AssetStatus } from "../../../common/model/asset-statu
 import type { Asset, Graph } from "../../../common/model/graph.ts";
 import { editedPlace, explainOutdated, type Outdated } from "../../../common/model/outdated.ts";
 import type { Span } from "../../../common/model/span.ts";
+import { Refusal } from "../../exit.ts";
 import { rowAsJson } from "../../partitions/status.ts";
 import type { Served } from "../served.ts";
 import { assetArgument, partitionArgument, selectionSyntax, text, tool } from "../tool.ts";
@@ -66,6 +67,8 @@ export const asset = tool({
     const graph = await served.graph();
     const found = assetNamed(graph, name);
     const { key } = found;
+    if (partition !== undefined && !found.partitions && found.span)
+      throw new Refusal(`${key} is not partitioned. Leave \`partition\` out.`);
     const now = (await statusesOf(served)).get(key);
     const histories = await served.fromHistories(async ({ calls }) => [
       await calls.assetHistory({ asset: key, partition }),

@@ -97,6 +97,7 @@ async function specOf(served: Served, given: Input): Promise<RunSpec> {
   if (name === undefined || (query !== undefined && job !== undefined))
     throw new Refusal('Give either `selection`, which is "*" for every asset, or `job`.');
   if (given.dry_run && !given.outdated) throw new Refusal("`dry_run` needs `outdated`.");
+  if (given.key && !given.compare) throw new Refusal("`key` needs `compare`.");
   if (given.outdated && (missingUpstream === true || job !== undefined))
     throw new Refusal("`outdated` takes a `selection`. For all upstream of it, write `*orders`.");
   const selection: Selection =

@@ -15,13 +15,17 @@ export const check = tool({
     "Finds Dagster mistakes in the source: unknown inputs and resources, cycles, bad config, partitions and schedules. Call it after every edit. Errors come first, each with its file, line and rule. `unread` lists the files that do not parse, such as those with a syntax error.",
   effect: "reads",
   input: { path: text("Report only on this file or folder, relative to the project").optional() },
-  async answer({ path = "." }, { served }) {
-    const within = served.pathOf(path);
-    const found = checkOpenFolder(await served.workspace(), within);
+  async answer({ path }, { served }) {
+    const within = path === undefined ? undefined : served.pathOf(path);
+    const workspace = await served.workspace();
+    // A client may start the server deep in a project, and the other tools tell of all of it.
+    const roots = workspace.locations.map(({ location }) => location.root);
+    const top = roots.find((root) => isInside(root, served.folder)) ?? served.folder;
+    const found = checkOpenFolder(workspace, within ?? top);
     const unread = [
       ...found.problems.map(({ file, message }) => ({ file, reason: message })),
       ...found.unread
-        .filter(({ span }) => isInside(served.folder, span.file))
+        .filter(({ span }) => isInside(top, span.file))
         .map(({ span, reason }) => ({ file: span.file, line: span.start.line + 1, reason })),
     ];
     const diagnostics = severities
