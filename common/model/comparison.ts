@@ -2,7 +2,7 @@
 import type { AssetKey } from "./asset-key.ts";
 import type { Branded } from "./brand.ts";
 import type { RunId, RunSpec, RunState } from "./run.ts";
-import type { Cell, ColumnKind } from "./table-copy.ts";
+import type { Cell, ColumnKind, NamedColumn } from "./table-copy.ts";
 
 export type ComparisonId = Branded<"ComparisonId">;
 
@@ -120,13 +120,22 @@ export function columnChanges(
 /** dlt draws these anew for each load, so they would mark every row as changed. */
 const loadMarks = /^_dlt_(id|load_id|parent_id|root_id)$/;
 
+/** What `to_csv` and `to_parquet` make of an unnamed pandas index of integers. */
+function holdsRowNumbers({ name, type }: NamedColumn, place: number, all: NamedColumn[]): boolean {
+  const isUnnamed = name === "__index_level_0__" || (name === "" && place === 0);
+  const hasMoreLevels =
+    name === "" ? all[1]?.name === "" : all.some((it) => it.name === "__index_level_1__");
+  return isUnnamed && type === "BIGINT" && all.length > 1 && !hasMoreLevels;
+}
+
 /** Each compared column's place, by the name that pairs it. A table's second "a" is "a (2)". */
-export function comparedColumns(columns: { name: string }[]): Map<string, number> {
+export function comparedColumns(columns: NamedColumn[]): Map<string, number> {
   const places = new Map<string, number>();
-  for (const [place, { name }] of columns.entries()) {
+  for (const [place, column] of columns.entries()) {
+    const { name } = column;
     let free = name;
     for (let count = 2; places.has(free); count++) free = `${name} (${count})`;
-    if (!loadMarks.test(name)) places.set(free, place);
+    if (!loadMarks.test(name) && !holdsRowNumbers(column, place, columns)) places.set(free, place);
   }
   return places;
 }

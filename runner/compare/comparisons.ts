@@ -13,8 +13,9 @@ import { outcomeOf, problemOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 import type { CopyPair } from "../tables/contract.ts";
 import { judge } from "./judging.ts";
-import { keepValues, lastBuiltAt, sideBySide, type Kept, type KeptValue } from "./keeping.ts";
+import { keepValues, lastBuilt, sideBySide, type Kept, type KeptValue } from "./keeping.ts";
 import { Records, type ComparisonRecord } from "./records.ts";
+import { oneForEachFile } from "./shared-files.ts";
 
 // A client that has been killed never names its run. No launch takes this long to answer.
 const unclaimedMs = 30 * 60_000;
@@ -53,7 +54,11 @@ export class Comparisons {
     const finishing = async (): Promise<void> => {
       const ended = await this.endOf(kept, run);
       const all = await Promise.all(
-        kept.values.map((value) => sideBySide(() => this.compare(kept, value, key))),
+        oneForEachFile(kept).map(async (value) => {
+          const judged = await sideBySide(() => this.compare(kept, value, key));
+          if (value.isWhole) delete judged.value.partition;
+          return judged;
+        }),
       );
       const judged = uniqueBy(all, ({ value }) => JSON.stringify([value.asset, value.partition]));
       const values = judged.map(({ value }) => value);
@@ -79,7 +84,7 @@ export class Comparisons {
       if (value.kind !== "text") return value;
       const again = await outcomeOf(() => judge(this.runner.tables, this.copiesOf(record, place)));
       const { asset, partition } = value;
-      if (again.ok) return again.value;
+      if (again.ok) return { ...again.value, partition };
       return {
         asset,
         partition,
@@ -127,7 +132,7 @@ export class Comparisons {
     const notCompared = (reason: string): Judged => ({
       value: { asset, partition, kind: "not-compared", reason },
     });
-    if (lastBuiltAt(history, kept) === kept.builtAt)
+    if (lastBuilt(history, kept)?.at === kept.builtAt)
       return { value: { asset, partition, kind: "not-built" } };
     if (!old.ok) return notCompared(`The old value was not kept. ${describeProblem(old.problem)}`);
     try {

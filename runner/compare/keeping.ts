@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import type { Materialization } from "../../common/model/asset-status.ts";
 import type { ComparedValue } from "../../common/model/comparison.ts";
 import { keysOf, type RunSpec } from "../../common/model/run.ts";
 import type { TableCopy } from "../../common/model/table-copy.ts";
@@ -12,14 +13,20 @@ import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 import { settledPartition } from "../runs/prepare.ts";
+import { formatOf, namedPath } from "../tables/data-files.ts";
 import type { History } from "../store/history.ts";
 
-export interface KeptValue extends ComparedValue {
-  /** That of the latest materialization, by which a rebuild is told. */
-  builtAt: number | undefined;
+interface OldCopy {
   /** Undefined before a first build. */
   old: Outcome<TableCopy | undefined>;
   release: () => void;
+}
+
+export interface KeptValue extends ComparedValue, OldCopy {
+  /** That of the latest materialization, by which a rebuild is told. */
+  builtAt: number | undefined;
+  /** The data file that the old value was, which other partitions may name too. */
+  file: string | undefined;
 }
 
 export interface Kept {
@@ -70,8 +77,15 @@ export async function keepValues(
     },
   );
 
-  const keep = (value: ComparedValue): Promise<KeptValue> =>
-    sideBySide(() => keepValue(runner, site, history, value));
+  const copied = new Map<string, Promise<OldCopy>>();
+  const keep = async (value: ComparedValue): Promise<KeptValue> => {
+    const builtAt = lastBuilt(history, value)?.at;
+    const file = dataFileOf({ site, history }, value);
+    const name = JSON.stringify([value.asset, file ?? [value.partition]]);
+    const copying = copied.get(name) ?? sideBySide(() => keepCopy(runner, site, value, builtAt));
+    copied.set(name, copying);
+    return { ...value, builtAt, file, ...(await copying) };
+  };
   const values = await Promise.all(
     assets.map(async ({ key: asset, partitions: partitioning }) => {
       const [partition, ...others] = partitioning ? partitions : [];
@@ -85,28 +99,35 @@ export async function keepValues(
   return { site, spec, history, values: values.flat() };
 }
 
-async function keepValue(
+async function keepCopy(
   { tables }: Runner,
   site: Site,
-  history: History,
   value: ComparedValue,
-): Promise<KeptValue> {
-  const kept = { ...value, builtAt: lastBuiltAt(history, value), release: (): void => undefined };
-  if (!tables.copies.hasRoomToHold) return { ...kept, old: refusedOutcome("no-room-to-compare") };
+  builtAt: number | undefined,
+): Promise<OldCopy> {
+  const release = (): void => undefined;
+  if (!tables.copies.hasRoomToHold) return { old: refusedOutcome("no-room-to-compare"), release };
   const old = await outcomeOf(() => tables.copyOf({ ...site, ...value }));
-  if (old.ok) return { ...kept, old, release: tables.copies.hold(old.value.id) };
-  const isFirst = kept.builtAt === undefined && !isOverLimit(old.problem);
-  return { ...kept, old: isFirst ? { ok: true, value: undefined } : old };
+  if (old.ok) return { old, release: tables.copies.hold(old.value.id) };
+  const isFirst = builtAt === undefined && !isOverLimit(old.problem);
+  return { old: isFirst ? { ok: true, value: undefined } : old, release };
 }
 
 function isOverLimit(problem: Problem): boolean {
   return problem.kind === "refused" && overLimit.includes(problem.code);
 }
 
-export function lastBuiltAt(
+export function lastBuilt(
   history: History,
   { asset, partition }: ComparedValue,
-): number | undefined {
-  const { materializations } = history.assets.history(asset, partition);
-  return materializations.find(({ observed }) => !observed)?.at;
+): Materialization | undefined {
+  return history.assets.history(asset, partition).materializations.find((it) => !it.observed);
+}
+
+export function dataFileOf(
+  { site, history }: Pick<Kept, "site" | "history">,
+  value: ComparedValue,
+): string | undefined {
+  const path = namedPath(site.location.root, lastBuilt(history, value));
+  return path !== undefined && formatOf(path) ? path : undefined;
 }

@@ -18,7 +18,9 @@ export type Delivery =
   /** `table.parquet`, or with `csvTypes` `table.csv`. */
   | { kind: "worker"; columns: NamedColumn[]; csvTypes?: string[] }
   /** The user's own file, as `source`. */
-  | { kind: "parquet" | "csv" };
+  | { kind: "parquet" | "csv" }
+  /** The user's folder of Parquet files, as `source`. */
+  | { kind: "parquet-folder" };
 
 export type Shape = Pick<TableCopy, "columns" | "rows">;
 export type WithCopy<Request> = Omit<Request, "copy"> & { copy: TableCopy };

@@ -1,19 +1,29 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { copyLimits } from "../../common/model/table-copy.ts";
 import { Copies, type CopyRecord } from "./copies.ts";
+import { removeExpiredCopies } from "./other-projects.ts";
 
 const limits = { ...copyLimits, size: 2_000, totalSize: 3_500 };
 const hour = 3_600_000;
 
 function setUp() {
-  const folder = mkdtempSync(join(tmpdir(), "daglens-copies-"));
+  const projects = mkdtempSync(join(tmpdir(), "daglens-copies-"));
+  const folder = join(projects, "shop", "tables");
   vi.useFakeTimers({ toFake: ["Date"] });
   onTestFinished(() => {
     vi.useRealTimers();
-    rmSync(folder, { recursive: true });
+    rmSync(projects, { recursive: true });
   });
   const copies = new Copies(folder, limits);
   const add = async (size: number) => {
@@ -46,6 +56,20 @@ test("the next runner keeps a recent copy, and removes an old or an unfinished o
   vi.advanceTimersByTime(5 * hour);
   expect(new Copies(folder, limits).use(recent).id).toBe(recent);
   expect([old, "unfinished"].filter((name) => existsSync(join(folder, name)))).toEqual([]);
+});
+
+test("another project's copies go at their age, unless its runner holds them", async () => {
+  const { folder, copies, add } = setUp();
+  const [, held] = [await add(10), await add(10)];
+  copies.hold(held);
+  const unfinished = join(folder, "0".repeat(32));
+  mkdirSync(unfinished);
+  utimesSync(unfinished, 0, 0);
+  vi.advanceTimersByTime(20 * hour);
+  const recent = await add(10);
+  vi.advanceTimersByTime(5 * hour);
+  await removeExpiredCopies(join(folder, "../../other"));
+  expect(readdirSync(folder).sort()).toEqual([held, recent].sort());
 });
 
 test("a held copy outlasts newer ones, and what is held may fill only half of the room", async () => {

@@ -30,7 +30,9 @@ interface Kept extends CopyRecord {
   usedAt: number;
 }
 
-const recordFile = "copy.json";
+export const copiesFolder = "tables";
+/** Its time of change is that of the last look at the copy. */
+export const recordFile = "copy.json";
 
 export class Copies {
   private readonly folder: string;
@@ -82,7 +84,7 @@ export class Copies {
     const file = join(this.folder, id, recordFile);
     if (!kept || !existsSync(file)) throw refusal("copy-gone");
     kept.usedAt = Date.now();
-    utimesSync(file, new Date(kept.usedAt), new Date(kept.usedAt));
+    this.touch(id);
     return kept.copy;
   }
 
@@ -122,6 +124,8 @@ export class Copies {
   sweep(): void {
     const oldest = Date.now() - this.limits.ageHours * 3_600_000;
     const held = this.held();
+    // The runners of other projects know nothing of holds.
+    for (const { id } of this.find(({ copy }) => held.has(copy.id))) this.touch(id);
     let total = this.sizeOf(held);
     for (const { copy, size, usedAt } of [...this.kept.values()].sort(
       (a, b) => b.usedAt - a.usedAt,
@@ -130,6 +134,10 @@ export class Copies {
       total += size;
       if (usedAt < oldest || total > this.limits.totalSize) this.remove(copy.id);
     }
+  }
+
+  private touch(id: string): void {
+    utimesSync(join(this.folder, id, recordFile), new Date(), new Date());
   }
 
   private held(): Set<string> {

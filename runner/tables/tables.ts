@@ -1,6 +1,6 @@
 /** Makes a copy of an asset's present value. Only an action of the user's may lead here. */
 import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Materialization } from "../../common/model/asset-status.ts";
 import type { InstanceId } from "../../common/model/instance.ts";
@@ -11,9 +11,10 @@ import type { ValueRequest } from "../../common/protocol/tables.ts";
 import type { Context, Project } from "../project/project.ts";
 import { within } from "../within.ts";
 import type { Delivery } from "./contract.ts";
-import { Copies, type CopyRecord } from "./copies.ts";
-import { bringFile, formatOf } from "./data-files.ts";
+import { Copies, copiesFolder, type CopyRecord } from "./copies.ts";
+import { bringFile, bringFolder, formatOf, namedPath } from "./data-files.ts";
 import { EngineProcess } from "./engine-process.ts";
+import { removeExpiredCopies } from "./other-projects.ts";
 
 const sweepEveryMs = 600_000;
 
@@ -33,11 +34,13 @@ export class Tables {
 
   constructor(project: Project) {
     this.project = project;
-    this.copies = new Copies(join(project.dataFolder, "tables"));
+    this.copies = new Copies(join(project.dataFolder, copiesFolder));
     this.engine = new EngineProcess(() => this.copies.prepareFolder());
     setInterval(() => {
       this.copies.sweep();
+      void removeExpiredCopies(project.dataFolder);
     }, sweepEveryMs).unref();
+    void removeExpiredCopies(project.dataFolder);
   }
 
   /** An earlier copy serves if the value is known to be the same. Throws a refusal if there is none. */
@@ -104,20 +107,23 @@ export class Tables {
   ): Promise<Delivered> {
     const { asset, partition, location } = request;
     const destination = { asset, folder, cells: copyLimits.cells, size: copyLimits.size };
-    const named = latest?.metadata.path?.value;
-    const path = typeof named === "string" ? resolve(location.root, named) : undefined;
+    const path = namedPath(location.root, latest);
     const format = path && formatOf(path);
     if (format) {
       const file = { source: path, origins: [path] };
       if (format !== "json") {
-        await bringFile(asset, path, folder).catch((error: unknown) => {
+        const bringing =
+          format === "parquet-folder"
+            ? bringFolder(asset, path, folder)
+            : bringFile(asset, path, folder).then(() => [path]);
+        const origins = await bringing.catch((error: unknown) => {
           if (error instanceof ProblemError) throw error;
           throw refusal("table-unreadable", {
             source: path,
             cause: `${(error as Error).message}.`,
           });
         });
-        return { ...file, delivery: { kind: format } };
+        return { ...file, origins, delivery: { kind: format } };
       }
       const worker = await python.newWorker(env, []);
       const loading = bounded(asset, worker.call("copyJsonFile", { path, destination }));
@@ -140,7 +146,7 @@ function changesOf(files: string[]): { stamp: string; last: number } {
   const found = files.map((file) => statSync(file, { throwIfNoEntry: false }));
   return {
     stamp: found.map((it) => it && `${it.ino} ${it.size} ${it.mtimeMs} ${it.ctimeMs}`).join(),
-    last: Math.max(...found.map((it) => it?.ctimeMs ?? 0)),
+    last: found.reduce((last, it) => Math.max(last, it?.ctimeMs ?? 0), 0),
   };
 }
 

@@ -91,6 +91,8 @@ test("JSON is read as a document or by lines, with its numbers exact", async () 
     ["n", "int", "123456789012345678901", "1"],
     ["x", "Decimal", "0.12345678901234567891", null],
   ]);
+  expect(await columnsOf('{"a": {"0": 1, "1": 2}}', "one.json")).toEqual([["a", "int", "1", "2"]]);
+  expect(valueOf(await trySaved("one.json", '{"a": {"2024": 1}}')).text).toBe("{'a': {'2024': 1}}");
   expect(valueOf(await trySaved("one.json", '{"a": 1}')).text).toBe("{'a': 1}");
   expect(await trySaved("one.json", '{"a": ')).toMatchObject({
     problem: { facts: { cause: expect.stringContaining("line 1 column 7") } },
@@ -113,4 +115,21 @@ pq.write_table(pa.table([[{"k": [1]}], [7], [8], [9]], ["s", "file_row_number", 
     ["a", "BIGINT", "8"],
     ["A", "BIGINT", "9"],
   ]);
+});
+
+test("a folder of Parquet files is one table, unless it is a Delta table", async () => {
+  await name("by_zip");
+  await project.script(
+    `import pyarrow as pa, pyarrow.parquet as pq
+pq.write_to_dataset(pa.table({"n": [1, 2, 3], "zip": ["00123", "a b", None]}), "by_zip", ["zip"])
+open("by_zip/_SUCCESS", "w")`,
+  );
+  const { rows } = valueOf(await tryPreview(project, "file"));
+  expect(rows.sort()).toEqual([
+    ["1", "00123"],
+    ["2", "a b"],
+    ["3", null],
+  ]);
+  project.write({ "by_zip/_delta_log/0.json": "" });
+  expect(await tryPreview(project, "file")).toMatchObject({ ok: false });
 });

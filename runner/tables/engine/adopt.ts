@@ -39,9 +39,21 @@ async function convert(database: Database, request: Request): Promise<Head[]> {
       return request.columns;
     case "csv":
       return (await convertUserCsv(database, request.id)).map((name) => ({ name }));
+    case "parquet-folder":
+      await mergeParquetFolder(database, request.id);
+      return convert(database, { ...request, kind: "parquet" });
     case "parquet":
       return (await adoptParquet(database, request.id)).map((name) => ({ name }));
   }
+}
+
+/** A folder such as `zip=00123` becomes a column, of text so that no value changes. */
+async function mergeParquetFolder(database: Database, id: string): Promise<void> {
+  const [source, merged] = [fileOf(id, "source"), fileOf(id, "merged.parquet")];
+  const options = "union_by_name = true, hive_types_autocast = false";
+  await database.query(`copy (from read_parquet('${source}/**', ${options})) to '${merged}'`);
+  rmSync(source, { recursive: true });
+  renameSync(merged, source);
 }
 
 /** The file serves as it is, unless a column of its own hides DuckDB's row numbers. */

@@ -214,6 +214,13 @@ test("tables that share no column share no row, and an empty one has a key all t
   expect(emptied.difference).toMatchObject({ key: ["id"], rows: { removed: 1 } });
 });
 
+test("the row numbers that pandas writes into a file are not compared, but a named index is", async () => {
+  const changedWith = async (name: string) =>
+    (await compare(`select 1 as id, 0::bigint as ${name}`, `select 1 as id, 5::bigint as ${name}`))
+      .difference.rows.changed;
+  expect([await changedWith("__index_level_0__"), await changedWith("rank")]).toEqual([0, 1]);
+});
+
 test("a column may have the name of DuckDB's own row number", async () => {
   const pair = await compare(
     table("id, file_row_number", "(1, 7), (2, 7)"),

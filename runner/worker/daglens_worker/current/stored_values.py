@@ -10,6 +10,7 @@ from dagster import UPathIOManager
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
+from daglens_worker.current.partitions import valid_key
 from daglens_worker.errors import refuse
 from daglens_worker.shared.keys import parse_key
 from daglens_worker.shared.loaded import repositories
@@ -28,6 +29,11 @@ def copy_value(
         if not repository.asset_graph.has(key):
             continue
         node = repository.asset_graph.get(key)
+        # What a run has built can be shown even if its partition is no longer defined.
+        if partition is not None and run is None:
+            if node.partitions_def is None:
+                raise refuse("not-partitioned")
+            valid_key(node.partitions_def, partition)
         if copied := copy_table(node, to, run):
             return {**copied, "hasAllPartitions": True}
         with repository.get_asset_value_loader(instance=instance()) as loader:

@@ -6,7 +6,7 @@ import gzip
 import json
 import re
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from daglens_worker.errors import refuse
 
@@ -31,7 +31,19 @@ def read(path: str) -> Any:
         document, position = decoder.raw_decode(text, space.end())
         documents.append(document)
     is_by_line = re.search(r"\.(jsonl|ndjson)(\.gz)?$", path, re.IGNORECASE)
-    return documents[0] if len(documents) == 1 and not is_by_line else documents
+    return as_records(documents[0]) if len(documents) == 1 and not is_by_line else documents
+
+
+def as_records(document: Any) -> Any:
+    """By default, pandas writes each column as an object whose keys are the row numbers."""
+    columns = cast("dict[str, Any]", document) if isinstance(document, dict) else {}
+    if not columns or not all(isinstance(column, dict) for column in columns.values()):
+        return cast(Any, document)
+    rows = list(next(iter(columns.values())))
+    is_numbered = bool(rows) and set(rows) == set(map(str, range(len(rows))))
+    if not is_numbered or any(list(column) != rows for column in columns.values()):
+        return cast(Any, document)
+    return [{name: column[row] for name, column in columns.items()} for row in rows]
 
 
 def exact_number(text: str) -> float | Decimal:
