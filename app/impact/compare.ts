@@ -24,7 +24,7 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
   const all = new Map<string, Mark>(assets);
   const doubt = (blind: Blind, when: string): void => {
     const { label, file, line, reason } = blind;
-    const path = now.pathOf(file);
+    const path = now.pathOf(file) || ".";
     const name = label === "" || label === basename(file) ? path : `${label} (${path})`;
     const reasons: Reason[] = [
       ...(all.get(name)?.reasons ?? []),

@@ -13,7 +13,7 @@ import { unreadSubmodules, workspaceAt } from "./base.ts";
 import { compareSides } from "./compare.ts";
 import { CommitFiles } from "./git/commit-files.ts";
 import { mergeBase, repositoryOf } from "./git/merge-base.ts";
-import { Side } from "./side.ts";
+import { Side, type Site } from "./side.ts";
 
 export interface ImpactRequest {
   /** Absolute, and with no links. */
@@ -54,6 +54,11 @@ export async function impactOf({ folder, revision, locations }: ImpactRequest): 
   const isSameProject = ({ graph }: Analysis): boolean =>
     !mayHaveMoved || graph.assets.some(({ key, span }) => span && now.assets.has(key));
   const before = new Side(top, earlier, earlier.locations.filter(isSameProject), old.problems);
+  // A mistyped -f or -m must not pass for a branch that changes nothing.
+  const isFound = ({ analysis }: Site): boolean =>
+    analysis.modules().size + analysis.components.length > 0;
+  if (locations && ![...before.sites, ...now.sites].some(isFound))
+    throw refusal("nothing-to-compare", { folder });
   return compareSides(base, before, now, unreadSubmodules(commit));
 }
 

@@ -1,9 +1,9 @@
 /**
- * Assets that the source spells out and no location holds. An environment variable may decide that,
+ * Definitions that the source spells out and no location holds. An environment variable may decide that,
  * and a reviewer's variables are seldom those of production.
  */
 import type { Repository } from "../../language-server/analysis/dagster/repository.ts";
-import { spanOf } from "../../language-server/analysis/syntax/source.ts";
+import { spanOf, type Place } from "../../language-server/analysis/syntax/source.ts";
 import type {
   Expression,
   FunctionNode,
@@ -38,19 +38,40 @@ export function leftOutChanges(base: Side, head: Side): Blind[] {
 /** By file and name. Two arms of a branch may each define the name. */
 function spelledIn(side: Side): Map<string, Spelled> {
   const held = new Set(side.sites.flatMap(({ analysis }) => functionsOf(analysis.repository)));
+  const heldNames = new Set(
+    side.sites
+      .flatMap(({ graph }) => [...graph.jobs, ...graph.schedules, ...graph.sensors])
+      .map(({ name }) => name),
+  );
   const found = new Map<string, Spelled>();
+  const note = (site: Site, label: string, at: Place, isOwnHeld: boolean): void => {
+    const { file, start } = spanOf(at);
+    const id = `${file}\n${label}`;
+    const isHeld = isOwnHeld || found.get(id)?.isHeld === true;
+    const hash = isHeld ? undefined : keyAt(site, at)?.hash;
+    if (isHeld || hash) found.set(id, { label, file, line: start.line, isHeld, hash });
+  };
   for (const site of side.sites) {
-    for (const file of statementsIn(site).keys()) {
-      for (const node of side.isBroken(file) ? [] : decoratedIn(side.statementsOf(file))) {
-        const [label, line] = [node.name.id, spanOf(node.name).start.line];
-        const id = `${file}\n${label}`;
-        const isHeld = held.has(node) || found.get(id)?.isHeld === true;
-        const hash = isHeld ? undefined : keyAt(site, node.name)?.hash;
-        if (isHeld || hash) found.set(id, { label, file, line, isHeld, hash });
-      }
-    }
+    for (const { name, at } of jobsAndTriggersIn(site))
+      if (name !== undefined) note(site, name, at, heldNames.has(name));
+    for (const file of statementsIn(site).keys())
+      for (const node of side.isBroken(file) ? [] : decoratedIn(side.statementsOf(file)))
+        note(site, node.name.id, node.name, held.has(node));
   }
   return found;
+}
+
+function jobsAndTriggersIn({ analysis }: Site): { name?: string; at: Place }[] {
+  return [...analysis.modules()]
+    .flatMap(([file, { unit }]) => (analysis.imports(file) ? unit.definitions : []))
+    .flatMap((each) =>
+      each.kind === "asset-job" ||
+      each.kind === "job" ||
+      each.kind === "schedule" ||
+      each.kind === "sensor"
+        ? each
+        : [],
+    );
 }
 
 function decoratedIn(statements: Statement[]): FunctionNode[] {

@@ -75,6 +75,22 @@ describe("changes", () => {
     expect(await it.lists()).toEqual({ changed: ["orders"], unknown });
   });
 
+  test("so is a schedule that a variable leaves out", async () => {
+    const impact = await edited("definitions.py", "0 1 *", "0 2 *", {
+      "definitions.py": python(`
+        import os
+        @dg.asset
+        def orders(): ...
+        at_night = dg.ScheduleDefinition(name="at_night", target=[orders], cron_schedule="0 1 * * *")
+        defs = dg.Definitions([orders], schedules=[at_night] if os.getenv("SHOP_IS_LIVE") else [])`),
+    });
+    expect(impact.unknown).toContain("at_night (definitions.py)");
+  });
+
+  test.for(["-f", "-m"])("a name after %s that neither side has is refused", async (flag) => {
+    expect(await repository().daglens("impact", flag, "misspelt")).toMatchObject({ code: 2 });
+  });
+
   test("a project whose folder has moved is compared with what it was", async () => {
     const moved = Object.entries(shop).map(([name, text]) => [`old/${name}`, text]);
     const other = python("@dg.asset\ndef other(): ...\ndefs = dg.Definitions([other])");
