@@ -33,7 +33,8 @@ const layers = {
   app: [
     "connection locations python",
     "automation compare doctor graph impact launch preview runs secrets status",
-    "code-keys language-server source",
+    "language-server source",
+    "code-keys",
   ],
   cli: [
     "address-space exit hints terminal",
