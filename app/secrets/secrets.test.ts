@@ -94,6 +94,13 @@ test("a secret field is hidden, and so is its value wherever else it stands", ()
   });
 });
 
+test("config below a secret's name is hidden, but not that of an op with such a name", () => {
+  const config = (pin: string) => ({
+    config: { ops: { token: { config: { region: "north", credentials: { pin } } } } },
+  });
+  expect(knowing({}).hideIn(config("swordfish9"))).toEqual(config("[hidden]"));
+});
+
 test("a password that the source spells out is hidden where it is printed bare", () => {
   const source = 'password: str = "swordfish9"\ntoken = "DB_TOKEN_2"\nsecret = "orders_login"';
   expect(knowing({}, source).hide("swordfish9 DB_TOKEN_2 orders_login")).toBe(

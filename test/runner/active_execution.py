@@ -84,7 +84,9 @@ with open(sys.argv[1]) as file:
     for case in json.load(file):
         job = build_job(case["ops"])
         plan = create_execution_plan(job)
-        steps = [describe_step(SimpleNamespace(job=job, plan=plan), step) for step in plan.steps]
+        steps = [
+            describe_step(SimpleNamespace(job=job, plan=plan), step, {}) for step in plan.steps
+        ]
         scripts = {op["name"]: op["scripts"] for op in case["ops"]}
         try:
             outcomes = play(plan, scripts, case["eager"])

@@ -49,6 +49,8 @@ test.each([
   ["status:materialized", "report"],
   ["group:attic", ""],
   ["(raw", "A closing bracket is missing."],
+  ["(".repeat(101), "It is nested more than 100 levels deep."],
+  ["not ".repeat(101), "It is nested more than 100 levels deep."],
   ["raw)", "An opening bracket is missing."],
   ["raw or", "A name is missing."],
   ["colour:red", 'There is no filter "colour". Use key, group, kind, owner, tag, status.'],

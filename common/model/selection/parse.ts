@@ -31,6 +31,9 @@ interface Token {
 const tokenPattern = /"[^"]*"?|[():=+,]|[^\s():=+,"]+/g;
 const dagsterAttributes = ["key", "group", "kind", "owner", "tag"];
 
+// Each level takes several frames of the stack.
+const maxNesting = 100;
+
 class Unreadable extends Error {}
 
 export function parseAssetQuery<Key extends { key: AssetKey }, At>(
@@ -50,6 +53,7 @@ class Parser<Key extends { key: AssetKey }, At> {
   private readonly tokens: Token[];
   /** Dagster takes a bare name only if the whole text is that name with its marks. */
   private readonly allowsBareNames: boolean;
+  private nesting = 0;
 
   constructor(text: string, dialect: Dialect<Key, At>) {
     this.dialect = dialect;
@@ -85,7 +89,8 @@ class Parser<Key extends { key: AssetKey }, At> {
   }
 
   private traversal(): AssetQuery<Key, At> {
-    if (this.take("not")) return { is: "minus", left: { is: "all" }, right: this.traversal() };
+    if (this.take("not"))
+      return { is: "minus", left: { is: "all" }, right: this.nested(() => this.traversal()) };
     const upDepth = this.sees("+", 1) ? this.takeNumber() : undefined;
     const upMarks = this.takeMarks(true);
     const operand = this.takeBareName() ?? this.primary();
@@ -112,7 +117,7 @@ class Parser<Key extends { key: AssetKey }, At> {
     if (this.take("*")) return { is: "all" };
     const fn = (["roots", "sinks"] as const).find((name) => this.take(name));
     if (this.take("(")) {
-      const of = this.union();
+      const of = this.nested(() => this.union());
       if (!this.take(")")) throw new Unreadable("A closing bracket is missing.");
       return fn ? { is: fn, of } : of;
     }
@@ -126,6 +131,15 @@ class Parser<Key extends { key: AssetKey }, At> {
       return { is: "keys", keys: [this.keyOf(value)], mayMiss: true };
     const suffix = this.take("=") ? `=${this.takeValue()?.text ?? ""}` : "";
     return { is: "attribute", name, value: value.text + suffix, at: this.placeOf(value) };
+  }
+
+  private nested(parse: () => AssetQuery<Key, At>): AssetQuery<Key, At> {
+    this.nesting += 1;
+    if (this.nesting > maxNesting)
+      throw new Unreadable(`It is nested more than ${maxNesting} levels deep.`);
+    const query = parse();
+    this.nesting -= 1;
+    return query;
   }
 
   private takeBareName(): Token | undefined {
