@@ -36,10 +36,15 @@ export function cachedBy<Key extends object, Rest extends unknown[], Result>(
 }
 
 /** For a cache that ends with its keys. Many weak entries make the garbage collector slow. */
-export function remembered<Key extends object, Result>(
+export function remembered<Key extends object, Result extends object | string | boolean>(
   compute: (key: Key) => Result,
 ): (key: Key) => Result {
-  return cachedBy(compute, new Map<Key, Result>());
+  const results = new Map<Key, Result>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined) results.set(key, (result = compute(key)));
+    return result;
+  };
 }
 
 /** Puts `key` last in `map`. Takes out the oldest values beyond `limit`, and returns them. */

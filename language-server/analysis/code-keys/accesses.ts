@@ -1,5 +1,5 @@
 /** The files that each piece of Python reads, writes or names, as templates of their paths. */
-import { addTo, remembered } from "../../../common/collections.ts";
+import { addTo } from "../../../common/collections.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
 import { idlePieces } from "./idle-code.ts";
 import { mentionsIn, mentionsInCommand } from "./mentions.ts";
@@ -24,6 +24,15 @@ const writes =
 const writesLast = /^(shutil\.(copy\w*|move)|os\.(rename|replace))$/;
 const onReceiver = /^((read|write)_(text|bytes)|open|touch|unlink|exists|is_file)$/;
 const runsCommand = /^(run|Popen|call|check_call|check_output|system|execute_shell_command)$/;
+const stores = /IOManager|io_manager/;
+const others = /^(open|ZipFile|listdir|copy\w*|move|rename|replace)$/;
+const anyAccess = new RegExp(
+  [readsFolder, reads, lists, writes, runsCommand, stores, others]
+    .map(({ source }) => source)
+    .join("|"),
+);
+const touchesFiles = (name: string): boolean => anyAccess.test(name);
+const none: ReadonlyMap<string, Access> = new Map();
 const writingMode = /^[rbt]*[wax+][bt+]*([:|]\w*)?$/;
 /** Follows a path that is opened in a mode which the caller gives. The mode comes after it. */
 const modeMark = "\uE004";
@@ -38,6 +47,8 @@ export class Accesses {
   readonly #spelled: Templates;
   /** The functions that are only ever called by name, so that their callers fill in their holes. */
   readonly #callers = new Map<Piece, { piece: Piece; call: CallNode }[]>();
+  /** Most pieces have none, and are not here. */
+  readonly #found = new Map<Piece, Map<string, Access>>();
   readonly #handedOn = new Set<Piece>();
 
   constructor(modules: Modules, relative: (path: string) => string) {
@@ -50,6 +61,7 @@ export class Accesses {
   *find(): Generator<void> {
     const pending: [Piece, Access][] = [];
     for (const piece of this.#modules.turns.keys()) {
+      if (piece.kind === "import") continue;
       for (const [use, { ends }] of this.#modules.meaningsIn(piece))
         for (const { variable, rest } of ends)
           for (const binder of variable.binders) {
@@ -57,7 +69,7 @@ export class Accesses {
               addTo(this.#callers, binder, { piece, call: use.call });
             else if (!use.isGuess) this.#handedOn.add(binder);
           }
-      for (const access of this.#all(piece).values())
+      for (const access of this.#search(piece).values())
         if (hasHoles(access.template)) pending.push([piece, access]);
       yield;
     }
@@ -65,7 +77,8 @@ export class Accesses {
       const fn = owner.node;
       if (fn.kind !== "function") continue;
       for (const { piece, call } of this.#callers.get(owner) ?? []) {
-        const known = this.#all(piece);
+        const known = this.#found.get(piece) ?? new Map<string, Access>();
+        this.#found.set(piece, known);
         const valuesOf = (name: string): string[] =>
           this.#templates.argument(piece, call, owner, fn, name);
         for (const each of filled(template, valuesOf)) {
@@ -100,8 +113,7 @@ export class Accesses {
   *written(isNamed: (name: string) => boolean): Generator<void, string[]> {
     const templates: string[] = [];
     let idle: Set<Piece> | undefined;
-    for (const piece of this.#modules.turns.keys()) {
-      if (this.#all(piece).size === 0) continue;
+    for (const piece of this.#found.keys()) {
       const isOpen = this.#handedOn.has(piece) || !this.#callers.has(piece);
       for (const { mode, template } of [
         ...this.fixed(piece),
@@ -116,7 +128,16 @@ export class Accesses {
     return templates;
   }
 
-  readonly #all = remembered((piece: Piece): Map<string, Access> => {
+  #all(piece: Piece): ReadonlyMap<string, Access> {
+    return this.#found.get(piece) ?? (this.#modules.turns.has(piece) ? none : this.#search(piece));
+  }
+
+  #search(piece: Piece): ReadonlyMap<string, Access> {
+    if (
+      piece.texts.length === 0 &&
+      !piece.calls.some(({ node }) => touchesFiles(lastNameOf(node.callee)))
+    )
+      return none;
     const found = new Map<string, Access>();
     const taken = new Set<Expression>();
     for (const { node } of piece.calls)
@@ -134,27 +155,22 @@ export class Accesses {
     for (const text of piece.texts)
       if (!taken.has(text))
         for (const access of this.#spelled.of(piece, text).flatMap(mentionsIn)) add(found, access);
+    if (found.size > 0) this.#found.set(piece, found);
     return found;
-  });
+  }
 
   #pathsOf(piece: Piece, call: CallNode): [Access["mode"], Expression, string?][] {
     const { callee, args } = call;
     const name = callee.kind === "call" ? "" : lastNameOf(callee);
     const keyword = (pattern: RegExp): Expression | undefined =>
       args.find((each) => pattern.test(each.name?.id ?? ""))?.value;
-    const stored = /IOManager|io_manager/.test(name)
-      ? keyword(/^(base_dir|base_path|database)$/)
-      : undefined;
+    const stored = stores.test(name) ? keyword(/^(base_dir|base_path|database)$/) : undefined;
     if (stored)
       return [
         ["write", stored],
         ["write", stored, "/**"],
       ];
-    if (
-      !/^(open|ZipFile|listdir|copy\w*|move|rename|replace)$/.test(name) &&
-      ![readsFolder, reads, lists, writes].some((each) => each.test(name))
-    )
-      return [];
+    if (!touchesFiles(name)) return [];
     const meaning = this.#modules.meaningOf(piece, callee);
     if (isDagster(meaning) || meaning?.ends.some(({ rest }) => rest.length === 0)) return [];
     const [external] = meaning?.externals ?? [];

@@ -48,31 +48,27 @@ export class AssetReach {
     (asset: ResolvedAsset): Reach =>
       new Reach(() => {
         const { key, spec, definition, upstream } = asset;
-        const shared = [
-          ...(spec.changedAt ?? []).flatMap((at) => this.#python.around(at)),
-          ...(this.#components.get(asset) ?? []).map((each) => this.component(each)),
-        ];
+        const shared: Reach[] = [];
+        for (const at of spec.changedAt ?? []) shared.push(...this.#python.around(at));
+        for (const each of this.#components.get(asset) ?? []) shared.push(this.component(each));
         if (!definition) return { next: [...this.#maker(spec), ...shared], readsOutside: true };
-        const models = definition.dbt
-          ? (nodesByKey(definition.dbt.keys).get(key) ?? []).map(
-              (node) => definition.dbt && this.dbt(definition.dbt.graph).node(node),
-            )
-          : [];
+        const { dbt, fn } = definition;
+        const models =
+          dbt &&
+          nodesByKey(dbt.keys)
+            .get(key)
+            ?.map((node) => this.dbt(dbt.graph).node(node));
+        const next = [...(models ?? []), this.#definition(definition), ...shared];
+        if (!spec.integration && fn?.returns?.kind !== "none")
+          next.push(this.#resources.managerOf(spec));
         const inputs = upstream.filter(({ dependency }) => dependency.via !== "deps");
-        const sources = inputs.flatMap(({ target }) => target ?? []);
-        const isStored = !spec.integration && definition.fn?.returns?.kind !== "none";
-        const managed = [...(isStored ? [spec] : []), ...sources.map((each) => each.spec)];
-        return {
-          salt: inputs.map((each) => each.key).join("\n"),
-          next: [
-            ...models.flatMap((each) => each ?? []),
-            this.#definition(definition),
-            ...shared,
-            ...managed.map((each) => this.#resources.managerOf(each)),
-            ...(inputs.length > sources.length ? [this.#resources.defaultManager()] : []),
-            ...sources.flatMap((each) => (each.definition ? [] : this.asset(each))),
-          ],
-        };
+        for (const { target } of inputs) {
+          next.push(
+            target ? this.#resources.managerOf(target.spec) : this.#resources.defaultManager(),
+          );
+          if (target && !target.definition) next.push(this.asset(target));
+        }
+        return { salt: inputs.map((each) => each.key).join("\n"), next };
       }),
   );
 
@@ -160,9 +156,9 @@ export class AssetReach {
     const places = [...madeIn.map(({ at }) => at), call.at];
     // What comes before a component is the load of the whole folder.
     const first = places.findLastIndex((at) => !isPython(at)) + 1;
-    const pieces = [...places.slice(first), ...(fn ? [fn.node] : [])].flatMap(
-      (at) => python.pieceAt(at) ?? [],
-    );
+    const pieces = [...places.slice(first), fn?.node]
+      .map((at) => at && python.pieceAt(at))
+      .filter((piece) => piece !== undefined);
     const [statement] = pieces;
     const made = first === 0 && statement && factoryOf(python, statement, madeIn, fn);
     if (made) return [made];

@@ -1,4 +1,6 @@
 /** What the assignments and calls of one piece may change in place. */
+import type { Occurrence } from "../syntax/scopes.ts";
+import { textOf } from "../syntax/source.ts";
 import type { ArgumentNode, CallNode, Expression, FunctionNode } from "../syntax/tree.ts";
 import { isDagster, type Modules, type Variable } from "./modules.ts";
 import { noOrigins, originsOf, type Origins } from "./origins.ts";
@@ -36,10 +38,12 @@ export class Changes {
   }
 
   in(piece: Piece, runs: (timing: Timing) => boolean): Change[] {
-    return [
-      ...piece.stores.flatMap((site) => (runs(site.timing) ? this.#stored(piece, site) : [])),
-      ...piece.calls.flatMap((site) => (runs(site.timing) ? this.#called(piece, site) : [])),
-    ];
+    const changes: Change[] = [];
+    for (const site of piece.stores)
+      if (runs(site.timing)) changes.push(...this.#stored(piece, site));
+    for (const site of piece.calls)
+      if (runs(site.timing)) changes.push(...this.#called(piece, site));
+    return changes;
   }
 
   /** Those of a function, or of a class's method. With no name, that is its constructor. */
@@ -94,8 +98,9 @@ export class Changes {
   #called(piece: Piece, { node, timing, purpose }: CallSite): Change[] {
     const { callee, args } = node;
     const modules = this.#modules;
-    const [name, meaning] = [lastNameOf(callee), modules.meaningOf(piece, callee)];
+    const meaning = modules.meaningOf(piece, callee);
     if (callee.kind === "call" || isDagster(meaning)) return [];
+    const name = lastNameOf(callee);
     const changed = (value: Expression, isDeep: boolean, isStore = false): Change => ({
       origins: originsOf(modules, piece, value, isDeep),
       timing,
@@ -109,7 +114,7 @@ export class Changes {
       ? []
       : (meaning?.ends.flatMap(({ variable }) => variable.binders) ?? []);
     const owners = receiver
-      ? externals.length > 0
+      ? externals.length > 0 || isPlainContainer(piece, receiver)
         ? []
         : this.#classesWith(name)
       : binders.filter(isDefinition);
@@ -154,6 +159,22 @@ export class Changes {
 
 export const isContainer = (node: Expression | undefined): boolean =>
   /^(list|dict|set|comprehension|call)$/.test(node?.kind ?? "");
+
+/** A variable that is sure to hold one of Python's own containers, whose `get` is not that of any class. */
+function isPlainContainer({ file }: Piece, node: Expression): boolean {
+  const bindings = node.kind === "name" ? file.bindingsOf(node) : [];
+  const isPlain = ({ name, binder }: Occurrence): boolean => {
+    if (binder?.kind === "assign")
+      return (
+        binder.targets.includes(name) &&
+        /^(list|dict|set|comprehension)$/.test(binder.value?.kind ?? "")
+      );
+    const parameters = binder?.kind === "function" ? binder.parameters : [];
+    const annotation = parameters.find((each) => each.name === name)?.annotation;
+    return !!annotation && /^(dict|list|set)(\[[^|]*\])?$/i.test(textOf(annotation));
+  };
+  return bindings.length > 0 && bindings.every(isPlain);
+}
 
 const isDefinition = ({ node }: Piece): boolean =>
   node.kind === "function" || node.kind === "class";

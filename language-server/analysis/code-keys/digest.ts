@@ -14,7 +14,8 @@ export interface Reached {
 
 /** A node of the graph. What it reaches is worked out when a key first needs it. */
 export class Reach {
-  readonly expand: () => Reached;
+  /** It is let go with all that it holds, once there is a key. */
+  expand: () => Reached;
   key: CodeKey | undefined;
   /** Set while its key is being worked out. */
   visit: Visit | undefined;
@@ -24,9 +25,11 @@ export class Reach {
   }
 }
 
-interface Visit {
+const noNodes: Reach[] = [];
+
+interface Visit extends Reached {
   node: Reach;
-  reached: Reached;
+  next: Reach[];
   position: number;
   lowest: number;
   nextEdge: number;
@@ -38,14 +41,24 @@ export function* keyOf(root: Reach, hash: Hash): Generator<void, CodeKey> {
   const path: Visit[] = [];
   const enter = (node: Reach): void => {
     const position = open.length;
-    const visit = { node, reached: node.expand(), position, lowest: position, nextEdge: 0 };
+    const { parts, next = noNodes, salt, readsOutside } = node.expand();
+    const visit = {
+      node,
+      parts,
+      next,
+      salt,
+      readsOutside,
+      position,
+      lowest: position,
+      nextEdge: 0,
+    };
     node.visit = visit;
     open.push(visit);
     path.push(visit);
   };
   for (let entered = 0; !root.key;) {
-    const visit = path.at(-1);
-    const next = visit ? visit.reached.next?.[visit.nextEdge++] : root;
+    const visit = path[path.length - 1];
+    const next = visit ? visit.next[visit.nextEdge++] : root;
     if (next?.key) continue;
     const earlier = next?.visit;
     if (next && !earlier) {
@@ -54,7 +67,7 @@ export function* keyOf(root: Reach, hash: Hash): Generator<void, CodeKey> {
     } else if (visit && earlier) visit.lowest = Math.min(visit.lowest, earlier.position);
     else if (visit) {
       path.pop();
-      const parent = path.at(-1);
+      const parent = path[path.length - 1];
       if (parent) parent.lowest = Math.min(parent.lowest, visit.lowest);
       if (visit.lowest === visit.position) close(open.splice(visit.position), hash);
     }
@@ -64,31 +77,46 @@ export function* keyOf(root: Reach, hash: Hash): Generator<void, CodeKey> {
 
 const nothing = new CodeKey("", false, []);
 
+const expanded = (): Reached => ({});
+
 function close(members: Visit[], hash: Hash): void {
-  const own: CodePart[] = [];
+  let own: CodePart[] = [];
   const lines: string[] = [];
-  const distinct = new Set<CodeKey>();
+  const found: CodeKey[] = [];
   let readsOutside = false;
-  for (const { reached } of members) {
-    if (reached.parts) own.push(...reached.parts);
-    if (reached.salt) lines.push(reached.salt);
-    readsOutside ||= reached.readsOutside === true;
-    for (const { key } of reached.next ?? []) {
+  for (const member of members) {
+    if (member.parts && members.length === 1) own = member.parts;
+    else if (member.parts) own.push(...member.parts);
+    if (member.salt) lines.push(member.salt);
+    readsOutside ||= member.readsOutside === true;
+    for (const { key } of member.next) {
       if (!key || key === nothing) continue;
-      distinct.add(key);
-      readsOutside ||= reached.readsOutside ?? key.readsOutside;
+      found.push(key);
+      readsOutside ||= member.readsOutside ?? key.readsOutside;
     }
   }
-  const shared = [...distinct];
+  const shared = distinct(found);
   let key = shared[0] ?? nothing;
   const isEmpty = own.length + lines.length === 0;
   if (!isEmpty || shared.length > 1 || readsOutside !== key.readsOutside) {
     for (const part of own) lines.push(`${part.file} ${part.name} ${part.hash}`);
     for (const inner of shared) if (inner.hash !== "") lines.push(inner.hash);
-    const sorted = lines.sort().filter((line, index) => line !== lines[index - 1]);
+    const sorted = distinct(lines).sort();
     // What is read from outside is no part of the code, and so must not show in the hash.
     const combined = isEmpty && sorted.length <= 1 ? (sorted[0] ?? "") : hash(sorted.join("\n"));
     key = new CodeKey(combined, readsOutside, own, shared);
   }
-  for (const { node } of members) Object.assign(node, { key, visit: undefined });
+  for (const { node } of members) {
+    node.key = key;
+    node.visit = undefined;
+    node.expand = expanded;
+  }
+}
+
+/** Nearly every list is too short to be worth a set. */
+function distinct<Item>(items: Item[]): Item[] {
+  if (items.length <= 1) return items;
+  return items.length > 24
+    ? [...new Set(items)]
+    : items.filter((item, index) => items.indexOf(item) === index);
 }

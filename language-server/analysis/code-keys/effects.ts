@@ -5,7 +5,7 @@
 import { addTo } from "../../../common/collections.ts";
 import { textOf } from "../syntax/source.ts";
 import { Changes, isContainer, type Change } from "./changes.ts";
-import { isDagster, type Modules, type Variable } from "./modules.ts";
+import { isDagster, type Meaning, type Modules, type Variable } from "./modules.ts";
 import type { Piece } from "./pieces.ts";
 import { lastNameOf, type Timing, type Use } from "./uses.ts";
 
@@ -27,7 +27,7 @@ export class Effects {
   readonly #modules: Modules;
   /** For each piece that may be called during the import, where from. */
   readonly #callers = new Map<Piece, Spot[]>();
-  readonly #readers = new Map<Variable, Spot[]>();
+  readonly #reads: (Spot & { passed: Variable[] })[] = [];
   readonly #changers = new Map<Variable | string, Spot[]>();
   readonly #named = new Set<string>();
   /** Where a statement stands among those that set what it reads. */
@@ -39,7 +39,7 @@ export class Effects {
   }
 
   *find(): Generator<void> {
-    const pieces = [...this.#modules.turns.keys()];
+    const pieces = [...this.#modules.turns.keys()].filter(({ kind }) => kind !== "import");
     yield* this.#findCallers(pieces);
     const classes = new Map<string, Piece[]>();
     for (const piece of this.#callers.keys())
@@ -51,9 +51,17 @@ export class Effects {
         this.#note(piece, change);
       yield;
     }
-    for (const [changed, spots] of this.#changers)
+    for (const [changed, spots] of this.#changers) {
       this.#writers.set(changed, this.#inOrder(this.#statementsBehind(spots)));
-    for (const [variable, spots] of this.#readers) {
+      yield;
+    }
+    const readers = new Map<Variable, Spot[]>();
+    for (const read of this.#reads)
+      for (const variable of read.passed)
+        if (variable.binders.length > 1 || this.#writers.has(variable))
+          addTo(readers, variable, read);
+    yield;
+    for (const [variable, spots] of readers) {
       const setters = new Set([...variable.binders, ...this.writersOf(variable)]);
       if (setters.size < 2 || [...setters].every(({ kind }) => kind === "import")) continue;
       const turns = [...setters].map((each) => this.#turnOf(each));
@@ -81,7 +89,7 @@ export class Effects {
 
   /** It differs if the statement has moved past one that sets what it reads. */
   positionOf(piece: Piece): string {
-    const isLate = this.#turnOf(piece) >= this.#modules.firstLateTurn && piece.kind === "statement";
+    const isLate = piece.kind === "statement" && this.#turnOf(piece) >= this.#modules.firstLateTurn;
     return (isLate ? "late" : "") + (this.#positions.get(piece)?.toSorted().join() ?? "");
   }
 
@@ -109,11 +117,16 @@ export class Effects {
   *#findCallers(pieces: Piece[]): Generator<void> {
     const pending: (() => void)[] = [];
     const waiting = new Map<string, (() => void)[]>();
-    const run = (piece: Piece, use: Use, timing: Timing, isRun: boolean): void => {
-      const { passed, ends } = this.#modules.resolve(piece, use);
-      if (timing === use.timing)
-        for (const variable of passed) addTo(this.#readers, variable, { piece, timing });
-      const binders = isRun ? ends.flatMap(({ variable }) => variable.binders) : [];
+    const run = (
+      piece: Piece,
+      use: Use,
+      { passed, ends }: Meaning,
+      timing: Timing,
+      isHeld = false,
+    ): void => {
+      if (timing === use.timing) this.#reads.push({ piece, timing, passed });
+      if (ends.length === 0 || !(isHeld || this.#isRun(piece, use))) return;
+      const binders = ends.flatMap(({ variable }) => variable.binders);
       const isDecorated = piece.node.kind === "function" && timing.when === "import";
       if (isDecorated && binders.some(({ callsArgument }) => callsArgument)) binders.push(piece);
       for (const binder of binders) {
@@ -133,23 +146,18 @@ export class Effects {
     // A call of a piece also runs what it holds: its bases, its decorators, or the items of its table.
     const call = (piece: Piece): void => {
       for (const { node, timing } of piece.attributes) once(timing, () => name(node));
-      for (const use of piece.uses) {
+      for (const [use, meaning] of this.#modules.meaningsIn(piece)) {
         const isHeld = use.timing.when === "import";
         const timing: Timing = isHeld ? { when: "call" } : use.timing;
         once(timing, () =>
-          run(
-            piece,
-            use,
-            timing,
-            (isHeld && piece.node.kind === "assign") || this.#isRun(piece, use),
-          ),
+          run(piece, use, meaning, timing, isHeld && piece.node.kind === "assign"),
         );
       }
     };
     for (const piece of pieces) {
       for (const { node, timing } of piece.attributes) if (timing.when === "import") name(node);
-      for (const use of piece.uses)
-        if (use.timing.when === "import") run(piece, use, use.timing, this.#isRun(piece, use));
+      for (const [use, meaning] of this.#modules.meaningsIn(piece))
+        if (use.timing.when === "import") run(piece, use, meaning, use.timing);
       yield;
     }
     for (const work of pending) {
@@ -187,8 +195,12 @@ export class Effects {
 
   #note(piece: Piece, { origins, timing, isStore }: Change): void {
     const spot = { piece, timing };
-    for (const variable of origins.variables)
-      if (isStore || !isImmutable(variable)) addTo(this.#changers, variable, spot);
+    for (const variable of origins.variables) {
+      const isOwnBinding =
+        timing.when === "import" && variable.binders.length === 1 && variable.binders[0] === piece;
+      if (!isOwnBinding && (isStore || !isImmutable(variable)))
+        addTo(this.#changers, variable, spot);
+    }
     for (const name of origins.externals)
       if (!idleLibraries.test(name) && (isStore || libraryOf(name) === "os.environ"))
         addTo(this.#changers, libraryOf(name), spot);

@@ -58,9 +58,10 @@ function factoryCall(
     ...(made?.closure.parent ? made.closure.variables.values() : []),
     ...(made?.parameters.flatMap((each) => each.default ?? []) ?? []),
   ];
-  const scalars = captured.flatMap((value) =>
-    "value" in value ? (new ValueWriter(python).write(value) ?? []) : [],
-  );
+  const apart = new ValueWriter(python);
+  const scalars = captured
+    .map((value) => ("value" in value ? apart.write(value) : undefined))
+    .filter((text) => text !== undefined);
 
   const valuesOf = (name: string): string[] => {
     const position = callee.parameters.findIndex((each) => each.name === name);
@@ -175,10 +176,9 @@ class ValueWriter {
   /** A path that is made from `__file__` must read the same in another checkout. */
   textOf(value: Str | (Value & { kind: "path" })): string {
     const text = value.kind === "str" ? value.value : value.path;
-    const root = this.#python.files.absolute("");
     if (("kind" in value.at && value.at.kind === "str") || !/[\\/]/.test(text))
       return text.replaceAll("\r\n", "\n");
-    const folder = ancestors(root)
+    const folder = ancestors(this.#python.files.absolute(""))
       .slice(0, -1)
       .find((each) => text.includes(each));
     const portable =

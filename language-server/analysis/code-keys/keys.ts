@@ -22,8 +22,9 @@ export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadC
   const assets = new Map<AssetKey, CodeKey>();
   for (const [key, same] of repository.assetsByKey) {
     const next = same.map(roots.asset);
+    const root = next.length === 1 && next[0] ? next[0] : new Reach(() => ({ next }));
     yield;
-    assets.set(key, yield* keyOf(new Reach(() => ({ next })), python.hash));
+    assets.set(key, yield* keyOf(root, python.hash));
   }
   const inferred = repository.jobs.flatMap(({ definition }) =>
     definition.kind === "job" ? (definition.pipeline?.assets ?? []) : [],
@@ -38,6 +39,6 @@ export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadC
     const node = roots.check(check, definition, repository.assetsByKey.get(check.asset.key)?.[0]);
     checks.set(checkId(check.asset.key, check.name), yield* keyOf(node, python.hash));
   }
-  const unread = unreadReach(python, roots, repository, components);
+  const unread = yield* unreadReach(python, roots, repository, components);
   return { assets, checks, unread: yield* keyOf(unread, python.hash), files: python.other.read };
 }

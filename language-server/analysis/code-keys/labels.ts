@@ -27,6 +27,7 @@ export const isLabel = ({ name }: ArgumentNode): boolean => !!name && labels.tes
 
 /** Code may ask Dagster for them, as an IO manager does that comments its tables. */
 export function readsLabels(attributes: { node: string }[]): boolean {
+  if (attributes.length === 0) return false;
   const has = (pattern: RegExp): boolean => attributes.some(({ node }) => pattern.test(node));
   return (
     has(/^(descriptions|owners|automation_conditions)_by_key$/) ||

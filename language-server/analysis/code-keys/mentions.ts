@@ -7,6 +7,7 @@ const quotedPath =
 const endsInSuffix = /\.[A-Za-z]\w{0,9}$/;
 
 export function mentionsIn(text: string): Access[] {
+  if (!/[.*]/.test(text)) return [];
   const quoted = [...text.matchAll(quotedPath)].flatMap(([, to, from, template = ""]): Access[] => {
     if (to) return [{ mode: "write", template }];
     const modes: Access["mode"][] = from ? ["mention", "read"] : ["mention"];

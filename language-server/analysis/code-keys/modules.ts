@@ -13,7 +13,10 @@ export interface Module {
   value: ModuleValue;
   /** Absent for a folder with no `__init__.py`. */
   file?: PythonFile;
+  id: number;
   variables: Map<string, Variable>;
+  /** By dotted name. */
+  meanings: Map<string, Meaning>;
 }
 
 /** The variable `*` stands for any of its module's. */
@@ -44,8 +47,8 @@ export class Modules {
   firstLateTurn = 0;
   readonly #program: Program;
   readonly #filesNamed: (name: string) => string[];
+  #latest: Module | undefined;
   readonly #byPath = new Map<string, Module>();
-  readonly #meanings = new Map<Module, Map<string, Meaning>>();
 
   constructor(program: Program, filesNamed: (name: string) => string[]) {
     this.#program = program;
@@ -64,7 +67,9 @@ export class Modules {
   }
 
   holding({ file }: Piece): Module {
-    return this.at(file.parsed.source.file);
+    // Most questions are about the same file as the last.
+    if (this.#latest?.file !== file) this.#latest = this.at(file.parsed.source.file);
+    return this.#latest;
   }
 
   submodules({ value }: Module): Module[] {
@@ -112,8 +117,7 @@ export class Modules {
   }
 
   global(module: Module, names: string[]): Meaning {
-    const known = this.#meanings.get(module) ?? new Map<string, Meaning>();
-    this.#meanings.set(module, known);
+    const known = module.meanings;
     const id = names.length === 1 ? (names[0] ?? "") : names.join(".");
     let meaning = known.get(id);
     if (meaning) return meaning;
@@ -138,7 +142,13 @@ export class Modules {
     if (module) return module;
     const parsed =
       value.file === undefined ? undefined : this.#program.sourceFiles.parsed(value.file);
-    module = { value, file: parsed && pythonFile(parsed), variables: new Map() };
+    module = {
+      value,
+      file: parsed && pythonFile(parsed),
+      id: this.#byPath.size,
+      variables: new Map(),
+      meanings: new Map(),
+    };
     this.#byPath.set(path, module);
     return module;
   }
@@ -173,11 +183,15 @@ export class Modules {
 
   /** Each package on the way runs too. */
   #loadedBy(from: Module, { level, module, member }: Import): Module[] {
-    const parts = [...module.split("."), member].filter(Boolean);
-    return parts.flatMap(
-      (_, index) =>
-        this.#source(from, { level, module: parts.slice(0, index + 1).join(".") }) ?? [],
-    );
+    const loaded: Module[] = [];
+    let name = "";
+    for (const part of [...module.split("."), member]) {
+      if (!part) continue;
+      name = name ? `${name}.${part}` : part;
+      const source = this.#source(from, { level, module: name });
+      if (source) loaded.push(source);
+    }
+    return loaded;
   }
 
   #source(from: Module, { level, module: name }: Import): Module | undefined {
@@ -202,6 +216,7 @@ export class Modules {
   #onChangedPath(from: Module, name: string): Module | undefined {
     const { file } = from.value;
     if (file === undefined || !from.file) return undefined;
+    if (this.imported.has(from) && !changesPath(from.file)) return undefined;
     const [top = ""] = name.split(".");
     if (this.#program.library.packages.includes(top)) return undefined;
     const anywhere = changesPath(from.file) ? this.#filesNamed(`${top}.py`) : [];
@@ -215,15 +230,15 @@ export class Modules {
   }
 
   readonly #stars = remembered((module: Module) =>
-    (module.file?.pieces ?? []).flatMap((piece) =>
-      piece.imports.flatMap(({ node }) => {
-        if (node.kind !== "from" || node.names !== "*") return [];
-        return { piece, name: node.module, source: this.#source(module, node) };
-      }),
-    ),
+    (module.file?.stars ?? []).map(({ piece, node }) => ({
+      piece,
+      name: node.module,
+      source: this.#source(module, node),
+    })),
   );
 
   #providers(module: Module, name: string): { piece: Piece; source?: Module }[] {
+    if (!module.file?.stars.length) return [];
     const provides = (first: Module): boolean => {
       const sources = new Set([first]);
       for (const source of sources) {
@@ -246,8 +261,7 @@ export class Modules {
   ): void {
     for (const { binder } of bindings) {
       if (binder?.kind !== "import" && binder?.kind !== "from") continue;
-      for (const [bound, each] of importsOf(binder)) {
-        if (bound !== name) continue;
+      for (const [, each] of module.file?.importsAs(binder, name) ?? []) {
         const names = each.member === undefined ? rest : [each.member, ...rest];
         const source = this.#source(module, each);
         if (source) this.#lookUp(source, names, true, into, seen);
@@ -270,7 +284,7 @@ export class Modules {
     }
     const inner =
       isAttribute && module.value.folders.length > 0 ? this.#below(module, name) : undefined;
-    const id = `${module.value.file ?? module.value.name}\n${names.join(".")}`;
+    const id = `${module.id} ${names.join(".")}`;
     if (seen.size === seen.add(id).size) return;
     if (inner) this.#lookUp(inner, rest, true, into, seen);
     const { file } = module;

@@ -1,5 +1,5 @@
 /** Cuts a Python file into the pieces that a key takes or leaves, and lists what each one uses. */
-import { addTo, cachedBy } from "../../../common/collections.ts";
+import { addTo, cachedBy, groupBy } from "../../../common/collections.ts";
 import type { CodePartKind } from "../../../common/model/code-key.ts";
 import { ownerOf, scopesOf, type LexicalScope, type Occurrence } from "../syntax/scopes.ts";
 import { encloses, type Place } from "../syntax/source.ts";
@@ -23,6 +23,8 @@ export interface Piece extends Contents {
   name: string;
   kind: CodePartKind;
   binds: string[];
+  /** Of its form, once a key has needed it. */
+  hash: string | undefined;
   /** Its text in normal form. Labels are left out unless they are asked for. */
   form(withLabels?: boolean): string;
 }
@@ -35,6 +37,9 @@ export class PythonFile {
   readonly pieces: Piece[] = [];
   /** By the module's variable, in order. */
   readonly binders = new Map<string, Piece[]>();
+  /** Those of `from … import *`. */
+  readonly stars: { piece: Piece; node: StatementOf<"from"> }[] = [];
+  readonly #imports = new Map<SyntaxNode, Map<string, [string, Import][]>>();
   readonly #owners = new Map<Name, LexicalScope>();
   readonly #bindings = new Map<LexicalScope, Map<string, Occurrence[]>>();
   readonly #top: LexicalScope;
@@ -61,8 +66,18 @@ export class PythonFile {
         piece.binds.push(id);
         addTo(this.binders, id, piece);
       }
-    for (const piece of this.pieces)
+    for (const piece of this.pieces) {
       piece.name ||= piece.binds.slice(0, 3).join(", ") || labelOf(piece);
+      for (const { node } of piece.imports)
+        if (node.kind === "from" && node.names === "*") this.stars.push({ piece, node });
+    }
+  }
+
+  /** What a statement imports under one name. */
+  importsAs(node: StatementOf<"import" | "from">, name: string): [string, Import][] {
+    let byName = this.#imports.get(node);
+    if (!byName) this.#imports.set(node, (byName = groupBy(importsOf(node), ([bound]) => bound)));
+    return byName.get(name) ?? [];
   }
 
   /** Nothing for a variable of the module. */
@@ -101,23 +116,53 @@ export class PythonFile {
       if (![...contents.scopes].every(isOwn)) return undefined;
       const form = (): string => normalExpression(node, contents.interpolated);
       for (const use of contents.uses) use.isInLabel = false;
-      return { ...contents, file: this, node, name, kind, binds: [], form };
+      return newPiece(contents, this, node, name, kind, form);
     },
   );
 
   #piecesOf(node: Statement): Piece[] {
     const contents = contentsOf(this, node);
-    const shared = { ...contents, file: this, node };
     if (node.kind === "import" || node.kind === "from")
       return importsOf(node).map(([name, { level, module, member = "" }]) => {
         const form = (): string => `${".".repeat(level)}${module} ${member}`;
-        return { ...shared, name, kind: "import", binds: [], form };
+        return newPiece(contents, this, node, name, "import", form);
       });
     const name = node.kind === "function" || node.kind === "class" ? node.name.id : "";
     const form = (withLabels?: boolean): string =>
       normalStatement(node, contents.interpolated, withLabels ? undefined : contents.labels);
-    return [{ ...shared, name, kind: kindOf(node), binds: [], form }];
+    return [newPiece(contents, this, node, name, kindOf(node), form)];
   }
+}
+
+/** A spread would give each piece a slower shape, and there are tens of thousands. */
+function newPiece(
+  contents: Contents,
+  file: PythonFile,
+  node: SyntaxNode,
+  name: string,
+  kind: CodePartKind,
+  form: Piece["form"],
+): Piece {
+  return {
+    uses: contents.uses,
+    calls: contents.calls,
+    stores: contents.stores,
+    texts: contents.texts,
+    imports: contents.imports,
+    attributes: contents.attributes,
+    scopes: contents.scopes,
+    interpolated: contents.interpolated,
+    labels: contents.labels,
+    hasClosureState: contents.hasClosureState,
+    callsArgument: contents.callsArgument,
+    file,
+    node,
+    name,
+    kind,
+    binds: [],
+    hash: undefined,
+    form,
+  };
 }
 
 /** By the name that each binds, or `*`. */

@@ -40,6 +40,7 @@ export class ProjectFiles {
   readonly #root: string;
   readonly #above: string[];
   readonly #below = new Map<string, string[]>();
+  readonly #relatives = new Map<string, string>();
   #assetNames = new Set<string>();
   #byName: Map<string, string[]> | undefined;
   #written: { exact: Set<string>; others: Pattern[] } = { exact: new Set(), others: [] };
@@ -52,13 +53,19 @@ export class ProjectFiles {
 
   /** With slashes, on any system. */
   readonly relative = (path: string): string => {
+    let file = this.#relatives.get(path);
+    if (file === undefined) this.#relatives.set(path, (file = this.#relative(path)));
+    return file;
+  };
+
+  #relative(path: string): string {
     if (isInside(this.#root, path)) return partsBelow(this.#root, path).join("/");
     const steps = this.#above.findIndex((folder) => isInside(folder, path));
     const parts = partsBelow(this.#above[steps] ?? "", path);
     return steps < 0
       ? path.replaceAll("\\", "/")
       : [...Array<string>(steps).fill(".."), ...parts].join("/");
-  };
+  }
 
   absolute(file: string): string {
     return resolvePath(this.#root, file);
@@ -67,6 +74,7 @@ export class ProjectFiles {
   /** The folders of imported modules are the project's too, though they may lie outside the root. */
   include(modules: string[]): void {
     const outside = new Set(modules.filter((file) => !isInside(this.#root, file)).map(parentPath));
+    if (outside.size === 0) return;
     const folders = [...outside].filter((folder) => !isInside(folder, this.#root));
     const outermost = folders.filter((folder) => !folders.includes(parentPath(folder))).sort();
     const others = outermost.flatMap((folder) => this.all(this.relative(folder)));

@@ -27,12 +27,22 @@ export interface Loaded {
   imported: string[];
 }
 
-const hashOfPiece = cachedBy((piece: Piece, hash: Hash) => hash(piece.form()));
+/** What follows from the use of a name from outside the project. */
+interface External {
+  /** The statements that change its library's settings. */
+  settings: Reach;
+  isOutside: boolean;
+  findsByName: boolean;
+}
+
+const hashOfPiece = (piece: Piece, hash: Hash): string => (piece.hash ??= hash(piece.form()));
 
 const readsOwnModule =
   /^builtins\.(globals|eval|exec|__doc__)\b|^sys\._getframe|^inspect\.(currentframe|stack)/;
 const importsByName =
   /^(importlib\.import_module|builtins\.__import__|runpy\.run_module|pydoc\.locate|pkgutil\.resolve_name)$/;
+const readsScopes = /^builtins\.(vars|locals)$/;
+const byName = [readsOwnModule, importsByName, readsScopes, /^sys\.modules/];
 // Values of these pass from one asset to the next, and their settings with them.
 const pervasive = ["pandas", "numpy", "polars", "decimal", "os.chdir"];
 
@@ -48,7 +58,7 @@ export class PythonReach {
   readonly #texts: Texts;
   readonly #program: Program;
   readonly #templates: Templates;
-  readonly #libraries = new Map<string, Reach>();
+  readonly #externals = new Map<string, External>();
 
   constructor(texts: Texts, program: Program) {
     const { root, tools } = program.surroundings;
@@ -81,7 +91,9 @@ export class PythonReach {
   }
 
   /** What bears on every asset. */
-  readonly settings = new Reach(() => ({ next: pervasive.map((name) => this.#library(name)) }));
+  readonly settings = new Reach(() => ({
+    next: pervasive.map((name) => this.#external(name).settings),
+  }));
 
   pieceAt(at: Place): Piece | undefined {
     const { file } = at.source;
@@ -103,10 +115,10 @@ export class PythonReach {
 
   /** For a piece whose arguments may be anything. */
   readonly piece = remembered((piece: Piece): Reach => {
-    const open = this.other.accessed(this.accesses.given(piece));
-    return open.length === 0
+    const given = piece.node.kind === "function" ? this.accesses.given(piece) : [];
+    return given.length === 0
       ? this.called(piece)
-      : new Reach(() => ({ next: [this.called(piece), ...open] }));
+      : new Reach(() => ({ next: [this.called(piece), ...this.other.accessed(given)] }));
   });
 
   /** Without the files that depend on its arguments. Its caller has those. */
@@ -119,23 +131,17 @@ export class PythonReach {
         // Nothing is known of what changes the variables of a script, or of a module that is found by name.
         if (!this.modules.imported.has(module)) return { next: [this.whole(module)] };
         const setters = this.effects.settersOf(variable);
-        const writers = [variable, this.modules.variable(module, "*")].flatMap((each) =>
-          this.effects.writersOf(each),
-        );
-        const order = new Set(
-          setters.length > 1 ? setters.map((each) => hashOfPiece(each, this.hash)) : [],
-        );
-        return {
-          salt: order.size > 1 ? `${variable.name} ${[...order].join()}` : undefined,
-          next: [
-            ...binders.map((each) => this.called(each)),
+        const next = binders.map(this.called);
+        for (const changed of [variable, this.modules.variable(module, "*")])
+          for (const writer of this.effects.writersOf(changed)) {
+            next.push(this.piece(writer));
             // The change may be made by a call in a label.
-            ...writers.flatMap((each) =>
-              this.#callsInLabel(each) ? [this.piece(each), this.#labels(each)] : this.piece(each),
-            ),
-            this.flaw(module),
-          ],
-        };
+            if (this.#callsInLabel(writer)) next.push(this.#labels(writer));
+          }
+        next.push(this.flaw(module));
+        if (setters.length <= 1) return { next };
+        const order = new Set(setters.map((each) => hashOfPiece(each, this.hash)));
+        return { salt: order.size > 1 ? `${variable.name} ${[...order].join()}` : undefined, next };
       }),
   );
 
@@ -161,13 +167,13 @@ export class PythonReach {
   }));
 
   /** With `isCalled`, the caller has the files that depend on the arguments. */
-  meant(meaning: Meaning, isCalled = false): Reach[] {
-    const next = meaning.passed.map(this.variable);
+  meant(meaning: Meaning, isCalled = false, next: Reach[] = []): Reach[] {
+    for (const variable of meaning.passed) next.push(this.variable(variable));
     for (const { variable, rest } of meaning.ends)
       for (const binder of isCalled && rest.length === 0 ? [] : variable.binders)
         next.push(this.piece(binder));
     for (const module of meaning.modules) next.push(this.whole(module));
-    for (const external of meaning.externals) next.push(this.#library(external));
+    for (const external of meaning.externals) next.push(this.#external(external).settings);
     return next;
   }
 
@@ -205,25 +211,27 @@ export class PythonReach {
   }
 
   #expand(piece: Piece): Reached {
-    const next = [
-      this.flaw(this.modules.holding(piece)),
-      ...this.other.accessed(this.accesses.fixed(piece)),
-    ];
-    const named: string[] = [];
+    const module = this.modules.holding(piece);
+    const next = [this.flaw(module)];
+    if (piece.kind !== "import") next.push(...this.other.accessed(this.accesses.fixed(piece)));
+    let extra = this.effects.positionOf(piece);
     let readsOutside = piece.attributes.some(({ node }) => outsideAttributes.has(node));
     for (const [use, meaning] of this.modules.meaningsIn(piece)) {
       if (use.isInLabel) continue;
       const keys = this.#onlyNames(piece, use, meaning);
-      if (keys !== undefined) named.push(...keys);
+      if (keys !== undefined) extra += keys.join("");
       else {
         const isCalled = !!use.call && this.modules.turns.has(piece);
-        next.push(...this.meant(meaning, isCalled), ...this.#foundByName(piece, use, meaning));
-        readsOutside ||= meaning.externals.some(isOutside) && meaning.ends.length === 0;
+        this.meant(meaning, isCalled, next);
+        for (const external of meaning.externals) {
+          const { isOutside, findsByName } = this.#external(external);
+          if (findsByName) next.push(...this.#foundByName(piece, use, external));
+          readsOutside ||= isOutside && meaning.ends.length === 0;
+        }
       }
     }
     if (piece.attributes.some(({ node }) => node === "__subclasses__")) next.push(this.#subclasses);
     if (readsLabels(piece.attributes)) next.push(this.#everyLabel);
-    const extra = [this.effects.positionOf(piece), ...named].join("");
     const hash = hashOfPiece(piece, this.hash);
     const { source, start } =
       "name" in piece.node && piece.node.kind !== "attribute" ? piece.node.name : piece.node;
@@ -280,7 +288,7 @@ export class PythonReach {
     const keys: string[] = [];
     for (const { variable, rest } of ends) {
       const value = this.valueOf(variable);
-      if (!value || !isAssets(value)) return undefined;
+      if (!value || (value.kind !== "assets" && !holdsAssets(value))) return undefined;
       if (value.kind === "assets" && /^(keys?|asset_key|to_source_assets?)$/.test(rest[0] ?? ""))
         keys.push(...value.specs.map(({ key }) => key.key));
       else if (rest.length > 0) return undefined;
@@ -291,28 +299,24 @@ export class PythonReach {
   }
 
   /** What is looked up by a name that is computed. */
-  #foundByName(piece: Piece, { call }: Use, { externals }: Meaning): Reach[] {
+  #foundByName(piece: Piece, { call }: Use, name: string): Reach[] {
     const own = this.modules.holding(piece);
-    return externals.flatMap((name) => {
-      const readsScope =
-        /^builtins\.(vars|locals)$/.test(name) &&
-        call?.args.length === 0 &&
-        piece.node.kind !== "function";
-      if (readsOwnModule.test(name) || readsScope) return this.whole(own);
-      if (name.startsWith("sys.modules"))
-        return piece.uses.some(({ root }) => root.id === "__name__")
-          ? this.whole(own)
-          : this.#everything;
-      if (!importsByName.test(name)) return [];
-      return this.#templates.of(piece, call?.args[0]?.value).flatMap((template) => {
-        const [known = "", unknown] = withoutHoles(template).split(anyText);
-        const dotted = unknown === undefined ? known : known.replace(/(?<=[^.])\.\w*$|\w+$/, "");
-        if (dotted === "") return this.#everyFile;
-        const meaning = this.modules.dotted(own, dotted);
-        return dotted.startsWith(".") && meaning.modules.length === 0
-          ? this.#everyFile
-          : this.meant(meaning);
-      });
+    const readsScope =
+      readsScopes.test(name) && call?.args.length === 0 && piece.node.kind !== "function";
+    if (readsOwnModule.test(name) || readsScope) return [this.whole(own)];
+    if (name.startsWith("sys.modules"))
+      return piece.uses.some(({ root }) => root.id === "__name__")
+        ? [this.whole(own)]
+        : [this.#everything];
+    if (!importsByName.test(name)) return [];
+    return this.#templates.of(piece, call?.args[0]?.value).flatMap((template) => {
+      const [known = "", unknown] = withoutHoles(template).split(anyText);
+      const dotted = unknown === undefined ? known : known.replace(/(?<=[^.])\.\w*$|\w+$/, "");
+      if (dotted === "") return this.#everyFile;
+      const meaning = this.modules.dotted(own, dotted);
+      return dotted.startsWith(".") && meaning.modules.length === 0
+        ? this.#everyFile
+        : this.meant(meaning);
     });
   }
 
@@ -330,13 +334,18 @@ export class PythonReach {
     ),
   }));
 
-  /** The statements that change a library's settings. */
-  #library(external: string): Reach {
-    const node =
-      this.#libraries.get(external) ??
-      new Reach(() => ({ next: this.effects.writersOf(libraryOf(external)).map(this.piece) }));
-    this.#libraries.set(external, node);
-    return node;
+  #external(name: string): External {
+    let external = this.#externals.get(name);
+    if (external) return external;
+    external = {
+      settings: new Reach(() => ({
+        next: this.effects.writersOf(libraryOf(name)).map(this.piece),
+      })),
+      isOutside: isOutside(name),
+      findsByName: byName.some((pattern) => pattern.test(name)),
+    };
+    this.#externals.set(name, external);
+    return external;
   }
 
   /** The last good syntax stands in for a broken file, which must not look unchanged. */
@@ -365,7 +374,7 @@ export class PythonReach {
   );
 }
 
-const isAssets = cachedBy((value: Value): boolean => {
+const holdsAssets = cachedBy((value: Value): boolean => {
   if (isSequence(value))
     return (
       value.items.length > 0 && !value.gap && value.items.every(({ kind }) => kind === "assets")
@@ -376,5 +385,5 @@ const isAssets = cachedBy((value: Value): boolean => {
       !value.gap &&
       [...value.entries.values()].every((each) => each.value.kind === "assets")
     );
-  return value.kind === "assets";
+  return false;
 });

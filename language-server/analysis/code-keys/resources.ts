@@ -33,22 +33,19 @@ export class ResourceReach {
     // A component of Dagster's finds them in a signature that is not read.
     const isHidden =
       (!fn && !graph && !specs.some(({ integration }) => integration)) || !!fn?.signatureGap;
-    const keys = [
-      ...resources.flatMap(({ key, via }) => (via === "io_manager_key" ? [] : key)),
-      ...inputParameters(fn).flatMap(({ parameter, role }) =>
-        role === "input" ? [] : parameter.name,
-      ),
-      ...requiredBy(call),
-      ...(graph ? usedIn(graph) : []),
-      ...(isHidden ? [anyKey] : []),
-      ...(!fn && definition.dbt ? ["dbt"] : []),
-    ];
-    const managers = resources.flatMap(({ key, via }) => (via === "io_manager_key" ? key : []));
-    return [
-      ...[...new Set(keys)].map((key) => this.#resource(key)),
-      ...[...managers, ...(graph ? ["io_manager"] : [])].map((key) => this.#manager(key)),
-      ...boundResources.flatMap(({ at }) => this.#python.around(at)),
-    ];
+    const keys: Wanted[] = [];
+    const managers: Wanted[] = [];
+    for (const { key, via } of resources) (via === "io_manager_key" ? managers : keys).push(key);
+    for (const { parameter, role } of inputParameters(fn))
+      if (role !== "input") keys.push(parameter.name);
+    keys.push(...requiredBy(call), ...(graph ? usedIn(graph) : []));
+    if (isHidden) keys.push(anyKey);
+    if (!fn && definition.dbt) keys.push("dbt");
+    if (graph) managers.push("io_manager");
+    const next = keys.map((key) => this.#resource(key));
+    for (const key of managers) next.push(this.#manager(key));
+    for (const { at } of boundResources) next.push(...this.#python.around(at));
+    return next;
   }
 
   /** The one that stores the asset, and loads it for others. */
@@ -64,16 +61,16 @@ export class ResourceReach {
 
   /** It reads only what other assets have written. */
   #manager(key: Wanted): Reach {
-    const node =
-      this.#managers.get(key) ??
-      new Reach(() => ({ next: [this.#resource(key)], readsOutside: false }));
+    let node = this.#managers.get(key);
+    if (node) return node;
+    node = new Reach(() => ({ next: [this.#resource(key)], readsOutside: false }));
     this.#managers.set(key, node);
     return node;
   }
 
   #resource(key: Wanted): Reach {
-    const node = this.#nodes.get(key) ?? new Reach(() => ({ next: this.#expand(key) }));
-    this.#nodes.set(key, node);
+    let node = this.#nodes.get(key);
+    if (!node) this.#nodes.set(key, (node = new Reach(() => ({ next: this.#expand(key) }))));
     return node;
   }
 

@@ -354,3 +354,21 @@ test("a new asset, import or resource leaves the other keys alone", () =>
     ["[one]", '[one, __import__("two")]', ""],
     ['"db": Db()', '"db": Db(), "more": Db()', ""],
   ));
+
+test("a dict's method is not taken for that of a class", () =>
+  checkEdits(
+    {
+      "defs.py": `
+        class Client:
+            def get(self, options): options["seen"] = True
+        CLIENT = Client()
+        SIZE = {"n": 1}
+        def look(table: dict[str, int]): return table.get(SIZE)
+        looked = look({"n": 11})
+        CLIENT.get(SIZE if 22 else {})
+        @dg.asset
+        def a(): return SIZE`,
+    },
+    ["11", "0", ""],
+    ["22", "0", "a"],
+  ));

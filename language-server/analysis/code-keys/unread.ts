@@ -7,18 +7,18 @@ import { isOpaque } from "../evaluator/values.ts";
 import type { AssetReach } from "./assets.ts";
 import { Reach } from "./digest.ts";
 import { isDagster } from "./modules.ts";
-import type { Piece } from "./pieces.ts";
 import type { PythonReach } from "./python-reach.ts";
 
-export function unreadReach(
+export function* unreadReach(
   python: PythonReach,
   roots: AssetReach,
   repository: Repository,
   components: Component[],
-): Reach {
+): Generator<void, Reach> {
+  const defining = yield* statements(python, repository);
   return new Reach(() => ({
     next: [
-      ...statements(python, repository),
+      ...defining,
       ...components.filter(mayHideAssets).map(roots.component),
       ...dbtModels(python, roots, repository),
       python.settings,
@@ -26,26 +26,26 @@ export function unreadReach(
   }));
 }
 
-function statements(python: PythonReach, { assetDefinitions }: Repository): Reach[] {
+function* statements(
+  python: PythonReach,
+  { assetDefinitions }: Repository,
+): Generator<void, Reach[]> {
   const { modules } = python;
-  const read = new Set<unknown>(
-    assetDefinitions.flatMap(({ fn, gap }) => (fn && !gap ? fn.node : [])),
-  );
+  const read = new Set<unknown>();
+  for (const { fn, gap } of assetDefinitions) if (fn && !gap) read.add(fn.node);
   for (const { fn, gap } of assetDefinitions) if (gap) read.delete(fn?.node);
-  const mayDefine = ({ node, calls }: Piece): boolean =>
-    !read.has(node) && calls.some(({ timing }) => timing.when === "import");
-  const defining = [...modules.turns.keys()].filter(mayDefine);
-  // A library may make new assets out of those that it is given.
-  const handedOn = defining.flatMap((piece) =>
-    modules
-      .meaningsIn(piece)
-      .filter(
-        ([{ isRun }]) =>
-          typeof isRun === "object" && !isDagster(modules.meaningOf(piece, isRun.callee)),
-      )
-      .flatMap(([, meaning]) => python.meant(meaning)),
-  );
-  return [...defining.map(python.piece), ...handedOn, ...[...modules.imported].map(python.flaw)];
+  const [defining, handedOn]: [Reach[], Reach[]] = [[], []];
+  for (const piece of modules.turns.keys()) {
+    if (read.has(piece.node) || !piece.calls.some(({ timing }) => timing.when === "import"))
+      continue;
+    defining.push(python.piece(piece));
+    // A library may make new assets out of those that it is given.
+    for (const [{ isRun }, meaning] of modules.meaningsIn(piece))
+      if (typeof isRun === "object" && !isDagster(modules.meaningOf(piece, isRun.callee)))
+        python.meant(meaning, false, handedOn);
+    yield;
+  }
+  return [...defining, ...handedOn, ...[...modules.imported].map(python.flaw)];
 }
 
 function mayHideAssets({ members }: Component): boolean {
