@@ -2,7 +2,7 @@
  * An asset's code key: a hash of all the project's code that it can reach, with the parts that went
  * into it. The analyser makes keys. This is their shape, their stored form and their comparison.
  */
-import { groupBy } from "../collections.ts";
+import { finished, groupBy } from "../collections.ts";
 import type { AssetKey } from "./asset-key.ts";
 
 export type CodePartKind =
@@ -95,29 +95,43 @@ export interface PackedCodeKeys {
 }
 
 /** To pack the keys of a few assets, give it maps of only those. */
-export function packCodeKeys({ assets, checks, unread }: CodeKeys): PackedCodeKeys {
+export function packCodeKeys(keys: CodeKeys): PackedCodeKeys {
+  return finished(packInSteps(keys));
+}
+
+const keysPerStep = 256;
+
+/** The same, with pauses. */
+export function* packInSteps({
+  assets,
+  checks,
+  unread,
+}: CodeKeys): Generator<void, PackedCodeKeys> {
+  const packedKeys: PackedCodeKeys["keys"] = [];
+  const packedParts: PackedCodeKeys["parts"] = [];
   const [files, parts, keys] = [table<string>(), table<CodePart>(), table<CodeKey>()];
   // A chain of helpers may be longer than the call stack.
   const pending = [unread, ...checks.values(), ...assets.values()];
   for (let key = pending.at(-1); key; key = pending.at(-1)) {
-    const waiting = keys.has(key) ? [] : key.shared.filter((inner) => !keys.has(inner));
-    for (const inner of waiting) pending.push(inner);
-    if (waiting.length > 0) continue;
-    keys.positionOf(key);
+    const before = pending.length;
+    if (!keys.has(key)) for (const inner of key.shared) if (!keys.has(inner)) pending.push(inner);
+    if (pending.length > before) continue;
     pending.pop();
-  }
-  const packedKeys = keys
-    .items()
-    .map(({ hash, readsOutside, own, shared }): PackedCodeKeys["keys"][number] => [
+    if (keys.positionOf(key) < packedKeys.length) continue;
+    const { hash, readsOutside, own, shared } = key;
+    for (const part of own)
+      if (parts.positionOf(part) === packedParts.length)
+        packedParts.push([files.positionOf(part.file), part.name, part.kind, part.line, part.hash]);
+    packedKeys.push([
       hash,
       readsOutside ? 1 : 0,
       own.map(parts.positionOf),
       shared.map(keys.positionOf),
     ]);
+    if (packedKeys.length % keysPerStep === 0) yield;
+  }
   return {
-    parts: parts
-      .items()
-      .map(({ file, name, kind, line, hash }) => [files.positionOf(file), name, kind, line, hash]),
+    parts: packedParts,
     files: files.items(),
     keys: packedKeys,
     assets: [...assets].map(([asset, key]) => [asset, keys.positionOf(key)]),

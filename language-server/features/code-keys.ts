@@ -1,6 +1,6 @@
 /** Tells the extension each location's code keys, whenever an edit has changed them. */
 import { DidChangeWatchedFilesNotification } from "vscode-languageserver";
-import { packCodeKeys, type CodeKeys } from "../../common/model/code-key.ts";
+import { packInSteps, type CodeKeys, type PackedCodeKeys } from "../../common/model/code-key.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import { baseName } from "../../common/project/paths.ts";
 import type { Server } from "./core/server.ts";
@@ -37,12 +37,24 @@ export function codeKeySender(
       if (!keys) return;
       const last = sent.get(locationId(location));
       if (last?.keys === keys) continue;
-      const packed = packCodeKeys(keys);
-      const text = JSON.stringify(packed);
+      const message = await runYielding(messageOf(keys), superseded, sliceMs);
+      if (!message) return;
+      const { packed, text } = message;
       sent.set(locationId(location), { keys, text });
       if (text === last?.text) continue;
       await connection.sendNotification("daglens/codeKeys", { location, keys: packed });
       await watch(keys.files);
     }
   };
+}
+
+/** An edit is heard between the long steps, and before the connection writes the keys out again. */
+function* messageOf(keys: CodeKeys): Generator<void, { packed: PackedCodeKeys; text: string }> {
+  const packed = yield* packInSteps(keys);
+  let text = "";
+  for (const field of Object.values(packed)) {
+    text += JSON.stringify(field);
+    yield;
+  }
+  return { packed, text };
 }

@@ -1,8 +1,10 @@
 /** Python is the oracle: after a random edit, each asset whose result has changed must have a new key. */
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { packCodeKeys } from "../../common/model/code-key.ts";
 import { keysOf, projectOf, type Files } from "../../language-server/testing/code-keys.ts";
 import { testPython } from "../../scripts/setup/python.ts";
+import { root, workspaceOf } from "../../language-server/testing/workspace.ts";
 import { randomProject } from "./random-project.ts";
 
 const projects = Number(process.env.DAGLENS_KEY_PROJECTS ?? 10);
@@ -72,4 +74,22 @@ test("a changed result has a changed key, and most other keys stay", async () =>
   expect([...missed]).toEqual([]);
   expect(counts.changed).toBeGreaterThan(projects * 5);
   expect(counts.needless / counts.same).toBeLessThan(0.1);
+});
+
+test("after random edits, and work that is given up, the keys are those of a fresh start", async () => {
+  for (let seed = 0; seed < Math.ceil(projects / 3); seed++) {
+    const { files, edit } = await randomProject(seed);
+    const workspace = await workspaceOf(projectOf(files));
+    for (let round = 0; round < 6; round++) {
+      const abandoned = workspace.locations[0]!.findCodeKeys();
+      for (let step = 0; step < round * 60; step++) abandoned.next();
+      const version = edit();
+      for (const [name, text] of Object.entries(projectOf(version)))
+        workspace.setText(`${root}/${name}`, text);
+      if (round % 2 === 0) continue;
+      expect(packCodeKeys(workspace.locations[0]!.codeKeys())).toEqual(
+        packCodeKeys(await keysOf(version)),
+      );
+    }
+  }
 });

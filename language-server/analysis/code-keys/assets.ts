@@ -38,10 +38,6 @@ export class AssetReach {
       for (const member of component.members)
         if (member.kind === "assets") addTo(this.#checkComponents, member.call, component);
     }
-    for (const { fn, call } of repository.assetDefinitions) {
-      const piece = python.pieceAt(fn?.node ?? call.at);
-      if (piece) python.bodies.add(piece);
-    }
   }
 
   readonly asset = remembered(

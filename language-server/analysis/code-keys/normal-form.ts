@@ -67,8 +67,13 @@ function linesOf(
   const outer: Item[][] = [];
   let label: { items: Item[]; length: number } | undefined;
   for (let position = start; position < end;) {
+    if (text[position] === " ") {
+      position++;
+      continue;
+    }
     token.lastIndex = position;
-    const [found = "", lineBreak, blank, quote] = token.exec(text) ?? [];
+    const match = token.exec(text);
+    const [found, lineBreak, blank, quote] = [match?.[0] ?? "", match?.[1], match?.[2], match?.[3]];
     let next = position + Math.max(found.length, 1);
     const isMarked = labels?.has(position);
     const endsLabel = label?.items === items && (found === "," || found === ")");

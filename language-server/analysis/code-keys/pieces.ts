@@ -113,7 +113,7 @@ export class PythonFile {
     (node: Expression, name: string, kind: CodePartKind): Piece | undefined => {
       const contents = contentsOf(this, node);
       const isOwn = ({ node: owner }: LexicalScope): boolean => !!owner && encloses(node, owner);
-      if (![...contents.scopes].every(isOwn)) return undefined;
+      if (!contents.scopes.every(isOwn)) return undefined;
       const form = (): string => normalExpression(node, contents.interpolated);
       for (const use of contents.uses) use.isInLabel = false;
       return newPiece(contents, this, node, name, kind, form);
@@ -129,7 +129,11 @@ export class PythonFile {
       });
     const name = node.kind === "function" || node.kind === "class" ? node.name.id : "";
     const form = (withLabels?: boolean): string =>
-      normalStatement(node, contents.interpolated, withLabels ? undefined : contents.labels);
+      normalStatement(
+        node,
+        contents.interpolated,
+        withLabels || contents.labels.length === 0 ? undefined : new Set(contents.labels),
+      );
     return [newPiece(contents, this, node, name, kindOf(node), form)];
   }
 }

@@ -54,7 +54,7 @@ export class PythonReach {
   readonly other: FileReach;
   readonly hash: Hash;
   /** The pieces that define an asset or a check. */
-  readonly bodies = new Set<Piece>();
+  readonly #bodies = new Set<Piece>();
   readonly #texts: Texts;
   readonly #program: Program;
   readonly #templates: Templates;
@@ -80,6 +80,11 @@ export class PythonReach {
   *prepare({ imported, components, repository }: Loaded): Generator<void> {
     yield* this.modules.load(imported);
     this.files.include([...this.modules.imported].flatMap(({ value }) => value.file ?? []));
+    for (const { fn, call } of repository.assetDefinitions) {
+      const piece = this.pieceAt(fn?.node ?? call.at);
+      if (piece) this.#bodies.add(piece);
+      yield;
+    }
     yield* this.effects.find();
     yield* this.accesses.find();
     const documents = components.map(({ whole }) => textOf(whole)).join("\n");
@@ -238,7 +243,7 @@ export class PythonReach {
     const part: CodePart = {
       file: this.files.relative(source.file),
       name: piece.name,
-      kind: this.bodies.has(piece) ? "body" : piece.kind,
+      kind: this.#bodies.has(piece) ? "body" : piece.kind,
       line: source.positionAt(start).line,
       hash: extra ? this.hash(hash + extra) : hash,
     };
@@ -247,7 +252,7 @@ export class PythonReach {
 
   #callsInLabel(piece: Piece): boolean {
     return (
-      piece.labels.size > 0 &&
+      piece.labels.length > 0 &&
       this.modules
         .meaningsIn(piece)
         .some(([use, { ends }]) => use.isInLabel && use.call && ends.length > 0)
@@ -258,7 +263,7 @@ export class PythonReach {
   readonly #labels = remembered(
     (piece: Piece) =>
       new Reach(() => {
-        if (piece.labels.size === 0) return {};
+        if (piece.labels.length === 0) return {};
         const { source, start } = piece.node;
         const part: CodePart = {
           file: this.files.relative(source.file),

@@ -4,6 +4,7 @@ import { textOf } from "../syntax/source.ts";
 import type { CallNode, Expression, FunctionNode, Name, StatementOf } from "../syntax/tree.ts";
 import { childrenOf, type SyntaxNode } from "../syntax/walk.ts";
 import { hasLabels, isLabel } from "./labels.ts";
+import type { Interpolated } from "./normal-form.ts";
 
 export interface Timing {
   /**
@@ -54,10 +55,10 @@ export interface Contents {
   imports: Site<StatementOf<"import" | "from">>[];
   attributes: Site<string>[];
   /** Those that own its local variables. */
-  scopes: Set<LexicalScope>;
-  interpolated: Map<number, Expression>;
+  scopes: LexicalScope[];
+  interpolated: Interpolated;
   /** Where each label starts, and the last bracket of each decorator that has nothing else. */
-  labels: Set<number>;
+  labels: number[];
   /** A function inside it may change a variable of a function around that. */
   hasClosureState: boolean;
   /** It calls one of its parameters at once, as a decorator may. */
@@ -103,6 +104,8 @@ const fileName = /(\.[A-Za-z]\w{0,9}|\/\*+)\\?["']|(\b(from|join|to)\s+|\(\s*)\\
 // DuckDB reads a variable that a query names as a table, and pandas one that follows an `@`.
 const namedInQuery = /(?:\b(?:from|join)\s+|(?<!\w)@)([A-Za-z_]\w*)/gi;
 
+const noneInterpolated: Interpolated = new Map();
+
 export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
   const found: Contents = {
     uses: [],
@@ -111,9 +114,9 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     texts: [],
     imports: [],
     attributes: [],
-    scopes: new Set(),
-    interpolated: new Map(),
-    labels: new Set(),
+    scopes: [],
+    interpolated: noneInterpolated,
+    labels: [],
     hasClosureState: false,
     callsArgument: false,
   };
@@ -126,6 +129,10 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     const owner = ownerOf(target);
     found.hasClosureState ||= when !== "step" && owner?.kind === "function" && owner !== current;
   };
+  let interpolated: Map<number, Expression> | undefined;
+  const noteInterpolated = (node: Expression): void => {
+    found.interpolated = (interpolated ??= new Map()).set(node.start, node);
+  };
   const visitAll = (nodes: (SyntaxNode | undefined)[], context: Context): void => {
     for (const node of nodes) if (node) visit(node, context);
   };
@@ -133,7 +140,7 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
   function use({ root, path }: Chain, { timing, isRun }: Context, call?: CallNode): void {
     for (const node of path) found.attributes.push({ node, timing });
     const scope = scopes.scopeOf(root);
-    if (scope) found.scopes.add(scope);
+    if (scope && !found.scopes.includes(scope)) found.scopes.push(scope);
     // A class's body reads the module's variable until it has bound its own.
     const isShared =
       !scope || scope.node?.kind === "class" || scopes.bindingsOf(root).some(isImport);
@@ -162,13 +169,13 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     else visit(node.callee, { timing, isRun: true, isInText });
     const isLabelled = hasLabels(node, (name) => scopes.bindingsOf(name));
     if (isLabelled && purpose === "decoration" && node.args.every(isLabel))
-      found.labels.add(node.end - 1);
+      found.labels.push(node.end - 1);
     const inner = { ...context, isRun: node };
     for (const argument of node.args) {
       const [uses, texts] = [found.uses.length, found.texts.length];
       visit(argument.value, inner);
       if (!isLabelled || !argument.name || !isLabel(argument)) continue;
-      found.labels.add(argument.name.start);
+      found.labels.push(argument.name.start);
       for (const each of found.uses.slice(uses)) each.isInLabel = true;
       found.texts.length = texts;
     }
@@ -238,17 +245,18 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
         if (context.isAnnotation)
           for (const [dotted] of node.value.matchAll(/[A-Za-z_][\w.]*/g))
             guess(node, dotted, timing);
-        else for (const [, id = ""] of node.value.matchAll(namedInQuery)) guess(node, id, timing);
+        else if (/[\s@]/.test(node.value))
+          for (const [, id = ""] of node.value.matchAll(namedInQuery)) guess(node, id, timing);
         return;
       case "fstring":
-        found.interpolated.set(node.start, node);
+        noteInterpolated(node);
         for (const part of node.parts)
           if (typeof part === "string")
             for (const [, id = ""] of part.matchAll(namedInQuery)) guess(node, id, timing);
         break;
       case "unreadable":
         if (!/^[rR]?[tT][rR]?["']/.test(textOf(node))) break;
-        found.interpolated.set(node.start, node);
+        noteInterpolated(node);
         for (const [dotted] of textOf(node).matchAll(/[A-Za-z_][\w.]*/g))
           guess(node, dotted, timing);
         return;
