@@ -1,5 +1,6 @@
 /** The files that each piece of Python reads, writes or names, as templates of their paths. */
 import { addTo } from "../../../common/collections.ts";
+import { textOf } from "../syntax/source.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
 import { idlePieces } from "./idle-code.ts";
 import { mentionsIn, mentionsInCommand } from "./mentions.ts";
@@ -24,10 +25,11 @@ const writes =
 const writesLast = /^(shutil\.(copy\w*|move)|os\.(rename|replace))$/;
 const onReceiver = /^((read|write)_(text|bytes)|open|touch|unlink|exists|is_file)$/;
 const runsCommand = /^(run|Popen|call|check_call|check_output|system|execute_shell_command)$/;
+const sparkFormats = /^(csv|parquet|json|orc|text|load|save)$/;
 const stores = /IOManager|io_manager/;
 const others = /^(open|ZipFile|listdir|copy\w*|move|rename|replace)$/;
 const anyAccess = new RegExp(
-  [readsFolder, reads, lists, writes, runsCommand, stores, others]
+  [readsFolder, reads, lists, writes, runsCommand, stores, others, sparkFormats]
     .map(({ source }) => source)
     .join("|"),
 );
@@ -171,6 +173,10 @@ export class Accesses {
         ["write", stored, "/**"],
       ];
     if (!touchesFiles(name)) return [];
+    const [, direction] =
+      (sparkFormats.test(name) && /\.(read|write)\s*\./.exec(textOf(callee))) || [];
+    const folder = direction && args[0]?.value;
+    if (folder) return direction === "read" ? [["folder", folder]] : [["write", folder, "/**"]];
     const meaning = this.#modules.meaningOf(piece, callee);
     if (isDagster(meaning) || meaning?.ends.some(({ rest }) => rest.length === 0)) return [];
     const [external] = meaning?.externals ?? [];

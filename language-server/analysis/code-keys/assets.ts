@@ -7,6 +7,7 @@ import { assetsOfComponent, type Repository, type ResolvedAsset } from "../dagst
 import { dataOf } from "../dbt/data.ts";
 import type { DbtGraph, DbtNode } from "../dbt/nodes.ts";
 import type { Program } from "../evaluator/program.ts";
+import { stringOf } from "../evaluator/read.ts";
 import { textOf, type Place } from "../syntax/source.ts";
 import { DbtReach } from "./dbt.ts";
 import { Reach } from "./digest.ts";
@@ -64,7 +65,10 @@ export class AssetReach {
           );
           if (target && !target.definition) next.push(this.asset(target));
         }
-        return { salt: inputs.map((each) => each.key).join("\n"), next };
+        const salt = inputs.map((each) => each.key as string);
+        if (this.#python.readsGrouping)
+          salt.push(JSON.stringify([stringOf(spec.group), spec.tags]));
+        return { salt: salt.join("\n"), next };
       }),
   );
 

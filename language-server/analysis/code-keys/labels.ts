@@ -26,11 +26,21 @@ export function hasLabels({ callee }: CallNode, bindingsOf: (name: Name) => Occu
 export const isLabel = ({ name }: ArgumentNode): boolean => !!name && labels.test(name.id);
 
 /** Code may ask Dagster for them, as an IO manager does that comments its tables. */
-export function readsLabels(attributes: { node: string }[]): boolean {
-  if (attributes.length === 0) return false;
-  const has = (pattern: RegExp): boolean => attributes.some(({ node }) => pattern.test(node));
-  return (
-    has(/^(descriptions|owners|automation_conditions)_by_key$/) ||
-    (has(labels) && has(/spec|_def$|^asset_graph$/))
-  );
+export const readsLabels = asksFor(/^(descriptions|owners|automation_conditions)_by_key$/, labels);
+
+/** A loader or a later call may set these, far from the asset's own code. */
+export const readsGrouping = asksFor(/^(group_names|tags)_by_key$/, /^(group_name|tags)$/);
+
+function asksFor(
+  table: RegExp,
+  ofSpec: RegExp,
+): (attributes: { node: string; timing: { when: string } }[]) => boolean {
+  const holder = /spec|_def$|^asset_graph$/;
+  return (attributes) =>
+    attributes.some(
+      ({ node, timing }) =>
+        timing.when !== "import" &&
+        (table.test(node) ||
+          (ofSpec.test(node) && attributes.some((each) => holder.test(each.node)))),
+    );
 }

@@ -117,6 +117,10 @@ export class ProjectFiles {
       return { files: [], isOutside: true };
     const inside = mode === "folder" ? this.#patternOf(`${template}/**`, mode) : undefined;
     const found = [pattern, inside].flatMap((each) => (each ? this.#candidates(each, mode) : []));
+    // A shapefile keeps its columns and its projection beside it.
+    for (const file of found.filter((each) => each.endsWith(".shp")))
+      for (const beside of ["dbf", "prj", "cpg"].map((suffix) => file.slice(0, -3) + suffix))
+        if (this.named(nameOf(beside)).includes(beside)) found.push(beside);
     const { exact, others } = this.#written;
     const isNamed = pattern.isExact && pattern.isAnchored;
     if (found.length === 0 && isNamed && mode !== "mention" && this.#isIgnoredData(pattern.text))
@@ -144,7 +148,8 @@ export class ProjectFiles {
       neverSource.test(file) ||
       (!isInput(file) &&
         others.some(
-          ({ expression, isWide, isAnchored }) =>
+          ({ text, expression, isWide, isAnchored }) =>
+            !(sourceFile.test(file) && text.endsWith(anyText)) &&
             (isWide ? !pattern.isExact && !sourceFile.test(file) : isAnchored || !isNamed) &&
             expression.test(file),
         ));

@@ -12,7 +12,7 @@ import { keyOf, Reach, type Hash, type Reached } from "./digest.ts";
 import { Effects, libraryOf } from "./effects.ts";
 import { FileReach } from "./file-reach.ts";
 import { isDagster, Modules, type Meaning, type Module, type Variable } from "./modules.ts";
-import { readsLabels } from "./labels.ts";
+import { readsGrouping, readsLabels } from "./labels.ts";
 import { isOutside, outsideAttributes, readsEnvironment } from "./outside.ts";
 import type { Piece } from "./pieces.ts";
 import { ProjectFiles } from "./project-files.ts";
@@ -41,6 +41,7 @@ const readsOwnModule =
   /^builtins\.(globals|eval|exec|__doc__)\b|^sys\._getframe|^inspect\.(currentframe|stack)/;
 const importsByName =
   /^(importlib\.import_module|builtins\.__import__|runpy\.run_module|pydoc\.locate|pkgutil\.resolve_name)$/;
+const listsTables = /^(create_all|sorted_tables)$/;
 const readsScopes = /^builtins\.(vars|locals)$/;
 const byName = [readsOwnModule, importsByName, readsScopes, /^sys\.modules/];
 // Values of these pass from one asset to the next, and their settings with them.
@@ -53,6 +54,8 @@ export class PythonReach {
   readonly files: ProjectFiles;
   readonly other: FileReach;
   readonly hash: Hash;
+  /** Whether any code asks Dagster for an asset's group or tags. */
+  readsGrouping = false;
   /** The pieces that define an asset or a check. */
   readonly #bodies = new Set<Piece>();
   readonly #texts: Texts;
@@ -85,6 +88,8 @@ export class PythonReach {
       if (piece) this.#bodies.add(piece);
       yield;
     }
+    for (const { attributes } of this.modules.turns.keys())
+      this.readsGrouping ||= readsGrouping(attributes);
     yield* this.effects.find();
     yield* this.accesses.find();
     const documents = components.map(({ whole }) => textOf(whole)).join("\n");
@@ -228,6 +233,8 @@ export class PythonReach {
       else {
         const isCalled = !!use.call && this.modules.turns.has(piece);
         this.meant(meaning, isCalled, next);
+        if (use.path.some((name) => listsTables.test(name)))
+          for (const { variable } of meaning.ends) next.push(this.#declaredOn(variable));
         for (const external of meaning.externals) {
           const { isOutside, findsByName } = this.#external(external);
           if (findsByName) next.push(...this.#foundByName(piece, use, external));
@@ -332,6 +339,26 @@ export class PythonReach {
         file.endsWith(".py") ? this.whole(this.modules.at(this.files.absolute(file))) : [],
       ),
   }));
+
+  /** SQLAlchemy notes each table and model on the base or the metadata that it is declared with. */
+  readonly #declaredOn = remembered(
+    (base: Variable) =>
+      new Reach(() => {
+        const holders = new Set(base.binders);
+        for (const piece of this.modules.turns.keys())
+          for (const [{ timing }, { ends }] of this.modules.meaningsIn(piece)) {
+            const isDeclared =
+              timing.when === "import" &&
+              (piece.node.kind === "class" || ends.some(({ variable }) => variable === base));
+            if (
+              isDeclared &&
+              ends.some(({ variable }) => variable.binders.some((each) => holders.has(each)))
+            )
+              holders.add(piece);
+          }
+        return { next: [...holders].map(this.piece) };
+      }),
+  );
 
   readonly #subclasses = new Reach(() => ({
     next: [...this.modules.turns.keys()].flatMap((piece) =>

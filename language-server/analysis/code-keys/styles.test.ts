@@ -112,6 +112,36 @@ describe("a file is in the key", () => {
         asset(`return ENV.get_template(context.op.name + ".j2").render()`, "context"),
       { "lib/__init__.py": "", "lib/templates/a.j2": "11" },
     ],
+    "a constructor's argument": [
+      `class Q:\n    def __init__(self, folder): self.folder = Path(folder)\n    def all(self): return [p.read_text() for p in self.folder.iterdir()]` +
+        asset(`return Q("inputs").all()`),
+      { "inputs/x.txt": "11" },
+    ],
+    "an attribute that a constructor sets": [
+      `class Q:\n    def __init__(self): self.folder = HERE / "inputs"\n    def all(self): return [p.read_text() for p in self.folder.iterdir()]` +
+        asset(`return Q().all()`),
+      { "inputs/x.txt": "11" },
+    ],
+    "a property": [
+      `class Q:\n    @property\n    def folder(self): return HERE / "inputs"\n    def all(self): return [p.read_text() for p in self.folder.iterdir()]` +
+        asset(`return Q().all()`),
+      { "inputs/x.txt": "11" },
+    ],
+    "a shapefile's columns": [
+      "import geopandas" + asset(`return geopandas.read_file("in/x.shp")`),
+      { "in/x.shp": "1", "in/x.dbf": "11" },
+    ],
+    "a folder that Spark reads": [
+      asset(`return spark.read.csv("inputs")`, "spark: dg.ResourceParam[object]"),
+      { "inputs/x.csv": "11" },
+    ],
+    "a module of a script that Pipes runs": [
+      asset(
+        `return c.run(command=["python", str(HERE / "s" / "x.py")], context=context)`,
+        "context, c: dg.PipesSubprocessClient",
+      ),
+      { "s/x.py": "import y", "s/y.py": "N = 11" },
+    ],
     "a file with no suffix": [asset(`return (HERE / "VERSION").read_text()`), { VERSION: "11" }],
     "an INI file": [
       "import configparser\nC = configparser.ConfigParser()\nC.read(HERE / 'app.ini')" +
@@ -197,6 +227,37 @@ describe("Python is in the key", () => {
       `import importlib\ndef find(name):\n    module, member = name.rsplit(".", 1)\n    return getattr(importlib.import_module(module), member)` +
         asset(`return find("steps.clean")()`),
       { "steps.py": "def clean(): return 11" },
+    ],
+    "a model on a base from declarative_base": [
+      `from sqlalchemy.orm import declarative_base\nBase = declarative_base()\nclass T(Base):\n    n = 11` +
+        asset("Base.metadata.create_all(1)"),
+    ],
+    "a model on a DeclarativeBase": [
+      `from sqlalchemy.orm import DeclarativeBase\nclass Base(DeclarativeBase): pass\nclass T(Base):\n    n = 11` +
+        asset("Base.metadata.create_all(1)"),
+    ],
+    "a table on a MetaData": [
+      `import sqlalchemy as sa\nmeta = sa.MetaData()\nt = sa.Table("t11", meta)` +
+        asset("meta.create_all(1)"),
+    ],
+    "metadata that with_attributes gives": [
+      `@dg.asset\ndef a(context): return context.assets_def.metadata_by_key\ndefs = dg.Definitions(assets=[a.with_attributes(metadata_by_key={a.key: {"n": 11}})])`,
+    ],
+    "tags that are mapped, for code that reads them": [
+      `@dg.asset\ndef a(context): return context.assets_def.tags_by_key\ndefs = dg.Definitions(assets=dg.map_asset_specs(lambda s: s.merge_attributes(tags={"n": "11"}), [a]))`,
+    ],
+    "a loader's group, for code that reads it": [
+      `import m\ndefs = dg.Definitions(assets=dg.load_assets_from_modules([m], group_name="g11"))`,
+      {
+        "m.py":
+          "import dagster\n@dagster.asset\ndef a(context): return context.assets_def.group_names_by_key",
+      },
+    ],
+    "a factory that is a method": [
+      `class F:\n    def __init__(self, n): self.n = n\n    def build(self):\n        @dg.asset(name="a")\n        def x(): return self.n\n        return x\nf = F(11)\na = f.build()`,
+    ],
+    "a factory's enum": [
+      `import enum\nclass E(enum.Enum):\n    X = 11\ndef make(name, e):\n    @dg.asset(name=name)\n    def x(): return e.value\n    return x\na = make("a", E.X)`,
     ],
     "a default of the environment": [
       `os.environ.setdefault("N", "11")` + asset(`return os.getenv("N")`),

@@ -1,7 +1,7 @@
 /** The texts and paths that an expression may give, with marks for the pieces that are not known. */
-import { addTo } from "../../../common/collections.ts";
 import type { Occurrence } from "../syntax/scopes.ts";
 import type { CallNode, Expression, ExpressionOf, FunctionNode } from "../syntax/tree.ts";
+import { attributesOf, constructionsIn, constructorOf } from "./fields.ts";
 import type { Modules } from "./modules.ts";
 import { boundValues, isParameter, returnedBy } from "./origins.ts";
 import type { Piece } from "./pieces.ts";
@@ -53,12 +53,13 @@ export class Templates {
   readonly #modules: Modules;
   readonly #relative: (path: string) => string;
   readonly #known = new Map<Expression, string[]>();
+  readonly #followsCalls: boolean;
   #constructions: Map<Piece, [Piece, CallNode][]> | undefined;
   #depth = 0;
 
-  /** With `followsCalls`, a field also has each value that a call of its class gives it. */
+  /** With `followsCalls`, a field also has each value that its class's calls and methods give it. */
   constructor(modules: Modules, relative: (path: string) => string, followsCalls = false) {
-    if (!followsCalls) this.#constructions = new Map();
+    this.#followsCalls = followsCalls;
     this.#modules = modules;
     this.#relative = relative;
   }
@@ -192,6 +193,11 @@ export class Templates {
       this.of(piece, value).map((each) => (isItem ? withoutHoles(each) : each)),
     );
     if (binding.binder?.kind === "import" || binding.binder?.kind === "from") return [];
+    const init = constructorOf(piece);
+    if (init && binding.binder === init) {
+      const position = init.parameters.findIndex(({ name }) => name === binding.name);
+      if (position > 0) values.push(...this.#given(piece, binding.name.id, position - 1));
+    }
     const isWhole =
       values.length > 0 && !isParameter(binding) && binding.binder?.kind !== "augment";
     return isWhole ? values : [...values, anyText];
@@ -206,24 +212,21 @@ export class Templates {
         ? [...this.of(piece, member.value), ...(member.annotation ? unknown : [])]
         : [],
     );
-    const given = this.#callsOf(piece).flatMap(([caller, { args }]) =>
-      args.flatMap((each) =>
-        each.name?.id === name ? this.of(caller, each.value).map(withoutHoles) : [],
-      ),
-    );
-    return [...values, ...given, ...(isStored || values.length === 0 ? unknown : [])];
+    const given = this.#given(piece, name);
+    const set = this.#followsCalls ? (attributesOf(piece.node).get(name) ?? []) : [];
+    const computed = set.flatMap((value) => this.of(piece, value));
+    return [...values, ...given, ...computed, ...(isStored || values.length === 0 ? unknown : [])];
   }
 
-  #callsOf(type: Piece): [Piece, CallNode][] {
-    if (this.#constructions) return this.#constructions.get(type) ?? [];
-    const found = (this.#constructions = new Map<Piece, [Piece, CallNode][]>());
-    for (const piece of this.#modules.turns.keys())
-      for (const [{ call }, { ends }] of this.#modules.meaningsIn(piece))
-        for (const { variable, rest } of ends)
-          for (const binder of variable.binders)
-            if (call && rest.length === 0 && binder.node.kind === "class")
-              addTo(found, binder, [piece, call]);
-    return found.get(type) ?? [];
+  /** What the calls of a class give by this keyword, or at this position. */
+  #given(type: Piece, name: string, position = -1): string[] {
+    if (!this.#followsCalls) return [];
+    this.#constructions ??= constructionsIn(this.#modules);
+    return (this.#constructions.get(type) ?? []).flatMap(([caller, { args }]) =>
+      args
+        .filter((each, index) => (each.name ? each.name.id === name : index === position))
+        .flatMap(({ value }) => this.of(caller, value).map(withoutHoles)),
+    );
   }
 
   #anchored(file: string): string {
@@ -289,7 +292,10 @@ export class Templates {
       case "files":
         return this.#packageFolder(piece, node.args[0]?.value);
       default:
-        return unknown;
+        // A method of the project's own gives what a property would.
+        return isMethod && this.#followsCalls && chainOf(callee)?.path.length === 1
+          ? this.of(piece, callee)
+          : unknown;
     }
   }
 

@@ -192,9 +192,14 @@ function withAttributes(run: Evaluator, self: Assets, call: Call): Value {
   const lookUp = (table: Value | undefined, { key }: Key): Value | undefined =>
     table?.kind === "dict" ? table.entries.get(`key:${key}`)?.value : undefined;
   const groups = given(call, "group_names_by_key");
+  const isSeen = given(call, "metadata_by_key") ?? given(call, "tags_by_key");
   const grouped = {
     ...self,
-    specs: self.specs.map((spec) => ({ ...spec, group: lookUp(groups, spec.key) ?? spec.group })),
+    specs: self.specs.map((spec) => ({
+      ...spec,
+      group: lookUp(groups, spec.key) ?? spec.group,
+      ...(isSeen && { changedAt: [...(spec.changedAt ?? []), call.at] }),
+    })),
   };
   return replaceKeys(grouped, (key) => {
     const replacement = tables.map((table) => lookUp(table, key)).find(Boolean);
