@@ -12,6 +12,7 @@ import { describeProblem } from "../../common/protocol/problem.ts";
 import { outcomeOf, problemOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 import type { CopyPair } from "../tables/contract.ts";
+import type { CopyOf } from "../tables/tables.ts";
 import { judge } from "./judging.ts";
 import { keepValues, lastBuilt, sideBySide, type Kept, type KeptValue } from "./keeping.ts";
 import { Records, type ComparisonRecord } from "./records.ts";
@@ -53,12 +54,14 @@ export class Comparisons {
     const release = this.runner.lifetime.hold();
     const finishing = async (): Promise<void> => {
       const ended = await this.endOf(kept, run);
-      const all = await Promise.all(
-        oneForEachFile(kept).map(async (value) => {
-          const judged = await sideBySide(() => this.compare(kept, value, key));
-          if (value.isWhole) delete judged.value.partition;
-          return judged;
-        }),
+      const all = await this.runner.tables.copying(kept.site, (copyOf) =>
+        Promise.all(
+          oneForEachFile(kept).map(async (value) => {
+            const judged = await sideBySide(() => this.compare(kept, copyOf, value, key));
+            if (value.isWhole) delete judged.value.partition;
+            return judged;
+          }),
+        ),
       );
       const judged = uniqueBy(all, ({ value }) => JSON.stringify([value.asset, value.partition]));
       const values = judged.map(({ value }) => value);
@@ -126,7 +129,12 @@ export class Comparisons {
     return { id, state: launcher.details(kept.history, id)?.summary.state ?? "failed" };
   }
 
-  private async compare({ site, history }: Kept, kept: KeptValue, key?: string[]): Promise<Judged> {
+  private async compare(
+    { history }: Kept,
+    copyOf: CopyOf,
+    kept: KeptValue,
+    key?: string[],
+  ): Promise<Judged> {
     const { tables } = this.runner;
     const { asset, partition, old } = kept;
     const notCompared = (reason: string): Judged => ({
@@ -136,7 +144,7 @@ export class Comparisons {
       return { value: { asset, partition, kind: "not-built" } };
     if (!old.ok) return notCompared(`The old value was not kept. ${describeProblem(old.problem)}`);
     try {
-      const after = await tables.copyOf({ ...site, asset, partition });
+      const after = await copyOf(kept);
       // This counts as a look, so it is not the first to go once its hold ends.
       const before = old.value && tables.copies.use(old.value.id);
       const release = tables.copies.hold(after.id);

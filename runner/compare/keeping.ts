@@ -13,6 +13,7 @@ import type { Runtime, Site } from "../../common/protocol/runtime.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 import { settledPartition } from "../runs/prepare.ts";
+import type { CopyOf } from "../tables/tables.ts";
 import { formatOf, namedPath } from "../tables/data-files.ts";
 import type { History } from "../store/history.ts";
 
@@ -78,39 +79,42 @@ export async function keepValues(
   );
 
   const copied = new Map<string, Promise<OldCopy>>();
-  const keep = async (value: ComparedValue): Promise<KeptValue> => {
+  const keep = async (copyOf: CopyOf, value: ComparedValue): Promise<KeptValue> => {
     const builtAt = lastBuilt(history, value)?.at;
     const file = dataFileOf({ site, history }, value);
     const name = JSON.stringify([value.asset, file ?? [value.partition]]);
-    const copying = copied.get(name) ?? sideBySide(() => keepCopy(runner, site, value, builtAt));
+    const copying = copied.get(name) ?? sideBySide(() => keepCopy(runner, copyOf, value, builtAt));
     copied.set(name, copying);
     return { ...value, builtAt, file, ...(await copying) };
   };
-  const values = await Promise.all(
-    assets.map(async ({ key: asset, partitions: partitioning }) => {
-      const [partition, ...others] = partitioning ? partitions : [];
-      const first = await keep({ asset, partition });
-      // One table of dbt's or dlt's holds them all.
-      const isWhole = first.old.ok && first.old.value && first.old.value.partition === undefined;
-      const rest = (isWhole ? [] : others).map((partition) => keep({ asset, partition }));
-      return [first, ...(await Promise.all(rest))];
-    }),
+  const values = await runner.tables.copying(site, (copyOf) =>
+    Promise.all(
+      assets.map(async ({ key: asset, partitions: partitioning }) => {
+        const [partition, ...others] = partitioning ? partitions : [];
+        const first = await keep(copyOf, { asset, partition });
+        // One table of dbt's or dlt's holds them all.
+        const isWhole = first.old.ok && first.old.value && first.old.value.partition === undefined;
+        const rest = (isWhole ? [] : others).map((partition) => keep(copyOf, { asset, partition }));
+        return [first, ...(await Promise.all(rest))];
+      }),
+    ),
   );
   return { site, spec, history, values: values.flat() };
 }
 
 async function keepCopy(
   { tables }: Runner,
-  site: Site,
+  copyOf: CopyOf,
   value: ComparedValue,
   builtAt: number | undefined,
 ): Promise<OldCopy> {
   const release = (): void => undefined;
   if (!tables.copies.hasRoomToHold) return { old: refusedOutcome("no-room-to-compare"), release };
-  const old = await outcomeOf(() => tables.copyOf({ ...site, ...value }));
-  if (old.ok) return { old, release: tables.copies.hold(old.value.id) };
-  const isFirst = builtAt === undefined && !isOverLimit(old.problem);
-  return { old: isFirst ? { ok: true, value: undefined } : old, release };
+  const old = await outcomeOf(() => copyOf(value));
+  // A database answers for a partition that was never built with no rows.
+  const isAbsent = old.ok ? old.value.rows === 0 : !isOverLimit(old.problem);
+  if (isAbsent && builtAt === undefined) return { old: { ok: true, value: undefined }, release };
+  return { old, release: old.ok ? tables.copies.hold(old.value.id) : release };
 }
 
 function isOverLimit(problem: Problem): boolean {

@@ -7,6 +7,7 @@ import type { InstanceId } from "../../common/model/instance.ts";
 import { errorHeadline } from "../../common/model/python-error.ts";
 import { copyLimits, type TableCopy } from "../../common/model/table-copy.ts";
 import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
+import type { Site } from "../../common/protocol/runtime.ts";
 import type { ValueRequest } from "../../common/protocol/tables.ts";
 import type { Context, Project } from "../project/project.ts";
 import { within } from "../within.ts";
@@ -14,6 +15,7 @@ import type { Delivery } from "./contract.ts";
 import { Copies, copiesFolder, type CopyRecord } from "./copies.ts";
 import { bringFile, bringFolder, formatOf, namedPath } from "./data-files.ts";
 import { EngineProcess } from "./engine-process.ts";
+import { Loaders } from "./loaders.ts";
 import { removeExpiredCopies } from "./other-projects.ts";
 
 const sweepEveryMs = 600_000;
@@ -26,6 +28,8 @@ interface Delivered {
   hasLabels?: boolean;
   hasAllPartitions?: boolean;
 }
+
+export type CopyOf = (value: Pick<ValueRequest, "asset" | "partition">) => Promise<TableCopy>;
 
 export class Tables {
   readonly copies: Copies;
@@ -45,6 +49,22 @@ export class Tables {
 
   /** An earlier copy serves if the value is known to be the same. Throws a refusal if there is none. */
   copyOf(request: ValueRequest): Promise<TableCopy> {
+    return this.copying(request, (copyOf) => copyOf(request));
+  }
+
+  /** For several copies, which can then share their processes. None is left once this answers. */
+  async copying<Result>(site: Site, work: (copyOf: CopyOf) => Promise<Result>): Promise<Result> {
+    const loaders = new Loaders(this.project, site);
+    try {
+      return await work(({ asset, partition }) =>
+        this.copy({ ...site, asset, partition }, loaders),
+      );
+    } finally {
+      await loaders.close();
+    }
+  }
+
+  private copy(request: ValueRequest, loaders: Loaders): Promise<TableCopy> {
     const { asset, runtime, location } = request;
     this.engine.warm();
     return this.project.withPython(runtime, async (context) => {
@@ -71,7 +91,7 @@ export class Tables {
           isPlain = false,
           hasLabels,
           hasAllPartitions,
-        } = await this.deliver(context, { ...request, partition }, latest, folder);
+        } = await this.deliver(context, loaders, { ...request, partition }, latest, folder);
         const { rows, columns: all } = await this.engine.call("adopt", {
           id,
           source,
@@ -98,9 +118,9 @@ export class Tables {
     if (found.length > 0) this.engine.endIfIdle();
   }
 
-  /** A worker that has loaded a value is ended, so that no lock remains. */
   private async deliver(
     { python, env }: Context,
+    loaders: Loaders,
     request: ValueRequest,
     latest: Materialization | undefined,
     folder: string,
@@ -134,7 +154,7 @@ export class Tables {
     // It is tried all the same, since a value may have been stored with no record here.
     const subject = partition === undefined ? asset : `The partition ${partition} of ${asset}`;
     const ifAbsent = latest ? undefined : refusal("preview-never-built", { subject });
-    const { columns, csvTypes, ...loaded } = await this.project.withDefinitions(request, (it) =>
+    const { columns, csvTypes, ...loaded } = await loaders.load((it) =>
       bounded(asset, it.call("copyValue", { destination, partition, run, path }), ifAbsent),
     );
     return { ...loaded, delivery: { kind: "worker", columns, csvTypes } };

@@ -18,7 +18,8 @@ test("each partition of a range is compared, and a file that they share only onc
           def handle_output(self, context, obj):
               for row in obj: pathlib.Path(row["day"]).write_text(json.dumps([row]))
           def load_input(self, context):
-              return json.loads(pathlib.Path(context.asset_partition_key).read_text())
+              file = pathlib.Path(context.asset_partition_key)
+              return json.loads(file.read_text()) if file.exists() else []
 
       @dg.asset(io_manager_def=ByDay(), retry_policy=dg.RetryPolicy(), **ranged)
       def apart(context):

@@ -10,6 +10,7 @@ test("a dbt view is copied before its parent changes, and dlt's marks of a load 
       ...componentProject({ shop: dbtComponent }),
       ...dbtProject({
         orders: "{{ config(materialized='table') }} select range as id, 10 as price from range(3)",
+        again: "select * from {{ ref('doubled') }}",
         doubled: "select id, 2 * price as price from {{ ref('orders') }} where id > 0",
       }),
       "src/shop/defs/till.py": dedent(`
@@ -28,13 +29,14 @@ test("a dbt view is copied before its parent changes, and dlt's marks of a load 
     withDbt,
   );
   await it.keepRunner();
-  const selection = "orders,doubled,dlt_till_sales";
+  const selection = "orders,doubled,again,dlt_till_sales";
   await it.succeed("materialize", selection);
   it.edit("dbt/models/orders.sql", "10 as", "11 as");
   it.edit("src/shop/defs/till.py", `"price": 4`, `"price": 5`);
   expect((await compared(it, selection)).values).toMatchObject({
     orders: { key: ["id"], rows: { changed: 3 } },
     doubled: { rows: { changed: 2 }, shifts: [{ before: { max: "20" }, after: { max: "22" } }] },
+    again: { rows: { changed: 2 } },
     dlt_till_sales: { key: ["item"], rows: { before: 2, added: 0, changed: 1 } },
   });
 });

@@ -58,9 +58,11 @@ export async function conditionOf(
 }
 
 /** Printing every number and time is most of the cost of a search, and is useless for a word. */
-function mayContain({ kind }: CopyColumn, value: string): boolean {
+function mayContain({ kind, stored }: CopyColumn, value: string): boolean {
   if (kind !== "number" && kind !== "time") return true;
-  return /^[-+.:\d e]*$|[()]/i.test(value) || "nan -infinity bc".includes(value.toLowerCase());
+  if (stored.includes("INT")) return /^-?\d*$/.test(value);
+  const digits = kind === "number" ? /^[-+]?\d*\.?\d*(e[-+]?\d*)?$/i : /^[-+.:\d ]*$|[()]/;
+  return digits.test(value) || "nan -infinity bc".includes(value.toLowerCase());
 }
 
 /** The second is null if the value is not of that kind. */

@@ -8,6 +8,8 @@ import type { RowKind } from "../../../../common/model/comparison.ts";
 import { adopt } from "../adopt.ts";
 import { Database } from "../database.ts";
 import { comparingCalls } from "./calls.ts";
+import { storedAlike } from "./equal-bytes.ts";
+import { openSides } from "./sides.ts";
 
 const [home, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), "daglens-compare-"))];
 let database: Database;
@@ -157,6 +159,25 @@ test.each([
     columns: [{ changed: 0 }, { changed }],
   });
   for (const row of await rows("changed", 0, 9)) expect(row.before?.[0]).toBe(row.after?.[0]);
+});
+
+test("columns are skipped only if their bytes and their types are the same", async () => {
+  const rows = (columns: string) =>
+    `select range as id, hash(range) as same, ${columns}, [range] as list from range(130000)`;
+  const [before, after] = [
+    rows("hash(range) as late, 1.5::decimal(9, 1) as scaled, 1 as a, 2 as b"),
+    rows(
+      "hash(range + (range = 129999)::int) as late, 0.15::decimal(9, 2) as scaled, 1 as b, 2 as a",
+    ),
+  ];
+  const sides = await openSides(database, {
+    before: await copyOf(before),
+    after: await copyOf(after),
+  });
+  expect([...(await storedAlike(sides))].map(({ name }) => name)).toEqual(["id", "same"]);
+  const { columns } = (await compare(before, after)).difference;
+  expect(columns.map(({ changed }) => changed)).toEqual([0, 0, 1, 130000, 130000, 130000, 0]);
+  expect((await compare(before, before)).difference.rows.changed).toBe(0);
 });
 
 test.each([

@@ -3,11 +3,13 @@
  * The key must be unique. Two rows that meet with equal keys are then a pair, and all others are joined.
  */
 import { availableParallelism } from "node:os";
+import { storedAlike } from "./equal-bytes.ts";
 import { differences } from "./match-rows.ts";
 import { idsOf, sameIn, type SharedColumn, type SideName, type Sides } from "./sides.ts";
 
 // DuckDB reads side by side on one thread. Node has four for queries, and the pages need one.
 const maxSlices = 3;
+// Fewer rows are not worth another thread, nor a look at their bytes.
 const minSliceRows = 100_000;
 
 /** Makes the same table as `matchByUniqueKey`. A new row meets the old one that lies `shift` further. */
@@ -21,6 +23,12 @@ export async function matchInOrder(
   const [start, end] = [Math.max(0, -shift), Math.min(after.rows, before.rows - shift)];
   const flags = sides.shared.map(({ id }) => `${id} boolean`).join(", ");
   await database.query(`create table ${table} (before bigint, after bigint, ${flags})`);
+  const alike = shift === 0 && end >= minSliceRows ? await storedAlike(sides) : new Set();
+  const differing = sides.shared.map((column) =>
+    alike.has(column)
+      ? "false"
+      : `(${column.values.before}) is distinct from (${column.values.after})`,
+  );
   const slices = Math.min(
     maxSlices,
     availableParallelism(),
@@ -29,7 +37,9 @@ export async function matchInOrder(
   const edge = (slice: number): number => start + Math.floor(((end - start) * slice) / slices);
   await Promise.all(
     Array.from({ length: slices }, (_, at) =>
-      database.query(`insert into ${table} ${sideBySide(sides, shift, edge(at), edge(at + 1))}`),
+      database.query(
+        `insert into ${table} ${sideBySide(sides, differing, shift, edge(at), edge(at + 1))}`,
+      ),
     ),
   );
 
@@ -51,8 +61,13 @@ export async function matchInOrder(
 }
 
 /** Values are made comparable after the join, or DuckDB would hold one side in memory. */
-function sideBySide({ shared, before, after }: Sides, shift: number, from: number, to: number) {
-  const flags = shared.map(({ values }) => `(${values.before}) is distinct from (${values.after})`);
+function sideBySide(
+  { before, after }: Sides,
+  flags: string[],
+  shift: number,
+  from: number,
+  to: number,
+): string {
   const slice = (stored: string, offset: number): string =>
     `(from ${stored} where position >= ${from + offset} and position < ${to + offset})`;
   return `

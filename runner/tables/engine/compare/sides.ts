@@ -4,7 +4,7 @@ import { comparedColumns } from "../../../../common/model/comparison.ts";
 import type { CopyColumn, TableCopy } from "../../../../common/model/table-copy.ts";
 import type { CopyPair } from "../../contract.ts";
 import type { Database } from "../database.ts";
-import { isFloat, nanosecondsIn, relationOf } from "../sql.ts";
+import { fileOf, isFloat, nanosecondsIn, relationOf } from "../sql.ts";
 import { comparable, type Typed } from "./comparable.ts";
 
 export const sideNames = ["before", "after"] as const;
@@ -12,6 +12,8 @@ export type SideName = (typeof sideNames)[number];
 
 export interface SideColumn extends Typed {
   described: CopyColumn;
+  /** Among the columns of its copy. */
+  place: number;
 }
 
 export interface Column extends Partial<Record<SideName, SideColumn>> {
@@ -27,6 +29,8 @@ export interface SharedColumn extends Required<Column> {
 
 export interface Side {
   rows: number;
+  /** Empty before a first build. */
+  file: string;
   /** Every column as it is stored, under a name that the other side lacks, and the row's `position`. */
   stored: string;
   /** The shared columns in a form that compares with the other side's, and `position`. */
@@ -60,6 +64,7 @@ export async function openSides(database: Database, copies: CopyPair): Promise<S
     const selected = ["position", ...values].join(", ");
     return {
       rows: copies[own]?.rows ?? 0,
+      file: copies[own] ? fileOf(copies[own].id) : "",
       stored,
       comparable: `(select ${selected} from ${stored})`,
     };
@@ -86,6 +91,7 @@ async function columnsOf(
       name,
       {
         sql: `${side}${at}`,
+        place: at,
         type: types[at] as DuckDBType,
         described: copy.columns[at] as CopyColumn,
       },
