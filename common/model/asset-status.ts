@@ -17,6 +17,8 @@ export interface Materialization {
   metadata: Metadata;
   /** Some of the local files that held the data. */
   files?: string[];
+  /** No other run can load its value. */
+  isTransient?: boolean;
   /** The data was only looked at. */
   observed?: true;
 }

@@ -80,6 +80,11 @@ export function codeKeyOf({ assets, unread }: CodeKeys, asset: AssetKey): CodeKe
   return assets.get(asset) ?? unread;
 }
 
+/** For an asset's key or a check's id. */
+export function codeKeyOfSubject({ assets, checks, unread }: CodeKeys, subject: string): CodeKey {
+  return assets.get(subject as AssetKey) ?? checks.get(subject) ?? unread;
+}
+
 export function checkId(asset: AssetKey, name: string): string {
   return `${asset}:${name}`;
 }

@@ -82,7 +82,7 @@ export function describeWhy({ action, why }: Decision): string {
     case "outdated":
       return describeOutdated(why.cause);
     case "in-memory":
-      return `its output was only in memory, and ${why.reader} reads it`;
+      return `its output is not kept from run to run, and ${why.reader} reads it`;
     case "sibling":
       return `one step builds it with ${why.sibling}`;
     case "upstream":

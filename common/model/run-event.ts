@@ -93,6 +93,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
     digest: z.optional(z.string()),
     /** The digest is of the value that the IO manager was given, which may not be what it now holds. */
     isUnconfirmed: z.optional(z.boolean()),
+    /** The IO manager keeps the value in memory, or under this run's id. */
+    isTransient: z.optional(z.boolean()),
     /** Some of the local files that hold the data. */
     files: z.optional(z.array(z.string())),
     /** From Dagster 0.11 and 0.12: the solid that wrote the asset, and the assets that it read. */

@@ -202,6 +202,8 @@ const pipelines = {
     "In this version of Dagster, partitions belong to pipelines. Name a pipeline.",
   "nothing-outdated": "{plan}",
   "outdated-needs-assets": "Only assets can be outdated. Select assets, or launch this as it is.",
+  "outdated-on-queue":
+    "--outdated cannot be sent to a queue, since the machine that takes the run has its own code, data and history. Leave out --queue, or --outdated.",
   "outdated-unsupported":
     "Dagster {version} has no asset definitions, so it cannot run only what is outdated.",
   "checks-unsupported": "Dagster {version} has no asset checks.",

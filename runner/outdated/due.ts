@@ -1,19 +1,30 @@
 /** Tells what must run whatever happens upstream: what is outdated, and what has no sound data. */
 import { existsSync } from "node:fs";
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import { codeKeyOfSubject, type CodeKeys } from "../../common/model/code-key.ts";
 import type { Check } from "../../common/model/graph.ts";
+import type { Cause } from "../../common/model/outdated.ts";
 import { unpartitioned } from "../../common/model/partitions.ts";
 import type { Why } from "../../common/model/rerun.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { RunId } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
+import { codeDrift } from "../provenance/drift.ts";
 import type { Judge } from "../status/judge.ts";
+import { subjectOfCheck } from "../store/build-table.ts";
 import type { History } from "../store/history.ts";
+
+/** The code as it is now. It has no keys if the analyser failed. */
+interface Code {
+  root: string;
+  codeKeys: CodeKeys | undefined;
+}
 
 export class Due {
   private readonly history: History;
   private readonly judge: Judge;
   private readonly configHashes: ReadonlyMap<AssetKey, string | undefined>;
+  private readonly code: Code;
   private readonly canceledRuns = new Map<string, Map<StepKey, Step>>();
 
   /** `configHashes` are those that this launch would record. */
@@ -21,9 +32,11 @@ export class Due {
     history: History,
     judge: Judge,
     configHashes: ReadonlyMap<AssetKey, string | undefined>,
+    code: Code,
   ) {
     this.history = history;
     this.judge = judge;
+    this.code = code;
     this.configHashes = configHashes;
   }
 
@@ -57,8 +70,22 @@ export class Due {
     const isOld =
       result?.run !== build?.run && (result?.at ?? 0) < (builds.find(asset, partition)?.at ?? 0);
     if (!result || isOld) return { reason: "unchecked" };
+    const cause = this.editOf(subjectOfCheck(asset, name), partition);
+    if (cause) return { reason: "outdated", cause };
     const blocks = blocking && !result.passed && result.severity === "error";
     return blocks || result.error !== undefined ? { reason: "check-failed" } : undefined;
+  }
+
+  /** A result from another tool, or from before code keys, has none to compare. */
+  private editOf(check: AssetKey, partition: string | undefined): Cause | undefined {
+    const { bases, builds } = this.history;
+    const { root, codeKeys } = this.code;
+    const result = builds.find(check, partition) ?? builds.find(check);
+    const built = result && bases.find(result.basis)?.code;
+    if (built?.state === "awaited") return { reason: "code", root, changes: [] };
+    return (
+      built && codeDrift(this.history, root, built, codeKeys && codeKeyOfSubject(codeKeys, check))
+    );
   }
 
   /** An attempt that began and did not end well may have left half of its data. */

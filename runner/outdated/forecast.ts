@@ -17,6 +17,8 @@ export interface Situation {
   parentsOf: (asset: AssetKey) => AssetKey[];
   /** Whether rebuilding the parent is sure to touch what the child reads. */
   isLinkSure: (child: AssetKey, parent: AssetKey) => boolean;
+  /** Whether its last build showed that its IO manager keeps nothing for a later run. */
+  wasTransient: (asset: AssetKey) => boolean;
   due: Decision[];
 }
 
@@ -26,7 +28,8 @@ export interface Forecast {
   checks: CheckKey[];
 }
 
-export function forecast({ makers, parentsOf, isLinkSure, due }: Situation): Forecast {
+export function forecast(situation: Situation): Forecast {
+  const { makers, parentsOf, isLinkSure, wasTransient, due } = situation;
   const made = new Map(makers.flatMap(({ assets }) => assets.map((each) => [each.key, each])));
   const children = groupBy(
     [...made.keys()].flatMap((child) => parentsOf(child).map((parent) => ({ child, parent }))),
@@ -61,7 +64,8 @@ export function forecast({ makers, parentsOf, isLinkSure, due }: Situation): For
     // Whether its reader runs is known only once it is too late to build this.
     for (const input of check === undefined ? (made.get(asset)?.loads ?? []) : [asset]) {
       const isRedundant = check !== undefined && decisions.has(asset) && action === "maybe";
-      if (made.get(input)?.isInMemory && !isRedundant)
+      const isLost = made.has(input) && (made.get(input)?.isInMemory || wasTransient(input));
+      if (isLost && !isRedundant)
         add({ asset: input, action: "run", why: { reason: "in-memory", reader: subject } });
     }
     if (check !== undefined) continue;

@@ -3,6 +3,7 @@ import type { AssetKey } from "../../common/model/asset-key.ts";
 import { codeKeyOf } from "../../common/model/code-key.ts";
 import type { Asset } from "../../common/model/graph.ts";
 import { explainOutdated } from "../../common/model/outdated.ts";
+import { runQueueTag } from "../../common/model/remote.ts";
 import type { Decision, RerunPlan, Subject, Why } from "../../common/model/rerun.ts";
 import {
   keysOf,
@@ -38,6 +39,8 @@ export async function planOutdated(
 ): Promise<Planned> {
   if (spec.selection.kind !== "assets" && spec.selection.kind !== "query")
     throw refusal("outdated-needs-assets");
+  // The machine that takes it has its own code, data and history.
+  if (spec.tags?.[runQueueTag] !== undefined) throw refusal("outdated-on-queue");
   const { history, catchUp, python } = context;
   const [{ makers, samples }] = await Promise.all([
     definitions.call("makers", { selection: spec.selection }),
@@ -62,7 +65,7 @@ export async function planOutdated(
     history.catalogue.asset(child)?.links.find((it) => it.parent === parent)?.link.kind === "same";
 
   const ordered = upstreamFirst([...selected], parentsOf);
-  const judged = new Due(history, judge, configHashes);
+  const judged = new Due(history, judge, configHashes, { root: spec.location.root, codeKeys });
   const dueKeys = new Set<string | undefined>();
   const dueAs = (
     subject: Subject,
@@ -88,6 +91,7 @@ export async function planOutdated(
 
   const { decisions, checks } = forecast({
     makers: makers.filter(({ assets }) => assets.every(({ key }) => isBuildable(key))),
+    wasTransient: (key) => history.assets.cachedStatus(key).latest?.isTransient ?? false,
     parentsOf,
     isLinkSure: (child, parent) =>
       !isPartitioned(parent) || !isPartitioned(child) || isSameKey(child, parent),

@@ -33,15 +33,25 @@ export function driftFrom(history: History, present: Present): Drift {
     const { root } = location;
     const keys = present.keysOf(location, asset.key);
     if (present.isWatched(basis)) return undefined;
-    const changes = changesSince(history, root, basis.code, keys && codeKeyOf(keys, asset.key));
-    if (!changes) return configDrift(root, basis, present);
-    const more = changes.length - maxNamedChanges;
-    return {
-      reason: "code",
-      root,
-      changes: changes.slice(0, maxNamedChanges),
-      ...(more > 0 && { more }),
-    };
+    const now = keys && codeKeyOf(keys, asset.key);
+    return codeDrift(history, root, basis.code, now) ?? configDrift(root, basis, present);
+  };
+}
+
+export function codeDrift(
+  history: History,
+  root: string,
+  built: BuiltCode,
+  now: CodeKey | undefined,
+): Cause | undefined {
+  const changes = changesSince(history, root, built, now);
+  if (!changes) return undefined;
+  const more = changes.length - maxNamedChanges;
+  return {
+    reason: "code",
+    root,
+    changes: changes.slice(0, maxNamedChanges),
+    ...(more > 0 && { more }),
   };
 }
 

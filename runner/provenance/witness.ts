@@ -4,7 +4,7 @@
  */
 import { randomUUID } from "node:crypto";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import { codeKeyOf } from "../../common/model/code-key.ts";
+import { codeKeyOfSubject } from "../../common/model/code-key.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { RunSpec } from "../../common/model/run.ts";
@@ -135,7 +135,7 @@ export class Witness implements BuildSources {
       for (const { builds, changed } of batches) {
         const doubted = new Set([...changed, ...misread]);
         for (const open of builds) {
-          const key = file === undefined && analysed && codeKeyOf(analysed.keys, open.asset);
+          const key = file === undefined && analysed && codeKeyOfSubject(analysed.keys, open.asset);
           const code = key
             ? keyUnlessDoubted(history, spec.location.root, key, doubted)
             : ({ state: "doubted", file } as const);

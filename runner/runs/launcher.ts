@@ -159,8 +159,7 @@ export class Launcher {
       : (taken?.reused ?? []);
     const tags = { ...plan.tags, ...prepared.spec.tags, ...launch.tags };
     const queue = taken || debug ? undefined : tags[runQueueTag];
-    // The machine that takes a run from a queue has no history to judge by, and runs all of it.
-    const gate = outdated && !queue ? new Gate(history, outdated, prepared) : undefined;
+    const gate = outdated && new Gate(history, outdated, prepared);
     const scheduler = new StepScheduler(gate?.steps ?? plan.steps, {
       eager: plan.executor.eager,
       reused,

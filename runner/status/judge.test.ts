@@ -42,18 +42,6 @@ test("an equal digest keeps fresh the children that load the value, and no other
   expect(reason("loaded")).toBe("raw is newer");
 });
 
-test("a digest may come later, but only for the build that it was taken of", () => {
-  const { history, build, reason } = shop({ raw: [], total: ["raw"] });
-  const first = build("raw");
-  build("total");
-  history.builds.setDigest(key("raw"), "", first, "a");
-  const second = build("raw");
-  history.builds.setDigest(key("raw"), "", first, "a");
-  expect(reason("total")).toBe("raw is newer");
-  history.builds.setDigest(key("raw"), "", second, "a");
-  expect(reason("total")).toBeUndefined();
-});
-
 test("another tool's build between two equal ones is a change, however late it is heard of", () => {
   const { history, build, reason } = shop({ raw: [], total: ["raw"] });
   const first = build("raw", { digest: "a" });

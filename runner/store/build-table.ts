@@ -1,5 +1,6 @@
 /** The latest materialization of each asset and partition: what it read, and when its data changed. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import { checkId } from "../../common/model/code-key.ts";
 import { unpartitioned } from "../../common/model/partitions.ts";
 import type { Database } from "./database.ts";
 import { numberOf, type KeyNumbers } from "./partitions/key-numbers.ts";
@@ -46,10 +47,11 @@ export class BuildTable {
     this.read.delete(asset);
     this.numbers.add(partition);
     const taken = this.database.all(
-      `insert into builds values (?, ${numberOf}, ?, ?, ?, ?, ?, null, null) on conflict do update
+      `insert into builds (asset, number, at, read_at, changed_at, basis, digest)
+       values (?, ${numberOf}, ?, ?, ?, ?, ?) on conflict do update
        set at = excluded.at, read_at = excluded.read_at, basis = excluded.basis,
          changed_at = iif(digest = excluded.digest and not ?, changed_at, excluded.at),
-         digest = excluded.digest, prior_digest = digest, prior_changed_at = changed_at
+         digest = excluded.digest, prior_changed_at = changed_at
        where excluded.at > at or excluded.basis returning 1`,
       ...[asset, partition, at, build.readAt ?? at, at, build.basis, build.digest],
       Number(build.isUnconfirmed ?? false),
@@ -57,22 +59,9 @@ export class BuildTable {
     if (taken.length > 0) return;
     // It came between two of ours, so their being equal no longer shows that nothing changed.
     this.database.run(
-      `update builds set changed_at = at, prior_digest = null
+      `update builds set changed_at = at
        where ${ofCell} and ? between coalesce(prior_changed_at, 0) + 1 and at - 1`,
       ...[asset, partition, at],
-    );
-  }
-
-  /**
-   * Gives the latest materialization its digest, if that is still the one of `at`. If the one before
-   * had the same, the data has not changed, and the children that load it stay fresh.
-   */
-  setDigest(asset: AssetKey, partition: string, at: number, digest: string): void {
-    this.read.delete(asset);
-    this.database.run(
-      `update builds set digest = ?, changed_at = iif(prior_digest = ?, prior_changed_at, at)
-       where ${ofCell} and at = ?`,
-      ...[digest, digest, asset, partition, Math.trunc(at)],
     );
   }
 
@@ -148,6 +137,11 @@ export class BuildTable {
     });
     return builds;
   }
+}
+
+/** A check's latest result is kept as a build under this name, for the sake of its code key. */
+export function subjectOfCheck(asset: AssetKey, name: string): AssetKey {
+  return checkId(asset, name) as AssetKey;
 }
 
 /** The index of the partition that was built last, or -1. */

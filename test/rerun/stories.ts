@@ -1,5 +1,6 @@
 /** What `--outdated` runs, for each way in which assets are defined, stored and launched. */
 import { expect, test } from "vitest";
+import { runQueueTag } from "../../common/model/remote.ts";
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import { sharedProject } from "../support/fixtures.ts";
 import { states } from "../support/project.ts";
@@ -157,6 +158,40 @@ export function testStories(environment?: string) {
     expect((await shop.expectBuilt("orders total")).why.orders).toBe("run in-memory");
   });
 
+  test("so is one that the user's IO manager keeps in memory, or by the run's id", async () => {
+    await shop.begin(`
+      from pathlib import Path
+      class Memory(dg.IOManager):
+          def handle_output(self, context, value): self.value = value
+          def load_input(self, context): return self.value
+      class Files(dg.ConfigurableIOManager):
+          by_run: bool
+          def path(self, output): return Path("data", output.run_id if self.by_run else "kept")
+          def handle_output(self, context, value): self.path(context).write_text(value)
+          def load_input(self, context): return self.path(context.upstream_output).read_text()
+      @dg.asset(io_manager_key="memory")
+      def held(): return built("held", "a")
+      @dg.asset(io_manager_key="by_run")
+      def scoped(): return built("scoped", "b")
+      @dg.asset(io_manager_key="files")
+      def kept(): return built("kept", "c")
+      @dg.asset
+      def joined(held, scoped, kept): return built(held + scoped + kept + "1")
+      resources = {"memory": dg.io_manager(lambda: Memory()), "by_run": Files(by_run=True), "files": Files(by_run=False)}
+      defs = dg.Definitions([held, scoped, kept, joined], resources=resources, executor=dg.in_process_executor)`);
+    await shop.run("*");
+    await shop.expectBuilt("");
+    shop.change('"1"', '"2"');
+    await shop.expectBuilt("abc2 held scoped");
+  });
+
+  test("a queue is refused, since its machine has another history", async () => {
+    await shop.begin(chain);
+    await expect(shop.outdated({ tags: { [runQueueTag]: "far" } })).rejects.toMatchObject({
+      problem: { code: "outdated-on-queue" },
+    });
+  });
+
   test("an equal value that stands for other data does not stop the children", async () => {
     await shop.begin(`
       import sqlite3
@@ -311,6 +346,11 @@ export function testStories(environment?: string) {
     expect(await shop.outdated()).toMatchObject({ built: "is_small", state: "failed" });
     shop.change("total < 10", "total < 100");
     await shop.expectBuilt("is_small report");
+    await shop.expectBuilt("");
+
+    shop.change("staff > 10", "staff > 1");
+    const { assets } = await shop.expectBuilt("is_large");
+    expect(assets.at(-1)?.explanation).toBe("definitions.py: is_large was edited");
     await shop.expectBuilt("");
   });
 

@@ -9,6 +9,44 @@ for (const seed of [1, 2, 3]) testRandomReruns(60, seed);
 
 describe("on the oldest Dagster", () => testStories("dagster-1.9"));
 
+test("what a library writes natively reruns the children, and a query alone does not", async () => {
+  const writers = {
+    polars: 'frame().write_parquet("data/a.parquet")',
+    sink: 'frame().lazy().sink_csv(path="data/a.csv")',
+    parts: 'frame().write_parquet("data/parts", partition_by="n")',
+    arrow: 'pq.write_table(frame().to_arrow(), "data/b.parquet")',
+    arrow_csv: 'write_csv(frame().to_arrow(), "data/b.csv")',
+    arrow_file: 'pa.ipc.new_file(pa.OSFile("data/c", "wb"), frame().to_arrow().schema).close()',
+    copy: `duckdb.sql(f"copy (select {N}) to 'data/c.csv'")`,
+    relation: 'duckdb.sql(f"select {N}").write_parquet("data/d.parquet")',
+    attach: `duckdb.connect().execute(f"attach 'data/e.db'; create or replace table e.t as select {N}").close()`,
+    append: 'open("data/f.csv", "a").write(f"{N}")',
+  };
+  const readers = {
+    text: "frame().write_csv()",
+    buffer: "pq.write_table(frame().to_arrow(), pa.BufferOutputStream())",
+    query: 'duckdb.sql(f"select {N}").fetchall()',
+  };
+  const assets = Object.entries({ ...writers, ...readers }).map(
+    ([name, body]) => `
+@dg.asset
+def ${name}():
+    ${body}
+    return {"rows": 1, "state": "done"}
+@dg.asset
+def of_${name}(${name}): built("${name}")`,
+  );
+  const shop = project({}, { kind: Workshop }) as Workshop;
+  await shop.begin(`
+import duckdb, polars as pl, pyarrow as pa, pyarrow.parquet as pq
+from pyarrow.csv import write_csv
+N = 1
+def frame(): return pl.DataFrame({"n": [N], "m": [0]})${assets.join("")}`);
+  await shop.run("*");
+  shop.change("N = 1", "N = 2");
+  await shop.expectBuilt(Object.keys(writers).sort().join(" "));
+});
+
 test("dbt builds only the models that changed, and their children", async () => {
   const table = '{{ config(materialized="table") }}';
   const models = {

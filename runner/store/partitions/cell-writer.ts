@@ -5,7 +5,7 @@ import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { RunEvent } from "../../../common/model/run-event.ts";
 import type { RunSummary } from "../../../common/model/run.ts";
 import { isFinished, opName, type Step } from "../../../common/model/step.ts";
-import type { BuildTable } from "../build-table.ts";
+import { subjectOfCheck, type BuildTable } from "../build-table.ts";
 import type { Change } from "../change.ts";
 import type { RunTable } from "../run-table.ts";
 import { failureOf } from "../step-failure.ts";
@@ -71,7 +71,12 @@ class RunCells {
     const partitions = partition === undefined ? this.partitionsOf(asset) : [partition];
     const attempt = { state, at, step, cause: check?.description } as const;
     this.record({ asset, check: check?.name }, partitions, attempt, true);
-    if (event.type !== "materialized") return;
+    if (event.type === "checked") {
+      const subject = subjectOfCheck(asset, event.name);
+      const result = { at, ...sources?.sourceOf(subject, step) };
+      for (const key of partitions) this.stores.builds.record(subject, key, result);
+      return;
+    }
     const build = {
       at,
       digest: event.digest,

@@ -1,7 +1,7 @@
 /** Records what each asset and partition was last built from, in place of its function's text. */
 export const buildTables = `
   -- The latest materialization. Its inputs were read from read_at on, and its data is as it has been
-  -- since changed_at. The prior columns are those of the one before, for a digest that comes later.
+  -- since changed_at. prior_changed_at is that of the one before, for another tool's that comes late.
   create table builds (
     asset text not null,
     number integer not null,
@@ -11,7 +11,6 @@ export const buildTables = `
     -- Null for another tool's, until the code is next seen.
     basis integer,
     digest text,
-    prior_digest text,
     prior_changed_at integer,
     primary key (asset, number)
   ) without rowid;

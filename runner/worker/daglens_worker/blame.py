@@ -16,7 +16,13 @@ PACKAGE = os.path.dirname(__file__) + os.sep
 # These only pass the user's calls on.
 GO_BETWEENS = tuple(
     PACKAGE + name
-    for name in (f"sharing{os.sep}", "after_import.py", "dbt_process.py", "duckdb_support.py")
+    for name in (
+        f"sharing{os.sep}",
+        "after_import.py",
+        "dbt_process.py",
+        "duckdb_support.py",
+        os.path.join("digests", "native_writers.py"),
+    )
 )
 IMPORTERS = ("<frozen importlib", importlib.__file__)
 

@@ -15,6 +15,7 @@ from types import FrameType
 from typing import Any, Callable
 
 from daglens_worker.after_import import after_import
+from daglens_worker.digests import native_writers
 
 DEFAULT_WAIT_SECONDS = 300
 # How DuckDB words a held lock, on POSIX, on Windows and under Wine.
@@ -63,10 +64,7 @@ def patient_connect(connect: Any) -> Any:
     def connect_when_free(*args: Any, **kwargs: Any) -> Any:
         connection = when_free(lambda: connect(*args, **kwargs), seconds=seconds)
         if not _step_of_dbt:
-            # Imported here, since a dbt has no use for it.
-            from daglens_worker.digests.effects import effects
-
-            effects.note_database(args[0] if args else kwargs.get("database"))
+            native_writers.heard().note_database(args[0] if args else kwargs.get("database"))
         return connection
 
     return connect_when_free
@@ -78,9 +76,12 @@ def patient_query(duckdb: Any, stock: Any, is_method: bool) -> Any:
     @functools.wraps(stock)
     def query_when_free(*args: Any, **kwargs: Any) -> Any:
         caller, given = sys._getframe(0).f_back, list(args)
+        is_given = len(given) > is_method
+        if not _step_of_dbt:
+            native_writers.note_query(given[is_method] if is_given else kwargs.get("query"))
 
         def resume(file: str) -> bool:
-            holder, key = (given, int(is_method)) if len(given) > is_method else (kwargs, "query")
+            holder, key = (given, int(is_method)) if is_given else (kwargs, "query")
             return cut_at_lock(args[0] if is_method else duckdb, holder, key, file)
 
         return when_free(lambda: call_from(caller, stock, *given, **kwargs), resume)

@@ -151,6 +151,7 @@ RefusalCode = Literal[
     "partitions-need-pipeline",
     "nothing-outdated",
     "outdated-needs-assets",
+    "outdated-on-queue",
     "outdated-unsupported",
     "checks-unsupported",
     "preview-unsupported",

@@ -29,6 +29,8 @@ def describe_data(
     # A program's files are often scratch, as those in dbt's target folder are.
     files = stored_in or ([] if effects.has_run_program else effects.files())
     described = without_none(files=files[:MAX_FILES] or None)
+    if not output.dagster_type.is_nothing and is_transient(step, output, stored_in):
+        described = {"isTransient": True}
     if value is None or output.dagster_type.is_nothing:
         return described
     try:
@@ -37,8 +39,21 @@ def describe_data(
         return described
 
 
+def is_transient(step: Any, output: Any, stored_in: list[str]) -> bool:
+    """Whether its IO manager could give it to no other run."""
+    if type(manager_of(step, output)) is PickledObjectFilesystemIOManager:
+        return False
+    if stored_in:
+        return all(step.run_id in path for path in stored_in)
+    return effects.shares_process and not effects.may_have_stored()
+
+
+def manager_of(step: Any, output: Any) -> Any:
+    return step.get_io_manager(StepOutputHandle(step.step.key, output.name))
+
+
 def digest(step: Any, output: Any, value: object, is_thorough: bool) -> Json:
-    manager = step.get_io_manager(StepOutputHandle(step.step.key, output.name))
+    manager = manager_of(step, output)
     is_faithful = type(manager) in FAITHFUL_MANAGERS
 
     def hashed(data: object) -> ValueHasher:
@@ -70,7 +85,9 @@ def reading_context(step: Any, output: Any, value: object) -> Any:
         op_def=step.op_def,
         upstream_output=output,
         # A database's IO manager picks its reader by the type that is asked for.
-        dagster_type=dg.PythonObjectDagsterType(type(value)) if declared.typing_type is Any else declared,
+        dagster_type=dg.PythonObjectDagsterType(type(value))
+        if declared.typing_type is Any
+        else declared,
         log_manager=step.log,
         resource_config=output.resource_config,
         resources=output.resources,

@@ -143,7 +143,7 @@ def execute(
         built.config,
         **dependency_setting(built, alone),
     )
-    with watched_outputs.watching(run, is_thorough=outdated is not None):
+    with watched_outputs.watching(run, is_thorough=outdated is not None, is_whole=not alone):
         for _ in events:
             pass
     return without_none(error=relay.set_up_error)

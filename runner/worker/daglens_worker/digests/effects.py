@@ -17,13 +17,17 @@ EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "socket.connect", *P
 NATIVE_CLIENTS = (
     *("psycopg", "psycopg2", "pyodbc", "pymssql", "MySQLdb", "oracledb"),
     *("adbc_driver_manager", "deltalake", "pyiceberg"),
+    *("h5py", "tables", "netCDF4", "pyogrio", "fiona", "rasterio", "lance"),
 )
-NATIVE_WRITERS = ("duckdb", "polars", "pyarrow", "h5py")
 # A value of no more parts than this may be the receipt for data that went elsewhere.
 RECEIPT_VALUES = 50
 
 NAME = re.compile(r"[A-Za-z_\"`][\w.$\"`-]*")
 ADDRESS = re.compile(r"(?!https?:)\w+://.+|\S+\.(?:csv|tsv|parquet|jsonl?|arrow|pkl|db|duckdb)")
+# As in "md:shop" or "dbname=shop".
+REMOTE_DATABASE = re.compile(r"\w{2,}:|\w+=")
+# What is added to any other file is taken for a log.
+DATA_ENDINGS = (".csv", ".tsv", ".jsonl", ".ndjson")
 MAX_PATH_LENGTH = 1_024
 
 
@@ -31,6 +35,8 @@ class Effects:
     def __init__(self) -> None:
         # Dagster writes here whenever a step logs.
         self.own_folders: tuple[str, ...] = ()
+        # All the steps of the run are in this process, so a value may stay in its memory.
+        self.shares_process = False
         # A resource may have opened these before the step's body began.
         self._databases: dict[str, object] = {}
         self._has_connected = False
@@ -42,9 +48,12 @@ class Effects:
         self._appended: set[str] = set()
         self._stored: set[str] = set()
         self.has_run_program = False
+        self._has_written_elsewhere = False
+        self._has_stored_elsewhere = False
 
     def begin_output(self) -> None:
         self._stored.clear()
+        self._has_stored_elsewhere = False
 
     def hear(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "sqlite3.connect":
@@ -53,13 +62,26 @@ class Effects:
             self._has_connected = True
         elif event in PROGRAMS:
             self.has_run_program |= self._is_in_body
+            self._has_stored_elsewhere |= not self._is_in_body
         elif event == "os.rename":
             (self._written if self._is_in_body else self._stored).update(self._paths(args[1]))
         elif args[2] & WRITING:
-            written = self._appended if args[2] & os.O_APPEND else self._written
-            (written if self._is_in_body else self._stored).update(self._paths(args[0]))
+            for path in self._paths(args[0]):
+                is_log = args[2] & os.O_APPEND and not path.endswith(DATA_ENDINGS)
+                written = self._appended if is_log else self._written
+                (written if self._is_in_body else self._stored).add(path)
+
+    def note_write(self, target: Any) -> None:
+        """After a library has written by itself. `target` need not be a path."""
+        if paths := list(filter(os.path.isfile, self._paths(target))):
+            (self._written if self._is_in_body else self._stored).update(paths)
+        elif self._is_in_body:
+            self._has_written_elsewhere = True
+        else:
+            self._has_stored_elsewhere = True
 
     def note_database(self, name: Any) -> None:
+        self._has_connected |= isinstance(name, str) and bool(REMOTE_DATABASE.match(name))
         for path in self._paths(name):
             self._databases.setdefault(path, state_of(path))
 
@@ -82,18 +104,27 @@ class Effects:
         """Those that the IO manager wrote for the latest output."""
         return sorted(filter(os.path.isfile, self._stored))
 
+    def may_have_stored(self) -> bool:
+        """Whether anything of the latest output may outlast this process."""
+        has_changed = any(state_of(path) != state for path, state in self._databases.items())
+        has_stored = bool(self._stored) or self._has_stored_elsewhere or has_changed
+        return has_stored or self._has_written() or self._may_have_sent()
+
     def may_hide_result(self, value: ValueHasher, has_unwatched_ops: bool) -> bool:
         """Whether a reader of the value could find other data behind it, though it is the same."""
         texts = set(value.texts)
         appended = {os.path.basename(path).partition(".")[0] for path in self._appended}
-        if self.files() or texts & appended or names_a_place(value):
+        if self._has_written() or texts & appended or names_a_place(value):
             return True
         if value.has_array or value.plain_values > RECEIPT_VALUES:
             return False
-        if self._has_connected or self.has_run_program or is_any_loaded(NATIVE_CLIENTS):
-            return True
-        is_unseen = has_unwatched_ops or is_any_loaded(NATIVE_WRITERS)
-        return is_unseen and any(map(NAME.fullmatch, texts))
+        return self._may_have_sent() or (has_unwatched_ops and any(map(NAME.fullmatch, texts)))
+
+    def _has_written(self) -> bool:
+        return self._has_written_elsewhere or bool(self.files())
+
+    def _may_have_sent(self) -> bool:
+        return self._has_connected or self.has_run_program or is_any_loaded(NATIVE_CLIENTS)
 
     def _paths(self, name: Any) -> list[str]:
         try:

@@ -14,6 +14,7 @@ from typing import Any
 
 from daglens_worker import duckdb_support, heap, hot_pages, start_method, warm_modules
 from daglens_worker.channel import Json, without_none
+from daglens_worker.digests import native_writers
 from daglens_worker.shared.plans import unseal
 from daglens_worker.sharing import events, hooks, keeping, loaders, repeated_warnings, stamps
 from daglens_worker.sharing.imports import imports
@@ -31,6 +32,7 @@ def begin(forks: bool) -> None:
     watch.forks = forks
     loaders.install()
     duckdb_support.patch_on_import(forks)
+    native_writers.patch_on_import()
 
 
 def calls_around(backend: Any, databases: str | None) -> Json:

@@ -29,10 +29,10 @@ _is_thorough = False
 
 
 @contextlib.contextmanager
-def watching(run: str, is_thorough: bool) -> Generator[None, None, None]:
+def watching(run: str, is_thorough: bool, is_whole: bool) -> Generator[None, None, None]:
     global _run, _is_thorough
     _run, _is_thorough = run, is_thorough
-    effects.own_folders = watch.databases
+    effects.own_folders, effects.shares_process = watch.databases, is_whole
     events.listeners.update(dict.fromkeys(EVENTS, effects.hear))
     try:
         yield
