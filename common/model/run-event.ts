@@ -69,7 +69,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
     name: z.string(),
     mappingKey: z.optional(z.string()),
   }),
-  z.object({ type: z.literal("succeeded"), step }),
+  /** With `hasWritten`, its body wrote a file or a database. */
+  z.object({ type: z.literal("succeeded"), step, hasWritten: z.optional(z.boolean()) }),
   z.object({ type: z.literal("failed"), step, error: PythonError }),
   z.object({ type: z.literal("skipped"), step }),
   /** A process that runs all steps has come to a conditional one, and waits for its verdict. */
@@ -93,6 +94,8 @@ export const WorkerEvent = z.discriminatedUnion("type", [
     digest: z.optional(z.string()),
     /** The digest is of the value that the IO manager was given, which may not be what it now holds. */
     isUnconfirmed: z.optional(z.boolean()),
+    /** Its stored file has the same bytes as the one that it replaced, which was written at this time. */
+    sameAsStoredAt: z.optional(z.number()),
     /** The IO manager keeps the value in memory, or under this run's id. */
     isTransient: z.optional(z.boolean()),
     /** Some of the local files that hold the data. */

@@ -117,3 +117,8 @@ export function applyEvent(step: Step | undefined, event: RunEvent, at: number):
       return step;
   }
 }
+
+/** The op or graph at the top of the job that a step belongs to. */
+export function topOp(step: string): string {
+  return step.split(/[.[]/, 1)[0] ?? step;
+}

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { globSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { topOp } from "../../common/model/step.ts";
 import type { Plan } from "../python/contract/runs.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
 
@@ -15,11 +16,6 @@ export interface Concern {
 export type ReadConfig = (root: string, pattern: string) => unknown[] | undefined;
 
 const aboutNoData = new Set(["execution", "loggers"]);
-
-/** The ops of a graph are configured under its name. */
-export function topOp(step: string): string {
-  return step.split(/[.[]/, 1)[0] ?? step;
-}
 
 export function concernOf({ key, resources }: PlanStep): Concern {
   return { op: topOp(key), resources };

@@ -8,7 +8,7 @@ import { codeKeyOfSubject } from "../../common/model/code-key.ts";
 import type { Graph } from "../../common/model/graph.ts";
 import type { StepKey } from "../../common/model/run-event.ts";
 import type { RunSpec } from "../../common/model/run.ts";
-import { opName, type Step } from "../../common/model/step.ts";
+import { opName, topOp, type Step } from "../../common/model/step.ts";
 import type { HeldFiles } from "../client/stamps.ts";
 import type { Plan } from "../python/contract/runs.ts";
 import type { PlanStep } from "../scheduler/plan.ts";
@@ -17,7 +17,7 @@ import type { OpenBuilds } from "../store/build-table.ts";
 import type { BuildSources } from "../store/change.ts";
 import type { History } from "../store/history.ts";
 import type { Capture } from "./capture.ts";
-import { concernOf, configHash, hashOfConfigs, topOp, type ReadConfig } from "./config-hash.ts";
+import { concernOf, configHash, hashOfConfigs, type ReadConfig } from "./config-hash.ts";
 import type { Analysed, KeySource } from "./key-source.ts";
 import { keyUnlessDoubted, settle } from "./settle.ts";
 

@@ -13,9 +13,8 @@ import {
 } from "../../common/model/rerun.ts";
 import type { RunEvent, StepKey } from "../../common/model/run-event.ts";
 import { keysOf } from "../../common/model/run.ts";
-import { isFinished, type Step } from "../../common/model/step.ts";
+import { isFinished, topOp, type Step } from "../../common/model/step.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
-import { topOp } from "../provenance/config-hash.ts";
 import { isTemplate, type PlanStep } from "../scheduler/plan.ts";
 import { Judge } from "../status/judge.ts";
 import type { History } from "../store/history.ts";

@@ -42,6 +42,18 @@ test("an equal digest keeps fresh the children that load the value, and no other
   expect(reason("loaded")).toBe("raw is newer");
 });
 
+test("an equal file shows equal data only if the last build wrote it", () => {
+  const { history, build, reason } = shop({ raw: [], total: ["raw"] });
+  const rebuild = (at: number, sameAsStoredAt: number) =>
+    history.builds.record(key("raw"), "", { at, digest: "a", sameAsStoredAt });
+  const first = build("raw");
+  rebuild(build("total") + 1, first - 5);
+  expect(reason("total")).toBeUndefined();
+  build("raw");
+  rebuild(build("total") + 1, first - 5);
+  expect(reason("total")).toBe("raw is newer");
+});
+
 test("another tool's build between two equal ones is a change, however late it is heard of", () => {
   const { history, build, reason } = shop({ raw: [], total: ["raw"] });
   const first = build("raw", { digest: "a" });

@@ -18,7 +18,12 @@ export interface Build {
 }
 
 /** An unconfirmed digest shows nothing by itself, and is kept for the next build to equal. */
-type NewBuild = Partial<Build> & { at: number; isUnconfirmed?: boolean };
+type NewBuild = Partial<Build> & {
+  at: number;
+  isUnconfirmed?: boolean;
+  /** Shows that the data is that of the build which was under way at this time. */
+  sameAsStoredAt?: number;
+};
 
 /** A column for each field, by key index. `at` is 0 for a partition that was never built. */
 export type Builds = Record<keyof Omit<Build, "digest">, number[]> & { keys: KeySet };
@@ -50,11 +55,12 @@ export class BuildTable {
       `insert into builds (asset, number, at, read_at, changed_at, basis, digest)
        values (?, ${numberOf}, ?, ?, ?, ?, ?) on conflict do update
        set at = excluded.at, read_at = excluded.read_at, basis = excluded.basis,
-         changed_at = iif(digest = excluded.digest and not ?, changed_at, excluded.at),
+         changed_at = iif(coalesce(digest = excluded.digest and not ?, ? between read_at and at),
+           changed_at, excluded.at),
          digest = excluded.digest, prior_changed_at = changed_at
        where excluded.at > at or excluded.basis returning 1`,
       ...[asset, partition, at, build.readAt ?? at, at, build.basis, build.digest],
-      Number(build.isUnconfirmed ?? false),
+      ...[Number(build.isUnconfirmed ?? false), build.sameAsStoredAt],
     );
     if (taken.length > 0) return;
     // It came between two of ours, so their being equal no longer shows that nothing changed.

@@ -214,6 +214,15 @@ export function testStories(environment?: string) {
       def receipt():
           with open("data/side", "w") as file: file.write(str(ROWS))
           return built("receipt", True)
+      @dg.op
+      def save():
+          with open("data/saved", "w") as file: file.write(str(ROWS))
+      @dg.op
+      def count(saved): return 1
+      @dg.graph_asset
+      def graph(): return count(save())
+      @dg.asset
+      def of_graph(graph): built("of_graph")
       @dg.asset
       def of_path(path): built("of_path")
       @dg.asset
@@ -222,7 +231,25 @@ export function testStories(environment?: string) {
       def of_receipt(receipt): built("of_receipt")`);
     await shop.outdated();
     shop.change("ROWS = 1", "ROWS = 2");
-    await shop.expectBuilt("by_deps counted of_path of_receipt of_table path receipt table");
+    await shop.expectBuilt(
+      "by_deps counted of_graph of_path of_receipt of_table path receipt table",
+    );
+  });
+
+  test("a value too large for a plain run's digest is compared by its stored file", async () => {
+    await shop.begin(`
+      @dg.asset
+      def large(): return built("large", list(range(100_000)))
+      @dg.asset
+      def size(large): return built("size", len(large))`);
+    await shop.run("*");
+    shop.change("100_000", "10**5");
+    await shop.expectBuilt("large");
+
+    shop.change("10**5", "10**5 + 1");
+    await shop.run("large");
+    shop.change("10**5 + 1", "1 + 10**5");
+    await shop.expectBuilt("large size");
   });
 
   test("what counts is the value that an IO manager gives back", async () => {

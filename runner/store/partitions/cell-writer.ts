@@ -4,7 +4,7 @@ import { unpartitioned, type CellAttempt, type Subject } from "../../../common/m
 import { errorHeadline } from "../../../common/model/python-error.ts";
 import type { RunEvent } from "../../../common/model/run-event.ts";
 import type { RunSummary } from "../../../common/model/run.ts";
-import { isFinished, opName, type Step } from "../../../common/model/step.ts";
+import { isFinished, opName, topOp, type Step } from "../../../common/model/step.ts";
 import { subjectOfCheck, type BuildTable } from "../build-table.ts";
 import type { Change } from "../change.ts";
 import type { RunTable } from "../run-table.ts";
@@ -48,6 +48,8 @@ class RunCells {
   private readonly partitions: string[] = [];
   /** Set for a partitioned run of a job. */
   private readonly job?: { track: string; whole: boolean };
+  /** The graphs in which an op wrote data on the side, which no later op's value tells of. */
+  private readonly writers = new Set<string>();
   private jobState?: Outcome["state"];
 
   constructor(stores: Stores, run: RunSummary) {
@@ -64,6 +66,7 @@ class RunCells {
   }
 
   report(event: RunEvent, { at, sources }: Change): void {
+    if (event.type === "succeeded" && event.hasWritten) this.writers.add(topOp(event.step));
     if (event.type !== "materialized" && event.type !== "checked") return;
     const { asset, step, partition } = event;
     const check = event.type === "checked" ? event : undefined;
@@ -77,10 +80,10 @@ class RunCells {
       for (const key of partitions) this.stores.builds.record(subject, key, result);
       return;
     }
+    const { digest, isUnconfirmed, sameAsStoredAt } = event;
     const build = {
       at,
-      digest: event.digest,
-      isUnconfirmed: event.isUnconfirmed,
+      ...(!this.writers.has(topOp(step)) && { digest, isUnconfirmed, sameAsStoredAt }),
       ...sources?.sourceOf(asset, step),
     };
     for (const key of partitions) this.stores.builds.record(asset, key, build);

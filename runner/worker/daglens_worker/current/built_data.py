@@ -41,19 +41,23 @@ def describe_data(
 
 def is_transient(step: Any, output: Any, stored_in: list[str]) -> bool:
     """Whether its IO manager could give it to no other run."""
-    if type(manager_of(step, output)) is PickledObjectFilesystemIOManager:
+    if is_pickled(step, output.name):
         return False
     if stored_in:
         return all(step.run_id in path for path in stored_in)
     return effects.shares_process and not effects.may_have_stored()
 
 
-def manager_of(step: Any, output: Any) -> Any:
-    return step.get_io_manager(StepOutputHandle(step.step.key, output.name))
+def is_pickled(step: Any, name: str) -> bool:
+    return type(manager_of(step, name)) is PickledObjectFilesystemIOManager
+
+
+def manager_of(step: Any, name: str) -> Any:
+    return step.get_io_manager(StepOutputHandle(step.step.key, name))
 
 
 def digest(step: Any, output: Any, value: object, is_thorough: bool) -> Json:
-    manager = manager_of(step, output)
+    manager = manager_of(step, output.name)
     is_faithful = type(manager) in FAITHFUL_MANAGERS
 
     def hashed(data: object) -> ValueHasher:
@@ -68,7 +72,9 @@ def digest(step: Any, output: Any, value: object, is_thorough: bool) -> Json:
     if effects.may_hide_result(hasher, has_unwatched_ops=step.is_op_in_graph):
         return {}
     if is_faithful:
-        return {"digest": hasher.result()}
+        # A pickle only names a class, so equal bytes would hide an edit of it.
+        stored_at = None if hasher.has_records else effects.same_as_stored_at()
+        return without_none(digest=hasher.result(), sameAsStoredAt=stored_at)
     if not is_thorough:
         return {"digest": hasher.result(), "isUnconfirmed": True}
     # It may append, round or merge, so what counts is what a child would be given.

@@ -8,6 +8,7 @@ import re
 import sys
 from typing import Any, Generator
 
+from daglens_worker.digests.replaced import Contents, contents_of, still_holds
 from daglens_worker.digests.values import ValueHasher
 
 WRITING = os.O_WRONLY | os.O_RDWR
@@ -47,11 +48,15 @@ class Effects:
         self._written: set[str] = set()
         self._appended: set[str] = set()
         self._stored: set[str] = set()
+        self._replaced: dict[str, Contents | None] = {}
+        self._notes_replaced = False
         self.has_run_program = False
         self._has_written_elsewhere = False
         self._has_stored_elsewhere = False
 
-    def begin_output(self) -> None:
+    def begin_output(self, notes_replaced: bool) -> None:
+        self._notes_replaced = notes_replaced
+        self._replaced.clear()
         self._stored.clear()
         self._has_stored_elsewhere = False
 
@@ -70,6 +75,8 @@ class Effects:
                 is_log = args[2] & os.O_APPEND and not path.endswith(DATA_ENDINGS)
                 written = self._appended if is_log else self._written
                 (written if self._is_in_body else self._stored).add(path)
+                if self._notes_replaced and not self._is_in_body and path not in self._replaced:
+                    self._replaced[path] = contents_of(path)
 
     def note_write(self, target: Any) -> None:
         """After a library has written by itself. `target` need not be a path."""
@@ -104,23 +111,30 @@ class Effects:
         """Those that the IO manager wrote for the latest output."""
         return sorted(filter(os.path.isfile, self._stored))
 
+    def same_as_stored_at(self) -> float | None:
+        """When the file that was just replaced was written, if it had the same bytes."""
+        if len(self._replaced) != 1:
+            return None
+        [(path, before)] = self._replaced.items()
+        return before.modified_ms if before and still_holds(path, before) else None
+
     def may_have_stored(self) -> bool:
         """Whether anything of the latest output may outlast this process."""
         has_changed = any(state_of(path) != state for path, state in self._databases.items())
         has_stored = bool(self._stored) or self._has_stored_elsewhere or has_changed
-        return has_stored or self._has_written() or self._may_have_sent()
+        return has_stored or self.has_written() or self._may_have_sent()
 
     def may_hide_result(self, value: ValueHasher, has_unwatched_ops: bool) -> bool:
         """Whether a reader of the value could find other data behind it, though it is the same."""
         texts = set(value.texts)
         appended = {os.path.basename(path).partition(".")[0] for path in self._appended}
-        if self._has_written() or texts & appended or names_a_place(value):
+        if self.has_written() or texts & appended or names_a_place(value):
             return True
         if value.has_array or value.plain_values > RECEIPT_VALUES:
             return False
         return self._may_have_sent() or (has_unwatched_ops and any(map(NAME.fullmatch, texts)))
 
-    def _has_written(self) -> bool:
+    def has_written(self) -> bool:
         return self._has_written_elsewhere or bool(self.files())
 
     def _may_have_sent(self) -> bool:

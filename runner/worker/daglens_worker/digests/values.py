@@ -45,6 +45,10 @@ class ValueHasher(Hasher):
         self._is_noting = True
         self._classes: dict[type, tuple[list[str], bytes]] = {}
 
+    @property
+    def has_records(self) -> bool:
+        return bool(self._classes)
+
     def add_value(self, value: Any) -> None:
         self.spend(2)
         if type(value) in ATOMS:

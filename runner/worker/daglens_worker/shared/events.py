@@ -6,11 +6,11 @@ import logging
 from typing import Any, Callable
 
 from daglens_worker import steps
-from daglens_worker.channel import Json, emit
+from daglens_worker.channel import Json, emit, without_none
+from daglens_worker.digests.effects import effects
 from daglens_worker.errors import describe_error_info
 
 LEVELS = ("debug", "info", "warning", "error", "critical")
-PLAIN_EVENTS = {"STEP_SUCCESS": "succeeded", "STEP_SKIPPED": "skipped"}
 STARTS = ("STEP_START", "STEP_RESTARTED")
 MAX_LOG_LENGTH = 100_000
 
@@ -40,8 +40,10 @@ class EventRelay:
         elif kind in STARTS:
             steps.enter_step(step)
             emit("started", step=step)
-        elif kind in PLAIN_EVENTS:
-            emit(PLAIN_EVENTS[kind], step=step)
+        elif kind == "STEP_SUCCESS":
+            emit("succeeded", step=step, **without_none(hasWritten=effects.has_written() or None))
+        elif kind == "STEP_SKIPPED":
+            emit("skipped", step=step)
         elif kind == "STEP_FAILURE":
             emit("failed", step=step, error=describe_error_info(data.error))
         elif kind == "STEP_UP_FOR_RETRY":

@@ -6,7 +6,7 @@ import contextlib
 from typing import Any, Generator, Iterator
 
 from daglens_worker.channel import Json
-from daglens_worker.current.built_data import describe_data, files_in
+from daglens_worker.current.built_data import describe_data, files_in, is_pickled
 from daglens_worker.digests.effects import EVENTS, effects
 from daglens_worker.shared.patching import Function, Patch
 from daglens_worker.sharing import events
@@ -59,7 +59,9 @@ def watched(results: Iterator[Any]) -> Iterator[Any]:
 
 def store(step_context: Any, step_output_handle: Any, output: Any) -> Iterator[Any]:
     if step_context.run_id == _run:
-        effects.begin_output()
+        effects.begin_output(
+            _is_thorough and is_pickled(step_context, step_output_handle.output_name)
+        )
     return STORE.stock(step_context, step_output_handle, output)
 
 
