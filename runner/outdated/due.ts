@@ -14,6 +14,12 @@ import type { Judge } from "../status/judge.ts";
 import { subjectOfCheck } from "../store/build-table.ts";
 import type { History } from "../store/history.ts";
 
+/** What this launch's config says of one asset. */
+export interface LaunchConfig {
+  hash?: string;
+  namesVariable: boolean;
+}
+
 /** The code as it is now. It has no keys if the analyser failed. */
 interface Code {
   root: string;
@@ -23,21 +29,20 @@ interface Code {
 export class Due {
   private readonly history: History;
   private readonly judge: Judge;
-  private readonly configHashes: ReadonlyMap<AssetKey, string | undefined>;
+  private readonly configs: ReadonlyMap<AssetKey, LaunchConfig>;
   private readonly code: Code;
   private readonly canceledRuns = new Map<string, Map<StepKey, Step>>();
 
-  /** `configHashes` are those that this launch would record. */
   constructor(
     history: History,
     judge: Judge,
-    configHashes: ReadonlyMap<AssetKey, string | undefined>,
+    configs: ReadonlyMap<AssetKey, LaunchConfig>,
     code: Code,
   ) {
     this.history = history;
     this.judge = judge;
     this.code = code;
-    this.configHashes = configHashes;
+    this.configs = configs;
   }
 
   ofAsset(asset: AssetKey, partition: string | undefined): Why | undefined {
@@ -48,7 +53,7 @@ export class Due {
     const cause = this.judge.outdated(asset, partition);
     if (cause && cause.reason !== "ancestor") return { reason: "outdated", cause };
     if (trouble) return trouble;
-    if (bases.find(build.basis)?.config?.hash !== this.configHashes.get(asset)) {
+    if (bases.find(build.basis)?.config?.hash !== this.configs.get(asset)?.hash) {
       return { reason: "launch-config" };
     }
     const latest =
@@ -60,7 +65,11 @@ export class Due {
   }
 
   /** A result that only warns stands. One that blocks must be had again, or its children would pass. */
-  ofCheck({ asset, name, blocking }: Check, partition: string | undefined): Why | undefined {
+  ofCheck(
+    { asset, name, blocking }: Check,
+    others: AssetKey[],
+    partition: string | undefined,
+  ): Why | undefined {
     const { assets, builds } = this.history;
     const { checks, latest } = assets.cachedStatus(asset);
     const own = partition && assets.latestResultOf(asset, name, partition);
@@ -69,7 +78,10 @@ export class Due {
     // A step that builds and checks may report the check first.
     const isOld =
       result?.run !== build?.run && (result?.at ?? 0) < (builds.find(asset, partition)?.at ?? 0);
-    if (!result || isOld) return { reason: "unchecked" };
+    const builtAt = (input: AssetKey): number =>
+      builds.find(input, partition)?.at ?? assets.cachedStatus(input).latest?.at ?? 0;
+    if (!result || isOld || others.some((input) => builtAt(input) > result.at))
+      return { reason: "unchecked" };
     const cause = this.editOf(subjectOfCheck(asset, name), partition);
     if (cause) return { reason: "outdated", cause };
     const blocks = blocking && !result.passed && result.severity === "error";

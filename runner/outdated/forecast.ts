@@ -1,6 +1,7 @@
 /** From what is due, works out what else a run must build, or may have to. It has no store. */
 import { groupBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import { checkId } from "../../common/model/code-key.ts";
 import type { CheckKey } from "../../common/model/graph.ts";
 import {
   subjectOf,
@@ -10,6 +11,7 @@ import {
   type Why,
 } from "../../common/model/rerun.ts";
 import type { Maker } from "../python/contract/runs.ts";
+import type { CheckInputs } from "../runs/gate.ts";
 
 export interface Situation {
   makers: Maker[];
@@ -39,6 +41,11 @@ export function forecast(situation: Situation): Forecast {
     makers.flatMap(({ checks }) => checks),
     ({ asset }) => asset,
   );
+  const checksReading = groupBy(
+    makers.flatMap((maker) => maker.checkInputs),
+    ({ input }) => input,
+  );
+  const checkInputs = checkInputsOf(makers);
   const makerOf = new Map(
     makers.flatMap((maker) => membersOf(maker).map((member) => [subjectOf(member), maker])),
   );
@@ -61,9 +68,11 @@ export function forecast(situation: Situation): Forecast {
       const why: Why = { reason: "sibling", sibling: subject };
       for (const member of membersOf(maker)) add({ ...member, action, why });
     }
+    const others = checkInputs.get(subject) ?? [];
     // Whether its reader runs is known only once it is too late to build this.
-    for (const input of check === undefined ? (made.get(asset)?.loads ?? []) : [asset]) {
-      const isRedundant = check !== undefined && decisions.has(asset) && action === "maybe";
+    for (const input of check === undefined ? (made.get(asset)?.loads ?? []) : [asset, ...others]) {
+      const isRedundant =
+        input === asset && check !== undefined && decisions.has(asset) && action === "maybe";
       const isLost = made.has(input) && (made.get(input)?.isInMemory || wasTransient(input));
       if (isLost && !isRedundant)
         add({ asset: input, action: "run", why: { reason: "in-memory", reader: subject } });
@@ -78,6 +87,10 @@ export function forecast(situation: Situation): Forecast {
         why: { reason: "upstream", upstream: asset, loads: true },
       });
     }
+    for (const reader of checksReading.get(asset) ?? []) {
+      const why: Why = { reason: "upstream", upstream: asset, loads: true };
+      add({ asset: reader.asset, check: reader.name, action, why });
+    }
     for (const { child } of children.get(asset) ?? []) {
       const loads = made.get(child)?.loads.includes(asset) ?? false;
       const isSure = action === "run" && !loads && isLinkSure(child, asset);
@@ -89,6 +102,14 @@ export function forecast(situation: Situation): Forecast {
     name === undefined ? [] : [{ asset, name }],
   );
   return { decisions, checks };
+}
+
+export function checkInputsOf(makers: Maker[]): CheckInputs {
+  const byCheck = groupBy(
+    makers.flatMap(({ checkInputs }) => checkInputs),
+    ({ asset, name }) => checkId(asset, name),
+  );
+  return new Map([...byCheck].map(([id, reads]) => [id, reads.map(({ input }) => input)]));
 }
 
 function membersOf({ assets, checks }: Maker): Subject[] {

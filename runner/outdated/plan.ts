@@ -1,6 +1,6 @@
 /** Plans `--outdated`: narrows a launch to what is due and what may follow. No step runs here. */
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import { codeKeyOf } from "../../common/model/code-key.ts";
+import { checkId, codeKeyOf } from "../../common/model/code-key.ts";
 import type { Asset } from "../../common/model/graph.ts";
 import { explainOutdated } from "../../common/model/outdated.ts";
 import { runQueueTag } from "../../common/model/remote.ts";
@@ -14,15 +14,15 @@ import {
 } from "../../common/model/run.ts";
 import { upstreamFirst } from "../../common/model/upstream-first.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
-import { configHash } from "../provenance/config-hash.ts";
+import { configHash, namesVariable } from "../provenance/config-hash.ts";
 import type { Provenance } from "../provenance/provenance.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
 import type { Launch, Loaded } from "../runs/launch.ts";
 import { prepare, settledPartition } from "../runs/prepare.ts";
 import type { Judge } from "../status/judge.ts";
 import type { History } from "../store/history.ts";
-import { Due } from "./due.ts";
-import { forecast } from "./forecast.ts";
+import { Due, type LaunchConfig } from "./due.ts";
+import { checkInputsOf, forecast } from "./forecast.ts";
 
 export interface Planned {
   plan: RerunPlan;
@@ -47,7 +47,7 @@ export async function planOutdated(
     catchUp.now(python),
   ]);
   const partition = await partitionFor(definitions, spec, samples);
-  const configHashes = await configHashesFor(definitions, spec);
+  const configs = await configsFor(definitions, spec);
   const judge = await provenance.judge(history);
   const codeKeys = await provenance.currentKeys(spec.location);
 
@@ -65,7 +65,7 @@ export async function planOutdated(
     history.catalogue.asset(child)?.links.find((it) => it.parent === parent)?.link.kind === "same";
 
   const ordered = upstreamFirst([...selected], parentsOf);
-  const judged = new Due(history, judge, configHashes, { root: spec.location.root, codeKeys });
+  const judged = new Due(history, judge, configs, { root: spec.location.root, codeKeys });
   const dueKeys = new Set<string | undefined>();
   const dueAs = (
     subject: Subject,
@@ -82,10 +82,13 @@ export async function planOutdated(
     .filter(isBuildable)
     .flatMap((asset) => dueAs({ asset }, (key) => judged.ofAsset(asset, key)));
   const isDue = new Set(due.map(({ asset }) => asset));
+  const checkInputs = checkInputsOf(makers);
   const dueChecks = graph.checks
     .filter(({ asset }) => isBuildable(asset))
     .flatMap((check) =>
-      dueAs({ asset: check.asset, check: check.name }, (key) => judged.ofCheck(check, key)),
+      dueAs({ asset: check.asset, check: check.name }, (key) =>
+        judged.ofCheck(check, checkInputs.get(checkId(check.asset, check.name)) ?? [], key),
+      ),
     )
     .filter(({ asset }) => !isDue.has(asset));
 
@@ -103,7 +106,8 @@ export async function planOutdated(
       .map((key) => judge.outdated(asset, key))
       .find(Boolean);
     const behind = verdict?.reason === "ancestor" ? verdict.upstream : undefined;
-    const readsOutside = (codeKeys && codeKeyOf(codeKeys, asset).readsOutside) || undefined;
+    const isInCode = codeKeys !== undefined && codeKeyOf(codeKeys, asset).readsOutside;
+    const readsOutside = isInCode || configs.get(asset)?.namesVariable === true || undefined;
     return { asset, action: "skip", why: { reason: "fresh", readsOutside, behind } };
   };
 
@@ -138,6 +142,7 @@ export async function planOutdated(
         plan: rerunPlan,
         decisions,
         assets,
+        checkInputs,
         divisible: new Set(divisible.map(({ key }) => key)),
       },
     },
@@ -156,16 +161,16 @@ async function partitionFor(
 }
 
 /** Only Dagster's plan tells which resources concern an asset. It is slow, and needless with no config. */
-async function configHashesFor(
+async function configsFor(
   definitions: LoadedDefinitions,
   spec: RunSpec,
-): Promise<Map<AssetKey, string | undefined>> {
+): Promise<Map<AssetKey, LaunchConfig>> {
   if (Object.keys(spec.config ?? {}).length === 0 && !spec.configFiles?.length) return new Map();
   const { plan } = await prepare(definitions, spec);
   return new Map(
     plan.steps.flatMap((step) => {
-      const hash = configHash(plan, step);
-      return step.assets.map((asset) => [asset, hash] as const);
+      const config = { hash: configHash(plan, step), namesVariable: namesVariable(plan, step) };
+      return step.assets.map((asset) => [asset, config] as const);
     }),
   );
 }

@@ -29,6 +29,18 @@ export function configHash(
   return hashOfConfigs([jobConfig, config], concernOf(step));
 }
 
+/** Whether any of the step's config is to be read from the environment. */
+export function namesVariable(
+  { config, jobConfig }: Pick<Plan, "config" | "jobConfig">,
+  step: PlanStep,
+): boolean {
+  const names = (value: unknown): boolean =>
+    isObject(value)
+      ? typeof value.env === "string" || Object.values(value).some(names)
+      : Array.isArray(value) && value.some(names);
+  return [jobConfig, config].some((each) => names(partsOf(each, concernOf(step))));
+}
+
 export function hashOfConfigs(configs: unknown[], concern: Concern): string | undefined {
   const parts = configs.flatMap((config) => partsOf(config, concern));
   if (parts.length === 0) return undefined;

@@ -1,6 +1,7 @@
 /** In a run of what is outdated, settles whether each step that may be up to date is to run. */
 import { groupBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
+import { checkId } from "../../common/model/code-key.ts";
 import type { Asset } from "../../common/model/graph.ts";
 import {
   subjectOf,
@@ -20,6 +21,9 @@ import { Judge } from "../status/judge.ts";
 import type { History } from "../store/history.ts";
 import type { Prepared } from "./prepare.ts";
 
+/** By `checkId`: the assets that a check reads besides its own. */
+export type CheckInputs = ReadonlyMap<string, AssetKey[]>;
+
 export interface Outdating {
   plan: RerunPlan;
   /** For each asset and check of the run, by subject. */
@@ -27,6 +31,7 @@ export interface Outdating {
   assets: ReadonlyMap<AssetKey, Asset>;
   /** Those whose op can build some of its assets without the others. */
   divisible: ReadonlySet<AssetKey>;
+  checkInputs: CheckInputs;
 }
 
 /** An op, or a graph with all its ops. It is decided as one. */
@@ -160,8 +165,11 @@ export class Gate {
       });
     }
     for (const { asset, name: check } of unit.checks) {
-      const why: Why = { reason: "upstream", upstream: asset, loads: true };
-      settle({ asset, check }, () => (isRebuilt(asset) ? why : undefined));
+      const others = this.outdating.checkInputs.get(checkId(asset, check)) ?? [];
+      settle({ asset, check }, () => {
+        const upstream = [asset, ...others].find(isRebuilt);
+        return upstream && { reason: "upstream", upstream, loads: true };
+      });
     }
 
     const first = [...verdicts.values()].find(({ action }) => action === "run");

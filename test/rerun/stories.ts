@@ -236,6 +236,19 @@ export function testStories(environment?: string) {
     );
   });
 
+  test("nor does one that was written through a module's own connection", async () => {
+    await shop.begin(`
+      import sqlite3
+      database = sqlite3.connect("data/shop.db", isolation_level=None)
+      @dg.asset
+      def count(): return built("count", database.execute("create table t1 (a)").rowcount)
+      @dg.asset
+      def reader(count): built("reader")`);
+    await shop.outdated();
+    shop.change("t1", "t2");
+    await shop.expectBuilt("count reader");
+  });
+
   test("a value too large for a plain run's digest is compared by its stored file", async () => {
     await shop.begin(`
       @dg.asset
@@ -381,6 +394,20 @@ export function testStories(environment?: string) {
     await shop.expectBuilt("");
   });
 
+  test("a check runs again when another asset that it reads is rebuilt", async () => {
+    await shop.begin(`${chain}
+  @dg.asset_check(asset=staff, additional_ins={"total": dg.AssetIn()})
+  def is_busy(staff, total): return dg.AssetCheckResult(passed=built("is_busy", total > staff))
+  defs = dg.Definitions([orders, total, report, staff], asset_checks=[is_busy])`);
+    await shop.outdated();
+    shop.change("[3, 4]", "[3, 4][:]");
+    await shop.expectBuilt("orders");
+    shop.change("[3, 4]", "[4, 3]");
+    await shop.expectBuilt("is_busy orders total");
+    await shop.run("total");
+    await shop.expectBuilt("is_busy");
+  });
+
   test("each partition is judged by itself, and a range shrinks to those that are due", async () => {
     await shop.begin(`
       letters = dg.StaticPartitionsDefinition(["a", "b", "c", "d"])
@@ -426,5 +453,25 @@ export function testStories(environment?: string) {
       expect.stringContaining("observes the outside world"),
       expect.stringContaining("reads the outside world"),
     ]);
+  });
+
+  test("a variable in config or in a resource is of the outside world", async () => {
+    await shop.begin(`
+      class Api(dg.ConfigurableResource):
+          token: str
+      class Search(dg.Config):
+          path: str
+      @dg.asset
+      def fetched(api: Api): return 1
+      @dg.asset
+      def found(config: Search): return 1
+      @dg.asset
+      def pure(): return 1
+      defs = dg.Definitions([fetched, found, pure], resources={"api": Api(token=dg.EnvVar("PATH"))})`);
+    const config = { ops: { found: { config: { path: { env: "PATH" } } } } };
+    await shop.outdated({ config });
+    const { assets } = await shop.outdated({ config });
+    const outside = assets.filter(({ explanation }) => explanation.includes("outside world"));
+    expect(outside.map(({ asset }) => asset).sort()).toEqual(["fetched", "found"]);
   });
 }

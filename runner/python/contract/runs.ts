@@ -60,6 +60,8 @@ const BadConfig = z.object({
 const Maker = z.object({
   assets: z.array(z.object({ key: asset, loads: assets, isInMemory: z.optional(z.boolean()) })),
   checks: z.array(CheckKey),
+  /** The assets that a check reads besides its own. */
+  checkInputs: z.array(z.extend(CheckKey, { input: asset })),
   isDivisible: z.boolean(),
 });
 export type Maker = z.infer<typeof Maker>;

@@ -24,7 +24,12 @@ def describe(selection: Json) -> Json:
     makers: dict[int, Json] = {}
 
     def maker_of(definition: Any) -> Json:
-        empty: Json = {"assets": [], "checks": [], "isDivisible": definition.can_subset}
+        empty: Json = {
+            "assets": [],
+            "checks": [],
+            "checkInputs": [],
+            "isDivisible": definition.can_subset,
+        }
         return makers.setdefault(id(definition), empty)
 
     samples: dict[object, list[str]] = {}
@@ -39,7 +44,15 @@ def describe(selection: Json) -> Json:
             )
         )
         for check in sorted(node.check_keys):
-            maker_of(graph.assets_def_for_key(check))["checks"].append(check_json(check))
+            checker = graph.assets_def_for_key(check)
+            maker_of(checker)["checks"].append(check_json(check))
+            # One that is part of an asset's own op runs whenever that op's inputs call for it.
+            for key in (
+                () if checker.keys else sorted({*checker.keys_by_input_name.values()} - {node.key})
+            ):
+                maker_of(checker)["checkInputs"].append(
+                    {**check_json(check), "input": key_text(key)}
+                )
         together = {node.key} if definition.can_subset else definition.keys
         is_split = not together <= selected
         kind = (node.partitions_def, node.backfill_policy, is_split)

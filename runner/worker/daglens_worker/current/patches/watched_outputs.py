@@ -20,12 +20,14 @@ REPORT = Function(
     "_log_materialization_or_observation_events_for_asset",
     "step_context, output_context, output, output_def, manager_metadata",
 )
+CONNECT = "sqlite3.connect"
 
 # By asset key, while the events of its materialization are being written.
 described: dict[Any, Json] = {}
 # Jobs that the user's code starts inside a step are left alone.
 _run: str | None = None
 _is_thorough = False
+_connected_at_import: list[tuple[Any, ...]] = []
 
 
 @contextlib.contextmanager
@@ -34,10 +36,13 @@ def watching(run: str, is_thorough: bool, is_whole: bool) -> Generator[None, Non
     _run, _is_thorough = run, is_thorough
     effects.own_folders, effects.shares_process = watch.databases, is_whole
     events.listeners.update(dict.fromkeys(EVENTS, effects.hear))
+    for args in _connected_at_import:
+        effects.hear(CONNECT, args)
     try:
         yield
     finally:
         events.listeners.clear()
+        events.listeners[CONNECT] = note_early_connection
         _run = None
 
 
@@ -80,7 +85,14 @@ def report(
         described.pop(key, None)
 
 
+def note_early_connection(_: str, args: tuple[Any, ...]) -> None:
+    """A step may write through a connection that its module holds."""
+    if watch.importing:
+        _connected_at_import.append(args)
+
+
 def replace_all() -> None:
+    events.listeners[CONNECT] = note_early_connection
     COMPUTE.replace(compute)
     STORE.replace(store)
     REPORT.replace(report)
