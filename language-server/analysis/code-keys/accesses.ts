@@ -3,17 +3,11 @@ import { addTo } from "../../../common/collections.ts";
 import { textOf } from "../syntax/source.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
 import { idlePieces } from "./idle-code.ts";
-import { mentionsIn, mentionsInCommand } from "./mentions.ts";
+import { mentionsIn, mentionsInCommand, type Access } from "./mentions.ts";
 import { isDagster, type Modules } from "./modules.ts";
 import type { Piece } from "./pieces.ts";
 import { anyText, filled, hasHoles, Templates, withoutHoles } from "./templates.ts";
 import { lastNameOf } from "./uses.ts";
-
-export interface Access {
-  /** `folder` reads a file, or all that is in a folder. `mention` only spells a name out. */
-  mode: "read" | "folder" | "mention" | "write";
-  template: string;
-}
 
 const readsFolder =
   /^(read_(csv|parquet|json|ndjson|ipc|delta)\w*|scan_\w+|dataset|FileSystemLoader|copytree|ParquetDataset|from_path|from_dir\w*|load_from_disk|\w*Directory(Loader|Reader))$/;

@@ -12,9 +12,8 @@ import type { Value } from "../evaluator/values.ts";
 import { isMapping, type Data, type Mapping } from "../jinja/engine.ts";
 import { blocksOf, tagsOf } from "../jinja/tags.ts";
 import { encloses, type Place, type Source } from "../syntax/source.ts";
-import type { Access } from "./accesses.ts";
 import { Reach, type Reached } from "./digest.ts";
-import { mentionsIn } from "./mentions.ts";
+import { mentionsIn, type Access } from "./mentions.ts";
 import type { PythonReach } from "./python-reach.ts";
 
 // dbt calls these itself, so a project's own versions bear on every model.

@@ -1,9 +1,8 @@
 /** The nodes for files that are not Python, with the files that those name in turn. */
 import type { CodePart } from "../../../common/model/code-key.ts";
 import type { Texts } from "../texts.ts";
-import type { Access } from "./accesses.ts";
 import { Reach, type Hash } from "./digest.ts";
-import { mentionsIn } from "./mentions.ts";
+import { mentionsIn, type Access } from "./mentions.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { rootMark } from "./templates.ts";
 

@@ -1,6 +1,11 @@
 /** The files that a text names. It may be a path, or a command or a query that holds some. */
-import type { Access } from "./accesses.ts";
 import { anyText } from "./templates.ts";
+
+export interface Access {
+  /** `folder` reads a file, or all that is in a folder. `mention` only spells a name out. */
+  mode: "read" | "folder" | "mention" | "write";
+  template: string;
+}
 
 const quotedPath =
   /(?:\b(to)\s+|\b(from\s+|join\s+|(?:read_\w+|\w+_scan)\(\s*\[?\s*))?['"]([^'"\n]*(?:\.[A-Za-z]\w{0,9}|\/\*+))['"]/gi;

@@ -9,7 +9,7 @@ import {
 } from "../../../common/project/paths.ts";
 import { walkFiles } from "../../../common/project/walk.ts";
 import type { Texts } from "../texts.ts";
-import type { Access } from "./accesses.ts";
+import type { Access } from "./mentions.ts";
 import { anyText, rootMark } from "./templates.ts";
 
 export interface Matches {
