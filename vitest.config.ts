@@ -15,6 +15,15 @@ class LongestFirst extends BaseSequencer {
 // They take turns, so `npm test` runs them beside the editor tests, which leave a core free.
 const scenarios = "test/runner/scenarios.test.ts";
 
+// These stay beside their subjects' other tests, but `npm test` has no time for them.
+const slow = [
+  "test/automation/{bike-hire,daemon,neighbours}.test.ts",
+  "test/dbt/component-states.test.ts",
+  "test/runner/{instance-rules,patches}.test.ts",
+  "test/sharing/{fork-points,process-end,warm-processes}.test.ts",
+  "test/solids/migrated-cases.test.ts",
+];
+
 const withRealProcesses = {
   env: { DAGSTER_DISABLE_TELEMETRY: "1" },
   testTimeout: 300_000,
@@ -37,12 +46,14 @@ export default defineConfig({
         test: {
           name: "integration",
           include: ["test/**/*.test.ts"],
-          exclude: [...defaultExclude, "test/wide/**", scenarios],
+          exclude: [...defaultExclude, "test/wide/**", ...slow, scenarios],
           ...withRealProcesses,
         },
       },
       { test: { name: "scenarios", include: [scenarios], ...withRealProcesses } },
-      { test: { name: "wide", include: ["test/wide/**/*.test.ts"], ...withRealProcesses } },
+      {
+        test: { name: "wide", include: ["test/wide/**/*.test.ts", ...slow], ...withRealProcesses },
+      },
       {
         test: {
           name: "pooled",

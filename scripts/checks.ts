@@ -53,11 +53,16 @@ export function vitest(project: string, ...filters: string[]): Check {
   };
 }
 
-export function playwright(): Check {
-  const file = (process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = join("test-results", "editor.json"));
+export function playwright(project: string): Check {
+  const file = (process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = join("test-results", `${project}.json`));
   return {
-    name: "editor tests",
-    command: node("@playwright/test/cli.js", "test", "--reporter=list,json"),
+    name: `${project} tests`,
+    command: node(
+      "@playwright/test/cli.js",
+      "test",
+      `--project=${project}`,
+      "--reporter=list,json",
+    ),
     report: {
       file,
       count: (json) => {

@@ -1,9 +1,8 @@
 /** Sets up, and runs every check. With `--quick`, it runs only those that need nothing but Node. */
 import { linters, playwright, types, vitest } from "./checks.ts";
-import { installBrokers, installCelery } from "./setup/brokers.ts";
 import { run } from "./setup/checkout.ts";
-import { installEditor } from "./setup/editor.ts";
-import { installTestEnvironment, installTestEnvironments } from "./setup/python.ts";
+import { installTestEnvironment } from "./setup/python.ts";
+import { setUpTests } from "./setup/tests.ts";
 import { Tally } from "./tally.ts";
 
 Object.assign(process.env, { DAGSTER_DISABLE_TELEMETRY: "1", DAGLENS_VSIX: "daglens.vsix" });
@@ -18,20 +17,12 @@ if (process.argv.includes("--quick")) {
   run(process.execPath, "scripts/package.ts");
   await tally.run(types, vitest("unit"), vitest("integration", "cases-forked", "sharing/pool"));
 } else {
-  setUp();
+  setUpTests();
   await tally.run(vitest("integration"));
   // The editor tests take turns at one VS Code, which leaves a core for the rest.
   await Promise.all([
-    tally.run(playwright()),
+    tally.run(playwright("editor")),
     tally.run(types, ...linters(), vitest("unit"), vitest("scenarios")),
   ]);
 }
 tally.finish();
-
-function setUp(): void {
-  installTestEnvironments();
-  installBrokers();
-  installCelery();
-  installEditor();
-  run(process.execPath, "scripts/package.ts");
-}

@@ -5,17 +5,10 @@ import { caseFolders } from "./cases.ts";
 
 // These depend on how a step's process starts and ends.
 const chosen = [
-  "check-blocking",
   "child-processes",
-  "config-from-file",
-  "dynamic-one-branch-fails",
-  "env-var-and-dotenv",
-  "mem-io-manager-in-process",
   "module-state-isolation",
   "noisy-output-and-unicode",
-  "partitions-daily",
   "process-exits-hard",
-  "process-pool-in-step",
   "retry-after-crash",
   "work-left-for-exit",
 ];
