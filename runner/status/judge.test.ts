@@ -80,8 +80,14 @@ test("the end of a long chain names where the trouble starts", () => {
   const { build, reason } = shop(
     Object.fromEntries(names.map((name, at) => [name, at > 0 ? [`a${at - 1}`] : []])),
   );
-  for (const name of [...names, "a0"]) build(name);
-  expect(reason("a11999")).toBe("a1 is outdated (a0 is newer)");
+  for (const name of names) build(name, name === "a1" ? { inputs: [] } : {});
+  expect(reason("a11999")).toBe("a1 is outdated (a0 is a new input)");
+});
+
+test("a rebuild outdates its readers, and nothing below them", () => {
+  const { build, reason } = shop({ raw: [], orders: ["raw"], report: ["orders"] });
+  for (const name of ["raw", "orders", "report", "raw"]) build(name);
+  expect([reason("orders"), reason("report")]).toEqual(["raw is newer", undefined]);
 });
 
 test("keys share their parts in the store, and go with the last build that had them", () => {

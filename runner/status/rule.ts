@@ -1,6 +1,6 @@
 /**
  * The one rule for "outdated", for each partition of one asset. It has no store, disk or clock.
- * The first reason that holds is given: code, config, an input, and last an outdated ancestor.
+ * The first reason that holds is given: code, config, an input, and last an edited ancestor.
  */
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Cause, Outdated, Verdicts } from "../../common/model/outdated.ts";
@@ -49,6 +49,11 @@ export function inputDrift(built: AssetKey[] | undefined, present: AssetKey[]): 
   return upstream && { reason: "input", upstream, change: added ? "added" : "removed" };
 }
 
+/** An edit reaches all that lies below it. A rebuild outdates only its readers, as in Dagster. */
+function isPassedDown(verdict: Outdated | undefined): boolean {
+  return verdict !== undefined && (verdict.reason !== "input" || verdict.change !== "rebuilt");
+}
+
 type Reader = Record<"newer" | "ancestor", (index: number) => Outdated | undefined>;
 
 function readerOf({ builds, basisOf }: Candidate, input: Input, verdicts: Verdicts): Reader {
@@ -76,6 +81,7 @@ function readerOf({ builds, basisOf }: Candidate, input: Input, verdicts: Verdic
 
   const inherited = new Map<Outdated, Outdated>();
   const inherit = (verdict: Outdated | undefined): Outdated | undefined => {
+    if (!isPassedDown(verdict)) return undefined;
     if (!verdict || verdict.reason === "ancestor") return verdict;
     if (!inherited.has(verdict))
       inherited.set(verdict, { reason: "ancestor", upstream, cause: verdict });
@@ -90,7 +96,7 @@ function readerOf({ builds, basisOf }: Candidate, input: Input, verdicts: Verdic
   }
   if (reads === "all") {
     const latest = new Map([parent.at, parent.changedAt].map((times) => [times, lastBuilt(times)]));
-    const ancestor = inherit(verdicts.find(Boolean));
+    const ancestor = inherit(verdicts.find(isPassedDown));
     const hasNewer = (index: number): boolean => {
       const theirs = latest.get(timesFor(index)) ?? 0;
       if (!isOfSameStep(index, theirs)) return isNewer(index, theirs);
@@ -102,7 +108,7 @@ function readerOf({ builds, basisOf }: Candidate, input: Input, verdicts: Verdic
     newer: (index) => (reads(index).some((theirs) => isNewer(index, theirs)) ? rebuilt : undefined),
     ancestor: (index) =>
       verdicts.length > 0
-        ? inherit(verdicts[reads(index).find((it) => verdicts[it]) ?? -1])
+        ? inherit(verdicts[reads(index).find((it) => isPassedDown(verdicts[it])) ?? -1])
         : undefined,
   };
 }

@@ -137,7 +137,6 @@ test("an edit of a helper reaches its asset and all below, until it is undone or
   await build("shop_orders");
   expect(await reasons(project, "shop")).toEqual({
     shop_total: "shop_orders is newer",
-    shop_report: "shop_total is outdated (shop_orders is newer)",
   });
 });
 

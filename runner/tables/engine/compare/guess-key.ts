@@ -19,8 +19,7 @@ const measure =
 const bookkeeping = /^(updated|modified|loaded|inserted|ingested|synced|last|latest|dlt)$/;
 
 /** From the likeliest part of a key to the least likely. */
-const ranks = ["index", "own-id", "identifier", "ordinal", "label", "leading-number"] as const;
-type Rank = (typeof ranks)[number];
+type Rank = "index" | "own-id" | "identifier" | "ordinal" | "label" | "leading-number";
 
 export interface Keyed {
   /** Empty if there is none. */

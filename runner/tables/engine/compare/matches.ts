@@ -29,7 +29,8 @@ export async function listMatches(
   { key, overlap }: Keyed,
 ): Promise<TableDifference> {
   const keyRepeats = !overlap && key.length > 0 && !(await isUnique(sides, key));
-  const create = (rows: string) => sides.database.query(`create table ${table} as ${rows}`);
+  const create = (rows: string): Promise<unknown> =>
+    sides.database.query(`create table ${table} as ${rows}`);
   if (key.length === 0 || keyRepeats) await create(matchAsMultiset(sides, key));
   else {
     const { shift, foundAtShift } = overlap ?? (await overlapOf(sides, key));
