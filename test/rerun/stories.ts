@@ -54,6 +54,14 @@ export function testStories(environment?: string) {
     expect((await shop.expectBuilt("staff")).why.staff).toBe("run failed");
   });
 
+  test("a module of the project's own that is named `tables` is not taken for PyTables", async () => {
+    shop.write({ "tables.py": "" });
+    await shop.begin(`\n  import tables${chain}`);
+    await shop.run("*");
+    shop.change("[3, 4]", "[3, 2 + 2]");
+    await shop.expectBuilt("orders");
+  });
+
   test("a step reads the stored value of one that was passed over, and so does its repeat", async () => {
     await shop.begin(`${chain}
   @dg.asset

@@ -18,7 +18,8 @@ EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "socket.connect", *P
 NATIVE_CLIENTS = (
     *("psycopg", "psycopg2", "pyodbc", "pymssql", "MySQLdb", "oracledb"),
     *("adbc_driver_manager", "deltalake", "pyiceberg"),
-    *("h5py", "tables", "netCDF4", "pyogrio", "fiona", "rasterio", "lance"),
+    # A project may well have a `tables` of its own.
+    *("h5py", "tables.hdf5extension", "netCDF4", "pyogrio", "fiona", "rasterio", "lance"),
 )
 # A value of no more parts than this may be the receipt for data that went elsewhere.
 RECEIPT_VALUES = 50
