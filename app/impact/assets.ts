@@ -2,7 +2,8 @@
 import { addTo, uniqueBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Asset } from "../../common/model/graph.ts";
-import { fewOf, mayDiffer, type Mark, type Reason } from "../../common/model/impact.ts";
+import { fewOf } from "../../common/model/few-of.ts";
+import { mayDiffer, type Mark, type Reason } from "../../common/model/impact.ts";
 import type { Differences } from "./reasons.ts";
 import { partnerOf, type Blind, type Defined, type Side, type Site } from "./side.ts";
 

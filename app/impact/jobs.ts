@@ -2,7 +2,8 @@
 import { groupBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import type { Graph, Job } from "../../common/model/graph.ts";
-import { fewOf, type Impact, type Touched } from "../../common/model/impact.ts";
+import { fewOf } from "../../common/model/few-of.ts";
+import type { Impact, Touched } from "../../common/model/impact.ts";
 import { stirredSites, type Marks } from "./assets.ts";
 import { jobCodeOf, type JobKind } from "./job-code.ts";
 import { without, type Differences } from "./reasons.ts";

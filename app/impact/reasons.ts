@@ -11,7 +11,8 @@ import {
 } from "../../common/model/code-key.ts";
 import { counted } from "../../common/model/counted.ts";
 import type { Asset } from "../../common/model/graph.ts";
-import { fewOf, type Reason } from "../../common/model/impact.ts";
+import { fewOf } from "../../common/model/few-of.ts";
+import type { Reason } from "../../common/model/impact.ts";
 import { keyShift } from "./partitions.ts";
 import { partnerOf, type Defined, type Side, type Site } from "./side.ts";
 

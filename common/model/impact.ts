@@ -102,12 +102,3 @@ export function summarizeImpact(impact: Impact): string {
   ];
   return counts.filter(Boolean).join(", ") || "no definition is affected";
 }
-
-// More names than this are given as a count.
-const maxNamed = 3;
-
-/** "a, b, c and 2 more" */
-export function fewOf(names: readonly string[]): string {
-  const named = names.slice(0, maxNamed).join(", ");
-  return names.length > maxNamed ? `${named} and ${names.length - maxNamed} more` : named;
-}

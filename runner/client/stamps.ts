@@ -1,6 +1,6 @@
 /** What the runner and its analyser say to each other, and how both tell that a file has changed. */
 import { createHash } from "node:crypto";
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync, type Stats } from "node:fs";
 import type { PackedCodeKeys } from "../../common/model/code-key.ts";
 import type { CodeLocation } from "../../common/model/code-location.ts";
 
@@ -31,11 +31,14 @@ export interface KeysAnswer {
 /** Empty for what is missing. Take it before reading, so that a later write shows. */
 export function stampOf(path: string): string {
   try {
-    const status = statSync(path, { throwIfNoEntry: false });
-    return status ? `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}` : "";
+    return stampFrom(statSync(path, { throwIfNoEntry: false }));
   } catch {
     return "";
   }
+}
+
+export function stampFrom(status: Stats | undefined): string {
+  return status ? `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}` : "";
 }
 
 export function sizeIn(stamp: string): number {

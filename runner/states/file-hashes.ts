@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, type Stats } from "node:fs";
 import * as z from "zod/mini";
+import { stampFrom } from "../client/stamps.ts";
 
 const FileHash = z.object({
   /** While this stays, the file need not be read. */
@@ -21,7 +22,7 @@ export function hashFiles(paths: string[], known: FileHashes = {}): FileHashes {
   for (const path of paths) {
     const status = statusOf(path);
     if (!status) continue;
-    const stamp = `${status.ino} ${status.size} ${status.mtimeMs} ${status.ctimeMs}`;
+    const stamp = stampFrom(status);
     const isSettled = Date.now() - changedAt(path, status) > coarsestTickMs;
     hashes[path] =
       known[path]?.stamp === stamp

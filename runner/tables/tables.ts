@@ -9,6 +9,7 @@ import { copyLimits, type TableCopy } from "../../common/model/table-copy.ts";
 import { ProblemError, refusal } from "../../common/protocol/problem-error.ts";
 import type { Site } from "../../common/protocol/runtime.ts";
 import type { ValueRequest } from "../../common/protocol/tables.ts";
+import { stampFrom } from "../client/stamps.ts";
 import type { Context, Project } from "../project/project.ts";
 import { within } from "../within.ts";
 import type { Delivery } from "./contract.ts";
@@ -165,7 +166,7 @@ export class Tables {
 function changesOf(files: string[]): { stamp: string; last: number } {
   const found = files.map((file) => statSync(file, { throwIfNoEntry: false }));
   return {
-    stamp: found.map((it) => it && `${it.ino} ${it.size} ${it.mtimeMs} ${it.ctimeMs}`).join(),
+    stamp: found.map(stampFrom).join(),
     last: found.reduce((last, it) => Math.max(last, it?.ctimeMs ?? 0), 0),
   };
 }

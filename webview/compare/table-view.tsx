@@ -7,6 +7,7 @@ import {
   type ValueComparison,
   type ValueDifference,
 } from "../../common/model/comparison.ts";
+import { fewOf } from "../../common/model/few-of.ts";
 import { extension } from "../extension-link/connection.ts";
 import { useAction } from "../extension-link/use-action.ts";
 import { Banner, Loading, Placeholder } from "../parts/notice.tsx";
@@ -35,7 +36,7 @@ export function TableView(props: {
     if (!rekeying.busy)
       rekeying.start(extension.compareByKey({ ...address, key }), props.onRekeyed);
   };
-  const touched = table.columns.filter(({ changed }) => changed > 0);
+  const touched = table.columns.filter(({ changed }) => changed > 0).map(({ name }) => name);
 
   return (
     <>
@@ -44,7 +45,7 @@ export function TableView(props: {
         {differs(table) && !table.isFirst && (
           <p className="muted">
             {describeSize(table)}
-            {touched.length > 0 && `, with changed cells in ${fewOf(touched)}`}
+            {touched.length > 0 && `, with changed cells in ${fewOf(touched, 5)}`}
           </p>
         )}
         {!table.isFirst && <KeyPicker table={table} onChange={rekey} />}
@@ -79,10 +80,4 @@ function Details(props: {
       {kind ? <RowGrid key={kind} kind={kind} {...props} /> : <ColumnList {...props} />}
     </Tabs>
   );
-}
-
-function fewOf(columns: { name: string }[]): string {
-  const names = columns.slice(0, 5).map(({ name }) => name);
-  const more = columns.length - names.length;
-  return names.join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
