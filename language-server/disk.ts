@@ -11,10 +11,10 @@ const maxFileBytes = 256 * 2 ** 20;
 
 const utf8 = new TextDecoder();
 
+export type BytesAt = (path: string) => Buffer | undefined;
+
 /** The reading of a file system whose bytes come from `bytesAt`. */
-export function filesOver(
-  bytesAt: (path: string) => Buffer | undefined,
-): Omit<FileSystem, "list" | "isLoop"> {
+export function filesOver(bytesAt: BytesAt): Omit<FileSystem, "list" | "isLoop"> {
   return {
     home: homedir(),
 

@@ -25,9 +25,9 @@ export const tools: Tools = {
   renderJinja: jinjaRenderer(() => wasmOf("minijinja-js/dist/bundler/minijinja_js_bg.wasm")),
 };
 
-export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+export async function openWorkspace(options: WorkspaceOptions, files = disk): Promise<Workspace> {
   const shell = { variables: process.env, tools };
-  return new Workspace(disk, await pythonParser(), shell, options);
+  return new Workspace(files, await pythonParser(), shell, options);
 }
 
 /** A bundle has the file beside it. Tests run from source, and take it from its package. */

@@ -44,7 +44,7 @@ export async function impactOf({ folder, revision, locations }: ImpactRequest): 
   if ([old, current].every((each) => each.locations.length + each.problems.length === 0))
     throw refusal("nothing-to-compare", { folder });
 
-  const head = await openWorkspace({ folders: [folder], locations: current.locations });
+  const head = await openWorkspace({ folders: [folder], locations: current.locations }, commit.now);
   const now = new Side(top, head, head.locations, current.problems);
   const mayHaveMoved = old.locations.length + old.problems.length === 0;
   const earlier = workspaceAt(commit.files, head, {

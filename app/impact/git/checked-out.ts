@@ -2,14 +2,12 @@
  * How a file of the working tree stands to a blob. Git would have to run the repository's filters to
  * tell, so the two usual ones are known here: line endings, and Git LFS.
  */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export function isBlob(bytes: Buffer, id: string): boolean {
+  const algorithm = id.length === 64 ? "sha256" : "sha1";
   const hashesToId = (content: Buffer): boolean =>
-    createHash(id.length === 64 ? "sha256" : "sha1")
-      .update(`blob ${content.length}\0`)
-      .update(content)
-      .digest("hex") === id;
+    hash(algorithm, Buffer.concat([Buffer.from(`blob ${content.length}\0`), content])) === id;
   return hashesToId(bytes) || (hasCrLf(bytes) && hashesToId(replaced(bytes, /\r\n/g, "\n")));
 }
 
@@ -17,7 +15,7 @@ export function isBlob(bytes: Buffer, id: string): boolean {
 export function asCheckedOut(blob: Buffer, now: Buffer | undefined): Buffer {
   if (!now) return blob;
   const pointer = /^version \S+\noid sha256:(\w+)\n/.exec(blob.toString("latin1", 0, 200))?.[1];
-  if (pointer && pointer === createHash("sha256").update(now).digest("hex")) return now;
+  if (pointer && pointer === hash("sha256", now)) return now;
   return hasCrLf(now) && !hasCrLf(blob) ? replaced(blob, /\n/g, "\r\n") : blob;
 }
 

@@ -2,8 +2,8 @@
  * The disk as it would be if a commit were checked out. Ignored files, such as `.env` and dbt's
  * packages, and all outside the repository, are as they are now.
  */
-import { existsSync, lstatSync, readlinkSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { extname, join } from "node:path";
 import type { FileSystem, Listing } from "../../../common/project/file-system.ts";
 import {
   ancestors,
@@ -14,8 +14,9 @@ import {
   resolvePath,
 } from "../../../common/project/paths.ts";
 import { bytesOf, disk, filesOver } from "../../../language-server/disk.ts";
+import { stampOf } from "../../../runner/client/stamps.ts";
 import { asCheckedOut, isBlob } from "./checked-out.ts";
-import { CommitTree, type Folder, type Stored } from "./commit-tree.ts";
+import { CommitTree, sourceExtensions, type Folder, type Stored } from "./commit-tree.ts";
 
 /** `path` passes through no link of the repository. */
 type Found = { path: string } & (
@@ -26,10 +27,13 @@ type Found = { path: string } & (
 
 export class CommitFiles {
   readonly files: FileSystem;
+  /** The working tree. Its source files are read only once, for both sides. */
+  readonly now: FileSystem = { ...disk, ...filesOver((path) => this.#bytesNow(path)) };
   /** Submodules that have moved to another commit, and are not checked out. */
   readonly unreadFolders: string[] = [];
   readonly #top: string;
   readonly #found = new Map<string, Found | undefined>();
+  readonly #sources = new Map<string, Buffer | undefined>();
   /** How to ask again for what was taken from the disk, with the answer of that time. */
   readonly #taken: { ask: () => string; answer: string }[] = [];
 
@@ -53,7 +57,7 @@ export class CommitFiles {
   }
 
   #open(path: string, commit: string): Found {
-    const tree = new CommitTree(path, commit);
+    const tree = new CommitTree(path, commit, (file) => this.#bytesNow(file));
     this.unreadFolders.push(...tree.movedSubmodules.filter((each) => !isCheckedOut(each)));
     return { is: "folder", path, tree, folder: tree.root };
   }
@@ -62,9 +66,15 @@ export class CommitFiles {
     const found = this.#find(path);
     if (!found || found.is === "folder") return undefined;
     if (found.is === "on-disk") this.#take(() => stampOf(found.path));
-    const now = bytesOf(found.path);
+    const now = this.#bytesNow(found.path);
     if (found.is === "on-disk" || (now && isBlob(now, found.stored.id))) return now;
-    return asCheckedOut(found.tree.blob(found.folder, baseName(found.path), found.stored), now);
+    return asCheckedOut(found.tree.blob(found.folder, found.stored), now);
+  }
+
+  #bytesNow(path: string): Buffer | undefined {
+    if (!sourceExtensions.has(extname(path))) return bytesOf(path);
+    if (!this.#sources.has(path)) this.#sources.set(path, bytesOf(path));
+    return this.#sources.get(path);
   }
 
   #list(path: string): Listing | undefined {
@@ -147,7 +157,7 @@ export class CommitFiles {
         // Where the system has no links, git writes the target into a plain file.
         const plain = isLink(path) ? undefined : bytesOf(path);
         if (plain && isBlob(plain, entry.id)) return { is: "on-disk", path };
-        return linked(tree.blob(folder, name, entry).toString());
+        return linked(tree.blob(folder, entry).toString());
       }
     }
   }
@@ -155,15 +165,6 @@ export class CommitFiles {
 
 function isCheckedOut(submodule: string): boolean {
   return existsSync(join(submodule, ".git"));
-}
-
-function stampOf(path: string): string {
-  try {
-    const { mtimeMs, size } = statSync(path);
-    return `${mtimeMs} ${size}`;
-  } catch {
-    return "";
-  }
 }
 
 function isLink(path: string): boolean {

@@ -2,12 +2,16 @@
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
 import { refusal } from "../../../common/protocol/problem-error.ts";
+import type { BytesAt } from "../../../language-server/disk.ts";
+import { isBlob } from "./checked-out.ts";
 import { gitNow, outputOf } from "./program.ts";
 
 export interface Stored {
   kind: "file" | "link" | "submodule";
   /** The id of its blob, or of a submodule's commit. */
   id: string;
+  /** From the top of its repository. */
+  path: string;
 }
 
 export interface Folder {
@@ -21,7 +25,7 @@ export interface Folder {
 const kinds: Record<string, Stored["kind"] | undefined> = { 120000: "link", 160000: "submodule" };
 
 // Files of these kinds are small, and are edited many at a time.
-const sourceExtensions = new Set([".py", ".sql", ".yml", ".yaml"]);
+export const sourceExtensions = new Set([".py", ".sql", ".yml", ".yaml"]);
 // Past this many processes, starting more costs more than fetching too much.
 const narrowFetches = 2;
 
@@ -32,17 +36,18 @@ export class CommitTree {
   readonly #top: string;
   readonly #commit: string;
   readonly #blobs = new Map<string, Buffer>();
+  readonly #bytesNow: BytesAt;
   #fetches = 0;
 
-  constructor(top: string, commit: string) {
+  constructor(top: string, commit: string, bytesNow: BytesAt) {
     this.#top = top;
+    this.#bytesNow = bytesNow;
     this.#commit = commit;
     const listing = gitNow(top, ["ls-tree", "-r", "-z", commit]).output;
     if (!listing) throw this.#incomplete();
-    const present = (...flags: string[]): Buffer =>
-      outputOf(gitNow(top, ["ls-files", "-z", ...flags]));
-    const indexed = recordsIn(present("--stage", "-t"));
-    const leftOut = new Set(indexed.flatMap(({ fields, path }) => (fields[0] === "S" ? path : [])));
+    const flags = ["-z", "-t", "--stage", "--others", "--exclude-standard"];
+    const present = recordsIn(outputOf(gitNow(top, ["ls-files", ...flags])));
+    const leftOut = new Set(present.flatMap(({ fields, path }) => (fields[0] === "S" ? path : [])));
     const submodules = new Map<string, string>();
     for (const { fields, path } of recordsIn(listing)) {
       const [mode = "", , id = ""] = fields;
@@ -50,24 +55,25 @@ export class CommitTree {
       if (leftOut.has(path) && !existsSync(join(top, path))) continue;
       const kind = kinds[mode] ?? "file";
       if (kind === "submodule") submodules.set(path, id);
-      this.#store(path, { kind, id });
+      this.#store({ kind, id, path });
     }
-    for (const { fields, path } of indexed) {
+    for (const { fields, path } of present) {
       this.#count(path);
-      if (submodules.has(path) && submodules.get(path) !== fields[2])
+      const [, , id] = fields;
+      if (id !== undefined && submodules.has(path) && submodules.get(path) !== id)
         this.movedSubmodules.push(join(top, path));
     }
-    for (const path of present("--others", "--exclude-standard").toString().split("\0"))
-      this.#count(path);
   }
 
-  /** One process serves the source files of a folder, or on a wide branch, of its neighbours too. */
-  blob(folder: Folder, name: string, { id }: Stored): Buffer {
+  /** One process serves the edited source files of a folder, or on a wide branch, of its neighbours too. */
+  blob(folder: Folder, { id, path }: Stored): Buffer {
     if (!this.#blobs.has(id)) {
-      const extension = extname(name);
+      const extension = extname(path);
       const around = (this.#fetches++ >= narrowFetches && folder.parent) || folder;
       const beside = sourceExtensions.has(extension)
-        ? blobsIn(around, extension, around !== folder).filter((each) => !this.#blobs.has(each))
+        ? filesIn(around, extension, around !== folder)
+            .filter((each) => !this.#blobs.has(each.id) && this.#isEdited(each))
+            .map((each) => each.id)
         : [];
       // Some releases of git give up at the first object that a partial clone lacks.
       if (!this.#fetch([id, ...beside]) && beside.length > 0) this.#fetch([id]);
@@ -75,6 +81,11 @@ export class CommitTree {
     const bytes = this.#blobs.get(id);
     if (bytes) return bytes;
     throw this.#incomplete();
+  }
+
+  #isEdited({ id, path }: Stored): boolean {
+    const now = this.#bytesNow(join(this.#top, path));
+    return !now || !isBlob(now, id);
   }
 
   #fetch(ids: string[]): boolean {
@@ -88,8 +99,8 @@ export class CommitTree {
     return output !== undefined;
   }
 
-  #store(path: string, stored: Stored): void {
-    const names = path.split("/");
+  #store(stored: Stored): void {
+    const names = stored.path.split("/");
     let folder = this.root;
     for (const name of names.slice(0, -1)) {
       const known = folder.entries.get(name);
@@ -114,10 +125,10 @@ export class CommitTree {
   }
 }
 
-function blobsIn({ entries }: Folder, extension: string, isDeep: boolean): string[] {
+function filesIn({ entries }: Folder, extension: string, isDeep: boolean): Stored[] {
   return [...entries].flatMap(([name, entry]) => {
-    if (entry.kind === "folder") return isDeep ? blobsIn(entry, extension, true) : [];
-    return entry.kind === "file" && name.endsWith(extension) ? entry.id : [];
+    if (entry.kind === "folder") return isDeep ? filesIn(entry, extension, true) : [];
+    return entry.kind === "file" && name.endsWith(extension) ? entry : [];
   });
 }
 
@@ -125,13 +136,14 @@ function newFolder(parent?: Folder): Folder {
   return { kind: "folder", parent, entries: new Map(), counted: new Set() };
 }
 
+/** An untracked file has only its mark before its path. */
 function recordsIn(output: Buffer): { fields: string[]; path: string }[] {
   return output
     .toString()
     .split("\0")
     .filter(Boolean)
     .map((record) => {
-      const tab = record.indexOf("\t");
-      return { fields: record.slice(0, tab).split(" "), path: record.slice(tab + 1) };
+      const gap = record.startsWith("? ") ? 1 : record.indexOf("\t");
+      return { fields: record.slice(0, gap).split(" "), path: record.slice(gap + 1) };
     });
 }

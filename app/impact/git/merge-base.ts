@@ -20,46 +20,44 @@ export async function repositoryOf(folder: string): Promise<string> {
   return resolve(folder, up);
 }
 
+/** Each start of git is slow, above all on Windows, so the cause of a failure is sought only after one. */
 export async function mergeBase(top: string, given: string | undefined): Promise<Base> {
-  const [head, shallow, branches] = await Promise.all([
-    commitOf(top, "HEAD"),
-    gitLine(top, "rev-parse", "--is-shallow-repository"),
-    given === undefined ? mainBranches(top) : undefined,
-  ]);
-  if (head === undefined) throw refusal("no-commits");
-  const isShallow = shallow === "true";
-  const named = given ?? branches?.main ?? (isShallow ? undefined : branches?.own);
+  const named = given ?? (await mainBranch(top));
   const revision = given ?? named?.replace(/^refs\/(heads|remotes)\//, "") ?? "the main branch";
-  const other = named === undefined ? undefined : await commitOf(top, named);
-  const commit = other && (await gitLine(top, "merge-base", head, other));
+  const commit = isSpelled(named) && (await gitLine(top, "merge-base", "HEAD", named));
   if (commit) return { revision, commit };
 
-  if (isShallow) throw refusal("shallow-clone", { revision });
-  if (other) throw refusal("no-merge-base", { revision });
+  if (!(await isCommit(top, "HEAD"))) throw refusal("no-commits");
+  if (await isShallow(top)) throw refusal("shallow-clone", { revision });
+  if (isSpelled(named) && (await isCommit(top, named)))
+    throw refusal("no-merge-base", { revision });
   if (given === undefined) throw refusal("no-main-branch");
   const known = await gitLine(top, "for-each-ref", "--format=%(refname:short)");
   throw refusal("unknown-revision", { revision }, { given, choices: known?.split("\n") ?? [] });
 }
 
-async function commitOf(top: string, revision: string): Promise<string | undefined> {
-  // No revision starts with a dash, and git would take it for a flag.
-  if (revision.startsWith("-") || revision.includes("\0")) return undefined;
-  const verified = (name: string): Promise<string | undefined> =>
-    gitLine(top, "rev-parse", "--verify", "--quiet", name);
-  // In one step, the suffix would become a part of a search such as `:/text`.
-  const object = await verified(revision);
-  return object && /^[\da-f]+$/.test(object) ? verified(`${object}^{commit}`) : undefined;
+/** No revision starts with a dash, and git would take it for a flag. */
+function isSpelled(revision: string | undefined): revision is string {
+  return revision !== undefined && !revision.startsWith("-") && !revision.includes("\0");
+}
+
+async function isCommit(top: string, revision: string): Promise<boolean> {
+  return (await gitLine(top, "merge-base", revision, revision)) !== undefined;
+}
+
+async function isShallow(top: string): Promise<boolean> {
+  return (await gitLine(top, "rev-parse", "--is-shallow-repository")) === "true";
 }
 
 /** A clone's remote HEAD is whatever its source had checked out, which may be this very branch. */
-async function mainBranches(top: string): Promise<{ main?: string; own?: string }> {
-  const [listed = "", current] = await Promise.all([
-    gitLine(top, "for-each-ref", "--format=%(refname) %(symref)", remoteHead, ...usualBranches),
-    gitLine(top, "symbolic-ref", "--quiet", "HEAD"),
-  ]);
+async function mainBranch(top: string): Promise<string | undefined> {
+  const format = "--format=%(refname) %(symref)";
+  const listed = (await gitLine(top, "for-each-ref", format, remoteHead, ...usualBranches)) ?? "";
   const targets = new Map(listed.split("\n").map((line) => line.split(" ") as [string, string]));
   const usual = usualBranches.find((name) => targets.has(name));
-  const remote = targets.get(remoteHead) || undefined;
-  const isOwn = remote === current?.replace("refs/heads/", "refs/remotes/origin/");
-  return isOwn ? { main: usual, own: remote } : { main: remote ?? usual };
+  const remote = targets.get(remoteHead);
+  if (!remote || remote === usual) return usual;
+  const current = await gitLine(top, "symbolic-ref", "--quiet", "HEAD");
+  if (remote !== current?.replace("refs/heads/", "refs/remotes/origin/")) return remote;
+  return usual ?? ((await isShallow(top)) ? undefined : remote);
 }
