@@ -1,5 +1,6 @@
 /** Turns a graph of what reaches what into keys. Each node is hashed once, whoever reaches it. */
 import { CodeKey, type CodePart } from "../../../common/model/code-key.ts";
+import { isPauseDue } from "./pauses.ts";
 
 export type Hash = (text: string) => string;
 
@@ -26,6 +27,7 @@ export class Reach {
 }
 
 const noNodes: Reach[] = [];
+const noParts: CodePart[] = [];
 
 interface Visit extends Reached {
   node: Reach;
@@ -56,14 +58,14 @@ export function* keyOf(root: Reach, hash: Hash): Generator<void, CodeKey> {
     open.push(visit);
     path.push(visit);
   };
-  for (let entered = 0; !root.key;) {
+  while (!root.key) {
     const visit = path[path.length - 1];
     const next = visit ? visit.next[visit.nextEdge++] : root;
     if (next?.key) continue;
     const earlier = next?.visit;
     if (next && !earlier) {
       enter(next);
-      if (++entered % 64 === 0) yield;
+      if (isPauseDue()) yield;
     } else if (visit && earlier) visit.lowest = Math.min(visit.lowest, earlier.position);
     else if (visit) {
       path.pop();
@@ -80,13 +82,14 @@ const nothing = new CodeKey("", false, []);
 const expanded = (): Reached => ({});
 
 function close(members: Visit[], hash: Hash): void {
-  let own: CodePart[] = [];
+  const own =
+    members.length === 1
+      ? (members[0]?.parts ?? noParts)
+      : members.flatMap(({ parts = noParts }) => parts);
   const lines: string[] = [];
   const found: CodeKey[] = [];
   let readsOutside = false;
   for (const member of members) {
-    if (member.parts && members.length === 1) own = member.parts;
-    else if (member.parts) own.push(...member.parts);
     if (member.salt) lines.push(member.salt);
     readsOutside ||= member.readsOutside === true;
     for (const { key } of member.next) {
@@ -104,7 +107,8 @@ function close(members: Visit[], hash: Hash): void {
     const sorted = distinct(lines).sort();
     // What is read from outside is no part of the code, and so must not show in the hash.
     const combined = isEmpty && sorted.length <= 1 ? (sorted[0] ?? "") : hash(sorted.join("\n"));
-    key = new CodeKey(combined, readsOutside, own, shared);
+    // A list that has grown has room to spare, and its copy has none.
+    key = new CodeKey(combined, readsOutside, own, shared.slice());
   }
   for (const { node } of members) {
     node.key = key;

@@ -23,7 +23,6 @@ export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadC
   for (const [key, same] of repository.assetsByKey) {
     const next = same.map(roots.asset);
     const root = next.length === 1 && next[0] ? next[0] : new Reach(() => ({ next }));
-    yield;
     assets.set(key, yield* keyOf(root, python.hash));
   }
   const inferred = repository.jobs.flatMap(({ definition }) =>
@@ -35,7 +34,6 @@ export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadC
   }
   const checks = new Map<string, CodeKey>();
   for (const { check, definition } of repository.checks) {
-    yield;
     const node = roots.check(check, definition, repository.assetsByKey.get(check.asset.key)?.[0]);
     checks.set(checkId(check.asset.key, check.name), yield* keyOf(node, python.hash));
   }

@@ -51,69 +51,70 @@ export function occurrencesNamed(file: ParsedFile, id: string): Occurrence[] {
 
 export const scopesOf = cachedBy(({ body }: ParsedFile): FileScopes => {
   const module = newScope();
-  const found = new Map<Name, Occurrence>();
-  for (const statement of body) collect(found, module, statement);
+  const found: Found = new Map();
+  read(found, module, body);
   return { module, occurrences: groupBy(found.values(), ({ name }) => name.id) };
 });
+
+type Found = Map<Name, Occurrence>;
 
 function newScope(node?: SyntaxNode, parent?: LexicalScope): LexicalScope {
   return { node, parent, bound: new Set(), declared: new Map() };
 }
 
-function collect(found: Map<Name, Occurrence>, scope: LexicalScope, node: SyntaxNode): void {
-  const read = (nodes: (SyntaxNode | undefined)[], within = scope): void => {
-    for (const each of nodes) if (each) collect(found, within, each);
-  };
-  const bind = (names: Name[], within = scope): void => {
-    for (const name of names) {
-      within.bound.add(name.id);
-      found.set(name, { name, scope: within, binder: node });
-    }
-  };
+function read(found: Found, scope: LexicalScope, nodes: (SyntaxNode | undefined)[]): void {
+  for (const node of nodes) collect(found, scope, node);
+}
+
+function bind(found: Found, scope: LexicalScope, binder: SyntaxNode, name: Name): void {
+  scope.bound.add(name.id);
+  found.set(name, { name, scope, binder });
+}
+
+function collect(found: Found, scope: LexicalScope, node: SyntaxNode | undefined): void {
+  if (!node) return;
   switch (node.kind) {
+    case "str":
+    case "int":
+      return;
     case "name":
-      if (!found.has(node)) found.set(node, { name: node, scope });
+      if (!found.has(node)) found.set(node, { name: node, scope, binder: undefined });
       return;
     case "attribute":
-      return read([node.object]);
+      return collect(found, scope, node.object);
     case "call":
-      return read([node.callee, ...node.args.map(({ value }) => value)]);
+      collect(found, scope, node.callee);
+      for (const { value } of node.args) collect(found, scope, value);
+      return;
     case "import":
     case "from":
-      if (node.names !== "*") bind(node.names.map(({ name, alias }) => alias ?? firstPart(name)));
+      for (const { name, alias } of node.names === "*" ? [] : node.names)
+        bind(found, scope, node, alias ?? firstPart(name));
       return;
     case "function": {
       const inner = newScope(node, scope);
-      bind([node.name]);
-      bind(
-        node.parameters.map(({ name }) => name),
-        inner,
-      );
-      read([...node.decorators, node.returns]);
-      read(node.parameters.flatMap((each) => [each.annotation, each.default]));
-      return read(node.body, inner);
+      bind(found, scope, node, node.name);
+      for (const { name } of node.parameters) bind(found, inner, node, name);
+      read(found, scope, [...node.decorators, node.returns]);
+      for (const each of node.parameters) read(found, scope, [each.annotation, each.default]);
+      return read(found, inner, node.body);
     }
     case "class":
-      bind([node.name]);
-      read([...node.decorators, ...node.bases.map(({ value }) => value)]);
-      return read(node.body, newScope(node, scope));
+      bind(found, scope, node, node.name);
+      read(found, scope, [...node.decorators, ...node.bases.map(({ value }) => value)]);
+      return read(found, newScope(node, scope), node.body);
     case "comprehension": {
       const inner = newScope(node, scope);
-      bind(
-        node.clauses.flatMap(({ target }) => targetNames(target)),
-        inner,
-      );
+      const targets = node.clauses.map(({ target }) => target);
+      for (const name of targets.flatMap(targetNames)) bind(found, inner, node, name);
       const [first, ...others] = node.clauses.map(({ value }) => value);
-      read([first]);
-      return read(
-        [...others, ...node.clauses.map(({ target }) => target), node.key, node.element],
-        inner,
-      );
+      collect(found, scope, first);
+      return read(found, inner, [...others, ...targets, node.key, node.element]);
     }
     case "walrus": {
       let outer = scope;
       while (outer.node?.kind === "comprehension" && outer.parent) outer = outer.parent;
-      bind(targetNames(node.target), outer);
+      for (const name of targetNames(node.target)) bind(found, outer, node, name);
       break;
     }
     case "global":
@@ -121,9 +122,10 @@ function collect(found: Map<Name, Occurrence>, scope: LexicalScope, node: Syntax
       for (const { id } of node.targets.flatMap(targetNames)) scope.declared.set(id, node.kind);
       break;
     default:
-      bind(targetsOf(node).flatMap(targetNames));
+      for (const target of targetsOf(node))
+        for (const name of targetNames(target)) bind(found, scope, node, name);
   }
-  read(childrenOf(node));
+  read(found, scope, childrenOf(node));
 }
 
 /** `import a.b` binds `a`. */
