@@ -73,8 +73,8 @@ async function start(): Promise<Problem | undefined> {
     ...automationHandlers(runner, backfills),
     ...remoteHandlers(runner),
     ...tableHandlers(runner),
-    ...comparisonHandlers(runner),
   };
-  await listener.listen(handlers, lifetime);
+  const comparing = comparisonHandlers(runner);
+  await listener.listen((left) => ({ ...handlers, ...comparing(left) }), lifetime);
   return undefined;
 }

@@ -5,6 +5,7 @@ import {
   rowKinds,
   type ColumnShift,
   type TableDifference,
+  type ComparedValue,
   type Comparison,
   type DifferingRow,
   type RowCounts,
@@ -104,6 +105,21 @@ export interface ComparisonJson {
     Cells[]
   >;
   diff?: string;
+}
+
+export interface UncomparedJson extends ComparedValue {
+  /** `not-built` if the run left it as it was. */
+  state: "not-built" | "not-compared";
+  reason: string;
+}
+
+export function uncomparedAsJson(reports: ValueReport[]): UncomparedJson[] {
+  return reports.flatMap(({ value }) => {
+    if (isCompared(value)) return [];
+    const { asset, partition, kind: state } = value;
+    const reason = value.kind === "not-built" ? "The run did not rebuild it." : value.reason;
+    return { asset, partition, state, reason };
+  });
 }
 
 /** What was not compared has no counts and is left out, since zeros would read as "no difference". */

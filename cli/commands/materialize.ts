@@ -38,8 +38,8 @@ export function addMaterializeCommand(program: Command): void {
           "--dry-run shows the plan of --outdated. Without that, all that is selected runs.",
         );
       }
-      if (!flags.compare && (flags.key ?? flags.rows) !== undefined)
-        throw new Refusal("--key, --no-key and --rows go with --compare.");
+      if (!flags.compare && (flags.key ?? flags.rows ?? flags.listAll) !== undefined)
+        throw new Refusal("--key, --no-key, --rows and --list-all go with --compare.");
       const comparer = flags.compare
         ? (await import("../compare/materialize.ts")).comparerFor(flags)
         : undefined;

@@ -5,8 +5,11 @@ import { valueOf } from "../../common/protocol/problem-error.ts";
 import { defaultRows, keyOf, type ComparisonFlags } from "../flags/comparison.ts";
 import { describeActivity } from "../runs/display.ts";
 import type { Comparer, RunFlags } from "../runs/launch.ts";
+import { sayingOnInterrupt } from "../terminal/interrupt.ts";
 import { printJson } from "../terminal/print.ts";
 import { printComparison } from "./show.ts";
+
+const goesOn = "The comparison goes on. `daglens compare` will show it.";
 
 export function comparerFor(flags: RunFlags & ComparisonFlags): Comparer {
   const { outdated, json, rows = defaultRows } = flags;
@@ -22,7 +25,9 @@ export function comparerFor(flags: RunFlags & ComparisonFlags): Comparer {
       compareAfter: kept.compareAfter,
       async print(hasRun) {
         if (!hasRun) return json ? printJson([]) : undefined;
-        const comparison = valueOf(await calls.comparison({ id: kept.id }));
+        const comparison = valueOf(
+          await sayingOnInterrupt(goesOn, calls.comparison({ id: kept.id })),
+        );
         const reports = await readReport(calls, comparison, { rows });
         if (!json) console.log();
         printComparison(comparison, reports, flags);

@@ -1,4 +1,9 @@
-import { readReport, reportAsJson, type ValueReport } from "../../app/compare/report.ts";
+import {
+  readReport,
+  reportAsJson,
+  uncomparedAsJson,
+  type ValueReport,
+} from "../../app/compare/report.ts";
 import { visibleLine } from "../../common/model/cell-text.ts";
 import { describeEnding } from "../../common/model/comparison-words.ts";
 import { isCompared, type Comparison } from "../../common/model/comparison.ts";
@@ -36,11 +41,11 @@ export async function showLastComparison(
   });
 }
 
-/** JSON has only what was compared, so standard error tells of the rest. */
+/** Plain JSON has only what was compared, so standard error tells of the rest. */
 export function printComparison(
   comparison: Comparison,
   reports: ValueReport[],
-  { json, rows = defaultRows }: ComparisonFlags,
+  { json, listAll, rows = defaultRows }: ComparisonFlags,
 ): void {
   const ending = describeEnding(comparison);
   if (json) {
@@ -51,7 +56,9 @@ export function printComparison(
       ...reports.flatMap((it) => it.notices.map(visibleLine)),
     ];
     for (const notice of notices) if (notice) console.error(notice);
-    printJson(reportAsJson(reports));
+    const uncompared = listAll ? uncomparedAsJson(reports) : [];
+    const noCounts = { key: [], rows: null, columns: null };
+    printJson([...reportAsJson(reports), ...uncompared.map((it) => ({ ...it, ...noCounts }))]);
     return;
   }
   if (ending) console.log(ending);

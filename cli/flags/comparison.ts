@@ -1,5 +1,5 @@
 /** The flags that `materialize --compare` and `compare` share. */
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { wholeNumber } from "./numbers.ts";
 
 export interface ComparisonFlags {
@@ -7,6 +7,7 @@ export interface ComparisonFlags {
   key?: string[] | false;
   rows?: number;
   json?: boolean;
+  listAll?: boolean;
 }
 
 export const defaultRows = 10;
@@ -23,6 +24,12 @@ export function withComparisonFlags(command: Command): Command {
       "--rows <count>",
       `how many changed, added and removed rows to print (default: ${defaultRows})`,
       wholeNumber(0, 100_000),
+    )
+    .addOption(
+      new Option(
+        "--list-all",
+        "print JSON that also lists what was not rebuilt or not compared, with `rows: null`",
+      ).implies({ json: true }),
     );
 }
 

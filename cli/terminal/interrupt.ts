@@ -32,3 +32,13 @@ export async function cancelOnInterrupt<Id>(
     stopListening();
   }
 }
+
+/** Ctrl-C ends the command as ever, after a word on what becomes of `work`. */
+export function sayingOnInterrupt<Result>(notice: string, work: Promise<Result>): Promise<Result> {
+  const interrupted = (): void => {
+    console.error(notice);
+    process.kill(process.pid, "SIGINT");
+  };
+  process.once("SIGINT", interrupted);
+  return work.finally(() => process.off("SIGINT", interrupted));
+}

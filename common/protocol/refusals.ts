@@ -127,6 +127,8 @@ const previews = {
   "preview-without-value":
     "{asset} returned no value, so there is nothing to show. To preview a file that it writes, name that in its path metadata.",
   "preview-not-loaded": "{asset} has no value that can be loaded. {cause}.",
+  "preview-transient":
+    "{asset} has no stored value: its IO manager keeps one only for the run that built it. To see its data, give it an IO manager that stores it.",
   "preview-never-built": "{subject} has not been materialized yet.",
   "preview-not-built":
     "{asset} has no value that can be loaded. {cause}. Materialize it first. An asset that returns no value can name a file in its path metadata.",
@@ -217,6 +219,8 @@ const comparisons = {
   "compared-copy-gone":
     "The copies that were compared have been removed, by their age, their size or a wipe.",
   "no-room-to-compare": "The old values of this run's other assets fill the room for copies.",
+  "edited-since-build":
+    "{file} was edited after this was built. Loading the new value would run that edit.",
   "not-in-comparison": 'The last comparison has no asset "{asset}".',
   "unknown-key-column": '{asset} has no column "{column}" both before and after.',
 } as const;

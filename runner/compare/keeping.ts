@@ -51,6 +51,7 @@ const overLimit: RefusalCode[] = [
 export async function keepValues(
   runner: Runner,
   { runtime, spec, only }: { runtime: Runtime; spec: RunSpec; only?: AssetKey[] },
+  unwanted: AbortSignal,
 ): Promise<Kept> {
   const site = { runtime, location: spec.location };
   const { assets, partitions, history } = await runner.project.withDefinitions(
@@ -87,17 +88,23 @@ export async function keepValues(
     copied.set(name, copying);
     return { ...value, builtAt, file, ...(await copying) };
   };
-  const values = await runner.tables.copying(site, (copyOf) =>
-    Promise.all(
-      assets.map(async ({ key: asset, partitions: partitioning }) => {
-        const [partition, ...others] = partitioning ? partitions : [];
-        const first = await keep(copyOf, { asset, partition });
-        // One table of dbt's or dlt's holds them all.
-        const isWhole = first.old.ok && first.old.value && first.old.value.partition === undefined;
-        const rest = (isWhole ? [] : others).map((partition) => keep(copyOf, { asset, partition }));
-        return [first, ...(await Promise.all(rest))];
-      }),
-    ),
+  const values = await runner.tables.copying(
+    site,
+    (copyOf) =>
+      Promise.all(
+        assets.map(async ({ key: asset, partitions: partitioning }) => {
+          const [partition, ...others] = partitioning ? partitions : [];
+          const first = await keep(copyOf, { asset, partition });
+          // One table of dbt's or dlt's holds them all.
+          const isWhole =
+            first.old.ok && first.old.value && first.old.value.partition === undefined;
+          const rest = (isWhole ? [] : others).map((partition) =>
+            keep(copyOf, { asset, partition }),
+          );
+          return [first, ...(await Promise.all(rest))];
+        }),
+      ),
+    unwanted,
   );
   return { site, spec, history, values: values.flat() };
 }

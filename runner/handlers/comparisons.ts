@@ -7,11 +7,14 @@ import { judge } from "../compare/judging.ts";
 import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 
-export function comparisonHandlers(runner: Runner): Handlers<ComparisonCalls, InstanceId> {
+/** Gives the handlers for one client, which has gone once `left` says so. */
+export function comparisonHandlers(
+  runner: Runner,
+): (left: AbortSignal) => Handlers<ComparisonCalls, InstanceId> {
   const comparisons = new Comparisons(runner);
   const { tables } = runner;
-  return {
-    keepValues: (request) => outcomeOf(() => comparisons.keep(request)),
+  return (left) => ({
+    keepValues: (request) => outcomeOf(() => comparisons.keep(request, left)),
     compareAfter: ({ id, run, key }, instance) => comparisons.compareAfter(instance, id, run, key),
     dropValues: (id) => comparisons.drop(id),
 
@@ -25,5 +28,5 @@ export function comparisonHandlers(runner: Runner): Handlers<ComparisonCalls, In
       }),
     columnShifts: (value, instance) =>
       outcomeOf(() => tables.engine.call("columnShifts", comparisons.pairOf(instance, value))),
-  };
+  });
 }

@@ -25,6 +25,8 @@ export interface CodeRequest extends Pick<ImportRequest, "onFailure"> {
 
 export interface LoadedCode {
   codeImport: CodeImport;
+  /** Absent if the import could not be kept. */
+  kept?: KeptImport;
   /** A launch does not wait for this. */
   graph: Promise<Graph>;
   /** Absent if no import was needed. */
@@ -99,7 +101,7 @@ export class KeptImports {
     const importTime = isReady ? undefined : { from, to: Date.now() };
     await orDismiss(codeImport, () => description.readLayout(worker));
     const giveBack = (): Promise<void> => kept.takeBack(worker);
-    return { codeImport, graph: description.publish(from), importTime, giveBack };
+    return { codeImport, kept, graph: description.publish(from), importTime, giveBack };
   }
 
   private async importAnew(key: string, request: CodeRequest): Promise<LoadedCode> {
@@ -130,7 +132,7 @@ export class KeptImports {
       const codeImport = { ...imported, printed, worker };
       this.keep(key, { kept, codeImport, description, isShareable: found.use === "runs" });
       const giveBack = (): Promise<void> => kept.takeBack(worker);
-      return { codeImport, graph: description.publish(from), importTime, giveBack };
+      return { codeImport, kept, graph: description.publish(from), importTime, giveBack };
     });
   }
 

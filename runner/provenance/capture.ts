@@ -58,9 +58,19 @@ export class Capture {
     return files.filter(([path, stamp]) => isMisread(path, stamp)).map(([path]) => path);
   }
 
+  /** What has become of these files, and of `others`, after a time no earlier than the launch. */
+  since(time: number, others: string[]): { edited: string[]; lost: string[] } {
+    const changed = [...this.changed(), ...others.filter((path) => !this.stamps.has(path))];
+    const isFromLaunch = (path: string): boolean => time === this.at && this.stamps.has(path);
+    return {
+      edited: changed.filter((path) => isFromLaunch(path) || changeTimeIn(stampOf(path)) > time),
+      lost: changed.filter((path) => this.stamps.get(path) && !stampOf(path)),
+    };
+  }
+
   /** One that has gone. */
   lost(): string | undefined {
-    return this.changed().find((path) => this.stamps.get(path) && !stampOf(path));
+    return this.since(this.at, []).lost[0];
   }
 }
 

@@ -53,6 +53,11 @@ export class Provenance {
     return (await this.keys.read(location))?.keys;
   }
 
+  /** The saved files that make up the code. Undefined if the analyser failed. */
+  async filesRead(location: CodeLocation): Promise<string[] | undefined> {
+    return (await this.keys.read(location)) && this.keys.filesRead(location);
+  }
+
   /**
    * Tells what is outdated, by the saved files or by what an editor holds. An editor does not wait
    * for the analyser after a run, and is told to ask again once that has answered.

@@ -4,7 +4,14 @@ import type { RunId, Selection } from "../../common/model/run.ts";
 import type { Result } from "./contract/calls.ts";
 import type { TrialFault } from "./contract/sharing.ts";
 import type { Reaper } from "./reaper.ts";
-import type { Clerk, Importer, NewWorker, ParentWorker, StepExecutor } from "./roles.ts";
+import type {
+  Clerk,
+  Importer,
+  LoadedDefinitions,
+  NewWorker,
+  ParentWorker,
+  StepExecutor,
+} from "./roles.ts";
 import type { StartOptions } from "./start.ts";
 
 /** What the processes need to know of the runner's own life. */
@@ -83,7 +90,16 @@ export interface KeptImport {
   lend(purpose: Purpose, selection?: Selection): Promise<Importer | undefined>;
   /** After a question. A run sees to its worker's end itself. */
   takeBack(worker: Importer): Promise<void>;
+  /** Only where that takes no import. */
+  freeze?(): Promise<FrozenImport>;
   /** Work in progress goes on. */
+  release(): void;
+}
+
+/** A kept import as it was at one moment. It follows no edit. */
+export interface FrozenImport {
+  /** The process lasts for as long as `use` does. */
+  lend(use: (definitions: LoadedDefinitions) => Promise<void>): Promise<void>;
   release(): void;
 }
 

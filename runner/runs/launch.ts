@@ -5,7 +5,9 @@ import type { RunId, RunSpec } from "../../common/model/run.ts";
 import type { ReexecuteFrom } from "../../common/protocol/runner.ts";
 import type { Debugging, Runtime } from "../../common/protocol/runtime.ts";
 import type { Context } from "../project/project.ts";
+import type { Capture } from "../provenance/capture.ts";
 import type { LoadedDefinitions } from "../python/roles.ts";
+import type { KeptImport } from "../python/supply.ts";
 import type { ReusedStep } from "../scheduler/step-scheduler.ts";
 import type { Outdating } from "./gate.ts";
 import type { BuildInputs } from "./opening.ts";
@@ -15,6 +17,12 @@ export interface Loaded {
   definitions: LoadedDefinitions;
   graph: Graph;
   context: Context;
+}
+
+/** The code that a run began with. */
+export interface LaunchedCode {
+  capture: Capture;
+  kept?: KeptImport;
 }
 
 /** Gives what is to change in a launch, or nothing if it is to start no run. */

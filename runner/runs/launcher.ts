@@ -18,7 +18,7 @@ import { Admission } from "./admission.ts";
 import { DagsterRun } from "./dagster-run.ts";
 import { Gate } from "./gate.ts";
 import { Journal } from "./journal.ts";
-import type { Launch, Narrow } from "./launch.ts";
+import type { Launch, LaunchedCode, Narrow } from "./launch.ts";
 import { awaitInputs, open } from "./opening.ts";
 import { prepare, type Prepared } from "./prepare.ts";
 import { sendToQueue } from "./queued-run.ts";
@@ -27,7 +27,7 @@ import { Retries } from "./retries.ts";
 import { LocalRun, type Run } from "./run.ts";
 import { StepWorkers } from "./step-workers.ts";
 
-export type RunObserver = (run: Run, launch: Launch, context: Context) => void;
+export type RunObserver = (run: Run, launch: Launch, context: Context, code: LaunchedCode) => void;
 
 export class Launcher {
   /** Also holds each run whose end could not be stored, so that clients learn why. */
@@ -133,7 +133,8 @@ export class Launcher {
     }
     const { id } = run.journal.summary;
     this.runs.set(id, run);
-    for (const observer of this.observers) observer(run, launch, context);
+    for (const observer of this.observers)
+      observer(run, launch, context, { capture, kept: loaded.kept });
     const retried = this.retries.follow(run, launch, context);
     started(run);
 

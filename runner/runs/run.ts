@@ -1,5 +1,6 @@
 /** Carries one run through: starts the steps that the schedule readies, and ends the run. */
 import { setMaxListeners } from "node:events";
+import type { AssetKey } from "../../common/model/asset-key.ts";
 import { crash, type PythonError } from "../../common/model/python-error.ts";
 import { isAway } from "../../common/model/remote.ts";
 import type { RunEvent, StepKey, Wait } from "../../common/model/run-event.ts";
@@ -29,6 +30,8 @@ export interface Run {
   readonly journal: Journal<Steps>;
   /** Settles when the run's last state is recorded, here and in the Dagster instance. */
   readonly over: Promise<void>;
+  /** When the step of each asset imported the code, if it did not have the launch's import. */
+  readonly importedAnew?: ReadonlyMap<AssetKey, number>;
   cancel(): void;
   /** After the run is over, since nobody needs to wait for it. */
   releaseWorkers(): Promise<void>;
@@ -54,6 +57,7 @@ const maxTimerSeconds = 2 ** 31 / 1000;
 export class LocalRun implements Run {
   readonly journal: Journal;
   readonly over: Promise<void>;
+  readonly importedAnew = new Map<AssetKey, number>();
   private readonly parts: RunParts;
   private readonly slots: Slots;
   private readonly pools: RunPools;
@@ -270,7 +274,14 @@ export class LocalRun implements Run {
     const outdated = gate?.instructionsFor(steps.alone && this.step(steps.alone));
     return runStepProcess({
       reaper,
-      take: () => workers.take(whole ? {} : { waiting, queued }),
+      take: async () => {
+        const taken = await workers.take(whole ? {} : { waiting, queued });
+        if (taken.importsAt !== undefined) {
+          for (const { assets } of whole ? plan.steps : [this.planOf(steps.step)])
+            for (const asset of assets) this.importedAnew.set(asset, taken.importsAt);
+        }
+        return taken;
+      },
       request: { ...steps, run: this.journal.summary.id, retries, remote, debug, outdated },
       canceled: this.canceler.signal,
       isWanted: (step) => {

@@ -8,6 +8,8 @@ import type { Copies, PlannedRun, StepsLeft } from "../python/supply.ts";
 
 export interface StepWorker {
   worker: StepExecutor;
+  /** When it was decided that this worker imports the code anew. */
+  importsAt?: number;
   /** Settles once the worker can execute. Importing the user's code may be slow, or fail. */
   ready: Promise<unknown>;
   /** What that import printed, less the lines that an earlier one in the run did. */
@@ -56,8 +58,14 @@ export class StepWorkers {
       return { worker: usable, ready: Promise.resolve(), importOutput };
     }
 
+    const importsAt = Date.now();
     const worker = await taken;
-    return { worker, ready: this.importAnew(worker), importOutput: () => this.newOutputOf(worker) };
+    return {
+      worker,
+      importsAt,
+      ready: this.importAnew(worker),
+      importOutput: () => this.newOutputOf(worker),
+    };
   }
 
   dropUnusedImporter(): void {

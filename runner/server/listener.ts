@@ -1,6 +1,6 @@
 /** Accepts clients on a private socket, and serves those that know the token. */
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
@@ -30,8 +30,10 @@ import type { Lifetime } from "./lifetime.ts";
 // The shortest limit on a socket's path among the systems: macOS's, less our own names.
 const maxSocketFolderLength = 75;
 
-/** The calls whose answer does not depend on which client asks. */
-type SharedHandlers = Handlers<Omit<RunnerCalls, keyof AttendanceCalls>, InstanceId>;
+/** Those for one client. `left` tells when it has gone. */
+type HandlersFor = (
+  left: AbortSignal,
+) => Handlers<Omit<RunnerCalls, keyof AttendanceCalls>, InstanceId>;
 
 export class Listener {
   private readonly clients = new Set<EventBatcher>();
@@ -50,7 +52,7 @@ export class Listener {
     for (const batcher of this.clients) batcher.post(event);
   };
 
-  async listen(handlers: SharedHandlers, lifetime: Lifetime): Promise<void> {
+  async listen(handlers: HandlersFor, lifetime: Lifetime): Promise<void> {
     const server = createServer((socket) => this.accept(socket, handlers, lifetime));
     await once(server.listen(this.address.socket), "listening");
     const file = addressFile(this.folder);
@@ -64,13 +66,16 @@ export class Listener {
       rmSync(dirname(this.address.socket), { recursive: true, force: true });
   }
 
-  private accept(socket: Socket, handlers: SharedHandlers, lifetime: Lifetime): void {
+  private accept(socket: Socket, handlers: HandlersFor, lifetime: Lifetime): void {
     const connection = createMessageConnection(socket, socket);
     const batcher = new EventBatcher((batch) => emitOver<Batching>(connection)("onBatch", batch));
     subscribeOver<Batching>(connection)("onBatchHandled", () => batcher.confirm());
     const release = lifetime.hold();
     let leave: (() => void) | undefined;
+    const left = new AbortController();
+    setMaxListeners(0, left.signal);
     socket.once("close", () => {
+      left.abort();
       this.clients.delete(batcher);
       connection.dispose();
       leave?.();
@@ -81,7 +86,11 @@ export class Listener {
         if (token !== this.address.token) socket.destroy();
         else if (protocol === protocolNumber) {
           const attend = (): void => void (leave ??= lifetime.attendance.attend());
-          handleCalls<RunnerCalls, InstanceId>(connection, { ...handlers, attend }, validateCall);
+          handleCalls<RunnerCalls, InstanceId>(
+            connection,
+            { ...handlers(left.signal), attend },
+            validateCall,
+          );
           this.clients.add(batcher);
         }
         return { protocol: protocolNumber, version: manifest.version };

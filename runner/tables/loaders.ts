@@ -1,58 +1,69 @@
 /** Lends the processes that load values. One that has started dbt's adapter serves the next copy too. */
-import type { Site } from "../../common/protocol/runtime.ts";
-import type { Project } from "../project/project.ts";
+import { addAbortListener } from "node:events";
+import type { LoadedDefinitions } from "../python/roles.ts";
 
-type Definitions = Parameters<Parameters<Project["withDefinitions"]>[1]>[0];
+/** The user's code, in the version that is to load a value. */
+export interface LoadingCode {
+  /** The process lasts for as long as `use` does. */
+  lend(use: (definitions: LoadedDefinitions) => Promise<void>): Promise<void>;
+  /** A module that was saved after this time is not to be imported. */
+  since?: number;
+}
 
 interface Lent {
-  definitions: Definitions;
+  code: LoadingCode;
+  definitions: LoadedDefinitions;
   giveBack: () => Promise<void>;
 }
 
 export class Loaders {
-  private readonly project: Project;
-  private readonly site: Site;
-  private readonly idle: Lent[] = [];
+  private readonly idle = new Set<Lent>();
+  private readonly unwanted?: AbortSignal;
   private isClosed = false;
 
-  constructor(project: Project, site: Site) {
-    this.project = project;
-    this.site = site;
+  constructor(unwanted?: AbortSignal) {
+    this.unwanted = unwanted;
   }
 
   /** A process in which an IO manager has run is given back at once, since it may hold a lock. */
   async load<Loaded extends { hasAllPartitions?: boolean }>(
-    work: (definitions: Definitions) => Promise<Loaded>,
+    code: LoadingCode,
+    work: (definitions: LoadedDefinitions) => Promise<Loaded>,
   ): Promise<Loaded> {
-    const lent = this.idle.pop() ?? (await this.borrow());
+    const lent = [...this.idle].find((it) => it.code === code) ?? (await borrow(code));
+    this.idle.delete(lent);
+    const { unwanted } = this;
+    // Giving it back ends the process, and so the work.
+    const ending = unwanted && addAbortListener(unwanted, () => void lent.giveBack());
     let loaded: Loaded | undefined;
     try {
+      unwanted?.throwIfAborted();
       return (loaded = await work(lent.definitions));
     } finally {
-      if (loaded?.hasAllPartitions && !this.isClosed) this.idle.push(lent);
+      ending?.[Symbol.dispose]();
+      if (loaded?.hasAllPartitions && !this.isClosed) this.idle.add(lent);
       else await lent.giveBack();
     }
   }
 
   async close(): Promise<void> {
     this.isClosed = true;
-    await Promise.all(this.idle.splice(0).map(({ giveBack }) => giveBack()));
+    await Promise.all([...this.idle].map(({ giveBack }) => giveBack()));
   }
+}
 
-  private borrow(): Promise<Lent> {
-    return new Promise((lend, fail) => {
-      const lending: Promise<void> = this.project.withDefinitions(
-        this.site,
-        (definitions) =>
-          new Promise((end) => {
-            const giveBack = (): Promise<void> => {
-              end();
-              return lending;
-            };
-            lend({ definitions, giveBack });
-          }),
-      );
-      lending.catch(fail);
-    });
-  }
+function borrow(code: LoadingCode): Promise<Lent> {
+  return new Promise((lend, fail) => {
+    const lending: Promise<void> = code.lend(
+      (definitions) =>
+        new Promise((end) => {
+          const giveBack = (): Promise<void> => {
+            end();
+            return lending;
+          };
+          lend({ code, definitions, giveBack });
+        }),
+    );
+    lending.catch(fail);
+  });
 }

@@ -16,7 +16,7 @@ import type { Delivery } from "./contract.ts";
 import { Copies, copiesFolder, type CopyRecord } from "./copies.ts";
 import { bringFile, bringFolder, formatOf, namedPath } from "./data-files.ts";
 import { EngineProcess } from "./engine-process.ts";
-import { Loaders } from "./loaders.ts";
+import { Loaders, type LoadingCode } from "./loaders.ts";
 import { removeExpiredCopies } from "./other-projects.ts";
 
 const sweepEveryMs = 600_000;
@@ -30,7 +30,16 @@ interface Delivered {
   hasAllPartitions?: boolean;
 }
 
-export type CopyOf = (value: Pick<ValueRequest, "asset" | "partition">) => Promise<TableCopy>;
+interface Loading {
+  loaders: Loaders;
+  code: LoadingCode;
+}
+
+/** With no `code`, the value is loaded by the saved files as they are now. */
+export type CopyOf = (
+  value: Pick<ValueRequest, "asset" | "partition">,
+  code?: LoadingCode,
+) => Promise<TableCopy>;
 
 export class Tables {
   readonly copies: Copies;
@@ -54,18 +63,24 @@ export class Tables {
   }
 
   /** For several copies, which can then share their processes. None is left once this answers. */
-  async copying<Result>(site: Site, work: (copyOf: CopyOf) => Promise<Result>): Promise<Result> {
-    const loaders = new Loaders(this.project, site);
+  async copying<Result>(
+    site: Site,
+    work: (copyOf: CopyOf) => Promise<Result>,
+    unwanted?: AbortSignal,
+  ): Promise<Result> {
+    const loaders = new Loaders(unwanted);
+    const present: LoadingCode = { lend: (use) => this.project.withDefinitions(site, use) };
     try {
-      return await work(({ asset, partition }) =>
-        this.copy({ ...site, asset, partition }, loaders),
-      );
+      return await work(async ({ asset, partition }, code = present) => {
+        unwanted?.throwIfAborted();
+        return this.copy({ ...site, asset, partition }, { loaders, code });
+      });
     } finally {
       await loaders.close();
     }
   }
 
-  private copy(request: ValueRequest, loaders: Loaders): Promise<TableCopy> {
+  private copy(request: ValueRequest, loading: Loading): Promise<TableCopy> {
     const { asset, runtime, location } = request;
     this.engine.warm();
     return this.project.withPython(runtime, async (context) => {
@@ -92,7 +107,7 @@ export class Tables {
           isPlain = false,
           hasLabels,
           hasAllPartitions,
-        } = await this.deliver(context, loaders, { ...request, partition }, latest, folder);
+        } = await this.deliver(context, loading, { ...request, partition }, latest, folder);
         const { rows, columns: all } = await this.engine.call("adopt", {
           id,
           source,
@@ -121,7 +136,7 @@ export class Tables {
 
   private async deliver(
     { python, env }: Context,
-    loaders: Loaders,
+    { loaders, code }: Loading,
     request: ValueRequest,
     latest: Materialization | undefined,
     folder: string,
@@ -155,8 +170,10 @@ export class Tables {
     // It is tried all the same, since a value may have been stored with no record here.
     const subject = partition === undefined ? asset : `The partition ${partition} of ${asset}`;
     const ifAbsent = latest ? undefined : refusal("preview-never-built", { subject });
-    const { columns, csvTypes, ...loaded } = await loaders.load((it) =>
-      bounded(asset, it.call("copyValue", { destination, partition, run, path }), ifAbsent),
+    const ifFailed = latest?.isTransient ? refusal("preview-transient", { asset }) : undefined;
+    const asked = { destination, partition, run, path, since: code.since };
+    const { columns, csvTypes, ...loaded } = await loaders.load(code, (it) =>
+      bounded(asset, it.call("copyValue", asked), { ifAbsent, ifFailed }),
     );
     return { ...loaded, delivery: { kind: "worker", columns, csvTypes } };
   }
@@ -185,7 +202,7 @@ function isUnchanged({ origins }: CopyRecord): boolean {
 async function bounded<Loaded>(
   asset: AssetKey,
   loading: Promise<Loaded>,
-  ifAbsent?: Error,
+  { ifAbsent, ifFailed }: { ifAbsent?: Error; ifFailed?: Error } = {},
 ): Promise<Loaded> {
   try {
     if (await within(copyLimits.seconds * 1000, loading)) return await loading;
@@ -193,6 +210,7 @@ async function bounded<Loaded>(
     const problem = error instanceof ProblemError ? error.problem : undefined;
     // The worker reads a file itself, so a malformed one raises in its frames.
     if (problem?.kind !== "load-failed" && problem?.kind !== "worker-failed") throw error;
+    if (ifFailed) throw ifFailed;
     const isAbsent = problem.error.type === "FileNotFoundError";
     if (isAbsent && ifAbsent) throw ifAbsent;
     const code = isAbsent ? "preview-not-built" : "preview-not-loaded";

@@ -1,7 +1,7 @@
 /** The one tool that runs steps. */
 import * as z from "zod";
 import { keepForComparison } from "../../../app/compare/launch.ts";
-import { readReport, reportAsJson } from "../../../app/compare/report.ts";
+import { readReport, reportAsJson, uncomparedAsJson } from "../../../app/compare/report.ts";
 import type { Session } from "../../../app/connection/session.ts";
 import { planReport } from "../../../app/runs/outdated.ts";
 import { startRun, type Started } from "../../../app/runs/start.ts";
@@ -55,7 +55,7 @@ export const materialize = tool({
   name: "materialize",
   title: "Materialize assets",
   description:
-    "Builds the selected assets, or executes a job, and waits for the end. After an edit of `orders`, give the selection `orders*` with `outdated` and `compare`. Read `state`, then `causes` if it failed, `failedChecks`, and `comparison`. Canceling the call cancels the run.",
+    "Builds the selected assets, or executes a job, and waits for the end. After an edit of `orders`, give the selection `orders*` with `outdated` and `compare`. Read `state`, then `causes` if it failed, `failedChecks`, `comparison` and `notCompared`. Canceling the call cancels the run.",
   effect: "writes",
   input,
   async answer(given, call) {
@@ -67,7 +67,9 @@ export const materialize = tool({
       const request = { runtime, spec, requestedAt: Date.now() };
       const kept =
         given.compare && !dryRun
-          ? valueOf(await keepForComparison(session.calls, { runtime, spec, key: given.key }))
+          ? valueOf(
+              await keepForComparison(session.calls, { runtime, spec, outdated, key: given.key }),
+            )
           : undefined;
       let started: Started = {};
       try {
@@ -119,12 +121,15 @@ function configFile(served: Served, given: string): string {
 
 async function comparisonOf({ calls }: Session, id: ComparisonId, rows: number): Promise<object> {
   const reports = await readReport(calls, valueOf(await calls.comparison({ id })), { rows });
-  // `assets` says already which ones were not built.
   const comparisonNotices = reports.flatMap(({ value, notices }) => [
     ...(value.kind === "not-compared"
       ? [`${valueName(value)} was not compared. ${value.reason}`]
       : []),
     ...notices,
   ]);
-  return { comparison: reportAsJson(reports), comparisonNotices };
+  return {
+    comparison: reportAsJson(reports),
+    notCompared: uncomparedAsJson(reports),
+    comparisonNotices,
+  };
 }

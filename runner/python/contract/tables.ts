@@ -18,8 +18,15 @@ const Written = z.object({
 export type Written = z.infer<typeof Written>;
 
 export const valueCalls = {
+  /** A module of the user's that was saved after `since` is refused, where loading would import it. */
   copyValue: call(
-    { destination, partition: z.optional(text), run: z.optional(text), path: z.optional(text) },
+    {
+      destination,
+      partition: z.optional(text),
+      run: z.optional(text),
+      path: z.optional(text),
+      since: z.optional(z.number()),
+    },
     z.extend(Written, {
       source: text,
       /** The value is the same for as long as these files are. With none, that cannot be told. */

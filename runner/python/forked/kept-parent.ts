@@ -2,7 +2,7 @@
 import type { Selection } from "../../../common/model/run.ts";
 import type { Reaper } from "../reaper.ts";
 import type { Importer } from "../roles.ts";
-import type { KeptImport, Purpose } from "../supply.ts";
+import type { FrozenImport, KeptImport, Purpose } from "../supply.ts";
 import { ForkParent } from "./fork-parent.ts";
 
 export class KeptParent implements KeptImport {
@@ -39,6 +39,17 @@ export class KeptParent implements KeptImport {
 
   takeBack(worker: Importer): Promise<void> {
     return this.reaper.dismiss(worker);
+  }
+
+  async freeze(): Promise<FrozenImport> {
+    const copy = new KeptParent(await this.fork(), this.reaper);
+    return {
+      lend: async (use) => {
+        const worker = await copy.fork();
+        await use(worker).finally(() => copy.takeBack(worker));
+      },
+      release: () => copy.release(),
+    };
   }
 
   release(): void {

@@ -6,7 +6,7 @@ import inspect
 import os
 from typing import Any
 
-from dagster import UPathIOManager
+from dagster import InMemoryIOManager, UPathIOManager
 
 from daglens_worker.channel import Json
 from daglens_worker.current.instance import instance
@@ -17,9 +17,22 @@ from daglens_worker.shared.loaded import repositories
 
 
 def copy_value(
-    destination: Json, partition: str | None = None, run: str | None = None, path: str | None = None
+    destination: Json,
+    partition: str | None = None,
+    run: str | None = None,
+    path: str | None = None,
+    since: float | None = None,
 ) -> Json:
     """`run` is the one that built it last, and `path` is from that run's metadata."""
+    from daglens_worker import late_edits
+
+    with late_edits.refused(since):
+        return copy_stored(destination, partition, run, path)
+
+
+def copy_stored(
+    destination: Json, partition: str | None, run: str | None, path: str | None
+) -> Json:
     from daglens_worker.current.warehouse_tables import copy_table
     from daglens_worker.tables import destinations, values
 
@@ -38,14 +51,22 @@ def copy_value(
             return {**copied, "hasAllPartitions": True}
         with repository.get_asset_value_loader(instance=instance()) as loader:
             kind = python_type(node)
-            value = loader.load_asset_value(key, python_type=kind, partition_key=partition)
+            try:
+                value = loader.load_asset_value(key, python_type=kind, partition_key=partition)
+            except Exception:
+                if isinstance(manager_of(loader, node), InMemoryIOManager):
+                    raise refuse("preview-transient", asset=to.asset) from None
+                raise
             if value is None:
                 raise refuse("preview-without-value", asset=to.asset)
-            manager = getattr(loader, "_resource_instance_cache", {}).get(node.io_manager_key)
             # What no step here writes may be a view of other files.
-            origins = files_behind(manager, path) if node.is_executable else []
+            origins = files_behind(manager_of(loader, node), path) if node.is_executable else []
             return {"source": node.io_manager_key, "origins": origins, **values.write(value, to)}
     raise refuse("unknown-asset", asset=to.asset)
+
+
+def manager_of(loader: Any, node: Any) -> Any:
+    return getattr(loader, "_resource_instance_cache", {}).get(node.io_manager_key)
 
 
 def files_behind(manager: Any, path: str | None) -> list[str]:

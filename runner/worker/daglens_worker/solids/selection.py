@@ -64,7 +64,11 @@ def partition_keys(selection: Json) -> list[str]:
 
 
 def refuse_preview(
-    destination: Json, partition: str | None = None, run: str | None = None, path: str | None = None
+    destination: Json,
+    partition: str | None = None,
+    run: str | None = None,
+    path: str | None = None,
+    since: float | None = None,
 ) -> NoReturn:
     raise refuse("preview-unsupported", version=dg.__version__, asset=destination["asset"])
 
