@@ -1,9 +1,10 @@
 /** The files that each piece of Python reads, writes or names, as templates of their paths. */
 import { addTo } from "../../../common/collections.ts";
-import { textOf } from "../syntax/source.ts";
+import { encloses, textOf } from "../syntax/source.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
+import { pathTo } from "../syntax/walk.ts";
 import { idlePieces } from "./idle-code.ts";
-import { mentionsIn, mentionsInCommand, type Access } from "./mentions.ts";
+import { isWrite, mentionsIn, mentionsInCommand, type Access } from "./mentions.ts";
 import { isDagster, type Modules } from "./modules.ts";
 import type { Piece } from "./pieces.ts";
 import { anyText, filled, hasHoles, Templates, withoutHoles } from "./templates.ts";
@@ -20,6 +21,7 @@ const writesLast = /^(shutil\.(copy\w*|move)|os\.(rename|replace))$/;
 const onReceiver = /^((read|write)_(text|bytes)|open|touch|unlink|exists|is_file)$/;
 const runsCommand = /^(run|Popen|call|check_call|check_output|system|execute_shell_command)$/;
 const sparkFormats = /^(csv|parquet|json|orc|text|load|save)$/;
+const asksIfThere = /^(exists|is_?file)$/;
 const stores = /IOManager|io_manager/;
 const others = /^(open|ZipFile|listdir|copy\w*|move|rename|replace)$/;
 const anyAccess = new RegExp(
@@ -106,22 +108,19 @@ export class Accesses {
   }
 
   /** All that a run may write. `isNamed` tells whether a function is named outside Python. */
-  *written(isNamed: (name: string) => boolean): Generator<void, string[]> {
-    const templates: string[] = [];
+  *written(isNamed: (name: string) => boolean): Generator<void, Access[]> {
+    const found: Access[] = [];
     let idle: Set<Piece> | undefined;
     for (const piece of this.#found.keys()) {
       const isOpen = this.#handedOn.has(piece) || !this.#callers.has(piece);
-      for (const { mode, template } of [
-        ...this.fixed(piece),
-        ...(isOpen ? this.given(piece) : []),
-      ]) {
-        if (mode !== "write") continue;
+      for (const access of [...this.fixed(piece), ...(isOpen ? this.given(piece) : [])]) {
+        if (!isWrite(access)) continue;
         idle ??= yield* idlePieces(this.#modules, isNamed);
-        if (!idle.has(piece)) templates.push(template);
+        if (!idle.has(piece)) found.push(access);
       }
       yield;
     }
-    return templates;
+    return found;
   }
 
   #all(piece: Piece): ReadonlyMap<string, Access> {
@@ -139,8 +138,12 @@ export class Accesses {
     for (const { node } of piece.calls)
       for (const [mode, value, below = ""] of this.#pathsOf(piece, node)) {
         taken.add(value);
+        const absent = mode === "write" && below === "" ? this.#absentAt(piece, node) : [];
         for (const template of this.#templates.of(piece, value))
-          add(found, { mode, template: template + below });
+          add(found, {
+            mode: absent.includes(template) ? "create" : mode,
+            template: template + below,
+          });
       }
     for (const { node } of piece.calls) {
       if (!runsCommand.test(lastNameOf(node.callee))) continue;
@@ -153,6 +156,18 @@ export class Accesses {
         for (const access of this.#spelled.of(piece, text).flatMap(mentionsIn)) add(found, access);
     if (found.size > 0) this.#found.set(piece, found);
     return found;
+  }
+
+  /** The paths that an `if` around the call has found not to exist. */
+  #absentAt(piece: Piece, call: CallNode): string[] {
+    if (!piece.calls.some(({ node }) => asksIfThere.test(lastNameOf(node.callee)))) return [];
+    return pathTo([piece.node], call).flatMap((node) => {
+      if (node.kind !== "if" || !node.body.some((each) => encloses(each, call))) return [];
+      const { test } = node;
+      const asked = test.kind === "unary" && test.operator === "not" ? test.operand : undefined;
+      if (asked?.kind !== "call" || !asksIfThere.test(lastNameOf(asked))) return [];
+      return this.#pathsOf(piece, asked).flatMap(([, path]) => this.#templates.of(piece, path));
+    });
   }
 
   #pathsOf(piece: Piece, call: CallNode): [Access["mode"], Expression, string?][] {
@@ -197,9 +212,7 @@ export class Accesses {
       );
       return (known.length > 0 ? known : [guess || piece.kind === "io-manager" ? "w" : "r"]).map(
         (mode) =>
-          hasHoles(mode)
-            ? ["read", first, modeMark + mode]
-            : [writingMode.test(mode) ? "write" : "read", first],
+          hasHoles(mode) ? ["read", first, modeMark + mode] : [accessOf(mode) ?? "read", first],
       );
     }
     if (writesLast.test(external ?? ""))
@@ -211,6 +224,7 @@ export class Accesses {
         : [];
     // Most are given a value and an open file.
     if (name === "dump" && !external?.startsWith("joblib.")) return [];
+    if (name === "touch" && receiver.length > 0) return [["create", first]];
     if (writes.test(name))
       return (receiver.length > 0 ? receiver : values).map((each) => ["write", each]);
     if (readsFolder.test(name)) return [["folder", first]];
@@ -220,9 +234,14 @@ export class Accesses {
   }
 }
 
+function accessOf(opening: string): Access["mode"] | undefined {
+  if (!writingMode.test(opening)) return undefined;
+  return /^[bt]*x/.test(opening) ? "create" : "write";
+}
+
 function settled(mode: Access["mode"], text: string): Access {
   const [template = "", opening = ""] = text.split(modeMark);
-  return { mode: writingMode.test(opening) ? "write" : mode, template };
+  return { mode: accessOf(opening) ?? mode, template };
 }
 
 function add(accesses: Map<string, Access>, access: Access): boolean {

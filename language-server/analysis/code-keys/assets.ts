@@ -13,9 +13,12 @@ import { DbtReach } from "./dbt.ts";
 import { Reach } from "./digest.ts";
 import { factoryOf } from "./factories.ts";
 import type { PythonReach } from "./python-reach.ts";
+import { dottedNamesIn } from "./resolvers.ts";
 import { ResourceReach } from "./resources.ts";
 
 const isPython = ({ source }: Place): boolean => source.file.endsWith(".py");
+// dlt reads this by itself.
+const dltSettings = ".dlt/config.toml";
 
 export class AssetReach {
   readonly #python: PythonReach;
@@ -117,9 +120,7 @@ export class AssetReach {
         };
         python.other.read.add(path);
         const folder = python.modules.at(parentPath(path));
-        const dotted = [...data.matchAll(/"(\.*\w+(?:\.\w+)+|\.\w+)"/g)].map(([, name = ""]) =>
-          python.modules.dotted(folder, name),
-        );
+        const dotted = dottedNamesIn(data).map((name) => python.modules.dotted(folder, name));
         const linked = links
           .flatMap(({ to }) => python.pieceAt(to) ?? [])
           .map((each) => python.piece(each));
@@ -142,6 +143,9 @@ export class AssetReach {
           ...this.#maker(definition),
           ...this.#resources.usedBy(definition),
           this.#python.settings,
+          ...(definition.specs.some(({ integration }) => integration === "dlt")
+            ? this.#python.other.accessed([{ mode: "mention", template: dltSettings }])
+            : []),
         ],
         // What a dbt model reads is told by its own SQL.
         readsOutside: definition.dbt

@@ -378,7 +378,11 @@ test("Sling and dlt", () =>
         @sling_assets(replication_config=Path(__file__).parent / "copy.yaml")
         def copied(context): pass`,
       "copy.yaml": "source: s33\nstreams:\n  tills: {}",
+      ".dlt/config.toml": "pages = 44",
+      ".dlt/secrets.toml": "pin = 55",
     },
+    ["44", "0", "dlt_site_pages"],
+    ["55", "0", ""],
     ["11", "0", "dlt_site_pages"],
     ["22", "0", "dlt_site_pages"],
     ["33", "0", "target/tills"],

@@ -2,13 +2,16 @@
 import type { CodePart } from "../../../common/model/code-key.ts";
 import type { Texts } from "../texts.ts";
 import { Reach, type Hash } from "./digest.ts";
-import { mentionsIn, type Access } from "./mentions.ts";
+import { isWrite, mentionsIn, type Access } from "./mentions.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { rootMark } from "./templates.ts";
 
 // Templates include others, and tables of settings name their queries.
 const namesOthers = /\.(sql|j2|jinja2?|tmpl|tpl|html|ya?ml|toml|json|sh)$/i;
 const maxSearchedLength = 200_000;
+// What git ignores may be a whole data lake. These hold for each pattern.
+const maxIgnoredFiles = 1_000;
+const maxIgnoredLength = 32 * 2 ** 20;
 
 export class FileReach {
   /** By absolute path. */
@@ -28,12 +31,13 @@ export class FileReach {
 
   accessed(accesses: Access[]): Reach[] {
     return accesses
-      .filter(({ mode }) => mode !== "write")
+      .filter((access) => !isWrite(access))
       .map((access) =>
         this.#node(`${access.mode} ${access.template}`, () => {
-          const { files, isOutside } = this.#files.matches(access);
-          const next = files.map((file) => this.#followed(file));
-          return { next, readsOutside: isOutside || undefined };
+          const { files, ignored = [], isOutside } = this.#files.matches(access);
+          const few = this.#firstOf(ignored);
+          const next = [...files, ...few].map((file) => this.#followed(file));
+          return { next, readsOutside: isOutside || few.length < ignored.length || undefined };
         }),
       );
   }
@@ -64,7 +68,7 @@ export class FileReach {
   whole(path: string): Reach {
     return this.#node(`whole ${path}`, () => {
       this.read.add(path);
-      const hash = this.#texts.digest(path, this.#hash);
+      const hash = this.digestOf(path)?.hash;
       if (hash === undefined) return { readsOutside: true };
       const file = this.#files.relative(path);
       const part: CodePart = {
@@ -75,6 +79,22 @@ export class FileReach {
         hash,
       };
       return { parts: [part] };
+    });
+  }
+
+  digestOf(path: string): { hash: string; length: number } | undefined {
+    const digest = this.#texts.digest(path, (text) => `${this.#hash(text)} ${text.length}`);
+    const [hash, length] = digest?.split(" ") ?? [];
+    return hash === undefined ? undefined : { hash, length: Number(length) };
+  }
+
+  /** As many as are quick to hash. */
+  #firstOf(files: string[]): string[] {
+    let left = maxIgnoredLength;
+    return files.slice(0, maxIgnoredFiles).filter((file) => {
+      if (left <= 0) return false;
+      left -= this.digestOf(this.#files.absolute(file))?.length ?? 0;
+      return true;
     });
   }
 

@@ -2,10 +2,15 @@
 import { anyText } from "./templates.ts";
 
 export interface Access {
-  /** `folder` reads a file, or all that is in a folder. `mention` only spells a name out. */
-  mode: "read" | "folder" | "mention" | "write";
+  /**
+   * `folder` reads a file, or all that is in a folder. `mention` only spells a name out. `create`
+   * writes a file only if there is none.
+   */
+  mode: "read" | "folder" | "mention" | "write" | "create";
   template: string;
 }
+
+export const isWrite = ({ mode }: Access): boolean => mode === "write" || mode === "create";
 
 const quotedPath =
   /(?:\b(to)\s+|\b(from\s+|join\s+|(?:read_\w+|\w+_scan)\(\s*\[?\s*))?['"]([^'"\n]*(?:\.[A-Za-z]\w{0,9}|\/\*+))['"]/gi;

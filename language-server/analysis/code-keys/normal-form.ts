@@ -23,7 +23,7 @@ const blockKeyword = /^(async|class|def|elif|else|except|finally|for|if|try|whil
 const beforeWhole = /^(|,|:|[-+*/%&|^@]*=|assert|elif|if|return|while|with)$/;
 const bindsLoosely = new Set([",", ":=", "for", "lambda", "yield", "*"]);
 
-/** `labels` has the starts of arguments to leave out, and the closers of brackets to leave out. */
+/** `labels` has the starts of arguments and docstrings to leave out, and the closers of brackets to leave out. */
 export function normalStatement(
   at: Place,
   interpolated: Interpolated,
@@ -78,12 +78,12 @@ function linesOf(
     const isMarked = labels?.has(position);
     const endsLabel = label?.items === items && (found === "," || found === ")");
     if (label && endsLabel) [items.length, label] = [label.length, undefined];
-    else if (isMarked && found !== ")") label ??= { items, length: items.length };
+    else if (isMarked && found !== ")" && !quote) label ??= { items, length: items.length };
     if (quote) {
       const node = interpolated.get(position);
       next = node?.end ?? endOfString(text, next - 1);
       if (node) items.push(interpolatedForm(node, interpolated));
-      else addString(items, text.slice(position, next));
+      else if (!isMarked) addString(items, text.slice(position, next));
     } else if (lineBreak) {
       if (outer.length === 0 && !isOneLine)
         lines.push({ indent: found.length - lineBreak.length, items: (items = []) });

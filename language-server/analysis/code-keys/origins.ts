@@ -1,7 +1,8 @@
 /** Which variables may hold the very object that an expression gives. */
 import type { Occurrence } from "../syntax/scopes.ts";
+import { encloses } from "../syntax/source.ts";
 import type { Expression, FunctionNode, Name } from "../syntax/tree.ts";
-import { childrenOf, targetNames, walk } from "../syntax/walk.ts";
+import { childrenOf, pathTo, targetNames, walk, type SyntaxNode } from "../syntax/walk.ts";
 import type { Modules, Variable } from "./modules.ts";
 import type { Piece } from "./pieces.ts";
 import { chainOf, lastNameOf } from "./uses.ts";
@@ -54,6 +55,21 @@ export function boundValues({
 
 export function isParameter({ name, binder }: Occurrence): boolean {
   return binder?.kind === "function" && binder.name !== name;
+}
+
+/** An assignment further down a function is seen only in a loop, or by code that runs later. */
+export function mayBeSeen(
+  { binder }: Occurrence,
+  use: Name,
+  scope: SyntaxNode | undefined,
+): boolean {
+  if (binder?.kind !== "assign" || binder.start < use.end || scope?.kind !== "function")
+    return true;
+  return pathTo(scope.body, use).some(
+    (node) =>
+      /^(function|class|comprehension)$/.test(node.kind) ||
+      ((node.kind === "for" || node.kind === "while") && encloses(node, binder)),
+  );
 }
 
 export function returnedBy({ body }: FunctionNode): Expression[] {

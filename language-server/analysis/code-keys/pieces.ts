@@ -25,7 +25,7 @@ export interface Piece extends Contents {
   binds: string[];
   /** Of its form, once a key has needed it. */
   hash: string | undefined;
-  /** Its text in normal form. Labels are left out unless they are asked for. */
+  /** Its text in normal form. Labels and its docstring are left out unless they are asked for. */
   form(withLabels?: boolean): string;
 }
 
@@ -128,12 +128,12 @@ export class PythonFile {
         return newPiece(contents, this, node, name, "import", form);
       });
     const name = node.kind === "function" || node.kind === "class" ? node.name.id : "";
-    const form = (withLabels?: boolean): string =>
-      normalStatement(
-        node,
-        contents.interpolated,
-        withLabels || contents.labels.length === 0 ? undefined : new Set(contents.labels),
-      );
+    const { interpolated, labels, docstring } = contents;
+    const form = (withLabels?: boolean): string => {
+      const starts = docstring ? [docstring.start, ...labels] : labels;
+      const leftOut = withLabels || starts.length === 0 ? undefined : new Set(starts);
+      return normalStatement(node, interpolated, leftOut);
+    };
     return [newPiece(contents, this, node, name, kindOf(node), form)];
   }
 }
@@ -157,6 +157,7 @@ function newPiece(
     scopes: contents.scopes,
     interpolated: contents.interpolated,
     labels: contents.labels,
+    docstring: contents.docstring,
     hasClosureState: contents.hasClosureState,
     callsArgument: contents.callsArgument,
     file,

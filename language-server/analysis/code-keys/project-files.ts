@@ -1,5 +1,5 @@
 /** Finds the project's files that a template of a path may mean. */
-import { groupBy } from "../../../common/collections.ts";
+import { groupBy, uniqueBy } from "../../../common/collections.ts";
 import {
   ancestors,
   isInside,
@@ -11,11 +11,14 @@ import { walkFiles } from "../../../common/project/walk.ts";
 import type { Texts } from "../texts.ts";
 import type { Access } from "./mentions.ts";
 import { anyText, rootMark } from "./templates.ts";
+import { hiddenPart, UnlistedFiles } from "./unlisted-files.ts";
 
 export interface Matches {
   /** Relative to the root. */
   files: string[];
-  /** It may mean a file that is none of the project's. */
+  /** Data that git ignores, of which there may be any amount. */
+  ignored?: string[];
+  /** It may mean a file that is in no key. */
   isOutside: boolean;
 }
 
@@ -34,14 +37,19 @@ const wild = /[\uE000*?]/;
 const sourceFile = /\.(sql|j2|jinja2?|tmpl|tpl|html)$/i;
 // Databases, logs and what dbt generates change with every run.
 const neverSource = /\.(duckdb|db|sqlite3?|wal|log|pyc)$|(^|\/)(manifest|run_results)\.json$/i;
+// No hash of a variable's value may be stored.
+const holdsVariables = /\.env$/i;
 
 export class ProjectFiles {
   readonly #texts: Texts;
   readonly #root: string;
   readonly #above: string[];
+  readonly #unlisted: UnlistedFiles;
   readonly #below = new Map<string, string[]>();
   readonly #relatives = new Map<string, string>();
   #assetNames = new Set<string>();
+  #listed: Set<string> | undefined;
+  #folders: string[] | undefined;
   #byName: Map<string, string[]> | undefined;
   #written: { exact: Set<string>; others: Pattern[] } = { exact: new Set(), others: [] };
 
@@ -49,6 +57,7 @@ export class ProjectFiles {
     this.#texts = texts;
     this.#root = root;
     this.#above = ancestors(root);
+    this.#unlisted = new UnlistedFiles(texts, root);
   }
 
   /** With slashes, on any system. */
@@ -79,7 +88,7 @@ export class ProjectFiles {
     const outermost = folders.filter((folder) => !folders.includes(parentPath(folder))).sort();
     const others = outermost.flatMap((folder) => this.all(this.relative(folder)));
     this.#below.set("", [...new Set([...this.all(), ...others])]);
-    this.#byName = undefined;
+    this.#byName = this.#listed = this.#folders = undefined;
   }
 
   /** Hidden and ignored files are not the project's. */
@@ -95,13 +104,24 @@ export class ProjectFiles {
     return this.#byName.get(name) ?? [];
   }
 
-  /** What a run writes would leave its readers outdated for ever. */
-  setWritten(templates: string[], assets: Iterable<string>): void {
-    this.#assetNames = new Set(templates.length > 0 ? [...assets].map(nameOf) : []);
-    const patterns = [...new Set(templates)].flatMap(
-      (each) => this.#patternOf(each, "write") ?? [],
+  #isListed(file: string): boolean {
+    return (this.#listed ??= new Set(this.all())).has(file);
+  }
+
+  /** What a run writes would leave its readers outdated for ever. What it only creates is then a person's to edit. */
+  setWritten(writes: Access[], assets: Iterable<string>): void {
+    this.#assetNames = new Set(writes.length > 0 ? [...assets].map(nameOf) : []);
+    const patterns = uniqueBy(writes, ({ mode, template }) => mode + template).flatMap(
+      ({ mode, template }) => {
+        const pattern = this.#patternOf(template, mode);
+        if (!pattern) return [];
+        const isKept =
+          mode === "create" &&
+          isPlain(pattern) &&
+          (this.#isListed(pattern.text) || this.#unlisted.isSource(pattern.text));
+        return isKept ? [] : pattern;
+      },
     );
-    const isPlain = ({ isExact, isAnchored }: Pattern): boolean => isExact && isAnchored;
     this.#written = {
       exact: new Set(patterns.filter(isPlain).map(({ text }) => text)),
       others: patterns.filter((each) => !isPlain(each) && /[^\uE000*?/]/.test(each.text)),
@@ -120,16 +140,25 @@ export class ProjectFiles {
     // A shapefile keeps its columns and its projection beside it.
     for (const file of found.filter((each) => each.endsWith(".shp")))
       for (const beside of ["dbf", "prj", "cpg"].map((suffix) => file.slice(0, -3) + suffix))
-        if (this.named(nameOf(beside)).includes(beside)) found.push(beside);
+        if (this.#isListed(beside)) found.push(beside);
     const { exact, others } = this.#written;
-    const isNamed = pattern.isExact && pattern.isAnchored;
-    if (found.length === 0 && isNamed && mode !== "mention" && this.#isIgnoredData(pattern.text))
-      found.push(pattern.text);
+    const isNamed = isPlain(pattern);
+    const ignored = new Set<string>();
+    let isWithheld = false;
+    // A path that is partly unknown often has a partition's key in it, and one new file must not outdate all.
+    const isSpelled = pattern.isAnchored && mode !== "mention" && !pattern.text.includes(anyText);
+    for (const each of inside ? [pattern, inside] : [pattern])
+      for (const file of this.#unlistedCandidates(each, mode)) {
+        if (this.#unlisted.isSource(file)) found.push(file);
+        else if (isSpelled && this.#unlisted.isData(file)) ignored.add(file);
+        else isWithheld = true;
+      }
+    for (const file of ignored) found.push(file);
     // A relative path may start at another folder than the root, as a template's name does.
     const isMissed = found.length === 0 && pattern.isExact && !exact.has(pattern.text);
     if (isMissed && mode !== "mention" && !template.includes(rootMark)) {
-      const { files } = this.matches({ mode: "mention", template });
-      return { files, isOutside: files.length === 0 };
+      const { files, isOutside } = this.matches({ mode: "mention", template });
+      return { files, isOutside: isOutside || isWithheld || files.length === 0 };
     }
     // A write to a path that is partly unknown does not rule out a file that is read by its whole path.
     // One that is named after an asset is likely to be its output, though.
@@ -143,9 +172,10 @@ export class ProjectFiles {
       mode !== "mention" &&
       file === pattern.text &&
       !isOutput(file) &&
-      this.named(nameOf(file)).includes(file);
+      (this.#isListed(file) || this.#unlisted.isSource(file));
     const mayBeWritten = (file: string): boolean =>
       neverSource.test(file) ||
+      holdsVariables.test(file) ||
       (!isInput(file) &&
         others.some(
           ({ text, expression, isWide, isAnchored }) =>
@@ -155,26 +185,47 @@ export class ProjectFiles {
         ));
     const unwritten = found.filter((file) => !exact.has(file));
     const files = unwritten.filter((file) => !mayBeWritten(file));
-    const isFound = pattern.isAnchored && (found.length > 0 || exact.has(pattern.text));
+    // The code that writes a file names it too.
+    const isPartial =
+      mode === "mention"
+        ? files.length < unwritten.length || (isWithheld && !exact.has(pattern.text))
+        : files.length < found.length || files.length === 0 || isWithheld;
     return {
-      files,
-      isOutside:
-        files.length < unwritten.length || (mode !== "mention" && !isFound && files.length === 0),
+      files: files.filter((file) => !ignored.has(file)),
+      ignored: files.filter((file) => ignored.has(file)),
+      isOutside: isPartial,
     };
   }
 
-  /** Input data is often kept out of git. Other ignored files may hold secrets. */
-  #isIgnoredData(file: string): boolean {
-    const path = this.absolute(file);
-    const kind = this.#texts.list(parentPath(path))?.get(nameOf(file));
-    return kind === "file" && /\.([ct]sv|parquet|xlsx?|sql)$/i.test(file);
+  /** The hidden and ignored files that fit. */
+  #unlistedCandidates(pattern: Pattern, mode: Access["mode"]): string[] {
+    const { text, isAnchored, isExact, isWide, expression } = pattern;
+    const hidden = text.search(hiddenPart);
+    const isGuess = !isExact && (mode === "mention" || (isWide && text.includes(anyText)));
+    if ((isGuess && hidden < 0) || (isExact && this.#isListed(text))) return [];
+    const isAnywhere = hidden >= 0 && (!isAnchored || wild.test(text.slice(0, hidden)));
+    const paths = isAnywhere ? this.#allFolders().map((each) => each + text.slice(hidden)) : [text];
+    // Above the root, an exact path is taken whether or not it is ignored.
+    if (text.startsWith("../") && hidden < 0 && (isExact || isWide)) return [];
+    const above =
+      text.startsWith("../") && hidden < 0 ? new Set(this.all(folderOf(text))) : undefined;
+    return paths
+      .flatMap((path) => this.#unlisted.near(path))
+      .filter((file) => expression.test(file) && !above?.has(file) && !this.#isListed(file));
+  }
+
+  /** Each ends in a slash, but the root. */
+  #allFolders(): string[] {
+    if (this.#folders) return this.#folders;
+    const folders = new Set(["", ...this.all().map((file) => file.replace(/[^/]*$/, ""))]);
+    for (const folder of folders) folders.add(folder.replace(/[^/]*\/$/, ""));
+    return (this.#folders = [...folders]);
   }
 
   #candidates({ text, isExact, isWide, expression }: Pattern, mode: Access["mode"]): string[] {
     const name = nameOf(text);
-    const folder = text.startsWith("../")
-      ? text.slice(0, text.lastIndexOf("/", text.search(/[\uE000*?]|$/)))
-      : "";
+    const folder = text.startsWith("../") ? folderOf(text) : "";
+    if (folder && hiddenPart.test(text)) return [];
     if (folder && isExact)
       return this.#texts.list(this.absolute(folder))?.get(name) === "file" ? [text] : [];
     if (folder && isWide) return [];
@@ -221,5 +272,11 @@ export class ProjectFiles {
     };
   }
 }
+
+const isPlain = ({ isExact, isAnchored }: Pattern): boolean => isExact && isAnchored;
+
+/** The part of a pattern's folder that is known. */
+const folderOf = (text: string): string =>
+  text.slice(0, text.lastIndexOf("/", text.search(/[\uE000*?]|$/)));
 
 const nameOf = (file: string): string => file.slice(file.lastIndexOf("/") + 1);

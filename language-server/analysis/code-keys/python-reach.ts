@@ -11,11 +11,14 @@ import { Accesses } from "./accesses.ts";
 import { keyOf, Reach, type Hash, type Reached } from "./digest.ts";
 import { Effects, libraryOf } from "./effects.ts";
 import { FileReach } from "./file-reach.ts";
+import { onlyAsksForCaller, readsFrameVariables } from "./frames.ts";
 import { isDagster, Modules, type Meaning, type Module, type Variable } from "./modules.ts";
 import { readsGrouping, readsLabels } from "./labels.ts";
+import { mentionsIn } from "./mentions.ts";
 import { isOutside, outsideAttributes, readsEnvironment } from "./outside.ts";
 import type { Piece } from "./pieces.ts";
 import { ProjectFiles } from "./project-files.ts";
+import { Resolvers } from "./resolvers.ts";
 import { anyText, Templates, withoutHoles } from "./templates.ts";
 import type { Use } from "./uses.ts";
 
@@ -37,13 +40,14 @@ interface External {
 
 const hashOfPiece = (piece: Piece, hash: Hash): string => (piece.hash ??= hash(piece.form()));
 
-const readsOwnModule =
-  /^builtins\.(globals|eval|exec|__doc__)\b|^sys\._getframe|^inspect\.(currentframe|stack)/;
+// PLY builds a parser from the functions of its caller's module, and their docstrings are the grammar.
+const readsOwnModule = /^builtins\.(globals|eval|exec|__doc__)\b|^ply\.(lex\.lex|yacc\.yacc)$/;
+const getsFrame = /^sys\._getframe|^inspect\.(currentframe|stack)/;
 const importsByName =
   /^(importlib\.import_module|builtins\.__import__|runpy\.run_module|pydoc\.locate|pkgutil\.resolve_name)$/;
 const listsTables = /^(create_all|sorted_tables)$/;
 const readsScopes = /^builtins\.(vars|locals)$/;
-const byName = [readsOwnModule, importsByName, readsScopes, /^sys\.modules/];
+const byName = [readsOwnModule, getsFrame, importsByName, readsScopes, /^sys\.modules/];
 // Values of these pass from one asset to the next, and their settings with them.
 const pervasive = ["pandas", "numpy", "polars", "decimal", "os.chdir"];
 
@@ -61,6 +65,7 @@ export class PythonReach {
   readonly #texts: Texts;
   readonly #program: Program;
   readonly #templates: Templates;
+  readonly #resolvers: Resolvers;
   readonly #externals = new Map<string, External>();
 
   constructor(texts: Texts, program: Program) {
@@ -74,6 +79,7 @@ export class PythonReach {
     );
     this.effects = new Effects(this.modules);
     this.#templates = new Templates(this.modules, files.relative);
+    this.#resolvers = new Resolvers(this.modules);
     this.accesses = new Accesses(this.modules, files.relative);
     this.other = new FileReach(texts, files, this.hash, (path) =>
       this.whole(this.modules.at(path)),
@@ -92,6 +98,7 @@ export class PythonReach {
       this.readsGrouping ||= readsGrouping(attributes);
     yield* this.effects.find();
     yield* this.accesses.find();
+    this.#resolvers.components = components;
     const documents = components.map(({ whole }) => textOf(whole)).join("\n");
     const words = new Set(documents.match(/\w+/g));
     this.files.setWritten(
@@ -123,13 +130,27 @@ export class PythonReach {
       })),
   );
 
-  /** For a piece whose arguments may be anything. */
+  /** For a piece whose arguments may be anything. If it is a plain function, any code may have been handed it. */
   readonly piece = remembered((piece: Piece): Reach => {
-    const given = piece.node.kind === "function" ? this.accesses.given(piece) : [];
-    return given.length === 0
+    if (piece.node.kind !== "function") return this.called(piece);
+    const more = this.other.accessed(this.accesses.given(piece));
+    if (piece.docstring && piece.node.decorators.length === 0) more.push(this.#docstring(piece));
+    return more.length === 0
       ? this.called(piece)
-      : new Reach(() => ({ next: [this.called(piece), ...this.other.accessed(given)] }));
+      : new Reach(() => ({ next: [this.called(piece), ...more] }));
   });
+
+  /** It may be a query or a prompt, which names files. */
+  readonly #docstring = remembered(
+    (piece: Piece) =>
+      new Reach(() => {
+        const text = piece.docstring?.kind === "str" ? piece.docstring.value : "";
+        return {
+          parts: [this.#partOf(piece, this.hash(text))],
+          next: this.other.accessed(mentionsIn(text)),
+        };
+      }),
+  );
 
   /** Without the files that depend on its arguments. Its caller has those. */
   readonly called = remembered((piece: Piece) => new Reach(() => this.#expand(piece)));
@@ -180,8 +201,13 @@ export class PythonReach {
   meant(meaning: Meaning, isCalled = false, next: Reach[] = []): Reach[] {
     for (const variable of meaning.passed) next.push(this.variable(variable));
     for (const { variable, rest } of meaning.ends)
-      for (const binder of isCalled && rest.length === 0 ? [] : variable.binders)
+      for (const binder of isCalled && rest.length === 0 ? [] : variable.binders) {
         next.push(this.piece(binder));
+        if (binder.docstring) next.push(this.#docstring(binder));
+        // A factory may have made it.
+        else if (binder.kind === "constant" && rest.includes("__doc__"))
+          next.push(this.#everyLabel);
+      }
     for (const module of meaning.modules) next.push(this.whole(module));
     for (const external of meaning.externals) next.push(this.#external(external).settings);
     return next;
@@ -233,6 +259,11 @@ export class PythonReach {
       else {
         const isCalled = !!use.call && this.modules.turns.has(piece);
         this.meant(meaning, isCalled, next);
+        if (
+          use.call &&
+          meaning.ends.some(({ variable }) => variable.binders.some(readsFrameVariables))
+        )
+          next.push(this.whole(module));
         if (use.path.some((name) => listsTables.test(name)))
           for (const { variable } of meaning.ends) next.push(this.#declaredOn(variable));
         for (const external of meaning.externals) {
@@ -245,16 +276,20 @@ export class PythonReach {
     if (piece.attributes.some(({ node }) => node === "__subclasses__")) next.push(this.#subclasses);
     if (readsLabels(piece.attributes)) next.push(this.#everyLabel);
     const hash = hashOfPiece(piece, this.hash);
+    const part = this.#partOf(piece, extra ? this.hash(hash + extra) : hash);
+    return { parts: [part], next, readsOutside: readsOutside || undefined };
+  }
+
+  #partOf(piece: Piece, hash: string): CodePart {
     const { source, start } =
       "name" in piece.node && piece.node.kind !== "attribute" ? piece.node.name : piece.node;
-    const part: CodePart = {
+    return {
       file: this.files.relative(source.file),
       name: piece.name,
       kind: this.#bodies.has(piece) ? "body" : piece.kind,
       line: source.positionAt(start).line,
-      hash: extra ? this.hash(hash + extra) : hash,
+      hash,
     };
-    return { parts: [part], next, readsOutside: readsOutside || undefined };
   }
 
   #callsInLabel(piece: Piece): boolean {
@@ -271,14 +306,7 @@ export class PythonReach {
     (piece: Piece) =>
       new Reach(() => {
         if (piece.labels.length === 0) return {};
-        const { source, start } = piece.node;
-        const part: CodePart = {
-          file: this.files.relative(source.file),
-          name: piece.name,
-          kind: piece.kind,
-          line: source.positionAt(start).line,
-          hash: this.hash(piece.form(true)),
-        };
+        const part = this.#partOf(piece, this.hash(piece.form(true)));
         const meanings = this.modules.meaningsIn(piece).filter(([use]) => use.isInLabel);
         return { parts: [part], next: meanings.flatMap(([, meaning]) => this.meant(meaning)) };
       }),
@@ -316,11 +344,14 @@ export class PythonReach {
     const readsScope =
       readsScopes.test(name) && call?.args.length === 0 && piece.node.kind !== "function";
     if (readsOwnModule.test(name) || readsScope) return [this.whole(own)];
+    if (getsFrame.test(name)) return onlyAsksForCaller(piece) ? [] : [this.whole(own)];
     if (name.startsWith("sys.modules"))
       return piece.uses.some(({ root }) => root.id === "__name__")
         ? [this.whole(own)]
         : [this.#everything];
     if (!importsByName.test(name)) return [];
+    // The key of each component has the code that its own document names.
+    if (this.#resolvers.namesOnlyFromDocuments(piece, call?.args[0]?.value)) return [];
     return this.#templates.of(piece, call?.args[0]?.value).flatMap((template) => {
       const [known = "", unknown] = withoutHoles(template).split(anyText);
       const dotted = unknown === undefined ? known : known.replace(/(?<=[^.])\.\w*$|\w+$/, "");
@@ -389,7 +420,7 @@ export class PythonReach {
         const flaw = this.#texts.current(path)?.flaw;
         if (!flaw) return {};
         const { source, start } = flaw.at;
-        const hash = this.#texts.digest(path, this.hash) ?? "";
+        const hash = this.other.digestOf(path)?.hash ?? "";
         const kind = source.text.length > 0 && flaw.at.end === 0 ? "module" : "broken";
         return {
           parts: [

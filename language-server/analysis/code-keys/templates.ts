@@ -1,9 +1,10 @@
 /** The texts and paths that an expression may give, with marks for the pieces that are not known. */
 import type { Occurrence } from "../syntax/scopes.ts";
 import type { CallNode, Expression, ExpressionOf, FunctionNode } from "../syntax/tree.ts";
+import { asksForCaller, callerName, nameOfCaller } from "./frames.ts";
 import { attributesOf, constructionsIn, constructorOf } from "./fields.ts";
 import type { Modules } from "./modules.ts";
-import { boundValues, isParameter, returnedBy } from "./origins.ts";
+import { boundValues, isParameter, mayBeSeen, returnedBy } from "./origins.ts";
 import type { Piece } from "./pieces.ts";
 import { chainOf, lastNameOf } from "./uses.ts";
 
@@ -79,13 +80,9 @@ export class Templates {
   }
 
   /** What a call gives for one parameter of `fn`, which `owner` defines. */
-  argument(
-    piece: Piece,
-    { args }: CallNode,
-    owner: Piece,
-    fn: FunctionNode,
-    name: string,
-  ): string[] {
+  argument(piece: Piece, call: CallNode, owner: Piece, fn: FunctionNode, name: string): string[] {
+    if (name === callerName) return nameOfCaller(piece, call, fn) ?? unknown;
+    const { args } = call;
     const index = fn.parameters.findIndex((each) => each.name.id === name);
     const parameter = fn.parameters[index];
     if (!parameter || parameter.form.startsWith("*") || args.some(({ spread }) => spread))
@@ -99,6 +96,7 @@ export class Templates {
   #evaluate(piece: Piece, node: Expression): string[] {
     const all = (nodes: (Expression | undefined)[]): string[] =>
       nodes.flatMap((each) => (each ? this.of(piece, each) : []));
+    if (asksForCaller(piece, node)) return [holeFor(callerName)];
     switch (node.kind) {
       case "int":
         return [String(node.value)];
@@ -157,7 +155,10 @@ export class Templates {
     if (!chain) return unknown;
     const { root, path } = chain;
     if (root.id === "__file__" && path.length === 0) return [this.#anchored(root.source.file)];
-    const bindings = piece.file.scopeOf(root) ? piece.file.bindingsOf(root) : [];
+    const scope = piece.file.scopeOf(root);
+    const bindings = scope
+      ? piece.file.bindingsOf(root).filter((each) => mayBeSeen(each, root, scope.node))
+      : [];
     const own = path.length === 0 ? bindings.flatMap((each) => this.#bound(piece, each)) : [];
     if (/^(self|cls)$/.test(root.id) && path.length === 1) return this.#field(piece, path[0] ?? "");
     const fields =

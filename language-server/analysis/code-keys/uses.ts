@@ -3,7 +3,7 @@ import type { LexicalScope, Occurrence } from "../syntax/scopes.ts";
 import { textOf } from "../syntax/source.ts";
 import type { CallNode, Expression, FunctionNode, Name, StatementOf } from "../syntax/tree.ts";
 import { childrenOf, type SyntaxNode } from "../syntax/walk.ts";
-import { hasLabels, isLabel } from "./labels.ts";
+import { docstringOf, hasLabels, hasOnlyDagstersDecorators, isLabel } from "./labels.ts";
 import type { Interpolated } from "./normal-form.ts";
 
 export interface Timing {
@@ -59,6 +59,8 @@ export interface Contents {
   interpolated: Interpolated;
   /** Where each label starts, and the last bracket of each decorator that has nothing else. */
   labels: number[];
+  /** That of a top-level function, if only code that is handed the function can read it. */
+  docstring: Expression | undefined;
   /** A function inside it may change a variable of a function around that. */
   hasClosureState: boolean;
   /** It calls one of its parameters at once, as a decorator may. */
@@ -103,6 +105,7 @@ const pathBuilder =
 const fileName = /(\.[A-Za-z]\w{0,9}|\/\*+)\\?["']|(\b(from|join|to)\s+|\(\s*)\\?['"]\{/i;
 // DuckDB reads a variable that a query names as a table, and pandas one that follows an `@`.
 const namedInQuery = /(?:\b(?:from|join)\s+|(?<!\w)@)([A-Za-z_]\w*)/gi;
+const readsDocstrings = /__doc__|getdoc|\.description/;
 
 const noneInterpolated: Interpolated = new Map();
 
@@ -117,6 +120,7 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     scopes: [],
     interpolated: noneInterpolated,
     labels: [],
+    docstring: undefined,
     hasClosureState: false,
     callsArgument: false,
   };
@@ -215,8 +219,21 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
     }
     const outer = current;
     current = node;
-    visitAll(node.body, { timing: body, isRun: true });
+    visitAll(noteDocstring(node) ? node.body.slice(1) : node.body, { timing: body, isRun: true });
     current = outer;
+  }
+
+  /** Says whether it is left out of the piece's form. */
+  function noteDocstring(node: FunctionNode): boolean {
+    const docstring = docstringOf(node);
+    if (!docstring) return false;
+    const isDescription =
+      hasOnlyDagstersDecorators(node, (name) => scopes.bindingsOf(name)) &&
+      (node === top || !readsDocstrings.test(textOf(top)));
+    if (isDescription) found.labels.push(docstring.start);
+    if (node === top && (isDescription || node.decorators.length === 0))
+      found.docstring = docstring;
+    return isDescription || found.docstring === docstring;
   }
 
   function visit(node: SyntaxNode, outer: Context): void {
