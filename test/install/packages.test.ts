@@ -104,14 +104,17 @@ test("the tarball of a fresh clone holds the command line, which runs the exampl
   await expect(checkup).rejects.toMatchObject({ code: 1, stdout: refusal });
 });
 
-test("a global install from a git URL builds, and outlives npm's clone", async () => {
+test("a global install from a git URL builds, has DuckDB, and outlives npm's clone", async () => {
   const it = project(bikeHire);
   const source = copyOfSource(it);
   // Installing the build's packages twice over takes minutes, so this clone copies our own build.
   const { devDependencies, ...bare } = manifest;
   it.write({
     "../source/package.json": JSON.stringify(bare),
-    "../source/scripts/build.ts": `(await import("node:fs")).cpSync(${JSON.stringify(join(root, "dist"))}, "dist", { recursive: true });`,
+    "../source/scripts/build.ts": `import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+      cpSync(${JSON.stringify(join(root, "dist"))}, "dist", { recursive: true });
+      mkdirSync("node_modules", { recursive: true });
+      symlinkSync(${JSON.stringify(join(root, "node_modules/@duckdb"))}, "node_modules/@duckdb");`,
   });
   it.remove("../source/package-lock.json");
   const commit = "git init -q && git add . && git -c user.name=test -c user.email= commit -qm test";
@@ -119,6 +122,8 @@ test("a global install from a git URL builds, and outlives npm's clone", async (
   await shell(it, it.scratch, `npm install --global "git+file://${source}"`);
   fs.rmSync(source, { recursive: true });
   expect(await shell(it, it.root, "daglens check")).toBe("No problems found.\n");
+  await shell(it, it.root, "daglens materialize --select '*' --latest");
+  expect(await shell(it, it.root, "daglens preview busiest_stations")).toContain("Library");
 });
 
 test("the VSIX holds the extension, its notices, and no path of this machine", async () => {
