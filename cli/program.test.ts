@@ -1,15 +1,16 @@
 import { Command, type Argument, type Option } from "commander";
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
-import { withProjectFlags } from "./flags/project.ts";
+import { withConfigFlags } from "./flags/launch.ts";
+import { withChoiceFlag, withProjectFlags } from "./flags/project.ts";
 import { program } from "./program.ts";
 
 const introduction = `# Command line
 
 <!-- Generated from cli/commands by \`npm run generate\`. -->
 
-[Getting started](getting-started.md) says how to install \`daglens\`. Flags that Dagster's own commands have keep
-their spelling and meaning.
+[Getting started](getting-started.md) says how to install \`daglens\`. A flag that Dagster's own commands also have
+is spelled the same, and means the same.
 
 | Exit code | Means |
 | --- | --- |
@@ -23,11 +24,28 @@ gives \`{"error": {"code", "message"}}\`.
 
 const help = program.createHelp();
 const projectOptions = withProjectFlags(new Command()).options;
-const projectSection = `## Project flags
+const configOptions = withConfigFlags(new Command()).options;
+const locationOptions = withChoiceFlag(new Command()).options;
+
+/** Flags that many commands have. They are explained once, and each command only names them. */
+const sharedFlags: Record<string, readonly Option[]> = {
+  "the [project flags](#project-flags)": projectOptions,
+  "the [config flags](#config-flags)": configOptions,
+  "`--location`": locationOptions,
+  "`--json`": new Command().option("--json", "print JSON").options,
+};
+
+const sharedSections = `## Project flags
 
 Without \`-f\` or \`-m\`, the project is [discovered](analysis.md#finding-code-locations).
 
-${table([], projectOptions)}`;
+${table([], projectOptions)}
+Many commands also take this flag, for a project with several code locations:
+
+${table([], locationOptions)}
+## Config flags
+
+${table([], configOptions)}`;
 
 function table(operands: readonly Argument[], options: readonly Option[]): string {
   const rows = [
@@ -39,14 +57,18 @@ function table(operands: readonly Argument[], options: readonly Option[]): strin
 
 function describe(command: Command, parent: string): string[] {
   const name = `${parent} ${command.name()}`;
-  const own = command.options.filter((it) => !projectOptions.some(({ long }) => long === it.long));
-  const hasProject = command.options.length - own.length === projectOptions.length;
+  const isIn = (options: readonly Option[]) => (option: Option) =>
+    options.some((it) => it.flags === option.flags && it.description === option.description);
+  const shared = Object.entries(sharedFlags).filter(([, all]) => all.every(isIn(command.options)));
+  const isShared = isIn(shared.flatMap(([, options]) => options));
+  const own = command.options.filter((it) => !isShared(it));
+  const names = new Intl.ListFormat("en-GB").format(shared.map(([words]) => words));
   const sentences = [
     `${command.description().replace(/^./, (first) => first.toUpperCase())}.`,
-    ...command.commands.slice(0, 1).map((first) => `The default is \`${first.name()}\`.`),
-    ...(hasProject ? ["It takes the [project flags](#project-flags)."] : []),
+    ...command.commands.slice(0, 1).map((it) => `The default subcommand is \`${it.name()}\`.`),
+    ...(names ? [`It takes ${names}.`] : []),
   ];
-  const rows = table(command.registeredArguments, hasProject ? own : command.options);
+  const rows = table(command.registeredArguments, own);
   return [
     `## ${name}\n\n${sentences.join(" ")}\n\n${rows}`,
     ...command.commands.flatMap((inner) => describe(inner, name)),
@@ -56,7 +78,7 @@ function describe(command: Command, parent: string): string[] {
 test("docs/cli.md lists every command and flag; `npm run generate` rewrites it", async () => {
   const sections = program.commands.flatMap((command) => describe(command, "daglens"));
   const options = { ...(await resolveConfig("docs/cli.md")), parser: "markdown" };
-  const page = await format([introduction, projectSection, ...sections].join("\n"), options);
+  const page = await format([introduction, sharedSections, ...sections].join("\n"), options);
   await expect(page).toMatchFileSnapshot("../docs/cli.md");
 });
 

@@ -53,16 +53,18 @@ addRefreshCommand(program);
 program.commandsGroup("Correct the record:");
 addCorrectionCommands(program);
 
-program.commandsGroup("Keep running:");
+program.commandsGroup("Schedules, sensors and conditions:");
 addScheduleCommand(program);
 addSensorCommand(program);
 addWhyCommand(program);
 addSimulateCommand(program);
+
+program.commandsGroup("Keep running:");
 addServeCommand(program);
 addMcpCommand(program);
 addWorkerCommand(program);
-addReleaseCommand(program);
 
-program.commandsGroup("Get help:");
+program.commandsGroup("When something is wrong:");
 addDoctorCommand(program);
+addReleaseCommand(program);
 program.helpCommand(true);

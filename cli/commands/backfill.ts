@@ -19,7 +19,11 @@ export function addBackfillCommand(program: Command): void {
     .option("--from <key>", "the first partition; the oldest by default")
     .option("--to <key>", "the last partition; the latest by default")
     .addOption(new Option("--all", "every partition").conflicts(["from", "to"]))
-    .option("--only <states>", `only those that are ${gapStates.join(", ")}`, states)
+    .option(
+      "--only <states>",
+      `only partitions in these states, with commas: ${gapStates.join(", ")}`,
+      states,
+    )
     .option(
       "--parallel <runs>",
       "how many runs at a time; by default one for each core, up to 8",
@@ -38,7 +42,7 @@ export function addBackfillCommand(program: Command): void {
     .action(action("cancelBackfill"));
   withPythonFlag(withChoiceFlag(backfill.command("resume")))
     .alias("retry")
-    .description("run all that has not succeeded, with the code as it is now")
+    .description("run the rest of a backfill, and what failed, with the code as it is now")
     .argument(...which)
     .option("--json", "print JSON")
     .action(action("resumeBackfill"));

@@ -6,7 +6,7 @@ export function addCheckCommand(program: Command): void {
     .command("check")
     .description("find config and graph mistakes, without running any code")
     .argument("[folder]", "the folder to check", ".")
-    .option("--json", "print a JSON list")
+    .option("--json", "print JSON")
     .addOption(new Option("--github", "print GitHub Actions annotations").conflicts("json"))
     .action(async (folder: string, flags: CheckFlags) => {
       const { check } = await import("../check/check.ts");

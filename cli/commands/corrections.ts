@@ -11,7 +11,7 @@ export function addCorrectionCommands(program: Command): void {
   const partitions = program
     .command("partitions")
     .description("list, add and delete dynamic partitions");
-  const set = ["<name>", "of the dynamic partitions, or of an asset or job that has them"] as const;
+  const set = ["<name>", "the name of the set, or of an asset or job that uses it"] as const;
   located(defaultCommand(partitions, "list"))
     .description("list each set of dynamic partitions, with its keys")
     .option("--json", "print JSON")
@@ -31,16 +31,18 @@ export function addCorrectionCommands(program: Command): void {
   const collect = (key: string, keys: string[] = []): string[] => [...keys, key];
   located(program.command("report"))
     .description("record that an asset was materialized, and run nothing")
-    .argument("<asset>", "its key; it may be external")
+    .argument("<asset>", "the asset's key; the asset may be external")
     .option("--partition <key>", "the partition; may be repeated", collect)
-    .addOption(new Option("--partition-range <from...to>", "a range").conflicts("partition"))
-    .option("--metadata <json>", `such as '{"rows": 49}'`)
+    .addOption(
+      new Option("--partition-range <from...to>", "a range of partitions").conflicts("partition"),
+    )
+    .option("--metadata <json>", `a JSON object, such as '{"rows": 49}'`)
     .option("--json", "print JSON")
     .action(action("report"));
 
   const wipe = located(program.command("wipe"))
     .description("remove the materializations, observations and check results of assets")
-    .argument("[assets...]", "keys, even of assets that have left the code, or selections")
-    .option("--all", "every asset in the Dagster instance, whichever project it is of");
+    .argument("[assets...]", "selections or keys, even of assets that are no longer in the code")
+    .option("--all", "every asset in the Dagster instance, including other projects'");
   withRemovalFlags(wipe).action(action("wipe"));
 }

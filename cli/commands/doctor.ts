@@ -4,9 +4,7 @@ import { withProjectFlags } from "../flags/project.ts";
 
 export function addDoctorCommand(program: Command): void {
   withProjectFlags(program.command("doctor"))
-    .description(
-      "show the interpreter, Dagster, code locations, instance and store, and their faults",
-    )
+    .description("check the interpreter, Dagster, code locations, instance and history store")
     .argument("[folder]", "the project's folder", ".")
     .option("--load", "also import the project's code, to see whether it loads")
     .addOption(

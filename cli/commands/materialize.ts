@@ -13,11 +13,11 @@ interface MaterializeFlags extends RunFlags, AssetFlags, ComparisonFlags {
 export function addMaterializeCommand(program: Command): void {
   const command = withAssets(program.command("materialize"))
     .description("materialize assets, as `dagster asset materialize` does")
-    .option("--missing-upstream", "also the upstream assets that were never materialized")
+    .option("--missing-upstream", "first build upstream assets that were never materialized")
     .addOption(
       new Option(
         "--outdated",
-        "only those that are missing or outdated, and what they change",
+        "run only what is missing or outdated, and what that changes downstream",
       ).conflicts("missingUpstream"),
     )
     .option("--dry-run", "with --outdated: show the plan, and run nothing")
@@ -26,7 +26,7 @@ export function addMaterializeCommand(program: Command): void {
         "dryRun",
       ),
     )
-    .option("--json", "print what became of each asset as JSON, and the run on standard error");
+    .option("--json", "print each asset's outcome as JSON, and the log on standard error");
   withLaunchFlags(withComparisonFlags(command)).action(
     async (assets: string[], flags: MaterializeFlags) => {
       const query = queryOf(assets, flags);

@@ -18,8 +18,8 @@ export function addPreviewCommand(program: Command): void {
     .option("--sort <column>", "such as price or price:desc; may be repeated", repeated)
     .option("--filter <test>", "such as 'price>=10' or 'city~ro'; may be repeated", repeated)
     .option("--search <text>", "only rows with this text in some cell")
-    .option("--columns <names>", "only these, with commas between them", repeated)
-    .option("--profile", "also each column's nulls, distinct values, range and histogram")
+    .option("--columns <names>", "only these columns, separated by commas", repeated)
+    .option("--profile", "also show each column's nulls, distinct values, range and histogram")
     .option("--json", "print JSON");
   withChoiceFlag(withProjectFlags(command)).action(action("showPreview"));
 }

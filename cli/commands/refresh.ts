@@ -8,7 +8,7 @@ export function addRefreshCommand(program: Command): void {
   const command = program
     .command("refresh")
     .description("fetch the stored state of components again, and parse dbt projects")
-    .argument("[keys...]", "only the states with these keys")
+    .argument("[keys...]", "only these states, by the keys that --list shows")
     .option("--list", "only show each state's age")
     .option("--json", "print JSON");
   withChoiceFlag(withProjectFlags(command)).action(action("refreshStates"));

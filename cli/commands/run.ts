@@ -15,9 +15,9 @@ interface RunFlags extends LaunchFlags, PipelineChoices {
 export function addRunCommand(program: Command): void {
   const command = program
     .command("run")
-    .description("execute a job, as `dagster job execute` does, or a pipeline of Dagster 0.11")
+    .description("execute a job, as `dagster job execute` does, or a pipeline of solids")
     .argument("[job]", "the job or pipeline; not needed where there is only one")
-    .option("-j, --job <name>", "the same, as Dagster spells it")
+    .option("-j, --job <name>", "the same as the job, in Dagster's spelling")
     .option("-r, --repository <name>", "the repository, where there are several")
     .option(
       "-o, --op-selection <selection>",
@@ -28,7 +28,7 @@ export function addRunCommand(program: Command): void {
     .option("--mode <name>", "the pipeline's mode")
     .addOption(new Option("--preset <name>", "the pipeline's preset").conflicts(["mode", "config"]))
     .option("--partition-set <name>", "the pipeline's partition set, where it has several")
-    .option("--json", "print the outcome as JSON, and the run on standard error");
+    .option("--json", "print the outcome as JSON, and the log on standard error");
   withLaunchFlags(command).action((job: string | undefined, flags: RunFlags) => {
     const { repository, mode, preset, partitionSet } = flags;
     const [name, other] = new Set(

@@ -27,8 +27,8 @@ export function addRunsCommand(program: Command): void {
   withPythonFlag(withChoiceFlag(runs.command("retry")))
     .description("run the steps that did not succeed, with the code as it is now")
     .argument(...run)
-    .option("--from <step>", "also this step, and all that depends on it")
-    .addOption(new Option("--all", "every step").conflicts("from"))
-    .option("--json", "print the outcome as JSON, and the run on standard error")
+    .option("--from <step>", "also rerun this step, and all that depends on it")
+    .addOption(new Option("--all", "rerun every step").conflicts("from"))
+    .option("--json", "print the outcome as JSON, and the log on standard error")
     .action(action("retryRun"));
 }

@@ -4,7 +4,10 @@ import { action, addTriggerCommands } from "./triggers.ts";
 export function addScheduleCommand(program: Command): void {
   const { test, addNamed } = addTriggerCommands(program, "schedule");
   test.option("--at <time>", "as if scheduled for this ISO time; the next tick by default", time);
-  addNamed("missed", "list the ticks that passed while nothing was ticking")
+  addNamed(
+    "missed",
+    "list the times that passed while the schedule was paused or the machine asleep",
+  )
     .addOption(
       new Option("--run <which>", "run these, and forget the rest").choices([
         "latest",

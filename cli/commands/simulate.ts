@@ -17,14 +17,14 @@ export function addSimulateCommand(program: Command): void {
   const { hours, runMinutes } = usualScenario;
   const command = program
     .command("simulate")
-    .description("play schedules and automation conditions forward, and run nothing")
+    .description("list the runs that schedules and automation conditions would launch")
     .option("--hours <count>", "how far ahead", wholeNumber(1, maxSimulatedHours), hours)
     .option(
       "--materialized <asset@time>",
-      "suppose this, as in orders@+2h or sales[east]@14:30",
+      "suppose a run of the asset then, as in orders@+2h or sales[east]@14:30",
       supposing("materialized"),
     )
-    .option("--fails <asset@time>", "suppose that a run of it fails then", supposing("fails"))
+    .option("--fails <asset@time>", "suppose a failed run of the asset then", supposing("fails"))
     .option(
       "--run-minutes <count>",
       "how long each run takes",
@@ -32,7 +32,7 @@ export function addSimulateCommand(program: Command): void {
       runMinutes,
     )
     .option("--only-on", "leave out the schedules and sensors that are off")
-    .option("--without <name>", "leave this one out", addTo)
+    .option("--without <name>", "leave out this schedule or sensor", addTo)
     .option("--json", "print JSON");
   withChoiceFlag(withProjectFlags(command)).action(action("showSimulation"));
 }

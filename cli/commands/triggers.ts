@@ -30,10 +30,10 @@ export function addTriggerCommands(program: Command, kind: TriggerKind): Trigger
     (flags: Actions.TriggerFlags) => action("listTriggers")(kind, flags),
   );
   addNamed("start", `turn a ${kind} on`).action(action("startTrigger"));
-  addNamed("stop", `turn a ${kind} off, and keep the runs that it has waiting`).action(
+  addNamed("stop", `turn a ${kind} off, and keep its waiting run requests`).action(
     action("stopTrigger"),
   );
-  addNamed("discard", `drop the runs that a ${kind} has waiting`).action(action("discardRequests"));
+  addNamed("discard", `drop a ${kind}'s waiting run requests`).action(action("discardRequests"));
   addNamed("ticks", "list past ticks, newest first")
     .option("-n, --limit <count>", "how many ticks", listLength, 20)
     .action(action("listTicks"));

@@ -36,11 +36,16 @@ export function withLaunchFlags(command: Command): Command {
   };
   const partitioned = withChoiceFlag(withProjectFlags(command))
     .addOption(partitionOption("--partition <key>", "the partition to run"))
-    .addOption(partitionOption("--partition-range <from...to>", "a range, for a single run"))
+    .addOption(
+      partitionOption(
+        "--partition-range <from...to>",
+        "a range of partitions, built in a single run",
+      ),
+    )
     .addOption(partitionOption("--latest", "the latest partition, if there are partitions"));
   const remember = new Option(
     "--remember",
-    "keep --config-json for --last-config, and for clicks in the editor",
+    "save --config-json for --last-config, and for clicks in the editor",
   );
   return withConfigFlags(partitioned).addOption(remember.conflicts(["config", "savedConfig"]));
 }
@@ -49,14 +54,16 @@ export function withConfigFlags(command: Command): Command {
   const collect = (file: string, files: string[] = []): string[] => [...files, file];
   return command
     .option("-c, --config <file>", "run config as YAML; repeat it to merge several", collect)
-    .option("--config-json <json>", "run config as JSON, on top of any files")
-    .option("--saved-config <name>", "a preset that the launch form saved, under any other config")
+    .option("--config-json <json>", "run config as JSON, which overrides any files")
+    .option(
+      "--saved-config <name>",
+      "a preset that the launch form saved; other config overrides it",
+    )
     .addOption(
-      new Option("--last-config", "the config that is remembered for this selection").conflicts([
-        "config",
-        "configJson",
-        "savedConfig",
-      ]),
+      new Option(
+        "--last-config",
+        "the config that a click in the editor would use for this selection",
+      ).conflicts(["config", "configJson", "savedConfig"]),
     )
     .option("--tags <json>", "tags for the run, as a JSON object")
     .option("--queue <name>", "put the run on this Celery queue, for `daglens worker` to take");

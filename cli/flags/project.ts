@@ -32,9 +32,12 @@ export function withLocationFlags(command: Command): Command {
     .option("-f, --python-file <file>", "the file that holds the definitions")
     .option("-m, --module-name <module>", "the module that holds the definitions")
     .option("--package-name <package>", "the installed package that holds the definitions")
-    .option("--autoload-defs-module-name <module>", "a defs folder with no entry module")
+    .option(
+      "--autoload-defs-module-name <module>",
+      "a package to search for definitions, with all its submodules",
+    )
     .option("-a, --attribute <name>", "the variable or function that gives the definitions")
-    .option("-d, --working-directory <folder>", "goes first on the import path")
+    .option("-d, --working-directory <folder>", "the folder to import your code from")
     .optionsGroup("Options:");
 }
 
@@ -44,8 +47,5 @@ export function withPythonFlag(command: Command): Command {
 }
 
 export function withChoiceFlag(command: Command): Command {
-  return command.option(
-    "-l, --location <name>",
-    "which code location, where several could be meant",
-  );
+  return command.option("-l, --location <name>", "the code location, if several could be meant");
 }

@@ -11,7 +11,7 @@ export interface RemovalFlags {
 export function withRemovalFlags(command: Command): Command {
   return command
     .option("-y, --yes", "do not ask first; needed where there is no terminal")
-    .option("--noprompt", "the same, as Dagster spells it")
+    .option("--noprompt", "the same as --yes, in Dagster's spelling")
     .option("--dry-run", "show what would be removed, and remove nothing")
     .option("--json", "print JSON");
 }

@@ -24,13 +24,13 @@ export function withAssets(command: Command): Command {
   const collect = (clause: string, clauses: string[] = []): string[] => [...clauses, clause];
   return command
     .argument("[assets...]", `in Dagster's selection syntax: orders, +orders, group:sales, "*"`)
-    .option("--select <selection>", "the same, as Dagster spells it", collect);
+    .option("--select <selection>", "the same as the assets, in Dagster's spelling", collect);
 }
 
 export function withSelectionFlags(command: Command): Command {
   return withAssets(withChoiceFlag(withProjectFlags(command)))
     .addOption(new Option("-j, --job <name>", "a job, in place of assets").conflicts("select"))
-    .option("--partition-set <name>", "for a pipeline of solids that has several")
+    .option("--partition-set <name>", "the partition set, if a pipeline of solids has several")
     .option("--json", "print JSON");
 }
 
