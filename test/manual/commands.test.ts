@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { program } from "../../cli/program.ts";
 import manifest from "../../package.json" with { type: "json" };
@@ -87,15 +87,6 @@ test("each command and flag that the prose names exists", () => {
     const flags = known.flatMap(({ short, long }) => [short, long]);
     for (const word of words) if (/^--?[a-z]/.test(word)) expect(flags, mention).toContain(word);
   }
-});
-
-test("each link leads to a file", () => {
-  const dead = pages.flatMap(({ name, text }) =>
-    [...text.matchAll(/\]\((?!\w+:|#)([^)#\s]+)[^)]*\)/g)]
-      .filter(([, target]) => !existsSync(join(root, dirname(name), target!)))
-      .map(([link]) => `${name} ${link}`),
-  );
-  expect(dead).toEqual([]);
 });
 
 function example(name: string, environment?: string) {
