@@ -23,6 +23,7 @@ gives \`{"error": {"code", "message"}}\`.
 `;
 
 const help = program.createHelp();
+const andList = new Intl.ListFormat("en-GB");
 const projectOptions = withProjectFlags(new Command()).options;
 const configOptions = withConfigFlags(new Command()).options;
 const locationOptions = withChoiceFlag(new Command()).options;
@@ -55,23 +56,34 @@ function table(operands: readonly Argument[], options: readonly Option[]): strin
   return rows.length > 0 ? `| Argument | Meaning |\n| --- | --- |\n${rows.join("")}` : "";
 }
 
-function describe(command: Command, parent: string): string[] {
+const isIn = (options: readonly Option[]) => (option: Option) =>
+  options.some((it) => it.flags === option.flags && it.description === option.description);
+
+/** For a command with subcommands, those that all of them have. */
+function sharedBy({ commands, options }: Command): string[] {
+  const lists = commands.length > 0 ? commands.map((inner) => inner.options) : [options];
+  return Object.keys(sharedFlags).filter((name) =>
+    lists.every((list) => sharedFlags[name].every(isIn(list))),
+  );
+}
+
+function describe(command: Command, parent: string, alreadySaid: string[] = []): string[] {
   const name = `${parent} ${command.name()}`;
-  const isIn = (options: readonly Option[]) => (option: Option) =>
-    options.some((it) => it.flags === option.flags && it.description === option.description);
-  const shared = Object.entries(sharedFlags).filter(([, all]) => all.every(isIn(command.options)));
-  const isShared = isIn(shared.flatMap(([, options]) => options));
+  const shared = sharedBy(command);
+  const isShared = isIn(shared.flatMap((each) => sharedFlags[each]));
   const own = command.options.filter((it) => !isShared(it));
-  const names = new Intl.ListFormat("en-GB").format(shared.map(([words]) => words));
+  const unsaid = shared.filter((each) => !alreadySaid.includes(each));
+  const subject = command.commands.length > 0 ? "Each subcommand" : "It";
+  const verb = alreadySaid.length > 0 ? "also takes" : "takes";
   const sentences = [
     `${command.description().replace(/^./, (first) => first.toUpperCase())}.`,
-    ...command.commands.slice(0, 1).map((it) => `The default subcommand is \`${it.name()}\`.`),
-    ...(names ? [`It takes ${names}.`] : []),
+    ...command.commands.slice(0, 1).map((first) => `The default is \`${first.name()}\`.`),
+    ...(unsaid.length > 0 ? [`${subject} ${verb} ${andList.format(unsaid)}.`] : []),
   ];
-  const rows = table(command.registeredArguments, own);
+  const heading = command.parent === program ? "##" : "###";
   return [
-    `## ${name}\n\n${sentences.join(" ")}\n\n${rows}`,
-    ...command.commands.flatMap((inner) => describe(inner, name)),
+    `${heading} ${name}\n\n${sentences.join(" ")}\n\n${table(command.registeredArguments, own)}`,
+    ...command.commands.flatMap((inner) => describe(inner, name, shared)),
   ];
 }
 

@@ -25,7 +25,7 @@ export const rules = {
   "invalid-yaml": error("Run config, a `defs.yaml` or a file of dbt cannot be read as YAML."),
   "misread-yaml-number": warning("YAML reads a number in base 8 or base 60."),
   "repeated-yaml-key": warning("A key is set twice in one mapping."),
-  "unknown-job": error("A comment, a schedule or a run request names no job."),
+  "unknown-job": error("A comment, a schedule or a run request names an unknown job."),
 
   "unresolved-asset-input": error("An asset's input matches no asset, or more than one."),
   "near-miss-dependency": warning("A dependency is almost, but not quite, an asset's key."),
@@ -43,7 +43,7 @@ export const rules = {
   "invalid-owner": error("An owner is neither an email address nor a team."),
   "invalid-tag": error("An asset has a tag or a kind that Dagster refuses."),
   "invalid-argument": error("An argument is missing, misplaced or out of range."),
-  "unknown-argument": error("A keyword is a slip for one that Dagster takes."),
+  "unknown-argument": error("A keyword is a misspelling of one that Dagster takes."),
   "wrong-argument-type": error("An argument, or an item of one, has a type that Dagster refuses."),
   "string-for-list": warning("A string stands where a list is meant, and is split into letters."),
   "exclusive-arguments": error("Two arguments are given, of which Dagster takes only one."),
@@ -56,7 +56,7 @@ export const rules = {
   "missing-path": error("A `defs.yaml` names a dbt project or a file that is not there."),
   "invalid-template": error("A template in a `defs.yaml` is not closed, or uses an unknown name."),
   "blank-template-variable": warning("A template prints a variable that is not defined."),
-  "unknown-dbt-reference": error("A `ref` or `source` in a dbt model names nothing."),
+  "unknown-dbt-reference": error("A `ref` or `source` in a dbt model names an unknown table."),
 
   "missing-resource": error("A required resource is not provided."),
   "undeclared-resource": error("A body reads a resource that it does not require."),
@@ -75,7 +75,9 @@ export const rules = {
 
   "mixed-partitions": error("One job selects assets that are partitioned differently."),
   "invalid-partition-mapping": error("A dependency's partitions cannot be mapped to its asset's."),
-  "partitions-into-plain-type": error("An input gets a dict of partitions, and has another type."),
+  "partitions-into-plain-type": error(
+    "An input gets a dict of partitions, but is not typed as one.",
+  ),
   "missing-partition": error("A body reads a partition key that its run does not have."),
   "invalid-partition-key": error("A partition key is malformed, repeated or not in its set."),
   "single-key-in-range-run": warning("A body reads one partition key, but may be given a range."),
