@@ -2,7 +2,7 @@ import { Command, type Argument, type Option } from "commander";
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
 import { withConfigFlags } from "./flags/launch.ts";
-import { withChoiceFlag, withProjectFlags } from "./flags/project.ts";
+import { withChoiceFlag, withLocationFlags, withPythonFlag } from "./flags/project.ts";
 import { program } from "./program.ts";
 
 const introduction = `# Command line
@@ -24,7 +24,8 @@ gives \`{"error": {"code", "message"}}\`.
 
 const help = program.createHelp();
 const andList = new Intl.ListFormat("en-GB");
-const projectOptions = withProjectFlags(new Command()).options;
+const projectOptions = withLocationFlags(new Command()).options;
+const pythonOptions = withPythonFlag(new Command()).options;
 const configOptions = withConfigFlags(new Command()).options;
 const locationOptions = withChoiceFlag(new Command()).options;
 
@@ -32,6 +33,7 @@ const locationOptions = withChoiceFlag(new Command()).options;
 const sharedFlags: Record<string, readonly Option[]> = {
   "the [project flags](#project-flags)": projectOptions,
   "the [config flags](#config-flags)": configOptions,
+  "`--python`": pythonOptions,
   "`--location`": locationOptions,
   "`--json`": new Command().option("--json", "print JSON").options,
 };
@@ -41,9 +43,9 @@ const sharedSections = `## Project flags
 Without \`-f\` or \`-m\`, the project is [discovered](analysis.md#finding-code-locations).
 
 ${table([], projectOptions)}
-Many commands also take this flag, for a project with several code locations:
+Many commands also take these:
 
-${table([], locationOptions)}
+${table([], [...pythonOptions, ...locationOptions])}
 ## Config flags
 
 ${table([], configOptions)}`;
