@@ -6,7 +6,7 @@ import { encloses, type Place } from "../syntax/source.ts";
 import type { Expression, Name, ParsedFile, Statement, StatementOf } from "../syntax/tree.ts";
 import type { SyntaxNode } from "../syntax/walk.ts";
 import { normalExpression, normalStatement } from "./normal-form.ts";
-import { contentsOf, lastNameOf, type Contents } from "./uses.ts";
+import { contentsOf, isMainBlock, lastNameOf, type Contents } from "./uses.ts";
 
 /** What one name of an import statement stands for. */
 export interface Import {
@@ -63,6 +63,8 @@ export class PythonFile {
         const piece = this.pieceAt(name, id);
         // A function that declares it `global` binds it only when it is called.
         if (!piece || scope !== module || piece.binds.includes(id)) continue;
+        // An import does not run it, and a script is taken whole.
+        if (piece.node.kind === "if" && isMainBlock(piece.node)) continue;
         piece.binds.push(id);
         addTo(this.binders, id, piece);
       }

@@ -70,6 +70,24 @@ if __name__ == "__main__":
     ["11", "0", "c"],
     ["22", "0", "b"],
     ["33", "0", "b"],
+    ["44", "0", ""],
+  ));
+
+test("a main block counts only where its file is run as a script", () =>
+  checkEdits(
+    {
+      "defs.py": `import subprocess, tool${assets({ a: "tool.parse()", b: "subprocess.run(['python', 'tool.py'])" })}`,
+      "tool.py": `
+        from json import loads
+        def parse(): return loads("1")
+        if __name__ == "__main__":
+            from json import loads
+            import demo
+            print(demo.sample(11))`,
+      "demo.py": "def sample(n): return 22",
+    },
+    ["11", "0", "b"],
+    ["22", "0", "b"],
   ));
 
 test("what changes a value during the import", () =>
