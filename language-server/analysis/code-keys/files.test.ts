@@ -96,6 +96,12 @@ test("of very much ignored data only the first is taken", async () => {
   expect(await reach('glob.glob("raw/*.csv")', files)).toMatch(/ raw\/1999.csv outside$/);
 });
 
+test("a tree of very many ignored folders is not searched", async () => {
+  const names = Array.from({ length: 201 }, (_, n) => [`lake/${n}/part.csv`, ""]);
+  const files = { ".gitignore": "lake/*/", "lake/top.csv": "", ...Object.fromEntries(names) };
+  expect(await reach('glob.glob("lake/**/*.csv")', files)).toBe("lake/top.csv outside");
+});
+
 describe("files that a run writes", () =>
   check(
     { ".gitignore": "cache", "rates.csv": "", "other.csv": "", "cache/rates.csv": "" },

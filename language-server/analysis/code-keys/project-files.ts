@@ -147,12 +147,17 @@ export class ProjectFiles {
     let isWithheld = false;
     // A path that is partly unknown often has a partition's key in it, and one new file must not outdate all.
     const isSpelled = pattern.isAnchored && mode !== "mention" && !pattern.text.includes(anyText);
-    for (const each of inside ? [pattern, inside] : [pattern])
-      for (const file of this.#unlistedCandidates(each, mode)) {
+    for (const each of inside ? [pattern, inside] : [pattern]) {
+      const isMoot = !isSpelled && !pattern.isExact && found.length === 0;
+      const unlisted =
+        isMoot && !hiddenPart.test(each.text) ? [] : this.#unlistedCandidates(each, mode);
+      isWithheld ||= !unlisted;
+      for (const file of unlisted ?? []) {
         if (this.#unlisted.isSource(file)) found.push(file);
         else if (isSpelled && this.#unlisted.isData(file)) ignored.add(file);
         else isWithheld = true;
       }
+    }
     for (const file of ignored) found.push(file);
     // A relative path may start at another folder than the root, as a template's name does.
     const isMissed = found.length === 0 && pattern.isExact && !exact.has(pattern.text);
@@ -197,8 +202,8 @@ export class ProjectFiles {
     };
   }
 
-  /** The hidden and ignored files that fit. */
-  #unlistedCandidates(pattern: Pattern, mode: Access["mode"]): string[] {
+  /** The hidden and ignored files that fit. Nothing if there are too many to tell. */
+  #unlistedCandidates(pattern: Pattern, mode: Access["mode"]): string[] | undefined {
     const { text, isAnchored, isExact, isWide, expression } = pattern;
     const hidden = text.search(hiddenPart);
     const isGuess = !isExact && (mode === "mention" || (isWide && text.includes(anyText)));
@@ -209,8 +214,10 @@ export class ProjectFiles {
     if (text.startsWith("../") && hidden < 0 && (isExact || isWide)) return [];
     const above =
       text.startsWith("../") && hidden < 0 ? new Set(this.all(folderOf(text))) : undefined;
-    return paths
-      .flatMap((path) => this.#unlisted.near(path))
+    const near = paths.map((path) => this.#unlisted.near(path));
+    if (near.includes(undefined)) return undefined;
+    return near
+      .flatMap((files) => files ?? [])
       .filter((file) => expression.test(file) && !above?.has(file) && !this.#isListed(file));
   }
 

@@ -19,6 +19,8 @@ const settingsOrCode = /\.(ya?ml|toml|json|ini|cfg|xml|txt|md|j2|jinja2?|tmpl|tp
 const secretName = /secret|credential|passw|token|(?<![a-z])(env|creds?|keys?|auth)(?![a-z])/i;
 const secretText =
   /(passw(or)?d|pwd|secret|token|(api|access|private|secret)[-_]?key|credentials?|authorization)["']?\s*[:=]|:\/\/[^\s/]*:[^\s/]*@/i;
+// Each folder that is listed is watched from then on.
+const maxFolders = 200;
 
 export class UnlistedFiles {
   readonly #disk: FileSystem;
@@ -29,8 +31,8 @@ export class UnlistedFiles {
     this.#root = root;
   }
 
-  /** All that a path from the root may mean, and some more. It is hidden only where the path is. */
-  near(path: string): string[] {
+  /** All that a path from the root may mean, and some more. It is hidden only where the path is. Nothing if the search is too long. */
+  near(path: string): string[] | undefined {
     const parts = path.split("/");
     const firstWild = parts.findIndex((part) => wild.test(part));
     const known = firstWild < 0 ? parts.slice(0, -1) : parts.slice(0, firstWild);
@@ -43,15 +45,19 @@ export class UnlistedFiles {
     // A search of the whole root would go through every cache and build.
     const isDeep = isNamed && (path.includes("**") || path.includes(anyText));
     const depth = isDeep ? Infinity : parts.length - known.length;
+    let folders = 0;
     const withoutIgnoring: FileSystem = {
       read: () => undefined,
       list: (inner) =>
-        partsBelow(folder, inner).length < depth ? this.#disk.list(inner) : undefined,
+        partsBelow(folder, inner).length < depth && ++folders <= maxFolders
+          ? this.#disk.list(inner)
+          : undefined,
       isLoop: (inner) => this.#disk.isLoop?.(inner) ?? false,
     };
-    return walkFiles(withoutIgnoring, folder).map((file) =>
-      [...known, ...partsBelow(folder, file)].join("/"),
-    );
+    const files = walkFiles(withoutIgnoring, folder);
+    return folders > maxFolders
+      ? undefined
+      : files.map((file) => [...known, ...partsBelow(folder, file)].join("/"));
   }
 
   /** Input data is often kept out of git. Other ignored files may hold secrets. */
