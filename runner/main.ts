@@ -6,6 +6,7 @@ import { writeSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Problem } from "../common/protocol/problem.ts";
 import { Backfills } from "./backfills/backfills.ts";
+import { allocatorSettings } from "./client/allocator.ts";
 import { foldersOf } from "./client/folders.ts";
 import { glibcProblem } from "./client/system.ts";
 import { automationHandlers } from "./handlers/automation.ts";
@@ -24,6 +25,9 @@ import { Listener } from "./server/listener.ts";
 import { lockProject } from "./server/lock.ts";
 import { claimFolder } from "./store/relocation.ts";
 import { Tables } from "./tables/tables.ts";
+
+// They have taken effect here, and would slow the analyser and DuckDB.
+for (const name of Object.keys(allocatorSettings)) Reflect.deleteProperty(process.env, name);
 
 const [root = "", folder = ""] = process.argv.slice(2);
 

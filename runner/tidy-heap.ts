@@ -2,16 +2,28 @@
 
 const quietMs = 3_000;
 // A collection takes tens of milliseconds, which less than this is not worth.
-const minGrowthBytes = 8 * 2 ** 20;
+const minGrowthBytes = 4 * 2 ** 20;
 
+const releases = new Set<() => void>();
 let timer: NodeJS.Timeout | undefined;
 let tidySize = 0;
 
-export function tidyHeapSoon(): void {
+/** `release` is called once, just before, to drop what is large and quick to read again. */
+export function tidyHeapSoon(release?: () => void): void {
+  if (release) releases.add(release);
   clearTimeout(timer);
-  timer = setTimeout(() => {
-    if (process.memoryUsage.rss() - tidySize < minGrowthBytes) return;
-    globalThis.gc?.({ type: "major", execution: "sync", flavor: "last-resort" });
-    tidySize = process.memoryUsage.rss();
-  }, quietMs).unref();
+  timer = setTimeout(tidy, quietMs).unref();
+}
+
+function tidy(): void {
+  for (const release of releases) release();
+  releases.clear();
+  if (heapSize() - tidySize < minGrowthBytes) return;
+  globalThis.gc?.({ type: "major", execution: "sync", flavor: "last-resort" });
+  tidySize = heapSize();
+}
+
+function heapSize(): number {
+  const { heapTotal, external } = process.memoryUsage();
+  return heapTotal + external;
 }

@@ -31,6 +31,7 @@ import {
   type RunnerEvents,
 } from "../../common/protocol/runner.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { allocatorSettings } from "./allocator.ts";
 import { addressFile, projectFolder, type Address } from "./project-folder.ts";
 import { ownerOf } from "./project-identity.ts";
 import { runnerNode } from "./system.ts";
@@ -180,7 +181,7 @@ async function startRunner(
     detached: true,
     windowsHide: true,
     stdio: ["ignore", "pipe", log],
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: "" },
+    env: { ...process.env, ...allocatorSettings, ELECTRON_RUN_AS_NODE: "1", NODE_OPTIONS: "" },
   });
   closeSync(log);
   runner.unref();

@@ -37,7 +37,8 @@ export interface LoadedCode {
 
 interface Entry {
   kept: KeptImport;
-  codeImport: CodeImport;
+  /** Its first worker would hold on to all of that run. */
+  codeImport: Omit<CodeImport, "worker">;
   description: Description;
   isShareable: boolean;
   keptAt: number;
@@ -129,8 +130,9 @@ export class KeptImports {
       const kept = python.supply.keep(imported, found);
       const worker = await kept.lendFirst(selection, describe);
       await description.readLayout(worker);
-      const codeImport = { ...imported, printed, worker };
-      this.keep(key, { kept, codeImport, description, isShareable: found.use === "runs" });
+      const lasting = { ...imported, printed };
+      this.keep(key, { kept, codeImport: lasting, description, isShareable: found.use === "runs" });
+      const codeImport = { ...lasting, worker };
       const giveBack = (): Promise<void> => kept.takeBack(worker);
       return { codeImport, kept, graph: description.publish(from), importTime, giveBack };
     });

@@ -14,6 +14,7 @@ import {
   type KeysAnswer,
   type Stamps,
 } from "../client/stamps.ts";
+import { tidyHeapSoon } from "../tidy-heap.ts";
 import { Analyser, analyserProgram } from "./analyser.ts";
 
 export interface Analysed {
@@ -41,6 +42,7 @@ export class KeySource {
       const id = locationId(location);
       if (!this.answers.has(id)) this.answers.set(id, this.cached(location));
       const known = this.answers.get(id);
+      tidyHeapSoon(this.forget);
       if (known && holds(known.stamps, held)) return known;
 
       const answer = await this.analyser.ask({ location, held });
@@ -49,6 +51,7 @@ export class KeySource {
       writeCache(this.fileOf(location, "files"), pathsIn(answer.stamps));
       const analysed = { keys: unpackCodeKeys(answer.keys), stamps: answer.stamps };
       this.answers.set(id, analysed);
+      tidyHeapSoon(this.forget);
       return analysed;
     });
   }
@@ -58,6 +61,9 @@ export class KeySource {
     const known = this.answers.get(locationId(location));
     return known ? pathsIn(known.stamps) : readCache(this.fileOf(location, "files"), Paths);
   }
+
+  /** The disk has them too. */
+  private readonly forget = (): void => this.answers.clear();
 
   private cached(location: CodeLocation): Analysed | undefined {
     const Cached = z.pipe(

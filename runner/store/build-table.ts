@@ -1,4 +1,5 @@
 /** The latest materialization of each asset and partition: what it read, and when its data changed. */
+import { cachedBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { checkId } from "../../common/model/code-key.ts";
 import { unpartitioned } from "../../common/model/partitions.ts";
@@ -131,8 +132,8 @@ export class BuildTable {
     const byNumber = this.numbers.all();
     const partitions = numbers.map((number) => byNumber[number] ?? unpartitioned);
     const keys = asked ?? builtKeys(partitions, times);
-    const column = (): number[] => new Array<number>(keys.keys.length).fill(0);
-    const builds = { keys, at: column(), readAt: column(), changedAt: column(), basis: column() };
+    if (numbers.length === 0) return noBuilds(keys);
+    const builds = blankBuilds(keys);
     partitions.forEach((partition, row) => {
       const [index, at = 0] = [keys.indexOf(partition), times[row]];
       if (index === undefined) return;
@@ -144,6 +145,14 @@ export class BuildTable {
     return builds;
   }
 }
+
+function blankBuilds(keys: KeySet): Builds {
+  const column = (): number[] => new Array<number>(keys.keys.length).fill(0);
+  return { keys, at: column(), readAt: column(), changedAt: column(), basis: column() };
+}
+
+/** Most assets of a large project are never built on one machine, so they share this. */
+const noBuilds = cachedBy(blankBuilds);
 
 /** A check's latest result is kept as a build under this name, for the sake of its code key. */
 export function subjectOfCheck(asset: AssetKey, name: string): AssetKey {

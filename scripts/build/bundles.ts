@@ -49,6 +49,9 @@ export const bundles: Record<string, () => Promise<BuildResult | BuildResult[]>>
     build({
       ...nodeProgram,
       entryPoints: { runner: "runner/main.ts", "inspect-store": "runner/doctor/inspect-store.ts" },
+      // Node keeps the source in memory, at twice the size if a comment has a letter beyond Latin-1.
+      minifyWhitespace: true,
+      lineLimit: 200,
     }),
 
   // DuckDB's binding is far too large for dist/, so our own module finds it where it is installed.

@@ -1,4 +1,5 @@
 /** Each cell's attempts, and its latest result. */
+import { cachedBy } from "../../../common/collections.ts";
 import type { AssetKey } from "../../../common/model/asset-key.ts";
 import { subjectId, type CellAttempt, type Subject } from "../../../common/model/partitions.ts";
 import type { Database } from "../database.ts";
@@ -16,6 +17,7 @@ export interface Origin {
 export type Results = Float64Array;
 
 const historyLimit = 100;
+const noResults = cachedBy(({ keys }: KeySet): Results => new Float64Array(keys.length));
 
 export class CellTable {
   private readonly database: Database;
@@ -157,6 +159,7 @@ export class CellTable {
     const [row] = this.database.all<{ numbers: string; times: string }>(sql, ...values);
     const numbers = JSON.parse(row?.numbers ?? "[]") as number[];
     const times = JSON.parse(row?.times ?? "[]") as number[];
+    if (numbers.length === 0) return noResults(keys);
     const partitions = this.numbers.all();
     const results = new Float64Array(keys.keys.length);
     numbers.forEach((number, position) => {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from daglens_worker import finalizers, sharing
+from daglens_worker import finalizers, heap, sharing
 from daglens_worker.channel import Json, channel
 
 # The runner's ends of new pipes, held until it has opened them.
@@ -24,6 +24,7 @@ def fork() -> Json:
     sys.stdout.flush()
     sys.stderr.flush()
     finalizers.freeze()
+    heap.fill_noted_gaps()
     if pid := os.fork():
         release([requests_in, replies_out, output_out])
         return {"pid": pid, "pipes": far_ends}

@@ -20,6 +20,8 @@ FRESH_BYTES = 12_000
 MAX_BYTES_OF_A_SIZE = 250_000
 OBJECTS_BETWEEN_COLLECTIONS = 100_003
 
+_has_gaps = False
+
 
 @contextlib.contextmanager
 def rarely_collected() -> Generator[None, None, None]:
@@ -34,10 +36,31 @@ def rarely_collected() -> Generator[None, None, None]:
             gc.set_threshold(usual[0])
 
 
+def forget_subclass_checks(bases: list[type]) -> None:
+    """An abstract class, and each below it, remembers every class that was found not to be one."""
+    for base in bases:
+        if clear := getattr(base, "_abc_caches_clear", None):
+            clear()
+        forget_subclass_checks(type.__subclasses__(base))
+
+
 def trim() -> None:
     """Only glibc can hand whole free pages back."""
     if hand_back := getattr(ctypes.PyDLL(None), "malloc_trim", None):
         hand_back(0)
+
+
+def note_gaps() -> None:
+    """They are left until the next fork, since work that comes before it can use them."""
+    global _has_gaps
+    _has_gaps = True
+
+
+def fill_noted_gaps() -> None:
+    global _has_gaps
+    if _has_gaps:
+        _has_gaps = False
+        fill_gaps()
 
 
 def fill_gaps() -> None:

@@ -6,7 +6,7 @@ import contextlib
 import importlib
 import sys
 from types import ModuleType
-from typing import Any, Generator
+from typing import Any, Callable, Generator
 
 # Alembic brings Mako, which loads 5 MB of lexers to colour error pages that nobody here renders.
 MAKO_HIGHLIGHTING = "mako.ext.pygmentplugin"
@@ -22,11 +22,26 @@ class Postponed(ModuleType):
         return getattr(importlib.import_module(self.__name__), name)
 
 
+class PostponedStructlog(Postponed):
+    """Dagster takes a logger as it is imported. structlog's own is a proxy too."""
+
+    def get_logger(self, *args: Any, **values: Any) -> Any:
+        return PostponedLogger(lambda: self.__getattr__("get_logger")(*args, **values))
+
+
+class PostponedLogger:
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._make(), name)
+
+
 @contextlib.contextmanager
 def spared() -> Generator[None, None, None]:
     """Afterwards, whoever imports one of them gets the real one."""
     modules: dict[str, Any] = sys.modules
-    stand_ins = {MAKO_HIGHLIGHTING: None, STRUCTLOG: Postponed(STRUCTLOG)}
+    stand_ins = {MAKO_HIGHLIGHTING: None, STRUCTLOG: PostponedStructlog(STRUCTLOG)}
     for name, stand_in in stand_ins.items():
         modules.setdefault(name, stand_in)
     try:

@@ -89,7 +89,8 @@ def start(home: str, settings: list[str], cache: str, forks: bool, umask: int) -
     dbt_process.patch_subprocess()
     instance_files.cache_folder[:] = [cache]
     environment.prepare(settings, backend.READS_DOTENV)
-    instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
+    with needless_imports.spared():
+        instance = backend.open_instance(os.environ.get("DAGSTER_HOME"), home)
     databases = instance.sqlite and instance.sqlite.folder
     calls.update(sharing.calls_around(backend, databases))
     calls["execute"] = steps.supervised(backend.CALLS["execute"])

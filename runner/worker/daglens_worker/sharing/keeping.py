@@ -35,8 +35,7 @@ def keep(backend: Any) -> Json:
     user_globals.note()
     finalizers.freeze()
     swapping.note_suspended()
-    if watch.forks:
-        heap.fill_gaps()
+    heap.note_gaps()
     watch.vouched, watch.is_kept, watch.is_used = None, True, False
     use = "nothing" if not watch.keepable else "questions" if watch.obstacle else "runs"
     return {"use": use, "libraries": list(imports.libraries), "objects": sys.getallocatedblocks()}
@@ -47,7 +46,7 @@ def prepare_job(backend: Any, selection: Json) -> None:
     backend.CALLS["prepareJob"](selection)
     # Describing a large job leaves megabytes of text behind.
     if sys.getallocatedblocks() - before > MANY_OBJECTS:
-        heap.trim()
+        heap.note_gaps()
 
 
 def catch_up(backend: Any) -> bool:
