@@ -1,5 +1,5 @@
-/** Reads the rows and the profiles that are in view, and drops what was scrolled past unread. */
-import { keepPreviousData, useQueries, useQuery, type UseQueryResult } from "@tanstack/react-query";
+/** Reads the rows and the profiles that are in view. */
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import pLimit from "p-limit";
 import { useState } from "react";
 import type { Cell, TableCopy } from "../../common/model/table-copy.ts";
@@ -14,6 +14,7 @@ import type {
 import { valueOf } from "../../common/protocol/problem-error.ts";
 import type { Preview } from "../../common/protocol/tables.ts";
 import { extension } from "../extension-link/connection.ts";
+import { blockStarts, inTurn, useBlocks } from "../parts/data-grid/blocks.ts";
 import { range, type Area, type Place } from "../parts/data-grid/geometry.ts";
 
 /** A copy, in some order and through some filters. */
@@ -36,8 +37,7 @@ export interface Loaded {
 const block = { rows: firstPage.rows, columns: 32 };
 /** Rows this near to the view are read ahead. */
 const margin = 60;
-const gcTime = 60_000;
-const turns = { rows: pLimit(2), profiles: pLimit(1) };
+const profileTurns = pLimit(1);
 
 export async function readRows(
   { root, copy, sort, filters }: View,
@@ -50,42 +50,35 @@ export async function readRows(
 export function useRows(view: View, area: Area, { rows: first, labels }: Preview): Loaded {
   const { copy, sort, filters } = view;
   const isWhole = sort.length + filters.length === 0;
-  const blockOf = (at: number, size: number): number => Math.floor(Math.max(0, at) / size);
-  const wanted = range(
-    blockOf(area.top - margin, block.rows),
-    blockOf(Math.max(area.top, area.bottom) + margin, block.rows),
-  ).flatMap((down) =>
-    range(blockOf(area.left, block.columns), blockOf(area.right, block.columns)).map((across) => ({
-      offset: down * block.rows,
-      left: across * block.columns,
-    })),
+  const offsets = blockStarts(
+    area.top - margin,
+    Math.max(area.top, area.bottom) + margin,
+    block.rows,
   );
-  const results = useQueries({
-    queries: wanted.map(({ offset, left }) => ({
-      queryKey: ["rows", copy.id, sort, filters, offset, left],
-      gcTime,
+  const lefts = blockStarts(area.left, area.right, block.columns);
+  const wanted = offsets.flatMap((offset) => lefts.map((left) => ({ offset, left })));
+  const { data: blocks, error } = useBlocks(
+    wanted.map(({ offset, left }) => ({
+      key: ["rows", copy.id, sort, filters, offset, left],
       enabled:
         !isWhole || Math.min(offset + block.rows, copy.rows) > Math.max(offset, first.length),
-      queryFn: ({ signal }: { signal: AbortSignal }) =>
-        turns.rows(() => {
-          signal.throwIfAborted();
-          const columns = range(left, Math.min(left + block.columns, copy.columns.length) - 1);
-          const { cellLength } = firstPage;
-          return readRows(view, { offset, limit: block.rows, columns, cellLength });
-        }),
+      read: () => {
+        const columns = range(left, Math.min(left + block.columns, copy.columns.length) - 1);
+        const { cellLength } = firstPage;
+        return readRows(view, { offset, limit: block.rows, columns, cellLength });
+      },
     })),
-  });
+  );
 
-  const known = isWhole ? copy.rows : results.find(({ data }) => data)?.data?.total;
+  const known = isWhole ? copy.rows : blocks.find(Boolean)?.total;
   const [total, setTotal] = useState(copy.rows);
   if (known !== undefined && known !== total) setTotal(known);
 
   const blocksAt = (row: number): { left: number; data: Rows }[] =>
     wanted.flatMap(({ offset, left }, index) => {
-      const data = results[index]?.data;
+      const data = blocks[index];
       return data && offset === row - (row % block.rows) ? { left, data } : [];
     });
-  const error = results.find((result) => result.error)?.error ?? undefined;
   return {
     total: known ?? total,
     isPending: known === undefined && !error,
@@ -112,11 +105,9 @@ export function useProfile(
     gcTime: Infinity,
     enabled,
     placeholderData: keepPreviousData,
-    queryFn: ({ signal }) =>
-      turns.profiles(async () => {
-        signal.throwIfAborted();
-        return valueOf(await extension.tableProfile({ root, copy: copy.id, column, filters }));
-      }),
+    queryFn: inTurn(profileTurns, async () =>
+      valueOf(await extension.tableProfile({ root, copy: copy.id, column, filters })),
+    ),
   });
 }
 
