@@ -65,6 +65,8 @@ async function start(): Promise<Problem | undefined> {
   process.on("SIGTERM", stop).on("SIGINT", stop);
   const lifetime = new Lifetime(stop);
   const tables = new Tables(project);
+  // A command's runner is gone before the first regular sweep, and must not be slowed by one.
+  void lifetime.firstIdle.then(() => tables.sweep());
   const launcher = new Launcher(project, () => lifetime.hold());
   const runner = { project, launcher, lifetime, tables };
   learnLineage(launcher);

@@ -7,7 +7,7 @@ import { outcomeOf } from "../outcomes.ts";
 import type { Runner } from "../runner.ts";
 
 export function tableHandlers({ tables }: Runner): Handlers<TableCalls, InstanceId> {
-  const { copies, engine } = tables;
+  const { engine } = tables;
   return {
     preview: ({ rows: wanted, ...request }) =>
       outcomeOf(async () => {
@@ -15,11 +15,13 @@ export function tableHandlers({ tables }: Runner): Handlers<TableCalls, Instance
         const { cellLength, cells } = firstPage;
         const limit = wanted ?? Math.min(firstPage.rows, Math.ceil(cells / copy.columns.length));
         const { rows, labels } = await engine.call("rows", { copy, offset: 0, limit, cellLength });
-        return { copy, rows, labels, text: copy.isPlain ? copies.textOf(copy) : undefined };
+        return { copy, rows, labels, text: copy.isPlain ? tables.copies.textOf(copy) : undefined };
       }),
     tableRows: (request) =>
-      outcomeOf(() => engine.call("rows", { ...request, copy: copies.use(request.copy) })),
+      outcomeOf(() => engine.call("rows", { ...request, copy: tables.copies.use(request.copy) })),
     tableProfile: (request) =>
-      outcomeOf(() => engine.call("profile", { ...request, copy: copies.use(request.copy) })),
+      outcomeOf(() =>
+        engine.call("profile", { ...request, copy: tables.copies.use(request.copy) }),
+      ),
   };
 }

@@ -6,12 +6,16 @@ const lingerMs = { first: 10_000, later: 2_000 };
 
 export class Lifetime {
   readonly attendance = new Attendance();
+  /** Settles when, for the first time, all that held the runner have let go. */
+  readonly firstIdle: Promise<void>;
+  private readonly idle = Promise.withResolvers<undefined>();
   private readonly end: () => void;
   private holders = 0;
   private timer: NodeJS.Timeout;
 
   constructor(end: () => void) {
     this.end = end;
+    this.firstIdle = this.idle.promise;
     this.timer = setTimeout(end, lingerMs.first);
   }
 
@@ -21,7 +25,9 @@ export class Lifetime {
     this.holders += 1;
     return () => {
       this.holders -= 1;
-      if (this.holders === 0) this.timer = setTimeout(this.end, lingerMs.later);
+      if (this.holders > 0) return;
+      this.timer = setTimeout(this.end, lingerMs.later);
+      this.idle.resolve(undefined);
     };
   }
 }

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { copyLimits } from "../../common/model/table-copy.ts";
 import { Copies, type CopyRecord } from "./copies.ts";
-import { removeExpiredCopies } from "./other-projects.ts";
+import { removeExpiredCopies } from "./expiry.ts";
 
 const limits = { ...copyLimits, size: 2_000, totalSize: 3_500 };
 const hour = 3_600_000;

@@ -17,7 +17,7 @@ import { Copies, copiesFolder, type CopyRecord } from "./copies.ts";
 import { bringFile, bringFolder, formatOf, namedPath } from "./data-files.ts";
 import { EngineProcess } from "./engine-process.ts";
 import { Loaders, type LoadingCode } from "./loaders.ts";
-import { removeExpiredCopies } from "./other-projects.ts";
+import { removeExpiredCopies } from "./expiry.ts";
 
 const sweepEveryMs = 600_000;
 
@@ -42,19 +42,25 @@ export type CopyOf = (
 ) => Promise<TableCopy>;
 
 export class Tables {
-  readonly copies: Copies;
   readonly engine: EngineProcess;
   private readonly project: Project;
+  private opened?: Copies;
 
   constructor(project: Project) {
     this.project = project;
-    this.copies = new Copies(join(project.dataFolder, copiesFolder));
     this.engine = new EngineProcess(() => this.copies.prepareFolder());
-    setInterval(() => {
-      this.copies.sweep();
-      void removeExpiredCopies(project.dataFolder);
-    }, sweepEveryMs).unref();
-    void removeExpiredCopies(project.dataFolder);
+    setInterval(() => this.sweep(), sweepEveryMs).unref();
+  }
+
+  /** They are read from the disk only for a runner that has a use for them. */
+  get copies(): Copies {
+    return (this.opened ??= new Copies(join(this.project.dataFolder, copiesFolder)));
+  }
+
+  /** Removes the old copies of all projects. Nobody waits for it. */
+  sweep(): void {
+    this.opened?.sweep();
+    void removeExpiredCopies(this.project.dataFolder);
   }
 
   /** An earlier copy serves if the value is known to be the same. Throws a refusal if there is none. */

@@ -1,4 +1,4 @@
-/** Holds other projects' copies to the limit of age, since their runners may never start again. */
+/** Holds every project's copies to the limit of age, since its own runner may never start again. */
 import { readdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { copyLimits } from "../../common/model/table-copy.ts";
@@ -8,7 +8,6 @@ import { copiesFolder, recordFile } from "./copies.ts";
 export async function removeExpiredCopies(dataFolder: string): Promise<void> {
   const oldest = Date.now() - copyLimits.ageHours * 3_600_000;
   for (const project of await entriesOf(dirname(dataFolder))) {
-    if (project === dataFolder) continue;
     for (const copy of await entriesOf(join(project, copiesFolder))) {
       if (!/[\\/]([0-9a-f]{32}|spill-\d+)$/.test(copy)) continue;
       // What a killed runner left has no record.
