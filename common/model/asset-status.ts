@@ -4,7 +4,7 @@ import type { Freshness } from "./freshness.ts";
 import type { Metadata } from "./metadata.ts";
 import type { Outdated, SharedReason } from "./outdated.ts";
 import type { PythonError } from "./python-error.ts";
-import type { StepKey, Wait } from "./run-event.ts";
+import type { BuiltTable, StepKey, Wait } from "./run-event.ts";
 import type { RunId } from "./run.ts";
 
 export interface Materialization {
@@ -17,6 +17,7 @@ export interface Materialization {
   metadata: Metadata;
   /** Some of the local files that held the data. */
   files?: string[];
+  table?: BuiltTable;
   /** No other run can load its value. */
   isTransient?: boolean;
   /** The data was only looked at. */

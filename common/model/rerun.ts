@@ -6,8 +6,8 @@ import { describeOutdated, type Cause } from "./outdated.ts";
 
 export type Why =
   | { reason: "missing" | "failed" | "interrupted" | "launch-config" }
-  /** The file that held its data. */
-  | { reason: "gone"; file: string }
+  /** The file that held its data, or the table in that file. */
+  | { reason: "gone"; file: string; table?: string }
   | { reason: "outdated"; cause: Cause }
   | { reason: "in-memory"; reader: string }
   /** One step builds both. */
@@ -78,7 +78,9 @@ export function describeWhy({ action, why }: Decision): string {
     case "launch-config":
       return "it was built with other config";
     case "gone":
-      return `its stored output is gone (${why.file})`;
+      return why.table === undefined
+        ? `its stored output is gone (${why.file})`
+        : `its table ${why.table} is gone from ${why.file}`;
     case "outdated":
       return describeOutdated(why.cause);
     case "in-memory":

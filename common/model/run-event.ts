@@ -10,6 +10,14 @@ import type { Decision, Part } from "./rerun.ts";
 export type StepKey = Branded<"StepKey">;
 
 const step = branded<StepKey>();
+/** A table or view in a DuckDB file. With no schema, it may be in any. */
+const BuiltTable = z.object({
+  database: z.string(),
+  schema: z.optional(z.string()),
+  name: z.string(),
+});
+export type BuiltTable = z.infer<typeof BuiltTable>;
+
 const report = {
   step,
   asset: branded<AssetKey>(),
@@ -100,6 +108,7 @@ export const WorkerEvent = z.discriminatedUnion("type", [
     isTransient: z.optional(z.boolean()),
     /** Some of the local files that hold the data. */
     files: z.optional(z.array(z.string())),
+    table: z.optional(BuiltTable),
     /** From Dagster 0.11 and 0.12: the solid that wrote the asset, and the assets that it read. */
     lineage: z.optional(
       z.object({ job: z.string(), op: z.string(), parents: z.array(branded<AssetKey>()) }),

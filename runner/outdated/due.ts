@@ -6,7 +6,7 @@ import type { Check } from "../../common/model/graph.ts";
 import type { Cause } from "../../common/model/outdated.ts";
 import { unpartitioned } from "../../common/model/partitions.ts";
 import type { Why } from "../../common/model/rerun.ts";
-import type { StepKey } from "../../common/model/run-event.ts";
+import type { BuiltTable, StepKey } from "../../common/model/run-event.ts";
 import type { RunId } from "../../common/model/run.ts";
 import type { Step } from "../../common/model/step.ts";
 import { codeDrift } from "../provenance/drift.ts";
@@ -31,6 +31,7 @@ export class Due {
   private readonly judge: Judge;
   private readonly configs: ReadonlyMap<AssetKey, LaunchConfig>;
   private readonly code: Code;
+  private readonly isDropped: (table: BuiltTable) => boolean;
   private readonly canceledRuns = new Map<string, Map<StepKey, Step>>();
 
   constructor(
@@ -38,7 +39,9 @@ export class Due {
     judge: Judge,
     configs: ReadonlyMap<AssetKey, LaunchConfig>,
     code: Code,
+    isDropped: (table: BuiltTable) => boolean,
   ) {
+    this.isDropped = isDropped;
     this.history = history;
     this.judge = judge;
     this.code = code;
@@ -61,7 +64,11 @@ export class Due {
         ? assets.cachedStatus(asset).latest
         : assets.latestBuildOf(asset, partition);
     const file = latest?.files?.find((path) => !existsSync(path));
-    return file === undefined ? undefined : { reason: "gone", file };
+    if (file !== undefined) return { reason: "gone", file };
+    const table = latest?.table;
+    return table && this.isDropped(table)
+      ? { reason: "gone", file: table.database, table: table.name }
+      : undefined;
   }
 
   /** A result that only warns stands. One that blocks must be had again, or its children would pass. */

@@ -21,6 +21,7 @@ import type { Launch, Loaded } from "../runs/launch.ts";
 import { prepare, settledPartition } from "../runs/prepare.ts";
 import type { Judge } from "../status/judge.ts";
 import type { History } from "../store/history.ts";
+import { readCatalogues } from "./catalogues.ts";
 import { Due, type LaunchConfig } from "./due.ts";
 import { checkInputsOf, forecast } from "./forecast.ts";
 
@@ -65,7 +66,15 @@ export async function planOutdated(
     history.catalogue.asset(child)?.links.find((it) => it.parent === parent)?.link.kind === "same";
 
   const ordered = upstreamFirst([...selected], parentsOf);
-  const judged = new Due(history, judge, configs, { root: spec.location.root, codeKeys });
+  const tables = ordered.flatMap((key) => history.assets.cachedStatus(key).latest?.table ?? []);
+  const isDropped = await readCatalogues(context, tables);
+  const judged = new Due(
+    history,
+    judge,
+    configs,
+    { root: spec.location.root, codeKeys },
+    isDropped,
+  );
   const dueKeys = new Set<string | undefined>();
   const dueAs = (
     subject: Subject,

@@ -1,9 +1,12 @@
+import { globSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { command } from "../compare/driver.ts";
 import { testRandomReruns } from "../rerun/random-edits.ts";
 import { testStories } from "../rerun/stories.ts";
 import { Workshop } from "../rerun/workshop.ts";
 import { componentProject, dbtComponent, dbtProject, rowsOf, withDbt } from "../support/dbt.ts";
 import { project } from "../support/fixtures.ts";
+import { dedent } from "../support/project.ts";
 
 for (const seed of [1, 2, 3]) testRandomReruns(60, seed);
 
@@ -85,4 +88,55 @@ test("dbt builds only the models that changed, and their children", async () => 
   shop.edit("dbt/models/totals.sql", "amout", "amount");
   expect(await built()).toEqual({ code: 0, built: [check, "report", "totals"] });
   expect(await built()).toEqual({ code: 0, built: [] });
+});
+
+test("a table of dbt's or dlt's is built again once it is dropped, or its file is deleted", async () => {
+  const shop = project(
+    {
+      ...dbtProject({
+        orders: '{{ config(materialized="table", alias="Sold") }} select 2 as amount',
+        staff: "select 3 as heads",
+      }),
+      ...componentProject({ dbt: dbtComponent }),
+      "src/shop/defs/till.py": dedent(`
+        import dagster as dg, dlt
+        from dagster_dlt import DagsterDltResource, dlt_assets
+
+        @dlt.source
+        def till():
+            yield dlt.resource([{"item": "tea"}], name="Sales", write_disposition="replace")
+            yield dlt.resource([], name="nothing")
+
+        @dlt_assets(dlt_source=till(), dlt_pipeline=dlt.pipeline("loads", destination="duckdb", dataset_name="RawData"))
+        def loads(context: dg.AssetExecutionContext):
+            yield from DagsterDltResource().run(context=context)`),
+    },
+    withDbt,
+  );
+  const gone = async (...flags: string[]) => {
+    const { stdout, stderr, code } = await command(
+      shop,
+      "materialize",
+      "*",
+      "--outdated",
+      "--json",
+      ...flags,
+    );
+    expect(code, stderr).toBe(0);
+    const { assets } = JSON.parse(stdout) as { assets: Record<string, string>[] };
+    return assets.flatMap(({ asset, reason }) => (reason === "gone" ? asset! : [])).sort();
+  };
+  await shop.keepRunner();
+  await shop.succeed("materialize", "*");
+  const [ofDbt] = globSync("dbt/*.duckdb", { cwd: shop.root });
+  expect(await gone("--dry-run")).toEqual([]);
+
+  shop.remove(ofDbt!, "loads.duckdb");
+  expect(await gone()).toEqual(["dlt_till_Sales", "dlt_till_nothing", "orders", "staff"]);
+  expect(await gone("--dry-run")).toEqual([]);
+
+  const drop = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute(sys.argv[2])";
+  await shop.script(drop, ofDbt!, "drop table sold");
+  await shop.script(drop, "loads.duckdb", "drop table raw_data.sales");
+  expect(await gone("--dry-run")).toEqual(["dlt_till_Sales", "orders"]);
 });

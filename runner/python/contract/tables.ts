@@ -36,4 +36,8 @@ export const valueCalls = {
   ),
 };
 
-export const fileCalls = { copyJsonFile: call({ path: text, destination }, Written) };
+export const fileCalls = {
+  copyJsonFile: call({ path: text, destination }, Written),
+  /** The schema and name of each in a DuckDB file. Null if it cannot be read at once. */
+  listTables: call({ database: text }, z.nullable(z.array(z.tuple([text, text])))),
+};

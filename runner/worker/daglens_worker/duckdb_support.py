@@ -5,6 +5,7 @@ Dagster's slow, staggered starts let steps miss each other's locks by luck. Fast
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import math
@@ -63,11 +64,22 @@ def patient_connect(connect: Any) -> Any:
     @functools.wraps(connect)
     def connect_when_free(*args: Any, **kwargs: Any) -> Any:
         connection = when_free(lambda: connect(*args, **kwargs), seconds=seconds)
-        if not _step_of_dbt:
-            native_writers.heard().note_database(args[0] if args else kwargs.get("database"))
+        database = args[0] if args else kwargs.get("database")
+        if _step_of_dbt:
+            tell_step_of(database)
+        else:
+            native_writers.heard().note_database(database)
         return connection
 
     return connect_when_free
+
+
+def tell_step_of(database: Any) -> None:
+    """`dbt_process.py` names the file, and reads it."""
+    with contextlib.suppress(KeyError, OSError, TypeError):
+        path = os.fsencode(os.path.abspath(database))
+        with open(os.environ["DAGLENS_DBT_DATABASES"], "ab") as notes:
+            notes.write(path + b"\n")
 
 
 def patient_query(duckdb: Any, stock: Any, is_method: bool) -> Any:

@@ -160,5 +160,6 @@ calls: Calls = {
     "release": forking.release,
     "reap": forking.reap,
     "copyJsonFile": tables.copy_json_file,
+    "listTables": tables.list_tables,
     **remote.CALLS,
 }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from typing import Any
 
@@ -10,6 +11,7 @@ from dagster._core.execution.plan.outputs import StepOutputHandle
 from dagster._core.storage.fs_io_manager import PickledObjectFilesystemIOManager
 
 from daglens_worker.channel import Json, without_none
+from daglens_worker.current.built_tables import describe_table
 from daglens_worker.digests.effects import effects, names_a_place
 from daglens_worker.digests.hasher import Budget
 from daglens_worker.digests.values import ValueHasher
@@ -23,12 +25,15 @@ MAX_FILES = 5
 
 
 def describe_data(
-    step: Any, output: Any, value: object, stored_in: list[str], is_thorough: bool
+    step: Any, output: Any, value: object, stored_in: list[str], metadata: Json, is_thorough: bool
 ) -> Json:
     """`output` is the context of one that has been stored. `is_thorough` is for `--outdated`."""
-    # A program's files are often scratch, as those in dbt's target folder are.
-    files = stored_in or ([] if effects.has_run_program else effects.files())
-    described = without_none(files=files[:MAX_FILES] or None)
+    described = without_none(files=(stored_in or likely_files(step))[:MAX_FILES] or None)
+    # Another release of an integration may have other insides.
+    with contextlib.suppress(Exception):
+        table = describe_table(step, output, manager_of(step, output.name), metadata)
+        if table:
+            described = {**table, "files": [*table["files"], *stored_in][:MAX_FILES]}
     if not output.dagster_type.is_nothing and is_transient(step, output, stored_in):
         described = {"isTransient": True}
     if value is None or output.dagster_type.is_nothing:
@@ -37,6 +42,14 @@ def describe_data(
         return {**described, **digest(step, output, value, is_thorough)}
     except Exception:  # It has no digest, and the run goes on.
         return described
+
+
+def likely_files(step: Any) -> list[str]:
+    # Where the instance's own folder is not known, the run's log is such a database too.
+    stored = [path for path in effects.stored_databases() if step.run_id not in path]
+    # A program's files are often scratch, as those in dbt's target folder are.
+    others = [] if effects.has_run_program else effects.files()
+    return list(dict.fromkeys([*stored, *effects.written_databases(), *others]))
 
 
 def is_transient(step: Any, output: Any, stored_in: list[str]) -> bool:

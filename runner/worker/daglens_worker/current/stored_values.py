@@ -9,6 +9,7 @@ from typing import Any
 from dagster import InMemoryIOManager, UPathIOManager
 
 from daglens_worker.channel import Json
+from daglens_worker.current.built_tables import is_duckdb_manager
 from daglens_worker.current.instance import instance
 from daglens_worker.current.partitions import valid_key
 from daglens_worker.errors import refuse
@@ -75,8 +76,7 @@ def files_behind(manager: Any, path: str | None) -> list[str]:
         code = [inspect.getmodule(kind) for kind in type(manager).__mro__]
         return [path, *filter(None, (getattr(module, "__file__", None) for module in code))]
     database = getattr(manager, "_database", None)
-    is_duckdb = type(getattr(manager, "_db_client", None)).__name__ == "DuckDbClient"
-    if is_duckdb and isinstance(database, str) and os.path.isfile(database):
+    if is_duckdb_manager(manager) and isinstance(database, str) and os.path.isfile(database):
         return [os.path.abspath(database), os.path.abspath(f"{database}.wal")]
     return []
 

@@ -49,6 +49,7 @@ class Effects:
         self._written: set[str] = set()
         self._appended: set[str] = set()
         self._stored: set[str] = set()
+        self._stored_from: dict[str, object] = {}
         self._replaced: dict[str, Contents | None] = {}
         self._notes_replaced = False
         self.has_run_program = False
@@ -59,6 +60,7 @@ class Effects:
         self._notes_replaced = notes_replaced
         self._replaced.clear()
         self._stored.clear()
+        self._stored_from = {path: state_of(path) for path in self._databases}
         self._has_stored_elsewhere = False
 
     def hear(self, event: str, args: tuple[Any, ...]) -> None:
@@ -107,6 +109,22 @@ class Effects:
     def files(self) -> list[str]:
         """Those that were written and are still there. A log that was added to is none of them."""
         return sorted(filter(os.path.isfile, self._written))
+
+    def databases(self) -> list[str]:
+        """The local ones that this process has connected to."""
+        return sorted(filter(os.path.isfile, self._databases))
+
+    def written_databases(self) -> list[str]:
+        """Those that the step's body has changed."""
+        return [path for path in self.databases() if path in self._written]
+
+    def stored_databases(self) -> list[str]:
+        """Those that the IO manager changed for the latest output."""
+        return [
+            path
+            for path in self.databases()
+            if state_of(path) != self._stored_from.get(path, self._databases[path])
+        ]
 
     def stored_files(self) -> list[str]:
         """Those that the IO manager wrote for the latest output."""

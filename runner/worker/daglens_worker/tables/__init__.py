@@ -9,3 +9,9 @@ def copy_json_file(path: str, destination: Json) -> Json:
     from daglens_worker.tables import destinations, json_files, values
 
     return values.write(json_files.read(path), destinations.Destination(**destination))
+
+
+def list_tables(database: str) -> list[tuple[str, str]] | None:
+    from daglens_worker.tables import catalogue
+
+    return catalogue.list_tables(database)

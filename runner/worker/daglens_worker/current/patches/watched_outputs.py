@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from typing import Any, Generator, Iterator
 
+from daglens_worker import dbt_process
 from daglens_worker.channel import Json
 from daglens_worker.current.built_data import describe_data, files_in, is_pickled
 from daglens_worker.digests.effects import EVENTS, effects
@@ -39,7 +40,8 @@ def watching(run: str, is_thorough: bool, is_whole: bool) -> Generator[None, Non
     for args in _connected_at_import:
         effects.hear(CONNECT, args)
     try:
-        yield
+        with dbt_process.noting_databases():
+            yield
     finally:
         events.listeners.clear()
         events.listeners[CONNECT] = note_early_connection
@@ -77,7 +79,12 @@ def report(
     if key:
         files = files_in(manager_metadata, output.metadata) or effects.stored_files()
         described[key] = describe_data(
-            step_context, output_context, output.value, files, _is_thorough
+            step_context,
+            output_context,
+            output.value,
+            files,
+            {**manager_metadata, **output.metadata},
+            _is_thorough,
         )
     try:
         yield from REPORT.stock(step_context, output_context, output, output_def, manager_metadata)
