@@ -1,9 +1,10 @@
 /** The impact of the branch in a folder, for a client that looks once. None of the user's code runs. */
 import type { CodeLocation } from "../../common/model/code-location.ts";
 import type { Impact } from "../../common/model/impact.ts";
-import { hasSource, type Discovery } from "../../common/project/declared.ts";
+import { declaredLocations, hasSource, type Discovery } from "../../common/project/declared.ts";
 import { discoverLocations } from "../../common/project/discover.ts";
 import type { FileSystem } from "../../common/project/file-system.ts";
+import { withoutRepeats } from "../../common/project/locations.ts";
 import { refusal } from "../../common/protocol/problem-error.ts";
 import type { Analysis } from "../../language-server/analysis/analysis.ts";
 import { disk } from "../../language-server/disk.ts";
@@ -34,7 +35,7 @@ export async function impactOf({ folder, revision, locations }: ImpactRequest): 
   const commit = new CommitFiles(top, base.commit);
   const locate = (files: FileSystem, other: FileSystem): Discovery => {
     if (!files.list(folder)) return { locations: [], problems: [] };
-    const found = locations ? { locations, problems: [] } : discover(folder, files);
+    const found = locations ? { locations, problems: [] } : everyLocation(folder, files);
     // With source on one side only, it is new or gone. With none on either, it cannot be read.
     const isThere = ({ workingDirectory, target }: CodeLocation): boolean =>
       hasSource(files, workingDirectory, target) || !hasSource(other, workingDirectory, target);
@@ -60,6 +61,14 @@ export async function impactOf({ folder, revision, locations }: ImpactRequest): 
   if (locations && ![...before.sites, ...now.sites].some(isFound))
     throw refusal("nothing-to-compare", { folder });
   return compareSides(base, before, now, unreadSubmodules(commit));
+}
+
+/** A project file in the folder may leave out a project further down, which the branch may change too. */
+function everyLocation(folder: string, files: FileSystem): Discovery {
+  const own = declaredLocations(files, folder);
+  if (own.locations.length === 0) return discover(folder, files);
+  const { locations, problems } = discoverLocations(files, folder);
+  return { locations: withoutRepeats([...own.locations, ...locations]), problems };
 }
 
 /** Those of a commit whose source is no longer there. A project in a new folder may be one of them. */

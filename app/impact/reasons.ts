@@ -1,6 +1,6 @@
 /** How an asset that is on both sides differs. Its code keys alone say whether its code does. */
 import { resolve } from "node:path";
-import { groupBy } from "../../common/collections.ts";
+import { groupBy, remembered } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import {
   checkId,
@@ -15,6 +15,7 @@ import { fewOf } from "../../common/model/few-of.ts";
 import type { Reason } from "../../common/model/impact.ts";
 import { keyShift } from "./partitions.ts";
 import { partnerOf, type Defined, type Side, type Site } from "./side.ts";
+import { editsOfWrittenFiles } from "./written-files.ts";
 
 // A rewritten module would otherwise be listed part by part, for each asset that reaches it.
 const maxCodeReasons = 8;
@@ -38,6 +39,10 @@ export class Differences {
   /** The assets of one function, or of one factory, have the same pair of keys. */
   readonly #known = new Map<string, Reason[]>();
 
+  readonly #inWrittenFiles = remembered((site: Site) =>
+    editsOfWrittenFiles(this.#base, this.#head, site),
+  );
+
   constructor(base: Side, head: Side) {
     this.#base = base;
     this.#head = head;
@@ -57,6 +62,7 @@ export class Differences {
     const keyOf = ({ site }: Defined): CodeKey => codeKeyOf(site.keys, current.key);
     const reasons = [
       ...this.inCode([before.site, keyOf(before)], [now.site, keyOf(now)]),
+      ...(this.#inWrittenFiles(now.site).get(keyOf(now)) ?? []),
       ...inDependencies(old, current),
       ...inPartitions(before, now),
     ];

@@ -2,12 +2,12 @@
 import { relative, sep } from "node:path";
 import { groupBy, uniqueBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
-import type { CodeKeys } from "../../common/model/code-key.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import type { Asset, Check, Graph } from "../../common/model/graph.ts";
 import type { Reason } from "../../common/model/impact.ts";
 import type { ProjectProblem } from "../../common/project/declared.ts";
 import type { Analysis } from "../../language-server/analysis/analysis.ts";
+import type { ReadCodeKeys } from "../../language-server/analysis/code-keys/keys.ts";
 import { graphOf } from "../../language-server/analysis/graph.ts";
 import { spanOf } from "../../language-server/analysis/syntax/source.ts";
 import type { Statement } from "../../language-server/analysis/syntax/tree.ts";
@@ -20,7 +20,7 @@ export interface Site {
   analysis: Analysis;
   /** Unlike that of the analysis, it has nothing from a snapshot. */
   graph: Graph;
-  keys: CodeKeys;
+  keys: ReadCodeKeys;
 }
 
 export interface Defined {
@@ -103,6 +103,10 @@ export class Side {
 
   isBroken(file: string | undefined): boolean {
     return !!file?.endsWith(".py") && this.#workspace.isBroken(file);
+  }
+
+  textOf(file: string): string | undefined {
+    return this.#workspace.text(file);
   }
 
   statementsOf(file: string): Statement[] {

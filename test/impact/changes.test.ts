@@ -53,6 +53,37 @@ function edited(file: string, from: string, to: string, files?: Record<string, s
 }
 
 describe("changes", () => {
+  test("a project that the folder's workspace.yaml leaves out is compared too", async () => {
+    const impact = await edited("side/fees.py", "1", "2", {
+      "workspace.yaml": "load_from:\n- python_file: shop/definitions.py",
+      "shop/definitions.py": python("@dg.asset\ndef orders(): return 1"),
+      "side/pyproject.toml": '[tool.dagster]\nmodule_name = "fees"',
+      "side/fees.py": python("@dg.asset\ndef fees(): return 1"),
+    });
+    expect(listsOf(impact)).toEqual({ changed: ["fees"] });
+  });
+
+  test("an edit of a file that a run may write changes its readers, and a new output does not", async () => {
+    const it = repository({
+      "definitions.py": python(`
+        import glob
+        @dg.asset
+        def refresh(context): open(f"data/{context.run_id}.csv", "w"), open("rates.txt", "w")
+        @dg.asset
+        def total(): return [open(path) for path in glob.glob("data/*.csv")]
+        @dg.asset
+        def prices(): return open("rates.txt")`),
+      "data/old.csv": "1",
+      "rates.txt": "1",
+    });
+    it.write({ "data/new.csv": "3" });
+    expect(await it.lists()).toEqual({});
+    it.edit("rates.txt", "1", "2");
+    expect(await it.lists()).toEqual({ changed: ["prices"] });
+    it.edit("data/old.csv", "1", "2");
+    expect(await it.lists()).toEqual({ changed: ["prices", "total"] });
+  });
+
   test.for([
     ["a list", "@dg.asset\ndef billing(): return fee()\nassets += [billing] if IS_LIVE else []"],
     ["a branch", "if IS_LIVE:\n  @dg.asset\n  def billing(): return fee()\n  assets += [billing]"],

@@ -1,5 +1,6 @@
 /** The nodes for files that are not Python, with the files that those name in turn. */
-import type { CodePart } from "../../../common/model/code-key.ts";
+import { addTo } from "../../../common/collections.ts";
+import type { CodeKey, CodePart } from "../../../common/model/code-key.ts";
 import type { Texts } from "../texts.ts";
 import { Reach, type Hash } from "./digest.ts";
 import { isWrite, mentionsIn, type Access } from "./mentions.ts";
@@ -13,6 +14,8 @@ const maxSearchedLength = 200_000;
 const maxIgnoredFiles = 1_000;
 const maxIgnoredLength = 32 * 2 ** 20;
 
+const idOf = ({ mode, template }: Access): string => `${mode} ${template}`;
+
 export class FileReach {
   /** By absolute path. */
   readonly read = new Set<string>();
@@ -20,6 +23,7 @@ export class FileReach {
   readonly #files: ProjectFiles;
   readonly #hash: Hash;
   readonly #script: (path: string) => Reach;
+  readonly #written = new Map<string, string[]>();
   readonly #nodes = new Map<string, Reach>();
 
   constructor(texts: Texts, files: ProjectFiles, hash: Hash, script: (path: string) => Reach) {
@@ -33,13 +37,24 @@ export class FileReach {
     return accesses
       .filter((access) => !isWrite(access))
       .map((access) =>
-        this.#node(`${access.mode} ${access.template}`, () => {
-          const { files, ignored = [], isOutside } = this.#files.matches(access);
+        this.#node(idOf(access), () => {
+          const { files, ignored = [], written = [], isOutside } = this.#files.matches(access);
+          if (isOutside && written.length > 0) this.#written.set(idOf(access), written);
           const few = this.#firstOf(ignored);
           const next = [...files, ...few].map((file) => this.#followed(file));
           return { next, readsOutside: isOutside || few.length < ignored.length || undefined };
         }),
       );
+  }
+
+  /** For the key of each read, the files that it leaves out because a run may write them. */
+  written(): Map<CodeKey, string[]> {
+    const found = new Map<CodeKey, string[]>();
+    for (const [id, files] of this.#written) {
+      const key = this.#nodes.get(id)?.key;
+      if (key) for (const file of files) addTo(found, key, this.#files.absolute(file));
+    }
+    return found;
   }
 
   /** The files that a text in `path` names: beside it, or else anywhere. */

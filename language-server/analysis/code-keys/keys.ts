@@ -11,6 +11,8 @@ import { unreadReach } from "./unread.ts";
 export interface ReadCodeKeys extends CodeKeys {
   /** The files that the keys were read from, by absolute path. */
   files: ReadonlySet<string>;
+  /** The files that a key reads, and leaves out because a run may write them. By absolute path. */
+  written: ReadonlyMap<CodeKey, string[]>;
 }
 
 export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadCodeKeys> {
@@ -37,6 +39,9 @@ export function* codeKeysOf(texts: Texts, loaded: Loaded): Generator<void, ReadC
     const node = roots.check(check, definition, repository.assetsByKey.get(check.asset.key)?.[0]);
     checks.set(checkId(check.asset.key, check.name), yield* keyOf(node, python.hash));
   }
-  const unread = yield* unreadReach(python, roots, repository, components);
-  return { assets, checks, unread: yield* keyOf(unread, python.hash), files: python.other.read };
+  const unread = yield* keyOf(
+    yield* unreadReach(python, roots, repository, components),
+    python.hash,
+  );
+  return { assets, checks, unread, files: python.other.read, written: python.other.written() };
 }

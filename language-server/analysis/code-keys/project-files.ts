@@ -18,6 +18,8 @@ export interface Matches {
   files: string[];
   /** Data that git ignores, of which there may be any amount. */
   ignored?: string[];
+  /** Files of the project that are left out because a run may write them. */
+  written?: string[];
   /** It may mean a file that is in no key. */
   isOutside: boolean;
 }
@@ -39,6 +41,7 @@ const sourceFile = /\.(sql|j2|jinja2?|tmpl|tpl|html)$/i;
 const neverSource = /\.(duckdb|db|sqlite3?|wal|log|pyc)$|(^|\/)(manifest|run_results)\.json$/i;
 // No hash of a variable's value may be stored.
 const holdsVariables = /\.env$/i;
+const neverCounts = (file: string): boolean => neverSource.test(file) || holdsVariables.test(file);
 
 export class ProjectFiles {
   readonly #texts: Texts;
@@ -162,8 +165,9 @@ export class ProjectFiles {
     // A relative path may start at another folder than the root, as a template's name does.
     const isMissed = found.length === 0 && pattern.isExact && !exact.has(pattern.text);
     if (isMissed && mode !== "mention" && !template.includes(rootMark)) {
-      const { files, isOutside } = this.matches({ mode: "mention", template });
-      return { files, isOutside: isOutside || isWithheld || files.length === 0 };
+      const elsewhere = this.matches({ mode: "mention", template });
+      const isOutside = elsewhere.isOutside || isWithheld || elsewhere.files.length === 0;
+      return { ...elsewhere, isOutside };
     }
     // A write to a path that is partly unknown does not rule out a file that is read by its whole path.
     // One that is named after an asset is likely to be its output, though.
@@ -179,8 +183,7 @@ export class ProjectFiles {
       !isOutput(file) &&
       (this.#isListed(file) || this.#unlisted.isSource(file));
     const mayBeWritten = (file: string): boolean =>
-      neverSource.test(file) ||
-      holdsVariables.test(file) ||
+      neverCounts(file) ||
       (!isInput(file) &&
         others.some(
           ({ text, expression, isWide, isAnchored }) =>
@@ -195,7 +198,9 @@ export class ProjectFiles {
       mode === "mention"
         ? files.length < unwritten.length || (isWithheld && !exact.has(pattern.text))
         : files.length < found.length || files.length === 0 || isWithheld;
+    const kept = new Set(files);
     return {
+      written: found.filter((file) => !kept.has(file) && !ignored.has(file) && !neverCounts(file)),
       files: files.filter((file) => !ignored.has(file)),
       ignored: files.filter((file) => ignored.has(file)),
       isOutside: isPartial,
