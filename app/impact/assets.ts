@@ -35,10 +35,9 @@ export function markAssets(base: Side, head: Side, differences: Differences): Ma
   for (const [key, all] of base.assets)
     if (!head.assets.has(key)) marks.set(key, oneSided("removed", all, base, hiddenNow));
 
-  const parents = parentsIn(head);
-  spread(marks, parents, "downstream");
+  spread(marks, head.parents, "downstream");
   markUnreadInputs(marks, base, head);
-  spread(marks, parents, "unknown");
+  spread(marks, head.parents, "unknown");
 
   for (const key of new Set([
     ...adjustments.keys(),
@@ -53,14 +52,6 @@ export function markAssets(base: Side, head: Side, differences: Differences): Ma
     marks.set(key, { change, reasons: [...(mark?.reasons ?? []), ...reasons] });
   }
   return marks;
-}
-
-/** An asset that one location only names has the parents that another gives it. */
-export function parentsIn({ sites }: Side): Map<AssetKey, AssetKey[]> {
-  const parents = new Map<AssetKey, AssetKey[]>();
-  for (const { key, deps } of sites.flatMap(({ analysis }) => analysis.graph.assets))
-    parents.set(key, [...new Set([...(parents.get(key) ?? []), ...deps])]);
-  return parents;
 }
 
 function oneSided(
@@ -86,10 +77,11 @@ function spread(
   parents: Map<AssetKey, AssetKey[]>,
   change: "downstream" | "unknown",
 ): void {
-  const children = new Map<AssetKey, AssetKey[]>();
-  for (const [key, deps] of parents) for (const dep of deps) addTo(children, dep, key);
   const isSource = (mark: Mark): boolean => (mark.change === "unknown") === (change === "unknown");
   const reached = new Set([...marks].flatMap(([key, mark]) => (isSource(mark) ? key : [])));
+  if (reached.size === 0) return;
+  const children = new Map<AssetKey, AssetKey[]>();
+  for (const [key, deps] of parents) for (const dep of deps) addTo(children, dep, key);
   for (const key of reached) for (const child of children.get(key) ?? []) reached.add(child);
   for (const key of reached) {
     if (marks.has(key)) continue;
@@ -133,5 +125,5 @@ function markUnreadInputs(marks: Marks, base: Side, head: Side): void {
 }
 
 function distinct(reasons: Reason[]): Reason[] {
-  return uniqueBy(reasons, ({ text }) => text);
+  return reasons.length < 2 ? reasons : uniqueBy(reasons, ({ text }) => text);
 }

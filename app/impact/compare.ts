@@ -10,7 +10,7 @@ import {
   type Mark,
   type Reason,
 } from "../../common/model/impact.ts";
-import { markAssets, parentsIn } from "./assets.ts";
+import { markAssets } from "./assets.ts";
 import { touchedBy } from "./jobs.ts";
 import { leftOutChanges } from "./left-out.ts";
 import { Differences } from "./reasons.ts";
@@ -40,7 +40,8 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
   const names = [...all.keys()].sort();
   const listed = (change: AssetChange): AssetKey[] =>
     names.filter((name) => all.get(name)?.change === change) as AssetKey[];
-  const parents = new Map([...parentsIn(before), ...parentsIn(now)]);
+  const parentsOf = (key: AssetKey): AssetKey[] =>
+    now.parents.get(key) ?? before.parents.get(key) ?? [];
   const isOnPath = (key: AssetKey): boolean => mayDiffer(assets.get(key));
   return {
     repository: now.top,
@@ -54,10 +55,10 @@ export function compareSides(base: Base, before: Side, now: Side, unread: Blind[
     reasons: Object.fromEntries(names.map((name) => [name, all.get(name)?.reasons ?? []])),
     ...touchedBy(before, now, assets, differences),
     warnings: warningsOf(before, now, assets),
-    edges: (names as AssetKey[])
-      .filter(isOnPath)
-      .flatMap((key) =>
-        (parents.get(key) ?? []).filter(isOnPath).map((dep): [string, string] => [dep, key]),
-      ),
+    edges: (names as AssetKey[]).filter(isOnPath).flatMap((key) =>
+      parentsOf(key)
+        .filter(isOnPath)
+        .map((dep): [string, string] => [dep, key]),
+    ),
   };
 }

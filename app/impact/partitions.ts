@@ -1,4 +1,5 @@
 /** Whether another partitioning drops partition keys, or brings new ones. */
+import { cachedBy } from "../../common/collections.ts";
 import { dateOf, timeWindowsOf } from "../../language-server/analysis/dagster/time-windows.ts";
 import {
   given,
@@ -25,16 +26,20 @@ interface Dimension {
 
 /** What cannot be read counts as the same. The code key still sees an edit of it. */
 export function keyShift(before: Defined, now: Defined): KeyShift {
-  const [old, current] = [dimensionsOf(partitionsOf(before)), dimensionsOf(partitionsOf(now))];
+  const [old, current] = [dimensionsIn(before), dimensionsIn(now)];
   if (old.length !== current.length) return { loses: true, gains: true };
   const hasMore = (some: Dimension[], others: Dimension[]): boolean =>
     some.some((one, index) => exceeds(one, others[index] ?? one));
   return { loses: hasMore(old, current), gains: hasMore(current, old) };
 }
 
-function partitionsOf({ asset, site }: Defined): Value | undefined {
-  return site.analysis.repository.assetsByKey.get(asset.key)?.at(-1)?.spec.partitions;
+function dimensionsIn({ asset, site }: Defined): Dimension[] {
+  const value = site.analysis.repository.assetsByKey.get(asset.key)?.at(-1)?.spec.partitions;
+  return value ? sharedDimensions(value) : [];
 }
+
+// Thousands of assets may have one definition.
+const sharedDimensions = cachedBy((value: Value) => dimensionsOf(value));
 
 function exceeds(one: Dimension, other: Dimension): boolean {
   if (one.scheme === "" || other.scheme === "") return false;
@@ -45,8 +50,7 @@ function exceeds(one: Dimension, other: Dimension): boolean {
   return other.end !== undefined && (one.end === undefined || one.end > other.end);
 }
 
-function dimensionsOf(value: Value | undefined, name = ""): Dimension[] {
-  if (!value) return [];
+function dimensionsOf(value: Value, name = ""): Dimension[] {
   if (value.kind !== "partitions") return [{ scheme: "" }];
   const { form, call } = value;
   if (form === "multi") {

@@ -20,7 +20,7 @@ import { editsOfWrittenFiles } from "./written-files.ts";
 // A rewritten module would otherwise be listed part by part, for each asset that reaches it.
 const maxCodeReasons = 8;
 
-const settings: Record<string, (asset: Asset) => string> = {
+const settings = Object.entries<(asset: Asset) => string>({
   group: ({ group }) => group,
   owners: ({ owners }) => owners.toSorted().join(", "),
   kinds: ({ kinds }) => kinds.toSorted().join(", "),
@@ -31,7 +31,7 @@ const settings: Record<string, (asset: Asset) => string> = {
       .join(", "),
   automation: ({ automation }) => automation ?? "",
   queue: ({ queue }) => queue ?? "",
-};
+});
 
 export class Differences {
   readonly #base: Side;
@@ -98,7 +98,7 @@ export class Differences {
   }
 
   inSettings({ asset: old }: Defined, { asset: current }: Defined): Reason[] {
-    return Object.entries(settings).flatMap(([name, read]): Reason[] => {
+    return settings.flatMap(([name, read]): Reason[] => {
       const [was, is] = [read(old) || "none", read(current) || "none"];
       return was === is ? [] : [{ kind: "setting", text: `${name}: was ${was}, now ${is}` }];
     });
@@ -106,6 +106,7 @@ export class Differences {
 
   inChecks(asset: AssetKey): Reason[] {
     const [before, now] = [this.#base.checks.get(asset) ?? [], this.#head.checks.get(asset) ?? []];
+    if (before.length + now.length === 0) return [];
     const earlier = groupBy(before, ({ check }) => check.name);
     const namesOf = (checks: typeof now): string[] => [
       ...new Set(checks.map(({ check }) => check.name)),

@@ -1,6 +1,6 @@
 /** One of the two states that are compared, as source alone tells it. */
 import { relative, sep } from "node:path";
-import { groupBy, uniqueBy } from "../../common/collections.ts";
+import { addTo, groupBy, uniqueBy } from "../../common/collections.ts";
 import type { AssetKey } from "../../common/model/asset-key.ts";
 import { locationId } from "../../common/model/code-location.ts";
 import type { Asset, Check, Graph } from "../../common/model/graph.ts";
@@ -42,8 +42,10 @@ export class Side {
   readonly top: string;
   readonly sites: Site[];
   /** Several locations may define one key. An asset that is only depended on is not here. */
-  readonly assets: Map<AssetKey, Defined[]>;
+  readonly assets = new Map<AssetKey, Defined[]>();
   readonly checks: Map<AssetKey, { check: Check; site: Site }[]>;
+  /** An asset that one location only names has the parents that another gives it. */
+  readonly parents = new Map<AssetKey, AssetKey[]>();
   readonly unread: Blind[];
   /** Those of `unread` that may stand for assets or jobs. */
   readonly gaps: Blind[];
@@ -66,12 +68,16 @@ export class Side {
       graph: hasSnapshots ? graphOf(analysis.repository, analysis.components) : analysis.graph,
       keys: analysis.codeKeys(),
     }));
-    const declared = this.sites.flatMap((site) =>
-      site.graph.assets.flatMap((asset) => (asset.span ? { asset, site } : [])),
-    );
-    this.assets = groupBy(declared, ({ asset }) => asset.key);
+    for (const site of this.sites) {
+      for (const asset of site.graph.assets)
+        if (asset.span) addTo(this.assets, asset.key, { asset, site });
+      for (const { key, deps } of site.analysis.graph.assets) {
+        const others = this.parents.get(key);
+        this.parents.set(key, others ? [...new Set([...others, ...deps])] : deps);
+      }
+    }
     for (const [key, all] of this.assets) {
-      const built = all.filter(({ asset }) => asset.execution !== "external");
+      const built = all.length > 1 ? all.filter(({ asset }) => asset.execution !== "external") : [];
       if (built.length > 0) this.assets.set(key, built);
     }
     this.checks = groupBy(
