@@ -6,6 +6,7 @@ import { pathTo } from "../syntax/walk.ts";
 import { idlePieces } from "./idle-code.ts";
 import { isWrite, mentionsIn, mentionsInCommand, type Access } from "./mentions.ts";
 import { isDagster, type Modules } from "./modules.ts";
+import { isPauseDue } from "./pauses.ts";
 import type { Piece } from "./pieces.ts";
 import { anyText, filled, hasHoles, Templates, withoutHoles } from "./templates.ts";
 import { lastNameOf } from "./uses.ts";
@@ -60,7 +61,10 @@ export class Accesses {
     const pending: [Piece, Access][] = [];
     for (const piece of this.#modules.turns.keys()) {
       if (piece.kind === "import") continue;
-      for (const [use, { ends }] of this.#modules.meaningsIn(piece))
+      for (const {
+        use,
+        meaning: { ends },
+      } of this.#modules.meaningsIn(piece))
         for (const { variable, rest } of ends)
           for (const binder of variable.binders) {
             if (use.call && rest.length === 0)
@@ -69,7 +73,7 @@ export class Accesses {
           }
       for (const access of this.#search(piece).values())
         if (hasHoles(access.template)) pending.push([piece, access]);
-      yield;
+      if (isPauseDue()) yield;
     }
     for (const [owner, { mode, template }] of pending) {
       const fn = owner.node;
@@ -85,7 +89,7 @@ export class Accesses {
           if (add(known, access) && hasHoles(access.template)) pending.push([piece, access]);
         }
       }
-      yield;
+      if (isPauseDue()) yield;
     }
   }
 
@@ -118,7 +122,7 @@ export class Accesses {
         idle ??= yield* idlePieces(this.#modules, isNamed);
         if (!idle.has(piece)) found.push(access);
       }
-      yield;
+      if (isPauseDue()) yield;
     }
     return found;
   }

@@ -104,7 +104,7 @@ function close(members: Visit[], hash: Hash): void {
   if (!isEmpty || shared.length > 1 || readsOutside !== key.readsOutside) {
     for (const part of own) lines.push(`${part.file} ${part.name} ${part.hash}`);
     for (const inner of shared) if (inner.hash !== "") lines.push(inner.hash);
-    const sorted = distinct(lines).sort();
+    const sorted = lines.sort().filter((line, index) => line !== lines[index + 1]);
     // What is read from outside is no part of the code, and so must not show in the hash.
     const combined = isEmpty && sorted.length <= 1 ? (sorted[0] ?? "") : hash(sorted.join("\n"));
     // A list that has grown has room to spare, and its copy has none.

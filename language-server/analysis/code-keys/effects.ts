@@ -6,6 +6,7 @@ import { addTo } from "../../../common/collections.ts";
 import { textOf } from "../syntax/source.ts";
 import { Changes, isContainer, type Change } from "./changes.ts";
 import { isDagster, type Meaning, type Modules, type Variable } from "./modules.ts";
+import { isPauseDue } from "./pauses.ts";
 import type { Piece } from "./pieces.ts";
 import { lastNameOf, type Timing, type Use } from "./uses.ts";
 
@@ -49,11 +50,11 @@ export class Effects {
     for (const piece of pieces) {
       for (const change of changes.in(piece, (timing) => this.#runs(piece, timing)))
         this.#note(piece, change);
-      yield;
+      if (isPauseDue()) yield;
     }
     for (const [changed, spots] of this.#changers) {
       this.#writers.set(changed, this.#inOrder(this.#statementsBehind(spots)));
-      yield;
+      if (isPauseDue()) yield;
     }
     const readers = new Map<Variable, Spot[]>();
     for (const read of this.#reads)
@@ -70,13 +71,18 @@ export class Effects {
         const position = turns.filter((turn) => turn < this.#turnOf(reader)).length;
         addTo(this.#positions, reader, `${variable.name} ${position}`);
       }
-      yield;
+      if (isPauseDue()) yield;
     }
   }
 
   /** The statements that change a variable, or the settings of a library. */
   writersOf(changed: Variable | string): Piece[] {
     return this.#writers.get(changed) ?? [];
+  }
+
+  mayChange(variable: Variable): boolean {
+    const any = variable.module.variables.get("*");
+    return this.#writers.has(variable) || (!!any && this.#writers.has(any));
   }
 
   /** All that set the variable, in the order that they run. */
@@ -146,7 +152,7 @@ export class Effects {
     // A call of a piece also runs what it holds: its bases, its decorators, or the items of its table.
     const call = (piece: Piece): void => {
       for (const { node, timing } of piece.attributes) once(timing, () => name(node));
-      for (const [use, meaning] of this.#modules.meaningsIn(piece)) {
+      for (const { use, meaning } of this.#modules.meaningsIn(piece)) {
         const isHeld = use.timing.when === "import";
         const timing: Timing = isHeld ? { when: "call" } : use.timing;
         once(timing, () =>
@@ -156,13 +162,13 @@ export class Effects {
     };
     for (const piece of pieces) {
       for (const { node, timing } of piece.attributes) if (timing.when === "import") name(node);
-      for (const [use, meaning] of this.#modules.meaningsIn(piece))
+      for (const { use, meaning } of this.#modules.meaningsIn(piece))
         if (use.timing.when === "import") run(piece, use, meaning, use.timing);
-      yield;
+      if (isPauseDue()) yield;
     }
     for (const work of pending) {
       work();
-      yield;
+      if (isPauseDue()) yield;
     }
   }
 

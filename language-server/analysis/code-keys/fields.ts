@@ -34,7 +34,10 @@ export function constructorOf({ node }: Piece): FunctionNode | undefined {
 export function constructionsIn(modules: Modules): Map<Piece, [Piece, CallNode][]> {
   const found = new Map<Piece, [Piece, CallNode][]>();
   for (const piece of modules.turns.keys())
-    for (const [{ call }, { ends }] of modules.meaningsIn(piece))
+    for (const {
+      use: { call },
+      meaning: { ends },
+    } of modules.meaningsIn(piece))
       for (const { variable, rest } of ends)
         for (const binder of variable.binders)
           if (call && rest.length === 0 && binder.node.kind === "class")

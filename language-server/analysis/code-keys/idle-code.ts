@@ -1,5 +1,6 @@
 /** The code that no run executes, such as a script that makes sample data. */
 import type { Modules } from "./modules.ts";
+import { isPauseDue } from "./pauses.ts";
 import type { Piece } from "./pieces.ts";
 import { isMainBlock } from "./uses.ts";
 
@@ -17,10 +18,12 @@ export function* idlePieces(
     else running.push(piece);
   }
   for (const piece of running) {
-    for (const [, { ends }] of modules.meaningsIn(piece))
+    for (const {
+      meaning: { ends },
+    } of modules.meaningsIn(piece))
       for (const { variable } of ends)
         for (const binder of variable.binders) if (idle.delete(binder)) running.push(binder);
-    yield;
+    if (isPauseDue()) yield;
   }
   return idle;
 }

@@ -35,8 +35,8 @@ export function hasOnlyDagstersDecorators(
 }
 
 function isDagsters(callee: Expression, names: RegExp, bindingsOf: BindingsOf): boolean {
-  const [root, name] =
-    callee.kind === "attribute" ? [callee.object, callee.name] : [callee, callee];
+  const root = callee.kind === "attribute" ? callee.object : callee;
+  const name = callee.kind === "attribute" ? callee.name : callee;
   if (root.kind !== "name" || name.kind !== "name" || !names.test(name.id)) return false;
   const bindings = bindingsOf(root);
   return (

@@ -5,8 +5,8 @@ import type { Program } from "../evaluator/program.ts";
 import type { ModuleValue } from "../evaluator/values.ts";
 import { Source, type Place } from "../syntax/source.ts";
 import type { Occurrence } from "../syntax/scopes.ts";
-import type { Expression } from "../syntax/tree.ts";
-import { importsOf, pythonFile, type Import, type Piece, type PythonFile } from "./pieces.ts";
+import type { Expression, StatementOf } from "../syntax/tree.ts";
+import { pythonFile, type Import, type Piece, type PythonFile } from "./pieces.ts";
 import { chainOf, type Chain, type Use } from "./uses.ts";
 
 export interface Module {
@@ -63,7 +63,10 @@ export class Modules {
   }
 
   at(path: string): Module {
-    return this.#byPath.get(path) ?? this.#of(this.#program.moduleAt(path, nowhere));
+    const known = this.#byPath.get(path);
+    if (known) return known;
+    const loaded = this.#program.modules.get(path)?.scope.module.value;
+    return this.#of(loaded ?? this.#program.moduleAt(path, nowhere));
   }
 
   holding({ file }: Piece): Module {
@@ -101,14 +104,14 @@ export class Modules {
   }
 
   /** What each of its uses means, in order. */
-  readonly meaningsIn = remembered((piece: Piece): [Use, Meaning][] =>
-    piece.uses.map((use) => [use, this.resolve(piece, use)]),
+  readonly meaningsIn = remembered((piece: Piece): { use: Use; meaning: Meaning }[] =>
+    piece.uses.map((use) => ({ use, meaning: this.resolve(piece, use) })),
   );
 
   resolve(piece: Piece, { root, path }: Chain): Meaning {
     const module = this.holding(piece);
     const scope = piece.file.scopeOf(root);
-    if (!scope) return this.global(module, [root.id, ...path]);
+    if (!scope) return this.global(module, root.id, path);
     const meaning = newMeaning();
     this.#followImports(module, piece.file.bindingsOf(root), root.id, path, meaning, new Set());
     if (scope.node?.kind === "class" && module.file?.binders.has(root.id))
@@ -116,13 +119,13 @@ export class Modules {
     return meaning;
   }
 
-  global(module: Module, names: string[]): Meaning {
+  global(module: Module, name: string, path: string[] = []): Meaning {
     const known = module.meanings;
-    const id = names.length === 1 ? (names[0] ?? "") : names.join(".");
+    const id = path.length === 0 ? name : `${name}.${path.join(".")}`;
     let meaning = known.get(id);
     if (meaning) return meaning;
     known.set(id, (meaning = newMeaning()));
-    this.#lookUp(module, names, false, meaning, new Set());
+    this.#lookUp(module, [name, ...path], false, meaning, new Set());
     return meaning;
   }
 
@@ -166,14 +169,8 @@ export class Modules {
       const steps: (Module | Piece)[] = [];
       let previous: Piece | undefined;
       for (const piece of next.file?.pieces ?? []) {
-        for (const { node, timing } of piece.node === previous?.node ? [] : piece.imports) {
-          const wanted =
-            node.kind === "import"
-              ? node.names.map(({ name }) => ({ level: 0, module: name.id }))
-              : importsOf(node).map(([, each]) => each);
-          for (const each of wanted)
-            (timing.when === "import" ? steps : late).push(...this.#loadedBy(next, each));
-        }
+        for (const { node, timing } of piece.node === previous?.node ? [] : piece.imports)
+          (timing.when === "import" ? steps : late).push(...this.#loadedBy(next, node));
         steps.push((previous = piece));
       }
       for (const step of steps.reverse()) pending.push(step);
@@ -181,11 +178,22 @@ export class Modules {
     }
   }
 
+  #loadedBy(from: Module, node: StatementOf<"import" | "from">): Module[] {
+    if (node.kind === "import")
+      return node.names.flatMap(({ name }) => this.#along(from, { level: 0, module: name.id }));
+    const source = this.#source(from, node);
+    const members =
+      source?.value.folders.length && node.names !== "*"
+        ? node.names.flatMap(({ name }) => this.#below(source, name.id) ?? [])
+        : [];
+    return [...this.#along(from, node), ...members];
+  }
+
   /** Each package on the way runs too. */
-  #loadedBy(from: Module, { level, module, member }: Import): Module[] {
+  #along(from: Module, { level, module }: Import): Module[] {
     const loaded: Module[] = [];
     let name = "";
-    for (const part of [...module.split("."), member]) {
+    for (const part of module.split(".")) {
       if (!part) continue;
       name = name ? `${name}.${part}` : part;
       const source = this.#source(from, { level, module: name });
@@ -261,7 +269,7 @@ export class Modules {
   ): void {
     for (const { binder } of bindings) {
       if (binder?.kind !== "import" && binder?.kind !== "from") continue;
-      for (const [, each] of module.file?.importsAs(binder, name) ?? []) {
+      for (const each of module.file?.importsAs(binder, name) ?? []) {
         const names = each.member === undefined ? rest : [each.member, ...rest];
         const source = this.#source(module, each);
         if (source) this.#lookUp(source, names, true, into, seen);
@@ -277,15 +285,16 @@ export class Modules {
     into: Meaning,
     seen: Set<string>,
   ): void {
-    const [name, ...rest] = names;
+    const name = names[0];
+    const rest = names.slice(1);
     if (name === undefined || (isAttribute && name === "__dict__")) {
       into.modules.push(module);
       return;
     }
     const inner =
       isAttribute && module.value.folders.length > 0 ? this.#below(module, name) : undefined;
-    const id = `${module.id} ${names.join(".")}`;
-    if (seen.size === seen.add(id).size) return;
+    // Only an import leads back to a name, and that makes it an attribute.
+    if (isAttribute && seen.size === seen.add(`${module.id} ${names.join(".")}`).size) return;
     if (inner) this.#lookUp(inner, rest, true, into, seen);
     const { file } = module;
     if (!file) {

@@ -17,7 +17,7 @@ interface Group {
 type Item = string | Group;
 
 const token =
-  /(\r\n?|\n)[ \t\f]*|([ \t\f]+|#[^\r\n]*|\\(?:\r\n?|\n))|([A-Za-z]{0,2}["'])|[\w\u0080-\uffff]+|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>!=:])=|[^]/y;
+  /(?:\r\n?|\n)[ \t\f]*|[ \t\f]+|#[^\r\n]*|\\(?:\r\n?|\n)|[A-Za-z]{0,2}["']|[\w\u0080-\uffff]+|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>!=:])=|[^]/y;
 const closers: Record<string, string | undefined> = { "(": ")", "[": "]", "{": "}" };
 const blockKeyword = /^(async|class|def|elif|else|except|finally|for|if|try|while|with)$/;
 const beforeWhole = /^(|,|:|[-+*/%&|^@]*=|assert|elif|if|return|while|with)$/;
@@ -45,7 +45,7 @@ export function normalExpression(at: Place, interpolated: Interpolated): string 
 
 /** `if a: b; c` is the same as its three lines. */
 function statementsIn(items: Item[], level: number): string[] {
-  const [first] = items;
+  const first = items[0];
   const isBlock = typeof first === "string" && blockKeyword.test(first);
   const cut = items.indexOf(isBlock && !items.includes("lambda") ? ":" : ";");
   if (cut < 0 || (isBlock && items[cut] !== ":"))
@@ -72,21 +72,22 @@ function linesOf(
       continue;
     }
     token.lastIndex = position;
-    const match = token.exec(text);
-    const [found, lineBreak, blank, quote] = [match?.[0] ?? "", match?.[1], match?.[2], match?.[3]];
-    let next = position + Math.max(found.length, 1);
+    let next = token.test(text) ? token.lastIndex : end;
+    const found = text.slice(position, next);
+    const kind = kindOf(found);
     const isMarked = labels?.has(position);
     const endsLabel = label?.items === items && (found === "," || found === ")");
     if (label && endsLabel) [items.length, label] = [label.length, undefined];
-    else if (isMarked && found !== ")" && !quote) label ??= { items, length: items.length };
-    if (quote) {
+    else if (isMarked && found !== ")" && kind !== "quote")
+      label ??= { items, length: items.length };
+    if (kind === "quote") {
       const node = interpolated.get(position);
       next = node?.end ?? endOfString(text, next - 1);
       if (node) items.push(interpolatedForm(node, interpolated));
       else if (!isMarked) addString(items, text.slice(position, next));
-    } else if (lineBreak) {
+    } else if (kind === "break") {
       if (outer.length === 0 && !isOneLine)
-        lines.push({ indent: found.length - lineBreak.length, items: (items = []) });
+        lines.push({ indent: found.length - (found[1] === "\n" ? 2 : 1), items: (items = []) });
     } else if (closers[found]) {
       const group: Group = { opener: found, items: [] };
       items.push(group);
@@ -95,10 +96,18 @@ function linesOf(
     } else if (")]}".includes(found)) {
       items = outer.pop() ?? items;
       if (isMarked) items.pop();
-    } else if (!blank && !endsLabel) items.push(found <= "9" ? found.toLowerCase() : found);
+    } else if (kind !== "blank" && !endsLabel)
+      items.push(found <= "9" ? found.toLowerCase() : found);
     position = next;
   }
   return lines.filter((line) => line.items.length > 0);
+}
+
+function kindOf(found: string): "break" | "blank" | "quote" | "word" {
+  const first = found.charAt(0);
+  if (first === "\n" || first === "\r") return "break";
+  if ("#\t\f\\".includes(first)) return "blank";
+  return found.endsWith('"') || found.endsWith("'") ? "quote" : "word";
 }
 
 function endOfString(text: string, opening: number): number {
@@ -144,7 +153,8 @@ function interpolatedForm(node: Expression, interpolated: Interpolated): string 
 function written(items: Item[], isLine = false): string {
   const words = items.map((item, index) => {
     if (typeof item === "string") return item;
-    const [before = "", after = ""] = [items[index - 1], items[index + 1]];
+    const before = index > 0 ? (items[index - 1] ?? "") : "";
+    const after = items.at(index + 1) ?? "";
     const follows = isOperand(before);
     const inner = hasIdleComma(item, follows) ? item.items.slice(0, -1) : item.items;
     const isLoop =

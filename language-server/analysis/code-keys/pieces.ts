@@ -16,6 +16,11 @@ export interface Import {
   member?: string;
 }
 
+interface Binding extends Import {
+  /** The name that it binds, or `*`. */
+  bound: string;
+}
+
 /** A top-level statement, one name of an import, or an expression that stands by itself. */
 export interface Piece extends Contents {
   file: PythonFile;
@@ -39,7 +44,7 @@ export class PythonFile {
   readonly binders = new Map<string, Piece[]>();
   /** Those of `from … import *`. */
   readonly stars: { piece: Piece; node: StatementOf<"from"> }[] = [];
-  readonly #imports = new Map<SyntaxNode, Map<string, [string, Import][]>>();
+  readonly #imports = new Map<SyntaxNode, Map<string, Binding[]>>();
   readonly #owners = new Map<Name, LexicalScope>();
   readonly #bindings = new Map<LexicalScope, Map<string, Occurrence[]>>();
   readonly #top: LexicalScope;
@@ -76,9 +81,9 @@ export class PythonFile {
   }
 
   /** What a statement imports under one name. */
-  importsAs(node: StatementOf<"import" | "from">, name: string): [string, Import][] {
+  importsAs(node: StatementOf<"import" | "from">, name: string): Import[] {
     let byName = this.#imports.get(node);
-    if (!byName) this.#imports.set(node, (byName = groupBy(importsOf(node), ([bound]) => bound)));
+    if (!byName) this.#imports.set(node, (byName = groupBy(importsOf(node), ({ bound }) => bound)));
     return byName.get(name) ?? [];
   }
 
@@ -98,7 +103,8 @@ export class PythonFile {
 
   /** The pieces of one import statement share its place, and `name` tells them apart. */
   pieceAt(at: Place, name?: string): Piece | undefined {
-    let [low, high] = [0, this.pieces.length];
+    let low = 0;
+    let high = this.pieces.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((this.pieces[middle]?.node.end ?? 0) <= at.start) low = middle + 1;
@@ -125,9 +131,9 @@ export class PythonFile {
   #piecesOf(node: Statement): Piece[] {
     const contents = contentsOf(this, node);
     if (node.kind === "import" || node.kind === "from")
-      return importsOf(node).map(([name, { level, module, member = "" }]) => {
+      return importsOf(node).map(({ bound, level, module, member = "" }) => {
         const form = (): string => `${".".repeat(level)}${module} ${member}`;
-        return newPiece(contents, this, node, name, "import", form);
+        return newPiece(contents, this, node, bound, "import", form);
       });
     const name = node.kind === "function" || node.kind === "class" ? node.name.id : "";
     const { interpolated, labels, docstring } = contents;
@@ -172,16 +178,20 @@ function newPiece(
   };
 }
 
-/** By the name that each binds, or `*`. */
-export function importsOf(node: StatementOf<"import" | "from">): [string, Import][] {
+function importsOf(node: StatementOf<"import" | "from">): Binding[] {
   if (node.kind === "import")
     return node.names.map(({ name, alias }) => {
       const module = alias ? name.id : name.id.replace(/\..*/, "");
-      return [alias?.id ?? module, { level: 0, module }];
+      return { bound: alias?.id ?? module, level: 0, module };
     });
   const { level, module, names } = node;
-  if (names === "*") return [["*", { level, module }]];
-  return names.map(({ name, alias }) => [(alias ?? name).id, { level, module, member: name.id }]);
+  if (names === "*") return [{ bound: "*", level, module }];
+  return names.map(({ name, alias }) => ({
+    bound: (alias ?? name).id,
+    level,
+    module,
+    member: name.id,
+  }));
 }
 
 /** A statement's own text may hold a secret, so it goes by the first name in it. */

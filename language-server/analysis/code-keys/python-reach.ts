@@ -16,6 +16,7 @@ import { isDagster, Modules, type Meaning, type Module, type Variable } from "./
 import { readsGrouping, readsLabels } from "./labels.ts";
 import { mentionsIn } from "./mentions.ts";
 import { isOutside, outsideAttributes, readsEnvironment } from "./outside.ts";
+import { isPauseDue } from "./pauses.ts";
 import type { Piece } from "./pieces.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { Resolvers } from "./resolvers.ts";
@@ -92,7 +93,7 @@ export class PythonReach {
     for (const { fn, call } of repository.assetDefinitions) {
       const piece = this.pieceAt(fn?.node ?? call.at);
       if (piece) this.#bodies.add(piece);
-      yield;
+      if (isPauseDue()) yield;
     }
     for (const { attributes } of this.modules.turns.keys())
       this.readsGrouping ||= readsGrouping(attributes);
@@ -131,10 +132,13 @@ export class PythonReach {
   );
 
   /** For a piece whose arguments may be anything. If it is a plain function, any code may have been handed it. */
-  readonly piece = remembered((piece: Piece): Reach => {
-    if (piece.node.kind !== "function") return this.called(piece);
+  readonly piece = (piece: Piece): Reach =>
+    piece.node.kind === "function" ? this.#function(piece) : this.called(piece);
+
+  readonly #function = remembered((piece: Piece): Reach => {
     const more = this.other.accessed(this.accesses.given(piece));
-    if (piece.docstring && piece.node.decorators.length === 0) more.push(this.#docstring(piece));
+    const isPlain = piece.node.kind === "function" && piece.node.decorators.length === 0;
+    if (piece.docstring && isPlain) more.push(this.#docstring(piece));
     return more.length === 0
       ? this.called(piece)
       : new Reach(() => ({ next: [this.called(piece), ...more] }));
@@ -155,13 +159,18 @@ export class PythonReach {
   /** Without the files that depend on its arguments. Its caller has those. */
   readonly called = remembered((piece: Piece) => new Reach(() => this.#expand(piece)));
 
-  readonly variable = remembered(
+  readonly variable = (variable: Variable): Reach => {
+    const { module, binders } = variable;
+    // Nothing is known of what changes the variables of a script, or of a module that is found by name.
+    if (!this.modules.imported.has(module)) return this.whole(module);
+    if (binders.length > 1 || this.effects.mayChange(variable)) return this.#changing(variable);
+    return binders[0] ? this.called(binders[0]) : this.flaw(module);
+  };
+
+  readonly #changing = remembered(
     (variable: Variable): Reach =>
       new Reach(() => {
         const { module, binders } = variable;
-        // Nothing is known of what changes the variables of a script, or of a module that is found by name.
-        if (!this.modules.imported.has(module)) return { next: [this.whole(module)] };
-        const setters = this.effects.settersOf(variable);
         const next = binders.map(this.called);
         for (const changed of [variable, this.modules.variable(module, "*")])
           for (const writer of this.effects.writersOf(changed)) {
@@ -170,7 +179,7 @@ export class PythonReach {
             if (this.#callsInLabel(writer)) next.push(this.#labels(writer));
           }
         next.push(this.flaw(module));
-        if (setters.length <= 1) return { next };
+        const setters = this.effects.settersOf(variable);
         const order = new Set(setters.map((each) => hashOfPiece(each, this.hash)));
         return { salt: order.size > 1 ? `${variable.name} ${[...order].join()}` : undefined, next };
       }),
@@ -180,7 +189,7 @@ export class PythonReach {
     (module: Module): Reach =>
       new Reach(() => {
         const names = [...(module.file?.binders.keys() ?? []), "*"];
-        const meanings = names.map((name) => this.modules.global(module, [name]));
+        const meanings = names.map((name) => this.modules.global(module, name));
         const inner = [...this.modules.submodules(module), ...this.modules.starred(module)];
         return {
           next: [
@@ -228,7 +237,7 @@ export class PythonReach {
   );
 
   #environment(piece: Piece, but?: Place): Reached {
-    const meanings = this.modules.meaningsIn(piece).flatMap(([use, meaning]) => {
+    const meanings = this.modules.meaningsIn(piece).flatMap(({ use, meaning }) => {
       const isLeftOut = use.timing.when === "step" || (!!but && use.call?.start === but.start);
       return isLeftOut || this.#onlyNames(piece, use, meaning) ? [] : meaning;
     });
@@ -249,10 +258,12 @@ export class PythonReach {
   #expand(piece: Piece): Reached {
     const module = this.modules.holding(piece);
     const next = [this.flaw(module)];
-    if (piece.kind !== "import") next.push(...this.other.accessed(this.accesses.fixed(piece)));
+    if (piece.kind === "import")
+      return { parts: [this.#partOf(piece, hashOfPiece(piece, this.hash))], next };
+    next.push(...this.other.accessed(this.accesses.fixed(piece)));
     let extra = this.effects.positionOf(piece);
     let readsOutside = piece.attributes.some(({ node }) => outsideAttributes.has(node));
-    for (const [use, meaning] of this.modules.meaningsIn(piece)) {
+    for (const { use, meaning } of this.modules.meaningsIn(piece)) {
       if (use.isInLabel) continue;
       const keys = this.#onlyNames(piece, use, meaning);
       if (keys !== undefined) extra += keys.join("");
@@ -297,7 +308,7 @@ export class PythonReach {
       piece.labels.length > 0 &&
       this.modules
         .meaningsIn(piece)
-        .some(([use, { ends }]) => use.isInLabel && use.call && ends.length > 0)
+        .some(({ use, meaning: { ends } }) => use.isInLabel && use.call && ends.length > 0)
     );
   }
 
@@ -307,8 +318,8 @@ export class PythonReach {
       new Reach(() => {
         if (piece.labels.length === 0) return {};
         const part = this.#partOf(piece, this.hash(piece.form(true)));
-        const meanings = this.modules.meaningsIn(piece).filter(([use]) => use.isInLabel);
-        return { parts: [part], next: meanings.flatMap(([, meaning]) => this.meant(meaning)) };
+        const meanings = this.modules.meaningsIn(piece).filter(({ use }) => use.isInLabel);
+        return { parts: [part], next: meanings.flatMap(({ meaning }) => this.meant(meaning)) };
       }),
   );
 
@@ -377,7 +388,10 @@ export class PythonReach {
       new Reach(() => {
         const holders = new Set(base.binders);
         for (const piece of this.modules.turns.keys())
-          for (const [{ timing }, { ends }] of this.modules.meaningsIn(piece)) {
+          for (const {
+            use: { timing },
+            meaning: { ends },
+          } of this.modules.meaningsIn(piece)) {
             const isDeclared =
               timing.when === "import" &&
               (piece.node.kind === "class" || ends.some(({ variable }) => variable === base));

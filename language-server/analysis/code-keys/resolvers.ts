@@ -67,8 +67,10 @@ export class Resolvers {
     return [...this.#modules.turns.keys()].flatMap((piece) =>
       this.#modules
         .meaningsIn(piece)
-        .filter(([, { ends }]) => ends.some(({ variable }) => variable.binders.includes(target)))
-        .map(([use]): [Piece, Use] => [piece, use]),
+        .filter(({ meaning }) =>
+          meaning.ends.some(({ variable }) => variable.binders.includes(target)),
+        )
+        .map(({ use }): [Piece, Use] => [piece, use]),
     );
   }
 

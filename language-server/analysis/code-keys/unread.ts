@@ -7,6 +7,7 @@ import { isOpaque } from "../evaluator/values.ts";
 import type { AssetReach } from "./assets.ts";
 import { Reach } from "./digest.ts";
 import { isDagster } from "./modules.ts";
+import { isPauseDue } from "./pauses.ts";
 import type { PythonReach } from "./python-reach.ts";
 
 export function* unreadReach(
@@ -40,10 +41,13 @@ function* statements(
       continue;
     defining.push(python.piece(piece));
     // A library may make new assets out of those that it is given.
-    for (const [{ isRun }, meaning] of modules.meaningsIn(piece))
+    for (const {
+      use: { isRun },
+      meaning,
+    } of modules.meaningsIn(piece))
       if (typeof isRun === "object" && !isDagster(modules.meaningOf(piece, isRun.callee)))
         python.meant(meaning, false, handedOn);
-    yield;
+    if (isPauseDue()) yield;
   }
   return [...defining, ...handedOn, ...[...modules.imported].map(python.flaw)];
 }

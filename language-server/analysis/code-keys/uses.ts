@@ -176,7 +176,8 @@ export function contentsOf(scopes: Scopes, top: SyntaxNode): Contents {
       found.labels.push(node.end - 1);
     const inner = { ...context, isRun: node };
     for (const argument of node.args) {
-      const [uses, texts] = [found.uses.length, found.texts.length];
+      const uses = found.uses.length;
+      const texts = found.texts.length;
       visit(argument.value, inner);
       if (!isLabelled || !argument.name || !isLabel(argument)) continue;
       found.labels.push(argument.name.start);

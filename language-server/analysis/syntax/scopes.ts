@@ -26,7 +26,8 @@ export interface FileScopes {
 
 /** The scope whose variable the name means when it is written in `scope`. */
 export function ownerOf(scope: LexicalScope, id: string): LexicalScope {
-  let [owner, isGlobal] = [scope, false];
+  let owner = scope;
+  let isGlobal = false;
   for (; owner.parent; owner = owner.parent) {
     // The functions of a class do not see its variables.
     if (owner !== scope && owner.node?.kind === "class") continue;
