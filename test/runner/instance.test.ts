@@ -22,6 +22,34 @@ test("several workers can open a new instance at the same moment", async () => {
   expect(failures).toBe("[0, 0, 0, 0]");
 });
 
+test("a run's file of events is not replaced by another process that was also making it", async () => {
+  const kept = await project({}).script(
+    `
+    import os, pathlib, sys, tempfile, time
+    sys.path.insert(0, sys.argv[1])
+    from dagster._core.storage.event_log import SqliteEventLogStorage
+    from daglens_worker.shared.patches.lasting_connections import connect_to_shard
+    storage = SqliteEventLogStorage(tempfile.mkdtemp(dir=".."))
+    heard, tell = os.pipe()
+    if os.fork() == 0:
+        replace = pathlib.Path.replace
+        def late(draft, file):
+            os.write(tell, b"!")
+            time.sleep(1)
+            replace(draft, file)
+        pathlib.Path.replace = late
+        with connect_to_shard(storage, "run"):
+            os._exit(0)
+    os.read(heard, 1)
+    with connect_to_shard(storage, "run"):
+        first = os.stat(storage.path_for_shard("run")).st_ino
+    os.wait()
+    print(os.stat(storage.path_for_shard("run")).st_ino == first)`,
+    join(checkout, "dist", "worker"),
+  );
+  expect(kept).toBe("True");
+});
+
 test("an idle runner keeps only Python, the import and its reaper, and still runs and hears of other tools", async () => {
   const idle = project(definitions(`@dg.asset\ndef orders(): ...`));
   const { calls } = await idle.runner();

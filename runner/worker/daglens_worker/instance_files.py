@@ -90,7 +90,7 @@ def sqlite_files(events: Any, log: str) -> SqliteFiles:
 
 @contextlib.contextmanager
 def turn_at(home: str) -> Generator[None, None, None]:
-    """Two runners may share an instance, and Dagster fails if both create its tables at once."""
+    """Processes share an instance, and must not create the same tables in its folders at once."""
     with contextlib.ExitStack() as stack:
         if sys.platform == "win32":
             kernel = ctypes.WinDLL("kernel32")

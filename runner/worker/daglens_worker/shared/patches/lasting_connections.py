@@ -158,7 +158,9 @@ def create_shard(storage: Any, file: str) -> None:
             if not instance_files.is_kept_by_daglens(file):
                 copy.flush()
                 os.fsync(copy.fileno())
-        if not os.path.exists(file):
-            draft.replace(file)
+        # Another process of the run may be here too, and may already have written an event.
+        with instance_files.turn_at(os.path.dirname(file)):
+            if not os.path.exists(file):
+                draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
