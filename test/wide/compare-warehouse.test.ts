@@ -29,11 +29,17 @@ test("a dbt view is copied before its parent changes, and dlt's marks of a load 
     withDbt,
   );
   await it.keepRunner();
-  const selection = "orders,doubled,again,dlt_till_sales";
-  await it.succeed("materialize", selection);
+  // dlt makes its folder anew as it loads, and fails if another step imports it at that moment.
+  const oneAtATime = { execution: { config: { multiprocess: { max_concurrent: 1 } } } };
+  const words = [
+    "orders,doubled,again,dlt_till_sales",
+    "--config-json",
+    JSON.stringify(oneAtATime),
+  ];
+  await it.succeed("materialize", ...words);
   it.edit("dbt/models/orders.sql", "10 as", "11 as");
   it.edit("src/shop/defs/till.py", `"price": 4`, `"price": 5`);
-  expect((await compared(it, selection)).values).toMatchObject({
+  expect((await compared(it, ...words)).values).toMatchObject({
     orders: { key: ["id"], rows: { changed: 3 } },
     doubled: { rows: { changed: 2 }, shifts: [{ before: { max: "20" }, after: { max: "22" } }] },
     again: { rows: { changed: 2 } },
