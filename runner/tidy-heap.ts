@@ -16,9 +16,9 @@ export function tidyHeapSoon(release?: () => void): void {
 }
 
 function tidy(): void {
+  if (releases.size === 0 && heapSize() - tidySize < minGrowthBytes) return;
   for (const release of releases) release();
   releases.clear();
-  if (heapSize() - tidySize < minGrowthBytes) return;
   globalThis.gc?.({ type: "major", execution: "sync", flavor: "last-resort" });
   tidySize = heapSize();
 }

@@ -35,6 +35,7 @@ def keep(backend: Any) -> Json:
     user_globals.note()
     finalizers.freeze()
     swapping.note_suspended()
+    swapping.drop_spent_code()
     heap.note_gaps()
     watch.vouched, watch.is_kept, watch.is_used = None, True, False
     use = "nothing" if not watch.keepable else "questions" if watch.obstacle else "runs"

@@ -85,6 +85,17 @@ def note_suspended() -> None:
                 note_run(code)
 
 
+def drop_spent_code() -> None:
+    """The top level of a module has run, and with it the bodies of its classes."""
+    for module in _modules.values():
+        top = module.twins[0][0]
+        inner = (each for each in top.co_consts if isinstance(each, CodeType))
+        spent = {id(top), *(id(each) for each in inner if not each.co_flags & inspect.CO_OPTIMIZED)}
+        module.twins[:] = [(each[1], each[1]) if id(each[0]) in spent else each for each in module.twins]
+        for each in spent:
+            watch.twins.pop(each, None)
+
+
 def catch_up() -> bool:
     """Whether this process is now as a new import would leave it. If not, it must be dropped."""
     outdated = list(stamps.outdated())
