@@ -1,5 +1,5 @@
 /** The flags that `materialize --compare` and `compare` share. */
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { wholeNumber } from "./numbers.ts";
 
 export interface ComparisonFlags {
@@ -25,12 +25,7 @@ export function withComparisonFlags(command: Command): Command {
       `how many changed, added and removed rows to print (default: ${defaultRows})`,
       wholeNumber(0, 100_000),
     )
-    .addOption(
-      new Option(
-        "--list-all",
-        "print JSON that also lists what was not rebuilt or not compared, with `rows: null`",
-      ).implies({ json: true }),
-    );
+    .option("--list-all", "with --json: also what was not rebuilt or not compared, with no counts");
 }
 
 /** Undefined has it guessed. */

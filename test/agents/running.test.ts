@@ -98,7 +98,7 @@ test("an agent finds a mistake, repairs the file, materializes, and reads the co
   const loop = { selection: "*revenue", outdated: true, compare: true };
   const plan = await agent.call("materialize", { ...loop, dry_run: true });
   expect(plan).toMatchObject({ run: null, state: "planned" });
-  const { state, assets, comparison, notCompared } = await agent.call("materialize", loop);
+  const { state, assets, comparison } = await agent.call("materialize", loop);
   expect(state).toBe("succeeded");
   expect(assets).toMatchObject([
     { asset: "revenue", action: "run", explanation: expect.stringContaining("convert") },
@@ -116,7 +116,10 @@ test("an agent finds a mistake, repairs the file, materializes, and reads the co
     before: { euros: "40" },
     after: { euros: "60" },
   });
-  expect(notCompared).toEqual([]);
+  expect(await agent.call("materialize", { selection: "broken", compare: true })).toMatchObject({
+    comparison: [],
+    notCompared: [{ asset: "broken", state: "not-built" }],
+  });
   expect((await agent.call("materialize", loop)).state).toBe("up-to-date");
 
   const view = {

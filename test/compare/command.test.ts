@@ -130,7 +130,9 @@ describe("plain values", () => {
     expect(values.report).toMatchObject({ rows: { added: 0, removed: 0 }, diff: "" });
     expect(stderr).toMatch(/sent: not compared\. .*no value/);
     expect(stderr).not.toContain("steady: ");
-    expect(JSON.parse((await command(it, "compare", "sent", "--list-all")).stdout)).toMatchObject([
+    expect(
+      JSON.parse((await command(it, "compare", "sent", "--json", "--list-all")).stdout),
+    ).toMatchObject([
       {
         asset: "sent",
         rows: null,
@@ -156,10 +158,12 @@ describe("plain values", () => {
       /The run failed.*\nmenu: .*\n {2}- {'tea': 3}\n {2}\+ {'tea': 4}\n\nreport: not rebuilt\n$/,
     );
 
-    expect(JSON.parse((await command(it, "compare", "--list-all")).stdout)).toMatchObject([
-      { asset: "menu", rows: { added: 1 } },
-      { asset: "report", rows: null, state: "not-built" },
-    ]);
+    expect(JSON.parse((await command(it, "compare", "--json", "--list-all")).stdout)).toMatchObject(
+      [
+        { asset: "menu", rows: { added: 1 } },
+        { asset: "report", rows: null, state: "not-built" },
+      ],
+    );
 
     it.edit("definitions.py", "return 4", "return 5");
     it.write({ hold: "" });

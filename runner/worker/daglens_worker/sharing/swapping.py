@@ -91,7 +91,9 @@ def drop_spent_code() -> None:
         top = module.twins[0][0]
         inner = (each for each in top.co_consts if isinstance(each, CodeType))
         spent = {id(top), *(id(each) for each in inner if not each.co_flags & inspect.CO_OPTIMIZED)}
-        module.twins[:] = [(each[1], each[1]) if id(each[0]) in spent else each for each in module.twins]
+        module.twins[:] = [
+            (each[1], each[1]) if id(each[0]) in spent else each for each in module.twins
+        ]
         for each in spent:
             watch.twins.pop(each, None)
 

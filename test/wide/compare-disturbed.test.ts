@@ -1,9 +1,9 @@
 /** A comparison that an edit or a Ctrl-C comes into. */
 import { expect, test } from "vitest";
 import { valueOf } from "../../common/protocol/problem-error.ts";
+import { command, startComparing } from "../compare/driver.ts";
 import { project } from "../support/fixtures.ts";
 import { definitions, type Project } from "../support/project.ts";
-import { command, startComparing } from "./driver.ts";
 
 const forks = process.platform === "linux" && process.env.DAGLENS_FORK !== "off";
 
