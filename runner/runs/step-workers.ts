@@ -118,7 +118,7 @@ export class StepWorkers {
       const { changed } = taken;
       this.stopSharing(changedSince(this.codeImport, changed.path), changed.place);
     } catch {
-      this.stopSharing("The process that held the code ended");
+      this.stopSharing("A process that held the import, or was repeating it, ended");
     }
     return undefined;
   }

@@ -61,9 +61,12 @@ test.for([...effects.entries()].map(([index, effect]) => [effect.value, index] a
     else expect(own).toEqual(fresh);
 
     if (effect.change) expect(kinds).toBe(2);
+    const named = /^(world|generated|acme|plugin)\S* changed /;
+    // With no fork, a module may appear just as a spare imports, which then ends instead of running it.
+    const cause =
+      process.env.DAGLENS_FORK === "off" ? RegExp(`${named.source}|repeating it`) : named;
     if (!effect.shared) expect(fork.reason).toMatch(/^Importing /);
-    else if (effect.change)
-      expect(fork.reason).toMatch(/^(world|generated|acme|plugin)\S* changed /);
+    else if (effect.change) expect(fork.reason).toMatch(cause);
     else expect(fork.point, fork.reason).toBe("code");
   },
 );

@@ -144,3 +144,16 @@ test("a spare makes no folder again that was deleted, and runs no exit handler",
   await it.stopRunner();
   expect(it.notes()).toEqual(["ended", "ended", "ended"]);
 });
+
+test("a module that appears before the refill is not mistaken for one that was missing", async () => {
+  const it = await pooled(
+    definitions(`
+      import importlib.util, pathlib
+      @dg.asset(name="sales" if importlib.util.find_spec("plugin") else "orders")
+      def table(): pathlib.Path("plugin.py").touch()`),
+  );
+  await it.run("orders");
+  const { calls } = await it.runner();
+  await calls.warm({ runtime: it.runtime });
+  expect(valueOf(await calls.load(it.site)).assets.map(({ key }) => key)).toEqual(["sales"]);
+});

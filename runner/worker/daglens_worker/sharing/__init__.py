@@ -96,7 +96,7 @@ def observed(
             stamps.take(stamps.identity, os.getcwd())
         if model:
             # What changed between the two imports must count as a change here too.
-            stamps.inherit(model["stamps"])
+            stamps.inherit(model)
             keeping.stored_state[:] = {*keeping.stored_state, *model["state"]}
     finally:
         watch.importing = False

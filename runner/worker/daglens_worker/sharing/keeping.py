@@ -63,7 +63,8 @@ def differs(vouched: str) -> Json | None:
     for _, path in stamps.outdated(model["stamps"], passing_over=holds_packages):
         if path not in model["sources"]:
             return without_none(path=path, place=model["places"].get(path))
-    return None
+    module = stamps.Lookups(model["lookups"]).changed()
+    return {"path": module} if module else None
 
 
 def is_unused() -> bool:

@@ -93,15 +93,17 @@ def paths() -> set[str]:
 
 
 def export() -> Json:
-    return {"stamps": dict(_states), "places": _places}
+    return {"stamps": dict(_states), "places": _places, "lookups": lookups.folders}
 
 
-def inherit(others: dict[Question, States]) -> None:
+def inherit(exported: Json) -> None:
     """From now on, another process's stamps must hold as well."""
-    for question, states in others.items():
+    for question, states in exported["stamps"].items():
         for path, state in set(states) - set(_states[question]):
             _asked.add((question, path))
             _states[question].add(path, state)
+    if module := Lookups(exported["lookups"]).changed():
+        spoil(module)
 
 
 def changed() -> Json | None:
@@ -177,8 +179,8 @@ class Lookups:
     Only the names that were looked for count, since steps write other files beside the code.
     """
 
-    def __init__(self) -> None:
-        self.folders: dict[str, tuple[frozenset[str], set[str]]] = {}
+    def __init__(self, folders: dict[str, tuple[frozenset[str], set[str]]]) -> None:
+        self.folders = folders
         # A folder whose times are the same needs no listing.
         self.versions: dict[str, object] = {}
 
@@ -212,4 +214,4 @@ class Lookups:
         return None
 
 
-lookups = Lookups()
+lookups = Lookups({})
