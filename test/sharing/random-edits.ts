@@ -105,6 +105,8 @@ export function testRandomEdits(rounds: number, environment?: string) {
     for (const [round, batch] of [
       ...(await fc.sample(batches, { seed: 19, numRuns: rounds })),
     ].entries()) {
+      // With no fork, this leaves an interpreter ready, as a pause before the edit would.
+      await (await kept.runner()).calls.load(kept.site);
       for (const { slot, value } of batch) values[slot] = value;
       for (const [name, text] of Object.entries(filesOf(values))) {
         if (kept.read(name) !== text) kept.write({ [name]: text });
