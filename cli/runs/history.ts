@@ -46,7 +46,7 @@ export async function listRuns(flags: HistoryFlags & { limit: number }): Promise
 export function showRun(prefix: string | undefined, flags: HistoryFlags): Promise<void> {
   return withRun(prefix, flags, async (runner, run) => {
     if (flags.json) return printJson(run);
-    const opening = `${run.summary.title}, steps share: ${run.fork.point}.`;
+    const opening = `${run.summary.title}\nSteps share: ${run.fork.point}.`;
     console.log(forkLines(opening, run.fork).join("\n"));
     const display = await openDisplay({ notesFork: false });
     await showRunToEnd(runner, run.summary.id, display).finally(() => display.close());

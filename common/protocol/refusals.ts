@@ -131,7 +131,7 @@ const previews = {
     "{asset} has no stored value: its IO manager keeps one only for the run that built it. To see its data, give it an IO manager that stores it.",
   "preview-never-built": "{subject} has not been materialized yet.",
   "preview-not-built":
-    "{asset} has no value that can be loaded. {cause}. Materialize it first. An asset that returns no value can name a file in its path metadata.",
+    "{asset} was materialized, but its IO manager has no value for it. {cause}. If it returns none, name a data file in its path metadata. Otherwise materialize it again.",
   "preview-table-missing": "{table} is not in {database}. Materialize {asset} first.",
   "preview-not-duckdb":
     "{asset} is a table in {system}. Daglens shows the tables of dbt and dlt only on DuckDB.",

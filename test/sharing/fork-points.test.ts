@@ -130,7 +130,7 @@ test("the command line names the line and its cost, once in a run and once in it
   const run = await scratch.daglens("materialize", "-f", "definitions.py", "--select", "*");
   expect(run.output.match(told)).toHaveLength(1);
   const shown = await scratch.daglens("runs", "show");
-  expect(shown.output).toContain("steps share: dagster.");
+  expect(shown.output).toContain("Steps share: dagster.");
   expect(shown.output.match(told)).toHaveLength(1);
 });
 

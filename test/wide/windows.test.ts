@@ -140,7 +140,7 @@ test("an edited body is swapped in, and a file that the import looked for is not
   await run();
   expect(it.read("out.txt")).toBe("first lax\r\nsecond lax\r\nsecond strict\r\n");
   const [id] = /\b[0-9a-f]{8}\b/.exec((await it.daglens("runs")).output)!;
-  expect((await it.daglens("runs", "show", id)).output).toContain("steps share: code");
+  expect((await it.daglens("runs", "show", id)).output).toContain("Steps share: code");
 });
 
 test("an import that holds a DuckDB file is not kept", async () => {
