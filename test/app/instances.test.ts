@@ -80,9 +80,9 @@ test("a malformed call is refused by name, and the runner goes on", async () => 
 });
 
 test.for([
-  { change: [/version: "\d+\.\d+\.\d+"/, 'version: "99.0.1"'], code: 0, says: "No runs yet" },
+  { change: [/version:\s*"\d+\.\d+\.\d+"/, 'version: "99.0.1"'], code: 0, says: "No runs yet" },
   {
-    change: [/protocolNumber = \d+/, "protocolNumber = 99"],
+    change: [/protocolNumber\s*=\s*\d+/, "protocolNumber = 99"],
     code: 2,
     says: "another release of Daglens",
   },
