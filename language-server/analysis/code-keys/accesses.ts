@@ -4,7 +4,7 @@ import { encloses, textOf } from "../syntax/source.ts";
 import type { CallNode, Expression } from "../syntax/tree.ts";
 import { pathTo } from "../syntax/walk.ts";
 import { idlePieces } from "./idle-code.ts";
-import { isWrite, mentionsIn, mentionsInCommand, type Access } from "./mentions.ts";
+import { accessId, isWrite, mentionsIn, mentionsInCommand, type Access } from "./mentions.ts";
 import { isDagster, type Modules } from "./modules.ts";
 import { isPauseDue } from "./pauses.ts";
 import type { Piece } from "./pieces.ts";
@@ -249,5 +249,5 @@ function settled(mode: Access["mode"], text: string): Access {
 }
 
 function add(accesses: Map<string, Access>, access: Access): boolean {
-  return accesses.size < accesses.set(`${access.mode} ${access.template}`, access).size;
+  return accesses.size < accesses.set(accessId(access), access).size;
 }

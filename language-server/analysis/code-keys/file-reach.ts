@@ -3,7 +3,7 @@ import { addTo } from "../../../common/collections.ts";
 import type { CodeKey, CodePart } from "../../../common/model/code-key.ts";
 import type { Texts } from "../texts.ts";
 import { Reach, type Hash } from "./digest.ts";
-import { isWrite, mentionsIn, type Access } from "./mentions.ts";
+import { accessId, isWrite, mentionsIn, type Access } from "./mentions.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import { rootMark } from "./templates.ts";
 
@@ -13,8 +13,6 @@ const maxSearchedLength = 200_000;
 // What git ignores may be a whole data lake. These hold for each pattern.
 const maxIgnoredFiles = 1_000;
 const maxIgnoredLength = 32 * 2 ** 20;
-
-const idOf = ({ mode, template }: Access): string => `${mode} ${template}`;
 
 export class FileReach {
   /** By absolute path. */
@@ -37,9 +35,9 @@ export class FileReach {
     return accesses
       .filter((access) => !isWrite(access))
       .map((access) =>
-        this.#node(idOf(access), () => {
+        this.#node(accessId(access), () => {
           const { files, ignored = [], written = [], isOutside } = this.#files.matches(access);
-          if (isOutside && written.length > 0) this.#written.set(idOf(access), written);
+          if (isOutside && written.length > 0) this.#written.set(accessId(access), written);
           const few = this.#firstOf(ignored);
           const next = [...files, ...few].map((file) => this.#followed(file));
           return { next, readsOutside: isOutside || few.length < ignored.length || undefined };

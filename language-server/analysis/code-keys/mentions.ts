@@ -10,6 +10,8 @@ export interface Access {
   template: string;
 }
 
+export const accessId = ({ mode, template }: Access): string => `${mode} ${template}`;
+
 export const isWrite = ({ mode }: Access): boolean => mode === "write" || mode === "create";
 
 const quotedPath =

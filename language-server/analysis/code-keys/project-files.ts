@@ -9,7 +9,7 @@ import {
 } from "../../../common/project/paths.ts";
 import { walkFiles } from "../../../common/project/walk.ts";
 import type { Texts } from "../texts.ts";
-import type { Access } from "./mentions.ts";
+import { accessId, type Access } from "./mentions.ts";
 import { anyText, rootMark } from "./templates.ts";
 import { hiddenPart, UnlistedFiles } from "./unlisted-files.ts";
 
@@ -114,17 +114,15 @@ export class ProjectFiles {
   /** What a run writes would leave its readers outdated for ever. What it only creates is then a person's to edit. */
   setWritten(writes: Access[], assets: Iterable<string>): void {
     this.#assetNames = new Set(writes.length > 0 ? [...assets].map(nameOf) : []);
-    const patterns = uniqueBy(writes, ({ mode, template }) => mode + template).flatMap(
-      ({ mode, template }) => {
-        const pattern = this.#patternOf(template, mode);
-        if (!pattern) return [];
-        const isKept =
-          mode === "create" &&
-          isPlain(pattern) &&
-          (this.#isListed(pattern.text) || this.#unlisted.isSource(pattern.text));
-        return isKept ? [] : pattern;
-      },
-    );
+    const patterns = uniqueBy(writes, accessId).flatMap(({ mode, template }) => {
+      const pattern = this.#patternOf(template, mode);
+      if (!pattern) return [];
+      const isKept =
+        mode === "create" &&
+        isPlain(pattern) &&
+        (this.#isListed(pattern.text) || this.#unlisted.isSource(pattern.text));
+      return isKept ? [] : pattern;
+    });
     this.#written = {
       exact: new Set(patterns.filter(isPlain).map(({ text }) => text)),
       others: patterns.filter((each) => !isPlain(each) && /[^\uE000*?/]/.test(each.text)),
